@@ -1,0 +1,21 @@
+"""Ulti, the card game: rules, records, solver and bots."""
+
+from importlib import import_module
+from typing import Any
+
+# Loaded on first use, so that a command which needs no engine does not wait for numba.
+_HOMES = {
+    "Action": "actions",
+    "Game": "game",
+    "View": "view",
+    "IllegalAction": "errors",
+    "load_rules": "rules",
+    "verify_file": "records.verify",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""The bots. Each decides from the board and its own seat; none is ever handed the table."""

@@ -1,0 +1,27 @@
+"""The names of cards. A card is its suit, `H B L A`, then its rank, `7 8 9 T U O K A`."""
+
+from collections.abc import Iterable
+
+SUITS = "HBLA"
+SUIT_NAMES = ("hearts", "bells", "leaves", "acorns")
+RANKS = "789UOKTA"
+CARDS = tuple(suit + rank for suit in SUITS for rank in RANKS)
+CARD_NUMBERS = {name: number for number, name in enumerate(CARDS)}
+_HAND_ORDER = sorted(range(32), key=lambda card: (card >> 3, -card))
+
+
+def cards_in(mask: int) -> list[int]:
+    """The cards of a mask as a player sorts them: by suit, highest first."""
+    return [card for card in _HAND_ORDER if mask >> card & 1]
+
+
+def names_in(mask: int) -> tuple[str, ...]:
+    return tuple(CARDS[card] for card in cards_in(mask))
+
+
+def spell(mask: int) -> str:
+    return " ".join(names_in(mask))
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    return sum(1 << card for card in set(cards))

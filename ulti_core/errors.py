@@ -1,0 +1,35 @@
+"""Errors whose message is written for the user."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UltiError(Exception):
+    """Something that the user can put right. The command line shows it without a traceback."""
+
+
+class RulesError(UltiError):
+    """A rule set that cannot be found or used."""
+
+
+class Unreadable(UltiError):
+    """Text that is not a record, a card or a contract."""
+
+
+class IllegalAction(UltiError):
+    """A move that the rules forbid."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def nearest(word: object, choices: Iterable[str]) -> str:
+    """The choice that a mistyped word most resembles."""
+    return difflib.get_close_matches(str(word)[:100].lower(), list(choices), n=1, cutoff=0)[0]
+
+
+def quoted(text: object, limit: int = 60) -> str:
+    """A user's text for a message: short, and with control characters spelled out."""
+    text = str(text)
+    return repr(text if len(text) <= limit else text[:limit] + "…")

@@ -1,0 +1,206 @@
+"""Who achieved what: from the tricks to the parts made and the silent bonuses earned."""
+
+from typing import NamedTuple
+
+from ulti_core.kernel.cards import ACES, DECK, SEVENS, TENS, card_points, has
+from ulti_core.kernel.codes import HUNDREDS, NONE, Ending, Part, TalonPoints
+from ulti_core.kernel.jit import compiled, inlined
+from ulti_core.kernel.state import Board, Rules, Table
+
+ALL_TRICKS = (1 << 10) - 1
+LAST_TRICK = 9
+LAST_TRICK_POINTS = 10
+# The card points that a 100 needs beside its marriage, and the most that a schneider leaves.
+POINTS_WITH_40, POINTS_WITH_20, SCHNEIDER_POINTS = 60, 80, 30
+
+
+class Haul(NamedTuple):
+    """How the ten tricks fell. What the declarer and the talon do not have, the defenders do."""
+
+    cards: int  # in the declarer's tricks
+    tricks: int  # bit n is set if the declarer won trick n
+    talon: int
+    seven_seat: int  # who played the trump 7 to the last trick, or NONE
+    seven_won: bool
+    trumps_last: bool  # the declarer's last two cards were trumps
+
+
+class Outcome(NamedTuple):
+    """All that the payment depends on, beside the contract and the stakes. A score sheet gives just this."""
+
+    made: int  # bid parts
+    declarer_silent: int  # bonuses that the declarer earned
+    defence_silent: int
+    seven_seat: int  # who tried for a silent ulti, or NONE
+    conceded: bool
+
+
+@compiled
+def final_haul(table: Table) -> Haul:
+    """The haul of a deal that was played to its last card."""
+    board = table.board
+    seven_seat, last_two = NONE, 0
+    for play in range(24, 30):
+        card, seat = 1 << board.cards[play], int(board.players[play])
+        if seat == board.declarer:
+            last_two |= card
+        if play >= 27 and card & board.trumps & SEVENS:
+            seven_seat = seat
+    cards, trumps_last = board.won[board.declarer], last_two & ~board.trumps == 0
+    return Haul(cards, board.declarer_tricks, table.talon, seven_seat, seven_seat == board.best_seat, trumps_last)
+
+
+@compiled
+def haul_with_rest(table: Table, to_declarer: bool) -> Haul:
+    """The haul if one side takes the trick in progress and all after it."""
+    board = table.board
+    cards, tricks = board.won[board.declarer], board.declarer_tricks
+    if not to_declarer:
+        return Haul(cards, tricks, table.talon, NONE, False, False)
+    rest = DECK ^ table.talon ^ board.won[0] ^ board.won[1] ^ board.won[2]
+    last_cards = table.seats[board.declarer].hand
+    for play in range(27, board.plays):
+        if board.players[play] == board.declarer:
+            last_cards |= 1 << board.cards[play]
+    trumps = last_cards & board.trumps
+    for play in range(24, min(board.plays, 27)):
+        if board.players[play] == board.declarer:
+            trumps |= 1 << board.cards[play] & board.trumps
+    seven = last_cards & board.trumps & SEVENS != 0
+    tricks |= ALL_TRICKS & ALL_TRICKS << board.plays // 3
+    two_trumps = trumps & trumps - 1 != 0
+    return Haul(cards | rest, tricks, table.talon, board.declarer if seven else NONE, seven, two_trumps)
+
+
+@inlined
+def side_points(rules: Rules, haul: Haul) -> tuple[int, int]:
+    """The card points of the declarer and of the defenders."""
+    ours = card_points(haul.cards, rules.full_count)
+    theirs = card_points(DECK ^ haul.talon ^ haul.cards, rules.full_count)
+    talon = card_points(haul.talon, rules.full_count)
+    last = 0 if rules.full_count else LAST_TRICK_POINTS
+    ours += last * has(haul.tricks, LAST_TRICK) + talon * (rules.talon_points == TalonPoints.DECLARER)
+    theirs += last * (not has(haul.tricks, LAST_TRICK)) + talon * (rules.talon_points == TalonPoints.DEFENDERS)
+    return ours, theirs
+
+
+@inlined
+def side_marriages(rules: Rules, board: Board, of_declarer: bool, won_a_trick: bool) -> tuple[int, int]:
+    """The forties and twenties that count for a side."""
+    if rules.marriage_needs_trick and not won_a_trick:
+        return 0, 0
+    forties, twenties = board.forties[board.declarer], board.twenties[board.declarer]
+    if of_declarer:
+        return forties, twenties
+    return (
+        board.forties[0] + board.forties[1] + board.forties[2] - forties,
+        board.twenties[0] + board.twenties[1] + board.twenties[2] - twenties,
+    )
+
+
+@inlined
+def marriage_points(rules: Rules, marriages: tuple[int, int]) -> int:
+    return 0 if rules.marriage_bonus else 40 * marriages[0] + 20 * marriages[1]
+
+
+@inlined
+def _side_feats(cards: int, tricks: int, points: int, total: int, marriages: tuple[int, int]) -> int:
+    """The feats that are judged alike for either side."""
+    return (
+        (marriages[0] > 0 and points >= POINTS_WITH_40) << Part.HUNDRED_40
+        | (marriages[1] > 0 and points >= POINTS_WITH_20) << Part.HUNDRED_20
+        | (total >= 100) << Part.HUNDRED
+        | (cards & ACES == ACES) << Part.FOUR_ACES
+        | (cards & TENS == TENS) << Part.FOUR_TENS
+        | (tricks == ALL_TRICKS) << Part.DURCHMARS
+        | (tricks == ALL_TRICKS) << Part.SCHWARZ
+        | (marriages[0] + marriages[1] > 0) << Part.MARRIAGE
+    )
+
+
+@compiled
+def feats(rules: Rules, board: Board, haul: Haul) -> tuple[int, int]:
+    """Every part, bid or not, that the declarer and the defenders achieved."""
+    our_points, their_points = side_points(rules, haul)
+    our_marriages = side_marriages(rules, board, True, haul.tricks != 0)
+    their_marriages = side_marriages(rules, board, False, haul.tricks != ALL_TRICKS)
+    our_total = our_points + marriage_points(rules, our_marriages)
+    their_total = their_points + marriage_points(rules, their_marriages)
+    their_cards, their_tricks = DECK ^ haul.talon ^ haul.cards, ALL_TRICKS ^ haul.tricks
+
+    ours = _side_feats(haul.cards, haul.tricks, our_points, our_total, our_marriages)
+    theirs = _side_feats(their_cards, their_tricks, their_points, their_total, their_marriages)
+    if our_total > their_total:
+        ours |= 1 << Part.PARTI
+        theirs &= ~(1 << Part.HUNDRED)
+    else:
+        ours &= ~(1 << Part.HUNDRED)
+    ours |= (haul.seven_won and haul.seven_seat == board.declarer) << Part.ULTI
+    theirs |= (haul.seven_won and haul.seven_seat != board.declarer) << Part.ULTI
+    ours |= (haul.tricks == 0) << Part.BETLI
+    ours |= (haul.trumps_last and haul.tricks >> 8 == 0b11) << Part.DOUBLE_ULTI
+    ours |= (their_points <= SCHNEIDER_POINTS) << Part.SCHNEIDER
+    theirs |= (our_points <= SCHNEIDER_POINTS) << Part.SCHNEIDER
+    return ours, theirs
+
+
+@compiled
+def silent_on_offer(rules: Rules, board: Board) -> int:
+    """The silent bonuses that can be earned beside this contract."""
+    if rules.contracts[board.contract].no_trump:
+        return 0
+    offered = rules.silent_parts & ~board.parts
+    if board.parts & HUNDREDS:
+        offered &= ~HUNDREDS
+    if not has(board.parts, Part.PARTI):
+        offered &= ~(1 << Part.HUNDRED)
+    return offered
+
+
+@inlined
+def _one_hundred(bonuses: int) -> int:
+    """A side that has both silent 100s is paid for the 20-100."""
+    return bonuses & ~(1 << Part.HUNDRED_40) if has(bonuses, Part.HUNDRED_20) else bonuses
+
+
+@compiled
+def outcome_of(rules: Rules, board: Board, haul: Haul, offered: int) -> Outcome:
+    ours, theirs = feats(rules, board, haul)
+    seven_seat = haul.seven_seat if has(offered, Part.ULTI) else NONE
+    if rules.silent_for_declarer_only:
+        theirs, seven_seat = 0, seven_seat if seven_seat == board.declarer else NONE
+    return Outcome(
+        ours & board.parts, _one_hundred(ours & offered), _one_hundred(theirs & offered), seven_seat, False
+    )
+
+
+@compiled
+def is_decided(rules: Rules, table: Table) -> bool:
+    """Whether every part has the same result whichever side takes the remaining tricks."""
+    best = feats(rules, table.board, haul_with_rest(table, True))[0]
+    worst = feats(rules, table.board, haul_with_rest(table, False))[0]
+    return (best ^ worst) & table.board.parts == 0
+
+
+@inlined
+def last_haul(table: Table) -> Haul:
+    """The haul of a deal that is over."""
+    if table.board.ending == Ending.PLAYED:
+        return final_haul(table)
+    return haul_with_rest(table, table.board.ending == Ending.REST_TO_DECLARER)
+
+
+@compiled
+def judge(rules: Rules, table: Table) -> Outcome:
+    """The outcome of a deal that has a declarer and is over."""
+    board = table.board
+    if board.ending == Ending.CONCEDED:
+        return Outcome(0, 0, 0, NONE, True)
+    if board.ending == Ending.REVOKE:
+        return Outcome(0 if board.offender == board.declarer else board.parts, 0, 0, NONE, False)
+    offered = silent_on_offer(rules, board)
+    if board.ending == Ending.DECIDED:
+        offered &= 1 << Part.MARRIAGE
+    elif board.ending != Ending.PLAYED:
+        offered &= ~(1 << Part.ULTI)
+    return outcome_of(rules, board, last_haul(table), offered)

@@ -1,0 +1,51 @@
+"""Score a deal of which only the outcome is known, as on a score sheet."""
+
+from ulti_core.kernel.auction import lay_out, set_trump, trump_choices
+from ulti_core.kernel.codes import NONE, Ending, Fault, Part
+from ulti_core.kernel.endings import finish, may_concede
+from ulti_core.kernel.jit import Array, count, entry, local, lowest
+from ulti_core.kernel.judging import Outcome, silent_on_offer
+from ulti_core.kernel.logs import Ledger, Text, write_deal
+from ulti_core.kernel.payment import Score, settle
+from ulti_core.kernel.replay import Finding, replay_kontras
+from ulti_core.kernel.state import Rules, Table
+
+
+@entry
+def score_outcome(
+    rules: Rules, bid: tuple[int, int, int, int], kontras: Array, outcome: Outcome, table: Table, score: Score
+) -> int:
+    """Return the fault, or fill in the score. `bid` is contract, declarer, hand game and marriages."""
+    lay_out(table, (0, 0, 0))
+    board = table.board
+    contract, declarer, hand_game, marriages = bid
+    if contract == NONE:
+        return Fault.CONTRACT_NOT_ALLOWED
+    if hand_game and not rules.hand_game:
+        return Fault.BAD_AUCTION
+    board.contract, board.declarer, board.hand_game = contract, declarer, hand_game != 0
+    board.twenties[declarer] = marriages
+    trumps = trump_choices(rules, contract)
+    set_trump(rules, board, lowest(trumps) if count(trumps) == 1 else NONE)
+    if replay_kontras(rules, board, Text(kontras, 0, len(kontras)), local(Finding)):
+        return Fault.BAD_KONTRA
+    if outcome.conceded and not may_concede(rules, board):
+        return Fault.BAD_END
+    finish(board, Ending.CONCEDED if outcome.conceded else Ending.PLAYED)
+    offered = 0 if outcome.conceded else silent_on_offer(rules, board)
+    theirs = 0 if rules.silent_for_declarer_only else offered
+    seven_counts = (offered if outcome.seven_seat == declarer else theirs) >> Part.ULTI & 1
+    paid = Outcome(
+        outcome.made & board.parts,
+        outcome.declarer_silent & offered,
+        outcome.defence_silent & theirs,
+        outcome.seven_seat if seven_counts else NONE,
+        outcome.conceded,
+    )
+    settle(rules, board, paid, score)
+    return Fault.NONE
+
+
+@entry
+def append_deal(rules: Rules, table: Table, score: Score, ledger: Ledger, row: int) -> None:
+    write_deal(rules, table, score, ledger, row)

@@ -1,0 +1,142 @@
+"""The Python side of `kernel.logs`: build the arrays that the kernel reads and writes, and read them back."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from ulti_core.kernel.codes import NONE, PARTS, Part
+from ulti_core.kernel.jit import Array
+from ulti_core.kernel.logs import CODE_ZERO, TOOK_TALON, Head, Ledger, Logs, Result, Texts
+from ulti_core.kernel.payment import Item
+from ulti_core.kernel.replay import Finding, replay_logs
+from ulti_core.kernel.state import MAX_KONTRAS, Table
+from ulti_core.rules import RuleSet
+from ulti_core.rules.contracts import PART_NAMES
+
+Hands = tuple[int, int, int]
+NO_HANDS = (0, 0, 0)
+NO_DISCARD = 2 * chr(CODE_ZERO + NONE)
+
+
+class Log(NamedTuple):
+    """One deal in the kernel's terms."""
+
+    head: tuple[int, ...]  # the fields of `Head`, flattened
+    auction: str
+    discards: str
+    marriages: str
+    kontras: str
+    play: str
+
+    @property
+    def dealt(self) -> tuple[int, ...]:
+        return self.head[:3]
+
+    @property
+    def hands(self) -> tuple[int, ...]:
+        return self.head[3:6]
+
+    @property
+    def trump(self) -> int:
+        return self.head[6]
+
+    @property
+    def ending(self) -> int:
+        return self.head[7]
+
+
+class Call(NamedTuple):
+    seat: int
+    took_talon: bool
+    contract: int  # NONE for a pass
+    discard: tuple[int, ...]
+
+
+class ScoredPart(msgspec.Struct, frozen=True):
+    """One line of an itemised score."""
+
+    part: str
+    silent: bool
+    side: str  # who went for it: "declarer" or "defence"
+    made: bool
+    multiplier: int
+    points: int  # the declarer's, from both defenders
+
+    def __str__(self) -> str:
+        name = ("defenders' " if self.side == "defence" else "") + ("silent " if self.silent else "") + self.part
+        stakes = f" ×{self.multiplier}" if self.multiplier > 1 else ""
+        return f"{name}{stakes} {'made' if self.made else 'lost'} {self.points:+}"
+
+
+def to_text(*numbers: int) -> str:
+    return "".join([chr(CODE_ZERO + number) for number in numbers])
+
+
+def from_text(text: str) -> list[int]:
+    return [ord(character) - CODE_ZERO for character in text]
+
+
+def pairs_in(text: str) -> list[tuple[int, int]]:
+    numbers = from_text(text)
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def call_text(seat: int, took_talon: bool, contract: int) -> str:
+    return to_text(seat + TOOK_TALON * took_talon, contract)
+
+
+def calls_in(log: Log) -> list[Call]:
+    return [
+        Call(caller % TOOK_TALON, caller >= TOOK_TALON, contract, () if discard[0] == NONE else discard)
+        for (caller, contract), discard in zip(pairs_in(log.auction), pairs_in(log.discards), strict=True)
+    ]
+
+
+def _pack_texts(texts: Sequence[str]) -> Texts:
+    offsets = np.zeros(len(texts) + 1, np.int32)
+    np.cumsum(np.fromiter(map(len, texts), np.int32, len(texts)), out=offsets[1:])
+    return Texts(offsets, np.frombuffer(bytearray("".join(texts), "ascii"), np.uint8))
+
+
+def pack_logs(logs: Sequence[Log]) -> Logs:
+    heads, *texts = zip(*logs, strict=True)
+    flat = np.fromiter(chain.from_iterable(heads), np.int64)
+    return Logs(flat.view(Head.dtype), *map(_pack_texts, texts))
+
+
+def log_at(logs: Logs, row: int) -> Log:
+    head = tuple(logs.heads[row : row + 1].view(np.int64).tolist())
+    return Log(head, *(bytes(each.data[each.offsets[row] : each.offsets[row + 1]]).decode() for each in logs[1:]))
+
+
+def new_ledger(rules: RuleSet, rows: int) -> Ledger:
+    """Room for the longest possible deals. Memory that they do not reach is never touched."""
+
+    def texts(longest: int) -> Texts:
+        return Texts(np.zeros(rows + 1, np.int32), np.empty(rows * longest, np.uint8))
+
+    calls = 2 * (3 * len({contract.rank for contract in rules.ladder}) + 6)
+    logs = Logs(np.empty(rows, Head.dtype), *map(texts, (calls, calls, 8, 2 * MAX_KONTRAS, 30)))
+    return Ledger(logs, np.zeros(rows, Result.dtype), np.zeros(rows + 1, np.int32), np.empty(rows * PARTS, Item.dtype))
+
+
+def replay(rules: RuleSet, logs: Logs, ledger: Ledger | None = None, table: Table | None = None) -> Array:
+    """A `Finding` for each log. The legal ones go into the ledger; the table is left as the last one ended."""
+    findings = np.zeros(len(logs.heads), Finding.dtype)
+    ledger = new_ledger(rules, 0) if ledger is None else ledger
+    replay_logs(rules.kernel, logs, findings, ledger, Table.new() if table is None else table)
+    return findings
+
+
+def scored_parts(items: Array) -> list[ScoredPart]:
+    return [
+        ScoredPart(PART_NAMES[Part(part)], silent, "defence" if by_defence else "declarer", made, multiplier, points)
+        for part, silent, by_defence, made, multiplier, points in items.tolist()
+    ]
+
+
+def parts_at(ledger: Ledger, row: int) -> list[ScoredPart]:
+    return scored_parts(ledger.items[ledger.item_offsets[row] : ledger.item_offsets[row + 1]])

@@ -1,0 +1,1 @@
+"""Logs as people keep them: reading, verifying and writing deal records."""

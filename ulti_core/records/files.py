@@ -1,0 +1,154 @@
+"""Find a user's files, tell their formats apart, and read them as entries."""
+
+import gzip
+import io
+import json
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import charset_normalizer
+
+from ulti_core.errors import UltiError, Unreadable
+from ulti_core.records import json_reader, limits
+from ulti_core.records.model import Entry, Note
+from ulti_core.records.sheets import SheetOptions, read_csv, read_workbook
+from ulti_core.records.ultiarena import database_lines
+
+GZIP, ZIP, SQLITE, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"SQLite format 3\x00", b"\xd0\xcf\x11\xe0"
+_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_SHEET_SUFFIXES = {".csv", ".tsv"}
+_SCRATCH_ENDINGS = ("~", "#", ".tmp", ".temp", ".part", ".partial", ".crdownload", ".download", ".filepart")
+_SCRATCH_ENDINGS += (".swp", ".lock", "-wal", "-shm", "-journal", "thumbs.db", "desktop.ini")  # type: ignore[assignment]
+_PREVIEW = 2 * limits.RECORD_SIZE
+
+
+def is_scratch(path: Path) -> bool:
+    """Hidden files, editors' lock files and unfinished downloads."""
+    return path.name.startswith((".", "~")) or path.name.lower().endswith(_SCRATCH_ENDINGS)
+
+
+def files_in(folder: Path) -> list[Path]:
+    found: list[Path] = []
+    for path in sorted(folder.iterdir()):
+        if path.is_dir() and not path.is_symlink() and not is_scratch(path):
+            found += files_in(path)
+        elif path.is_file() and not is_scratch(path):
+            found.append(path)
+    return found
+
+
+def find_files(paths: Iterable[Path]) -> list[Path]:
+    files: list[Path] = []
+    for path in paths:
+        if not path.exists():
+            raise UltiError(f"There is no file or folder {path}.")
+        if not path.is_dir() and not path.is_file():
+            raise UltiError(f"{path} is not an ordinary file. Save its contents to one first.")
+        files += files_in(path) if path.is_dir() else [path]
+    return files
+
+
+def read_file(path: Path, options: SheetOptions) -> Iterator[Entry | Note]:
+    """Every record of a file. If the rest cannot be read, that is one last, unreadable entry."""
+    with path.open("rb") as file:
+        packed = file.read(2) == GZIP
+        file.seek(0)
+        stream = io.BufferedReader(_Unpacked(file), 1 << 16) if packed else file
+        try:
+            yield from _read_stream(stream, path, options, packed)
+        except Unreadable as problem:
+            yield Entry(None, "", problem)
+        except UnicodeError:
+            yield Entry(None, "", Unreadable("the text is damaged or cut off in the middle of a character"))
+
+
+class _Unpacked(io.RawIOBase):
+    """A gzip stream that refuses to grow beyond reason."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._gzip = file, gzip.GzipFile(fileobj=file)
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self._gzip.seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        if self._gzip.tell() > limits.UNPACKED_ALLOWANCE + limits.UNPACKED_RATIO * self._file.tell():
+            raise Unreadable(f"the file unpacks to more than the limit of {limits.UNPACKED_RATIO} times its size")
+        try:
+            return self._gzip.readinto1(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise Unreadable("the gzip file is damaged or cut off, so the rest of it cannot be read") from None
+
+
+def _preview(stream: IO[bytes]) -> bytes:
+    """The start of a stream. Damage in it is met again, and reported, when the records before it are read."""
+    start = b""
+    try:
+        while len(start) < _PREVIEW and (more := stream.read1(_PREVIEW)):  # type: ignore[attr-defined]
+            start += more
+    except Unreadable:
+        if not start:
+            raise
+    stream.seek(0)
+    return start
+
+
+def _read_stream(stream: IO[bytes], path: Path, options: SheetOptions, packed: bool) -> Iterator[Entry | Note]:
+    start = _preview(stream)
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    encoding = json.detect_encoding(start)
+    preview = start.decode(encoding, errors="replace").replace("\r", "\n")
+    if start.startswith(SQLITE):
+        yield from _read_database(stream, path, packed)
+    elif start.startswith(ZIP):
+        yield from read_workbook(_whole(stream, limits.WORKBOOK_SIZE), options)
+    elif start.startswith(OLD_EXCEL):
+        raise Unreadable("this is an old or password-protected Office file; save it as plain .xlsx or .csv")
+    elif not preview.strip():
+        yield Note("the file is empty")
+    elif suffix == ".toml" or json_reader.is_toml(preview):
+        yield from json_reader.read_toml(_typed_text(stream))
+    elif suffix in _JSON_SUFFIXES or (suffix not in _SHEET_SUFFIXES and preview.lstrip()[0] in "[{"):
+        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+        if json_reader.is_json_lines(preview):
+            yield from json_reader.read_lines(json_reader.lines_of(text))
+        else:
+            yield from json_reader.read_document(_whole(text, limits.JSON_DOCUMENT_SIZE))
+    else:
+        yield from read_csv(_typed_text(stream), options)
+
+
+def _read_database(stream: IO[bytes], path: Path, packed: bool) -> Iterator[Entry]:
+    with tempfile.TemporaryDirectory() as folder:
+        if packed:
+            path = Path(folder, "games.db")
+            with path.open("wb") as unpacked:
+                shutil.copyfileobj(stream, unpacked)
+        yield from json_reader.read_lines(database_lines(path))
+
+
+def _whole(stream: IO[Any], limit: int) -> Any:
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise Unreadable(
+            f"the file is larger than the limit of {limit // limits.MEGABYTE} MB for its format; JSON Lines has none"
+        )
+    return data
+
+
+def _typed_text(stream: IO[bytes]) -> str:
+    data = _whole(stream, limits.TYPED_FILE_SIZE)
+    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1250"], threshold=0.9).best()
+    if text is None or "\x00" in str(text):
+        raise Unreadable("this is not a log, a score sheet or any text in UTF-8, UTF-16 or Windows-1250")
+    return io.StringIO(str(text), newline=None).read()

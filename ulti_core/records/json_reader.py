@@ -1,0 +1,178 @@
+"""JSON Lines, JSON documents and TOML: from text to records."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import IO, Any
+
+import msgspec
+
+from ulti_core.errors import Unreadable
+from ulti_core.records import limits
+from ulti_core.records.model import Body, Entry
+from ulti_core.records.record import Record, plain_data
+from ulti_core.records.ultiarena import NESTED_FIELDS, Game
+
+_RECORD = msgspec.json.Decoder(Record, strict=False)
+_GAME = msgspec.json.Decoder(Game, strict=False)
+_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
+_STRUCTURE = re.compile(_STRING + r"|[\[\]{},]")
+_OPENING = re.compile(r'\s*(\{\s*"(?:deals?|games)"\s*:\s*)?\[')
+_ID = re.compile(r"""\bid["']?\s*[:=]\s*(?:"([^"\\\n]{1,200})"|(\d{1,20}))""")
+_DEAL_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*deal[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
+_DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
+
+
+def entry_of(line: int, text: str) -> Entry:
+    try:
+        return Entry(line, text, _decode(text))
+    except Unreadable as problem:
+        return _refused(line, text, problem)
+
+
+def _refused(line: int, text: str, problem: Unreadable) -> Entry:
+    label = _ID.search(text[: limits.KEPT_TEXT])
+    return Entry(line, text, problem, label and (label[1] or label[2]))
+
+
+def _decode(text: str) -> Body:
+    if len(text) > limits.RECORD_SIZE:
+        raise Unreadable(f"the record is larger than the limit of {limits.RECORD_SIZE // limits.MEGABYTE} MB")
+    if text.count("[") + text.count("{") > limits.NESTING:
+        steps = (_DEPTH_STEPS.get(token, 0) for token in _STRUCTURE.findall(text))
+        if max(accumulate(steps)) > limits.NESTING:
+            raise Unreadable(f"the record is nested deeper than the limit of {limits.NESTING} levels")
+    try:
+        try:
+            return (_GAME if '"transcript"' in text else _RECORD).decode(text)
+        except msgspec.ValidationError:
+            return _convert(msgspec.json.decode(text))
+    except UnicodeError:
+        raise Unreadable("the text is not UTF-8; save the file as UTF-8") from None
+    except msgspec.DecodeError as error:
+        cause = "it is cut off" if "truncated" in str(error) else str(error).removeprefix("JSON is malformed: ")
+        raise Unreadable(f"this is not valid JSON: {cause}") from None
+
+
+def _convert(data: Any) -> Body:
+    """The patient way, for field names in other letter cases and for rows dumped from SQLite."""
+    if not isinstance(data, dict):
+        raise Unreadable("this is not a deal record, which is an object with `dealt` and `auction`")
+    try:
+        if "transcript" in data and "auction" not in data:
+            texts = {key: data[key] for key in NESTED_FIELDS if isinstance(data.get(key), str)}
+            nested = {key: msgspec.json.decode(text) for key, text in texts.items()}
+            return msgspec.convert(data | nested, Game, strict=False)
+        return msgspec.convert(plain_data(data), Record, strict=False)
+    except (msgspec.ValidationError, RecursionError) as error:
+        problem, _, place = str(error).partition(" - at `$.")
+        problem = re.sub(r"Expected `\w+` of length <= (\d+)", r"it is longer than the limit of \1", problem)
+        problem = problem.replace("Object missing required field", "there is no")
+        raise Unreadable(f"in `{place}, {problem[0].lower()}{problem[1:]}" if place else problem) from None
+
+
+def is_json_lines(start: str) -> bool:
+    """Judge from the first lines whether each line is a record, even if the very first is damaged."""
+
+    def is_whole(line: str) -> bool:
+        try:
+            msgspec.json.decode(line.encode(errors="replace"), type=msgspec.Raw)
+        except (msgspec.DecodeError, RecursionError):
+            return False
+        return True
+
+    first, *others = [line for line in start.split("\n", 200)[:200] if line.strip()] or [""]
+    if _OPENING.match(start):
+        return is_whole(first) and bool(others)
+    if not first.lstrip().startswith("{") or is_whole(first):
+        return True
+    return any(line.startswith("{") and '"auction"' in line and is_whole(line) for line in others)
+
+
+def lines_of(stream: IO[str]) -> Iterator[str]:
+    """Lines, of which an oversized one is cut just past the limit."""
+    while line := stream.readline(limits.RECORD_SIZE + 2):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = stream.readline(limits.RECORD_SIZE)
+        yield line
+
+
+def read_lines(lines: Iterable[str]) -> Iterator[Entry]:
+    unreadable_in_a_row = 0
+    for number, line in enumerate(lines, 1):
+        if not line.isspace():
+            entry = entry_of(number, line.rstrip("\n").lstrip("\ufeff"))
+            unreadable_in_a_row = unreadable_in_a_row + 1 if isinstance(entry.body, Unreadable) else 0
+            if unreadable_in_a_row > limits.UNREADABLE_IN_A_ROW:
+                raise Unreadable(
+                    f"more than {limits.UNREADABLE_IN_A_ROW:,} lines in a row are not records, "
+                    f"so the file was not read from line {number} on"
+                )
+            yield entry
+
+
+def read_document(text: str) -> Iterator[Entry]:
+    """An array, or objects one after another. They are parted by brackets, so one bad record spoils no other."""
+    opening = _OPENING.match(text)
+    start = opening.end() if opening else 0
+    depth, line, counted = 0, 1, 0
+
+    def entries(end: int) -> Iterator[Entry]:
+        nonlocal line, counted
+        piece = text[start:end].lstrip()
+        if piece:
+            line, counted = line + text.count("\n", counted, end - len(piece)), end - len(piece)
+            yield entry_of(line, piece.rstrip())
+
+    closed = not opening
+    for token in _STRUCTURE.finditer(text, start):
+        depth += _DEPTH_STEPS.get(token[0], 0)
+        if depth == 0 and token[0] == "}":
+            yield from entries(token.end())
+        elif depth < 0 or (depth == 0 and token[0] == ","):
+            yield from entries(token.start())
+            depth, closed = 0, closed or depth < 0
+        else:
+            continue
+        start = token.end()
+    yield from entries(len(text))
+    if not closed and depth == 0:
+        raise Unreadable("the list of records is cut off before its closing bracket")
+
+
+def is_toml(start: str) -> bool:
+    return bool(_DEAL_HEADER.search(start))
+
+
+def read_toml(text: str) -> Iterator[Entry]:
+    """Each `[[deal]]` is read alone, so one bad record spoils no other. Fields above the first hold for all."""
+    starts = [header.start() for header in _DEAL_HEADER.finditer(text)]
+    if not starts:
+        raise Unreadable("there is no [[deal]] in this TOML file")
+    shared = _load_toml(text[: starts[0]], 1)
+    line = 1 + text.count("\n", 0, starts[0])
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        piece = text[start:end]
+        try:
+            tables = _load_toml(piece, line)
+            if set(tables) != {"deal"}:
+                raise Unreadable("a table here is not part of the deal; write [[deal.auction]], not [[auction]]")
+            yield Entry(line, piece.rstrip(), _convert(shared | tables["deal"][0]))
+        except Unreadable as problem:
+            yield _refused(line, piece.rstrip(), problem)
+        line += piece.count("\n")
+
+
+def _load_toml(text: str, first_line: int) -> dict[str, Any]:
+    if len(text) > limits.RECORD_SIZE:
+        raise Unreadable(f"the record is larger than the limit of {limits.RECORD_SIZE // limits.MEGABYTE} MB")
+    try:
+        tables: dict[str, Any] = plain_data(tomllib.loads(re.sub(r"(?im)^(\s*\[+\s*)deal\b", r"\1deal", text)))
+    except RecursionError:
+        raise Unreadable(f"the record is nested deeper than the limit of {limits.NESTING} levels") from None
+    except ValueError as error:
+        cause = re.sub(r"at line (\d+)", lambda place: f"at line {int(place[1]) + first_line - 1}", str(error))
+        raise Unreadable(f"this is not valid TOML: {cause[:200]}") from None
+    return tables

@@ -1,0 +1,123 @@
+"""Give each entry its verdict."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from ulti_core.errors import UltiError, Unreadable
+from ulti_core.kernel.cards import DECK, card_points
+from ulti_core.kernel.codes import NONE, Fault
+from ulti_core.kernel.logs import Ledger
+from ulti_core.kernel.payment import Score
+from ulti_core.kernel.sheet import append_deal
+from ulti_core.kernel.state import Table
+from ulti_core.ledger import Log, new_ledger, pack_logs, replay
+from ulti_core.records import messages
+from ulti_core.records.claims import possible_scores, settle_claim
+from ulti_core.records.model import Body, Claim, Deal, Entry, Verdict
+from ulti_core.rules import RuleSet
+
+Pending = list[tuple[Verdict, Deal]]
+_ALL_POINTS = 120
+_RICHEST_TALON = 22
+
+
+def judge(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet], explain: bool = True) -> list[Verdict]:
+    """Verdicts in the entries' order. Without `explain`, illegal records get no message."""
+    verdicts = []
+    with_cards: dict[RuleSet, Pending] = defaultdict(list)
+    from_sheets: dict[RuleSet, Pending] = defaultdict(list)
+    for entry in entries:
+        body = entry.body
+        if isinstance(body, Unreadable):
+            verdicts.append(Verdict(entry, entry.id, "unreadable", message=str(body)))
+            continue
+        try:
+            deal = body.spell_out(rules_for(body))
+        except UltiError as problem:
+            verdicts.append(Verdict(entry, body.label(), "unreadable", message=str(problem)))
+            continue
+        verdict = Verdict(entry, body.label(), "ok", deal)
+        verdicts.append(verdict)
+        (with_cards if isinstance(deal.facts, Log) else from_sheets)[deal.rules].append((verdict, deal))
+    for rules, pending in with_cards.items():
+        _replay(rules, pending, explain)
+    for rules, pending in from_sheets.items():
+        ledger, rows = new_ledger(rules, len(pending)), 0
+        for verdict, deal in pending:
+            rows += _settle(verdict, deal, ledger, rows)
+    return verdicts
+
+
+def _replay(rules: RuleSet, pending: Pending, explain: bool) -> None:
+    ledger = new_ledger(rules, len(pending))
+    findings = replay(rules, pack_logs([deal.facts for _, deal in pending]), ledger)  # type: ignore[misc]
+    scores = zip(*findings["scores"].T.tolist(), strict=True)
+    row = 0
+    for (verdict, deal), fault, seat_scores in zip(pending, findings["fault"].tolist(), scores, strict=True):
+        if deal.objection and (not fault or deal.objection[0] < fault):
+            _refuse(verdict, *deal.objection)
+        elif fault:
+            verdict.at, message = messages.log_fault(verdict.entry, deal) if explain else (None, "")
+            _refuse(verdict, Fault(fault), message)
+        else:
+            verdict.ledger, verdict.row, verdict.evidence, verdict.seat_scores = ledger, row, "play", seat_scores
+            if deal.written != seat_scores:
+                _compare(verdict, deal, seat_scores)
+        row += not fault
+
+
+def _refuse(verdict: Verdict, fault: Fault, message: str) -> None:
+    verdict.status, verdict.reason, verdict.message = "illegal", fault.label, message
+
+
+def _compare(verdict: Verdict, deal: Deal, scores: tuple[int, ...]) -> None:
+    if deal.written is not None and deal.written not in (scores, (*scores, 0)):
+        verdict.status, verdict.message = "score_mismatch", messages.mismatch(verdict, deal)
+
+
+def _settle(verdict: Verdict, deal: Deal, ledger: Ledger, row: int) -> bool:
+    """Judge a row of a sheet, and say whether it went into the ledger."""
+    claim, written = deal.facts, deal.written
+    choice = _likeliest_outcome(deal, claim) if isinstance(claim, Claim) else None
+    if isinstance(claim, Claim) and choice is not None:
+        fault, table, score = settle_claim(deal.rules, claim, claim.outcomes[choice])
+        if fault:
+            _refuse(verdict, fault, messages.claim_fault(fault, deal, claim))
+            return False
+        verdict.evidence = "outcome"
+    else:
+        table, score = Table.new(), Score.new()
+        table.board.contract = table.board.declarer = table.board.trump = NONE
+        score.seats[:] = (written or ())[:3]
+        verdict.evidence = "points"
+    append_deal(deal.rules.kernel, table, score, ledger, row)
+    verdict.ledger, verdict.row, verdict.seat_scores = ledger, row, tuple(map(int, score.seats))
+    if verdict.evidence == "outcome":
+        _compare(verdict, deal, verdict.seat_scores)
+    elif written and (problem := _points_problem(deal, written)):
+        verdict.status, verdict.message = "score_mismatch", problem
+    return True
+
+
+def _likeliest_outcome(deal: Deal, claim: Claim) -> int | None:
+    """Where a sheet has no column for failures, its points must show them. None if they do not."""
+    scores = possible_scores(deal.rules, claim)
+    if len(scores) <= 1:
+        return 0
+    if deal.written is None:
+        return 0
+    matches = [choice for choice, each in enumerate(scores) if each == deal.written[:3]]
+    if matches:
+        return matches[0] if len(matches) == 1 else None
+    return 0 if deal.written[claim.declarer] > 0 else None
+
+
+def _points_problem(deal: Deal, written: tuple[int, ...]) -> str | None:
+    if any(written[3:]):
+        return f"the dealer sits out and scores 0, not {written[3]}"
+    if isinstance(deal.facts, Claim) and written[:3] not in possible_scores(deal.rules, deal.facts):
+        return f"no result of this contract pays {list(written[:3])}; say in a column `failed` which parts were lost"
+    full_count = deal.rules.options.play.card_points == _ALL_POINTS
+    missing = card_points(DECK, full_count) + sum(written)
+    is_ramsch = deal.rules.options.auction.all_pass == "ramsch" and max(written) <= 0 <= missing <= _RICHEST_TALON
+    return None if sum(written) == 0 or is_ramsch else f"the scores add up to {sum(written):+}, not to zero"

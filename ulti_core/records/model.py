@@ -1,0 +1,114 @@
+"""What every reader yields, and what becomes of it."""
+
+from typing import Literal, Protocol
+
+import msgspec
+
+from ulti_core.errors import Unreadable
+from ulti_core.kernel.codes import Fault
+from ulti_core.kernel.judging import Outcome
+from ulti_core.kernel.logs import Ledger
+from ulti_core.ledger import Log, ScoredPart, parts_at
+from ulti_core.rules import RuleLibrary, RuleSet
+
+Status = Literal["ok", "score_mismatch", "illegal", "unreadable"]
+Evidence = Literal["play", "outcome", "points"]
+Players = tuple[str | None, ...]
+LOGS = "logs"  # the population of a user's own records
+
+
+class Claim(msgspec.Struct, frozen=True, gc=False):
+    """What a score sheet says happened."""
+
+    contract: int  # NONE if the rules lack it
+    contract_text: str
+    declarer: int
+    hand_game: bool
+    marriages: int
+    kontras: str
+    outcomes: tuple[Outcome, ...]  # several if the sheet does not say which parts failed
+
+
+class Deal(msgspec.Struct, gc=False):
+    """A record with its words read, ready to be judged under one rule set."""
+
+    rules: RuleSet
+    facts: Log | Claim | None  # None where there are only points
+    written: tuple[int, ...] | None  # by seat, then the dealer who sits out
+    players: Players = ()
+    match: str | None = None
+    played_at: str | None = None
+    population: str = LOGS
+    objection: tuple[Fault, str] | None = None  # a fault that the reader saw and the kernel cannot
+    columns: tuple[int, ...] | None = None  # the seat of each player column of a sheet
+
+
+class Body(Protocol):
+    """A record of any format."""
+
+    def label(self) -> str | None:
+        """Its id in its file."""
+
+    def own_rules(self, library: RuleLibrary) -> RuleSet | None:
+        """The rules that it names."""
+
+    def spell_out(self, rules: RuleSet) -> Deal:
+        """Read its words, or raise `Unreadable`."""
+
+
+class Entry(msgspec.Struct, gc=False):
+    """One record as found in a file."""
+
+    line: int | None  # None for a fault of the whole file
+    raw: str
+    body: Body | Unreadable
+    id: str | None = None  # of an unreadable record, where it can be made out
+
+
+class Note(msgspec.Struct):
+    """Something that the user should hear about a file, and that is not a record."""
+
+    text: str
+
+
+class Verdict(msgspec.Struct, gc=False):
+    entry: Entry
+    id: str | None
+    status: Status
+    deal: Deal | None = None
+    seat_scores: tuple[int, ...] | None = None
+    reason: str | None = None
+    at: int | None = None
+    message: str | None = None
+    ledger: Ledger | None = None  # holds an accepted deal, at `row`
+    row: int = 0
+    evidence: Evidence | None = None
+
+    @property
+    def scores(self) -> list[int] | None:
+        """The engine's scores, in the record's own order of players."""
+        if self.deal is None or self.seat_scores is None:
+            return None
+        seats = range(max(3, len(self.deal.players), len(self.deal.written or ())))
+        return [(*self.seat_scores, 0)[seat] for seat in self.deal.columns or seats]
+
+    @property
+    def parts(self) -> list[ScoredPart]:
+        return parts_at(self.ledger, self.row) if self.ledger else []
+
+    def summary(self) -> dict[str, object]:
+        """The verdict as `ulti verify --json` prints it."""
+        return {
+            "id": self.id,
+            "status": self.status,
+            "scores": self.scores,
+            "parts": self.parts,
+            "evidence": self.evidence,
+            "reason": self.reason,
+            "at": self.at,
+            "message": self.message,
+        }
+
+
+def seat_name(players: Players, seat: int) -> str:
+    return (players[seat] if 0 <= seat < len(players) else None) or f"seat {seat}"

@@ -1,0 +1,32 @@
+"""What is kept of a rejected record: all of it, but for personal data and great length."""
+
+import re
+
+from ulti_core.records import limits
+
+_QUOTE = r"""[\\"']*+"""  # also as it looks inside another JSON string or a CSV cell
+_PERSONAL = "|".join(
+    "".join(rf"(?:{letter}|\\+u00{ord(letter):x})" for letter in word) for word in ("ip", "device")
+)
+_KEY = re.compile(rf"""(?<![^\W_])(?:{_PERSONAL})(?:[\\"']++\s*+[:=]?|\s*+[:=])\s*+""", re.IGNORECASE)
+_PLAIN_VALUE = re.compile(r"""(?:null|"(?:[^"\\\n]|\\.)*+"(?!")|'[^'\n]*+')(?=\s*+(?:[,}\n]|$))""")
+_NEXT_KEY = re.compile(
+    rf""",?\s*{_QUOTE}\b(?:seat|kind|user_id|agent|transcript|{_PERSONAL})[\\"']++\s*+:|\n(?=\s*\w+\s*=)"""
+)
+
+
+def blank_personal_data(text: str) -> str:
+    """Blank the values of `ip` and `device`, even in text too damaged to parse."""
+    kept, position = [], 0
+    while key := _KEY.search(text, position):
+        value = _PLAIN_VALUE.match(text, key.end())
+        # A value of another shape is blanked as far as the next field that we know.
+        after = None if value else _NEXT_KEY.search(text, key.end())
+        kept += [text[position : key.end()], "null"]
+        position = value.end() if value else after.start() if after else len(text)
+    return "".join(kept) + text[position:]
+
+
+def keepable(raw: str) -> str:
+    text = blank_personal_data(raw[: limits.KEPT_TEXT]).encode(errors="backslashreplace").decode()
+    return text if len(raw) <= limits.KEPT_TEXT else f"{text}… [cut after {limits.KEPT_TEXT:,} characters]"

@@ -1,0 +1,293 @@
+"""The deal record, our own format, and how its words become a log."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import lru_cache
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from ulti_core.cards import CARD_NUMBERS
+from ulti_core.errors import Unreadable, nearest, quoted
+from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Part
+from ulti_core.kernel.logs import ALL_MARRIAGES, NOT_A_CARD
+from ulti_core.kernel.state import MAX_CONTRACTS
+from ulti_core.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
+from ulti_core.records import limits
+from ulti_core.records.dates import parse_time
+from ulti_core.records.model import LOGS, Deal, Players
+from ulti_core.records.spelling import parse_suit, read_cards
+from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.rules.contracts import parse_bid, parse_parts
+from ulti_core.rules.library import from_document
+from ulti_core.text import fold, tidy_name
+
+Name = Annotated[str, Meta(max_length=limits.NAME_LENGTH)]
+Few = Meta(max_length=limits.LIST_LENGTH)
+Cards = Annotated[str, Meta(max_length=30 * limits.LIST_LENGTH)] | Annotated[tuple[Name, ...], Few]
+Points = Annotated[int, Meta(ge=-limits.SCORE, le=limits.SCORE)]
+
+DEFENCE_WORDS = {"defence", "defense", "defenders", "ellenfel", "ellenfelek", "ellenjatekosok", "vedok"}
+NO_SUCH_CONTRACT = MAX_CONTRACTS
+_NO_SUCH_SEAT = 4
+_NO_TRUMP_WORDS = {"", "none", "null", "no trump", "no trumps", "nincs", "szintelen"}
+_ENDINGS = {ending.label: ending for ending in Ending if Ending.CONCEDED <= ending <= Ending.REVOKE}
+_ENDINGS |= {"bedobas": Ending.CONCEDED, "rest_to_defense": Ending.REST_TO_DEFENCE, "renonsz": Ending.REVOKE}
+_BITS = {name: 1 << card for name, card in CARD_NUMBERS.items()}
+_CHARACTERS = {name: to_text(card) for name, card in CARD_NUMBERS.items()}
+_NAMES = list(CARD_NUMBERS)
+_PASSES = [call_text(seat, False, NONE) for seat in range(DEFENCE + 1)]
+_folded = lru_cache(maxsize=4096)(fold)
+_BROKEN_HAND = 1  # no deal has a hand of one card
+
+
+class Call(Struct, frozen=True, gc=False):
+    seat: int | Name
+    bid: Name | None = None
+    passes: bool | None = field(name="pass", default=None)
+    discard: Cards | None = None
+    talon: bool | None = None
+
+
+class Marriage(Struct, frozen=True, gc=False):
+    seat: int | Name
+    value: int
+
+
+class Kontra(Struct, frozen=True, gc=False):
+    seat: int | Name
+    part: Name
+
+
+class Record(Struct, gc=False):
+    auction: Annotated[list[Call], Few]
+    id: int | float | Name | None = None
+    rules: Name | None = None
+    house_rules: dict[str, Any] | None = None
+    match: int | Name | None = None
+    played_at: Name | None = None
+    origin: Name | None = None
+    players: tuple[Name | None, ...] | None = None
+    dealt: list[Cards] | None = None
+    hands: list[Cards] | None = None
+    trump: Name | None = None
+    marriages: Annotated[tuple[Marriage, ...], Few] | None = None
+    kontras: Annotated[tuple[Kontra, ...], Few] | None = None
+    play: Cards | None = None
+    end: Name | None = None
+    scores: tuple[Points, ...] | dict[str, Points] | None = None
+
+    def label(self) -> str | None:
+        return None if self.id is None else str(self.id).strip()
+
+    def own_rules(self, library: RuleLibrary) -> RuleSet | None:
+        if self.house_rules is not None:
+            return _carried_rules(self.rules or "house", msgspec.json.encode(self.house_rules))
+        return library.named(self.rules) if self.rules else None
+
+    def spell_out(self, rules: RuleSet) -> Deal:
+        players = _players(self.players) if self.players else ()
+        try:
+            log = _log(self, rules, players)
+        except KeyError:  # a card that is not in its canonical spelling
+            log = _log(with_canonical_cards(self), rules, players)
+        return Deal(
+            rules,
+            log,
+            None if self.scores is None else _scores(self.scores, players),
+            players,
+            None if self.match is None else tidy_name(str(self.match)) or None,
+            parse_time(self.played_at) if self.played_at else None,
+            f"{LOGS}: {tidy_name(self.origin)}" if self.origin else LOGS,
+        )
+
+
+def plain_data(value: Any) -> Any:
+    """Typed data as JSON would hold it, with field names in lower case."""
+    if isinstance(value, dict):
+        return {
+            fold(key): inner if fold(key) in ("scores", "house_rules") else plain_data(inner)
+            for key, inner in value.items()
+        }
+    if isinstance(value, list):
+        return [plain_data(inner) for inner in value]
+    return value.isoformat() if isinstance(value, date) else value
+
+
+@lru_cache(maxsize=64)
+def _carried_rules(name: str, document: bytes) -> RuleSet:
+    return from_document(tidy_name(name), msgspec.json.decode(document))
+
+
+@lru_cache(maxsize=4096)
+def _players(names: Players) -> Players:
+    if len(names) not in (3, 4):
+        raise Unreadable(f"`players` has {len(names)} names, and a table has three or four")
+    return tuple(tidy_name(name or "") or None for name in names)
+
+
+def _scores(scores: tuple[int, ...] | dict[str, int], players: Players) -> tuple[int, ...]:
+    if isinstance(scores, dict):
+        by_seat = {find_seat(name, players): points for name, points in scores.items()}
+        if sorted(by_seat) != list(range(len(scores))):
+            raise Unreadable("`scores` does not name each player once")
+        scores = tuple(points for _, points in sorted(by_seat.items()))
+    if len(scores) not in (3, 4):
+        raise Unreadable(f"`scores` has {len(scores)} entries, and a table has three or four")
+    return scores
+
+
+def find_seat(name: str, players: Players) -> int:
+    """The place among the players that a name, or a number written as text, stands for."""
+    places = [place for place, player in enumerate(players) if player == tidy_name(name)]
+    places = places or [place for place, player in enumerate(players) if player and fold(player) == fold(name)]
+    if name.strip() in ("0", "1", "2", "3"):
+        places = sorted({*places, int(name)})
+    if len(places) > 1:
+        raise Unreadable(f"{quoted(name)} can mean more than one player")
+    if not places:
+        named = ", ".join(quoted(player) for player in players if player) or "none are named"
+        raise Unreadable(f"{quoted(name)} is not one of the players ({named})")
+    return places[0]
+
+
+def _seat(seat: int | str, players: Players, outsider: int) -> int:
+    number = seat if isinstance(seat, int) else find_seat(seat, players)
+    return number if 0 <= number < 3 else outsider
+
+
+def with_canonical_cards(record: Record) -> Record:
+    dealt, hands = record.dealt or [], record.hands or []
+    others = [*(hands if dealt else []), record.play or "", *(call.discard or "" for call in record.auction)]
+    fields = (" ".join(_NAMES[card] for card in cards) for cards in read_cards(dealt or hands, others))
+    return msgspec.structs.replace(
+        record,
+        dealt=[next(fields) for _ in dealt],
+        hands=[next(fields) for _ in hands],
+        play=next(fields),
+        auction=[msgspec.structs.replace(call, discard=next(fields) or None) for call in record.auction],
+    )
+
+
+def card_names(cards: str | Sequence[str]) -> Sequence[str]:
+    return cards.split() if isinstance(cards, str) else cards
+
+
+def _masks(hands: list[str | tuple[str, ...]] | None) -> Sequence[int]:
+    if not hands:
+        return NO_HANDS
+    masks = []
+    for hand in hands:
+        names = hand.split() if isinstance(hand, str) else hand
+        mask = sum(map(_BITS.__getitem__, names))
+        # A card that is listed twice carries over into another bit.
+        masks.append(mask if mask and mask.bit_count() == len(names) else _BROKEN_HAND)
+    return masks if len(masks) == 3 else [_BROKEN_HAND] * 3
+
+
+def _log(record: Record, rules: RuleSet, players: Players) -> Log:
+    if not record.dealt and not record.hands:
+        raise Unreadable("the record has neither `dealt` nor `hands`")
+    head = (
+        *_masks(record.dealt),
+        *_masks(record.hands),
+        _trump(record.trump),
+        _ending(record.end),
+        record.scores is not None,
+    )
+    play = "".join(map(_CHARACTERS.__getitem__, card_names(record.play or "")))
+    auction, discards, contract = _auction(record.auction, rules, players)
+    marriages = ALL_MARRIAGES if record.marriages is None else _marriages(record.marriages, players)
+    kontras = _kontras(record.kontras, contract, players) if record.kontras else ""
+    return Log(head, auction, discards, marriages, kontras, play)
+
+
+@lru_cache(maxsize=256)
+def _trump(text: str | None) -> int:
+    return NONE if text is None or fold(text) in _NO_TRUMP_WORDS else parse_suit(text)
+
+
+@lru_cache(maxsize=256)
+def _ending(text: str | None) -> int:
+    key = fold(text or "").replace(" ", "_").replace("-", "_")
+    if key and key not in _ENDINGS:
+        raise Unreadable(f"{quoted(text)} is not an ending. Did you mean '{nearest(key, _ENDINGS)}'?")
+    return int(_ENDINGS.get(key, Ending.PLAYED))
+
+
+def _auction(calls: list[Call], rules: RuleSet, players: Players) -> tuple[str, str, str | None]:
+    """The texts of the calls and of the discards, and the words of the last bid."""
+    auction, discards, standing = "", "", None
+    for call in calls:
+        seat = call.seat if type(call.seat) is int and 0 <= call.seat < 3 else _seat(call.seat, players, DEFENCE)
+        if (call.passes and call.bid is None) or _is_pass(call, rules, seat, standing is None):
+            auction += _PASSES[seat]
+        else:
+            standing = call.bid or ""
+            auction += _bid(rules, seat, standing, call.talon is not False)
+        discards += _discard(call.discard) if call.discard else NO_DISCARD
+    return auction, discards, standing
+
+
+@lru_cache(maxsize=4096)
+def _discard(cards: str | tuple[str, ...]) -> str:
+    numbers = [CARD_NUMBERS[name] for name in card_names(cards)]
+    return to_text(*(numbers if len(numbers) == 2 else [NOT_A_CARD if numbers else NONE] * 2))
+
+
+@lru_cache(maxsize=16384)
+def _bid(rules: RuleSet, seat: int, words: str, takes_talon: bool) -> str:
+    contract = rules.find(words)
+    return call_text(seat, takes_talon, NO_SUCH_CONTRACT if contract is None else contract)
+
+
+def _is_pass(call: Call, rules: RuleSet, seat: int, first: bool) -> bool:
+    words = _folded(call.bid or "")
+    if call.passes and words not in ("", "pass", "passz"):
+        raise Unreadable(f"a call is both a pass and the bid {quoted(call.bid)}")
+    if not words and not call.passes:
+        raise Unreadable("a call has neither `bid` nor `pass`")
+    if words == "passz" and call.passes is None:
+        return _passz_is_a_pass(rules, seat, first, bool(call.discard) or call.talon is not None)
+    return bool(call.passes) or words == "pass"
+
+
+def _passz_is_a_pass(rules: RuleSet, seat: int, first: bool, handles_talon: bool) -> bool:
+    """`passz` is both the lowest bid and a pass."""
+    auction = rules.options.auction
+    opens = first and seat == 0 and auction.style == "robbing"
+    if (opens and not auction.opener_may_pass) or (handles_talon and not opens):
+        return False
+    if not first or rules.find("parti") is None:
+        return True
+    raise Unreadable("'passz' can be a pass or the lowest bid here; write `pass = true` or the bid 'parti'")
+
+
+@lru_cache(maxsize=4096)
+def marriage_text(seat: int, value: int) -> str:
+    return to_text(seat, value // 10 if value in (20, 40) else 0)
+
+
+def _marriages(marriages: tuple[Marriage, ...], players: Players) -> str:
+    return "".join([marriage_text(_seat(each.seat, players, DEFENCE), each.value) for each in marriages])
+
+
+def _kontras(kontras: tuple[Kontra, ...], contract: str | None, players: Players) -> str:
+    text = ""
+    for kontra in kontras:
+        by_defence = isinstance(kontra.seat, str) and fold(kontra.seat) in DEFENCE_WORDS
+        seat = DEFENCE if by_defence else _seat(kontra.seat, players, _NO_SUCH_SEAT)
+        text += _kontra(seat, kontra.part, contract)
+    return text
+
+
+@lru_cache(maxsize=16384)
+def _kontra(seat: int, words: str, contract: str | None) -> str:
+    return "".join(to_text(seat, part) for part in parts_meant(words, contract))
+
+
+def parts_meant(words: str, contract: str | None) -> list[Part]:
+    """The parts that some words name. A bare `100` is the contract's own."""
+    hundreds = parse_bid(contract).parts & {Part.HUNDRED_40, Part.HUNDRED_20} if contract else frozenset()
+    return [min(hundreds, default=part) if part == Part.HUNDRED else part for part in parse_parts(words)]

@@ -1,0 +1,137 @@
+"""Find a sheet's header, and which column holds what."""
+
+import re
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+from ulti_core.errors import Unreadable, nearest, quoted
+from ulti_core.records import limits
+from ulti_core.text import fold, tidy_name
+
+Grid = list[tuple[int, list[str]]]  # the rows that are not blank, each with its line number
+
+_HEADERS = {
+    "date": "date datum day nap",
+    "deal": "deal osztas # no nr sorszam leosztas",
+    "declarer": "declarer felvevo",
+    "contract": "contract bemondas bid licit",
+    "kontra": "kontra",
+    "rekontra": "rekontra",
+    "szubkontra": "szubkontra",
+    "failed": "failed bukott",
+    "silent": "silent csendes",
+    "match": "match meccs",
+    "ignored": "total sum osszesen osszeg check ellenorzes note notes comment comments megjegyzes dealer oszto",
+    "personal": "ip device",
+}
+_MEANINGS = {word: meaning for meaning, words in _HEADERS.items() for word in words.split()}
+_NUMBER = re.compile(r"([+-]?)(\d{1,9}|\d{1,3}(?:[ ']\d{3})+)(?:[.,]0{1,2})?(-?)")
+_HEADER_SEARCH_ROWS = 50
+
+
+class Cell(NamedTuple):
+    points: int | None  # None if blank
+    dealer: bool
+
+
+def read_cell(text: str) -> Cell:
+    bare = re.sub(r"[−–—‐‑]", "-", fold(text.replace("*", "")).lstrip("'"))
+    bare = re.sub(r"^([+-]) ", r"\1", re.sub(r"^\((.*)\)$", r"-\1", bare))
+    if bare in ("", "-", "x"):
+        return Cell(None, "*" in text)
+    number = _NUMBER.fullmatch(bare)
+    if not number or (number[1] and number[3]):
+        raise Unreadable(f"{quoted(text)} is not a whole number of points")
+    points = int(re.sub(r"\D", "", number[2]))
+    return Cell(-points if "-" in (number[1], number[3]) else points, "*" in text)
+
+
+def points_in(text: str) -> int | None:
+    try:
+        return read_cell(text).points
+    except Unreadable:
+        return None
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str]
+    fields: dict[str, int]  # the column of each thing that the sheet records
+    players: dict[int, str]  # by column
+    rows: Grid  # below the header, each as wide as it
+    unknown: list[str]  # headers of columns that were left out
+
+    def raw(self, row: list[str]) -> str:
+        """A row as it is kept if rejected."""
+        personal = {column for column, name in enumerate(self.header) if _meaning(name) == "personal"}
+        return "; ".join("" if column in personal else cell for column, cell in enumerate(row))
+
+
+def _meaning(header: str) -> str | None:
+    return _MEANINGS.get(fold(header).rstrip(".:?"))
+
+
+def find_layout(grid: Grid) -> Layout | None:
+    """The layout under the last row that could be a header before the scores begin."""
+    found = None
+    for position, (_, row) in enumerate(grid[:_HEADER_SEARCH_ROWS]):
+        if sum(points_in(cell) is not None for cell in row) >= 3 and found is not None:
+            break
+        names = [cell for cell in row if cell and not _meaning(cell) and points_in(cell) is None]
+        has_fields = found is not None and any(map(_meaning, grid[found][1]))
+        if len(names) >= 3 and (any(map(_meaning, row)) or not has_fields):
+            found = position
+    return None if found is None else _layout(grid[found][1], grid[found + 1 :])
+
+
+def _layout(header: list[str], below: Grid) -> Layout | None:
+    rows = [(line, row + [""] * (len(header) - len(row))) for line, row in below if row != header]
+    fields: dict[str, int] = {}
+    numeric, other = [], []
+    for column, name in enumerate(header):
+        meaning = _meaning(name)
+        cells = [row[column] for _, row in rows if row[column].strip("*-x ")]
+        if meaning in fields and meaning not in ("ignored", "personal"):
+            raise Unreadable(f"the sheet has two columns for {quoted(name)}")
+        if meaning:
+            fields[meaning] = column
+        elif name and cells:
+            (numeric if 2 * sum(points_in(cell) is not None for cell in cells) >= len(cells) else other).append(column)
+        elif name and any(row[column] for _, row in rows):
+            numeric.append(column)  # a player who has only sat out
+    columns = _player_columns(numeric, rows)
+    if not columns:
+        return None
+    players = {column: tidy_name(header[column].strip("*")) for column in columns}
+    if len(set(players.values())) < len(players) or max(map(len, players.values())) > limits.NAME_LENGTH:
+        raise Unreadable("two players of the sheet have the same name, or a name is too long")
+    unknown = [header[column] for column in (*other, *numeric) if column not in players]
+    for name in unknown:
+        _refuse_if_mistyped(name, fields)
+    return Layout(header, fields, players, rows, unknown)
+
+
+def _refuse_if_mistyped(name: str, fields: dict[str, int]) -> None:
+    """Leaving out a column of kontras or failures would misjudge every deal that has one."""
+    meant = nearest(fold(name), _MEANINGS)
+    alike = len(meant) > 4 and len(set(fold(name)) ^ set(meant)) <= 2 and abs(len(name) - len(meant)) <= 2
+    if alike and _MEANINGS[meant] not in (*fields, "ignored", "personal"):
+        raise Unreadable(f"the column {quoted(name)} is not known. Did you mean '{meant}'?")
+
+
+def _player_columns(numeric: list[int], rows: Grid) -> tuple[int, ...]:
+    """The columns of numbers that are players: a column that spoils most rows' sums is something else."""
+    points = [[points_in(cell) or 0 for cell in row] for _, row in rows[:200]]
+
+    def balanced(columns: tuple[int, ...]) -> int:
+        return sum(sum(row[column] for column in columns) == 0 for row in points)
+
+    if len(numeric) == 3 or (len(numeric) == 4 and 2 * balanced(tuple(numeric)) >= len(points)):
+        return tuple(numeric)
+    if len(numeric) > 4 and 2 * balanced(tuple(numeric)) > len(points):
+        if all(any(row[column] for row in points) for column in numeric):
+            raise Unreadable(f"the sheet has {len(numeric)} players, and a table has three or four")
+    choices = [choice for size in (4, 3) for choice in combinations(numeric[:10], size)]
+    best = max(choices, key=balanced, default=())
+    return best if 2 * balanced(best) > len(points) else tuple(numeric) if len(numeric) == 4 else ()

@@ -1,0 +1,224 @@
+"""Read a whole sheet: its dates, who sits out, and whether its cells are changes or running totals."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ulti_core.errors import Unreadable, quoted
+from ulti_core.records.claims import possible_scores
+from ulti_core.records.dates import day_comes_first, parse_time
+from ulti_core.records.model import Claim, Entry, Note
+from ulti_core.records.record import find_seat
+from ulti_core.records.sheets.layout import Cell, Layout, points_in, read_cell
+from ulti_core.records.sheets.row import SheetRow
+from ulti_core.rules import RuleSet
+from ulti_core.text import fold, tidy_name
+
+Points = tuple[int, ...]
+_TOTAL_WORDS = {"total", "totals", "sum", "osszesen", "osszes", "osszeg", "vegeredmeny"}
+_STORY = ("declarer", "contract", "kontra", "rekontra", "szubkontra", "failed", "silent")
+
+
+class Cells(StrEnum):
+    """What the players' columns hold."""
+
+    CHANGES = "changes"
+    TOTALS = "totals"
+
+
+@dataclass(frozen=True)
+class SheetOptions:
+    rules: RuleSet
+    cells: Cells | None = None  # None to work it out
+
+
+@dataclass
+class _Row:
+    line: int
+    raw: str
+    fields: dict[str, str]
+    is_total: bool
+    cells: list[Cell] = field(default_factory=list)  # empty if there are no scores, or they cannot be read
+    day: str | None = None
+    problem: Unreadable | None = None
+    scores_lost: bool = False
+
+
+@dataclass
+class _Reading:
+    """The sheet taken one way."""
+
+    changes: list[Points | Unreadable | None] = field(default_factory=list)  # for each row
+    wrong_totals: list[Note] = field(default_factory=list)
+    misfits: int = 0
+
+
+def read_sheet(layout: Layout, options: SheetOptions, title: str | None = None) -> Iterator[Entry | Note]:
+    rows, players = list(_rows(layout)), tuple(layout.players.values())
+    if layout.unknown:
+        yield Note(f"these columns were left out: {', '.join(map(quoted, layout.unknown))}")
+    try:
+        reading = _choose_reading(rows, players, options)
+    except Unreadable as problem:
+        yield Entry(None, "\n".join(map(layout.raw, [layout.header, *(row for _, row in layout.rows)])), problem)
+        return
+    deals = [(row, change) for row, change in zip(rows, reading.changes, strict=True) if not row.is_total]
+    sitters = _sitters(deals, players)
+    for (row, change), sitter in zip(deals, sitters, strict=True):
+        label = row.fields.get("deal", "").removesuffix(".0").rstrip(".")[:40] or None
+        problem_here = row.problem or (change if isinstance(change, Unreadable) else None)
+        if not problem_here and len(players) == 4 and sitter is None:
+            problem_here = Unreadable("it is not clear who deals and sits out; mark that player's cell with *")
+        if problem_here or isinstance(change, Unreadable):
+            yield Entry(row.line, row.raw, problem_here or Unreadable(), label)
+            continue
+        evening = row.day[:10] if row.day else title
+        match = tidy_name(row.fields.get("match", "")) or " ".join(filter(None, (evening, ", ".join(sorted(players)))))
+        yield Entry(row.line, row.raw, SheetRow(label, row.fields, players, change, sitter, row.day, match))
+    yield from reading.wrong_totals
+
+
+def _rows(layout: Layout) -> Iterator[_Row]:
+    dates = [row[layout.fields["date"]] for _, row in layout.rows] if "date" in layout.fields else []
+    day_first = day_comes_first(dates)
+    day_text = ""
+    for line, texts in layout.rows:
+        fields = {name: texts[column] for name, column in layout.fields.items() if name != "personal"}
+        scores = [texts[column] for column in layout.players]
+        labels = {fold(text).strip(":. ") for column, text in enumerate(texts) if column != layout.fields.get("ignored")}
+        row = _Row(line, layout.raw(texts), fields, bool(labels & _TOTAL_WORDS))
+        has_story = any(fields.get(name) for name in _STORY)
+        if not any(points_in(text) is not None for text in scores) and not has_story:
+            if sum(bool(text.strip("*")) for text in scores) < 2:
+                # A line numbered in advance, a footnote, or the date of the rows below.
+                day_text = fields["date"] if fields.get("date", "")[:1].isdigit() else day_text
+                continue
+        try:
+            if any(texts[len(layout.header) :]):
+                raise Unreadable("the row has more cells than the header, so its columns may have slipped")
+            row.cells = [read_cell(text) for text in scores] if any(text.strip("*") for text in scores) else []
+        except Unreadable as problem:
+            row.problem, row.scores_lost = problem, True
+        if not row.is_total:
+            day_text = fields.get("date") or day_text
+            try:
+                row.day = parse_time(day_text, day_first) if day_text else None
+            except Unreadable as problem:
+                row.problem = row.problem or problem
+        yield row
+
+
+def _choose_reading(rows: list[_Row], players: tuple[str, ...], options: SheetOptions) -> _Reading:
+    if options.cells:
+        return _read_as(options.cells, rows, players, options.rules)
+    better, worse = sorted(
+        (_read_as(cells, rows, players, options.rules) for cells in Cells), key=lambda reading: reading.misfits
+    )
+    lead = worse.misfits - better.misfits
+    if better.changes == worse.changes or lead > (1 if better.misfits else 0):
+        return better
+    raise Unreadable(
+        "the scores can be each deal's change or running totals, and nothing in the sheet settles it; "
+        "add a closing row 'total', or give --cells changes or --cells totals"
+    )
+
+
+def _read_as(cells: Cells, rows: list[_Row], players: tuple[str, ...], rules: RuleSet) -> _Reading:
+    reading = _Reading()
+    zero = (0,) * len(players)
+    overall: Points | None = zero  # None after a row that cannot be read
+    evening: Points | None = zero
+    previous = None
+    for row in rows:
+        fresh_start = previous is not None and not row.is_total and (previous.is_total or _new_day(previous, row))
+        evening = zero if fresh_start else evening
+        change: Points | Unreadable | None = None
+        if row.is_total:
+            _check_total(row, (overall, evening), reading)
+        elif row.scores_lost:
+            overall = evening = None
+        elif row.cells and cells == Cells.CHANGES:
+            change = tuple(cell.points or 0 for cell in row.cells)
+            overall, evening = _add(overall, change), _add(evening, change)
+        elif row.cells:
+            starts = [start for start in (overall, zero if fresh_start else None) if start is not None]
+            steps = [_step(row.cells, start) for start in starts]
+            change = min(steps, key=lambda step: _misfit(row, step, players, rules), default=None)
+            overall = tuple(cell.points or 0 for cell in row.cells)
+            if change is None:
+                change = Unreadable("the running total above this row cannot be read, so its change is not known")
+            else:
+                overall, evening = _add(starts[steps.index(change)], change), _add(evening, change)
+        if isinstance(change, tuple):
+            reading.misfits += _misfit(row, change, players, rules)
+        reading.changes.append(change)
+        previous = row
+    return reading
+
+
+def _new_day(previous: _Row, row: _Row) -> bool:
+    return (previous.day or "")[:10] != (row.day or "")[:10]
+
+
+def _add(total: Points | None, change: Points) -> Points | None:
+    return None if total is None else tuple(map(sum, zip(total, change, strict=True)))
+
+
+def _step(cells: list[Cell], start: Points) -> Points:
+    return tuple(0 if cell.points is None else cell.points - was for cell, was in zip(cells, start, strict=True))
+
+
+def _check_total(row: _Row, sums: tuple[Points | None, ...], reading: _Reading) -> None:
+    written = tuple(cell.points or 0 for cell in row.cells)
+    if row.problem or (row.cells and sums[0] is None):
+        reading.wrong_totals.append(Note(f"line {row.line}: the total cannot be checked"))
+    elif row.cells and written not in sums:
+        reading.misfits += 2
+        reading.wrong_totals.append(
+            Note(f"line {row.line}: the total is wrong: it says {list(written)}, but the deals add up to {list(sums[0] or ())}")
+        )
+
+
+def _misfit(row: _Row, change: Points, players: tuple[str, ...], rules: RuleSet) -> int:
+    """How unlike a deal's payment a change is: 0 if it is right, or at least has the usual shape."""
+    idle = [column for column, points in enumerate(change) if points == 0]
+    if len(players) == 4 and not idle:
+        return 2
+    sitter = idle[0] if len(players) == 4 else None
+    active = sorted(points for column, points in enumerate(change) if column != sitter)
+    shaped = any(active) and active[1] in (active[0], active[2])
+    with suppress(Unreadable):
+        deal = SheetRow(None, row.fields, players, change, sitter, None, "").spell_out(rules)
+        if isinstance(deal.facts, Claim) and deal.written:
+            return 0 if deal.written[:3] in possible_scores(rules, deal.facts) else 2 - shaped
+    return 1 - shaped
+
+
+def _sitters(deals: list[tuple[_Row, Points | Unreadable | None]], players: tuple[str, ...]) -> list[int | None]:
+    """Who sits out at a table of four: the one marked, the only one unpaid, or else the next in turn."""
+    if len(players) == 3:
+        return [None] * len(deals)
+    known = [_evident_sitter(row, change, players) for row, change in deals]
+    sitters = list(known)
+    for number in (number for number, sitter in enumerate(known) if sitter is None):
+        near = {
+            other: sitter
+            for other in range(max(0, number - 4), min(len(deals), number + 5))
+            if (sitter := known[other]) is not None and not _new_day(deals[other][0], deals[number][0])
+        }
+        for direction in (1, -1):
+            in_turn = {(sitter + direction * (number - other)) % 4 for other, sitter in near.items()}
+            if len(in_turn) == 1 and len(near) > 1:
+                sitters[number] = in_turn.pop()
+                break
+    return sitters
+
+
+def _evident_sitter(row: _Row, change: Points | Unreadable | None, players: tuple[str, ...]) -> int | None:
+    idle = {column for column, points in enumerate(change) if points == 0} if isinstance(change, tuple) else set()
+    with suppress(Unreadable):
+        idle.discard(find_seat(row.fields.get("declarer", ""), players))
+    marked = {column for column, cell in enumerate(row.cells) if cell.dealer}
+    blank = {column for column, cell in enumerate(row.cells) if cell.points is None}
+    return next((min(columns) for columns in (marked, blank, idle) if len(columns) == 1), None)

@@ -1,0 +1,80 @@
+"""Verify whole files, a chunk of records at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from ulti_core.records.explain import explain
+from ulti_core.records.files import read_file
+from ulti_core.records.judge import judge
+from ulti_core.records.model import Body, Entry, Note, Verdict
+from ulti_core.records.sheets import Cells, SheetOptions
+from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
+from ulti_core.rules import RuleLibrary, RuleSet, load_rules
+from ulti_core.text import printable
+
+CHUNK_RECORDS = 10_000
+CHUNK_TEXT = 32 << 20
+
+
+@dataclass(frozen=True)
+class Verifier:
+    """How to read a user's files."""
+
+    rules: RuleSet = field(default_factory=load_rules)  # for records that name none
+    force: bool = False  # and for those that do
+    library: RuleLibrary = field(default_factory=RuleLibrary)
+    cells: Cells | None = None
+
+    def rules_for(self, body: Body) -> RuleSet:
+        return self.rules if self.force else body.own_rules(self.library) or self.rules
+
+    def verify(self, path: Path, notes: list[str]) -> Iterator[list[Verdict]]:
+        """The verdicts of a file, in order. What else there is to say is added to `notes`."""
+        name = printable(path.name)
+        entries = _without_notes(read_file(path, SheetOptions(self.rules, self.cells)), name, notes)
+        explained = False
+        for chunks, chunk in enumerate(iter(lambda: _next_chunk(entries), []), 1):
+            verdicts = judge(chunk, self.rules_for)
+            wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
+            if wrong and not explained:
+                explained = True
+                among = f", lines {chunk[0].line} to {chunk[-1].line}" if chunks > 1 or len(chunk) == CHUNK_RECORDS else ""
+                notes += [f"{name}{among}: {note}." for note in explain(verdicts)]
+            for verdict in wrong:
+                verdict.message = _located(verdict, name)
+            yield verdicts
+
+
+def verify_file(path: str | Path, rules: str | Path | RuleSet = "rablo", force: bool = False) -> Iterator[Verdict]:
+    """The verdict on each record of a file of any format."""
+    for verdicts in Verifier(load_rules(rules), force).verify(Path(path), []):
+        yield from verdicts
+
+
+def _without_notes(found: Iterator[Entry | Note], name: str, notes: list[str]) -> Iterator[Entry]:
+    for each in found:
+        if isinstance(each, Note):
+            notes.append(f"{name}: {each.text}.")
+        else:
+            yield each
+
+
+def _next_chunk(entries: Iterator[Entry]) -> list[Entry]:
+    chunk, size = [], 0
+    for entry in islice(entries, CHUNK_RECORDS):
+        chunk.append(entry)
+        size += len(entry.raw)
+        if size > CHUNK_TEXT:
+            break
+    return chunk
+
+
+def _located(verdict: Verdict, name: str) -> str:
+    place = name if verdict.entry.line is None else f"{name}, line {verdict.entry.line}"
+    message = f"{place}: {verdict.message}"
+    played_at = verdict.deal.played_at if verdict.deal else None
+    if isinstance(verdict.entry.body, Game) and played_at and played_at < SUITS_RENUMBERED:
+        message += f". Exports made before {SUITS_RENUMBERED} number the suits differently; export it again"
+    return printable(message if message.endswith((".", "?")) else message + ".")

@@ -1,0 +1,83 @@
+"""Bots playing deals among themselves."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ulti_core.bots.table import Kind, play_deals
+from ulti_core.errors import UltiError, nearest, quoted
+from ulti_core.kernel.jit import Array
+from ulti_core.kernel.logs import Ledger
+from ulti_core.ledger import new_ledger
+from ulti_core.rules import RuleSet
+
+
+class Bot(NamedTuple):
+    """A built-in bot. Its version changes whenever its behaviour does."""
+
+    name: str
+    version: str
+    kind: Kind
+    shard: int  # how many deals make a convenient piece of work
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.version}"
+
+
+BOTS = {bot.name: bot for bot in (Bot("random", "v1", Kind.RANDOM, 50_000), Bot("club", "v1", Kind.CLUB, 50_000))}
+
+
+def find_bot(name: str) -> Bot:
+    if name.strip().lower() not in BOTS:
+        raise UltiError(f"There is no bot {quoted(name)}. Did you mean '{nearest(name, BOTS)}'?")
+    return BOTS[name.strip().lower()]
+
+
+def derive_seed(*ingredients: object) -> int:
+    """A seed for the kernel that is unrelated to that of any other ingredients."""
+    return int.from_bytes(hashlib.sha256(repr(ingredients).encode()).digest()[:8]) >> 1
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who plays. In matches the deal moves round the table; otherwise each bot keeps its seat."""
+
+    bots: tuple[Bot, ...]
+    match_length: int = 0  # 0 for no matches
+
+    @classmethod
+    def of(cls, names: str, players: int | None = None, match_length: int = 0) -> "Lineup":
+        """From one name for everybody, or a name for each player, parted by commas."""
+        bots = tuple(map(find_bot, names.split(",")))
+        players = players or max(3, len(bots))
+        if players not in (3, 4) or len(bots) not in (1, players):
+            raise UltiError("Name one bot for everybody, or one for each of the three or four players.")
+        return cls(bots * (players // len(bots)), match_length or (12 if players == 4 else 0))
+
+    @property
+    def population(self) -> str:
+        if len(set(self.bots)) == 1:
+            return self.bots[0].label
+        return ", ".join(bot.label for bot in self.bots) + (", rotating" if self.match_length else "")
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{bot.name} {number}" for number, bot in enumerate(self.bots, 1)]
+
+    def seating(self, numbers: Array) -> Array:
+        """For each deal, the players in seats 0 to 2, and then the dealer who sits out, if any."""
+        size = len(self.bots)
+        rotations = ((np.arange(size)[:, None] + np.arange(size)) % size).astype(np.int8)
+        return np.take(rotations, numbers % self.match_length % size if self.match_length else 0 * numbers, axis=0)
+
+
+def play(rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int) -> Ledger:
+    """Play the deals numbered from `start` up to `stop`. Each depends on the seed and its number alone."""
+    numbers = np.arange(start, stop)
+    kinds = np.take(np.array([bot.kind for bot in lineup.bots], np.int8), lineup.seating(numbers))
+    ledger = new_ledger(rules, len(numbers))
+    play_deals(rules.kernel, seed, numbers, kinds, ledger)
+    return ledger

@@ -1,0 +1,69 @@
+"""Check a user's TOML tables against a typed structure, and name the nearest valid key or value."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from ulti_core.errors import UltiError, nearest, quoted
+
+Shape = TypeVar("Shape", bound=msgspec.Struct)
+
+
+def convert_tables(tables: Mapping[str, Any], shape: type[Shape]) -> Shape:
+    _check(tables, inspect.type_info(shape), "", _all_keys(inspect.type_info(shape), ""))
+    try:
+        return msgspec.convert(tables, shape)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).replace("`", "").partition(" - at $.")
+        raise UltiError(f"{place}: {problem}." if place else f"{problem}.") from None
+
+
+def bare_type(kind: inspect.Type) -> inspect.Type:
+    """A field's type without its description, and without None as an alternative."""
+    if isinstance(kind, inspect.Metadata):
+        return bare_type(kind.type)
+    if isinstance(kind, inspect.UnionType) and kind.includes_none:
+        return bare_type(kind.types[0])
+    return kind
+
+
+def _all_keys(kind: inspect.Type, path: str) -> list[str]:
+    kind = bare_type(kind)
+    if isinstance(kind, inspect.VarTupleType):
+        return _all_keys(kind.item_type, path)
+    if not isinstance(kind, inspect.StructType):
+        return []
+    keys = {path + field.encode_name: field.type for field in kind.fields}
+    return [*keys, *(inner for key, field in keys.items() for inner in _all_keys(field, key + "."))]
+
+
+def _check(value: Any, kind: inspect.Type, path: str, keys: list[str]) -> None:
+    kind, name = bare_type(kind), path.rstrip(".")
+    if isinstance(kind, inspect.StructType) and isinstance(value, Mapping):
+        fields = {field.encode_name: field.type for field in kind.fields}
+        for key, inner in value.items():
+            if key not in fields:
+                elsewhere = [each for each in keys if each.endswith(f".{key}")]
+                suggestion = nearest(path + key, elsewhere or keys)
+                raise UltiError(f"There is no option {quoted(path + key)}. Did you mean '{suggestion}'?")
+            _check(inner, fields[key], f"{path}{key}.", keys)
+    elif isinstance(kind, inspect.VarTupleType) and isinstance(value, list):
+        for item in value:
+            _check(item, kind.item_type, path, keys)
+    elif isinstance(kind, inspect.BoolType) and not isinstance(value, bool):
+        meant = "false" if str(value).lower() in ("no", "nem", "off", "0", "false") else "true"
+        raise UltiError(f"{name} is true or false, not {quoted(value)}. Did you mean {meant}?")
+    elif isinstance(kind, inspect.LiteralType) and (value not in kind.values or isinstance(value, bool)):
+        choices = [str(choice) for choice in kind.values]
+        if isinstance(value, int) and isinstance(kind.values[0], int):
+            meant = min(choices, key=lambda choice: abs(int(choice) - value))
+        else:
+            meant = nearest(value, choices)
+        raise UltiError(f"{name} is one of {', '.join(choices)}, not {quoted(value)}. Did you mean {meant}?")
+
+
+def toml_value(value: object) -> str:
+    """A plain value as it is written in a TOML file."""
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,23 @@
+"""People's words and names, made comparable."""
+
+import unicodedata
+from functools import lru_cache
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or stray spaces."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return " ".join("".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf")).split())
+
+
+@lru_cache(maxsize=4096)
+def tidy_name(name: str) -> str:
+    """One spelling for a name that differs only in Unicode form or spaces."""
+    return " ".join(unicodedata.normalize("NFC", name.replace("\u200b", "").replace("\ufeff", "")).split())
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control characters are spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
