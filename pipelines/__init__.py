@@ -1,0 +1,1 @@
+"""Moving and storing deals: the warehouse, the Dagster definitions and the command line."""

@@ -74,10 +74,10 @@ class Lineup:
         return np.take(rotations, numbers % self.match_length % size if self.match_length else 0 * numbers, axis=0)
 
 
-def play(rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int) -> Ledger:
+def play(rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int, ledger: Ledger | None = None) -> Ledger:
     """Play the deals numbered from `start` up to `stop`. Each depends on the seed and its number alone."""
     numbers = np.arange(start, stop)
     kinds = np.take(np.array([bot.kind for bot in lineup.bots], np.int8), lineup.seating(numbers))
-    ledger = new_ledger(rules, len(numbers))
+    ledger = new_ledger(rules, len(numbers)) if ledger is None else ledger
     play_deals(rules.kernel, seed, numbers, kinds, ledger)
     return ledger

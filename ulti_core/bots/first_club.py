@@ -4,7 +4,8 @@ from ulti_core.kernel.announcements import marriages_in
 from ulti_core.kernel.auction import can_be_overcalled, is_opening, trump_choices
 from ulti_core.kernel.cards import ABOVE, ACES, COUNTERS, DECK, HEIGHT, SEVENS, TENS, has, same_suit, suit_cards
 from ulti_core.kernel.codes import NONE, Move, Part, Phase
-from ulti_core.kernel.jit import compiled, count, lowest
+from ulti_core.kernel.jit import compiled
+from ulti_core.kernel.native import count, lowest
 from ulti_core.kernel.payment import loss
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import beaters, legal_cards

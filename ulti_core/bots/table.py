@@ -6,7 +6,8 @@ from typing import Annotated
 from ulti_core.bots import first_club, random
 from ulti_core.kernel.codes import Move, Phase
 from ulti_core.kernel.dice import Dice, seed_dice
-from ulti_core.kernel.jit import Array, Code, Struct, compiled, entry, local
+from ulti_core.kernel.jit import Array, Code, Struct, compiled, entry
+from ulti_core.kernel.native import local
 from ulti_core.kernel.live import hands_of
 from ulti_core.kernel.logs import Ledger, write_deal
 from ulti_core.kernel.payment import Score, score_deal

@@ -2,7 +2,8 @@
 
 from ulti_core.kernel.cards import has, married_kings
 from ulti_core.kernel.codes import DEFENCE, HUNDREDS, NONE, KontraBinds, Part
-from ulti_core.kernel.jit import compiled, count, inlined
+from ulti_core.kernel.jit import compiled, inlined
+from ulti_core.kernel.native import count
 from ulti_core.kernel.state import Board, Rules
 
 

@@ -3,7 +3,8 @@
 from ulti_core.kernel.cards import DECK, HEARTS, SEVENS, TEN_HIGH, TEN_LOW, has, suit_cards
 from ulti_core.kernel.codes import NONE, Fault, Part
 from ulti_core.kernel.dice import Dice, split
-from ulti_core.kernel.jit import clear, compiled, count, inlined
+from ulti_core.kernel.jit import compiled, inlined
+from ulti_core.kernel.native import clear, count
 from ulti_core.kernel.state import Board, Rules, Table
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ulti_core.kernel.jit import count, inlined
+from ulti_core.kernel.jit import inlined
+from ulti_core.kernel.native import count, pick
 
 HEARTS = 0
 SEVEN, EIGHT, NINE, UNDER, OVER, KING, TEN, ACE = range(8)
@@ -30,6 +31,12 @@ ABOVE = np.array(
 @inlined
 def has(mask: int, bit: int) -> bool:
     return mask >> bit & 1 == 1
+
+
+@inlined
+def either(cards: int, otherwise: int) -> int:
+    """These cards if there are any, else the others."""
+    return pick(cards != 0, cards, otherwise)
 
 
 @inlined
@@ -65,4 +72,4 @@ def card_points(cards: int, full_count: bool) -> int:
 
 @inlined
 def next_seat(seat: int) -> int:
-    return 0 if seat == 2 else seat + 1
+    return pick(seat == 2, 0, seat + 1)

@@ -4,7 +4,11 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ulti_core.kernel.jit import Struct, compiled, count, inlined, lowest
+from ulti_core.kernel.jit import Struct, compiled, inlined
+from ulti_core.kernel.native import count
+
+
+_NTH_BIT = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.int8)
 
 
 class Dice(Struct):
@@ -38,10 +42,10 @@ def chance(dice: Dice) -> float:
 
 @inlined
 def any_of(dice: Dice, mask: int) -> int:
-    """One of the set bits, each as likely."""
-    for _ in range(roll(dice, count(mask))):
-        mask &= mask - 1
-    return lowest(mask)
+    """One of the set bits among the lowest 32, each as likely."""
+    skip = roll(dice, count(mask))
+    byte = 8 * ((skip >= count(mask & 0xFF)) + (skip >= count(mask & 0xFFFF)) + (skip >= count(mask & 0xFFFFFF)))
+    return byte + int(_NTH_BIT[mask >> byte & 0xFF, skip - count(mask & (1 << byte) - 1)])
 
 
 @compiled

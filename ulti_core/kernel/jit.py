@@ -11,8 +11,8 @@ from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar, cast, get
 import numba
 import numpy as np
 import platformdirs
-from numba.core import cgutils, event, types
-from numba.extending import intrinsic, overload, register_jitable, typeof_impl
+from numba.core import event, types
+from numba.extending import register_jitable, typeof_impl
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Ints: TypeAlias = MutableSequence[int]
@@ -107,89 +107,10 @@ def _field(name: str, annotation: Any) -> tuple[Any, ...]:
     return name, getattr(element, "dtype", element), tuple(shape)
 
 
-Record = TypeVar("Record", bound=Struct)
+# In compiled code a struct's class stands for its layout.
 typeof_impl.register(
     type,
     lambda cls, context, otherwise=typeof_impl.dispatch(type): (
         types.DType(numba.from_dtype(cls.dtype)) if issubclass(cls, Struct) else otherwise(cls, context)
     ),
 )
-
-
-def local(struct: type[Record]) -> Record:
-    """An uninitialised record on the stack. It must not outlive the function that asks for it."""
-    return struct.new()
-
-
-def copy(target: Record, source: Record) -> None:
-    """Overwrite one record with another."""
-    for name in source.dtype.names or ():
-        setattr(target, name, getattr(source, name))
-
-
-def clear(target: Struct) -> None:
-    """Fill a record with zeros."""
-    copy(target, np.zeros(1, target.dtype)[0])
-
-
-def count(mask: int) -> int:
-    """The number of set bits."""
-    return int(mask).bit_count()
-
-
-def lowest(mask: int) -> int:
-    """The position of the lowest set bit."""
-    return int(mask & -mask).bit_length() - 1
-
-
-def highest(mask: int) -> int:
-    """The position of the highest set bit."""
-    return int(mask).bit_length() - 1
-
-
-def _instruction(function: Callable[[int], int], emit: Callable[..., Any]) -> None:
-    @intrinsic  # type: ignore[untyped-decorator]
-    def native(_typing: Any, mask: Any) -> Any:
-        return types.int64(types.int64), lambda _context, builder, _signature, args: emit(builder, args[0])
-
-    overload(function, jit_options={"forceinline": True, **_OPTIONS})(lambda mask: lambda mask: native(mask))
-
-
-_instruction(count, lambda builder, mask: builder.ctpop(mask))
-_instruction(lowest, lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
-_instruction(highest, lambda builder, mask: builder.sub(mask.type(63), builder.ctlz(mask, cgutils.false_bit)))
-
-
-@numba.extending.type_callable(local)  # type: ignore[untyped-decorator]
-def _type_local(_typing: Any) -> Any:
-    return lambda struct: struct.dtype
-
-
-@numba.extending.lower_builtin(local, types.DType)  # type: ignore[untyped-decorator]
-def _lower_local(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
-    with builder.goto_entry_block():
-        slot = builder.alloca(context.get_data_type(signature.return_type))
-    slot.align = 32
-    return slot
-
-
-@numba.extending.type_callable(copy)  # type: ignore[untyped-decorator]
-def _type_copy(_typing: Any) -> Any:
-    return lambda target, source: types.none if target == source else None
-
-
-@numba.extending.lower_builtin(copy, types.Record, types.Record)  # type: ignore[untyped-decorator]
-def _lower_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.raw_memcpy(builder, args[0], args[1], cgutils.intp_t(signature.args[0].size), 1)
-    return context.get_dummy_value()
-
-
-@numba.extending.type_callable(clear)  # type: ignore[untyped-decorator]
-def _type_clear(_typing: Any) -> Any:
-    return lambda target: types.none
-
-
-@numba.extending.lower_builtin(clear, types.Record)  # type: ignore[untyped-decorator]
-def _lower_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
-    return context.get_dummy_value()

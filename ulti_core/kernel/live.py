@@ -5,7 +5,8 @@ from ulti_core.kernel.cards import has
 from ulti_core.kernel.codes import Ending, Fault, Move, Phase
 from ulti_core.kernel.dice import Dice, seed_dice
 from ulti_core.kernel.endings import call_revoke, finish, may_call_revoke, may_give_rest, may_stop
-from ulti_core.kernel.jit import Array, compiled, entry, local
+from ulti_core.kernel.jit import Array, compiled, entry
+from ulti_core.kernel.native import local
 from ulti_core.kernel.payment import Score, score_deal
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.tricks import legal_cards

@@ -13,7 +13,8 @@ A small number is the character `CODE_ZERO + number`, and NONE the one before:
 from typing import Annotated, NamedTuple
 
 from ulti_core.kernel.codes import NONE, Ending
-from ulti_core.kernel.jit import Array, Ints, Struct, compiled, highest, inlined, lowest
+from ulti_core.kernel.jit import Array, Ints, Struct, compiled, inlined
+from ulti_core.kernel.native import highest, lowest
 from ulti_core.kernel.judging import final_haul, side_points
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.state import Board, Rules, Table
@@ -68,6 +69,8 @@ class Result(Struct):
     hand_game: bool
     forced: bool
     bids: Annotated[int, "i1"]
+    robberies: Annotated[int, "i1"]  # how often the talon was taken by choice
+    robbers: Annotated[int, "i1"]  # by whom, as bits
     card_points: Annotated[int, "i1"]  # the declarer's, or NONE if play ended early
 
 
@@ -141,6 +144,11 @@ def _write_result(rules: Rules, table: Table, score: Score, result: Result) -> N
     result.winners, result.contract, result.declarer = board.winners, board.contract, board.declarer
     result.made_parts, result.made = score.made_parts, score.made_parts == board.parts != 0
     result.hand_game, result.bids = board.hand_game, board.bids
+    result.robberies = result.robbers = 0
+    for call in range(0 if rules.one_round else 1, board.calls):
+        if board.call_took_talon[call] and (call == board.declarer or not rules.one_round):
+            result.robberies += 1
+            result.robbers |= 1 << call % 3
     # The forehand had to bid something, and this was the least that the ladder offers.
     had_to_open = board.bids == 1 and not rules.one_round and not rules.opener_may_pass
     result.forced = had_to_open and board.rank == rules.contracts[0].rank

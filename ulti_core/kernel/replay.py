@@ -30,7 +30,8 @@ from ulti_core.kernel.endings import (
     must_stop,
     played_out,
 )
-from ulti_core.kernel.jit import Array, Ints, Struct, compiled, count, entry, inlined, local, lowest
+from ulti_core.kernel.jit import Array, Ints, Struct, compiled, entry, inlined
+from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.logs import (
     ALL_MARRIAGES,
     CODE_ZERO,

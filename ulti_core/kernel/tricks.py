@@ -1,9 +1,10 @@
 """Which cards may be played, and who wins them."""
 
 from ulti_core.kernel.announcements import unspoken_marriages
-from ulti_core.kernel.cards import ABOVE, has, next_seat, same_suit
+from ulti_core.kernel.cards import ABOVE, either, has, next_seat, same_suit
 from ulti_core.kernel.codes import NONE, Fault
 from ulti_core.kernel.jit import compiled, inlined
+from ulti_core.kernel.native import count, pick
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 
 
@@ -16,19 +17,19 @@ def beaters(card: int, trumps: int, order: int) -> int:
 @inlined
 def following(hand: int, led: int, trumps: int) -> int:
     """Follow suit; failing that, trump; failing that, play anything."""
-    return hand & same_suit(led) or hand & trumps or hand
+    return either(hand & same_suit(led), either(hand & trumps, hand))
 
 
 @inlined
 def replies(hand: int, led: int, trumps: int, must_beat_with: int) -> int:
     cards = following(hand, led, trumps)
-    return cards & must_beat_with or cards
+    return either(cards & must_beat_with, cards)
 
 
 @inlined
 def keeping(cards: int, kept_seven: int) -> int:
     """The 7 of an ulti is played only when nothing else may be."""
-    return cards & ~kept_seven or cards
+    return either(cards & ~kept_seven, cards)
 
 
 @inlined
@@ -42,7 +43,7 @@ def _before_keeping(rules: Rules, board: Board, hand: int) -> int:
 @inlined
 def legal_cards(rules: Rules, board: Board, seat: Seat) -> int:
     cards = _before_keeping(rules, board, seat.hand)
-    return keeping(cards, board.kept_seven if seat.number == board.declarer else 0)
+    return keeping(cards, pick(seat.number == board.declarer, board.kept_seven, 0))
 
 
 @compiled
@@ -83,11 +84,11 @@ def play_card(table: Table, card: int) -> None:
         board.led, board.best, board.best_seat = card, card, seat
     else:
         wins = has(beaters(board.best, board.trumps, board.order), card)
-        board.best = card if wins else board.best
-        board.best_seat = seat if wins else board.best_seat
+        board.best = pick(wins, card, board.best)
+        board.best_seat = pick(wins, seat, board.best_seat)
     board.trick |= 1 << card
     board.turn = next_seat(seat)
-    if board.plays % 3 == 0:
+    if count(board.trick) == 3:
         _gather_trick(table)
 
 

@@ -21,7 +21,8 @@ from ulti_core.kernel.auction import (
 from ulti_core.kernel.cards import has, next_seat
 from ulti_core.kernel.codes import NONE, Ending, Fault, Move, Phase, Said, Stop
 from ulti_core.kernel.endings import finish, may_concede, no_trump_is_lost, played_out
-from ulti_core.kernel.jit import compiled, count, inlined, lowest
+from ulti_core.kernel.jit import compiled, inlined
+from ulti_core.kernel.native import count, lowest
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.tricks import first_leader, legal_cards, play_card, prepare_play, show_hands, why_not
 

@@ -1,0 +1,35 @@
+"""The `ulti` command. Each command imports what it needs when it runs, so that help comes at once."""
+
+import os
+import sys
+
+import typer
+
+from pipelines.cli import bots, logs, serve, warehouse
+from pipelines.cli.output import COULD_NOT_RUN, note
+from ulti_core.errors import UltiError
+
+app = typer.Typer(
+    help="Verified logs, bot self-play and statistics for Ulti. ULTI_DATA names the data folder (default ./data).",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for group in (serve, logs, bots, warehouse):
+    app.add_typer(group.app)
+
+
+def main() -> None:
+    try:
+        app(logs.with_bare_force_rules(sys.argv[1:]), prog_name="ulti")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        from_database = type(error).__module__.lstrip("_").startswith("duckdb")
+        if not isinstance(error, UltiError | OSError) and not from_database:
+            raise
+        for line in str(error).splitlines():
+            note(line)
+        if from_database and ".parquet" in str(error) and "batches" in str(error):
+            note("A stored file may be damaged. Run `ulti doctor`.")
+        sys.exit(COULD_NOT_RUN)

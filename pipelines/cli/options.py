@@ -1,0 +1,31 @@
+"""What several commands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipelines.folder import DataFolder
+
+if TYPE_CHECKING:
+    from ulti_core.rules import RuleLibrary, RuleSet
+
+Rules = Annotated[str, typer.Option(metavar="R", help="A rule set's name, or the path of a TOML file.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same deals.")]
+WorkerCount = Annotated[int | None, typer.Option("--workers", min=1, max=1024, help="By default, every core.")]
+
+
+def library() -> "RuleLibrary":
+    from ulti_core.rules import RuleLibrary
+
+    return RuleLibrary(DataFolder.default().rules)
+
+
+def find_rules(name_or_path: str) -> "RuleSet":
+    return library().load(name_or_path)
+
+
+def ready_folder() -> DataFolder:
+    from pipelines.warehouse.database import prepare
+
+    return prepare(DataFolder.default())

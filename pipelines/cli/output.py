@@ -1,0 +1,61 @@
+"""Results go to standard output, progress and notes to standard error. Users' text stays text."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+
+import msgspec
+
+from ulti_core.text import printable
+
+NOT_ALL_OK, COULD_NOT_RUN = 1, 2
+_JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def as_json(value: object) -> str:
+    return _JSON.encode(value).decode()
+
+
+def say_json(value: object) -> None:
+    print(as_json(value))
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns that are never cut short, with numbers to the right."""
+    rows = list(rows)
+    numeric = [any(_is_number(row[column]) for row in rows) for column in range(len(header))]
+    lines = [[printable(_cell(value)) for value in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in (lines[0], ["─" * width for width in widths], *lines[1:]):
+        cells = zip(line, widths, numeric, strict=True)
+        print("  ".join(text.rjust(width) if right else text.ljust(width) for text, width, right in cells).rstrip())
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}" if abs(value) >= 0.001 or value == 0 else f"{value:.2e}"
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+@contextmanager
+def progress_bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda done: bar.advance(task, done)

@@ -1,0 +1,73 @@
+"""What `ulti rules` prints."""
+
+from msgspec import inspect
+
+from pipelines.cli.options import find_rules
+from pipelines.cli.output import say, say_json, say_table
+from pipelines.folder import DataFolder
+from ulti_core.errors import RulesError
+from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.rules.contracts import PART_NAMES
+from ulti_core.rules.options import Options
+from ulti_core.tables import toml_value
+
+
+def listing(library: RuleLibrary) -> list[dict[str, object]]:
+    rows: list[dict[str, object]] = []
+    for name in library.names():
+        try:
+            rules = library.named(name)
+            rows.append({"name": name, "contracts": len(rules.ladder), "description": rules.description})
+        except RulesError as problem:
+            rows.append({"name": name, "contracts": None, "description": str(problem)})
+    return rows
+
+
+def find_any(name: str) -> RuleSet:
+    """A rule set as it is now or, failing that, as stored deals were played under it."""
+    try:
+        return find_rules(name)
+    except RulesError as problem:
+        from pipelines.warehouse.rule_sets import StoredRuleSets
+
+        is_missing = str(problem).startswith("There is no rule set")
+        try:
+            if is_missing:
+                return StoredRuleSets(DataFolder.default())[name]
+        except RulesError:
+            pass
+        raise
+
+
+def describe(rules: RuleSet, as_json: bool) -> None:
+    ladder = [
+        {
+            "rank": each.rank,
+            "contract": each.name,
+            "value": each.total,
+            "parts": {PART_NAMES[part]: value for part, value in each.values.items()},
+        }
+        for each in rules.ladder
+    ]
+    if as_json:
+        say_json({"name": rules.name, "description": rules.description, "ladder": ladder, "options": rules.tables()})
+        return
+    say(f"{rules.name}: {rules.description}".rstrip(": "))
+    say()
+    ranks = sorted({each.rank for each in rules.ladder})
+    say_table(
+        ("rung", "contract", "value", "parts"),
+        (
+            (ranks.index(each.rank) + 1, each.name, each.total, " + ".join(map(str, each.values.values())))
+            for each in rules.ladder
+        ),
+    )
+    tables = rules.tables()
+    for section in inspect.type_info(Options).fields:  # type: ignore[attr-defined]
+        say()
+        say(f"[{section.name}]")
+        for option in section.type.fields:
+            value = tables[section.name][option.encode_name]
+            shown = "[…]" if isinstance(value, list) and value else toml_value(value)
+            setting = f"# {option.encode_name}" if value is None else f"{option.encode_name} = {shown}"
+            say(f"{setting:<34} # {option.type.extra_json_schema['description']}")

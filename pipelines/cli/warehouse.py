@@ -1,0 +1,124 @@
+"""Commands for what is stored."""
+
+import csv
+import sys
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from pipelines.cli.options import AsJson, ready_folder
+from pipelines.cli.output import NOT_ALL_OK, as_json, note, progress_bar, say, say_json, say_table
+from pipelines.folder import DataFolder
+from ulti_core.errors import UltiError
+from ulti_core.text import spreadsheet_safe
+
+app = typer.Typer()
+_TABLE_ROWS = 10_000
+
+
+@app.command()
+def sql(
+    query: str, form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
+    json_array: AsJson = False,
+) -> None:
+    """Query the warehouse. `show tables` lists the views."""
+    from pipelines.warehouse.sql_command import run_query
+
+    with run_query(ready_folder(), query) as result:
+        header = [column[0] for column in result.description]
+        rows = (row for rows in iter(lambda: result.fetchmany(2048), []) for row in rows)
+        if form == "json" or json_array:
+            keys = [name if name not in header[:place] else f"{name}_{place}" for place, name in enumerate(header)]
+            print("[", end="")
+            for number, row in enumerate(rows):
+                print(",\n " * (number > 0) + as_json(dict(zip(keys, row, strict=True))), end="")
+            print("]")
+        elif form == "csv":
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerow(map(spreadsheet_safe, header))
+            writer.writerows([spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+        else:
+            say_table(header, result.fetchmany(_TABLE_ROWS))
+            if result.fetchone():
+                note(f"Only the first {_TABLE_ROWS:,} rows are shown. --format csv or json gives them all.")
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="Ending in .jsonl, .jsonl.gz or .duckdb.")],
+    where: Annotated[str | None, typer.Option(metavar="SQL", help="A condition on the view `deals`.")] = None,
+    limit: Annotated[int | None, typer.Option(min=0)] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write deals as records, or as a database that stands alone."""
+    from pipelines.warehouse.export import export as write_out
+
+    if file.exists() and file.stat().st_size and not overwrite:
+        raise UltiError(f"{file} exists. Choose another name, or add --overwrite.")
+    exported = write_out(ready_folder(), file, where, limit)
+    if exported.without_cards:
+        note(f"{exported.without_cards:,} rows of score sheets were left out: they have no cards. A .duckdb holds them.")
+    if as_json:
+        say_json({"deals": exported.deals})
+    else:
+        say(f"Wrote {exported.deals:,} deals to {file}.")
+
+
+@app.command()
+def doctor(
+    quick: Annotated[bool, typer.Option("--quick", help="Check the files, but replay no deals.")] = False,
+    set_aside: Annotated[bool, typer.Option("--set-aside", help="Move damaged batches out of the views.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check every batch against its checksums, and replay the stored deals."""
+    from pipelines.warehouse import lake, upkeep
+    from pipelines.warehouse.database import prepare
+
+    folder, diagnoses = prepare(DataFolder.default(), refresh=True), []
+    with progress_bar("Checking", len(lake.batch_paths(folder))) as advance:
+        for diagnosis in upkeep.examine(folder, replay=not quick):
+            diagnoses.append(diagnosis)
+            advance(1)
+    damaged = {each.batch: each.problem for each in sorted(diagnoses) if each.problem}
+    deals = sum(each.deals for each in diagnoses)
+    if as_json:
+        say_json({"batches": len(diagnoses), "deals": deals, "damaged": damaged})
+    else:
+        for batch, problem in damaged.items():
+            say(f"{batch}: {problem}")
+        say(f"{len(diagnoses):,} batches checked, {deals:,} deals replayed, {len(damaged):,} damaged.")
+    if damaged and set_aside:
+        upkeep.set_aside(folder, list(damaged))
+        note(f"They are now in {folder.damaged}. Import those files, or run those simulations, again.")
+    elif damaged:
+        note("Restore them from a backup, or run `ulti doctor --set-aside`.")
+    raise typer.Exit(NOT_ALL_OK if damaged else 0)
+
+
+@app.command()
+def prune(
+    older_than: Annotated[int | None, typer.Option(metavar="DAYS", min=0, max=36500)] = None,
+    before: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"])] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be freed.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Free old simulated deals. Their statistics stay, and logs are never touched."""
+    from pipelines.warehouse import lake, upkeep
+
+    if (older_than is None) == (before is None):
+        raise UltiError("Say which deals to free: either --older-than DAYS or --before DATE.")
+    folder = ready_folder()
+    # With 0 days, today's go too.
+    cutoff = before.date() if before else date.today() - timedelta((older_than or 0) - 1)
+    batches = upkeep.prunable(folder, cutoff)
+    deals = sum(stream.stop - stream.start for batch in batches for stream in batch.manifest.streams)
+    size = sum(file.size for batch in batches for name, file in batch.manifest.files.items() if lake.is_shard(name))
+    if not dry_run:
+        upkeep.prune(folder, batches)
+    if as_json:
+        say_json({"batches": len(batches), "deals": deals, "bytes": size})
+    else:
+        say(f"{'Would free' if dry_run else 'Freed'} {size / 1e6:,.1f} MB: {deals:,} deals in {len(batches):,} batches.")

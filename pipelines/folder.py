@@ -1,0 +1,50 @@
+"""The data folder, which holds everything that is the user's."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    root: Path
+
+    @classmethod
+    def default(cls) -> "DataFolder":
+        return cls(Path(os.environ.get("ULTI_DATA") or "data").expanduser().resolve())
+
+    @property
+    def database(self) -> Path:
+        return self.root / "ulti.duckdb"
+
+    @property
+    def settings(self) -> Path:
+        return self.root / "ulti.toml"
+
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
+    @property
+    def rules(self) -> Path:
+        return self.root / "rules"
+
+    @property
+    def dagster_home(self) -> Path:
+        return self.root / "dagster"
+
+    @property
+    def lake(self) -> Path:
+        return self.root / "lake"
+
+    @property
+    def batches(self) -> Path:
+        return self.lake / "batches"
+
+    @property
+    def staging(self) -> Path:
+        return self.lake / "staging"
+
+    @property
+    def damaged(self) -> Path:
+        return self.lake / "damaged"

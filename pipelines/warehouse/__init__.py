@@ -1,0 +1,1 @@
+"""Batches of Parquet files, published whole, and the DuckDB views over them."""

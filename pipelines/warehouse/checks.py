@@ -1,0 +1,32 @@
+"""What a staged batch must show before it is published."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ulti_core.errors import UltiError
+
+ALL_DEALS_REPLAY, COUNTS_RECONCILE, SCORES_BALANCE = "all_deals_replay", "counts_reconcile", "scores_balance"
+
+
+class Check(NamedTuple):
+    name: str
+    passed: bool
+    finding: str
+
+
+def deals_replay(failed: list[int], deals: int) -> Check:
+    example = f", such as deal {failed[0]}" if failed else ""
+    return Check(ALL_DEALS_REPLAY, not failed, f"{len(failed):,} of {deals:,} stored deals fail to replay{example}")
+
+
+def counts_reconcile(expected: int, found: int) -> Check:
+    return Check(COUNTS_RECONCILE, expected == found, f"{expected:,} rows were expected and {found:,} found")
+
+
+def scores_balance(unbalanced: int) -> Check:
+    return Check(SCORES_BALANCE, not unbalanced, f"{unbalanced:,} deals have scores that do not add up to zero")
+
+
+def require(checks: Iterable[Check]) -> None:
+    if failures := [check.finding for check in checks if not check.passed]:
+        raise UltiError(f"Nothing was published: {'; '.join(failures)}.")

@@ -1,0 +1,1 @@
+"""Users' logs into the warehouse, each deal once, and out again."""

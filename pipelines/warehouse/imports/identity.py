@@ -1,0 +1,118 @@
+"""Decide, file by file, which deals are new, which are duplicates and which are corrections."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from pipelines.warehouse.imports import evenings
+from pipelines.warehouse.queries import Scope, sql_files
+
+_LINKS = pa.schema({"position": pa.int64(), "deal_id": pa.int64(), "replaces": pa.bool_()})
+# Deals with cards know each other by them. Only where a sheet is involved do the scores have to tell.
+_SHARED_EVENINGS = """
+    CREATE OR REPLACE TABLE shared_evenings AS
+    SELECT evening
+    FROM (SELECT evening, bool_and(evidence = 'play') AS carded FROM arrivals GROUP BY ALL) AS new
+    JOIN (SELECT evening, bool_and(evidence = 'play') AS carded FROM known GROUP BY ALL) AS old USING (evening)
+    WHERE NOT (new.carded AND old.carded)
+"""
+_NEW_ROWS = """
+    SELECT evening, day IS NOT NULL, match, position, payments, story, version_key, evidence
+    FROM arrivals SEMI JOIN shared_evenings USING (evening) ANTI JOIN links USING (position)
+    WHERE position = first_position ORDER BY position
+"""
+_STORED_ROWS = """
+    SELECT evening, run_id, file, match, deal_id, payments, story, version_key, evidence,
+        (SELECT any_value(evidence) FROM known AS now WHERE now.deal_id = known.deal_id AND now.shown IS NOT NULL)
+    FROM known SEMI JOIN shared_evenings USING (evening) ANTI JOIN links USING (deal_id)
+    ORDER BY revision
+"""
+_LOOKALIKES = """
+    SELECT count(DISTINCT position) FROM arrivals ANTI JOIN links USING (position)
+    JOIN known USING (cards_key, evening)
+    WHERE arrivals.evidence = 'play' AND position = first_position AND shown IS NOT NULL
+        AND (arrivals.slot_key = known.slot_key OR list_count(arrivals.players) > 0)
+"""
+_REMEMBER = """
+    INSERT INTO known BY NAME
+    SELECT * EXCLUDE (position, first_position, is_stored, replaces), $first_revision + position AS revision,
+        $run_id AS run_id, getvariable('file') AS file, CASE WHEN is_stored THEN $batch END AS shown
+    FROM settled
+"""
+
+
+@dataclass
+class Settlement:
+    stored: int = 0
+    replaced: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+class Identity:
+    """Keeps the tables `known`, `removals` and, for the latest file, `settled`."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, scope: Scope, batch: str, last_deal: int) -> None:
+        self._connection, self._batch, self.last_deal = connection, batch, last_deal
+        connection.execute(scope.expand(sql_files("imports")["known"]))
+        connection.execute("CREATE TABLE removals (batch VARCHAR, deal_id BIGINT)")
+
+    def _rows(self, sql: str) -> list[tuple[Any, ...]]:
+        return self._connection.execute(sql).fetchall()
+
+    def settle(self, file: str, run_id: str, first_revision: int) -> Settlement:
+        """Settle the deals in the view `incoming`."""
+        run = self._connection.execute
+        run("SET VARIABLE file = ?", [file])
+        run("SET VARIABLE last_deal = ?::BIGINT", [self.last_deal])
+        run(sql_files("imports")["match_deals"])
+        notes = self._link_evenings(file)
+        if lookalikes := self._rows(_LOOKALIKES)[0][0]:
+            notes.append(
+                f"{lookalikes:,} deals have the cards of stored ones but differ from them, "
+                "and cannot be told to be corrections; both are kept"
+            )
+        run(sql_files("imports")["settle"])
+        run(_REMEMBER, {"first_revision": first_revision, "run_id": run_id, "batch": self._batch})
+        ((stored, replaced, last),) = self._rows("SELECT countif(is_stored), countif(replaces), max(deal_id) FROM settled")
+        self.last_deal = max(self.last_deal, last)
+        return Settlement(stored, replaced, notes)
+
+    def _link_evenings(self, file: str) -> list[str]:
+        self._connection.execute(_SHARED_EVENINGS)
+        if not self._rows("FROM shared_evenings LIMIT 1"):
+            return []
+        new: dict[tuple[int, bool, str], list[evenings.Row]] = defaultdict(list)
+        for evening, dated, match, *row in self._rows(_NEW_ROWS):
+            new[evening, dated, match].append(evenings.Row(*row))
+        old: dict[int, dict[tuple[str, str, str], list[evenings.Row]]] = defaultdict(lambda: defaultdict(list))
+        shown_evidence = {}
+        for evening, run_id, old_file, match, *row, now in self._rows(_STORED_ROWS):
+            old[evening][run_id, old_file, match].append(evenings.Row(*row))
+            shown_evidence[row[0]] = now
+        links: dict[int, evenings.Link] = {}  # by deal
+        doubts = set()
+        for (evening, dated, _), rows in new.items():
+            # The latest import of the same name is the one that a correction revises.
+            rivals = sorted(reversed(old[evening].items()), key=lambda rival: rival[0][1] != file)
+            linked, doubted = set[int](), set()
+            for (_, old_file, _), stored in rivals:
+                if rows[0].evidence == stored[0].evidence == "play":
+                    continue
+                comparison = evenings.compare(rows, stored, old_file == file, dated)
+                evidence = {row.key: row.evidence for row in rows}
+                for link in comparison.links:
+                    if link.position not in linked and link.deal_id not in links:
+                        outranked = shown_evidence[link.deal_id] == "play" != evidence[link.position]
+                        links[link.deal_id] = link._replace(replaces=link.replaces and not outranked)
+                        linked.add(link.position)
+                doubted |= {old_file} if comparison.doubtful else set()
+            doubts |= doubted if len(linked) < len(rows) else set()
+        self._connection.from_arrow(pa.Table.from_pylist([each._asdict() for each in links.values()], _LINKS)).insert_into("links")
+        return [
+            f"some rows may be the same deals as the stored ones from {name}, but that cannot be told; both are kept. "
+            "`ulti forget` takes the wrong import back"
+            for name in sorted(doubts)
+        ]

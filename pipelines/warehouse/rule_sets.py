@@ -1,0 +1,96 @@
+"""The rule sets that stored deals were played under. Each has a label that no other ever shares."""
+
+from itertools import count
+
+from pipelines.folder import DataFolder
+from pipelines.warehouse import lake
+from pipelines.warehouse.schemas import write_rows
+from ulti_core.errors import RulesError
+from ulti_core.kernel.payment import loss
+from ulti_core.rules import DEFAULT_RULES, RuleSet
+from ulti_core.rules.contracts import PART_NAMES
+from ulti_core.rules.library import SHIPPED, extend, is_shipped, shipped
+
+KIND = "rules"
+
+
+def to_stored(rules: RuleSet) -> lake.StoredRules:
+    return lake.StoredRules(rules.name, rules.tables())
+
+
+def from_stored(stored: lake.StoredRules) -> RuleSet:
+    # An option that is newer than the batch takes its default.
+    return extend(shipped(DEFAULT_RULES), stored.name, stored.options)
+
+
+class StoredRuleSets:
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
+        self._by_label: dict[str, RuleSet] = {}
+
+    def remember(self, manifest: lake.Manifest) -> None:
+        for label, stored in manifest.rule_sets.items():
+            if label not in self._by_label:
+                self._by_label[label] = from_stored(stored)
+
+    def _refresh(self) -> None:
+        for batch in lake.batches(self._folder, KIND):
+            self.remember(batch.manifest)
+
+    def __getitem__(self, label: str) -> RuleSet:
+        if label not in self._by_label:
+            self._refresh()
+        if label not in self._by_label:
+            raise RulesError(f"The stored rule set {label} is missing. Run `ulti doctor`.")
+        return self._by_label[label]
+
+    def _known(self, rules: RuleSet) -> str | None:
+        return next((label for label, known in self._by_label.items() if known == rules), None)
+
+    def label(self, rules: RuleSet) -> str:
+        """Its name, or `name#2` if that belongs to other rules. A new rule set is stored first."""
+        if label := self._known(rules):
+            return label
+        with lake.exclusive(self._folder, KIND):
+            self._refresh()
+            if label := self._known(rules):
+                return label
+            taken = {*self._by_label, *(() if is_shipped(rules) else SHIPPED)}
+            labels = (rules.name if number == 1 else f"{rules.name}#{number}" for number in count(1))
+            label = next(label for label in labels if label not in taken)
+            _store(self._folder, label, rules)
+        self._by_label[label] = rules
+        return label
+
+
+def restore(folder: DataFolder) -> None:
+    """Store again any rule set whose own batch is gone, from the copy in a batch of its deals."""
+    with lake.exclusive(folder, KIND):
+        present = {label for batch in lake.batches(folder, KIND) for label in batch.manifest.rule_sets}
+        used = {label: rules for batch in lake.batches(folder) for label, rules in batch.manifest.rule_sets.items()}
+        for label in sorted(used.keys() - present):
+            _store(folder, label, from_stored(used[label]))
+
+
+def _store(folder: DataFolder, label: str, rules: RuleSet) -> None:
+    stage = lake.fresh_stage(folder, KIND)
+    rows = (
+        {
+            "rules": label,
+            "code": code,
+            "contract": contract.name,
+            "rank": contract.rank,
+            "value": contract.total,
+            "hearts": contract.bid.piros and not contract.bid.no_trump,
+            "no_trump": contract.bid.no_trump,
+            "part": PART_NAMES[part],
+            "part_code": part,
+            "part_value": value,
+            "part_loss": loss(rules.kernel, part, value, 1),
+            "doubled_loss": loss(rules.kernel, part, value, 2),
+        }
+        for code, contract in enumerate(rules.ladder)
+        for part, value in contract.values.items()
+    )
+    write_rows(stage, "ladders", rows)
+    lake.publish(folder, stage, lake.next_name(folder, KIND), lake.Manifest(rule_sets={label: to_stored(rules)}))

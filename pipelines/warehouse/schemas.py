@@ -1,0 +1,170 @@
+"""The columns of each kind of Parquet file in a batch. docs/architecture.md explains the format."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+TEXT, NAME = pa.string(), pa.dictionary(pa.int8(), pa.string())
+MOMENT = pa.timestamp("us", "UTC")
+LOG_TEXTS = ("auction", "discards", "marriages", "kontras", "play")
+
+
+def _by_seat(name: str, kind: Any) -> dict[str, Any]:
+    return {f"{name}_{seat}": kind for seat in range(3)}
+
+
+PLAYED = {
+    "contract": NAME,
+    "trump": pa.int8(),
+    "declarer": pa.int8(),
+    "ending": pa.int8(),
+    "made": pa.bool_(),
+    "made_parts": pa.int16(),
+    "hand_game": pa.bool_(),
+    "forced": pa.bool_(),
+    "bids": pa.int8(),
+    "robberies": pa.int8(),
+    "robbers": pa.int8(),
+    "card_points": pa.int8(),
+    "winners": pa.int32(),
+    **_by_seat("score", pa.int32()),
+    **_by_seat("dealt", pa.uint32()),
+    **_by_seat("hand", pa.uint32()),
+    **dict.fromkeys(LOG_TEXTS, TEXT),
+    "bid_path": TEXT,  # the contracts bid, a character each
+    "items": pa.list_(pa.int64()),  # see `columns.ITEM_FIELDS`
+}
+_DEAL = {
+    "deal_id": pa.int64(),
+    "run_id": TEXT,
+    "rules": TEXT,
+    "population": TEXT,
+    "day": pa.date32(),
+    "match_id": pa.int64(),
+    **_by_seat("player", TEXT),
+    "dealer": TEXT,
+    **PLAYED,
+}
+_KEYS = {"content_key": pa.uint64(), "slot_key": pa.uint64(), "version_key": pa.uint64()}
+_LOGGED = {
+    **_DEAL,
+    "batch": TEXT,
+    "revision": pa.int64(),  # orders the versions of one deal
+    "file": TEXT,
+    "line": pa.int64(),
+    "position": pa.int64(),
+    "record_id": TEXT,
+    "match": TEXT,
+    "played_at": MOMENT,
+    "written_at": TEXT,
+    "status": TEXT,
+    "evidence": TEXT,
+    "message": TEXT,
+    "written": pa.list_(pa.int64()),
+    "occurrence": pa.int64(),
+    **_KEYS,
+}
+_REJECT = {
+    "reject_id": pa.int64(),
+    "run_id": TEXT,
+    "file": TEXT,
+    "line": pa.int64(),
+    "position": pa.int64(),
+    "record_id": TEXT,
+    "status": TEXT,
+    "reason": TEXT,
+    "at": pa.int32(),
+    "message": TEXT,
+    "raw": TEXT,
+    "table_key": TEXT,  # its players and date, if they can be read
+    "cards_key": TEXT,  # its cards, if they are a deal
+}
+_RUN = {
+    "run_id": TEXT,
+    "kind": TEXT,
+    "finished_at": MOMENT,
+    "seconds": pa.float64(),
+    "night": pa.date32(),
+    "what": TEXT,
+    "settings": TEXT,
+    **dict.fromkeys(("read", "accepted", "duplicate", "rejected", "mismatched", "replaced"), pa.int64()),
+    "notes": pa.list_(TEXT),
+    "sha256": TEXT,
+}
+_STUDY = {"run_id": TEXT, "rules": TEXT, "population": TEXT, "day": pa.date32()}
+
+SCHEMAS = {
+    "simulated": pa.schema({**_DEAL, "night": pa.date32()}),
+    "logged": pa.schema(_LOGGED),
+    "copies": pa.schema(_LOGGED),  # duplicates, kept in case the import that holds the deal is forgotten
+    "removed": pa.schema({"batch": TEXT, "deal_id": pa.int64()}),
+    "rejects": pa.schema(_REJECT),
+    "cleared": pa.schema({"reject_id": pa.int64(), "run_id": TEXT}),
+    "forgotten": pa.schema({"run_id": TEXT}),
+    "runs": pa.schema(_RUN),
+    "ladders": pa.schema(
+        {
+            "rules": TEXT,
+            "code": pa.int8(),
+            "contract": TEXT,
+            "rank": pa.int16(),
+            "value": pa.int32(),
+            "hearts": pa.bool_(),
+            "no_trump": pa.bool_(),
+            "part": TEXT,
+            "part_code": pa.int8(),
+            "part_value": pa.int32(),
+            "part_loss": pa.int32(),
+            "doubled_loss": pa.int32(),
+        }
+    ),
+    "forced": pa.schema(
+        {
+            **_STUDY,
+            "hand_id": pa.int64(),
+            "contract": TEXT,
+            "trump": pa.int8(),
+            "hand": pa.uint32(),
+            "discard": pa.uint32(),
+            "made": pa.bool_(),
+            "main_made": pa.bool_(),
+            "declarer_score": pa.int32(),
+        }
+    ),
+    "solved": pa.schema(
+        {
+            **_STUDY,
+            "deal_id": pa.int64(),
+            "contract": TEXT,
+            "made": pa.bool_(),
+            "open_made": pa.bool_(),
+            "declarer_score": pa.int32(),
+            "open_score": pa.int32(),
+            "declarer_loss": pa.int32(),
+            "defence_loss": pa.int32(),
+        }
+    ),
+    "duels": pa.schema(
+        {
+            "run_id": TEXT,
+            "rules": TEXT,
+            "bot": TEXT,
+            "opponents": TEXT,
+            "seed": pa.int64(),
+            "number": pa.int64(),
+            **_by_seat("score", pa.int32()),
+        }
+    ),
+}
+
+
+def write_rows(stage: Path, kind: str, rows: Iterable[Mapping[str, Any]]) -> None:
+    write_table(stage, kind, pa.Table.from_pylist(list(rows), SCHEMAS[kind]))
+
+
+def write_table(stage: Path, kind: str, table: Any) -> None:
+    schema = SCHEMAS[kind]
+    pq.write_table(table.select(schema.names).cast(schema), stage / f"{kind}.parquet", compression="zstd")

@@ -1,0 +1,4 @@
+SELECT rules, population, day, contract, conceded, forced,
+{tallies}
+FROM {contract_facts}
+GROUP BY ALL

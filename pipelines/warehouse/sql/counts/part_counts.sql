@@ -1,0 +1,4 @@
+SELECT rules, population, day, contract, part, silent, side,
+{tallies}
+FROM {part_facts}
+GROUP BY ALL

@@ -1,0 +1,3 @@
+SELECT * FROM {rejects_files}
+WHERE run_id NOT IN (SELECT run_id FROM {forgotten})
+    AND reject_id NOT IN (SELECT reject_id FROM {cleared} WHERE run_id NOT IN (SELECT run_id FROM {forgotten}))

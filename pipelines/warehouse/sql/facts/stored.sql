@@ -1,0 +1,3 @@
+SELECT * FROM {stored_simulations}
+UNION ALL BY NAME
+SELECT * FROM {stored_logs}

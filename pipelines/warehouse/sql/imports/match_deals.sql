@@ -1,0 +1,43 @@
+-- Link each incoming deal with cards to a stored deal, if it is one.
+
+-- Equal deals under different ids in one file are different deals; under one id, they are one.
+CREATE OR REPLACE TABLE arrivals AS
+SELECT *, dense_rank() OVER (PARTITION BY content_key ORDER BY first_position) AS occurrence
+FROM (
+    SELECT position, evidence, content_key, slot_key, version_key, cards_key, evening, payments, story,
+        match, rules, population, day, [player_0, player_1, player_2, dealer] AS players,
+        CASE WHEN evidence = 'play' THEN min(position) OVER (PARTITION BY content_key, record_id)
+            ELSE position
+        END AS first_position
+    FROM incoming
+);
+
+-- The same content under the same id comes first; then the same content; then the same slot, which shows
+-- a correction only if there are players or a date to go by, and the file does not also hold the old version.
+CREATE OR REPLACE TABLE links AS
+WITH firsts AS (SELECT * FROM arrivals WHERE evidence = 'play' AND position = first_position),
+candidates AS (
+    SELECT position, deal_id, 1 AS preference, firsts.version_key <> known.version_key AS replaces
+    FROM firsts JOIN known USING (slot_key, content_key)
+    WHERE shown IS NOT NULL
+    UNION ALL
+    SELECT position, deal_id, 2, true
+    FROM firsts JOIN known USING (slot_key)
+    WHERE shown IS NOT NULL AND firsts.content_key <> known.content_key
+        AND (firsts.day IS NOT NULL OR list_count(firsts.players) > 0)
+        AND known.content_key NOT IN (SELECT content_key FROM firsts)
+    UNION ALL
+    SELECT position, deal_id, 3, false
+    FROM firsts JOIN known USING (content_key, occurrence)
+    WHERE known.evidence = 'play'
+),
+best AS (
+    SELECT position, min(preference) AS preference,
+        arg_min(deal_id, preference) AS deal_id, arg_min(replaces, preference) AS replaces
+    FROM candidates
+    GROUP BY ALL
+)
+SELECT arg_min(position, [preference, position]) AS position, deal_id,
+    arg_min(replaces, [preference, position]) AS replaces
+FROM best
+GROUP BY deal_id;

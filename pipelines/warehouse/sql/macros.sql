@@ -1,0 +1,63 @@
+-- No lambdas here or in a view: DuckDB 1.x clients could not read them.
+
+-- 95% intervals: Wilson's for a rate, Student's for a mean.
+CREATE OR REPLACE MACRO wilson_edge(hits, n, z) AS
+    (hits + z * z / 2 + z * sqrt(hits * (1 - hits / nullif(n, 0)) + z * z / 4)) / (n + z * z);
+CREATE OR REPLACE MACRO wilson_low(hits, n) AS
+    CASE WHEN n > 0 THEN greatest(0, wilson_edge(hits::DOUBLE, n, -1.959963984540054::DOUBLE)) END;
+CREATE OR REPLACE MACRO wilson_high(hits, n) AS
+    CASE WHEN n > 0 THEN least(1, wilson_edge(hits::DOUBLE, n, 1.959963984540054::DOUBLE)) END;
+
+-- Tabled up to ten degrees of freedom; beyond, the Cornish-Fisher series is good to five places.
+CREATE OR REPLACE MACRO student_t(df) AS CASE
+    WHEN df > 10 THEN 1.959963985 + (2.372271230 + (2.822498616 + (2.555849680 + 1.589534053 / df) / df) / df) / df
+    WHEN df > 0 THEN [12.706205, 4.302653, 3.182446, 2.776445, 2.570582,
+                      2.446912, 2.364624, 2.306004, 2.262157, 2.228139][df::BIGINT]
+END;
+CREATE OR REPLACE MACRO margin_of_mean(total, squares, n) AS
+    student_t(n - 1) * sqrt(greatest(0, squares - total::DOUBLE * total / n) / (n - 1) / n);
+CREATE OR REPLACE MACRO mean_low(total, squares, n) AS total / n - margin_of_mean(total, squares, n);
+CREATE OR REPLACE MACRO mean_high(total, squares, n) AS total / n + margin_of_mean(total, squares, n);
+
+-- The codes of the stored files.
+CREATE OR REPLACE MACRO code_at(codes, place) AS ascii(substr(codes, place + 1, 1)) - 48;
+CREATE OR REPLACE MACRO suit_name(suit) AS ['hearts', 'bells', 'leaves', 'acorns'][nullif(suit, -1) + 1];
+CREATE OR REPLACE MACRO card_name(card) AS
+    CASE WHEN card >= 0 THEN substr('HBLA', card // 8 + 1, 1) || substr('789UOKTA', card % 8 + 1, 1) END;
+CREATE OR REPLACE MACRO part_name(part) AS
+    ['parti', '40-100', '20-100', 'ulti', 'negyasz', 'negytizes', 'durchmars', 'betli',
+     'schneider', 'schwarz', 'dupla-ulti', '100', 'marriage'][part + 1];
+CREATE OR REPLACE MACRO ending_name(ending) AS
+    ['played', 'conceded', 'rest_to_declarer', 'rest_to_defence', 'revoke', 'decided', 'all_pass', 'ramsch'][ending + 1];
+CREATE OR REPLACE MACRO of_seat(seat, first, second, third) AS
+    CASE seat WHEN 0 THEN first WHEN 1 THEN second WHEN 2 THEN third END;
+
+-- A hand is a mask: bit 8 * suit + rank, with the ranks 7 8 9 U O K T A.
+CREATE OR REPLACE MACRO holding(hand, suit) AS (hand::BIGINT >> 8 * nullif(suit, -1)) & 255;
+CREATE OR REPLACE MACRO suit_cards(held, suit) AS concat_ws(' ',
+    CASE WHEN held & 128 > 0 THEN suit || 'A' END, CASE WHEN held & 64 > 0 THEN suit || 'T' END,
+    CASE WHEN held & 32 > 0 THEN suit || 'K' END, CASE WHEN held & 16 > 0 THEN suit || 'O' END,
+    CASE WHEN held & 8 > 0 THEN suit || 'U' END, CASE WHEN held & 4 > 0 THEN suit || '9' END,
+    CASE WHEN held & 2 > 0 THEN suit || '8' END, CASE WHEN held & 1 > 0 THEN suit || '7' END);
+CREATE OR REPLACE MACRO hand_cards(hand) AS nullif(concat_ws(' ',
+    nullif(suit_cards(holding(hand, 0), 'H'), ''), nullif(suit_cards(holding(hand, 1), 'B'), ''),
+    nullif(suit_cards(holding(hand, 2), 'L'), ''), nullif(suit_cards(holding(hand, 3), 'A'), '')), '');
+CREATE OR REPLACE MACRO count_trumps(hand, trump) AS bit_count(holding(hand, trump));
+CREATE OR REPLACE MACRO count_top_trumps(hand, trump) AS bit_count(holding(hand, trump) & 192);
+CREATE OR REPLACE MACRO holds_seven(hand, trump) AS holding(hand, trump) & 1 = 1;
+CREATE OR REPLACE MACRO count_side_aces(hand, trump) AS
+    bit_count(hand::BIGINT & 2155905152) - coalesce(holding(hand, trump) >> 7, 0);
+CREATE OR REPLACE MACRO count_marriages(hand) AS bit_count(hand::BIGINT & (hand::BIGINT >> 1) & 269488144);
+CREATE OR REPLACE MACRO count_voids(hand) AS
+    (holding(hand, 0) = 0)::TINYINT + (holding(hand, 1) = 0)::TINYINT
+    + (holding(hand, 2) = 0)::TINYINT + (holding(hand, 3) = 0)::TINYINT;
+
+-- A betli gap is a card that is higher than its place in the safe holding 7 9 U K: a lone 8 is one.
+-- `lower` is the ranks below the card without trumps, and `needed` the own cards that make it safe.
+CREATE OR REPLACE MACRO is_gap(held, card, lower, needed) AS
+    (held & card > 0 AND bit_count(held & lower) < needed)::TINYINT;
+CREATE OR REPLACE MACRO suit_gaps(held) AS
+    is_gap(held, 2, 1, 1) + is_gap(held, 4, 3, 1) + is_gap(held, 64, 7, 2) + is_gap(held, 8, 71, 2)
+    + is_gap(held, 16, 79, 3) + is_gap(held, 32, 95, 3) + is_gap(held, 128, 127, 4);
+CREATE OR REPLACE MACRO count_gaps(hand) AS
+    suit_gaps(holding(hand, 0)) + suit_gaps(holding(hand, 1)) + suit_gaps(holding(hand, 2)) + suit_gaps(holding(hand, 3));

@@ -1,0 +1,62 @@
+"""Where shards run: on this machine's cores, or on a Dask cluster."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ulti_core.errors import UltiError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+Progress = Callable[[int], None]  # told of each amount of work as it is done
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int | None = None  # all cores if None
+    scheduler: str | None = None
+
+    @property
+    def threads(self) -> int:
+        return self.count or all_cores()
+
+    def run(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
+        """Each task with its result, as they finish. The first failure stops the rest."""
+        return self._on_cluster(work, tasks) if self.scheduler and tasks else self._on_threads(work, tasks)
+
+    def _on_threads(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
+        # The kernel, Arrow and DuckDB all release the GIL, and threads leave no orphans after a kill.
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            futures = {pool.submit(work, task): task for task in tasks}
+            for future in as_completed(futures):
+                yield futures.pop(future), future.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _on_cluster(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
+        try:
+            import distributed
+        except ImportError:
+            raise UltiError("A scheduler needs Dask. Install Ulti Analytics with its `dask` extra.") from None
+        try:
+            client = distributed.Client(self.scheduler, timeout=10, set_as_default=False)
+        except (OSError, ValueError):
+            raise UltiError(f"No Dask scheduler answers at {self.scheduler}.") from None
+        with client:
+            try:
+                client.wait_for_workers(1, timeout=60)
+            except TimeoutError:
+                raise UltiError(f"The Dask scheduler at {self.scheduler} has no workers.") from None
+            futures = dict(zip(client.map(work, tasks, pure=False), tasks, strict=True))
+            try:
+                for future, result in distributed.as_completed(futures, loop=client.loop, with_results=True):
+                    yield futures.pop(future), result
+            except (distributed.KilledWorker, distributed.CancelledError) as error:
+                raise UltiError(f"The cluster lost the work ({error}). Run again to finish it.") from None
