@@ -48,7 +48,6 @@ _DEAL = {
     "dealer": TEXT,
     **PLAYED,
 }
-_KEYS = {"content_key": pa.uint64(), "slot_key": pa.uint64(), "version_key": pa.uint64()}
 _LOGGED = {
     **_DEAL,
     "batch": TEXT,
@@ -60,12 +59,12 @@ _LOGGED = {
     "match": TEXT,
     "played_at": MOMENT,
     "written_at": TEXT,
+    "has_zone": pa.bool_(),
     "status": TEXT,
     "evidence": TEXT,
     "message": TEXT,
     "written": pa.list_(pa.int64()),
-    "occurrence": pa.int64(),
-    **_KEYS,
+    "occurrence": pa.int64(),  # tells apart equal deals of one file
 }
 _REJECT = {
     "reject_id": pa.int64(),

@@ -27,12 +27,12 @@ def tables_in(path: Path, columns: list[str]) -> Iterator[Any]:
 
 def failed_logs(table: Any, rule_sets: StoredRuleSets) -> list[int]:
     """`failed_replays` for rows of any rule sets, some of which may have no cards."""
-    carded = table.filter(pc.field("hand_0") > 0)
-    return [
-        deal
-        for label in carded["rules"].unique().to_pylist()
-        for deal in failed_replays(rule_sets[label], carded.filter(pc.field("rules") == label))
-    ]
+    carded = pc.greater(table["hand_0"], 0)
+    failed = []
+    for label in table["rules"].unique().to_pylist():
+        if (rows := table.filter(pc.and_(carded, pc.equal(table["rules"], label)))).num_rows:
+            failed += failed_replays(rule_sets[label], rows)
+    return failed
 
 
 def log_of(row: Row) -> Log:

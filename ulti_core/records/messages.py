@@ -9,7 +9,7 @@ from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault, Part
 from ulti_core.kernel.state import Table
 from ulti_core.ledger import Log, calls_in, from_text, pack_logs, pairs_in, replay
 from ulti_core.records.model import Claim, Deal, Entry, Verdict, seat_name
-from ulti_core.records.record import Record, card_names, with_canonical_cards
+from ulti_core.records.record import Record, with_canonical_cards
 from ulti_core.records.ultiarena import Game
 from ulti_core.rules.contracts import PART_NAMES
 
@@ -95,7 +95,7 @@ class _Scene:
         if not isinstance(self.body, Record):
             return "the three hands are not 30 different cards"
         record = with_canonical_cards(self.body)
-        hands = [card_names(hand) for hand in record.dealt or record.hands or []]
+        hands = [str(hand).split() for hand in record.dealt or record.hands or []]
         counts = Counter(card for hand in hands for card in hand)
         sizes = [forehand_size(self.rules.kernel) if record.dealt else 10, 10, 10]
         if twice := [card for card, times in counts.items() if times > 1]:

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from ulti_core.cards import CARD_NUMBERS
 from ulti_core.errors import Unreadable, nearest, quoted
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Part
-from ulti_core.kernel.logs import ALL_MARRIAGES, NOT_A_CARD
+from ulti_core.kernel.logs import ALL_MARRIAGES, CODE_ZERO, NOT_A_CARD
 from ulti_core.kernel.state import MAX_CONTRACTS
 from ulti_core.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
 from ulti_core.records import limits
@@ -34,11 +34,14 @@ _NO_SUCH_SEAT = 4
 _NO_TRUMP_WORDS = {"", "none", "null", "no trump", "no trumps", "nincs", "szintelen"}
 _ENDINGS = {ending.label: ending for ending in Ending if Ending.CONCEDED <= ending <= Ending.REVOKE}
 _ENDINGS |= {"bedobas": Ending.CONCEDED, "rest_to_defense": Ending.REST_TO_DEFENCE, "renonsz": Ending.REVOKE}
-_BITS = {name: 1 << card for name, card in CARD_NUMBERS.items()}
-_CHARACTERS = {name: to_text(card) for name, card in CARD_NUMBERS.items()}
+# The quick way to read canonical cards: each letter becomes a hex digit, and so each card a byte.
+_LETTERS = "789UOKTAHBL "
+_AS_HEX = bytes(ord("0123456789a x"[_LETTERS.find(chr(code))]) for code in range(256))
+_CARD_BYTES = {int(name.encode().translate(_AS_HEX), 16): card for name, card in CARD_NUMBERS.items()}
+_FROM_HEX = bytes(CODE_ZERO + _CARD_BYTES[code] if code in _CARD_BYTES else 0 for code in range(256))
+_BIT_OF = ([0] * CODE_ZERO + [1 << card for card in range(32)]).__getitem__
 _NAMES = list(CARD_NUMBERS)
-_PASSES = [call_text(seat, False, NONE) for seat in range(DEFENCE + 1)]
-_folded = lru_cache(maxsize=4096)(fold)
+_PASS = to_text(NONE)
 _BROKEN_HAND = 1  # no deal has a hand of one card
 
 
@@ -90,7 +93,7 @@ class Record(Struct, gc=False):
         players = _players(self.players) if self.players else ()
         try:
             log = _log(self, rules, players)
-        except KeyError:  # a card that is not in its canonical spelling
+        except ValueError:  # a card that is not in its canonical spelling
             log = _log(with_canonical_cards(self), rules, players)
         return Deal(
             rules,
@@ -170,33 +173,38 @@ def with_canonical_cards(record: Record) -> Record:
     )
 
 
-def card_names(cards: str | Sequence[str]) -> Sequence[str]:
-    return cards.split() if isinstance(cards, str) else cards
+def _card_text(cards: str | tuple[str, ...]) -> bytes:
+    """Canonical cards as the kernel's text. Any other spelling raises `ValueError`."""
+    names = cards if isinstance(cards, str) else " ".join(cards)
+    text = bytes.fromhex(names.encode("ascii").translate(_AS_HEX).decode()).translate(_FROM_HEX)
+    if 0 in text or (text and len(names) != 3 * len(text) - 1):
+        raise ValueError(names)
+    return text
 
 
-def _masks(hands: list[str | tuple[str, ...]] | None) -> Sequence[int]:
-    if not hands:
-        return NO_HANDS
+def _masks(hands: list[str | tuple[str, ...]]) -> Sequence[int]:
+    if len(hands) != 3:
+        return _BROKEN_HAND, _BROKEN_HAND, _BROKEN_HAND
     masks = []
     for hand in hands:
-        names = hand.split() if isinstance(hand, str) else hand
-        mask = sum(map(_BITS.__getitem__, names))
+        text = _card_text(hand)
+        mask = sum(map(_BIT_OF, text))
         # A card that is listed twice carries over into another bit.
-        masks.append(mask if mask and mask.bit_count() == len(names) else _BROKEN_HAND)
-    return masks if len(masks) == 3 else [_BROKEN_HAND] * 3
+        masks.append(mask if mask and mask.bit_count() == len(text) else _BROKEN_HAND)
+    return masks
 
 
 def _log(record: Record, rules: RuleSet, players: Players) -> Log:
     if not record.dealt and not record.hands:
         raise Unreadable("the record has neither `dealt` nor `hands`")
     head = (
-        *_masks(record.dealt),
-        *_masks(record.hands),
+        *(_masks(record.dealt) if record.dealt else NO_HANDS),
+        *(_masks(record.hands) if record.hands else NO_HANDS),
         _trump(record.trump),
         _ending(record.end),
         record.scores is not None,
     )
-    play = "".join(map(_CHARACTERS.__getitem__, card_names(record.play or "")))
+    play = _card_text(record.play or "").decode()
     auction, discards, contract = _auction(record.auction, rules, players)
     marriages = ALL_MARRIAGES if record.marriages is None else _marriages(record.marriages, players)
     kontras = _kontras(record.kontras, contract, players) if record.kontras else ""
@@ -219,31 +227,38 @@ def _ending(text: str | None) -> int:
 def _auction(calls: list[Call], rules: RuleSet, players: Players) -> tuple[str, str, str | None]:
     """The texts of the calls and of the discards, and the words of the last bid."""
     auction, discards, standing = "", "", None
+    known = _plain_calls(rules)
     for call in calls:
-        seat = call.seat if type(call.seat) is int and 0 <= call.seat < 3 else _seat(call.seat, players, DEFENCE)
-        if (call.passes and call.bid is None) or _is_pass(call, rules, seat, standing is None):
-            auction += _PASSES[seat]
-        else:
-            standing = call.bid or ""
-            auction += _bid(rules, seat, standing, call.talon is not False)
+        key = call.seat, call.bid, call.passes, call.talon
+        text = known.get(key)
+        if text is None:
+            seat = _seat(call.seat, players, DEFENCE)
+            contract = NONE if _is_pass(call, rules, seat, standing is None) else rules.find(call.bid or "")
+            takes_talon = contract != NONE and call.talon is not False
+            text = call_text(seat, takes_talon, NO_SUCH_CONTRACT if contract is None else contract)
+            if seat == call.seat and fold(call.bid or "") != "passz" and len(known) < 10_000:
+                known[key] = text
+        auction += text
         discards += _discard(call.discard) if call.discard else NO_DISCARD
+        if call.bid and text[1] != _PASS:
+            standing = call.bid
     return auction, discards, standing
+
+
+@lru_cache(maxsize=64)
+def _plain_calls(_rules: RuleSet) -> dict[tuple[object, ...], str]:
+    """The texts of the calls met so far that mean the same in any record."""
+    return {}
 
 
 @lru_cache(maxsize=4096)
 def _discard(cards: str | tuple[str, ...]) -> str:
-    numbers = [CARD_NUMBERS[name] for name in card_names(cards)]
-    return to_text(*(numbers if len(numbers) == 2 else [NOT_A_CARD if numbers else NONE] * 2))
-
-
-@lru_cache(maxsize=16384)
-def _bid(rules: RuleSet, seat: int, words: str, takes_talon: bool) -> str:
-    contract = rules.find(words)
-    return call_text(seat, takes_talon, NO_SUCH_CONTRACT if contract is None else contract)
+    text = _card_text(cards).decode()
+    return text if len(text) == 2 else to_text(NOT_A_CARD, NOT_A_CARD)
 
 
 def _is_pass(call: Call, rules: RuleSet, seat: int, first: bool) -> bool:
-    words = _folded(call.bid or "")
+    words = fold(call.bid or "")
     if call.passes and words not in ("", "pass", "passz"):
         raise Unreadable(f"a call is both a pass and the bid {quoted(call.bid)}")
     if not words and not call.passes:
@@ -269,10 +284,12 @@ def marriage_text(seat: int, value: int) -> str:
     return to_text(seat, value // 10 if value in (20, 40) else 0)
 
 
+@lru_cache(maxsize=16384)
 def _marriages(marriages: tuple[Marriage, ...], players: Players) -> str:
     return "".join([marriage_text(_seat(each.seat, players, DEFENCE), each.value) for each in marriages])
 
 
+@lru_cache(maxsize=16384)
 def _kontras(kontras: tuple[Kontra, ...], contract: str | None, players: Players) -> str:
     text = ""
     for kontra in kontras:
@@ -282,7 +299,6 @@ def _kontras(kontras: tuple[Kontra, ...], contract: str | None, players: Players
     return text
 
 
-@lru_cache(maxsize=16384)
 def _kontra(seat: int, words: str, contract: str | None) -> str:
     return "".join(to_text(seat, part) for part in parts_meant(words, contract))
 

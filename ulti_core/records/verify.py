@@ -1,6 +1,8 @@
 """Verify whole files, a chunk of records at a time."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -14,8 +16,9 @@ from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
 from ulti_core.text import printable
 
-CHUNK_RECORDS = 10_000
+CHUNK_RECORDS = 2_500
 CHUNK_TEXT = 32 << 20
+_USUAL_THRESHOLD = gc.get_threshold()[0]
 
 
 @dataclass(frozen=True)
@@ -35,16 +38,27 @@ class Verifier:
         name = printable(path.name)
         entries = _without_notes(read_file(path, SheetOptions(self.rules, self.cells)), name, notes)
         explained = False
-        for chunks, chunk in enumerate(iter(lambda: _next_chunk(entries), []), 1):
-            verdicts = judge(chunk, self.rules_for)
-            wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
-            if wrong and not explained:
-                explained = True
-                among = f", lines {chunk[0].line} to {chunk[-1].line}" if chunks > 1 or len(chunk) == CHUNK_RECORDS else ""
-                notes += [f"{name}{among}: {note}." for note in explain(verdicts)]
-            for verdict in wrong:
-                verdict.message = _located(verdict, name)
-            yield verdicts
+        with _rare_garbage_collection():
+            for chunks, chunk in enumerate(iter(lambda: _next_chunk(entries), []), 1):
+                verdicts = judge(chunk, self.rules_for)
+                wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
+                if wrong and not explained:
+                    explained, is_part = True, chunks > 1 or len(chunk) == CHUNK_RECORDS
+                    among = f", lines {chunk[0].line} to {chunk[-1].line}" if is_part else ""
+                    notes += [f"{name}{among}: {note}." for note in explain(verdicts)]
+                for verdict in wrong:
+                    verdict.message = _located(verdict, name)
+                yield verdicts
+
+
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """Collecting while a chunk piles up frees nothing, and would take half the time."""
+    gc.set_threshold(100 * CHUNK_RECORDS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(_USUAL_THRESHOLD)
 
 
 def verify_file(path: str | Path, rules: str | Path | RuleSet = "rablo", force: bool = False) -> Iterator[Verdict]:

@@ -27,7 +27,7 @@ class RuleSet:
         self._hash = hash((name, options))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, RuleSet) and (self.name, self.options) == (other.name, other.options)
+        return self is other or isinstance(other, RuleSet) and (self.name, self.options) == (other.name, other.options)
 
     def __hash__(self) -> int:
         return self._hash

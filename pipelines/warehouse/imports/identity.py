@@ -34,13 +34,13 @@ _LOOKALIKES = """
     SELECT count(DISTINCT position) FROM arrivals ANTI JOIN links USING (position)
     JOIN known USING (cards_key, evening)
     WHERE arrivals.evidence = 'play' AND position = first_position AND shown IS NOT NULL
-        AND (arrivals.slot_key = known.slot_key OR list_count(arrivals.players) > 0)
+        AND (arrivals.slot_key = known.slot_key OR arrivals.has_players)
 """
 _REMEMBER = """
     INSERT INTO known BY NAME
-    SELECT * EXCLUDE (position, first_position, is_stored, replaces), $first_revision + position AS revision,
+    SELECT * EXCLUDE (position, first_position, record_id, is_stored, replaces), $first_revision + position AS revision,
         $run_id AS run_id, getvariable('file') AS file, CASE WHEN is_stored THEN $batch END AS shown
-    FROM settled
+    FROM arrivals JOIN settled USING (position)
 """
 
 
@@ -55,7 +55,7 @@ class Identity:
     """Keeps the tables `known`, `removals` and, for the latest file, `settled`."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection, scope: Scope, batch: str, last_deal: int) -> None:
-        self._connection, self._batch, self.last_deal = connection, batch, last_deal
+        self._connection, self._scope, self._batch, self.last_deal = connection, scope, batch, last_deal
         connection.execute(scope.expand(sql_files("imports")["known"]))
         connection.execute("CREATE TABLE removals (batch VARCHAR, deal_id BIGINT)")
 
@@ -65,9 +65,8 @@ class Identity:
     def settle(self, file: str, run_id: str, first_revision: int) -> Settlement:
         """Settle the deals in the view `incoming`."""
         run = self._connection.execute
-        run("SET VARIABLE file = ?", [file])
         run("SET VARIABLE last_deal = ?::BIGINT", [self.last_deal])
-        run(sql_files("imports")["match_deals"])
+        run(self._scope.expand(sql_files("imports")["match_deals"]))
         notes = self._link_evenings(file)
         if lookalikes := self._rows(_LOOKALIKES)[0][0]:
             notes.append(

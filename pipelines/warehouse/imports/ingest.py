@@ -10,6 +10,7 @@ from typing import Any
 
 import duckdb
 import msgspec
+import pyarrow.parquet as pq
 
 from pipelines.folder import DataFolder
 from pipelines.warehouse import checks, lake
@@ -17,7 +18,7 @@ from pipelines.warehouse.columns import LOG_COLUMNS, SCORES
 from pipelines.warehouse.imports.corrections import OpenRejects, Reject
 from pipelines.warehouse.imports.identity import Identity
 from pipelines.warehouse.imports.rows import deal_tables, reject_table
-from pipelines.warehouse.queries import Scope, connect, every_batch, exact_path, literal, read_parquet, sql_files
+from pipelines.warehouse.queries import Scope, connect, every_batch, exact_path, literal, read_parquet
 from pipelines.warehouse.rule_sets import StoredRuleSets, to_stored
 from pipelines.warehouse.schemas import SCHEMAS, write_rows
 from pipelines.warehouse.stored import failed_logs, tables_in
@@ -156,10 +157,7 @@ class _Importer:
             accepted = [each for each in numbered if each[1].ledger is not None]
             for number, table in enumerate(deal_tables(accepted, self._rule_sets)):
                 self._labels.add(table["rules"][0].as_py())
-                self._sql.register("chunk", table)
-                target = literal(chunks / f"{report.read}-{number}.parquet")
-                keyed = self._scope.expand(sql_files("imports")["incoming"])
-                self._sql.execute(f"COPY ({keyed}) TO {target}", {"file": report.file})
+                pq.write_table(table, chunks / f"{report.read:012}-{number}.parquet", use_dictionary=False, store_schema=False)
         self._keep_rejects(report, open_rejects.cleared)
 
     def _keep_rejects(self, report: FileReport, superseded: set[int]) -> None:
@@ -177,18 +175,23 @@ class _Importer:
         self._sql.execute("DELETE FROM open_rejects WHERE reject_id IN (SELECT unnest(?::BIGINT[]))", [cleared])
 
     def _keep_deals(self, report: FileReport, chunks: Path, is_repeat: bool) -> None:
-        self._sql.execute(f"CREATE OR REPLACE VIEW incoming AS FROM {read_parquet([exact_path(chunks) + '/*'])}")
+        self._sql.execute("SET VARIABLE file = ?", [report.file])
+        self._sql.execute(f"""
+            CREATE OR REPLACE VIEW incoming AS
+            SELECT *, getvariable('file') AS file, written_at::TIMESTAMPTZ AS played_at, written_at[:10]::DATE AS day,
+                written_at[20:] SIMILAR TO '.*[+-].*' AS has_zone
+            FROM {read_parquet([exact_path(chunks) + "/*"])}
+        """)
         base = self._run_number * _ROWS_A_RUN
         settlement = self._identity.settle(report.file, report.run_id, base)
         report.accepted, report.replaced = settlement.stored, settlement.replaced
         report.notes += [f"{report.file}: {note}." for note in settlement.notes]
         rows = f"""
-            SELECT incoming.*, deal_id, match_id, occurrence, {base} + position AS revision,
-                {literal(report.run_id)} AS run_id, {literal(self.batch)} AS batch, getvariable('file') AS file
-            FROM incoming JOIN (SELECT position, deal_id, match_id, occurrence, is_stored FROM settled) USING (position)
+            SELECT *, {base} + position AS revision, {literal(report.run_id)} AS run_id, {literal(self.batch)} AS batch
+            FROM incoming JOIN settled USING (position) JOIN (SELECT position, occurrence FROM arrivals) USING (position)
         """
         self._write("logged", f"{rows} WHERE is_stored")
-        if not is_repeat:
+        if not is_repeat and report.accepted < report.read - report.rejected:
             self._write("copies", f"{rows} WHERE NOT is_stored")
         wrong = self._sql.execute(f"SELECT count(*) FROM ({rows} WHERE is_stored AND status <> 'ok')")
         ((report.mismatched,),) = wrong.fetchall()

@@ -32,7 +32,7 @@ def _deal_table(group: Numbered, rule_sets: StoredRuleSets) -> Any:
     deals: list[Deal] = [verdict.deal for verdict in verdicts]
     rules, rows = deals[0].rules, np.array([verdict.row for verdict in verdicts])
     played = pa.table(ledger_columns(rules, verdicts[0].ledger, rows[-1] + 1)).take(rows)
-    players = list(zip(*[(deal.players + _NOBODY)[:4] for deal in deals], strict=True))
+    players = [[(deal.players + _NOBODY)[seat] for deal in deals] for seat in range(4)]
     columns = {
         "position": positions,
         "line": [verdict.entry.line for verdict in verdicts],

@@ -1,16 +1,22 @@
 -- Link each incoming deal with cards to a stored deal, if it is one.
 
--- Equal deals under different ids in one file are different deals; under one id, they are one.
 CREATE OR REPLACE TABLE arrivals AS
-SELECT *, dense_rank() OVER (PARTITION BY content_key ORDER BY first_position) AS occurrence
+SELECT position, position AS first_position, 1::BIGINT AS occurrence, record_id, evidence, match, rules, population, day,
+    CASE WHEN match IS NOT NULL THEN [player_0, player_1, player_2, dealer] END AS players,
+{identity}
+FROM incoming;
+
+-- Equal deals under different ids in one file are different deals; under one id, they are one.
+UPDATE arrivals SET first_position = twins.first_position, occurrence = twins.occurrence
 FROM (
-    SELECT position, evidence, content_key, slot_key, version_key, cards_key, evening, payments, story,
-        match, rules, population, day, [player_0, player_1, player_2, dealer] AS players,
-        CASE WHEN evidence = 'play' THEN min(position) OVER (PARTITION BY content_key, record_id)
-            ELSE position
-        END AS first_position
-    FROM incoming
-);
+    SELECT *, dense_rank() OVER (PARTITION BY content_key ORDER BY first_position) AS occurrence
+    FROM (
+        SELECT position, content_key, min(position) OVER (PARTITION BY content_key, record_id) AS first_position
+        FROM arrivals
+        WHERE content_key IN (SELECT content_key FROM arrivals WHERE evidence = 'play' GROUP BY ALL HAVING count(*) > 1)
+    )
+) AS twins
+WHERE arrivals.position = twins.position;
 
 -- The same content under the same id comes first; then the same content; then the same slot, which shows
 -- a correction only if there are players or a date to go by, and the file does not also hold the old version.
@@ -24,7 +30,7 @@ candidates AS (
     SELECT position, deal_id, 2, true
     FROM firsts JOIN known USING (slot_key)
     WHERE shown IS NOT NULL AND firsts.content_key <> known.content_key
-        AND (firsts.day IS NOT NULL OR list_count(firsts.players) > 0)
+        AND (firsts.day IS NOT NULL OR firsts.has_players)
         AND known.content_key NOT IN (SELECT content_key FROM firsts)
     UNION ALL
     SELECT position, deal_id, 3, false
