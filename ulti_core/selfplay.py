@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ulti_core.bots.model import brains_for
 from ulti_core.bots.table import Kind, play_deals
 from ulti_core.errors import UltiError, nearest, quoted
 from ulti_core.kernel.jit import Array
@@ -27,7 +28,7 @@ class Bot(NamedTuple):
         return f"{self.name} {self.version}"
 
 
-BOTS = {bot.name: bot for bot in (Bot("random", "v1", Kind.RANDOM, 50_000), Bot("club", "v1", Kind.CLUB, 50_000))}
+BOTS = {bot.name: bot for bot in (Bot("random", "v1", Kind.RANDOM, 50_000), Bot("club", "v2", Kind.CLUB, 50_000), Bot("first", "v1", Kind.FIRST_CLUB, 50_000))}
 
 
 def find_bot(name: str) -> Bot:
@@ -79,5 +80,5 @@ def play(rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int, ledge
     numbers = np.arange(start, stop)
     kinds = np.take(np.array([bot.kind for bot in lineup.bots], np.int8), lineup.seating(numbers))
     ledger = new_ledger(rules, len(numbers)) if ledger is None else ledger
-    play_deals(rules.kernel, seed, numbers, kinds, ledger)
+    play_deals(rules.kernel, brains_for(rules), seed, numbers, kinds, ledger)
     return ledger

@@ -34,6 +34,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+def recursive(function: Function) -> Function:
+    """Like `compiled`, for a function that calls itself. Give it no constant as an argument."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
 def entry(function: Function) -> Function:
     """Make a compiled function callable from Python: cached on disk, and free of the GIL."""
     in_kernel = function.__module__.startswith(__package__)

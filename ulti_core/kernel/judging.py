@@ -5,7 +5,8 @@ from typing import NamedTuple
 from ulti_core.kernel.cards import ACES, DECK, SEVENS, TENS, card_points, has
 from ulti_core.kernel.codes import HUNDREDS, NONE, Ending, Part, TalonPoints
 from ulti_core.kernel.jit import compiled, inlined
-from ulti_core.kernel.state import Board, Rules, Table
+from ulti_core.kernel.native import count
+from ulti_core.kernel.state import Board, Contract, Rules, Table
 
 ALL_TRICKS = (1 << 10) - 1
 LAST_TRICK = 9
@@ -15,11 +16,13 @@ POINTS_WITH_40, POINTS_WITH_20, SCHNEIDER_POINTS = 60, 80, 30
 
 
 class Haul(NamedTuple):
-    """How the ten tricks fell. What the declarer and the talon do not have, the defenders do."""
+    """How the ten tricks fell."""
 
-    cards: int  # in the declarer's tricks
+    points: int  # the declarer's card points
+    their_points: int
+    sets: int  # the four aces and the four tens, as parts, if the declarer took them
+    their_sets: int
     tricks: int  # bit n is set if the declarer won trick n
-    talon: int
     seven_seat: int  # who played the trump 7 to the last trick, or NONE
     seven_won: bool
     trumps_last: bool  # the declarer's last two cards were trumps
@@ -35,53 +38,65 @@ class Outcome(NamedTuple):
     conceded: bool
 
 
-@compiled
-def final_haul(table: Table) -> Haul:
-    """The haul of a deal that was played to its last card."""
-    board = table.board
-    seven_seat, last_two = NONE, 0
-    for play in range(24, 30):
-        card, seat = 1 << board.cards[play], int(board.players[play])
-        if seat == board.declarer:
-            last_two |= card
-        if play >= 27 and card & board.trumps & SEVENS:
-            seven_seat = seat
-    cards, trumps_last = board.won[board.declarer], last_two & ~board.trumps == 0
-    return Haul(cards, board.declarer_tricks, table.talon, seven_seat, seven_seat == board.best_seat, trumps_last)
-
-
-@compiled
-def haul_with_rest(table: Table, to_declarer: bool) -> Haul:
-    """The haul if one side takes the trick in progress and all after it."""
-    board = table.board
-    cards, tricks = board.won[board.declarer], board.declarer_tricks
-    if not to_declarer:
-        return Haul(cards, tricks, table.talon, NONE, False, False)
-    rest = DECK ^ table.talon ^ board.won[0] ^ board.won[1] ^ board.won[2]
-    last_cards = table.seats[board.declarer].hand
-    for play in range(27, board.plays):
-        if board.players[play] == board.declarer:
-            last_cards |= 1 << board.cards[play]
-    trumps = last_cards & board.trumps
-    for play in range(24, min(board.plays, 27)):
-        if board.players[play] == board.declarer:
-            trumps |= 1 << board.cards[play] & board.trumps
-    seven = last_cards & board.trumps & SEVENS != 0
-    tricks |= ALL_TRICKS & ALL_TRICKS << board.plays // 3
-    two_trumps = trumps & trumps - 1 != 0
-    return Haul(cards | rest, tricks, table.talon, board.declarer if seven else NONE, seven, two_trumps)
+@inlined
+def last_trick_points(rules: Rules) -> int:
+    return 0 if rules.full_count else LAST_TRICK_POINTS
 
 
 @inlined
-def side_points(rules: Rules, haul: Haul) -> tuple[int, int]:
-    """The card points of the declarer and of the defenders."""
-    ours = card_points(haul.cards, rules.full_count)
-    theirs = card_points(DECK ^ haul.talon ^ haul.cards, rules.full_count)
-    talon = card_points(haul.talon, rules.full_count)
-    last = 0 if rules.full_count else LAST_TRICK_POINTS
-    ours += last * has(haul.tricks, LAST_TRICK) + talon * (rules.talon_points == TalonPoints.DECLARER)
-    theirs += last * (not has(haul.tricks, LAST_TRICK)) + talon * (rules.talon_points == TalonPoints.DEFENDERS)
-    return ours, theirs
+def talon_shares(rules: Rules, talon: int) -> tuple[int, int]:
+    """The points that the declarer and the defenders get from the talon."""
+    points = card_points(talon, rules.full_count)
+    return points * (rules.talon_points == TalonPoints.DECLARER), points * (rules.talon_points == TalonPoints.DEFENDERS)
+
+
+@inlined
+def _sets(cards: int) -> int:
+    return (cards & ACES == ACES) << Part.FOUR_ACES | (cards & TENS == TENS) << Part.FOUR_TENS
+
+
+@compiled
+def _haul(rules: Rules, table: Table, cards: int, tricks: int, finale: tuple[int, bool, bool]) -> Haul:
+    """What is neither in the declarer's tricks nor in the talon is the defenders'."""
+    theirs = DECK ^ table.talon ^ cards
+    points, their_points = talon_shares(rules, table.talon)
+    points += card_points(cards, rules.full_count) + last_trick_points(rules) * has(tricks, LAST_TRICK)
+    their_points += card_points(theirs, rules.full_count) + last_trick_points(rules) * (not has(tricks, LAST_TRICK))
+    return Haul(points, their_points, _sets(cards), _sets(theirs), tricks, finale[0], finale[1], finale[2])
+
+
+@inlined
+def _declarer_played(board: Board, first_play: int) -> int:
+    cards = 0
+    for play in range(first_play, board.plays):
+        cards |= (board.players[play] == board.declarer) << board.cards[play]
+    return cards
+
+
+@compiled
+def final_haul(rules: Rules, table: Table) -> Haul:
+    """The haul of a deal that was played to its last card."""
+    board = table.board
+    seven_seat = NONE
+    for play in range(27, 30):
+        if has(board.trumps & SEVENS, board.cards[play]):
+            seven_seat = board.players[play]
+    finale = seven_seat, seven_seat == board.best_seat, _declarer_played(board, 24) & ~board.trumps == 0
+    return _haul(rules, table, board.won[board.declarer], board.declarer_tricks, finale)
+
+
+@compiled
+def haul_with_rest(rules: Rules, table: Table, to_declarer: bool) -> Haul:
+    """The haul if one side takes the trick in progress and all after it."""
+    board = table.board
+    cards, tricks = board.won[board.declarer], board.declarer_tricks
+    hand = table.seats[board.declarer].hand
+    seven = to_declarer and (hand | _declarer_played(board, 27)) & board.trumps & SEVENS != 0
+    two_trumps = to_declarer and count((hand | _declarer_played(board, 24)) & board.trumps) >= 2
+    if to_declarer:
+        cards |= DECK ^ table.talon ^ board.won[0] ^ board.won[1] ^ board.won[2]
+        tricks |= ALL_TRICKS & ALL_TRICKS << board.plays // 3
+    return _haul(rules, table, cards, tricks, (board.declarer if seven else NONE, seven, two_trumps))
 
 
 @inlined
@@ -104,14 +119,13 @@ def marriage_points(rules: Rules, marriages: tuple[int, int]) -> int:
 
 
 @inlined
-def _side_feats(cards: int, tricks: int, points: int, total: int, marriages: tuple[int, int]) -> int:
+def _side_feats(sets: int, tricks: int, points: int, total: int, marriages: tuple[int, int]) -> int:
     """The feats that are judged alike for either side."""
     return (
         (marriages[0] > 0 and points >= POINTS_WITH_40) << Part.HUNDRED_40
         | (marriages[1] > 0 and points >= POINTS_WITH_20) << Part.HUNDRED_20
         | (total >= 100) << Part.HUNDRED
-        | (cards & ACES == ACES) << Part.FOUR_ACES
-        | (cards & TENS == TENS) << Part.FOUR_TENS
+        | sets
         | (tricks == ALL_TRICKS) << Part.DURCHMARS
         | (tricks == ALL_TRICKS) << Part.SCHWARZ
         | (marriages[0] + marriages[1] > 0) << Part.MARRIAGE
@@ -121,15 +135,14 @@ def _side_feats(cards: int, tricks: int, points: int, total: int, marriages: tup
 @compiled
 def feats(rules: Rules, board: Board, haul: Haul) -> tuple[int, int]:
     """Every part, bid or not, that the declarer and the defenders achieved."""
-    our_points, their_points = side_points(rules, haul)
+    our_points, their_points = haul.points, haul.their_points
     our_marriages = side_marriages(rules, board, True, haul.tricks != 0)
     their_marriages = side_marriages(rules, board, False, haul.tricks != ALL_TRICKS)
     our_total = our_points + marriage_points(rules, our_marriages)
     their_total = their_points + marriage_points(rules, their_marriages)
-    their_cards, their_tricks = DECK ^ haul.talon ^ haul.cards, ALL_TRICKS ^ haul.tricks
 
-    ours = _side_feats(haul.cards, haul.tricks, our_points, our_total, our_marriages)
-    theirs = _side_feats(their_cards, their_tricks, their_points, their_total, their_marriages)
+    ours = _side_feats(haul.sets, haul.tricks, our_points, our_total, our_marriages)
+    theirs = _side_feats(haul.their_sets, ALL_TRICKS ^ haul.tricks, their_points, their_total, their_marriages)
     if our_total > their_total:
         ours |= 1 << Part.PARTI
         theirs &= ~(1 << Part.HUNDRED)
@@ -144,17 +157,18 @@ def feats(rules: Rules, board: Board, haul: Haul) -> tuple[int, int]:
     return ours, theirs
 
 
-@compiled
-def silent_on_offer(rules: Rules, board: Board) -> int:
-    """The silent bonuses that can be earned beside this contract."""
-    if rules.contracts[board.contract].no_trump:
-        return 0
-    offered = rules.silent_parts & ~board.parts
-    if board.parts & HUNDREDS:
+@inlined
+def bonuses_beside(rules: Rules, terms: Contract) -> int:
+    """The silent bonuses that can be earned beside a contract."""
+    offered = 0 if terms.no_trump else rules.silent_parts & ~terms.parts
+    if terms.parts & HUNDREDS:
         offered &= ~HUNDREDS
-    if not has(board.parts, Part.PARTI):
-        offered &= ~(1 << Part.HUNDRED)
-    return offered
+    return offered if has(terms.parts, Part.PARTI) else offered & ~(1 << Part.HUNDRED)
+
+
+@inlined
+def silent_on_offer(rules: Rules, board: Board) -> int:
+    return bonuses_beside(rules, rules.contracts[board.contract])
 
 
 @inlined
@@ -177,17 +191,9 @@ def outcome_of(rules: Rules, board: Board, haul: Haul, offered: int) -> Outcome:
 @compiled
 def is_decided(rules: Rules, table: Table) -> bool:
     """Whether every part has the same result whichever side takes the remaining tricks."""
-    best = feats(rules, table.board, haul_with_rest(table, True))[0]
-    worst = feats(rules, table.board, haul_with_rest(table, False))[0]
+    best = feats(rules, table.board, haul_with_rest(rules, table, True))[0]
+    worst = feats(rules, table.board, haul_with_rest(rules, table, False))[0]
     return (best ^ worst) & table.board.parts == 0
-
-
-@inlined
-def last_haul(table: Table) -> Haul:
-    """The haul of a deal that is over."""
-    if table.board.ending == Ending.PLAYED:
-        return final_haul(table)
-    return haul_with_rest(table, table.board.ending == Ending.REST_TO_DECLARER)
 
 
 @compiled
@@ -199,8 +205,7 @@ def judge(rules: Rules, table: Table) -> Outcome:
     if board.ending == Ending.REVOKE:
         return Outcome(0 if board.offender == board.declarer else board.parts, 0, 0, NONE, False)
     offered = silent_on_offer(rules, board)
-    if board.ending == Ending.DECIDED:
-        offered &= 1 << Part.MARRIAGE
-    elif board.ending != Ending.PLAYED:
-        offered &= ~(1 << Part.ULTI)
-    return outcome_of(rules, board, last_haul(table), offered)
+    if board.ending == Ending.PLAYED:
+        return outcome_of(rules, board, final_haul(rules, table), offered)
+    offered &= 1 << Part.MARRIAGE if board.ending == Ending.DECIDED else ~(1 << Part.ULTI)
+    return outcome_of(rules, board, haul_with_rest(rules, table, board.ending == Ending.REST_TO_DECLARER), offered)

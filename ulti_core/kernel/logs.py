@@ -15,7 +15,7 @@ from typing import Annotated, NamedTuple
 from ulti_core.kernel.codes import NONE, Ending
 from ulti_core.kernel.jit import Array, Ints, Struct, compiled, inlined
 from ulti_core.kernel.native import highest, lowest
-from ulti_core.kernel.judging import final_haul, side_points
+from ulti_core.kernel.judging import final_haul
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.state import Board, Rules, Table
 
@@ -153,7 +153,7 @@ def _write_result(rules: Rules, table: Table, score: Score, result: Result) -> N
     had_to_open = board.bids == 1 and not rules.one_round and not rules.opener_may_pass
     result.forced = had_to_open and board.rank == rules.contracts[0].rank
     counted = board.ending == Ending.PLAYED and board.plays == 30 and board.trump != NONE
-    result.card_points = side_points(rules, final_haul(table))[0] if counted else NONE
+    result.card_points = final_haul(rules, table).points if counted else NONE
 
 
 @compiled

@@ -209,7 +209,7 @@ def _replay_play(rules: Rules, table: Table, play: Text, ending: int, finding: F
         elif must_stop(rules, board):
             return Fault.BAD_END
         else:
-            play_card(table, card)
+            play_card(rules, table, card)
     finding.entry = NONE
     return Fault.NONE
 

@@ -107,6 +107,8 @@ class Board(Struct):
     won: Annotated[Ints, int, 3]  # cards, by seat
     declarer_tricks: int  # bit n is set if the declarer won trick n
     winners: int  # two bits a trick
+    spent: Annotated[Ints, int, 3]  # the cards that each seat has played
+    lacks: Annotated[Ints, int, 3]  # the cards that its play shows it cannot hold
     shown: Annotated[Ints, int, 3]  # hands lying face up
     ending: int
     offender: int

@@ -72,24 +72,35 @@ def first_leader(rules: Rules, board: Board) -> int:
 
 
 @inlined
-def play_card(table: Table, card: int) -> None:
+def play_card(rules: Rules, table: Table, card: int) -> None:
     board = table.board
     seat = board.turn
     table.seats[seat].hand ^= 1 << card
     board.shown[seat] &= ~(1 << card)
     board.played |= 1 << card
+    board.spent[seat] |= 1 << card
     board.cards[board.plays], board.players[board.plays] = card, seat
     board.plays += 1
     if not board.trick:
         board.led, board.best, board.best_seat = card, card, seat
     else:
-        wins = has(beaters(board.best, board.trumps, board.order), card)
+        winning = beaters(board.best, board.trumps, board.order)
+        wins = has(winning, card)
+        board.lacks[seat] |= _revealed(board, card) | pick(rules.must_beat and not wins, winning & same_suit(card), 0)
         board.best = pick(wins, card, board.best)
         board.best_seat = pick(wins, seat, board.best_seat)
     board.trick |= 1 << card
     board.turn = next_seat(seat)
     if count(board.trick) == 3:
         _gather_trick(table)
+
+
+@inlined
+def _revealed(board: Board, card: int) -> int:
+    """The suits that a seat must be out of, to play this card to the trick."""
+    suit = same_suit(board.led)
+    no_trumps_left = not has(suit | board.trumps, card) or (has(board.kept_seven, card) and board.turn == board.declarer)
+    return pick(has(suit, card), 0, suit) | pick(no_trumps_left, board.trumps, 0)
 
 
 @inlined

@@ -63,10 +63,7 @@ def open_marriages(rules: Rules, board: Board, seat: Seat) -> tuple[int, int]:
     """The forties and twenties that a seat may still announce."""
     if has(board.has_spoken, seat.number):
         return 0, 0
-    hand = seat.hand
-    if board.plays and board.players[board.plays - 1] == seat.number:
-        hand |= 1 << board.cards[board.plays - 1]  # it speaks after its first card
-    forties, twenties = countable_marriages(rules, board, seat.number, hand)
+    forties, twenties = countable_marriages(rules, board, seat.number, seat.hand | board.spent[seat.number])
     return forties - board.forties[seat.number], twenties - board.twenties[seat.number]
 
 
@@ -145,7 +142,7 @@ def apply_action(rules: Rules, table: Table, chosen: int) -> None:
         board.phase = Phase.BID
         if rules.one_round:
             table.discards[board.turn] = argument
-            _begin_play(rules, table)
+            begin_play(rules, table)
     elif move == Move.NAME_TRUMP:
         _name_trump(rules, table, argument)
     else:
@@ -176,11 +173,11 @@ def _name_trump(rules: Rules, table: Table, trump: int) -> None:
         take_talon(table, board.declarer)
         board.turn, board.phase = board.declarer, Phase.DISCARD
     else:
-        _begin_play(rules, table)
+        begin_play(rules, table)
 
 
 @compiled
-def _begin_play(rules: Rules, table: Table) -> None:
+def begin_play(rules: Rules, table: Table) -> None:
     board = table.board
     prepare_play(rules, table)
     board.to_speak = 0 if board.declarer == NONE else EVERY_SEAT
@@ -257,7 +254,7 @@ def _give_the_word(rules: Rules, table: Table) -> None:
 def play_on(rules: Rules, table: Table, card: int) -> None:
     """Play a legal card. A no-trump game that is lost ends there, if the rules let play stop."""
     board = table.board
-    play_card(table, card)
+    play_card(rules, table, card)
     if board.plays == 30:
         finish(board, played_out(board))
     elif rules.stop != Stop.NEVER and no_trump_is_lost(board):

@@ -1,0 +1,1 @@
+"""Fit the club bot's model to its own play."""

@@ -1,0 +1,57 @@
+"""The model's files: one for the game of 90 points, and one for that of 120."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ulti_core.bots.brain import ROWS, Brain
+from ulti_core.bots.lanes import WIDTH
+from ulti_core.kernel.jit import Array
+from ulti_core.rules import RuleSet
+
+MODELS = Path(__file__).with_name("models")
+_CACHE_LINE = 64
+
+
+def new_brains(count: int) -> Array:
+    memory = np.zeros(count * Brain.dtype.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + count * Brain.dtype.itemsize].view(Brain.dtype)
+
+
+def weights_of(brains: Array) -> Array:
+    """The same memory, by brain, row and lane."""
+    return brains.view(np.float32).reshape(-1, ROWS, WIDTH)
+
+
+def model_path(card_points: int, folder: Path = MODELS) -> Path:
+    return folder / f"club-{card_points}.npz"
+
+
+def to_bytes(weights: Array) -> tuple[Array, Array]:
+    """A byte a weight, and a scale a row."""
+    scales = (np.abs(weights).max(axis=1, keepdims=True) / 127).astype(np.float16)
+    return np.clip(np.round(weights / np.where(scales > 0, scales, 1)), -127, 127).astype(np.int8), scales
+
+
+def from_bytes(steps: Array, scales: Array) -> Array:
+    return steps * scales.astype(np.float32)  # type: ignore[no-any-return]
+
+
+def save(weights: Array, path: Path) -> None:
+    steps, scales = to_bytes(weights)
+    np.savez_compressed(path, steps=steps, scales=scales)
+
+
+@cache
+def load(path: Path) -> Array:
+    """An array of one brain."""
+    brains = new_brains(1)
+    with np.load(path) as file:
+        weights_of(brains)[0] = from_bytes(file["steps"], file["scales"])
+    return brains
+
+
+def brains_for(rules: RuleSet) -> Array:
+    return load(model_path(rules.options.play.card_points))

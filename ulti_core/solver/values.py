@@ -1,0 +1,140 @@
+"""From yes-or-no answers to exact values, at any point of a deal."""
+
+from typing import Annotated
+
+from ulti_core.kernel.cards import DECK, HEIGHT, card_points, has
+from ulti_core.kernel.codes import NONE
+from ulti_core.kernel.jit import Ints, Struct, compiled, entry, inlined
+from ulti_core.kernel.judging import last_trick_points
+from ulti_core.kernel.native import lowest
+from ulti_core.kernel.state import Board, Rules, Table
+from ulti_core.kernel.tricks import legal_cards
+from ulti_core.solver.goal import mix, set_goal
+from ulti_core.solver.payoffs import UNBOUNDED, Mark, Payoffs, neighbours, tabulate
+from ulti_core.solver.search import Search, marks_of, reaches, set_equals
+
+
+class Solver(Struct):
+    """A solver's working memory. One thread at a time may use it."""
+
+    search: Search
+    payoffs: Payoffs
+    epoch: int  # changing it forgets all earlier searches
+    target: int  # the one that the goal is set for
+    guess: int
+
+
+@inlined
+def _by_height(board: Board, card: int) -> int:
+    return 1 << (card & 24) + int(HEIGHT[board.order, card])
+
+
+@compiled
+def _hand_at_trick_start(table: Table, seat: int) -> int:
+    board, cards, hand = table.board, table.seats[seat].hand, 0
+    for play in range(board.plays // 3 * 3, board.plays):
+        cards |= (board.players[play] == seat) << board.cards[play]
+    while cards:
+        hand |= _by_height(board, lowest(cards))
+        cards &= cards - 1
+    return hand
+
+
+@compiled
+def _marks_so_far(board: Board) -> int:
+    ours = board.won[board.declarer]
+    theirs = board.won[0] ^ board.won[1] ^ board.won[2] ^ ours
+    marks = (marks_of(ours, True) if ours else 0) | (marks_of(theirs, False) if theirs else 0)
+    if has(board.declarer_tricks, 8):
+        for play in range(24, 27):
+            marks |= Mark.TRUMPED_HOME * (board.players[play] == board.declarer and has(board.trumps, board.cards[play]))
+    return marks
+
+
+@compiled
+def prepare(solver: Solver, rules: Rules, table: Table, aim: int, parts: int) -> None:
+    """Turn the solver to a deal in play."""
+    search, board = solver.search, table.board
+    search.trumps, search.kept_seven, search.must_beat = board.trumps, board.kept_seven, DECK * rules.must_beat
+    search.full_count, search.last_trick = rules.full_count, last_trick_points(rules)
+    tabulate(rules, table, aim, parts, solver.payoffs)
+    solver.target = UNBOUNDED
+
+
+@compiled
+def _can_get(solver: Solver, table: Table, card: int, target: int) -> bool:
+    """Whether the declarer gets the target, if the next card is this one. NONE leaves it open."""
+    search, board = solver.search, table.board
+    if target != solver.target:
+        setting = mix(mix(solver.epoch, search.trumps << 2 | search.full_count << 1 | search.must_beat & 1), search.kept_seven)
+        set_goal(search.goal, solver.payoffs, target, board.declarer, setting)
+        set_equals(search)
+        solver.target = target
+    on_table, search.first_size = board.plays % 3, 10 - board.plays // 3
+    for place in range(3):
+        given = board.cards[board.plays - on_table + place] if place < on_table else card if place == on_table else NONE
+        search.given[place] = 0 if given == NONE else _by_height(board, given)
+    declarer = board.declarer
+    hands = (
+        _hand_at_trick_start(table, declarer),
+        _hand_at_trick_start(table, (declarer + 1) % 3),
+        _hand_at_trick_start(table, (declarer + 2) % 3),
+    )
+    marks, points = _marks_so_far(board) & search.goal.marks, card_points(board.won[declarer], search.full_count)
+    return reaches(search, hands, (board.turn - on_table - declarer) % 3, marks, points)
+
+
+@compiled
+def value_after(solver: Solver, table: Table, card: int) -> int:
+    """The exact value if the next card is this one, or with NONE the best one. It steps out from the last value."""
+    below, target = neighbours(solver.payoffs, solver.guess)
+    if target == UNBOUNDED:
+        below, target = neighbours(solver.payoffs, below)
+    if below == -UNBOUNDED or _can_get(solver, table, card, target):
+        while True:
+            higher = neighbours(solver.payoffs, target + 1)[1]
+            if higher == UNBOUNDED or not _can_get(solver, table, card, higher):
+                break
+            target = higher
+    else:
+        while True:
+            below, target = neighbours(solver.payoffs, below)
+            if below == -UNBOUNDED or _can_get(solver, table, card, target):
+                break
+    solver.guess = target
+    return target
+
+
+class CardValues(Struct):
+    values: Annotated[Ints, int, 32]
+
+
+@compiled
+def value_cards(solver: Solver, rules: Rules, table: Table, found: CardValues) -> None:
+    """The value of each legal card. None is better for its player than the position, so each steps one way."""
+    board = table.board
+    cards, maximises = legal_cards(rules, board, table.seats[board.turn]), board.turn == board.declarer
+    level = value_after(solver, table, NONE)
+    while cards:
+        below, above = neighbours(solver.payoffs, level)[0], neighbours(solver.payoffs, level + 1)[1]
+        worse, unsettled = below if maximises else above, cards
+        while unsettled:
+            card = lowest(unsettled)
+            unsettled &= unsettled - 1
+            if abs(worse) == UNBOUNDED or _can_get(solver, table, card, level if maximises else above) == maximises:
+                found.values[card] = level
+                cards ^= 1 << card
+        level = worse
+
+
+@entry
+def solve_position(solver: Solver, rules: Rules, table: Table, aim: int, parts: int, guess: int) -> int:
+    prepare(solver, rules, table, aim, parts)
+    solver.guess = guess
+    return value_after(solver, table, NONE)
+
+
+@entry
+def solve_cards(solver: Solver, rules: Rules, table: Table, aim: int, parts: int, found: CardValues) -> None:
+    prepare(solver, rules, table, aim, parts)
+    value_cards(solver, rules, table, found)
