@@ -48,3 +48,12 @@ class DataFolder:
     @property
     def damaged(self) -> Path:
         return self.lake / "damaged"
+
+    @property
+    def nights(self) -> Path:
+        """Holds an empty file for each night that has run to its end."""
+        return self.lake / "nights"
+
+    @property
+    def first_night(self) -> Path:
+        return self.lake / "first-night"

@@ -1,7 +1,6 @@
 """ulti.toml, the one optional settings file. It lives in the data folder."""
 
 import tomllib
-from datetime import date
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -32,8 +31,8 @@ class Nightly(Struct, frozen=True):
     timezone: str | None = None  # this machine's, if not set
     catch_up: Annotated[int, Meta(ge=0, le=366)] = 7  # missed nights
     seed: Count = 0
-    forced_hands: Count = 20_000  # for each rule set
-    solved_per_contract: Count = 20  # for each rule set and population
+    forced_hands: Count = 10_000  # for each rule set
+    solved_per_contract: Count = 15  # for each rule set and population
     simulations: tuple[Simulation, ...] = (
         Simulation(850_000),
         Simulation(50_000, "basic"),

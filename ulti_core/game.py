@@ -38,13 +38,14 @@ class Game:
         rules: str | Path | RuleSet = DEFAULT_RULES,
         *,
         seed: int | None = None,
+        number: int = 0,
         dealt: Sequence[Cards] | None = None,
     ) -> None:
         self.rules = load_rules(rules)
         self.table = Table.new()  # the kernel's record, with every hand
         if dealt is None:
             seed = secrets.randbits(63) if seed is None else seed % (1 << 63)
-            hands: tuple[int, ...] = live.deal_hands(self.rules.kernel, seed, 0)
+            hands: tuple[int, ...] = live.deal_hands(self.rules.kernel, seed, number)
         else:
             hands = tuple(mask_of(hand) if len(set(hand)) == len(hand) else 0 for hand in read_cards(dealt))
         if len(hands) != 3 or not live.begin(self.rules.kernel, self.table, hands):
@@ -103,9 +104,13 @@ class Game:
         return to_record(self.rules, log_at(self._finished().logs, 0)) | {"scores": list(self.score().seats)}
 
     def _finished(self) -> Ledger:
+        ledger = new_ledger(self.rules, 1)
+        self.write_to(ledger, 0)
+        return ledger
+
+    def write_to(self, ledger: Ledger, row: int) -> None:
         if not self.is_over:
             raise UltiError("The deal is not over yet.")
-        score, ledger = payment.Score.new(), new_ledger(self.rules, 1)
+        score = payment.Score.new()
         live.fill_score(self.rules.kernel, self.table, score)
-        append_deal(self.rules.kernel, self.table, score, ledger, 0)
-        return ledger
+        append_deal(self.rules.kernel, self.table, score, ledger, row)

@@ -2,39 +2,18 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from ulti_core.bots.model import brains_for
+from ulti_core.bots.seating import Bot, Seating, find_bot
 from ulti_core.bots.table import Kind, play_deals
-from ulti_core.errors import UltiError, nearest, quoted
+from ulti_core.errors import UltiError
+from ulti_core.game import Game
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import Ledger
 from ulti_core.ledger import new_ledger
 from ulti_core.rules import RuleSet
-
-
-class Bot(NamedTuple):
-    """A built-in bot. Its version changes whenever its behaviour does."""
-
-    name: str
-    version: str
-    kind: Kind
-    shard: int  # how many deals make a convenient piece of work
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} {self.version}"
-
-
-BOTS = {bot.name: bot for bot in (Bot("random", "v1", Kind.RANDOM, 50_000), Bot("club", "v2", Kind.CLUB, 50_000), Bot("first", "v1", Kind.FIRST_CLUB, 50_000))}
-
-
-def find_bot(name: str) -> Bot:
-    if name.strip().lower() not in BOTS:
-        raise UltiError(f"There is no bot {quoted(name)}. Did you mean '{nearest(name, BOTS)}'?")
-    return BOTS[name.strip().lower()]
 
 
 def derive_seed(*ingredients: object) -> int:
@@ -79,6 +58,17 @@ def play(rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int, ledge
     """Play the deals numbered from `start` up to `stop`. Each depends on the seed and its number alone."""
     numbers = np.arange(start, stop)
     kinds = np.take(np.array([bot.kind for bot in lineup.bots], np.int8), lineup.seating(numbers))
+    return play_seated(rules, seed, numbers, kinds, ledger)
+
+
+def play_seated(rules: RuleSet, seed: int, numbers: Array, kinds: Array, ledger: Ledger | None = None) -> Ledger:
+    """`kinds` has a row of three bots for each deal."""
     ledger = new_ledger(rules, len(numbers)) if ledger is None else ledger
-    play_deals(rules.kernel, brains_for(rules), seed, numbers, kinds, ledger)
+    if not (kinds == Kind.SEARCH).any():
+        play_deals(rules.kernel, brains_for(rules), seed, numbers, kinds, ledger)
+        return ledger
+    for row, number in enumerate(numbers.tolist()):
+        game = Game(rules, seed=seed, number=number)
+        Seating(rules, kinds[row, :3].tolist(), seed, number).play(game.table)
+        game.write_to(ledger, row)
     return ledger

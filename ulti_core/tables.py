@@ -48,7 +48,8 @@ def _check(value: Any, kind: inspect.Type, path: str, keys: list[str]) -> None:
                 elsewhere = [each for each in keys if each.endswith(f".{key}")]
                 suggestion = nearest(path + key, elsewhere or keys)
                 raise UltiError(f"There is no option {quoted(path + key)}. Did you mean '{suggestion}'?")
-            _check(inner, fields[key], f"{path}{key}.", keys)
+            if inner is not None:
+                _check(inner, fields[key], f"{path}{key}.", keys)
     elif isinstance(kind, inspect.VarTupleType) and isinstance(value, list):
         for item in value:
             _check(item, kind.item_type, path, keys)

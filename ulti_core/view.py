@@ -66,8 +66,7 @@ def view_of(rules: RuleSet, board: Board, seat: Seat) -> View:
             for value in [40] * board.forties[holder] + [20] * board.twenties[holder]
         ),
         kontras=tuple(
-            (int(board.kontra_seats[call]), PART_NAMES[Part(board.kontra_parts[call])])
-            for call in range(board.kontras)
+            (int(board.kontra_seats[call]), PART_NAMES[Part(board.kontra_parts[call])]) for call in range(board.kontras)
         ),
         plays=tuple((int(board.players[play]), CARDS[board.cards[play]]) for play in range(board.plays)),
         open_hands={holder: names_in(board.shown[holder]) for holder in range(3) if board.shown[holder]},

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from pipelines.cli import bots, logs, serve, warehouse
+from pipelines.cli import analysis, bots, logs, serve, warehouse
 from pipelines.cli.output import COULD_NOT_RUN, note
 from ulti_core.errors import UltiError
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for group in (serve, logs, bots, warehouse):
+for group in (serve, logs, bots, analysis, warehouse):
     app.add_typer(group.app)
 
 

@@ -1,13 +1,16 @@
 """Commands for the game itself: its rules, and the bots that play it."""
 
+import sys
 import time
-from typing import Annotated
+from contextlib import redirect_stdout
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
 from pipelines.cli.options import AsJson, Rules, Seed, WorkerCount, find_rules, library, ready_folder
 from pipelines.cli.output import note, progress_bar, say, say_json, say_table
-from ulti_core.errors import RulesError
 
 app = typer.Typer()
 
@@ -31,7 +34,9 @@ def rules(
 def simulate(
     deals: Annotated[int, typer.Option(min=1, help="How many deals.")],
     rules: Rules = "rablo",
-    bots: Annotated[str, typer.Option(metavar="A[,B,C]", help="random, club or search; one, or one a player.")] = "club",
+    bots: Annotated[
+        str, typer.Option(metavar="A[,B,C]", help="random, club or search; one, or one a player.")
+    ] = "club",
     seed: Seed = None,
     workers: WorkerCount = None,
     match_length: Annotated[int, typer.Option(min=0, help="Play matches of this many deals.")] = 0,
@@ -57,6 +62,71 @@ def simulate(
     if plan.already_stored:
         note(f"{plan.already_stored:,} deals of this seed were there already, and are not counted twice.")
     if as_json:
-        say_json({"deals": plan.deals, "seconds": round(seconds, 3), "duplicate": plan.already_stored, "seed": seed})
+        say_json(
+            {
+                "deals": plan.deals,
+                "seconds": round(seconds, 3),
+                "duplicate": plan.already_stored,
+                "seed": seed,
+            }
+        )
     else:
         say(f"Stored {plan.deals:,} deals of {order.lineup.population} with seed {seed} in {seconds:.1f} s.")
+
+
+@app.command()
+def duel(
+    bot: Annotated[str, typer.Argument(metavar="A", help="random, club, search, or your own as module:function.")],
+    opponents: Annotated[str, typer.Argument(metavar="B")],
+    deals: Annotated[int, typer.Option(min=1, max=10**8)],
+    rules: Rules = "rablo",
+    seed: Seed = None,
+    workers: WorkerCount = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play one A against two B, each deal in all three seats, and store the result."""
+    from pipelines.warehouse.duels import run_duel
+    from pipelines.warehouse.workers import Workers
+    from ulti_core.duel import load_bot
+
+    with redirect_stdout(sys.stderr), progress_bar("Playing", deals) as advance:  # a user's bot may print
+        bots = load_bot(bot), load_bot(opponents)
+        result = run_duel(ready_folder(), find_rules(rules), bots, deals, seed, Workers(workers), advance)
+    if as_json:
+        say_json(result._asdict())
+    else:
+        interval = "" if result.low is None else f" (95% interval {result.low:+.2f} to {result.high:+.2f})"
+        say(f"{result.bot} scores {result.mean:+.2f} a deal against two {result.opponents}{interval}.")
+
+
+@app.command()
+def night(
+    day: Annotated[datetime | None, typer.Argument(formats=["%Y-%m-%d"], help="By default, the latest.")] = None,
+) -> None:
+    """Run one night of the settings now, without Dagster."""
+    from pipelines.nightly import run_night
+    from pipelines.nights import latest_night
+    from pipelines.settings import load_settings
+
+    folder = ready_folder()
+    settings = load_settings(folder)
+    chosen = day.date() if day else latest_night(settings.nightly, datetime.now(UTC))
+    with progress_bar("Playing", sum(each.deals for each in settings.nightly.simulations)) as advance:
+        deals, findings = run_night(folder, settings, chosen, advance)
+    say(f"Night {chosen}: {deals:,} new deals, {findings.forced_bids:,} forced bids, {findings.solved_deals:,} solved.")
+
+
+@app.command()
+def fit(
+    folder: Annotated[Path, typer.Argument(help="Where to write the model.")],
+    card_points: Annotated[Literal["90", "120"], typer.Option(help="Which game's model.")] = "90",
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Fit the club bot's model from nothing, until a round gains nothing. It takes about a quarter of an hour."""
+    from ulti_core.bots import model
+    from ulti_core.bots.fitting import rounds
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for each in rounds.fit(rounds.Course(int(card_points), seed)):
+        model.save(each.weights, model.model_path(int(card_points), folder))
+        say(f"Round {each.number}: {each.gain:+.3f} ± {each.margin:.3f} points a deal over the round before.")

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 Paths = Annotated[list[Path], typer.Argument(help="Files or folders, in any format that we read.")]
 DefaultRules = Annotated[
-    str | None, typer.Option("--rules", metavar="R", help="For records that name none: a name or a TOML file.")
+    str | None,
+    typer.Option("--rules", metavar="R", help="For records that name none: a name or a TOML file."),
 ]
 ForceRules = Annotated[
     str | None, typer.Option(metavar="[R]", help="Judge every record by these rules, or by those of --rules.")
@@ -113,7 +114,7 @@ def ingest(
         messages.append(f"… and {wrong - len(messages):,} more: see `ulti verify`, or the views rejects and deals.")
     for text in messages + [text for report in staged.reports for text in report.notes]:
         note(text)
-    counts = ("read", "accepted", "duplicate", "rejected", "mismatched", "replaced")
+    counts = imports.COUNTS
     if as_json:
         say_json({count: staged.total(count) for count in counts})
     else:
@@ -133,7 +134,8 @@ def forget(
     folder = ready_folder()
     if not imports:
         listing = """
-            SELECT run_id, what AS file, strftime(finished_at, '%Y-%m-%d %H:%M') AS "when", accepted, duplicate, rejected
+            SELECT run_id, what AS file, strftime(finished_at, '%Y-%m-%d %H:%M') AS "when",
+                accepted, duplicate, rejected
             FROM runs WHERE kind = 'import' AND NOT forgotten ORDER BY finished_at
         """
         with run_query(folder, listing) as result:

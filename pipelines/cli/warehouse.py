@@ -20,7 +20,8 @@ _TABLE_ROWS = 10_000
 
 @app.command()
 def sql(
-    query: str, form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
+    query: str,
+    form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
     json_array: AsJson = False,
 ) -> None:
     """Query the warehouse. `show tables` lists the views."""
@@ -38,7 +39,9 @@ def sql(
         elif form == "csv":
             writer = csv.writer(sys.stdout, lineterminator="\n")
             writer.writerow(map(spreadsheet_safe, header))
-            writer.writerows([spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+            writer.writerows(
+                [spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+            )
         else:
             say_table(header, result.fetchmany(_TABLE_ROWS))
             if result.fetchone():
@@ -60,7 +63,9 @@ def export(
         raise UltiError(f"{file} exists. Choose another name, or add --overwrite.")
     exported = write_out(ready_folder(), file, where, limit)
     if exported.without_cards:
-        note(f"{exported.without_cards:,} rows of score sheets were left out: they have no cards. A .duckdb holds them.")
+        note(
+            f"{exported.without_cards:,} rows of score sheets were left out: they have no cards. A .duckdb holds them."
+        )
     if as_json:
         say_json({"deals": exported.deals})
     else:
@@ -121,4 +126,6 @@ def prune(
     if as_json:
         say_json({"batches": len(batches), "deals": deals, "bytes": size})
     else:
-        say(f"{'Would free' if dry_run else 'Freed'} {size / 1e6:,.1f} MB: {deals:,} deals in {len(batches):,} batches.")
+        say(
+            f"{'Would free' if dry_run else 'Freed'} {size / 1e6:,.1f} MB: {deals:,} deals in {len(batches):,} batches."
+        )

@@ -11,7 +11,19 @@ import duckdb
 
 from pipelines.folder import DataFolder
 from pipelines.warehouse import lake
-from pipelines.warehouse.queries import SQL, Scope, connect, every_batch, exact_path, file_pattern, read_parquet, literal, macros, sql_files, write_counts
+from pipelines.warehouse.queries import (
+    SQL,
+    Scope,
+    connect,
+    every_batch,
+    exact_path,
+    file_pattern,
+    literal,
+    macros,
+    read_parquet,
+    sql_files,
+    write_counts,
+)
 
 EMPTY_BATCH = "empty"
 _OLD_CLIENTS = {"storage_compatibility_version": "v1.0.0", "autoinstall_known_extensions": "false"}
@@ -92,7 +104,9 @@ def _refresh_views(folder: DataFolder) -> bool:
 def views_named_in(query: str) -> set[str]:
     """The views that a query may need. Making one takes a look at every batch, so we make no others."""
     words = set(re.findall(r"\w+", query.lower()))
-    asks_catalog = any(word.startswith(("show", "duckdb_", "information_schema", "pragma", "sqlite_")) for word in words)
+    asks_catalog = any(
+        word.startswith(("show", "duckdb_", "information_schema", "pragma", "sqlite_")) for word in words
+    )
     return {name for name in sql_files("views") if asks_catalog or name in words}
 
 
@@ -123,3 +137,7 @@ def column_comment(view: str, column: str) -> str:
 @cache
 def _glossary() -> dict[str, dict[str, str]]:
     return tomllib.loads((SQL / "columns.toml").read_text(encoding="utf-8"))
+
+
+def example_queries() -> dict[str, str]:
+    return tomllib.loads((SQL / "examples.toml").read_text(encoding="utf-8"))

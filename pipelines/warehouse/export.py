@@ -35,7 +35,10 @@ def export(folder: DataFolder, target: Path, where: str | None = None, limit: in
         raise UltiError(f"There is no folder {target.parent}.")
     scope = Scope(every_batch(folder))
     spill = folder.staging / "export"
-    with connect(memory_limit="1GB", temp_directory=str(spill)) as connection, lake.whole_file(target) as scratch:
+    with (
+        connect(memory_limit="1GB", temp_directory=str(spill)) as connection,
+        lake.whole_file(target) as scratch,
+    ):
         as_records = not name.endswith(".duckdb")
         create_views(connection, scope, {"deals", *views_named_in(where or "")})
         chosen = connection.sql("FROM deals").filter(where or "true")
@@ -55,7 +58,9 @@ def _write_records(
     with gzip.open(path, "wb", 6) if packed else path.open("wb") as file:
         query = f"SELECT * EXCLUDE (items, played_at) FROM {deals} ORDER BY deal_id"
         for batch in connection.sql(query).to_arrow_reader(_BATCH_ROWS):
-            records = [record_of(row, rule_sets[row["rules"]]) for row in batch.to_pylist() if row["evidence"] == "play"]
+            records = [
+                record_of(row, rule_sets[row["rules"]]) for row in batch.to_pylist() if row["evidence"] == "play"
+            ]
             file.write(msgspec.json.Encoder().encode_lines(records))
             exported.deals += len(records)
             exported.without_cards += batch.num_rows - len(records)

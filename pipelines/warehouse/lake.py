@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     rule_sets: dict[str, StoredRules] = {}  # by label
     streams: list[Stream] = []
     counters: dict[str, int] = {}  # the last run number and deal id that imports have used
+    topics: list[str] = []  # what a study covered
     files: dict[str, StoredFile] = {}
 
 
@@ -141,7 +143,9 @@ def check_files(batch: Batch, thorough: bool) -> None:
         if not path.is_file():
             raise DamagedBatch(batch.name, f"{name} is missing")
         is_read = thorough or not is_shard(name)
-        if path.stat().st_size != sealed.size or (is_read and checksum(path) != sealed.sha256):
+        if path.stat().st_size != sealed.size or (
+            is_read and (checksum if thorough else _remembered_checksum)(path) != sealed.sha256
+        ):
             raise DamagedBatch(batch.name, f"{name} has changed since it was stored")
 
 
@@ -167,6 +171,14 @@ def exclusive(folder: DataFolder, activity: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_locked(folder: DataFolder, activity: str) -> bool:
+    try:
+        with FileLock(folder.lake / "locks" / activity, timeout=0):
+            return False
+    except Timeout:
+        return True
 
 
 def fresh_stage(folder: DataFolder, kind: str) -> Path:
@@ -202,6 +214,15 @@ def _flush(path: Path) -> None:
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _remembered_checksum(path: Path) -> str:
+    return _checksum_as_of(path, path.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=100_000)
+def _checksum_as_of(path: Path, _changed: int) -> str:
+    return checksum(path)
 
 
 def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:

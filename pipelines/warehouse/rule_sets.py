@@ -29,9 +29,8 @@ class StoredRuleSets:
         self._by_label: dict[str, RuleSet] = {}
 
     def remember(self, manifest: lake.Manifest) -> None:
-        for label, stored in manifest.rule_sets.items():
-            if label not in self._by_label:
-                self._by_label[label] = from_stored(stored)
+        for label in manifest.rule_sets.keys() - self._by_label.keys():
+            self._by_label[label] = from_stored(manifest.rule_sets[label])
 
     def _refresh(self) -> None:
         for batch in lake.batches(self._folder, KIND):

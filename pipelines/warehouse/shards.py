@@ -15,18 +15,26 @@ from pipelines.warehouse import lake
 from pipelines.warehouse.columns import LOG_COLUMNS, SCORES, failed_replays, ledger_columns, named
 from pipelines.warehouse.schemas import SCHEMAS
 from pipelines.warehouse.workers import all_cores
-from ulti_core.kernel.logs import Ledger
-from ulti_core.ledger import new_ledger
+from ulti_core.bots.seating import find_bot
 from ulti_core.errors import UltiError
 from ulti_core.kernel.codes import NONE, Ending
+from ulti_core.kernel.logs import Ledger
+from ulti_core.ledger import new_ledger
 from ulti_core.rules import RuleSet
-from ulti_core.selfplay import Lineup, derive_seed, find_bot, play
+from ulti_core.selfplay import Lineup, derive_seed, play
 
 _SCHEMA = SCHEMAS["simulated"]
 _COUNTING_UP = ("deal_id", "match_id")
-_RANDOM = ("play", "auction", "discards", "winners", *(f"{name}_{seat}" for name in ("dealt", "hand") for seat in range(3)))
+_RANDOM = (
+    "play",
+    "auction",
+    "discards",
+    "winners",
+    *(f"{name}_{seat}" for name in ("dealt", "hand") for seat in range(3)),
+)
 _ENCODING = {
-    "use_dictionary": [name for name in _SCHEMA.names if name not in (*_COUNTING_UP, *_RANDOM)] + ["items.list.element"],
+    "use_dictionary": [name for name in _SCHEMA.names if name not in (*_COUNTING_UP, *_RANDOM)]
+    + ["items.list.element"],
     "column_encoding": dict.fromkeys(_COUNTING_UP, "DELTA_BINARY_PACKED")
     | dict.fromkeys(("play", "auction", "discards"), "DELTA_LENGTH_BYTE_ARRAY"),
     "write_statistics": ["deal_id", "match_id", "rules", "population", "day", "night", "run_id"],

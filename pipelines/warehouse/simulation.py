@@ -72,11 +72,15 @@ class Plan:
 
 
 def simulate(
-    folder: DataFolder, orders: Sequence[Order], workers: Workers, progress: Progress = lambda _: None
+    folder: DataFolder,
+    orders: Sequence[Order],
+    workers: Workers,
+    progress: Progress = lambda _: None,
+    night: date | None = None,
 ) -> Plan:
     """All four steps."""
     with lake.exclusive(folder, KIND):
-        plan = make_plan(folder, orders)
+        plan = make_plan(folder, orders, night)
         progress(plan.already_stored)
         play(plan, workers, progress)
         checks.require(verify(plan, workers))
@@ -103,7 +107,16 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
     stage = folder.staging / run_id
     outline = staged.get(stage) or _Outline(night or date.today(), streams, run_id)
     shards = [
-        Shard(stage, run_id, outline.day, stream, order.rules, order.lineup, start, min(start + size, stream.stop))
+        Shard(
+            stage,
+            run_id,
+            outline.day,
+            stream,
+            order.rules,
+            order.lineup,
+            start,
+            min(start + size, stream.stop),
+        )
         for stream, order in work
         for size in [min(bot.shard for bot in order.lineup.bots)]
         for start in range(stream.start, stream.stop, size)

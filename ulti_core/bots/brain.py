@@ -10,23 +10,24 @@ from typing import Annotated
 
 import numpy as np
 
-from ulti_core.bots.lanes import Lanes, Row, load, plus, spread, times, total, where_positive
+from ulti_core.bots.lanes import Lanes, PackedRow, load, plus, spread, times, total, where_positive
 from ulti_core.kernel.jit import Ints, Struct, inlined
 
 # Rows for one network of each kind, and how many there are of that kind.
-CARD_ROWS, HAND_ROWS, DISCARD_ROWS, CALL_ROWS, KONTRA_ROWS, TELL_ROWS = 1536, 1024, 640, 1152, 1024, 896
-_STRETCHES = (24 * CARD_ROWS, 2 * HAND_ROWS, 2 * DISCARD_ROWS, 2 * CALL_ROWS, 4 * KONTRA_ROWS, 4 * TELL_ROWS)
+CARD_ROWS, HAND_ROWS, DISCARD_ROWS, CALL_ROWS, KONTRA_ROWS, TELL_ROWS = 1856, 1024, 640, 1152, 1024, 896
+_STRETCHES = (28 * CARD_ROWS, 2 * HAND_ROWS, 2 * DISCARD_ROWS, 2 * CALL_ROWS, 4 * KONTRA_ROWS, 4 * TELL_ROWS)
 CARD_NETS, HAND_NETS, DISCARD_NETS, CALL_NETS, KONTRA_NETS, TELL_NETS, ROWS = accumulate(_STRETCHES, initial=0)
 
 _LOGIT_STEPS, _LOGIT_LIMIT = 64, 10
 # A table, rounded, because exp() differs in its last digit from one system to another.
 _LOGISTIC = np.round(
-    1 / (1 + np.exp(-(np.arange(-_LOGIT_LIMIT * _LOGIT_STEPS, _LOGIT_LIMIT * _LOGIT_STEPS + 1) + 0.5) / _LOGIT_STEPS)), 7
+    1 / (1 + np.exp(-(np.arange(-_LOGIT_LIMIT * _LOGIT_STEPS, _LOGIT_LIMIT * _LOGIT_STEPS + 1) + 0.5) / _LOGIT_STEPS)),
+    7,
 )
 
 
 class Brain(Struct):
-    rows: Annotated[Sequence[Row], Row, ROWS]
+    rows: Annotated[Sequence[PackedRow], PackedRow, ROWS]
 
 
 class Features(Struct):

@@ -9,10 +9,11 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import models, register_model
 
-from ulti_core.kernel.jit import Floats, Struct
+from ulti_core.kernel.jit import Floats, Ints, Struct
 from ulti_core.kernel.native import native
 
 WIDTH = 64
+PACKED_UNIT = 2.0**-11
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _ZEROS = ir.Constant(_VECTOR, None)
 
@@ -21,6 +22,12 @@ class Row(Struct):
     """The same in memory."""
 
     lanes: Annotated[Floats, "f4", WIDTH]
+
+
+class PackedRow(Struct):
+    """In fixed point and half the room, so that a model fits the processor's cache."""
+
+    lanes: Annotated[Ints, "i2", WIDTH]
 
 
 class Lanes:
@@ -35,7 +42,7 @@ _LANES = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def load(row: Row) -> Lanes:
+def load(row: Row | PackedRow) -> Lanes:
     raise TypeError("compiled code only")
 
 
@@ -83,7 +90,14 @@ def _pointer(builder: Any, row: Any) -> Any:
     return builder.bitcast(row, _VECTOR.as_pointer())
 
 
-native(load, lambda row: _LANES, lambda builder, _, row: builder.load(_pointer(builder, row), align=4))
+def _load(builder: Any, signature: Any, row: Any) -> Any:
+    if signature.args[0].size == Row.dtype.itemsize:
+        return builder.load(_pointer(builder, row), align=4)
+    steps = builder.load(builder.bitcast(row, ir.VectorType(ir.IntType(16), WIDTH).as_pointer()), align=2)
+    return builder.fmul(builder.sitofp(steps, _VECTOR), ir.Constant(_VECTOR, [PACKED_UNIT] * WIDTH))
+
+
+native(load, lambda row: _LANES, _load)
 native(
     store,
     lambda row, lanes: types.none,

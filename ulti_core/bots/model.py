@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ulti_core.bots.brain import ROWS, Brain
-from ulti_core.bots.lanes import WIDTH
+from ulti_core.bots.lanes import PACKED_UNIT, WIDTH
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
 
@@ -20,9 +20,9 @@ def new_brains(count: int) -> Array:
     return memory[start : start + count * Brain.dtype.itemsize].view(Brain.dtype)
 
 
-def weights_of(brains: Array) -> Array:
-    """The same memory, by brain, row and lane."""
-    return brains.view(np.float32).reshape(-1, ROWS, WIDTH)
+def set_weights(brains: Array, which: int, weights: Array) -> None:
+    steps = np.clip(np.round(weights / PACKED_UNIT), -32767, 32767)
+    brains.view(np.int16).reshape(-1, ROWS, WIDTH)[which] = steps
 
 
 def model_path(card_points: int, folder: Path = MODELS) -> Path:
@@ -36,7 +36,7 @@ def to_bytes(weights: Array) -> tuple[Array, Array]:
 
 
 def from_bytes(steps: Array, scales: Array) -> Array:
-    return steps * scales.astype(np.float32)  # type: ignore[no-any-return]
+    return steps * scales.astype(np.float32)
 
 
 def save(weights: Array, path: Path) -> None:
@@ -49,7 +49,7 @@ def load(path: Path) -> Array:
     """An array of one brain."""
     brains = new_brains(1)
     with np.load(path) as file:
-        weights_of(brains)[0] = from_bytes(file["steps"], file["scales"])
+        set_weights(brains, 0, from_bytes(file["steps"], file["scales"]))
     return brains
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ulti_core.bots import first_club, random
+from ulti_core.bots import random
 from ulti_core.bots.club import player as club
-from ulti_core.bots.club.bidding import Whim
+from ulti_core.bots.club.bidding import Mind
 from ulti_core.kernel.codes import Move, Phase
 from ulti_core.kernel.dice import Dice, seed_dice
 from ulti_core.kernel.jit import Array, Code, Struct, compiled, entry, inlined
@@ -20,17 +20,16 @@ from ulti_core.kernel.turns import apply_action, play_on, split_action, start
 class Kind(Code):
     RANDOM = 0
     CLUB = 1
-    FIRST_CLUB = 2
     # The quick table waits for these.
-    SEARCH = 3
-    OUTSIDER = 4
+    SEARCH = 2
+    OUTSIDER = 3
 
 
 class Player(Struct):
     kind: int
     brain: int  # which of the brains at hand it uses
     dice: Dice
-    whim: Whim
+    mind: Mind
 
 
 class Players(Struct):
@@ -39,7 +38,7 @@ class Players(Struct):
 
 @inlined
 def seat_player(player: Player, kind: int, seed: int, number: int, seat: int) -> None:
-    player.kind, player.brain, player.whim.is_set = kind, 0, False
+    player.kind, player.brain, player.mind.whim.is_set, player.mind.planned_hand = kind, 0, False, 0
     seed_dice(player.dice, seed, number, seat)
 
 
@@ -55,9 +54,7 @@ def quick_decision(rules: Rules, brains: Array, table: Table, player: Player) ->
     board, seat = table.board, table.seats[table.board.turn]
     if player.kind == Kind.RANDOM:
         return random.decide(rules, board, seat, player.dice)
-    if player.kind == Kind.FIRST_CLUB:
-        return first_club.decide(rules, board, seat)
-    return club.decide(rules, brains[player.brain], board, seat, player.whim)
+    return club.decide(rules, brains[player.brain], board, seat, player.mind)
 
 
 @compiled
@@ -83,18 +80,24 @@ def play_for_score(rules: Rules, brains: Array, table: Table, players: Players, 
     score_deal(rules, table, score)
 
 
-@compiled
-def set_table(rules: Rules, seed: int, number: int, kinds: Array, table: Table, players: Players) -> None:
-    start(rules, table, hands_of(rules, seed, number))
-    for seat in range(3):
-        seat_player(players.seats[seat], kinds[seat], seed, number, seat)
-
-
 @entry
 def play_deals(rules: Rules, brains: Array, seed: int, numbers: Array, kinds: Array, ledger: Ledger) -> None:
     """Play the deals with these numbers. `kinds` has a row of three quick bots for each."""
     table, players, score = local(Table), local(Players), local(Score)
     for row, number in enumerate(numbers):
-        set_table(rules, seed, number, kinds[row], table, players)
+        start(rules, table, hands_of(rules, seed, number))
+        for seat in range(3):
+            seat_player(players.seats[seat], kinds[row, seat], seed, number, seat)
         play_for_score(rules, brains, table, players, score)
         write_deal(rules, table, score, ledger, row)
+
+
+@entry
+def seat_players(players: Players, kinds: Array, seed: int, number: int) -> None:
+    for seat in range(3):
+        seat_player(players.seats[seat], kinds[seat], seed, number, seat)
+
+
+@entry
+def advance(rules: Rules, brains: Array, table: Table, players: Players, actions: int) -> None:
+    play_on_quickly(rules, brains, table, players, actions)

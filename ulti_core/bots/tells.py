@@ -4,10 +4,10 @@ from ulti_core.bots.brain import TELL_NETS, TELL_ROWS, Features, begin, note
 from ulti_core.bots.club.doubling import doubled_by
 from ulti_core.bots.club.traits import CONTRACT_KINDS, kind_on_board, last_bid_kind, note_holdings, note_talon
 from ulti_core.kernel.cards import ACES, HEARTS, has, holding
+from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import compiled, inlined
 from ulti_core.kernel.native import count
 from ulti_core.kernel.state import Board, Rules
-from ulti_core.kernel.codes import NONE
 
 
 @compiled
@@ -19,7 +19,11 @@ def conduct_features(rules: Rules, board: Board, seat: int, features: Features) 
     note(features, min(board.bids, 3) + 4 * (terms.factor == 2) + 8 * (seat == 0) + 16 * board.hand_game, 32)
     note(features, last_bid_kind(rules, board, seat) + 8 * (board.trump == HEARTS), 16)
     others = doubled_by(board, (seat + 1) % 3) | doubled_by(board, (seat + 2) % 3)
-    note(features, doubled_by(board, seat) + 8 * (others != 0) + 16 * (has(board.has_spoken, seat) and rules.top_level > 0), 32)
+    note(
+        features,
+        doubled_by(board, seat) + 8 * (others != 0) + 16 * (has(board.has_spoken, seat) and rules.top_level > 0),
+        32,
+    )
 
 
 @inlined

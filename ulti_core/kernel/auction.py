@@ -37,7 +37,7 @@ def lay_out(table: Table, hands: tuple[int, int, int]) -> None:
     board.contract = board.rank = board.declarer = board.talon_from = board.trump = board.offender = NONE
     for number in range(3):
         seat = table.seats[number]
-        seat.number, seat.hand, seat.discarded = number, hands[number], 0
+        seat.number, seat.hand, seat.discarded, seat.ever_discarded = number, hands[number], 0, 0
         table.dealt[number] = hands[number]
     table.talon = DECK ^ hands[0] ^ hands[1] ^ hands[2]
 
@@ -109,6 +109,7 @@ def may_discard(rules: Rules, hand: int, cards: int) -> bool:
 def put_down(table: Table, seat: int, cards: int) -> None:
     table.seats[seat].hand ^= cards
     table.seats[seat].discarded = table.talon = cards
+    table.seats[seat].ever_discarded |= cards
     table.board.talon_from = seat
 
 

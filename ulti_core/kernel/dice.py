@@ -7,7 +7,6 @@ import numpy as np
 from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.native import count
 
-
 _NTH_BIT = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.int8)
 
 

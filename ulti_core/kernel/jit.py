@@ -14,6 +14,8 @@ import platformdirs
 from numba.core import event, types
 from numba.extending import register_jitable, typeof_impl
 
+from ulti_core.kernel.linking import LinkOnlyCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Ints: TypeAlias = MutableSequence[int]
 Floats: TypeAlias = MutableSequence[float]
@@ -22,21 +24,22 @@ Array: TypeAlias = np.ndarray[Any, Any]
 _PACKAGE = Path(__file__).parent.parent
 # Compiled code never allocates, so it needs no reference counts.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER = {**_OPTIONS, "pipeline_class": LinkOnlyCompiler}
 
 
 def compiled(function: Function) -> Function:
     """Make a function callable from other compiled functions."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(**_INNER)(function))
 
 
 def inlined(function: Function) -> Function:
     """Like `compiled`, for a small function on a hot path."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_INNER)(function))
 
 
 def recursive(function: Function) -> Function:
     """Like `compiled`, for a function that calls itself. Give it no constant as an argument."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_INNER)(function))
 
 
 def entry(function: Function) -> Function:
@@ -113,9 +116,10 @@ def _field(name: str, annotation: Any) -> tuple[Any, ...]:
 
 
 # In compiled code a struct's class stands for its layout.
+_type_of_other_class = typeof_impl.dispatch(type)
 typeof_impl.register(
     type,
-    lambda cls, context, otherwise=typeof_impl.dispatch(type): (
-        types.DType(numba.from_dtype(cls.dtype)) if issubclass(cls, Struct) else otherwise(cls, context)
+    lambda cls, context: (
+        types.DType(numba.from_dtype(cls.dtype)) if issubclass(cls, Struct) else _type_of_other_class(cls, context)
     ),
 )

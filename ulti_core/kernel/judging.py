@@ -183,9 +183,7 @@ def outcome_of(rules: Rules, board: Board, haul: Haul, offered: int) -> Outcome:
     seven_seat = haul.seven_seat if has(offered, Part.ULTI) else NONE
     if rules.silent_for_declarer_only:
         theirs, seven_seat = 0, seven_seat if seven_seat == board.declarer else NONE
-    return Outcome(
-        ours & board.parts, _one_hundred(ours & offered), _one_hundred(theirs & offered), seven_seat, False
-    )
+    return Outcome(ours & board.parts, _one_hundred(ours & offered), _one_hundred(theirs & offered), seven_seat, False)
 
 
 @compiled

@@ -14,8 +14,8 @@ from typing import Annotated, NamedTuple
 
 from ulti_core.kernel.codes import NONE, Ending
 from ulti_core.kernel.jit import Array, Ints, Struct, compiled, inlined
-from ulti_core.kernel.native import highest, lowest
 from ulti_core.kernel.judging import final_haul
+from ulti_core.kernel.native import highest, lowest
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.state import Board, Rules, Table
 

@@ -6,8 +6,8 @@ from typing import Annotated
 from ulti_core.kernel.cards import card_points, has
 from ulti_core.kernel.codes import DEFENCE, HUNDREDS, NONE, PARTS, Ending, FailedUlti, Part, SilentParti
 from ulti_core.kernel.jit import Ints, Struct, compiled, inlined
-from ulti_core.kernel.native import lowest
 from ulti_core.kernel.judging import Outcome, judge
+from ulti_core.kernel.native import lowest
 from ulti_core.kernel.state import Board, Rules, Table
 
 # The silent bonuses that can stand in for the parti.

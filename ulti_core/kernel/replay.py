@@ -2,7 +2,12 @@
 
 from typing import Annotated
 
-from ulti_core.kernel.announcements import countable_marriages, doubled_defenders, implied_marriages, say_kontra
+from ulti_core.kernel.announcements import (
+    countable_marriages,
+    doubled_defenders,
+    implied_marriages,
+    say_kontra,
+)
 from ulti_core.kernel.auction import (
     auction_is_over,
     call_fault,
@@ -31,19 +36,19 @@ from ulti_core.kernel.endings import (
     played_out,
 )
 from ulti_core.kernel.jit import Array, Ints, Struct, compiled, entry, inlined
-from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.logs import (
     ALL_MARRIAGES,
     CODE_ZERO,
     TOOK_TALON,
-    Text,
     Head,
     Ledger,
     Logs,
+    Text,
     number_at,
     text_of,
     write_deal,
 )
+from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.payment import Score, score_deal
 from ulti_core.kernel.state import Board, Rules, Table
 from ulti_core.kernel.tricks import legal_cards, play_card, prepare_play, why_not

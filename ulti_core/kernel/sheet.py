@@ -4,9 +4,9 @@ from ulti_core.kernel.auction import lay_out, set_trump, trump_choices
 from ulti_core.kernel.codes import NONE, Ending, Fault, Part
 from ulti_core.kernel.endings import finish, may_concede
 from ulti_core.kernel.jit import Array, entry
-from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.judging import Outcome, silent_on_offer
 from ulti_core.kernel.logs import Ledger, Text, write_deal
+from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.payment import Score, settle
 from ulti_core.kernel.replay import Finding, replay_kontras
 from ulti_core.kernel.state import Rules, Table

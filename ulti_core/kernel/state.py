@@ -127,6 +127,7 @@ class Seat(Struct):
     number: int
     hand: int
     discarded: int  # its latest discard
+    ever_discarded: int
 
 
 class Table(Struct):

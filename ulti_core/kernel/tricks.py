@@ -99,7 +99,9 @@ def play_card(rules: Rules, table: Table, card: int) -> None:
 def _revealed(board: Board, card: int) -> int:
     """The suits that a seat must be out of, to play this card to the trick."""
     suit = same_suit(board.led)
-    no_trumps_left = not has(suit | board.trumps, card) or (has(board.kept_seven, card) and board.turn == board.declarer)
+    no_trumps_left = not has(suit | board.trumps, card) or (
+        has(board.kept_seven, card) and board.turn == board.declarer
+    )
     return pick(has(suit, card), 0, suit) | pick(no_trumps_left, board.trumps, 0)
 
 

@@ -20,7 +20,7 @@ _DAY_AND_MONTH = re.compile(r"(\d\d?)([/-])(\d\d?)\2\d{2,4}\b")
 
 class _Words(parser.parserinfo):
     MONTHS = [  # noqa: RUF012
-        (*english, *hungarian.split())
+        (*english, *hungarian.split())  # type: ignore[misc]
         for english, hungarian in zip(parser.parserinfo.MONTHS, _HUNGARIAN_MONTHS, strict=True)
     ]
     JUMP = [*parser.parserinfo.JUMP, *_HUNGARIAN_DAYS, "(", ")"]  # noqa: RUF012

@@ -60,15 +60,15 @@ def _explain(rules: RuleSet, verdicts: list[Verdict]) -> Iterator[str]:
         if best is None or len(best[1] - explained) <= best[2]:
             return
         idea, in_sample, broken = best
-        fixed = [wrong[position] for position in _passing(wrong, idea)]
-        paid = sum(verdict.status == "score_mismatch" for verdict in fixed)
-        if paid == len(fixed) < _LEAST_SHARE * len(mismatches):
+        righted = [wrong[position] for position in _passing(wrong, idea)]
+        paid = sum(verdict.status == "score_mismatch" for verdict in righted)
+        if paid == len(righted) < _LEAST_SHARE * len(mismatches):
             return  # among many slips, some odd value always fits a few
         explained |= in_sample
-        for verdict in fixed:
+        for verdict in righted:
             verdict.message = f"{verdict.message}. It would be right {idea.condition}"
         counts = [f"{paid} of {len(mismatches)} mismatches"] * (paid > 0)
-        counts += [f"{len(fixed) - paid} of {len(illegal)} illegal records"] * (paid < len(fixed))
+        counts += [f"{len(righted) - paid} of {len(illegal)} illegal records"] * (paid < len(righted))
         cost = f", though {broken} of {len(right)} right records would turn wrong" if broken else ""
         yield f"{' and '.join(counts)} vanish {idea.condition} ({idea.how}){cost}"
 

@@ -17,6 +17,7 @@ from ulti_core.records import json_reader, limits
 from ulti_core.records.model import Entry, Note
 from ulti_core.records.sheets import SheetOptions, read_csv, read_workbook
 from ulti_core.records.ultiarena import database_lines
+from ulti_core.rules import load_rules
 
 GZIP, ZIP, SQLITE, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"SQLite format 3\x00", b"\xd0\xcf\x11\xe0"
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
@@ -64,6 +65,15 @@ def read_file(path: Path, options: SheetOptions) -> Iterator[Entry | Note]:
             yield Entry(None, "", problem)
         except UnicodeError:
             yield Entry(None, "", Unreadable("the text is damaged or cut off in the middle of a character"))
+
+
+def json_texts(path: Path) -> Iterator[tuple[int | None, str]]:
+    """The objects of a JSON file of any layout, each with its line."""
+    for entry in read_file(path, SheetOptions(load_rules())):
+        if isinstance(entry, Entry) and not entry.raw:
+            raise Unreadable(f"{path.name}: {entry.body}.")
+        if isinstance(entry, Entry):
+            yield entry.line, entry.raw
 
 
 class _Unpacked(io.RawIOBase):

@@ -3,17 +3,20 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import accumulate
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import msgspec
 
+from ulti_core.cards import CARDS
 from ulti_core.errors import Unreadable
 from ulti_core.records import limits
 from ulti_core.records.model import Body, Entry
-from ulti_core.records.record import Record, plain_data
+from ulti_core.records.record import Record, plain_data, with_canonical_cards
 from ulti_core.records.ultiarena import NESTED_FIELDS, Game
 
+Shape = TypeVar("Shape")
 _RECORD = msgspec.json.Decoder(Record, strict=False)
 _GAME = msgspec.json.Decoder(Game, strict=False)
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
@@ -104,7 +107,8 @@ def read_lines(lines: Iterable[str]) -> Iterator[Entry]:
     for number, line in enumerate(lines, 1):
         if not line.isspace():
             entry = entry_of(number, line.rstrip("\n").lstrip("\ufeff"))
-            unreadable_in_a_row = unreadable_in_a_row + 1 if isinstance(entry.body, Unreadable) else 0
+            is_junk = isinstance(entry.body, Unreadable) and entry.id is None
+            unreadable_in_a_row = unreadable_in_a_row + 1 if is_junk else 0
             if unreadable_in_a_row > limits.UNREADABLE_IN_A_ROW:
                 raise Unreadable(
                     f"more than {limits.UNREADABLE_IN_A_ROW:,} lines in a row are not records, "
@@ -176,3 +180,22 @@ def _load_toml(text: str, first_line: int) -> dict[str, Any]:
         cause = re.sub(r"at line (\d+)", lambda place: f"at line {int(place[1]) + first_line - 1}", str(error))
         raise Unreadable(f"this is not valid TOML: {cause[:200]}") from None
     return tables
+
+
+def decode_json(text: str, shape: type[Shape]) -> Shape:
+    """For JSON objects other than records."""
+    try:
+        return msgspec.convert(plain_data(msgspec.json.decode(text)), shape, strict=False)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Unreadable(str(error)) from None
+
+
+def played_cards(raw: str) -> list[str]:
+    """The play of a record that was kept as text, as far as it can be read."""
+    with suppress(Unreadable):
+        body = next(read_toml(raw)).body if is_toml(raw) else _decode(raw)
+        if isinstance(body, Game):
+            return [CARDS[card] for _, card, _ in body.transcript.plays]
+        if isinstance(body, Record):
+            return str(with_canonical_cards(body).play).split()
+    return []

@@ -60,7 +60,12 @@ def _replay(rules: RuleSet, pending: Pending, explain: bool) -> None:
             verdict.at, message = messages.log_fault(verdict.entry, deal) if explain else (None, "")
             _refuse(verdict, Fault(fault), message)
         else:
-            verdict.ledger, verdict.row, verdict.evidence, verdict.seat_scores = ledger, row, "play", seat_scores
+            verdict.ledger, verdict.row, verdict.evidence, verdict.seat_scores = (
+                ledger,
+                row,
+                "play",
+                seat_scores,
+            )
             if deal.written != seat_scores:
                 _compare(verdict, deal, seat_scores)
         row += not fault

@@ -28,9 +28,8 @@ def mismatch(verdict: Verdict, deal: Deal) -> str:
         return ", ".join(f"{seat_name(deal.players, seat)} {scores[seat]:+}" for seat in seats)
 
     items = "; ".join(map(str, verdict.parts))
-    return (
-        f"written: {by_player(deal.written or ())}. By the rules: {by_player(verdict.seat_scores or ())}"
-        + (f" (for the declarer: {items})" if items else "")
+    return f"written: {by_player(deal.written or ())}. By the rules: {by_player(verdict.seat_scores or ())}" + (
+        f" (for the declarer: {items})" if items else ""
     )
 
 
@@ -99,7 +98,8 @@ class _Scene:
         counts = Counter(card for hand in hands for card in hand)
         sizes = [forehand_size(self.rules.kernel) if record.dealt else 10, 10, 10]
         if twice := [card for card, times in counts.items() if times > 1]:
-            return f"dealt more than once: {' '.join(twice)}. Not dealt: {' '.join(c for c in CARDS if c not in counts)}"
+            missing = [card for card in CARDS if card not in counts]
+            return f"dealt more than once: {' '.join(twice)}. Not dealt: {' '.join(missing)}"
         if [len(hand) for hand in hands] != sizes:
             return f"the hands have {[len(hand) for hand in hands]} cards, and should have {sizes}"
         return "`hands` is not what `dealt` and the discards leave"

@@ -1,5 +1,6 @@
 """What every reader yields, and what becomes of it."""
 
+from functools import lru_cache
 from typing import Literal, Protocol
 
 import msgspec
@@ -10,6 +11,7 @@ from ulti_core.kernel.judging import Outcome
 from ulti_core.kernel.logs import Ledger
 from ulti_core.ledger import Log, ScoredPart, parts_at
 from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.text import tidy_name
 
 Status = Literal["ok", "score_mismatch", "illegal", "unreadable"]
 Evidence = Literal["play", "outcome", "points"]
@@ -112,3 +114,8 @@ class Verdict(msgspec.Struct, gc=False):
 
 def seat_name(players: Players, seat: int) -> str:
     return (players[seat] if 0 <= seat < len(players) else None) or f"seat {seat}"
+
+
+@lru_cache(maxsize=256)
+def population_of(origin: str | None) -> str:
+    return f"{LOGS}: {tidy_name(origin)}" if origin else LOGS

@@ -5,9 +5,7 @@ import re
 from ulti_core.records import limits
 
 _QUOTE = r"""[\\"']*+"""  # also as it looks inside another JSON string or a CSV cell
-_PERSONAL = "|".join(
-    "".join(rf"(?:{letter}|\\+u00{ord(letter):x})" for letter in word) for word in ("ip", "device")
-)
+_PERSONAL = "|".join("".join(rf"(?:{letter}|\\+u00{ord(letter):x})" for letter in word) for word in ("ip", "device"))
 _KEY = re.compile(rf"""(?<![^\W_])(?:{_PERSONAL})(?:[\\"']++\s*+[:=]?|\s*+[:=])\s*+""", re.IGNORECASE)
 _PLAIN_VALUE = re.compile(r"""(?:null|"(?:[^"\\\n]|\\.)*+"(?!")|'[^'\n]*+')(?=\s*+(?:[,}\n]|$))""")
 _NEXT_KEY = re.compile(

@@ -16,7 +16,7 @@ from ulti_core.kernel.state import MAX_CONTRACTS
 from ulti_core.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
 from ulti_core.records import limits
 from ulti_core.records.dates import parse_time
-from ulti_core.records.model import LOGS, Deal, Players
+from ulti_core.records.model import Deal, Players, population_of
 from ulti_core.records.spelling import parse_suit, read_cards
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import parse_bid, parse_parts
@@ -102,7 +102,7 @@ class Record(Struct, gc=False):
             players,
             None if self.match is None else tidy_name(str(self.match)) or None,
             parse_time(self.played_at) if self.played_at else None,
-            f"{LOGS}: {tidy_name(self.origin)}" if self.origin else LOGS,
+            population_of(self.origin),
         )
 
 

@@ -136,7 +136,10 @@ class Game(Struct, gc=False):
         for index, suit, value in story.marriages:
             king_and_over = holder.get(8 * _suit(suit) + 4), holder.get(8 * _suit(suit) + 5)
             if king_and_over != (index, index) or (value == 40) != (_suit(suit) == _suit(self.trump or suit)):
-                return Fault.BAD_MARRIAGE, "a marriage is listed in a suit where its player has none of that value"
+                return (
+                    Fault.BAD_MARRIAGE,
+                    "a marriage is listed in a suit where its player has none of that value",
+                )
         if tuple(map(holder.get, cards)) != indices or tricks != _TRICK_NUMBERS[: len(tricks)]:
             return Fault.CARD_NOT_HELD, "a card in `plays` is put down to the wrong player or trick"
         return None

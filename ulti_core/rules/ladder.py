@@ -59,8 +59,8 @@ def _possible_bids(exists: Callable[[str], bool]) -> Iterator[Bid]:
     crowns += [({Part.DURCHMARS}, True)] * (exists("trump_durchmars") and exists("open_durchmars"))
     groups = [optional(Part.HUNDRED_40, Part.HUNDRED_20, when=exists("hundreds")), optional(Part.ULTI)]
     groups += [optional(part, when=exists("schneider")) for part in (Part.SCHNEIDER, Part.SCHWARZ, Part.DOUBLE_ULTI)]
-    for piros, (crown, face_up), *chosen in product([False, True][: 1 + exists("piros")], crowns, *groups):
-        yield Bid(frozenset(crown.union(*chosen)), piros=piros, face_up=face_up)
+    for piros, (crown, face_up) in product([False, True][: 1 + exists("piros")], crowns):
+        yield from (Bid(frozenset(crown.union(*chosen)), piros, face_up) for chosen in product(*groups))
     if exists("no_trump"):
         for part, may_open in (Part.BETLI, "open_betli"), (Part.DURCHMARS, "open_durchmars"):
             plain = Bid(frozenset({part}), no_trump=True)

@@ -31,9 +31,7 @@ class Values(Struct, frozen=True, kw_only=True):
     teritett_betli: Annotated[Value | None, _means("If not set, four times `betli`")] = None
     szintelen_durchmars: Annotated[Value | None, _means("If not set, the same as `durchmars`")] = None
     redurchmars: Annotated[Value | None, _means("If not set, twice `szintelen_durchmars`")] = None
-    teritett_szintelen_durchmars: Annotated[
-        Value | None, _means("If not set, four times `szintelen_durchmars`")
-    ] = None
+    teritett_szintelen_durchmars: Annotated[Value | None, _means("If not set, four times `szintelen_durchmars`")] = None
 
 
 class Contracts(Struct, frozen=True):
@@ -83,9 +81,7 @@ class Play(Struct, frozen=True):
     card_points: Annotated[
         Literal[90, 120], _means("Aces, tens and the last trick 10 each; or A 11, 10 10, K 4, O 3, U 2")
     ]
-    talon_points: Annotated[
-        Literal["defenders", "declarer", "nobody"], _means("Who gets the card points in the talon")
-    ]
+    talon_points: Annotated[Literal["defenders", "declarer", "nobody"], _means("Who gets the card points in the talon")]
 
 
 class Marriages(Struct, frozen=True):
@@ -106,11 +102,10 @@ class Kontra(Struct, frozen=True):
         Literal[1, 2, 4, 8, 16, 32, 64],
         _means("The highest multiplier: 1 is no kontra, 2 no rekontra, 8 szubkontra"),
     ]
-    binds: Annotated[
-        Literal["both_with_trumps", "both", "caller"], _means("Which defenders a defender's kontra binds")
-    ]
+    binds: Annotated[Literal["both_with_trumps", "both", "caller"], _means("Which defenders a defender's kontra binds")]
     said: Annotated[
-        Literal["with_first_card", "after_first_card", "before_first_lead"], _means("When kontra and marriages are said")
+        Literal["with_first_card", "after_first_card", "before_first_lead"],
+        _means("When kontra and marriages are said"),
     ]
     failed_ulti: Annotated[
         Literal["plus_one", "double", "single"],
@@ -128,12 +123,8 @@ class Silent(Struct, frozen=True):
         _means("A defender's silent ulti is settled by both defenders, or by that one alone"),
     ]
     hundred: Annotated[Bonus, _means("The parti won with 100 or more, all marriages counted")]
-    hundred_40: Annotated[Bonus, _means("In place of `hundred`: the 40 and 60 card points")] = field(
-        name="40-100"
-    )
-    hundred_20: Annotated[Bonus, _means("In place of `hundred`: a 20 and 80 card points")] = field(
-        name="20-100"
-    )
+    hundred_40: Annotated[Bonus, _means("In place of `hundred`: the 40 and 60 card points")] = field(name="40-100")
+    hundred_20: Annotated[Bonus, _means("In place of `hundred`: a 20 and 80 card points")] = field(name="20-100")
     durchmars: Annotated[Bonus, _means("One side wins every trick")]
     four_aces: Annotated[Bonus, _means("One side takes all four aces")]
     four_tens: Annotated[Bonus, _means("One side takes all four tens")]
@@ -156,9 +147,7 @@ class Ending(Struct, frozen=True):
     ]
     give_rest: Annotated[bool, _means("After the first trick, the rest may be given to one side")]
     revoke: Annotated[bool, _means("A called revoke ends the deal")]
-    conceded_parti: Annotated[
-        Bonus | None, _means("What a thrown-in parti costs; if not set, its kontra price")
-    ] = None
+    conceded_parti: Annotated[Bonus | None, _means("What a thrown-in parti costs; if not set, its kontra price")] = None
 
 
 class Options(Struct, frozen=True):

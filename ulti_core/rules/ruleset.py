@@ -27,7 +27,9 @@ class RuleSet:
         self._hash = hash((name, options))
 
     def __eq__(self, other: object) -> bool:
-        return self is other or isinstance(other, RuleSet) and (self.name, self.options) == (other.name, other.options)
+        return self is other or (
+            isinstance(other, RuleSet) and (self.name, self.options) == (other.name, other.options)
+        )
 
     def __hash__(self) -> int:
         return self._hash
@@ -136,6 +138,10 @@ def _fill_options(rules: state.Rules, options: Options) -> None:
     rules.silent_for_declarer_only = silent.declarer_only
     rules.silent_parti = codes.SilentParti[silent.parti.upper()]
 
-    rules.may_concede, rules.may_give_rest, rules.may_call_revoke = ending.concede, ending.give_rest, ending.revoke
+    rules.may_concede, rules.may_give_rest, rules.may_call_revoke = (
+        ending.concede,
+        ending.give_rest,
+        ending.revoke,
+    )
     rules.conceded_parti = NONE if ending.conceded_parti is None else ending.conceded_parti
     rules.stop = codes.Stop[ending.stop.upper()]

@@ -45,7 +45,9 @@ def _plain_need(payoffs: Payoffs, marks: int, fate: int, target: int, declarer: 
         return need
     usual = _need(payoffs, marks | missing, fate, target)
     takes_all, is_ours = missing == Mark.LOST_TRICK, payoffs.seven_seat == declarer
-    impossible = (fate == Fate.WINS_LAST and takes_all != is_ours) or (fate == Fate.LOSES_LAST and takes_all and is_ours)
+    impossible = (fate == Fate.WINS_LAST and takes_all != is_ours) or (
+        fate == Fate.LOSES_LAST and takes_all and is_ours
+    )
     same_answer = (need == ALWAYS) == (usual <= (payoffs.total if takes_all else 0))
     return usual if same_answer or (impossible and payoffs.seven_seat != NONE) else need
 

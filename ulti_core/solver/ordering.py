@@ -1,6 +1,6 @@
 """Which card to try first. A good guess makes the search quick, and no guess can change its answer."""
 
-from ulti_core.kernel.cards import ACES, COUNTERS, DECK, SEVENS, either, has, same_suit
+from ulti_core.kernel.cards import COUNTERS, DECK, SEVENS, either, same_suit
 from ulti_core.kernel.jit import inlined
 from ulti_core.kernel.native import highest, lowest, pick
 from ulti_core.kernel.tricks import following
@@ -69,7 +69,9 @@ def next_lead(goal: Goal, hands: Hands, trumps: int, seat: int, cards: int) -> i
         return _cheapest(either(under & at_or_below(above_all(hands[0], hands[3 - seat])), either(under, cards)))
     if seat == 0:
         theirs = hands[1] | hands[2]
-        ruffed = pick(hands[1] & trumps != 0, ~suits_of(hands[1]), 0) | pick(hands[2] & trumps != 0, ~suits_of(hands[2]), 0)
+        ruffed = pick(hands[1] & trumps != 0, ~suits_of(hands[1]), 0) | pick(
+            hands[2] & trumps != 0, ~suits_of(hands[2]), 0
+        )
         winners = above_all(cards, theirs) & ~(ruffed & ~trumps)
         if goal.seven_matters and hands[0] & trumps & SEVENS:
             forcing = cards & ruffed & ~trumps
@@ -92,7 +94,15 @@ def next_lead(goal: Goal, hands: Hands, trumps: int, seat: int, cards: int) -> i
 
 @inlined
 def next_reply(
-    goal: Goal, hands: Hands, trumps: int, seat: int, cards: int, led: int, winning: int, ahead: int, after: int
+    goal: Goal,
+    hands: Hands,
+    trumps: int,
+    seat: int,
+    cards: int,
+    led: int,
+    winning: int,
+    ahead: int,
+    after: int,
 ) -> int:
     """`winning` is the cards that beat the seat `ahead`; `after` is the hand that plays next, if any."""
     if cards & cards - 1 == 0:

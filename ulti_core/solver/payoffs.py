@@ -115,9 +115,9 @@ def _haul(rules: Rules, talon: int, payoffs: Payoffs, marks: int, fate: int, poi
 
 
 @compiled
-def _worth(rules: Rules, board: Board, haul: Haul, aim: int, parts: int) -> int:
+def _worth(rules: Rules, board: Board, talon: int, haul: Haul, aim: int, parts: int) -> int:
     if aim == Aim.CARD_POINTS:
-        return haul.points
+        return haul.points - talon_shares(rules, talon)[0]
     if aim == Aim.PARTS:
         return int(feats(rules, board, haul)[0] & parts == parts)
     score = local(Score)
@@ -152,10 +152,17 @@ def tabulate(rules: Rules, table: Table, aim: int, parts: int, payoffs: Payoffs)
         for fate in range(1 if payoffs.seven_seat == NONE else 3):
             values = payoffs.values[marks][fate]
             for points in range(0, payoffs.total + 1, payoffs.step):
-                if points and (extreme(payoffs.tracked, marks) or board.trump == NONE and aim != Aim.CARD_POINTS):
+                if points and (extreme(payoffs.tracked, marks) or (board.trump == NONE and aim != Aim.CARD_POINTS)):
                     values[points] = values[0]
                     continue
-                values[points] = _worth(rules, board, _haul(rules, table.talon, payoffs, marks, fate, points), aim, parts)
+                values[points] = _worth(
+                    rules,
+                    board,
+                    table.talon,
+                    _haul(rules, table.talon, payoffs, marks, fate, points),
+                    aim,
+                    parts,
+                )
                 payoffs.rising &= points == 0 or values[points] >= values[points - payoffs.step]
         marks = next_subset(marks, payoffs.tracked)
         if marks == 0:

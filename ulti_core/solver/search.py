@@ -14,7 +14,13 @@ from ulti_core.kernel.tricks import beaters, keeping, replies
 from ulti_core.solver.goal import NEVER, Goal, mix
 from ulti_core.solver.ordering import Hands, next_lead, next_reply
 from ulti_core.solver.payoffs import Fate, Mark
-from ulti_core.solver.proofs import ducks_everything, safe_trumps, takes_everything, ulti_is_lost, ulti_is_sure
+from ulti_core.solver.proofs import (
+    ducks_everything,
+    safe_trumps,
+    takes_everything,
+    ulti_is_lost,
+    ulti_is_sure,
+)
 
 MEMORY_BITS = 16
 
@@ -40,6 +46,7 @@ class Search(Struct):
     slack: Annotated[Ints, int, 32]  # for each card, the cards that move up when it leaves
     given: Annotated[Ints, int, 3]  # what the first trick may be made of, in playing order
     first_size: int  # of the hands at that trick
+    epoch: int  # changing it forgets all earlier searches
     nodes: int
     memory: Annotated[Sequence[Memo], Memo, 1 << MEMORY_BITS]
 
@@ -147,7 +154,7 @@ def reaches(search: Search, hands: Hands, leader: int, marks: int, points: int) 
         answer = _at_a_glance(search, hands, leader, marks, points)
         if answer >= 0:
             return answer == 1
-        if memo.cards == cards and memo.context == context:
+        if memo.cards == cards and memo.context == context + (search.epoch << 10):
             fails_with, succeeds_with, hint = memo.fails_with, memo.succeeds_with, memo.lead & DECK
             if standing <= fails_with or standing >= succeeds_with:
                 return standing >= succeeds_with
@@ -181,7 +188,11 @@ def reaches(search: Search, hands: Hands, leader: int, marks: int, points: int) 
                 reached = reaches(search, _without(search, hands, trick), winner, new_marks, points + gain)
 
     if not is_first:
-        memo.cards, memo.context, memo.lead = cards, context, 1 << led if reached == (leader == 0) else hint
+        memo.cards, memo.context, memo.lead = (
+            cards,
+            context + (search.epoch << 10),
+            1 << led if reached == (leader == 0) else hint,
+        )
         memo.fails_with, memo.succeeds_with = (fails_with, standing) if reached else (standing, succeeds_with)
     return reached
 

@@ -10,7 +10,7 @@ from ulti_core.kernel.native import lowest
 from ulti_core.kernel.state import Board, Rules, Table
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.solver.goal import mix, set_goal
-from ulti_core.solver.payoffs import UNBOUNDED, Mark, Payoffs, neighbours, tabulate
+from ulti_core.solver.payoffs import UNBOUNDED, Aim, Mark, Payoffs, neighbours, tabulate
 from ulti_core.solver.search import Search, marks_of, reaches, set_equals
 
 
@@ -19,7 +19,6 @@ class Solver(Struct):
 
     search: Search
     payoffs: Payoffs
-    epoch: int  # changing it forgets all earlier searches
     target: int  # the one that the goal is set for
     guess: int
 
@@ -47,7 +46,9 @@ def _marks_so_far(board: Board) -> int:
     marks = (marks_of(ours, True) if ours else 0) | (marks_of(theirs, False) if theirs else 0)
     if has(board.declarer_tricks, 8):
         for play in range(24, 27):
-            marks |= Mark.TRUMPED_HOME * (board.players[play] == board.declarer and has(board.trumps, board.cards[play]))
+            marks |= Mark.TRUMPED_HOME * (
+                board.players[play] == board.declarer and has(board.trumps, board.cards[play])
+            )
     return marks
 
 
@@ -55,7 +56,11 @@ def _marks_so_far(board: Board) -> int:
 def prepare(solver: Solver, rules: Rules, table: Table, aim: int, parts: int) -> None:
     """Turn the solver to a deal in play."""
     search, board = solver.search, table.board
-    search.trumps, search.kept_seven, search.must_beat = board.trumps, board.kept_seven, DECK * rules.must_beat
+    search.trumps, search.kept_seven, search.must_beat = (
+        board.trumps,
+        board.kept_seven,
+        DECK * rules.must_beat,
+    )
     search.full_count, search.last_trick = rules.full_count, last_trick_points(rules)
     tabulate(rules, table, aim, parts, solver.payoffs)
     solver.target = UNBOUNDED
@@ -66,7 +71,7 @@ def _can_get(solver: Solver, table: Table, card: int, target: int) -> bool:
     """Whether the declarer gets the target, if the next card is this one. NONE leaves it open."""
     search, board = solver.search, table.board
     if target != solver.target:
-        setting = mix(mix(solver.epoch, search.trumps << 2 | search.full_count << 1 | search.must_beat & 1), search.kept_seven)
+        setting = mix(mix(1, search.trumps << 2 | search.full_count << 1 | search.must_beat & 1), search.kept_seven)
         set_goal(search.goal, solver.payoffs, target, board.declarer, setting)
         set_equals(search)
         solver.target = target
@@ -80,7 +85,10 @@ def _can_get(solver: Solver, table: Table, card: int, target: int) -> bool:
         _hand_at_trick_start(table, (declarer + 1) % 3),
         _hand_at_trick_start(table, (declarer + 2) % 3),
     )
-    marks, points = _marks_so_far(board) & search.goal.marks, card_points(board.won[declarer], search.full_count)
+    marks, points = (
+        _marks_so_far(board) & search.goal.marks,
+        card_points(board.won[declarer], search.full_count),
+    )
     return reaches(search, hands, (board.turn - on_table - declarer) % 3, marks, points)
 
 
@@ -110,10 +118,10 @@ class CardValues(Struct):
 
 
 @compiled
-def value_cards(solver: Solver, rules: Rules, table: Table, found: CardValues) -> None:
-    """The value of each legal card. None is better for its player than the position, so each steps one way."""
+def value_cards(solver: Solver, table: Table, cards: int, found: CardValues) -> None:
+    """The value of each of some legal cards. None is better for its player than the position, so each steps one way."""
     board = table.board
-    cards, maximises = legal_cards(rules, board, table.seats[board.turn]), board.turn == board.declarer
+    maximises = board.turn == board.declarer
     level = value_after(solver, table, NONE)
     while cards:
         below, above = neighbours(solver.payoffs, level)[0], neighbours(solver.payoffs, level + 1)[1]
@@ -135,6 +143,9 @@ def solve_position(solver: Solver, rules: Rules, table: Table, aim: int, parts: 
 
 
 @entry
-def solve_cards(solver: Solver, rules: Rules, table: Table, aim: int, parts: int, found: CardValues) -> None:
-    prepare(solver, rules, table, aim, parts)
-    value_cards(solver, rules, table, found)
+def solve_cards(solver: Solver, rules: Rules, table: Table, found: CardValues) -> int:
+    """The payment after each legal card. Returns those cards."""
+    cards = legal_cards(rules, table.board, table.seats[table.board.turn])
+    prepare(solver, rules, table, Aim.PAYMENT, 0)
+    value_cards(solver, table, cards, found)
+    return cards

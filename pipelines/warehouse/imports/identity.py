@@ -75,7 +75,9 @@ class Identity:
             )
         run(sql_files("imports")["settle"])
         run(_REMEMBER, {"first_revision": first_revision, "run_id": run_id, "batch": self._batch})
-        ((stored, replaced, last),) = self._rows("SELECT countif(is_stored), countif(replaces), max(deal_id) FROM settled")
+        ((stored, replaced, last),) = self._rows(
+            "SELECT countif(is_stored), countif(replaces), max(deal_id) FROM settled"
+        )
         self.last_deal = max(self.last_deal, last)
         return Settlement(stored, replaced, notes)
 
@@ -95,7 +97,7 @@ class Identity:
         doubts = set()
         for (evening, dated, _), rows in new.items():
             # The latest import of the same name is the one that a correction revises.
-            rivals = sorted(reversed(old[evening].items()), key=lambda rival: rival[0][1] != file)
+            rivals = sorted(list(old[evening].items())[::-1], key=lambda rival: rival[0][1] != file)
             linked, doubted = set[int](), set()
             for (_, old_file, _), stored in rivals:
                 if rows[0].evidence == stored[0].evidence == "play":
@@ -109,7 +111,9 @@ class Identity:
                         linked.add(link.position)
                 doubted |= {old_file} if comparison.doubtful else set()
             doubts |= doubted if len(linked) < len(rows) else set()
-        self._connection.from_arrow(pa.Table.from_pylist([each._asdict() for each in links.values()], _LINKS)).insert_into("links")
+        self._connection.from_arrow(
+            pa.Table.from_pylist([each._asdict() for each in links.values()], _LINKS)
+        ).insert_into("links")
         return [
             f"some rows may be the same deals as the stored ones from {name}, but that cannot be told; both are kept. "
             "`ulti forget` takes the wrong import back"

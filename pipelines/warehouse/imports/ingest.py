@@ -29,6 +29,7 @@ from ulti_core.text import printable, tidy_name
 
 KIND = "import"
 _ROWS_A_RUN = 10**9  # a row's revision, and a reject's id, is its run's number times this plus its position
+COUNTS = ("read", "accepted", "duplicate", "rejected", "mismatched", "replaced")
 _ROW_GROUP = 20_000
 
 Listener = Callable[[list[Verdict]], None]
@@ -81,7 +82,9 @@ def counters(folder: DataFolder) -> dict[str, int]:
 
 def scratch_database(stage: Path) -> duckdb.DuckDBPyConnection:
     """Bounded in memory: what does not fit goes to the staging folder."""
-    return connect(memory_limit="320MB", threads=1, temp_directory=str(stage / "spill"), preserve_insertion_order="false")
+    return connect(
+        memory_limit="320MB", threads=1, temp_directory=str(stage / "spill"), preserve_insertion_order="false"
+    )
 
 
 def stage_files(
@@ -102,7 +105,12 @@ def stage_files(
 
 class _Importer:
     def __init__(
-        self, folder: DataFolder, stage: Path, connection: duckdb.DuckDBPyConnection, verifier: Verifier, listener: Listener
+        self,
+        folder: DataFolder,
+        stage: Path,
+        connection: duckdb.DuckDBPyConnection,
+        verifier: Verifier,
+        listener: Listener,
     ) -> None:
         self._stage, self._sql, self._verifier, self._listener = stage, connection, verifier, listener
         self._scope, self._rule_sets = Scope(every_batch(folder)), StoredRuleSets(folder)
@@ -125,7 +133,11 @@ class _Importer:
         report = FileReport(f"{KIND}-{self._run_number}", printable(tidy_name(path.name)))
         verifier = self._verifier
         settings = {"rules": verifier.rules.name, "force_rules": verifier.force, "cells": verifier.cells}
-        run = {"what": report.file, "sha256": lake.checksum(path), "settings": msgspec.json.encode(settings).decode()}
+        run = {
+            "what": report.file,
+            "sha256": lake.checksum(path),
+            "settings": msgspec.json.encode(settings).decode(),
+        }
         is_repeat = tuple(run.values()) in self._seen
         self._seen.add(tuple(run.values()))
         chunks = self._stage / "chunks"
@@ -141,7 +153,7 @@ class _Importer:
 
     def _read(self, path: Path, report: FileReport, chunks: Path) -> None:
         earlier = self._sql.execute(
-            f"SELECT {', '.join(Reject._fields[:-1])}, raw[:2000] FROM open_rejects WHERE file = ? AND line IS NOT NULL",
+            f"SELECT {', '.join(Reject._fields[:-1])}, raw[:2000] FROM open_rejects WHERE file = ? AND line > 0",
             [report.file],
         )
         open_rejects = OpenRejects(map(Reject._make, earlier.fetchall()))
@@ -157,7 +169,12 @@ class _Importer:
             accepted = [each for each in numbered if each[1].ledger is not None]
             for number, table in enumerate(deal_tables(accepted, self._rule_sets)):
                 self._labels.add(table["rules"][0].as_py())
-                pq.write_table(table, chunks / f"{report.read:012}-{number}.parquet", use_dictionary=False, store_schema=False)
+                pq.write_table(
+                    table,
+                    chunks / f"{report.read:012}-{number}.parquet",
+                    use_dictionary=False,
+                    store_schema=False,
+                )
         self._keep_rejects(report, open_rejects.cleared)
 
     def _keep_rejects(self, report: FileReport, superseded: set[int]) -> None:
@@ -188,7 +205,8 @@ class _Importer:
         report.notes += [f"{report.file}: {note}." for note in settlement.notes]
         rows = f"""
             SELECT *, {base} + position AS revision, {literal(report.run_id)} AS run_id, {literal(self.batch)} AS batch
-            FROM incoming JOIN settled USING (position) JOIN (SELECT position, occurrence FROM arrivals) USING (position)
+            FROM incoming JOIN settled USING (position)
+            JOIN (SELECT position, occurrence FROM arrivals) USING (position)
         """
         self._write("logged", f"{rows} WHERE is_stored")
         if not is_repeat and report.accepted < report.read - report.rejected:
@@ -207,11 +225,21 @@ class _Importer:
             if len(pieces) == 1:
                 pieces[0].rename(self._stage / f"{kind}.parquet")
             elif pieces:
-                copy_as(self._sql, kind, f"FROM {read_parquet(map(exact_path, pieces))}", self._stage / f"{kind}.parquet")
+                copy_as(
+                    self._sql,
+                    kind,
+                    f"FROM {read_parquet(map(exact_path, pieces))}",
+                    self._stage / f"{kind}.parquet",
+                )
         # A deal that one file of this batch stored and a later one corrected must not hide its correction.
         if self.corrected_within():
             self._demote_corrected()
-        copy_as(self._sql, "removed", f"FROM removals WHERE batch <> {literal(self.batch)}", self._stage / "removed.parquet")
+        copy_as(
+            self._sql,
+            "removed",
+            f"FROM removals WHERE batch <> {literal(self.batch)}",
+            self._stage / "removed.parquet",
+        )
         write_rows(self._stage, "runs", self._runs)
         write_rows(self._stage, "cleared", self._cleared)
         return lake.Manifest(
@@ -234,7 +262,9 @@ class _Importer:
 def copy_as(connection: duckdb.DuckDBPyConnection, kind: str, query: str, path: Path) -> None:
     """Write a query's rows with exactly the columns and types of a kind of file."""
     shape = connection.from_arrow(SCHEMAS[kind].empty_table())
-    columns = ", ".join(f'"{name}"::{type_} AS "{name}"' for name, type_ in zip(shape.columns, shape.types, strict=True))
+    columns = ", ".join(
+        f'"{name}"::{type_} AS "{name}"' for name, type_ in zip(shape.columns, shape.types, strict=True)
+    )
     options = f"COMPRESSION zstd, ROW_GROUP_SIZE {_ROW_GROUP}"
     connection.execute(f"COPY (SELECT {columns} FROM ({query})) TO {literal(path)} ({options})")
 
@@ -252,7 +282,11 @@ def check(staged: StagedImport) -> list[checks.Check]:
         must_balance = (frame["evidence"] != "points") & (frame["ending"] != Ending.RAMSCH)
         unbalanced += int((must_balance & (sum(frame[name] for name in SCORES) != 0)).sum())
     expected = staged.total("accepted") - staged.corrected_within
-    return [checks.deals_replay(failed, rows), checks.counts_reconcile(expected, rows), checks.scores_balance(unbalanced)]
+    return [
+        checks.deals_replay(failed, rows),
+        checks.counts_reconcile(expected, rows),
+        checks.scores_balance(unbalanced),
+    ]
 
 
 def publish(staged: StagedImport) -> lake.Batch:

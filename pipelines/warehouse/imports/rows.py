@@ -54,7 +54,9 @@ def _deal_table(group: Numbered, rule_sets: StoredRuleSets) -> Any:
 
 def table_key(deal: Deal | None) -> str | None:
     """Who played, and when."""
-    return deal and msgspec.json.encode([sorted(filter(None, deal.players)), (deal.played_at or "")[:10]]).decode()
+    if deal is None:
+        return None
+    return msgspec.json.encode([sorted(filter(None, deal.players)), (deal.played_at or "")[:10]]).decode()
 
 
 def cards_key(verdict: Verdict) -> str | None:

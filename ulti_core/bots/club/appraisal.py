@@ -8,7 +8,7 @@ from ulti_core.bots.club.traits import EVERY_TRICK, note_bidders, note_holdings,
 from ulti_core.bots.lanes import Row, load, store
 from ulti_core.kernel.announcements import marriages_in
 from ulti_core.kernel.cards import ACES, SEVENS, TENS, has, holding, suit_cards
-from ulti_core.kernel.codes import HUNDREDS, NONE, PARTS, Part, SilentParti
+from ulti_core.kernel.codes import NONE, PARTS, Part, SilentParti
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
 from ulti_core.kernel.judging import bonuses_beside
 from ulti_core.kernel.native import count, local, lowest
@@ -19,6 +19,7 @@ COMPANIES = 4  # a part alone, with others, with a durchmars, or in an open game
 SILENT_OUTPUTS = Part.HUNDRED * COMPANIES * CHANCES  # then, for each bonus, how often it is won less lost
 LOST_SEVEN = SILENT_OUTPUTS + PARTS
 HAND_OUTPUTS = LOST_SEVEN + 1
+_HOPELESS = 0.1
 
 
 class Prospect(NamedTuple):
@@ -36,9 +37,11 @@ class Appraisal(Struct):
     sums: Row
     net: int
     impossible: int  # parts
+    hopeless: int  # those, and the parts found to be all but impossible
     win_factor: int
     known: int  # which of `units` have been worked out
     units: Annotated[Floats, float, PARTS * COMPANIES]
+    bonuses: Annotated[Floats, float, PARTS + 1]  # the silent outputs
 
 
 @compiled
@@ -52,7 +55,11 @@ def hand_features(rules: Rules, prospect: Prospect, features: Features) -> None:
     voids = (holding(hand, 0) == 0) + (holding(hand, 1) == 0) + (holding(hand, 2) == 0) + (holding(hand, 3) == 0)
     note(features, count(hand & trumps) + 9 * count(hand & ACES & ~trumps) + 45 * min(voids, 2), 135)
     talon_state = 0 if prospect.talon else 1 + prospect.will_exchange
-    note(features, talon_state + 3 * (prospect.seat if rules.forehand_leads else 0) + 9 * rules.talon_points, 27)
+    note(
+        features,
+        talon_state + 3 * (prospect.seat if rules.forehand_leads else 0) + 9 * rules.talon_points,
+        27,
+    )
     note(features, rules.must_beat + 2 * rules.marriage_needs_trick + 4 * rules.kontra_binds, 12)
 
 
@@ -86,7 +93,15 @@ def appraise(rules: Rules, brain: Brain, prospect: Prospect, appraisal: Appraisa
     hand_features(rules, prospect, features)
     store(appraisal.sums, summed(brain, features))
     appraisal.net, appraisal.known = features.outputs, 0
-    appraisal.impossible = 0 if prospect.will_exchange else impossible_parts(prospect.hand, prospect.trump, prospect.talon)
+    appraisal.impossible = (
+        0 if prospect.will_exchange else impossible_parts(prospect.hand, prospect.trump, prospect.talon)
+    )
+    appraisal.hopeless = appraisal.impossible
+    outputs = 0 if prospect.trump == NONE else rules.silent_parts | 1 << PARTS
+    while outputs:
+        bonus = lowest(outputs)
+        outputs &= outputs - 1
+        appraisal.bonuses[bonus] = output(brain, load(appraisal.sums), appraisal.net + SILENT_OUTPUTS + bonus)
     appraisal.win_factor = 2 if rules.hand_game and not prospect.talon and not prospect.will_exchange else 1
 
 
@@ -98,19 +113,17 @@ def _unit(rules: Rules, brain: Brain, appraisal: Appraisal, terms: Contract, par
         likely = 0.0 if has(appraisal.impossible, part) else made, raised_if_made, raised_if_lost
         appraisal.units[slot] = unit_worth(rules, part, 0, likely, appraisal.win_factor)
         appraisal.known |= 1 << slot
+        appraisal.hopeless |= (made < _HOPELESS and part != Part.PARTI) << part
     return appraisal.units[slot]
 
 
 @inlined
-def _bonus(rules: Rules, brain: Brain, appraisal: Appraisal, terms: Contract, part: int) -> float:
-    sums = load(appraisal.sums)
+def _bonus(rules: Rules, appraisal: Appraisal, terms: Contract, part: int) -> float:
     value = rules.silent[part] * terms.factor * appraisal.win_factor
     if has(BIGGER_PARTIS, part) and rules.silent_parti != SilentParti.KEEP:
         value -= terms.values[Part.PARTI]
-    worth = value * output(brain, sums, appraisal.net + SILENT_OUTPUTS + part)
-    if part == Part.ULTI:
-        worth += rules.failed_silent_ulti * terms.factor * output(brain, sums, appraisal.net + LOST_SEVEN)
-    return worth
+    lost_seven = rules.failed_silent_ulti * terms.factor * appraisal.bonuses[PARTS] * (part == Part.ULTI)
+    return value * appraisal.bonuses[part] + lost_seven
 
 
 @compiled
@@ -123,7 +136,7 @@ def worth_of_play(rules: Rules, brain: Brain, appraisal: Appraisal, contract: in
         parts &= parts - 1
     bonuses = bonuses_beside(rules, terms)
     while bonuses:
-        worth += _bonus(rules, brain, appraisal, terms, lowest(bonuses))
+        worth += _bonus(rules, appraisal, terms, lowest(bonuses))
         bonuses &= bonuses - 1
     return worth
 

@@ -3,7 +3,14 @@
 from typing import Annotated
 
 from ulti_core.bots.brain import Brain
-from ulti_core.bots.club.appraisal import Appraisal, Prospect, appraise, impossible_parts, worth_of_conceding, worth_of_play
+from ulti_core.bots.club.appraisal import (
+    Appraisal,
+    Prospect,
+    appraise,
+    impossible_parts,
+    worth_of_conceding,
+    worth_of_play,
+)
 from ulti_core.bots.club.discard import best_discard
 from ulti_core.bots.club.traits import known_talon, rivals_of
 from ulti_core.kernel.auction import rank_of
@@ -33,9 +40,17 @@ class Plan(Struct):
     takes_talon: bool
 
 
+class Mind(Struct):
+    """What a club bot keeps from one action to the next."""
+
+    whim: Whim
+    plan: Plan
+    planned_hand: int  # the ten cards that the plan leaves; 0 if there is no plan
+
+
 @inlined
 def fits(rules: Rules, terms: Contract, trump: int) -> bool:
-    return terms.no_trump if trump == NONE else not terms.no_trump and terms.hearts == (trump == HEARTS and rules.hearts_are_bid)
+    return (terms.no_trump == (trump == NONE)) & (terms.hearts == ((trump == HEARTS) & rules.hearts_are_bid))
 
 
 @inlined
@@ -52,13 +67,16 @@ def _consider(rules: Rules, brain: Brain, board: Board, whim: Whim, prospect: Pr
     appraisal = local(Appraisal)
     appraise(rules, brain, prospect, appraisal)
     takes_talon, is_final = prospect.talon != 0 or prospect.will_exchange, board.phase >= Phase.TRUMP
-    hopeless = appraisal.impossible
     for contract in range(board.contract if is_final else 0, board.contract + 1 if is_final else rules.contract_count):
         terms = rules.contracts[contract]
-        if not fits(rules, terms, prospect.trump) or not (is_final or rank_of(rules, contract, takes_talon) > board.rank):
+        if not (fits(rules, terms, prospect.trump) & (is_final | (rank_of(rules, contract, takes_talon) > board.rank))):
             continue
         # A part that cannot be made is bid only as the cheapest way out.
-        if terms.parts & hopeless and plan.worth > -terms.total:
+        if (
+            terms.parts & appraisal.hopeless
+            and plan.worth > -0.5 * terms.total
+            and not (whim.is_set and not terms.parts & appraisal.impossible)
+        ):
             continue
         worth = worth_of_play(rules, brain, appraisal, contract)
         if whim.is_set:
@@ -104,14 +122,28 @@ def _search(rules: Rules, brain: Brain, board: Board, seat: Seat, whim: Whim, st
                 discard = best_discard(rules, brain, seat.hand, trump, lowest(aims))
                 aims &= aims - 1
                 if discard != first and discard != previous:
-                    _consider(rules, brain, board, whim, Prospect(seat.hand ^ discard, trump, discard, False, number, rivals), plan)
+                    _consider(
+                        rules,
+                        brain,
+                        board,
+                        whim,
+                        Prospect(seat.hand ^ discard, trump, discard, False, number, rivals),
+                        plan,
+                    )
                 first, previous = first or discard, discard
             continue
         talon = known_talon(board, number, seat.discarded)
         undecided = rules.one_round and board.phase == Phase.CALL
         exchanges = rules.one_round and not talon and (undecided or board.call_took_talon[number] == 1)
         for way in range(2 if undecided and rules.bid_without_talon else 1):
-            _consider(rules, brain, board, whim, Prospect(seat.hand, trump, talon, exchanges and way == 0, number, rivals), plan)
+            _consider(
+                rules,
+                brain,
+                board,
+                whim,
+                Prospect(seat.hand, trump, talon, exchanges and way == 0, number, rivals),
+                plan,
+            )
 
 
 @compiled
@@ -126,3 +158,16 @@ def make_plan(rules: Rules, brain: Brain, board: Board, seat: Seat, whim: Whim, 
         if strains == EVERY_STRAIN:
             return
         strains = EVERY_STRAIN
+
+
+@compiled
+def update_plan(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind) -> None:
+    """Keep the plan that was made with the discard if it still holds; else think again."""
+    plan = mind.plan
+    if mind.planned_hand == seat.hand and plan.discard == seat.discarded:
+        if board.phase == Phase.BID and rules.contracts[plan.contract].rank > board.rank:
+            return
+        if plan.contract == board.contract and board.phase >= Phase.TRUMP and board.trump in (NONE, plan.trump):
+            return
+    make_plan(rules, brain, board, seat, mind.whim, plan)
+    mind.planned_hand = seat.hand ^ plan.discard if board.phase == Phase.DISCARD else 0

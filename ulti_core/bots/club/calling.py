@@ -2,7 +2,17 @@
 
 from typing import Annotated
 
-from ulti_core.bots.brain import CALL_NETS, CALL_ROWS, Brain, Features, begin, note, note_shared, output, summed
+from ulti_core.bots.brain import (
+    CALL_NETS,
+    CALL_ROWS,
+    Brain,
+    Features,
+    begin,
+    note,
+    note_shared,
+    output,
+    summed,
+)
 from ulti_core.bots.club.traits import CONTRACT_KINDS, kind_on_board, last_bid_kind, note_bidders, rivals_of
 from ulti_core.kernel.cards import HEARTS, holding
 from ulti_core.kernel.codes import NONE, Part
@@ -12,7 +22,14 @@ from ulti_core.kernel.state import Board, Rules, Seat
 
 PRICES = 10
 POINTS_A_UNIT = 10.0
-_OFFERS = 1 << Part.PARTI | 1 << Part.HUNDRED_40 | 1 << Part.HUNDRED_20 | 1 << Part.ULTI | 1 << Part.DURCHMARS | 1 << Part.BETLI
+_OFFERS = (
+    1 << Part.PARTI
+    | 1 << Part.HUNDRED_40
+    | 1 << Part.HUNDRED_20
+    | 1 << Part.ULTI
+    | 1 << Part.DURCHMARS
+    | 1 << Part.BETLI
+)
 
 
 class Prices(Struct):
@@ -33,7 +50,10 @@ def call_features(rules: Rules, board: Board, seat: Seat, worth: float, features
     begin(features, CALL_NETS + CALL_ROWS * (worth != 0), PRICES)
     longest = 1
     for suit in (2, 3):
-        if (count(holding(hand, suit)), holding(hand, suit)) > (count(holding(hand, longest)), holding(hand, longest)):
+        if (count(holding(hand, suit)), holding(hand, suit)) > (
+            count(holding(hand, longest)),
+            holding(hand, longest),
+        ):
             longest = suit
     for suit in range(4):
         note_shared(features, holding(hand, suit) + (256 if suit == HEARTS else 512 if suit == longest else 0))
@@ -58,7 +78,11 @@ def call_features(rules: Rules, board: Board, seat: Seat, worth: float, features
     prices.weights[8], prices.weights[9] = 1.0, worth / POINTS_A_UNIT
 
     in_hearts = board.contract != NONE and rules.contracts[board.contract].factor == 2
-    note(features, 0 if board.contract == NONE else 1 + kind_on_board(rules, board) + CONTRACT_KINDS * in_hearts, 97)
+    note(
+        features,
+        0 if board.contract == NONE else 1 + kind_on_board(rules, board) + CONTRACT_KINDS * in_hearts,
+        97,
+    )
     note_bidders(features, rivals_of(rules, board, seat.number), NONE)
     note(features, last_bid_kind(rules, board, seat.number), 8)
     note(features, min(board.passes, 2) + 3 * min(board.bids, 3) + 12 * seat.number, 36)

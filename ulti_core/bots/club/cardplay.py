@@ -25,7 +25,13 @@ from ulti_core.kernel.cards import (
 )
 from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import Code, Floats, Struct, compiled, inlined
-from ulti_core.kernel.judging import POINTS_WITH_20, POINTS_WITH_40, marriage_points, side_marriages, talon_shares
+from ulti_core.kernel.judging import (
+    POINTS_WITH_20,
+    POINTS_WITH_40,
+    marriage_points,
+    side_marriages,
+    talon_shares,
+)
 from ulti_core.kernel.native import count, local, lowest, pick
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import beaters, legal_cards
@@ -34,7 +40,7 @@ from ulti_core.solver.ordering import above_all, at_or_above
 _PATTERN_LENGTH = 6
 
 
-def _patterns(from_top: bool) -> np.ndarray:  # type: ignore[type-arg]
+def _patterns(from_top: bool) -> np.ndarray:
     """By a suit's live cards and one's own among them: whose the first few are, as bits under a leading 1."""
     live, own = np.arange(256)[:, None], np.arange(256)[None, :]
     pattern = np.ones((256, 256), np.int64)
@@ -54,6 +60,7 @@ class Game(Code):
     BETLI = 3
     NO_TRUMP_DURCHMARS = 4
     RAMSCH = 5
+    OPEN_BETLI = 6
 
 
 class Outlook(NamedTuple):
@@ -72,8 +79,10 @@ class Outlook(NamedTuple):
 def game_of(board: Board) -> int:
     if board.declarer == NONE:
         return Game.RAMSCH
+    if has(board.parts, Part.BETLI):
+        return Game.OPEN_BETLI if board.shown[board.declarer] else Game.BETLI
     if board.trump == NONE:
-        return Game.BETLI if has(board.parts, Part.BETLI) else Game.NO_TRUMP_DURCHMARS
+        return Game.NO_TRUMP_DURCHMARS
     if board.parts & EVERY_TRICK and board.declarer_tricks == (1 << board.plays // 3) - 1:
         return Game.EVERY_TRICK
     return Game.ULTI if has(board.parts, Part.ULTI) and not board.played & board.trumps & SEVENS else Game.POINTS
@@ -147,10 +156,22 @@ def situation_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook,
     note(features, contract_kind(board.parts) % 12 + 12 * doubled + 24 * (board.shown[board.declarer] != 0), 48)
     note(features, min(count(hand & trumps), 6) + 7 * min(count(unseen & trumps), 6), 49)
     seven = 1 if hand & trumps & SEVENS else 2 if unseen & trumps & SEVENS else 0
-    note(features, (after & trumps != 0) + 2 * (before & trumps != 0) + 4 * (role == 2) + 8 * seven + 24 * (rules.silent[Part.ULTI] > 0), 48)
-    note(features, _FROM_TOP[holding(hand | unseen, board.trump), holding(hand, board.trump)] if trumps else 0, 128)
+    note(
+        features,
+        (after & trumps != 0)
+        + 2 * (before & trumps != 0)
+        + 4 * (role == 2)
+        + 8 * seven
+        + 24 * (rules.silent[Part.ULTI] > 0),
+        48,
+    )
+    note(
+        features,
+        _FROM_TOP[holding(hand | unseen, board.trump), holding(hand, board.trump)] if trumps else 0,
+        128,
+    )
     masters = above_all(hand, unseen) & ~trumps
-    others = hand & at_or_above(unseen) if game == Game.BETLI else hand & ~trumps & ~masters
+    others = hand & at_or_above(unseen) if has(board.parts, Part.BETLI) else hand & ~trumps & ~masters
     note(features, min(count(masters), 4) + 5 * min(count(others), 6) + 35 * rules.must_beat, 70)
     if trumps:
         _note_points(rules, board, seat, features)
@@ -162,7 +183,14 @@ def situation_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook,
             threat += 4 * (after & winning & trumps != 0)
         note(features, threat + 9 * leader_role + 27 * min(count(board.trick & COUNTERS), 2), 81)
         followers = count(unseen & same_suit(board.led))
-        note(features, min(followers, 5) + 6 * has(trumps, board.led) + 12 * has(trumps, board.best) + 24 * (hand & same_suit(board.led) == 0), 48)
+        note(
+            features,
+            min(followers, 5)
+            + 6 * has(trumps, board.led)
+            + 12 * has(trumps, board.best)
+            + 24 * (hand & same_suit(board.led) == 0),
+            48,
+        )
 
 
 @inlined
@@ -179,15 +207,23 @@ def _whose(card: int, hand: int, unseen: int) -> int:
 @inlined
 def card_features(board: Board, seat: Seat, outlook: Outlook, card: int, features: Features) -> None:
     """Features that go on from those of the situation."""
-    game, hand, unseen, after, before, role, winning = outlook
+    _, hand, unseen, after, before, role, winning = outlook
     suit, above = same_suit(card), ABOVE[board.order, card]
     is_trump, counts = has(board.trumps, card), has(COUNTERS, card)
     higher, lower = count(unseen & above), count(unseen & suit & ~above)
     note(features, HEIGHT[board.order, card] + 8 * is_trump + 16 * has(winning, card), 32)
     note(features, min(higher, 4) + 5 * min(lower, 4) + 25 * is_trump + 50 * counts, 100)
-    note(features, min(count(hand & above), 3) + 4 * min(count(hand & suit & ~above) - 1, 3) + 16 * min(higher + lower, 6), 112)
+    note(
+        features,
+        min(count(hand & above), 3) + 4 * min(count(hand & suit & ~above) - 1, 3) + 16 * min(higher + lower, 6),
+        112,
+    )
     live, own = holding(hand | unseen, card >> 3), holding(hand, card >> 3)
-    note(features, (_FROM_BOTTOM[live, own] if game == Game.BETLI else _FROM_TOP[live, own]) + 128 * is_trump, 256)
+    note(
+        features,
+        (_FROM_BOTTOM[live, own] if has(board.parts, Part.BETLI) else _FROM_TOP[live, own]) + 128 * is_trump,
+        256,
+    )
     reach = _reach(after, suit, above, board.trumps) + 6 * _reach(before, suit, above, board.trumps)
     note(features, reach + 36 * (role == 2) + 72 * is_trump, 144)
     tops = _whose(suit & ACES, hand, unseen) + 3 * _whose(suit & TENS, hand, unseen)
@@ -196,7 +232,30 @@ def card_features(board: Board, seat: Seat, outlook: Outlook, card: int, feature
     announced = twenties * ((board.twenties[next_one] > 0) + 2 * (board.twenties[next_seat(next_one)] > 0))
     note(features, tops + 9 * counts + 18 * announced, 72)
     spent = min(count(board.spent[next_one] & suit), 2) + 3 * min(count(board.spent[next_seat(next_one)] & suit), 2)
-    note(features, spent + 9 * min(count(board.spent[seat.number] & suit), 2) + 27 * (role == 2) + 54 * is_trump, 108)
+    note(
+        features,
+        spent + 9 * min(count(board.spent[seat.number] & suit), 2) + 27 * (role == 2) + 54 * is_trump,
+        108,
+    )
+    if board.declarer != NONE and board.shown[board.declarer] and role:
+        _note_open_suit(board, outlook, card, features)
+
+
+@inlined
+def _note_open_suit(board: Board, outlook: Outlook, card: int, features: Features) -> None:
+    """A defender sees how the suit lies."""
+    suit, above = same_suit(card), ABOVE[board.order, card]
+    theirs, partners = (
+        board.shown[board.declarer] & suit,
+        (outlook.after if outlook.role == 1 else outlook.before) & suit,
+    )
+    over_them, own = partners, count(outlook.hand & suit)
+    for rank in range(8):
+        over_them &= pick(has(theirs, (card & 24) + rank), ABOVE[board.order, (card & 24) + rank], DECK)
+    lengths = min(count(theirs & ~above), 3) + 4 * min(count(theirs & above), 2) + 12 * min(count(partners), 3)
+    note(features, lengths + 48 * min(count(over_them), 2), 144)
+    live = holding(theirs | partners | outlook.hand, card >> 3)
+    note(features, _FROM_BOTTOM[live, holding(theirs, card >> 3)] + 128 * (own > count(partners)), 256)
 
 
 class Appeal(Struct):

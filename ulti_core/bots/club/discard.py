@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ulti_core.bots.brain import DISCARD_NETS, DISCARD_ROWS, Brain, Features, begin
 from ulti_core.bots.club.traits import note_holdings, note_talon, talon_card
+from ulti_core.bots.lanes import PACKED_UNIT
 from ulti_core.kernel.cards import holding, married_kings, suit_cards
 from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
@@ -34,7 +35,7 @@ def discard_features(hand: int, trump: int, talon: int, features: Features) -> N
 @inlined
 def _merit(brain: Brain, row: int, aim: int) -> float:
     lanes = brain.rows[row].lanes
-    return lanes[aim] + _PARTI_BESIDE_ULTI * lanes[Part.PARTI] * (aim == Part.ULTI)
+    return PACKED_UNIT * (lanes[aim] + _PARTI_BESIDE_ULTI * lanes[Part.PARTI] * (aim == Part.ULTI))
 
 
 @inlined
@@ -79,7 +80,15 @@ def best_discard(rules: Rules, brain: Brain, hand: int, trump: int, aim: int) ->
 @inlined
 def aim_of(parts: int) -> int:
     """The part of a contract that the discard should serve."""
-    for part in (Part.BETLI, Part.DURCHMARS, Part.SCHWARZ, Part.HUNDRED_20, Part.HUNDRED_40, Part.SCHNEIDER, Part.ULTI):
+    for part in (
+        Part.BETLI,
+        Part.DURCHMARS,
+        Part.SCHWARZ,
+        Part.HUNDRED_20,
+        Part.HUNDRED_40,
+        Part.SCHNEIDER,
+        Part.ULTI,
+    ):
         if parts >> part & 1:
             return part
     return Part.PARTI

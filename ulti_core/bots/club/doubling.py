@@ -12,7 +12,7 @@ from ulti_core.bots.club.traits import (
     note_talon,
     rivals_of,
 )
-from ulti_core.kernel.cards import ACES, COUNTERS, KINGS, OVERS, SEVENS, has, holding, same_suit
+from ulti_core.kernel.cards import ACES, COUNTERS, KINGS, OVERS, SEVENS, has, same_suit
 from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import compiled, inlined
 from ulti_core.kernel.native import count, local, lowest
@@ -53,7 +53,11 @@ def kontra_features(rules: Rules, board: Board, seat: Seat, features: Features) 
     else:
         state = 0 if board.plays == 0 else 9 + (board.declarer_tricks & 1)
     note(features, state + 11 * min(count(board.played & COUNTERS), 2), 33)
-    note(features, board.lacks[(me + 1) % 3] & board.trumps != 0 or board.lacks[(me + 2) % 3] & board.trumps != 0, 2)
+    note(
+        features,
+        board.lacks[(me + 1) % 3] & board.trumps != 0 or board.lacks[(me + 2) % 3] & board.trumps != 0,
+        2,
+    )
     note(features, count(hand & board.trumps) + 9 * count(hand & ACES), 45)
 
 

@@ -15,15 +15,14 @@ from ulti_core.bots.club.appraisal import (
 from ulti_core.bots.club.calling import POINTS_A_UNIT, PRICES, Prices, call_features, priced
 from ulti_core.bots.club.discard import discard_features
 from ulti_core.bots.club.doubling import certainly_lost, kontra_features
-from ulti_core.bots.club.player import may_choose_to_pass, way_to_bid
+from ulti_core.bots.club.player import way_to_bid
 from ulti_core.bots.club.stakes import CHANCES, Chance
-from ulti_core.bots.club.traits import rivals_of
 from ulti_core.bots.fitting.descent import Pupil, push_features, push_output, teach_amount, teach_chance
 from ulti_core.bots.lanes import Row, load, plus, spread, store
-from ulti_core.bots.table import Players, play_for_score, play_on_quickly
+from ulti_core.bots.table import Players, play_for_score
 from ulti_core.bots.tells import conduct_features, tell_features
 from ulti_core.kernel.cards import DECK, has
-from ulti_core.kernel.codes import NONE, PARTS, Ending, Move, Part, Phase
+from ulti_core.kernel.codes import NONE, PARTS, Move, Part
 from ulti_core.kernel.dice import Dice, any_of, roll
 from ulti_core.kernel.jit import Array, Ints, Struct, compiled, inlined
 from ulti_core.kernel.judging import bonuses_beside, judge
@@ -80,7 +79,7 @@ def learn_hand(rules: Rules, pupil: Pupil, table: Table, rivals: tuple[int, int]
 def learn_call(rules: Rules, brains: Array, pupil: Pupil, table: Table, players: Players, rate: float) -> None:
     """Play the deal out twice, after bidding and after passing."""
     board, seat = table.board, table.seats[table.board.turn]
-    bid, worth = way_to_bid(rules, brains[0], board, seat, players.seats[seat.number].whim)
+    bid, worth = way_to_bid(rules, brains[0], board, seat, players.seats[seat.number].mind)
     if bid == NONE:
         return
     branch, score, gain = local(Table), local(Score), 0
@@ -116,7 +115,10 @@ def watch_speech(rules: Rules, table: Table, dice: Dice, moments: Moments) -> No
     if not parts or open_marriages(rules, board, seat) != (0, 0) or moments.count == _MOMENTS:
         return
     kontra_features(rules, board, seat, moments.features[moments.count])
-    moments.parts[moments.count], moments.seats[moments.count] = parts & ~certainly_lost(board, seat), seat.number
+    moments.parts[moments.count], moments.seats[moments.count] = (
+        parts & ~certainly_lost(board, seat),
+        seat.number,
+    )
     moments.count += 1
     if roll(dice, _IDLE_KONTRAS) == 0:
         apply_action(rules, table, action(Move.KONTRA, any_of(dice, parts)))

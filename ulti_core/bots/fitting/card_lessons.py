@@ -38,7 +38,7 @@ def pay_by_solver(rules: Rules, solver: Solver, table: Table, cards: int, pay: A
     """The same, if everyone plays on perfectly with open cards."""
     board, found = table.board, local(CardValues)
     prepare(solver, rules, table, Aim.PAYMENT, 0)
-    value_cards(solver, rules, table, found)
+    value_cards(solver, table, cards, found)
     stake = 2 * (rules.contracts[board.contract].total + 1) * (1 if board.turn == board.declarer else -1)
     for card in range(32):
         if has(cards, card):

@@ -1,10 +1,11 @@
 """Gradient descent, one example at a time, with a step size for each row (Adagrad)."""
 
 import math
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
-from ulti_core.bots.brain import ROWS, Brain, Features, logistic, output
-from ulti_core.bots.lanes import WIDTH, Lanes, load, plus, spread, store, times, total, where_positive
+from ulti_core.bots.brain import ROWS, Features, logistic, output
+from ulti_core.bots.lanes import WIDTH, Lanes, Row, load, plus, spread, store, times, total, where_positive
 from ulti_core.kernel.dice import Dice, chance, seed_dice
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
 from ulti_core.kernel.native import local
@@ -13,8 +14,12 @@ _FIRST_WEIGHTS = 0.1
 _CAUTION = 0.3  # keeps a row's first steps small
 
 
+class UnpackedBrain(Struct):
+    rows: Annotated[Sequence[Row], Row, ROWS]
+
+
 class Pupil(Struct):
-    brain: Brain
+    brain: Annotated[Any, UnpackedBrain]  # compiled code takes it wherever it takes a `Brain`
     squares: Annotated[Floats, "f4", ROWS]  # of each row's gradients so far
 
 

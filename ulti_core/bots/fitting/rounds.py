@@ -21,7 +21,7 @@ from ulti_core.solver.values import Solver
 
 _TERMS = 10  # times in a round that the pupil becomes the teacher
 _CLASSES = 20  # rule sets in a term
-_FIRST_RATE, _RATE_DECAY = 0.6, 0.75
+_FIRST_RATE, _RATE_DECAY = 0.6, 0.7
 _MEMORY = 0.5  # how much of its past gradients a row keeps from term to term
 _TARIFF = ("parti", "40-100", "20-100", "ulti", "negyasz", "durchmars", "betli", "schneider", "schwarz")
 
@@ -30,9 +30,9 @@ _TARIFF = ("parti", "40-100", "20-100", "ulti", "negyasz", "durchmars", "betli",
 class Course:
     card_points: int
     seed: int = 0
-    deals: int = 1_500_000  # a round, for the auction; card play gets a fifth as many
-    sparring_deals: int = 100_000
-    solver_share: float = 0.0
+    deals: int = 1_200_000  # a round, for the auction; card play gets a fifth as many
+    sparring_deals: int = 50_000
+    solver_share: float = 0.15
 
 
 class Round(NamedTuple):
@@ -59,7 +59,11 @@ def _rule_sets(card_points: int, random: Random) -> Iterator[RuleSet]:
         }
         if random.random() < 0.3:
             all_pass = random.choice(["ramsch", "forehand_pays"])
-            changes["auction"] = {"opener_may_pass": True, "all_pass": all_pass, "all_pass_cost": random.randrange(3)}
+            changes["auction"] = {
+                "opener_may_pass": True,
+                "all_pass": all_pass,
+                "all_pass_cost": random.randrange(3),
+            }
         if random.random() < 0.15 and not rules.options.contracts.ladder:
             style = "robbing" if card_points == 120 else "one_round"
             changes["auction"] = {"style": style, "hand_game": False}
@@ -71,8 +75,8 @@ def _rule_sets(card_points: int, random: Random) -> Iterator[RuleSet]:
 def fit(course: Course) -> Iterator[Round]:
     """Yield each round. The last is the first whose gain, and the one before, cannot be told from zero."""
     pupil, solver, brains = Pupil.new(), Solver.new(), model.new_brains(2)
-    learned = np.frombuffer(pupil, np.float32)[: -ROWS].reshape(ROWS, -1)  # type: ignore[call-overload]
-    weights, previous = model.weights_of(brains), np.zeros_like(learned)
+    learned = np.frombuffer(pupil, np.float32)[:-ROWS].reshape(ROWS, -1)  # type: ignore[call-overload]
+    previous = np.zeros_like(learned)
     rule_sets, idle_rounds = _rule_sets(course.card_points, Random(course.seed)), 0
     deals = course.deals // _TERMS // _CLASSES
     main_rules = shipped("ulti120" if course.card_points == 120 else "rablo")
@@ -91,13 +95,14 @@ def fit(course: Course) -> Iterator[Round]:
             for term in range(_TERMS):
                 rate = _FIRST_RATE * _RATE_DECAY ** (number - 1 + term / _TERMS)
                 classes = [(next(rule_sets), derive_seed(course.seed, number, term, each)) for each in range(_CLASSES)]
-                weights[0] = learned
+                model.set_weights(brains, 0, learned)
                 for study in [pool.submit(study, classes, rate) for study in (auctions, cards)]:
                     study.result()
                 squares = np.asarray(pupil.squares)
                 squares[squares > 1] = np.maximum(1, _MEMORY * squares[squares > 1])
-            weights[0], weights[1] = previous, model.from_bytes(*model.to_bytes(learned))
-            gains, previous = np.zeros(course.sparring_deals), weights[1].copy()
+            model.set_weights(brains, 0, previous)
+            gains, previous = np.zeros(course.sparring_deals), model.from_bytes(*model.to_bytes(learned))
+            model.set_weights(brains, 1, previous)
             spar(main_rules.kernel, brains, derive_seed(course.seed, number), gains)
             gain, margin = float(gains.mean()), float(1.96 * gains.std() / len(gains) ** 0.5)
             yield Round(number, gain, margin, learned.copy())

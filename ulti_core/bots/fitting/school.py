@@ -13,10 +13,10 @@ from ulti_core.bots.fitting.auction_lessons import (
 )
 from ulti_core.bots.fitting.card_lessons import learn_card, pay_by_play, pay_by_solver
 from ulti_core.bots.fitting.descent import Pupil
-from ulti_core.bots.table import Player, Players, play_for_score, play_on_quickly, seat_club
+from ulti_core.bots.table import Players, play_for_score, play_on_quickly, seat_club
 from ulti_core.kernel.codes import NONE, PARTS, Ending, Move, Phase
 from ulti_core.kernel.dice import Dice, any_of, chance, roll, seed_dice
-from ulti_core.kernel.jit import Array, compiled, entry, inlined
+from ulti_core.kernel.jit import Array, compiled, entry
 from ulti_core.kernel.live import hands_of
 from ulti_core.kernel.native import local
 from ulti_core.kernel.payment import Score
@@ -37,7 +37,7 @@ def _sit_down(rules: Rules, seed: int, number: int, table: Table, players: Playe
     seed_dice(dice, seed, number, _SCHOOL)
     seat_club(players)
     for seat in range(3 * whims):
-        whim, strength = players.seats[seat].whim, _STRONGEST_WHIM * chance(dice)
+        whim, strength = players.seats[seat].mind.whim, _STRONGEST_WHIM * chance(dice)
         whim.is_set = True
         for part in range(PARTS):
             whim.for_part[part] = strength * (2 * chance(dice) - 1)
@@ -48,7 +48,7 @@ def _explore(rules: Rules, brains: Array, table: Table, players: Players, dice: 
     """One action, now and then a needless bid or a discard with one card changed."""
     board, seat = table.board, table.seats[table.board.turn]
     if may_choose_to_pass(rules, board) and roll(dice, _IDLE_BIDS * (1 + board.bids) // 2) == 0:
-        bid = way_to_bid(rules, brains[0], board, seat, players.seats[seat.number].whim)[0]
+        bid = way_to_bid(rules, brains[0], board, seat, players.seats[seat.number].mind)[0]
         if bid != NONE:
             apply_action(rules, table, bid)
             return
@@ -94,7 +94,14 @@ def study_auctions(rules: Rules, brains: Array, pupil: Pupil, seed: int, deals: 
 
 @entry
 def study_cards(
-    rules: Rules, brains: Array, pupil: Pupil, solver: Solver, seed: int, deals: int, rate: float, solver_share: float
+    rules: Rules,
+    brains: Array,
+    pupil: Pupil,
+    solver: Solver,
+    seed: int,
+    deals: int,
+    rate: float,
+    solver_share: float,
 ) -> None:
     """Half the deals have whims, so that rare contracts are played too."""
     table, players, dice, pay = local(Table), local(Players), local(Dice), local(Appeal)
@@ -105,7 +112,8 @@ def study_cards(
             cards = choices(rules, board, table.seats[board.turn]) if board.phase == Phase.PLAY else 0
             if cards & cards - 1:
                 easy = board.plays >= _SOLVER_FROM or board.trump == NONE
-                if board.declarer != NONE and easy and chance(dice) < solver_share:
+                is_open = board.shown[0] and board.shown[1]
+                if board.declarer != NONE and easy and (is_open or chance(dice) < solver_share):
                     pay_by_solver(rules, solver, table, cards, pay)
                 else:
                     pay_by_play(rules, brains, table, players, cards, pay)
@@ -129,4 +137,6 @@ def spar(rules: Rules, brains: Array, seed: int, gains: Array) -> None:
                 players.seats[lone].brain = 1
             play_for_score(rules, brains, table, players, score)
             # The fourth table takes off what a ramsch costs everyone.
-            gains[number] += (score.seats[lone] if lone < 3 else -(score.seats[0] + score.seats[1] + score.seats[2])) / 3
+            gains[number] += (
+                score.seats[lone] if lone < 3 else -(score.seats[0] + score.seats[1] + score.seats[2])
+            ) / 3

@@ -50,7 +50,7 @@ def _worksheets(data: bytes) -> dict[str, Grid]:
         with warnings.catch_warnings(action="ignore"):
             grids = {}
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[union-attr]
+                sheet.reset_dimensions()
                 rows = enumerate(islice(sheet.iter_rows(values_only=True), 1 << 20), 1)
                 grid = [(line, [_text(cell) for cell in row[: limits.SHEET_COLUMNS]]) for line, row in rows if row]
                 grids[sheet.title] = _within_limits(grid)

@@ -22,6 +22,7 @@ _HEADERS = {
     "failed": "failed bukott",
     "silent": "silent csendes",
     "match": "match meccs",
+    "origin": "origin forras",
     "ignored": "total sum osszesen osszeg check ellenorzes note notes comment comments megjegyzes dealer oszto",
     "personal": "ip device",
 }
@@ -36,7 +37,7 @@ class Cell(NamedTuple):
 
 
 def read_cell(text: str) -> Cell:
-    bare = re.sub(r"[−–—‐‑]", "-", fold(text.replace("*", "")).lstrip("'"))
+    bare = re.sub(r"[−–—\u2010\u2011]", "-", fold(text.replace("*", "")).lstrip("'"))
     bare = re.sub(r"^([+-]) ", r"\1", re.sub(r"^\((.*)\)$", r"-\1", bare))
     if bare in ("", "-", "x"):
         return Cell(None, "*" in text)
@@ -88,7 +89,7 @@ def find_layout(grid: Grid) -> Layout | None:
 def _layout(header: list[str], below: Grid) -> Layout | None:
     rows = [(line, row + [""] * (len(header) - len(row))) for line, row in below if row != header]
     fields: dict[str, int] = {}
-    numeric, other = [], []
+    numeric, other = list[int](), list[int]()
     for column, name in enumerate(header):
         meaning = _meaning(name)
         cells = [row[column] for _, row in rows if row[column].strip("*-x ")]
@@ -129,9 +130,9 @@ def _player_columns(numeric: list[int], rows: Grid) -> tuple[int, ...]:
 
     if len(numeric) == 3 or (len(numeric) == 4 and 2 * balanced(tuple(numeric)) >= len(points)):
         return tuple(numeric)
-    if len(numeric) > 4 and 2 * balanced(tuple(numeric)) > len(points):
-        if all(any(row[column] for row in points) for column in numeric):
-            raise Unreadable(f"the sheet has {len(numeric)} players, and a table has three or four")
+    all_score = all(any(row[column] for row in points) for column in numeric)
+    if len(numeric) > 4 and all_score and 2 * balanced(tuple(numeric)) > len(points):
+        raise Unreadable(f"the sheet has {len(numeric)} players, and a table has three or four")
     choices = [choice for size in (4, 3) for choice in combinations(numeric[:10], size)]
     best = max(choices, key=balanced, default=())
     return best if 2 * balanced(best) > len(points) else tuple(numeric) if len(numeric) == 4 else ()

@@ -10,7 +10,7 @@ from ulti_core.errors import Unreadable, quoted
 from ulti_core.kernel.codes import DEFENCE, NONE, Part
 from ulti_core.kernel.judging import Outcome
 from ulti_core.ledger import to_text
-from ulti_core.records.model import Claim, Deal, Players
+from ulti_core.records.model import Claim, Deal, Players, population_of
 from ulti_core.records.record import find_seat, parts_meant
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import PART_NAMES, parse_bid
@@ -49,7 +49,16 @@ class SheetRow(msgspec.Struct):
         if claim is None and written is None:
             raise Unreadable("the row has no scores, and no declarer and contract to work them out from")
         columns = tuple(seats.index(column) for column in range(len(seats)))
-        return Deal(rules, claim, written, players, self.match, self.played_at, columns=columns)
+        return Deal(
+            rules,
+            claim,
+            written,
+            players,
+            self.match,
+            self.played_at,
+            population_of(self.fields.get("origin")),
+            columns=columns,
+        )
 
 
 def _claim(fields: dict[str, str], players: Players, rules: RuleSet) -> Claim | None:

@@ -86,14 +86,18 @@ def _rows(layout: Layout) -> Iterator[_Row]:
     for line, texts in layout.rows:
         fields = {name: texts[column] for name, column in layout.fields.items() if name != "personal"}
         scores = [texts[column] for column in layout.players]
-        labels = {fold(text).strip(":. ") for column, text in enumerate(texts) if column != layout.fields.get("ignored")}
+        labels = {
+            fold(text).strip(":. ") for column, text in enumerate(texts) if column != layout.fields.get("ignored")
+        }
         row = _Row(line, layout.raw(texts), fields, bool(labels & _TOTAL_WORDS))
         has_story = any(fields.get(name) for name in _STORY)
-        if not any(points_in(text) is not None for text in scores) and not has_story:
-            if sum(bool(text.strip("*")) for text in scores) < 2:
-                # A line numbered in advance, a footnote, or the date of the rows below.
-                day_text = fields["date"] if fields.get("date", "")[:1].isdigit() else day_text
-                continue
+        has_scores = (
+            any(points_in(text) is not None for text in scores) or sum(bool(text.strip("*")) for text in scores) > 1
+        )
+        if not has_scores and not has_story:
+            # A line numbered in advance, a footnote, or the date of the rows below.
+            day_text = fields["date"] if fields.get("date", "")[:1].isdigit() else day_text
+            continue
         try:
             if any(texts[len(layout.header) :]):
                 raise Unreadable("the row has more cells than the header, so its columns may have slipped")
@@ -113,7 +117,8 @@ def _choose_reading(rows: list[_Row], players: tuple[str, ...], options: SheetOp
     if options.cells:
         return _read_as(options.cells, rows, players, options.rules)
     better, worse = sorted(
-        (_read_as(cells, rows, players, options.rules) for cells in Cells), key=lambda reading: reading.misfits
+        (_read_as(cells, rows, players, options.rules) for cells in Cells),
+        key=lambda reading: reading.misfits,
     )
     lead = worse.misfits - better.misfits
     if better.changes == worse.changes or lead > (1 if better.misfits else 0):
@@ -176,7 +181,7 @@ def _check_total(row: _Row, sums: tuple[Points | None, ...], reading: _Reading) 
     elif row.cells and written not in sums:
         reading.misfits += 2
         reading.wrong_totals.append(
-            Note(f"line {row.line}: the total is wrong: it says {list(written)}, but the deals add up to {list(sums[0] or ())}")
+            Note(f"line {row.line}: the total {list(written)} is wrong: the deals add up to {list(sums[0] or ())}")
         )
 
 

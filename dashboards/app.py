@@ -1,0 +1,46 @@
+"""The dashboard's entry script: language, filters and the pages."""
+
+import logging
+
+import streamlit as st
+
+from dashboards.components import address, context
+from dashboards.components.cards import stylesheet
+from dashboards.components.text import notice
+from dashboards.components.words import LANGUAGES, say
+from ulti_core.errors import UltiError
+
+PAGES = {
+    "contracts": "bar_chart",
+    "hands": "grid_on",
+    "auction": "gavel",
+    "advisor": "lightbulb",
+    "deals": "playing_cards",
+    "players": "groups",
+    "bots": "smart_toy",
+    "data": "upload_file",
+    "sql": "database",
+}
+
+st.set_page_config(page_title="Ulti Analytics", layout="wide")
+st.html(stylesheet())
+with st.sidebar:
+    preferred = "hu" if (st.context.locale or "").startswith("hu") else "en"
+    address.choice(
+        "lang", "Language / Nyelv", list(LANGUAGES), preferred, LANGUAGES.__getitem__, st.segmented_control,
+        required=True, label_visibility="collapsed",
+    )  # fmt: skip
+pages = [
+    st.Page(f"pages/{name}.py", title=say(f"{name}.title"), icon=f":material/{icon}:") for name, icon in PAGES.items()
+]
+page = st.navigation(pages, expanded=True)
+try:
+    with st.sidebar:
+        context.draw_filters()
+    context.draw_alarms()
+    page.run()
+except UltiError as problem:
+    notice(str(problem), warning=True)
+except Exception:
+    logging.getLogger(__name__).exception("A page failed")
+    notice(say("common.error"), warning=True)

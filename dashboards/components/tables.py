@@ -1,0 +1,137 @@
+"""Tables: drawn as HTML so that rows can be links, and offered as CSV."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from dashboards.components import address
+from dashboards.components.text import Markup, safe
+from dashboards.components.words import number, percent, points, say, term
+from ulti_core.text import spreadsheet_safe
+
+THIN = 30  # deals; fewer are drawn faint
+MOST_ROWS = 300
+Row = Mapping[str, Any]
+Link = Callable[[Row], str]
+FIGURES = ("deals", "success_rate", "success_interval", "ev", "ev_interval")
+# With a player chosen, these figures count only the deals that the player declared.
+_OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "break"}
+_RATES = {"success_rate", "share", "break_even", "expected", "declares"}
+_OUR_WORDS = {
+    "contract",
+    "part",
+    "role",
+    "side",
+    "call",
+    "lead",
+    "bid",
+    "overcall",
+    "status",
+    "kind",
+    "trump",
+    "evidence",
+}
+
+
+def interval(low: float | None, high: float | None, show: Callable[[float], str]) -> str:
+    return "–" if low is None or high is None else f"{show(low)} … {show(high)}"
+
+
+def rate_with_interval(row: Row) -> str:
+    return f"{percent(row['success_rate'])} ({interval(row['success_low'], row['success_high'], percent)})"
+
+
+def mean_with_interval(row: Row) -> str:
+    return f"{points(row['ev'])} ({interval(row['ev_low'], row['ev_high'], points)})"
+
+
+def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
+    """From a row of figures to the deals that it was counted from."""
+    own = {
+        "of": counts,
+        "declared": (counts in _OF_DECLARERS and st.session_state.get("player") and True) or None,
+    }
+    return lambda row: address.link(
+        "deals",
+        **own,
+        **{f"is_{key}": value for key, value in ({c: row[c] for c in columns} | fixed).items()},
+    )
+
+
+def _cell(row: Row, column: str) -> str:
+    if column.endswith("_interval"):
+        stem = column.removesuffix("_interval")
+        return f'<td class="number">{interval(row[f"{stem}_low"], row[f"{stem}_high"], points if stem == "ev" else percent)}</td>'
+    value = row[column]
+    if value is None:
+        return "<td></td>"
+    if isinstance(value, bool) or column in _OUR_WORDS:
+        return f"<td>{safe(term(value))}</td>"
+    if isinstance(value, int | float):
+        text = percent(value) if column in _RATES else points(value) if isinstance(value, float) else number(value)
+        return f'<td class="number">{value if column.endswith("_id") else text}</td>'
+    if isinstance(value, datetime):
+        value = value.astimezone().strftime("%Y-%m-%d %H:%M")
+    value = ", ".join(map(str, value)) if isinstance(value, list) else value
+    return f'<td class="{"long" * (len(str(value)) > 50 and not isinstance(value, Markup))}">{safe(value)}</td>'
+
+
+def draw_rows(
+    rows: Sequence[Row], columns: Sequence[str], link: Link | None = None, labels: Mapping[str, str] = {}
+) -> None:
+    if not rows:
+        return
+    lines = []
+    for row in rows[:MOST_ROWS]:
+        opener = f'<td><a href="{safe(link(row))}">{safe(say("common.open"))}</a></td>' if link else ""
+        is_thin = "ev_low" in row and row.get("deals", THIN) < THIN
+        lines.append(f'<tr class="{"thin" * is_thin}">{"".join(_cell(row, column) for column in columns)}{opener}</tr>')
+    numeric = [any('class="number"' in _cell(row, column) for row in rows[:5]) for column in columns]
+    header = "".join(
+        f'<th class="{"number" * right}">{safe(say(labels.get(column, f"columns.{column}")))}</th>'
+        for column, right in zip(columns, numeric, strict=True)
+    )
+    st.html(
+        f'<div class="scroll"><table class="sheet"><tr>{header}{"<th></th>" * bool(link)}</tr>{"".join(lines)}</table></div>'
+    )
+
+
+def to_csv(frame: pl.DataFrame) -> bytes:
+    """With a byte order mark, so that spreadsheets show the accents; and with no cell that they would run."""
+    flat = frame.with_columns(pl.selectors.list().cast(pl.List(pl.String)).list.join(", "))
+    flat = flat.with_columns(pl.selectors.string().map_elements(spreadsheet_safe, return_dtype=pl.String))
+    return flat.rename(spreadsheet_safe).write_csv().encode("utf-8-sig")
+
+
+def download(frame: pl.DataFrame, name: str) -> None:
+    st.download_button(
+        say("common.download"), lambda: to_csv(frame), f"{name}.csv", "text/csv",
+        key=f"download_{name}", on_click="ignore", type="tertiary", icon=":material/download:",
+    )  # fmt: skip
+
+
+def table(
+    frame: pl.DataFrame,
+    name: str,
+    columns: Sequence[str],
+    link: Link | None = None,
+    labels: Mapping[str, str] = {},
+) -> None:
+    draw_rows(frame.head(MOST_ROWS).to_dicts(), columns, link, labels)
+    if len(frame) > MOST_ROWS:
+        st.caption(say("common.first_rows", shown=MOST_ROWS, rows=number(len(frame))))
+    download(frame, name)
+
+
+def folded_table(
+    frame: pl.DataFrame,
+    name: str,
+    columns: Sequence[str],
+    link: Link | None = None,
+    labels: Mapping[str, str] = {},
+) -> None:
+    with st.expander(say("common.figures" if link else "common.figures_alone")):
+        table(frame, name, columns, link, labels)

@@ -1,0 +1,45 @@
+"""Everything that the dashboard says, in the reader's language."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+LANGUAGES = {"en": "English", "hu": "Magyar"}
+_ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négyász", "negytizes": "négytízes"}
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    tables = tomllib.loads((Path(__file__).parent.parent / "locales" / f"{language}.toml").read_text(encoding="utf-8"))
+    return {f"{table}.{key}": text for table, texts in tables.items() for key, text in texts.items()}
+
+
+def language() -> str:
+    return str(st.session_state.get("lang") or "en")
+
+
+def say(key: str, **values: object) -> str:
+    return catalogue(language())[key].format(**values)
+
+
+def term(value: object) -> str:
+    """A value of ours, such as a role or a contract, as it is shown."""
+    key = str(value).lower() if isinstance(value, bool) else str(value)
+    return catalogue(language()).get(f"terms.{key}") or " ".join(_ACCENTS.get(word, word) for word in key.split(" "))
+
+
+def number(value: float | None, form: str = ",") -> str:
+    if value is None:
+        return "–"
+    text = format(value, form).replace("-", "−")
+    return text.replace(",", "\u00a0").replace(".", ",") if language() == "hu" else text
+
+
+def percent(value: float | None) -> str:
+    return number(value, ".1%")
+
+
+def points(value: float | None) -> str:
+    return number(value, "+,.2f")

@@ -1,0 +1,194 @@
+"""What does each contract earn, and how often is it made?"""
+
+from dataclasses import replace
+
+import polars as pl
+import streamlit as st
+
+from dashboards.components import address, charts, context
+from dashboards.components.tables import FIGURES, THIN, Link, Row, deals_link, folded_table, interval, table
+from dashboards.components.text import note, section, tiles, title
+from dashboards.components.words import number, percent, points, say, term
+from pipelines.warehouse.snapshot import Selection
+
+MOST_PLAYED = 15
+PARTS = """
+    SELECT stats.*, CASE WHEN NOT silent THEN break_even END AS break_even
+    FROM (
+        SELECT rules, part, silent, side, hearts,
+        {figures}
+        FROM {part_counts} JOIN {contracts} USING (rules, contract) GROUP BY ALL
+    ) AS stats LEFT JOIN {part_terms} USING (rules, part)
+    ORDER BY silent, sum(deals) OVER (PARTITION BY part, silent, side) DESC, part, side, hearts
+"""
+
+
+def contract_of(row: Row) -> str:
+    return term(row["contract"])
+
+
+def part_of(row: Row) -> str:
+    name = say("contracts.silent", part=term(row["part"])) if row["silent"] else term(row["part"])
+    return say("contracts.by_defence", part=name) if row["side"] == "defence" else name
+
+
+def stats_of(chosen: Selection) -> pl.DataFrame:
+    return warehouse.frame("FROM {contract_stats} ORDER BY rank, contract", chosen)
+
+
+def link_to(chosen: Selection) -> Link:
+    own = {
+        "of": "contract",
+        "rules": chosen.rules,
+        "population": chosen.population,
+        "declared": chosen.player and True,
+    }
+    return lambda row: address.link("deals", is_contract=row["contract"], **own)
+
+
+def draw_headline() -> None:
+    overall = warehouse.figures("contract", [], selection, "contract IS NOT NULL").row(0, named=True)
+    commonest = stats.sort("deals", descending=True).row(0, named=True)
+    tiles(
+        [
+            (say("contracts.deals"), number(overall["deals"]), f"{selection.population} · {selection.rules}"),
+            (
+                say("contracts.made"),
+                percent(overall["success_rate"]),
+                interval(overall["success_low"], overall["success_high"], percent),
+            ),
+            (
+                say("contracts.earns"),
+                points(overall["ev"]),
+                interval(overall["ev_low"], overall["ev_high"], points),
+            ),
+            (
+                say("contracts.commonest"),
+                contract_of(commonest),
+                say("contracts.of_deals", share=percent(commonest["share"])),
+            ),
+        ]
+    )
+
+
+def draw_contracts() -> None:
+    rivals = {f"{row['population']} · {row['rules']}": row for row in context.current().populations.to_dicts()}
+    own_name = f"{selection.population} · {selection.rules}"
+    del rivals[own_name]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        extent = address.switch("show", say("contracts.show"), ["most_played", "all"])
+        rival = address.optional_choice("versus", say("contracts.versus"), list(rivals), "common.nothing", width=280)
+    shown = stats if extent == "all" else stats.filter(pl.col("deals").rank("ordinal", descending=True) <= MOST_PLAYED)
+    series, links = {own_name: shown}, [link_to(selection)]
+    if rival:
+        other = replace(selection, rules=rivals[rival]["rules"], population=rivals[rival]["population"], player=None)
+        series[rival] = stats_of(other).filter(
+            pl.col("contract").is_in(shown["contract"].to_list()) | (extent == "all")
+        )
+        links.append(link_to(other))
+    left, right = st.columns(2)
+    with left:
+        charts.ranking("ev", series, contract_of, "ev", links)
+    with right:
+        charts.ranking("rates", series, contract_of, "success", links)
+    note(say("contracts.explained", thin=THIN))
+    columns = (
+        "contract",
+        "deals",
+        "share",
+        *FIGURES[1:3],
+        "break_even",
+        *FIGURES[3:],
+        "concessions",
+        "forced_openings",
+    )
+    table(stats, "contracts", columns, links[0])
+
+
+def draw_parts() -> None:
+    section("contracts.parts")
+    parts = warehouse.frame(PARTS, selection)
+    series = {
+        say("contracts.hearts" if hearts else "contracts.other_suits"): parts.filter(hearts=hearts)
+        for hearts in (False, True)
+    }
+    link = deals_link("hearts_part", "part", "silent", "side", "hearts")
+    left, right = st.columns(2)
+    with left:
+        charts.ranking("part_ev", series, part_of, "ev", [link] * 2)
+    with right:
+        charts.ranking("part_rates", series, part_of, "success", [link] * 2)
+    folded_table(parts, "parts", ("part", "silent", "side", "hearts", *FIGURES, "break_even"), link)
+
+
+def draw_one_contract() -> None:
+    section("contracts.closer")
+    commonest = stats.sort("deals", descending=True)["contract"][0]
+    contract = address.choice("contract", say("columns.contract"), stats["contract"].to_list(), commonest, width=320)
+    parts = warehouse.figures("part", ["part", "silent", "side"], selection, contract=contract).sort("silent", "side")
+    table(
+        parts,
+        "contract_parts",
+        ("part", "silent", "side", *FIGURES),
+        deals_link("part", "part", "silent", "side", contract=contract),
+    )
+    payments = warehouse.figures("payment", ["payment"], selection, contract=contract).select("payment", "deals")
+    trend = warehouse.figures("contract", ["day"], selection, "day IS NOT NULL", contract=contract)
+    payment_link = deals_link("payment", "payment", contract=contract)
+    left, right = st.columns(2)
+    with left:
+        bars = {
+            "type": "bar",
+            "x": payments["payment"].to_list(),
+            "y": (payments["deals"] / payments["deals"].sum()).to_list(),
+            "hovertext": [f"n = {number(deals)}" for deals in payments["deals"]],
+            "marker": {"color": [charts.COLOURS[int(payment <= 0)] for payment in payments["payment"]]},
+        }
+        axes = {
+            "xaxis": {"title": say("columns.payment")},
+            "yaxis": {"title": say("columns.share"), "tickformat": ".0%"},
+        }
+        charts.draw("payments", [bars], 340, [list(map(payment_link, payments.to_dicts()))], **axes)
+        folded_table(payments, "payments", ("payment", "deals"), payment_link)
+    with right:
+        day_link = deals_link("contract", "day", contract=contract)
+        days = {"type": "category"} if len(trend) < 8 else {}
+        charts.curves("trend", {term(contract): trend}, "day", "ev", day_link, xaxis=days)
+        folded_table(trend, "trend", ("day", *FIGURES), day_link)
+
+
+def draw_three_ways() -> None:
+    section("contracts.skill")
+    names = context.current().populations.filter(rules=selection.rules)["population"].to_list()
+    latest = (
+        max((name for name in names if name.startswith(f"{bot} v") and "," not in name), default=None)
+        for bot in ("club", "search")
+    )
+    chosen = [replace(selection, population=name, player=None) for name in latest if name]
+    if not chosen:
+        note(say("contracts.no_bots"))
+        return
+    series, links = {each.population: stats_of(each) for each in chosen}, [link_to(each) for each in chosen]
+    series[say("contracts.open_cards", bots=chosen[0].population)] = warehouse.frame(
+        "FROM {open_card_stats}", chosen[0]
+    )
+    links += [lambda row: address.link("deals", of="solved", is_contract=row["contract"], population=row["population"])]
+    common = series[chosen[0].population].top_k(MOST_PLAYED, by="deals")["contract"].to_list()
+    shown = {name: frame.filter(pl.col("contract").is_in(common)) for name, frame in series.items()}
+    charts.ranking("skill", shown, contract_of, "success", links)
+    together = pl.concat(
+        (frame.with_columns(played_by=pl.lit(name)) for name, frame in series.items()), how="diagonal_relaxed"
+    )
+    folded_table(together.sort("contract"), "skill", ("contract", "played_by", *FIGURES))
+
+
+title("contracts")
+warehouse, selection = context.selected()
+selection = replace(selection, as_declarer=True)
+stats = stats_of(selection)
+context.stop_if_empty(stats)
+draw_headline()
+draw_contracts()
+draw_parts()
+draw_one_contract()
+draw_three_ways()

@@ -1,0 +1,120 @@
+"""Who wins, where, and is it more than luck?"""
+
+from dataclasses import replace
+
+import polars as pl
+import streamlit as st
+
+from dashboards.components import address, charts, context
+from dashboards.components.tables import FIGURES, THIN, Row, deals_link, folded_table, table
+from dashboards.components.text import note, notice, section, title
+from dashboards.components.words import say, term
+from pipelines.warehouse.snapshot import Selection
+
+MOST_PLAYERS, MOST_MATCHES = 20, 100
+GAINED = {"success_rate": "columns.gained"}
+LATEST_MATCHES = f"""
+    SELECT match_id FROM {{stored}} WHERE match_id IS NOT NULL AND (source = 'log' OR deal_id = match_id)
+    GROUP BY ALL ORDER BY match_id DESC LIMIT {MOST_MATCHES}
+"""
+
+
+def luck_of(row: Row) -> str:
+    if row["deals"] < THIN or row["ev_low"] <= 0 <= row["ev_high"]:
+        return say("players.luck")
+    return say("players.better" if row["ev"] > 0 else "players.worse")
+
+
+def draw_players() -> None:
+    shown = players.top_k(MOST_PLAYERS, by="deals").sort("ev", descending=True)
+    link = deals_link("seat", "player")
+    charts.ranking("players", {"": shown}, lambda row: row["player"], "ev", [link], say("common.own_points_axis"))
+    note(say("players.explained", thin=THIN))
+    verdicts = pl.Series("luck", [luck_of(row) for row in players.to_dicts()])
+    table(players.with_columns(verdicts), "players", ("player", "deals", "ev", "ev_interval", "luck"), link)
+
+
+def draw_roles() -> None:
+    section("players.roles")
+    player = selection.player or address.choice(
+        "who", say("common.player"), players["player"].to_list(), None, str, width=280
+    )
+    roles = warehouse.figures("seat", ["role", "doubled"], selection, "role <> 'other'", player=player)
+    if roles.is_empty():
+        notice(say("players.no_roles"))
+        return
+    series = {
+        say("players.doubled" if doubled else "players.undoubled"): roles.filter(doubled=doubled)
+        for doubled in (False, True)
+    }
+    link = deals_link("seat", "role", "doubled", player=player)
+    charts.ranking("roles", series, lambda row: term(row["role"]), "ev", [link] * 2, say("common.own_points_axis"))
+    folded_table(roles, "roles", ("role", "doubled", *FIGURES), link, GAINED)
+
+
+def draw_matches() -> None:
+    section("players.matches")
+    ids = warehouse.frame(LATEST_MATCHES, selection)["match_id"].to_list()
+    if not ids:
+        notice(say("players.no_matches"))
+        return
+    # A match is shown whole, even if the filters cover only a part of it.
+    whole = Selection(selection.rules, selection.population, matches=tuple(ids))
+    matches = warehouse.frame("FROM {matches} ORDER BY day DESC NULLS LAST, match_id DESC", whole)
+    names = {row["match_id"]: f"{row['match']} ({row['match_id']})" for row in matches.to_dicts()}
+    one = replace(
+        whole,
+        matches=(address.choice("match", say("columns.match"), list(names), None, names.__getitem__, width=420),),
+    )
+    totals = warehouse.frame("FROM {running_totals} ORDER BY player, deal", one)
+    traces, links = [], []
+    for place, ((player,), own) in enumerate(totals.group_by("player", maintain_order=True)):
+        style = {
+            "line": {"color": charts.COLOURS[place % 6]},
+            "marker": {"symbol": charts.SYMBOLS[place % 6], "size": 8},
+        }
+        traces.append(
+            {
+                "name": charts.plain(player),
+                "x": own["deal"].to_list(),
+                "y": own["total"].to_list(),
+                "mode": "lines+markers",
+                **style,
+            }
+        )
+        links.append([address.link("deals", deal=deal) for deal in own["deal_id"]])
+    left, right = st.columns([3, 2])
+    with left:
+        charts.draw(
+            "totals",
+            traces,
+            340,
+            links,
+            xaxis={"title": say("columns.deal")},
+            yaxis=charts.measure_axis("ev", say("columns.total")),
+        )
+    with right:
+        table(
+            warehouse.frame("FROM {standings} ORDER BY place, player", one),
+            "standings",
+            ("place", "player", "deals", "total"),
+        )
+    folded_table(matches, "matches", ("day", "match", "deals", "players", "leaders", "top_total"))
+
+
+title("players")
+warehouse, selection = context.selected()
+logged = context.current().populations.filter("is_logged")
+if len(logged) and selection.population not in logged["population"]:
+    first = logged.row(0, named=True)
+    st.page_link(
+        "pages/players.py",
+        label=say("players.to_logs"),
+        icon=":material/groups:",
+        query_params=address.parameters(rules=first["rules"], population=first["population"]),
+    )
+players = warehouse.figures("seat", ["player"], selection, "player IS NOT NULL").sort("ev", descending=True)
+context.stop_if_empty(players, "players.none")
+draw_players()
+draw_roles()
+draw_matches()

@@ -1,0 +1,43 @@
+"""Ask the warehouse anything."""
+
+import streamlit as st
+
+from dashboards.components import address, context
+from dashboards.components.tables import download, draw_rows
+from dashboards.components.text import note, notice, section, title
+from dashboards.components.words import number, say
+from pipelines.warehouse import console
+from pipelines.warehouse.database import column_comment, example_queries, view_comment
+from pipelines.warehouse.queries import sql_files
+from ulti_core.errors import UltiError
+
+title("sql")
+warehouse, examples = context.current().warehouse, example_queries()
+example = address.choice("example", say("sql.example"), list(examples), None, lambda name: say(f"examples.{name}"))
+with st.form("query", border=False):
+    query = st.text_area("SQL", examples[example], height=190, key=f"sql_{example}", label_visibility="collapsed")
+    st.form_submit_button(say("sql.run"), type="primary", icon=":material/play_arrow:")
+note(say("sql.limits", seconds=console.SECONDS, memory=number(console.MEMORY_MB), rows=number(console.ROWS)))
+try:
+    with st.spinner(say("common.working")):
+        result = console.run_confined(warehouse, query)
+except UltiError as problem:
+    notice(str(problem), warning=True)
+else:
+    st.dataframe(result.frame, hide_index=True)
+    note(say("sql.cut" if result.is_cut else "sql.rows", rows=number(len(result.frame))))
+    download(result.frame, "query")
+
+section("sql.schema")
+view = address.choice("view", say("sql.view"), list(sql_files("views")), "deals", str, width=320)
+notice(view_comment(view))
+columns = warehouse.frame(f"DESCRIBE FROM {{{view}}}").to_dicts()
+rows = [
+    {
+        "column": each["column_name"],
+        "type": each["column_type"],
+        "meaning": column_comment(view, each["column_name"]),
+    }
+    for each in columns
+]
+draw_rows(rows, ("column", "type", "meaning"))

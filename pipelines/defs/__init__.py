@@ -1,0 +1,1 @@
+"""Thin Dagster assets over the warehouse's own steps."""

@@ -1,0 +1,45 @@
+"""Fill an empty warehouse, so that every page has something real to show."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pipelines.folder import DataFolder
+from pipelines.warehouse import duels, lake, simulation, studies
+from pipelines.warehouse.imports import ingest
+from pipelines.warehouse.workers import Workers
+from ulti_core.bots.seating import BOTS
+from ulti_core.records.files import files_in
+from ulti_core.records.verify import Verifier
+from ulti_core.rules import load_rules
+from ulti_core.selfplay import Lineup
+
+_SEED = simulation.FIRST_FREE_SEED - 1
+_PACKAGED, _IN_CHECKOUT = (
+    Path(__file__).with_name("samples"),
+    Path(__file__).parent.parent / "data" / "samples",
+)
+SAMPLES = _PACKAGED if _PACKAGED.exists() else _IN_CHECKOUT
+
+
+def fill_if_empty(folder: DataFolder, workers: Workers, tell: Callable[[str], None]) -> None:
+    """If it is interrupted, the next start finishes it."""
+    unfinished = folder.lake / "first-run"
+    if not any(lake.batch_paths(folder, kind) for kind in (simulation.KIND, ingest.KIND)):
+        unfinished.touch()
+    if not unfinished.exists():
+        return
+    rablo, club, search = load_rules(), BOTS["club"], BOTS["search"]
+    tell("The warehouse is empty. Reading the sample logs…")
+    ingest.ingest(folder, files_in(SAMPLES), Verifier())
+    tell("Playing a first batch…")
+    orders = [
+        simulation.Order(rablo, Lineup.of("club"), 200_000, _SEED),
+        simulation.Order(load_rules("basic"), Lineup.of("club"), 25_000, _SEED),
+        simulation.Order(rablo, Lineup.of("search"), 100, _SEED),
+    ]
+    simulation.simulate(folder, orders, workers)
+    tell("Forcing bids, solving a sample and playing two duels…")
+    studies.run_study(folder, studies.Study(None, [rablo], 20_000, 10, _SEED), workers)
+    duels.run_duel(folder, rablo, (club, BOTS["random"]), 5_000, _SEED, workers)
+    duels.run_duel(folder, rablo, (search, club), 50, _SEED, workers)
+    unfinished.unlink()

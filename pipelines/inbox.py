@@ -1,0 +1,70 @@
+"""Which files in the inbox are whole and new. They are only ever read."""
+
+import gzip
+import time
+import zipfile
+import zlib
+from pathlib import Path
+
+from ulti_core.records.files import GZIP, SQLITE, ZIP, files_in
+
+PATIENCE = 20  # times the quiet period that a file which looks cut off is given to grow
+
+
+def signatures(inbox: Path) -> dict[str, str]:
+    """For each file, something that changes when it does."""
+    found = {}
+    for path in files_in(inbox):
+        try:
+            stats = [each.stat() for each in (path, path.with_name(path.name + "-wal")) if each.exists()]
+        except OSError:
+            continue  # it has just been moved away
+        found[path.relative_to(inbox).as_posix()] = " ".join(f"{each.st_size}@{each.st_mtime_ns}" for each in stats)
+    return found
+
+
+class Watch:
+    """Remembers since when each file has been as it is. Its own dates cannot tell: a copy may keep old ones."""
+
+    def __init__(self, state: dict[str, tuple[str, float, bool]]) -> None:
+        self.state = state  # by name: signature, since when, and whether it has been handed over
+
+    def ready_files(self, inbox: Path, quiet_seconds: float, now: float | None = None) -> list[str]:
+        now, before, ready = now or time.time(), self.state, []
+        self.state = {}
+        for name, signature in signatures(inbox).items():
+            old_signature, since, is_taken = before.get(name, ("", now, False))
+            if old_signature != signature:
+                since, is_taken = now, False
+            elif not is_taken and now - since >= quiet_seconds:
+                is_taken = now - since >= PATIENCE * quiet_seconds or looks_whole(inbox / name)
+                ready += [name] * is_taken
+            self.state[name] = signature, since, is_taken
+        return ready
+
+
+def looks_whole(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            start, size = file.read(100), file.seek(0, 2)
+            file.seek(max(0, size - 16))
+            end = file.read()
+        if start.startswith(GZIP):
+            with gzip.open(path) as packed:
+                packed.seek(1 << 32)
+            return True
+    except (OSError, EOFError, zlib.error):
+        return False
+    if start.startswith(ZIP):
+        return zipfile.is_zipfile(path)
+    if start.startswith(SQLITE):
+        page_size = int.from_bytes(start[16:18])
+        return size >= (65536 if page_size == 1 else page_size) * int.from_bytes(start[28:32])
+    # Some programs make a file at its full size, of zeros, before they fill it.
+    text, is_array = (
+        end.replace(b"\x00", b""),
+        start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"[") and b"[[" not in start,
+    )
+    if start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") or is_array:
+        return text.rstrip().endswith(b"]" if is_array else b"}")
+    return text.endswith((b"\n", b"\r"))

@@ -1,0 +1,1 @@
+SELECT * FROM {part_facts} JOIN (SELECT rules, contract, hearts FROM {rungs}) USING (rules, contract)

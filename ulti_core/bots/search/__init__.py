@@ -1,0 +1,1 @@
+"""The `search` bot. It bids like `club`, and chooses its cards on sampled deals."""
