@@ -7,11 +7,14 @@ from pipelines.folder import DataFolder
 from pipelines.warehouse import duels, lake, simulation, studies
 from pipelines.warehouse.imports import ingest
 from pipelines.warehouse.workers import Workers
+from ulti_core.advice import advise
 from ulti_core.bots.seating import BOTS
+from ulti_core.ledger import log_at
 from ulti_core.records.files import files_in
 from ulti_core.records.verify import Verifier
+from ulti_core.review import review
 from ulti_core.rules import load_rules
-from ulti_core.selfplay import Lineup
+from ulti_core.selfplay import Lineup, play
 
 _SEED = simulation.FIRST_FREE_SEED - 1
 _PACKAGED, _IN_CHECKOUT = (
@@ -39,7 +42,16 @@ def fill_if_empty(folder: DataFolder, workers: Workers, tell: Callable[[str], No
     ]
     simulation.simulate(folder, orders, workers)
     tell("Forcing bids, solving a sample and playing two duels…")
-    studies.run_study(folder, studies.Study(None, [rablo], 20_000, 10, _SEED), workers)
+    studies.run_study(folder, studies.Study(None, [rablo], 20_000, 20, _SEED), workers)
     duels.run_duel(folder, rablo, (club, BOTS["random"]), 5_000, _SEED, workers)
     duels.run_duel(folder, rablo, (search, club), 50, _SEED, workers)
     unfinished.unlink()
+
+
+def warm_up() -> None:
+    """Compile what the Advisor and the review need, so that their first visitor does not wait."""
+    rules = load_rules()
+    advise("HA HT HK HO H7 BA BT B8 LA L9 AU A8", rules, samples=64)
+    ledger = play(rules, Lineup.of("club"), _SEED, 0, 4)
+    for row in range(4):
+        review(rules, log_at(ledger.logs, row))

@@ -23,6 +23,8 @@ from ulti_core.selfplay import derive_seed
 ASSUMED_BOTS = BOTS["club"].label
 _Z = 1.96  # the samples are far too many for Student's t to differ
 _FIRST_BIDS, _FIRST_DISCARDS, _SHOWN = 14, 4, 8
+_LEAST_BIDS, _SIFTING_SAMPLES = 4, 100
+_NEAR = 6.0  # points below the best bid
 _CANDIDATE_WORLDS = 25  # dealt for each one needed, over a standing bid
 _LEAST_WORLDS = 0.25  # as a share of those wanted
 
@@ -112,16 +114,37 @@ class _Bench:
                     if rules.kernel.bid_without_talon and contract.rank_without_talon > floor:
                         yield Option(Move.BID_WITHOUT_TALON, position, trump)
 
+    def _earnest(self, bids: list[Option]) -> list[Option]:
+        """The bids that one could be left to play. Feints may pay against bots, but are no advice."""
+        estimates = np.zeros(len(bids))
+        trials.appraise_options(*self._arguments, _records(bids), estimates)
+        best: dict[int, float] = {}
+        groups: dict[tuple[int, ...], list[Option]] = {}
+        for position in np.argsort(-estimates, kind="stable").tolist():
+            bid, estimate = bids[position], estimates[position]
+            if bid[:3] in groups or _is_near(estimate, best.setdefault(bid.contract, estimate)):
+                groups.setdefault(bid[:3], []).append(bid)
+        # The bot's estimate orders the discards; what each contract would pay is tried out.
+        firsts, worlds = [group[0] for group in groups.values()], self.worlds("sift", _SIFTING_SAMPLES)[0]
+        self._question.unopposed = True
+        worths = [float(results["score"].mean()) for results in self.play(firsts, worlds)]
+        self._question.unopposed = False
+        ranked = sorted(zip(worths, firsts, strict=True), reverse=True)
+        floor = min(ranked[:_LEAST_BIDS][-1][0], ranked[0][0] - max(_NEAR, ranked[0][0] / 2))
+        return [
+            bid
+            for worth, first in ranked[:_FIRST_BIDS]
+            if worth >= floor
+            for bid in groups[first[:3]][:_FIRST_DISCARDS]
+        ]
+
     def first_options(self) -> list[Option]:
         """What the club bot thinks best, and passing where that is allowed."""
         kernel, has_talon = self._rules.kernel, int(self._question.hand).bit_count() == 12
         bids = list(self._bids())
         if not bids and has_talon:
             raise UltiError("No contract is higher than that bid.")
-        worths = np.zeros(len(bids))
-        trials.appraise_options(*self._arguments, _records(bids), worths)
-        bids = [bids[position] for position in np.argsort(-worths, kind="stable")]
-        options = _best_of_each(bids, _FIRST_DISCARDS, _FIRST_BIDS)
+        options = self._earnest(bids) if bids else []
         if not has_talon:
             can_rob = (
                 not kernel.one_round and self._rules.ladder[self._question.standing].rank < self._rules.ladder[-1].rank
@@ -152,6 +175,10 @@ class _Bench:
     def ranked(self, options: list[Option], purpose: str, samples: int) -> list[Option]:
         means = [results["score"].mean() for results in self.play(options, self.worlds(purpose, max(samples, 8))[0])]
         return [options[position] for position in np.argsort(np.negative(means), kind="stable")]
+
+
+def _is_near(worth: float, best: float) -> bool:
+    return worth >= best - max(0.5, abs(best) / 4)
 
 
 def _records(options: list[Option]) -> Array:

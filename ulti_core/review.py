@@ -20,6 +20,7 @@ from ulti_core.stepping import steps
 SAMPLES = 192
 _BLOCKS = 8  # neighbouring samples are alike, so the error is taken over blocks of them
 _T_OF_BLOCKS = 2.365
+_WORTH_KNOWING = 0.5  # points
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Mistake:
     step: Step
     likely_best: str  # chosen on one sample,
     expected_loss: float  # and compared with the card played on another
-    foreseeable: bool  # the whole 95% interval of that loss is above zero
+    foreseeable: bool  # the whole 95% interval of that loss is above zero, and the loss is not trifling
 
 
 @dataclass(frozen=True)
@@ -92,12 +93,12 @@ def review(rules: RuleSet, log: Log) -> Review:
 
 def _judge(rules: RuleSet, table: Table, step: Step) -> Mistake:
     board, values = table.board, np.zeros((2 * SAMPLES, 32))
-    sampled_values(rules.kernel, brains_for(rules), thinker(), board, table.seats[step.seat], values)
+    filled = sampled_values(rules.kernel, brains_for(rules), thinker(), board, table.seats[step.seat], values)
     for_side = values if step.seat == board.declarer else -values
-    choosing, checking = for_side[:SAMPLES], for_side[SAMPLES:]
+    choosing, checking = for_side[: filled // 2], for_side[filled // 2 : filled]
     legal = [CARD_NUMBERS[name] for name in OpenCards((rules, table)).card_values()]
     played = CARD_NUMBERS[step.card]
     best = max([played, *legal], key=lambda card: choosing[:, card].mean())
     losses = (checking[:, best] - checking[:, played]).reshape(_BLOCKS, -1).mean(axis=1)
     margin = _T_OF_BLOCKS * losses.std(ddof=1) / _BLOCKS**0.5
-    return Mistake(step, CARDS[best], float(losses.mean()), bool(losses.mean() > margin))
+    return Mistake(step, CARDS[best], float(losses.mean()), bool(losses.mean() > max(margin, _WORTH_KNOWING)))

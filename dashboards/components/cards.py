@@ -54,7 +54,7 @@ def card_table(
     trick: Sequence[tuple[str, str, bool]],
     talon: Sequence[str],
 ) -> Markup:
-    """Each seat is a caption, a hand and whether it is to act; the first sits in front. Play goes round to the right."""
+    """A seat is a caption, a hand and whether it just acted. The first sits in front; play goes to the right."""
 
     def place(seat: int, width: str = "") -> str:
         caption, cards, acts = seats[seat]

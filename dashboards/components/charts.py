@@ -156,7 +156,7 @@ def ranking(
     draw(
         key,
         traces,
-        95 + len(order) * (18 + 8 * len(series)),
+        95 + len(order) * (18 + 8 * len(series)) + 50 * (len(order) < 5),
         [[link(row) for row in rows] for link, rows in zip(links, rows_of, strict=False)],
         xaxis=measure_axis(measure, axis_title),
         yaxis=names | {"showgrid": measure == "success", "zeroline": False},
@@ -203,7 +203,7 @@ def heat_map(key: str, frame: pl.DataFrame, across: str, down: str, measure: Mea
 
     def text(row: Row) -> str:
         value = number(row[column], "+.1f" if measure == "ev" else ".0%")
-        return f"{value}<br><span style='font-size:9px'>n={number(row['deals'])}</span>"
+        return f"<b>{value}</b><br>n={number(row['deals'])}"
 
     def grid(value: Callable[[Row], object], thin: bool) -> list[list[object]]:
         return [
@@ -230,11 +230,11 @@ def heat_map(key: str, frame: pl.DataFrame, across: str, down: str, measure: Mea
     scale = {"zmid": 0} if measure == "ev" else {"zmin": 0, "zmax": 1}
     solid = {
         "colorscale": [[0, "#e8913f"], [0.5, "#f6f1e7"], [1, "#4aa3dc"]],
-        "textfont": {"color": "#1c1a16"},
+        "textfont": {"color": "#1c1a16", "size": 11},
     }
     faint = {
         "colorscale": [[0, "rgba(138,138,138,0.1)"], [1, "rgba(138,138,138,0.1)"]],
-        "textfont": {"color": GREY},
+        "textfont": {"color": GREY, "size": 11},
     }
     axes: dict[str, Any] = {
         f"{axis}axis": {"type": "category", "title": say(f"columns.{name}"), "showgrid": False}

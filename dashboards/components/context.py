@@ -22,7 +22,8 @@ from ulti_core.rules import DEFAULT_RULES
 _FRESH_SECONDS = 300  # after which the files are looked over again, even with no new batch
 _TIME_FOR_A_NIGHT = timedelta(hours=1)
 _POPULATIONS = """
-    SELECT rules, population, sum(deals)::BIGINT AS deals, population IN (SELECT population FROM {stored_logs}) AS is_logged
+    SELECT rules, population, sum(deals)::BIGINT AS deals,
+        population IN (SELECT population FROM {stored_logs}) AS is_logged
     FROM {contract_counts} GROUP BY rules, population ORDER BY deals DESC, rules, population
 """
 _PLAYERS = "SELECT DISTINCT unnest([player_0, player_1, player_2]) AS player FROM {stored_logs} ORDER BY ALL LIMIT 5000"

@@ -19,7 +19,7 @@ Link = Callable[[Row], str]
 FIGURES = ("deals", "success_rate", "success_interval", "ev", "ev_interval")
 # With a player chosen, these figures count only the deals that the player declared.
 _OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "break"}
-_RATES = {"success_rate", "share", "break_even", "expected", "declares"}
+_RATES = {"main_rate", "success_rate", "share", "break_even", "expected", "declares"}
 _OUR_WORDS = {
     "contract",
     "part",
@@ -64,7 +64,8 @@ def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
 def _cell(row: Row, column: str) -> str:
     if column.endswith("_interval"):
         stem = column.removesuffix("_interval")
-        return f'<td class="number">{interval(row[f"{stem}_low"], row[f"{stem}_high"], points if stem == "ev" else percent)}</td>'
+        text = interval(row[f"{stem}_low"], row[f"{stem}_high"], points if stem == "ev" else percent)
+        return f'<td class="number">{text}</td>'
     value = row[column]
     if value is None:
         return "<td></td>"
@@ -94,9 +95,8 @@ def draw_rows(
         f'<th class="{"number" * right}">{safe(say(labels.get(column, f"columns.{column}")))}</th>'
         for column, right in zip(columns, numeric, strict=True)
     )
-    st.html(
-        f'<div class="scroll"><table class="sheet"><tr>{header}{"<th></th>" * bool(link)}</tr>{"".join(lines)}</table></div>'
-    )
+    header += "<th></th>" * bool(link)
+    st.html(f'<div class="scroll"><table class="sheet"><tr>{header}</tr>{"".join(lines)}</table></div>')
 
 
 def to_csv(frame: pl.DataFrame) -> bytes:

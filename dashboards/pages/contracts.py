@@ -36,6 +36,10 @@ def stats_of(chosen: Selection) -> pl.DataFrame:
     return warehouse.frame("FROM {contract_stats} ORDER BY rank, contract", chosen)
 
 
+def main_rates(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(success_rate="main_rate", success_low="main_low", success_high="main_high")
+
+
 def link_to(chosen: Selection) -> Link:
     own = {
         "of": "contract",
@@ -90,18 +94,16 @@ def draw_contracts() -> None:
     with left:
         charts.ranking("ev", series, contract_of, "ev", links)
     with right:
-        charts.ranking("rates", series, contract_of, "success", links)
+        if rival:
+            rates = {name: main_rates(frame) for name, frame in series.items()}
+        else:
+            with_parti = shown.filter(pl.col("main_rate") != pl.col("success_rate"))
+            rates = {say("columns.main_rate"): main_rates(shown), say("contracts.with_parti"): with_parti}
+        charts.ranking(
+            "rates", rates, contract_of, "success", (links * 2)[:2], say("columns.main_rate") if rival else None
+        )
     note(say("contracts.explained", thin=THIN))
-    columns = (
-        "contract",
-        "deals",
-        "share",
-        *FIGURES[1:3],
-        "break_even",
-        *FIGURES[3:],
-        "concessions",
-        "forced_openings",
-    )
+    columns = ("contract", "deals", "share", *FIGURES[1:], "main_rate", "break_even", "concessions", "forced_openings")
     table(stats, "contracts", columns, links[0])
 
 
@@ -153,7 +155,9 @@ def draw_one_contract() -> None:
     with right:
         day_link = deals_link("contract", "day", contract=contract)
         days = {"type": "category"} if len(trend) < 8 else {}
-        charts.curves("trend", {term(contract): trend}, "day", "ev", day_link, xaxis=days)
+        charts.curves(
+            "trend", {term(contract): trend}, "day", "ev", day_link, xaxis=days, yaxis={"rangemode": "tozero"}
+        )
         folded_table(trend, "trend", ("day", *FIGURES), day_link)
 
 
@@ -174,7 +178,10 @@ def draw_three_ways() -> None:
     )
     links += [lambda row: address.link("deals", of="solved", is_contract=row["contract"], population=row["population"])]
     common = series[chosen[0].population].top_k(MOST_PLAYED, by="deals")["contract"].to_list()
-    shown = {name: frame.filter(pl.col("contract").is_in(common)) for name, frame in series.items()}
+    shown = {
+        name: frame.filter(pl.col("contract").is_in(common)).drop("break_even", strict=False)
+        for name, frame in series.items()
+    }
     charts.ranking("skill", shown, contract_of, "success", links)
     together = pl.concat(
         (frame.with_columns(played_by=pl.lit(name)) for name, frame in series.items()), how="diagonal_relaxed"

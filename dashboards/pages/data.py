@@ -111,7 +111,8 @@ def draw_quality() -> None:
         draw_rows(rows, ("file", "line", "status", "offence", "message"))
         download(rejects, "rejects")
     mismatches = warehouse.frame(
-        "SELECT deal_id, rules, population, file, line, contract, message FROM {stored_logs} WHERE status <> 'ok' ORDER BY deal_id DESC LIMIT 10000"
+        "SELECT deal_id, rules, population, file, line, contract, message "
+        "FROM {stored_logs} WHERE status <> 'ok' ORDER BY deal_id DESC LIMIT 10000"
     )
     if len(mismatches):
         section("data.mismatches")

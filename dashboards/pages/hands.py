@@ -82,7 +82,8 @@ def draw_heat_maps() -> None:
     )
     cell = st.query_params.get("cell", "").split(",")
     if len(cell) == 2 and all(each.isdecimal() and len(each) < 3 for each in cell):
-        query = f"FROM {{forced_bids}} WHERE contract = $name AND {where} AND {across}::INT = $x AND {down}::INT = $y LIMIT 20"
+        in_cell = f"{where} AND {across}::INT = $x AND {down}::INT = $y"
+        query = f"FROM {{forced_bids}} WHERE contract = $name AND {in_cell} LIMIT 20"
         examples = warehouse.frame(query, chosen, name=contract, x=int(cell[0]), y=int(cell[1])).to_dicts()
         rows = [
             row | {key: cards.hand(row[key].split(), small=True) for key in ("hand", "discard")} for row in examples

@@ -1,6 +1,7 @@
 """`ulti up`."""
 
 import signal
+import sys
 import time
 from contextlib import suppress
 from typing import Annotated
@@ -28,7 +29,7 @@ def up(dashboard_port: Port = None, dagster_port: Port = None) -> None:
     services.require_free(ports)
     prepare(folder, refresh=True)
 
-    from pipelines.first_run import fill_if_empty
+    from pipelines.first_run import fill_if_empty, warm_up
     from pipelines.warehouse.workers import Workers
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
@@ -41,6 +42,8 @@ def up(dashboard_port: Port = None, dagster_port: Port = None) -> None:
             say(f"Dashboard: {dashboard.address}")
             say(f"Dagster:   {dagster.address}")
             note(f"Drop logs and score sheets into {folder.inbox}. Ctrl-C stops everything.")
+            sys.stdout.flush()
+            warm_up()
             while not (ended := [name for name, process in processes.items() if process.poll() is not None]):
                 time.sleep(0.5)
             raise UltiError(f"The {ended[0]} stopped. See {services.log_path(folder, ended[0])}.")

@@ -22,6 +22,7 @@ PLAYED = {
     "declarer": pa.int8(),
     "ending": pa.int8(),
     "made": pa.bool_(),
+    "main_made": pa.bool_(),
     "made_parts": pa.int16(),
     "hand_game": pa.bool_(),
     "forced": pa.bool_(),

@@ -8,9 +8,10 @@ from ulti_core.bots.club.discard import aim_of, best_discard
 from ulti_core.bots.table import Players, play_for_score, play_on_quickly, seat_club
 from ulti_core.kernel.auction import trump_choices
 from ulti_core.kernel.cards import DECK, has, holding
-from ulti_core.kernel.codes import NONE, Move, Part, Phase
+from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.dice import Dice, seed_dice, split
 from ulti_core.kernel.jit import Array, Ints, Struct, compiled, entry
+from ulti_core.kernel.judging import main_parts
 from ulti_core.kernel.live import hands_of
 from ulti_core.kernel.native import count, local
 from ulti_core.kernel.payment import Score
@@ -23,6 +24,7 @@ class Question(Struct):
     hand: int  # ten cards, or twelve with the talon
     seat: int  # 0 opens; in 1 or 2 the forehand has called, and for 2 seat 1 has passed
     standing: int  # the forehand's bid, or NONE
+    unopposed: bool  # the others pass, whatever they hold
 
 
 class Option(Struct):
@@ -120,7 +122,7 @@ def _take_option(rules: Rules, question: Question, option: Option, table: Table)
         apply_action(rules, table, action(Move.DISCARD, option.discard))
     apply_action(rules, table, action(option.move, max(option.contract, 0)))
     # In a single round, twelve cards mean that the auction has been won.
-    while option.discard and rules.one_round and board.phase == Phase.CALL:
+    while (question.unopposed or (option.discard and rules.one_round)) and board.phase == Phase.CALL:
         apply_action(rules, table, action(Move.PASS, 0))
 
 
@@ -178,7 +180,7 @@ def force_bids(rules: Rules, brains: Array, seed: int, first_number: int, contra
     """The forehand must play this contract in its longest suit, whatever it holds, and nobody may overcall."""
     table, players, score = local(Table), local(Players), local(Score)
     parts = rules.contracts[contract].parts
-    main_parts = parts & ~(1 << Part.PARTI) or parts
+    main = main_parts(parts)
     for number in range(len(results)):
         own, second, third = hands_of(rules, seed, first_number + number)
         twelve = DECK ^ second ^ third
@@ -194,4 +196,4 @@ def force_bids(rules: Rules, brains: Array, seed: int, first_number: int, contra
             trump,
             score.seats[0],
         )
-        result.made, result.main_made = score.made_parts == parts, score.made_parts & main_parts == main_parts
+        result.made, result.main_made = score.made_parts == parts, score.made_parts & main == main

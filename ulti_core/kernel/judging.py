@@ -39,6 +39,12 @@ class Outcome(NamedTuple):
 
 
 @inlined
+def main_parts(parts: int) -> int:
+    """The parts that name a contract: all but an attached parti."""
+    return parts & ~(1 << Part.PARTI) or parts
+
+
+@inlined
 def last_trick_points(rules: Rules) -> int:
     return 0 if rules.full_count else LAST_TRICK_POINTS
 

@@ -14,7 +14,7 @@ from typing import Annotated, NamedTuple
 
 from ulti_core.kernel.codes import NONE, Ending
 from ulti_core.kernel.jit import Array, Ints, Struct, compiled, inlined
-from ulti_core.kernel.judging import final_haul
+from ulti_core.kernel.judging import final_haul, main_parts
 from ulti_core.kernel.native import highest, lowest
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.state import Board, Rules, Table
@@ -66,6 +66,7 @@ class Result(Struct):
     contract: Annotated[int, "i1"]
     declarer: Annotated[int, "i1"]
     made: bool
+    main_made: bool
     hand_game: bool
     forced: bool
     bids: Annotated[int, "i1"]
@@ -143,6 +144,7 @@ def _write_result(rules: Rules, table: Table, score: Score, result: Result) -> N
         result.scores[seat] = score.seats[seat]
     result.winners, result.contract, result.declarer = board.winners, board.contract, board.declarer
     result.made_parts, result.made = score.made_parts, score.made_parts == board.parts != 0
+    result.main_made = score.made_parts & main_parts(board.parts) == main_parts(board.parts) != 0
     result.hand_game, result.bids = board.hand_game, board.bids
     result.robberies = result.robbers = 0
     for call in range(0 if rules.one_round else 1, board.calls):

@@ -183,15 +183,13 @@ def _card_text(cards: str | tuple[str, ...]) -> bytes:
 
 
 def _masks(hands: list[str | tuple[str, ...]]) -> Sequence[int]:
-    if len(hands) != 3:
-        return _BROKEN_HAND, _BROKEN_HAND, _BROKEN_HAND
     masks = []
     for hand in hands:
         text = _card_text(hand)
         mask = sum(map(_BIT_OF, text))
         # A card that is listed twice carries over into another bit.
         masks.append(mask if mask and mask.bit_count() == len(text) else _BROKEN_HAND)
-    return masks
+    return masks if len(masks) == 3 else [_BROKEN_HAND] * 3
 
 
 def _log(record: Record, rules: RuleSet, players: Players) -> Log:

@@ -29,6 +29,7 @@ class Verifier:
     force: bool = False  # and for those that do
     library: RuleLibrary = field(default_factory=RuleLibrary)
     cells: Cells | None = None
+    explain: bool = True  # look for house rules that would put wrong records right
 
     def rules_for(self, body: Body) -> RuleSet:
         return self.rules if self.force else body.own_rules(self.library) or self.rules
@@ -37,7 +38,7 @@ class Verifier:
         """The verdicts of a file, in order. What else there is to say is added to `notes`."""
         name = printable(path.name)
         entries = _without_notes(read_file(path, SheetOptions(self.rules, self.cells)), name, notes)
-        explained = False
+        explained = not self.explain
         with _rare_garbage_collection():
             for chunks, chunk in enumerate(iter(lambda: _next_chunk(entries), []), 1):
                 verdicts = judge(chunk, self.rules_for)
@@ -61,9 +62,11 @@ def _rare_garbage_collection() -> Iterator[None]:
         gc.set_threshold(_USUAL_THRESHOLD)
 
 
-def verify_file(path: str | Path, rules: str | Path | RuleSet = "rablo", force: bool = False) -> Iterator[Verdict]:
+def verify_file(
+    path: str | Path, rules: str | Path | RuleSet = "rablo", force: bool = False, explain: bool = True
+) -> Iterator[Verdict]:
     """The verdict on each record of a file of any format."""
-    for verdicts in Verifier(load_rules(rules), force).verify(Path(path), []):
+    for verdicts in Verifier(load_rules(rules), force, explain=explain).verify(Path(path), []):
         yield from verdicts
 
 

@@ -53,10 +53,11 @@ class OpenCards:
         """Whether each part can be made, if nothing else mattered."""
         return {PART_NAMES[part]: self.can_make(part) for part in Part if self._table.board.parts >> part & 1}
 
-    def card_values(self) -> dict[str, int]:
-        """The payment after each card that the seat to play may play."""
+    def card_values(self, part: Part | None = None) -> dict[str, int]:
+        """The payment after each card that the seat to play may play; for a part, 1 if it can then be made."""
         solver, found = thinker().solver, CardValues.new()
-        legal = solve_cards(solver, self._rules.kernel, self._table, found)
+        aim, parts = (Aim.PAYMENT, 0) if part is None else (Aim.PARTS, 1 << part)
+        legal = solve_cards(solver, self._rules.kernel, self._table, int(aim), parts, found)
         _require_exact(solver)
         return {CARDS[card]: int(found.values[card]) for card in cards_in(legal)}
 

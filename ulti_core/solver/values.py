@@ -10,7 +10,7 @@ from ulti_core.kernel.native import lowest
 from ulti_core.kernel.state import Board, Rules, Table
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.solver.goal import mix, set_goal
-from ulti_core.solver.payoffs import UNBOUNDED, Aim, Mark, Payoffs, neighbours, tabulate
+from ulti_core.solver.payoffs import UNBOUNDED, Mark, Payoffs, neighbours, tabulate
 from ulti_core.solver.search import Search, marks_of, reaches, set_equals
 
 
@@ -143,9 +143,9 @@ def solve_position(solver: Solver, rules: Rules, table: Table, aim: int, parts: 
 
 
 @entry
-def solve_cards(solver: Solver, rules: Rules, table: Table, found: CardValues) -> int:
-    """The payment after each legal card. Returns those cards."""
+def solve_cards(solver: Solver, rules: Rules, table: Table, aim: int, parts: int, found: CardValues) -> int:
+    """The value after each legal card. Returns those cards."""
     cards = legal_cards(rules, table.board, table.seats[table.board.turn])
-    prepare(solver, rules, table, Aim.PAYMENT, 0)
+    prepare(solver, rules, table, aim, parts)
     value_cards(solver, table, cards, found)
     return cards

@@ -97,7 +97,7 @@ class Identity:
         doubts = set()
         for (evening, dated, _), rows in new.items():
             # The latest import of the same name is the one that a correction revises.
-            rivals = sorted(list(old[evening].items())[::-1], key=lambda rival: rival[0][1] != file)
+            rivals = sorted(old[evening].items(), key=lambda rival: rival[0][1] == file)[::-1]
             linked, doubted = set[int](), set()
             for (_, old_file, _), stored in rivals:
                 if rows[0].evidence == stored[0].evidence == "play":

@@ -17,6 +17,7 @@ from ulti_core.bots.club.traits import CONTRACT_KINDS, kind_on_board, last_bid_k
 from ulti_core.kernel.cards import HEARTS, holding
 from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
+from ulti_core.kernel.judging import main_parts
 from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.state import Board, Rules, Seat
 
@@ -64,7 +65,7 @@ def call_features(rules: Rules, board: Board, seat: Seat, worth: float, features
         prices.weights[part] = 0.0
     for contract in range(rules.contract_count - 1, -1, -1):
         terms = rules.contracts[contract]
-        named = terms.parts & ~(1 << Part.PARTI) or terms.parts
+        named = main_parts(terms.parts)
         if terms.rank > board.rank:
             cheapest = terms.total
         if named & named - 1 == 0 and named & _OFFERS and not terms.face_up:

@@ -1,4 +1,5 @@
 SELECT rules, population, day, contract, conceded, forced,
-{tallies}
+{tallies},
+    count(*) FILTER (main_made) AS main_made
 FROM {contract_facts}
 GROUP BY ALL

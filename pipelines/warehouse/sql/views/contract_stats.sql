@@ -1,10 +1,12 @@
 -- How each contract fares, for each rule set and population. Deals without a declarer are left out.
 SELECT rules, population, contract, deals, deals / sum(deals) OVER (PARTITION BY rules, population) AS share,
     successes, success_rate, success_low, success_high, ev, ev_low, ev_high,
-    concessions, forced_openings, value, rank, break_even
+    main_rate, main_low, main_high, concessions, forced_openings, value, rank, break_even
 FROM (
     SELECT rules, population, contract,
 {figures},
+        sum(main_made) / sum(deals) AS main_rate,
+        wilson_low(sum(main_made), sum(deals)) AS main_low, wilson_high(sum(main_made), sum(deals)) AS main_high,
         sum(deals * conceded::INTEGER)::BIGINT AS concessions, sum(deals * forced::INTEGER)::BIGINT AS forced_openings
     FROM {contract_counts}
     WHERE contract IS NOT NULL

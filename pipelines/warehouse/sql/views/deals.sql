@@ -1,6 +1,7 @@
 -- One row a deal, simulated or logged.
 SELECT deal_id, source, population, rules, contract, suit_name(trump) AS trump,
     nullif(declarer, -1) AS declarer, CASE WHEN declarer >= 0 THEN made END AS made,
+    CASE WHEN declarer >= 0 THEN main_made END AS main_made,
     played_at, night, day, coalesce(match, match_id::VARCHAR) AS match, match_id,
     player_0, player_1, player_2, dealer, declarer_score, score_0, score_1, score_2, status, evidence,
     CASE WHEN evidence <> 'points' THEN ending_name(ending) END AS ending,

@@ -1,0 +1,36 @@
+from functools import partial
+from pathlib import Path
+
+from pipelines import services
+from pipelines.first_run import fill_if_empty
+from pipelines.folder import DataFolder
+from pipelines.warehouse.simulation import Order, simulate
+from pipelines.warehouse.workers import Workers
+from tests.bench.tools import best_seconds, scratch_folder
+from tests.browser import browser_page, visit
+from tests.dashboards.test_pages import PAGES, open_page
+from tests.helpers import free_port
+from ulti_core.rules import load_rules
+from ulti_core.selfplay import Lineup
+
+
+def dashboard(deals: int = 10_000_000):
+    """How long each statistics page's script takes, warm, with club deals in ten batches."""
+    with scratch_folder() as folder:
+        fill_if_empty(folder, Workers(), print)
+        for _ in range(10):
+            simulate(folder, [Order(load_rules(), Lineup.of("club"), deals // 10)], Workers())
+        for page in ("contracts", "hands", "auction", "players", "bots", "deals", "data"):
+            print(f"{page}: {best_seconds(partial(open_page, page)):.2f} s")
+
+
+def screenshots(target: Path, height: int = 1300):
+    """Every page in both languages, from the warehouse in ULTI_DATA."""
+    service = services.dashboard(free_port())
+    with services.running(DataFolder.default(), [service]):
+        for language, scheme in ("en", "light"), ("hu", "dark"):
+            with browser_page(viewport={"width": 1400, "height": height}, color_scheme=scheme) as page:
+                for name in PAGES:
+                    visit(page, f"{service.address}/{name.replace('contracts', '')}?lang={language}&step=16")
+                    page.wait_for_timeout(1500)
+                    page.screenshot(path=target / f"{name}-{language}.png")

@@ -1,0 +1,54 @@
+import os
+import shutil
+from datetime import date, timedelta
+
+import duckdb
+import msgspec
+
+from pipelines.nightly import run_night
+from pipelines.settings import Settings
+from pipelines.warehouse import lake
+from tests.bench.tools import best_seconds, cost_of, scratch_folder
+
+
+def statistics_seconds(folder):
+    with duckdb.connect(folder.database, read_only=True) as client:
+        return best_seconds(lambda: client.execute("SELECT * FROM contract_stats").fetchall())
+
+
+def size_of(folder):
+    return sum(path.stat().st_size for path in folder.batches.rglob("*") if path.is_file())
+
+
+def scale(largest: int = 100_000_000):
+    """Time, memory and disk for ever more deals of random bots, on every core."""
+    for deals in (largest // 100, largest // 10, largest):
+        with scratch_folder() as folder:
+            cost_of("simulate", "--bots", "random", "--deals", 1)
+            cost = cost_of("simulate", "--bots", "random", "--deals", deals)
+            print(
+                f"{deals:,} deals: {cost.seconds:.1f} s, {cost.megabytes} MB, {size_of(folder) / deals:.1f} bytes a deal, "
+                f"contract_stats in {statistics_seconds(folder):.2f} s"
+            )
+
+
+def years(nights: int = 1096):
+    """One real default night; then its two batches linked once for each night of three years."""
+    with scratch_folder() as folder:
+        seconds = best_seconds(lambda: run_night(folder, Settings(), date(2026, 1, 1), lambda _: None), times=1)
+        print(f"a default night: {seconds:.0f} s, {size_of(folder) / 1e6:.0f} MB")
+        before = min(cost_of("simulate", "--deals", 1000) for _ in range(2))
+        for batch in [lake.batches(folder, kind)[0] for kind in ("simulation", "study")]:
+            for night in range(1, nights):
+                copy = folder.batches / f"{batch.name[:-6]}{night + 10:06}"
+                shutil.copytree(batch.path, copy, copy_function=os.link, ignore=shutil.ignore_patterns(lake.MANIFEST))
+                streams = [
+                    msgspec.structs.replace(each, night=each.night + timedelta(night))
+                    for each in batch.manifest.streams
+                ]
+                (copy / lake.MANIFEST).write_bytes(
+                    msgspec.json.encode(msgspec.structs.replace(batch.manifest, streams=streams))
+                )
+        after = min(cost_of("simulate", "--deals", 1000) for _ in range(2))
+        print(f"{nights} nights: contract_stats in {statistics_seconds(folder):.2f} s")
+        print(f"adding a batch: {before.seconds:.1f} s beside one night, {after.seconds:.1f} s beside {nights}")

@@ -1,0 +1,115 @@
+import json
+import os
+import time
+from collections import defaultdict
+from functools import partial
+
+from pipelines.first_run import SAMPLES
+from pipelines.warehouse.export import export
+from pipelines.warehouse.simulation import Order, simulate
+from pipelines.warehouse.workers import Workers
+from tests.bench.tools import best_seconds, cost_of, scratch_folder, share, yardstick
+from tests.helpers import CASES, SWEEP_HANDS, write_records
+from ulti_core.cards import SUITS, spell
+from ulti_core.rules import RuleLibrary, load_rules
+from ulti_core.selfplay import Lineup, play
+from ulti_core.solver.positions import GOALS, solve_file
+
+SOLVE_MS_OF_PEER_TIMES = 1.7
+
+
+def selfplay():
+    """Deals a second, warm, from dealing to the published batch."""
+    reading, rules = yardstick(), load_rules()
+    with scratch_folder() as folder:
+        for bots, deals in ("random", 1_500_000), ("club", 400_000):
+            simulate(folder, [Order(rules, Lineup.of(bots), 1000)], Workers(1))
+            one, two = (
+                deals / best_seconds(partial(simulate, folder, [Order(rules, Lineup.of(bots), deals)], Workers(n)))
+                for n in (1, 2)
+            )
+            print(
+                f"{bots}: {one:,.0f} deals/s on one worker{share(one, reading)}; two workers give {two / one:.2f} times that"
+            )
+    play(rules, Lineup.of("search"), 0, 0, 1)
+    started = time.process_time()
+    play(rules, Lineup.of("search"), 1, 0, 200)
+    print(f"search: {(time.process_time() - started) / 200:.3f} s of CPU a deal")
+
+
+def ingest():
+    """The whole command on one core, with records that the club bot played."""
+    with scratch_folder() as source:
+        simulate(source, [Order(load_rules(), Lineup.of("club"), 1_000_000, 1)], Workers())
+        export(source, source.root / "1000000.jsonl")
+        with (source.root / "1000000.jsonl").open("rb") as lines:
+            (source.root / "100000.jsonl").write_bytes(b"".join(next(lines) for _ in range(100_000)))
+        reading, costs = yardstick(), []
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+        for records in (100_000, 1_000_000):
+            with scratch_folder():
+                costs.append(cost := cost_of("ingest", source.root / f"{records}.jsonl"))
+            rate = records / cost.seconds
+            print(
+                f"{records:,} records: {cost.seconds:.1f} s, {cost.megabytes} MB, {rate:,.0f} a second{share(rate, reading)}"
+            )
+    print(f"ten times the records take {costs[1].seconds / costs[0].seconds:.1f} times as long")
+
+
+def own_positions(each=200):
+    """For each goal, hands on which the club bot bid it."""
+    rules = load_rules()
+    ledger, positions = play(rules, Lineup.of("club"), 1, 0, 30_000), defaultdict(list)
+    for head, result in zip(ledger.logs.heads, ledger.results, strict=True):
+        name, trump = rules.ladder[result["contract"]].name, None if head["trump"] < 0 else SUITS[head["trump"]]
+        goal = (
+            "betli"
+            if "betli" in name
+            else ("durchmars_trump" if trump else "durchmars_nt")
+            if "durch" in name
+            else "ulti"
+            if "ulti" in name
+            else "card_points"
+        )
+        hands = [spell(head["hands"][(result["declarer"] + place) % 3]) for place in range(3)]
+        positions[goal].append({"goal": goal, "trump": trump, "hands": hands})
+    return [position for goal in GOALS for position in positions[goal][:each]]
+
+
+def positions():
+    """The outside positions, if they are there."""
+    if not CASES.exists():
+        return own_positions()
+    return [json.loads(line) for line in (CASES / "solved.jsonl").read_text().splitlines()]
+
+
+def solver():
+    """Mean CPU time a position, each from a blank memory."""
+    reading, asked = yardstick(), positions()
+    with scratch_folder() as folder:
+        path = write_records(folder.root / "positions.jsonl", *asked)
+        answers = list(solve_file(path, load_rules(), RuleLibrary()))
+    for goal in GOALS:
+        pairs = [
+            (position, answer) for position, answer in zip(asked, answers, strict=True) if position["goal"] == goal
+        ]
+        ours, versus = sum(answer["ms"] for _, answer in pairs), ""
+        if reading:
+            theirs = sum(position["peer_ms"] for position, _ in pairs) * reading["solve_ms"] / SOLVE_MS_OF_PEER_TIMES
+            versus = f", {theirs / ours:.0f} times as fast as the peer, {sum(p['value'] != a['value'] for p, a in pairs)} wrong"
+        print(f"{goal}: {ours / len(pairs):.3f} ms{versus}")
+
+
+def startup():
+    """Whole commands: with nothing compiled, and then warm."""
+    with scratch_folder() as folder:
+        for command in (
+            ["--help"],
+            ["verify", SAMPLES / "sample-evenings.jsonl"],
+            ["simulate", "--deals", 10],
+            ["advise", f"{SWEEP_HANDS[2]} H7 B8"],
+            ["advise", SWEEP_HANDS[2], "--over", "ulti"],
+        ):
+            cache = {"XDG_CACHE_HOME": str(folder.root / f"cache-{command[0]}")}
+            cold, warm = cost_of(*command, **cache), min(cost_of(*command, **cache) for _ in range(3))
+            print(f"ulti {command[0]}: first {cold.seconds:.1f} s, then {warm.seconds:.2f} s")

@@ -1,0 +1,187 @@
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+
+from pipelines.warehouse.duels import run_duel
+from pipelines.warehouse.simulation import Order, simulate
+from pipelines.warehouse.sql_command import run_query
+from pipelines.warehouse.workers import Workers, all_cores
+from tests.bench.speed import positions
+from tests.bench.tools import mean_and_interval, scratch_folder
+from tests.helpers import memory_of
+from ulti_core import Game
+from ulti_core.advice import advise
+from ulti_core.bots.model import brains_for
+from ulti_core.bots.seating import BOTS, Seating
+from ulti_core.bots.table import Players, play_for_score, play_on_quickly, seat_club
+from ulti_core.cards import CARD_NUMBERS
+from ulti_core.kernel.codes import Move, Part, Phase
+from ulti_core.kernel.jit import entry
+from ulti_core.kernel.live import hands_of
+from ulti_core.kernel.native import copy, local
+from ulti_core.kernel.payment import Score
+from ulti_core.kernel.state import Table
+from ulti_core.kernel.turns import action, apply_action, start
+from ulti_core.ledger import log_at
+from ulti_core.review import open_card_steps
+from ulti_core.rules import load_rules
+from ulti_core.rules.library import extend
+from ulti_core.selfplay import Lineup, play
+from ulti_core.solver.api import OpenCards
+
+RABLO, CLUB, SEARCH = load_rules(), BOTS["club"].kind, BOTS["search"].kind
+
+
+def in_parallel(work, tasks):
+    with ThreadPoolExecutor(all_cores()) as pool:
+        return list(pool.map(work, tasks))
+
+
+def duel(deals: int = 2000):
+    """One search bot against two club bots."""
+    with scratch_folder() as folder:
+        print(run_duel(folder, RABLO, (BOTS["search"], BOTS["club"]), deals, 1, Workers()))
+
+
+def against_perfect(position, search_declares):
+    """Whether the part is made. The perfect side plays as the club bot would, unless that gives the part away."""
+    rules, part = (
+        extend(RABLO, "plain", {"kontra": {"ceiling": 1}, "ending": {"concede": False}}),
+        Part[position["goal"].upper()],
+    )
+    talon = " ".join(card for card in CARD_NUMBERS if card not in " ".join(position["hands"]).split())
+    game = Game(rules, dealt=[f"{position['hands'][0]} {talon}", *position["hands"][1:]])
+    game.apply(
+        f"discard {talon}", f"bid {'piros ' * (position['trump'] == 'H')}{position['goal']}", "pass", "pass", "pass"
+    )
+    game.apply(*[f"name_trump {position['trump']}"] * (game.view().phase == "trump"))
+    bots = Seating(rules, [SEARCH if (seat == 0) == search_declares else CLUB for seat in range(3)], 1, 0)
+    memory, can_be_made = memory_of(game), None
+    while not game.is_over:
+        in_play, is_perfect, before = (
+            game.table.board.phase == Phase.PLAY,
+            (game.turn == 0) != search_declares,
+            memory.copy(),
+        )
+        if in_play and can_be_made is None and (can_be_made := OpenCards(game).can_make(part)) != search_declares:
+            return None
+        values = OpenCards(game).card_values(part) if in_play and is_perfect else None
+        best = values and (max if game.turn == 0 else min)(values, key=values.get)
+        bots.play(game.table, 1)
+        if values and values[game.view(0).plays[-1][1]] != values[best]:
+            memory[:] = before
+            game.apply(f"play {best}")
+    return next(each.made for each in game.score().parts if each.part == position["goal"])
+
+
+def perfect():
+    """The search bot against players who see every card."""
+    for goal, declares in ("ulti", True), ("ulti", False), ("betli", False):
+        results = in_parallel(
+            partial(against_perfect, search_declares=declares), [each for each in positions() if each["goal"] == goal]
+        )
+        wins = [made == declares for made in results if made is not None]
+        print(
+            f"{'makes' if declares else 'beats'} {sum(wins)} of {len(wins)} {goal}s that open cards would: {np.mean(wins):.1%}"
+        )
+
+
+@entry
+def robberies(rules, brains, deals, rows):
+    """For each robbery: the contract then bid, the bot's own estimate of it, and the score with it and after a pass."""
+    table, branch, players, others, score, found = (
+        local(Table),
+        local(Table),
+        local(Players),
+        local(Players),
+        local(Score),
+        0,
+    )
+    for number in range(deals):
+        start(rules, table, hands_of(rules, 1, number))
+        seat_club(players)
+        first = found
+        while table.board.phase < Phase.TRUMP:
+            copy(branch, table)
+            copy(others, players)
+            seat = table.board.turn
+            play_on_quickly(rules, brains, table, players, 1)
+            if table.board.phase == Phase.DISCARD:
+                play_on_quickly(rules, brains, table, players, 2)
+                apply_action(rules, branch, action(Move.PASS, 0))
+                play_for_score(rules, brains, branch, others, score)
+                rows[found, 0], rows[found, 1] = table.board.contract, players.seats[seat].mind.plan.worth
+                rows[found, 2], rows[found, 3] = seat, score.seats[seat]
+                found += 1
+        play_for_score(rules, brains, table, players, score)
+        for row in range(first, found):
+            rows[row, 2] = score.seats[int(rows[row, 2])]
+    return found
+
+
+def bidding(deals: int = 1_000_000):
+    """Is each bid better than passing, and each kontra right?"""
+    rows = np.zeros((3 * deals, 4))
+    contracts, estimates, bid, passed = rows[: robberies(RABLO.kernel, brains_for(RABLO), deals, rows)].T
+    gains = bid - passed
+    print(f"{len(gains):,} robberies gain {mean_and_interval(gains)} over passing")
+    # Whoever has robbed must bid. A bid that the bot itself expects to lose is a way out, not a choice.
+    for label, chosen in ("by choice", estimates >= 0), ("ways out included", estimates > -1e9):
+        groups = {each.name: gains[chosen & (contracts == place)] for place, each in enumerate(RABLO.ladder)}
+        groups = {name: own for name, own in groups.items() if len(own) >= 30}
+        worse = {name: own for name, own in groups.items() if own.mean() + 1.96 * own.std() / len(own) ** 0.5 < 0}
+        print(
+            f"{label} ({chosen.mean():.1%} of robberies): {len(worse)} of {len(groups)} contracts do clearly worse than passing"
+        )
+        for name, own in worse.items():
+            print(f"    {name}: {len(own):,} bids, {mean_and_interval(own)}")
+    with scratch_folder() as folder:
+        simulate(folder, [Order(RABLO, Lineup.of("club"), deals, 1)], Workers())
+        for query in (
+            "SELECT call, sum(deals), round(sum(successes) / sum(deals), 3) AS right FROM kontra_stats GROUP BY ALL",
+            "SELECT part, deals, round(success_rate, 3) AS made FROM part_stats WHERE NOT silent ORDER BY deals DESC",
+        ):
+            with run_query(folder, query) as result:
+                print(result.fetchall())
+
+
+def losses(bots: str = "club", deals: int = 4000):
+    """Where a bot's cards give away the most, by the solver: points a deal for each kind of decision."""
+    ledger, lost = play(RABLO, Lineup.of(bots), 1, 0, deals), defaultdict(float)
+    reviews = in_parallel(lambda row: open_card_steps(RABLO, log_at(ledger.logs, row)), range(deals))
+    for result, steps in zip(ledger.results, reviews, strict=True):
+        game = "no trumps" if RABLO.ladder[result["contract"]].bid.no_trump else "trumps"
+        for step in steps:
+            role = "declarer" if step.seat == result["declarer"] else "defender"
+            lost[game, role, "lead" if step.number % 3 == 1 else "reply"] += step.loss / deals
+    for kind, points in sorted(lost.items(), key=lambda each: -each[1]):
+        print(f"{', '.join(kind)}: {points:.2f}")
+    print(f"all: {sum(lost.values()):.2f}")
+
+
+def advised_and_played(number, samples):
+    """The predicted success of one of the advised bids, and whether it was made at a real table; None if overcalled."""
+    game = Game(RABLO, seed=1, number=number)
+    options = [each for each in advise(game.view().hand, RABLO, samples=samples).options if each.declares >= 0.5]
+    if not options:
+        return None
+    option, bots = options[number % len(options)], Seating(RABLO, [CLUB] * 3, 1, number)
+    game.apply(f"discard {option.discard}", f"bid {option.contract}")
+    while game.table.board.phase < Phase.TRUMP:
+        bots.play(game.table, 1)
+    if game.table.board.bids > 1:
+        return None
+    game.apply(*[f"name_trump {option.trump}"] * bool(game.table.board.phase == Phase.TRUMP))
+    bots.play(game.table)
+    return option.success_rate, game.score().made
+
+
+def calibration(hands: int = 20_000, samples: int = 128):
+    """Predicted success against that achieved, by tenths."""
+    results = in_parallel(partial(advised_and_played, samples=samples), range(hands))
+    predicted, made = np.array([each for each in results if each]).T
+    for tenth in range(10):
+        own = np.minimum(predicted * 10 // 1, 9) == tenth
+        print(f"{tenth}0%: {own.sum():,} hands, predicted {predicted[own].mean():.1%}, made {made[own].mean():.1%}")

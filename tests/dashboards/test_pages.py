@@ -1,0 +1,82 @@
+"""Every page, run without a browser."""
+
+import re
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from dashboards.components.words import catalogue
+from pipelines.first_run import SAMPLES
+from pipelines.warehouse import lake
+from tests.helpers import ROOT
+
+PAGES = sorted(path.stem for path in (ROOT / "dashboards" / "pages").glob("[a-z]*.py"))
+
+
+def open_page(page, **address):
+    app = AppTest.from_file(ROOT / "dashboards" / "app.py", default_timeout=180)
+    app.query_params.update(address)
+    app.switch_page(f"pages/{page}.py").run()
+    text = " ".join(each.proto.body for each in app.get("html"))
+    assert not app.exception
+    assert catalogue(address.get("lang", "en"))["common.error"] not in text, page
+    return text
+
+
+def test_both_languages_have_every_text_with_the_same_blanks():
+    def blanks(language):
+        return {key: sorted(re.findall(r"\{\w+\}", text)) for key, text in catalogue(language).items()}
+
+    assert blanks("en") == blanks("hu")
+
+
+@pytest.mark.parametrize("page", sorted(set(PAGES) - {"advisor", "data", "sql"}))
+def test_an_empty_warehouse_says_what_to_do(folder, page):
+    assert "There are no deals yet" in open_page(page)
+
+
+def test_no_page_fails_for_any_population_or_filter(ulti, tmp_path):
+    ulti("ingest", SAMPLES)
+    (tmp_path / "points.csv").write_text("A,B,C\n2,-1,-1\n")
+    ulti("ingest", tmp_path / "points.csv")
+    ulti("simulate", "--deals", 120, "--rules", "ulti120", "--bots", "random", "--players", 4)
+    addresses = [
+        {"lang": "hu", "player": "Anna", "source": "hand", "versus": "random v1 · ulti120"},
+        {"population": "logs"},
+        {"rules": "ulti120", "source": "hand"},
+        {"since": "2100-01-01", "rules": "nonsense", "step": "x", "deal": "9" * 30, "of": "nothing", "cards": "HA XX"},
+    ]
+    for address in addresses:
+        for page in sorted(set(PAGES) - {"sql"}):
+            assert open_page(page, **address)
+
+
+def test_the_headline_is_that_of_the_deals_and_new_batches_appear(ulti, sql):
+    for _ in range(2):
+        ulti("simulate", "--deals", 700)
+        rows = sql("SELECT made, declarer_score FROM deals")
+        text = open_page("contracts")
+        for figure in (
+            f"{len(rows):,}",
+            f"{sum(made for made, _ in rows) / len(rows):.1%}",
+            f"{sum(points for _, points in rows) / len(rows):+.2f}",
+        ):
+            assert f"<b>{figure}</b>" in text
+
+
+def test_the_books_deals_show_on_the_dashboard(ulti, cases):
+    ulti("ingest", cases / "published.jsonl")
+    assert "<b>11</b>" in open_page("contracts")
+    assert open_page("data").count("if 20-100 is worth 6") == 3
+
+
+def test_damage_failures_and_missed_nights_show(ulti, folder):
+    for _ in range(2):
+        ulti("simulate", "--deals", 100)
+    (lake.batch_paths(folder, "simulation")[0] / "part_counts.parquet").write_text("rubbish")
+    folder.first_night.write_text("2020-01-01")
+    folder.settings.write_text('[nightly]\nsimulations = [{deals = 1, rules = "nope"}]')
+    assert ulti("night").status == 2
+    text = open_page("contracts")
+    assert all(each in text for each in ("simulation-000001", "<b>100</b>", "A run failed"))
+    assert "nightly run is missing" in open_page("data")

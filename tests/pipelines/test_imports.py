@@ -1,0 +1,219 @@
+"""Each deal is stored once, corrections replace, and nothing else is ever removed."""
+
+import gzip
+import json
+from random import Random
+
+import pyarrow.parquet as pq
+
+from tests.helpers import NASTY_NAME, beaten_seven, dated, sweep, write_records
+from tests.ulti_core.test_readers import ARENA, SHEET, TYPED, as_totals, damaged, database, samples
+
+FIRST, SECOND = dated(sweep(scores=[8, -4, -4])), dated(beaten_seven(), id=2)
+
+
+def counts(done):
+    return tuple(done.json[key] for key in ("accepted", "duplicate", "rejected"))
+
+
+def written(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def test_verify_prints_a_line_a_record_and_exits_by_them(ulti, tmp_path, sql):
+    assert ulti("verify", write_records(tmp_path / "good.jsonl", FIRST)).status == 0
+    log = write_records(tmp_path / "log.jsonl", FIRST | {"scores": [2, -1, -1]}, "{oops", sweep(play="LA H9"))
+    done = ulti("verify", log, "--json")
+    assert done.status == 1
+    assert [(each["status"], each["reason"], each["at"]) for each in done.lines] == [
+        ("score_mismatch", None, None),
+        ("unreadable", None, None),
+        ("illegal", "must_follow", 2),
+    ]
+    assert (
+        done.lines[2]["message"]
+        == "log.jsonl, line 3: trick 1: seat 1 plays H9, but must follow suit. Legal: LT LK L9 L8."
+    )
+    assert ulti("verify", tmp_path / "absent").status == ulti("verify", log, "--rules", "nope").status == 2
+    assert sql("SELECT count(*) FROM runs") == [(0,)]
+
+
+def test_rules_are_forced_either_way_of_writing_it(ulti, tmp_path):
+    log = write_records(tmp_path / "log.jsonl", sweep(rules="rablo", scores=[2, -1, -1]))
+    assert ulti("verify", log, "--rules", "basic").status == 1
+    for arguments in (
+        (log, "--force-rules", "basic"),
+        (log, "--rules", "basic", "--force-rules"),
+        ("--rules", "basic", "--force-rules", log),
+    ):
+        assert ulti("verify", *arguments).status == 0
+
+
+def test_a_file_twice_renamed_longer_or_in_another_format_counts_once(ulti, tmp_path, sql):
+    log = write_records(tmp_path / "a.jsonl", FIRST, "{oops")
+    assert counts(ulti("ingest", log, "--json")) == (1, 0, 1)
+    assert counts(ulti("ingest", log, "--json")) == (0, 1, 1)
+    (tmp_path / "b.gz").write_bytes(
+        gzip.compress(json.dumps([SECOND, FIRST | {"id": "x", "played_at": "2026-03-13T19:15:00Z"}]).encode())
+    )
+    assert counts(ulti("ingest", tmp_path / "b.gz", "--json")) == (1, 1, 0)
+    assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [(2, 1)]
+
+
+def test_one_id_in_two_files_and_one_deal_at_two_tables_are_different_deals(ulti, tmp_path, sql):
+    other_table = FIRST | {"players": ["Dénes", "Emese", "Feri"]}
+    paths = [
+        write_records(tmp_path / str(n) / "log.jsonl", each)
+        for n, each in enumerate([FIRST, SECOND | {"id": 1}, other_table])
+    ]
+    assert counts(ulti("ingest", *paths, "--json")) == (3, 0, 0)
+    assert sql("SELECT count(DISTINCT deal_id) FROM deals") == [(3,)]
+
+
+def test_a_correction_replaces_its_deal_and_clears_its_reject_and_forget_undoes_it(ulti, tmp_path, sql):
+    state = "SELECT (SELECT list(status ORDER BY deal_id) FROM deals), (SELECT count(*) FROM rejects)"
+    broken = json.dumps(dated(sweep("ulti"), id=3))
+    ulti(
+        "ingest",
+        write_records(
+            tmp_path / "log.jsonl", FIRST | {"scores": [2, -1, -1]}, SECOND | {"play": "LA H9"}, broken[:-40]
+        ),
+    )
+    assert sql(state) == [(["score_mismatch"], 2)]
+    assert ulti("ingest", write_records(tmp_path / "log.jsonl", FIRST, SECOND, broken), "--json").json["replaced"] == 1
+    assert sql(state) == [(["ok"] * 3, 0)]
+    assert "Name the runs" in ulti("forget", "log.jsonl").err
+    assert ulti("forget", "import-2", "--json").json == {"runs": ["import-2"], "removed": 2, "kept": 1}
+    assert sql(state) == [(["score_mismatch"], 2)]
+    ulti("forget", "log.jsonl")
+    assert sql(state) == [(None, 0)]
+    assert counts(ulti("ingest", tmp_path / "log.jsonl", "--json")) == (3, 0, 0)
+
+
+def test_a_correction_within_one_command_shows_only_the_later_version(ulti, tmp_path, sql):
+    ulti(
+        "ingest",
+        write_records(tmp_path / "old" / "log.jsonl", FIRST | {"scores": [0, 0, 0]}),
+        write_records(tmp_path / "new" / "log.jsonl", FIRST),
+    )
+    assert sql("SELECT deal_id, status FROM deals") == [(1, "ok")]
+
+
+def test_a_new_file_with_an_old_name_removes_nothing(ulti, tmp_path, sql):
+    ulti("ingest", write_records(tmp_path / "log.jsonl", FIRST, SECOND | {"play": "LA H9"}, sweep(id=3)))
+    next_week = [each | {"played_at": "2026-03-20"} for each in (FIRST, SECOND)]
+    done = ulti("ingest", write_records(tmp_path / "log.jsonl", *next_week, sweep("ulti", id=3)))
+    assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [(5, 1)]
+    assert "both are kept" in done.err  # the third has the same cards, and no players or date to tell by
+
+
+def test_forgetting_one_of_two_imports_keeps_what_the_other_holds(ulti, tmp_path, sql):
+    ulti("ingest", write_records(tmp_path / "a.jsonl", FIRST, SECOND), write_records(tmp_path / "b.jsonl", SECOND))
+    ulti("forget", "a.jsonl")
+    assert sql("SELECT file, record_id FROM deals") == [("b.jsonl", "2")]
+    assert sql("SELECT deals FROM contract_stats") == [(1,)]
+
+
+def test_sheets_are_matched_as_whole_evenings(ulti, tmp_path, sql):
+    def ingest(name, text):
+        return counts(ulti("ingest", written(tmp_path / name, text), "--json"))
+
+    header, *rows = SHEET.splitlines(keepends=True)
+    assert ingest("friday.csv", header + "".join(rows[:3])) == (3, 0, 0)
+    assert ingest("totals.csv", as_totals(SHEET)) == (2, 3, 0)
+    assert ingest("late.csv", header + rows[4] * 2) == (2, 0, 0)  # equal rows, and not the same evening's start
+    assert ingest("totals.csv", SHEET.replace("piros ulti,,,,,20,-10,-10", "ulti,,,,,10,-5,-5")) == (1, 4, 0)
+    assert ingest("totals.csv", SHEET.replace("03-13", "03-20")) == (5, 0, 0)
+    assert sql("SELECT count(*), count(*) FILTER (contract = 'piros ulti') FROM deals") == [(12, 1)]
+
+
+def test_undated_sheets_with_one_name_are_both_kept_and_points_enter_no_rate(ulti, tmp_path, sql):
+    ulti("ingest", written(tmp_path / "s.csv", "A,B,C\n2,-1,-1\n-5,10,-5\n-2,-2,4\n"))
+    done = ulti("ingest", written(tmp_path / "s.csv", "A,B,C\n2,-1,-1\n4,4,-8\n-1,2,-1\n"))
+    assert "both are kept" in done.err
+    assert sql("SELECT evidence, count(*), count(made), count(DISTINCT match_id) FROM deals GROUP BY ALL") == [
+        ("points", 6, 0, 2)
+    ]
+    assert sql("FROM contract_stats") == []
+
+
+def test_cards_replace_the_same_evenings_sheet_in_either_order(ulti, tmp_path, sql):
+    sheet = written(tmp_path / "s.csv", "date,Csenge,Anna,Bálint\n2026-03-13,-4,8,-4\n2026-03-13,3,-6,3\n")
+    log = write_records(tmp_path / "log.jsonl", FIRST, SECOND)
+    ulti("ingest", sheet, log, written(tmp_path / "copy.csv", sheet.read_text()))
+    assert sql("SELECT evidence, count(*) FROM deals GROUP BY ALL") == [("play", 2)]
+
+
+def test_the_outside_cases_count_once(ulti, cases, sql):
+    assert ulti("ingest", *(cases / "sheets").glob("*.csv"), "--json").json["accepted"] == 24
+    assert counts(ulti("ingest", cases / "ultiarena" / "games.jsonl.gz", "--json")) == (2000, 0, 0)
+    assert counts(ulti("ingest", cases / "ultiarena" / "games.db", "--json")) == (0, 250, 0)
+    assert counts(ulti("ingest", cases / "published.jsonl", "--json")) == (11, 0, 0)
+
+
+def test_a_name_in_two_forms_is_one_player(ulti, tmp_path, sql):
+    ulti(
+        "ingest",
+        write_records(tmp_path / "log.jsonl", FIRST, SECOND | {"players": [" Anna", "Ba\u0301lint ", "Csenge"]}),
+    )
+    assert sql("SELECT count(DISTINCT player) FROM player_stats") == [(3,)]
+
+
+def test_matches_have_running_totals_places_and_ties(ulti, tmp_path, sql):
+    names = ["Anna", "Bálint", "Csenge", "Dénes"]
+    deals = [dated(sweep(), id=n, match="friday", players=names[n:] + names[:n]) for n in range(4)]
+    for n, deal in enumerate(deals[:2]):  # a match may go on in another file
+        ulti("ingest", write_records(tmp_path / f"{n}.jsonl", deal))
+    assert sql("SELECT player, deals, total, place FROM standings ORDER BY place, player") == [
+        ("Anna", 1, 8, 1), ("Bálint", 2, 4, 2), ("Dénes", 1, -4, 3), ("Csenge", 2, -8, 4),
+    ]  # fmt: skip
+    assert sql("SELECT deals, winner, tie FROM matches") == [(2, "Anna", False)]
+    ulti("ingest", write_records(tmp_path / "all.jsonl", *deals))
+    assert sql("SELECT deals, winner, tie, len(leaders) FROM matches") == [(4, None, True, 4)]
+    assert sql("SELECT list(total ORDER BY deal) FROM running_totals WHERE player = 'Anna'") == [([8, 8, 4, 0],)]
+
+
+def test_personal_data_is_stored_nowhere(ulti, tmp_path, folder):
+    illegal = ARENA | {"id": "b", "contract": "ulti"}
+    write_records(tmp_path / "in" / "games.jsonl", ARENA, illegal, json.dumps(ARENA)[:260], ARENA | {"trump": 5})
+    database(tmp_path / "in" / "games.db", illegal)
+    assert counts(ulti("ingest", tmp_path / "in", "--json")) == (1, 0, 4)
+    for path in folder.batches.glob("*/*.parquet"):
+        stored = str(pq.ParquetFile(path).read().to_pylist())
+        assert "203.0" not in stored
+        assert "Secret" not in stored
+
+
+def test_users_text_stays_text(ulti, tmp_path):
+    names = [NASTY_NAME, "=cmd|'; DROP VIEW deals; --", "\x1b[31m[red]{stored}"]
+    log = write_records(tmp_path / "it's {deals}.jsonl", FIRST | {"players": names, "scores": [0, 0, 0]})
+    assert "\x1b[31m" not in "".join(ulti("ingest", log)[1:])
+    query = "SELECT player_0, player_1, player_2, score_1 FROM deals"
+    assert list(ulti("sql", query, "--format", "json").json[0].values()) == [*names, -4]
+    assert ulti("sql", query, "--format", "csv").out.splitlines()[1].startswith(f"{NASTY_NAME},'=cmd|")
+    assert ulti("sql", query, "--format", "csv").out.endswith(",-4\n")
+    assert "\\x1b[31m[red]{stored}" in ulti("sql", query).out
+
+
+def test_damaged_files_are_counted_in_full(ulti, tmp_path, sql):
+    random, originals = Random(2), samples(tmp_path)
+    (tmp_path / "in").mkdir()
+    for number in range(90):
+        (tmp_path / "in" / f"{number:02}").write_bytes(damaged(originals[number % len(originals)], random))
+    done = ulti("ingest", tmp_path / "in", "--json").json
+    assert (
+        done["read"]
+        == done["accepted"] + done["duplicate"] + done["rejected"]
+        == len(ulti("verify", tmp_path / "in", "--json").lines)
+    )
+    assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [
+        (done["accepted"] - done["replaced"], done["rejected"])
+    ]
+
+
+def test_a_typed_deal_exports_as_a_record_that_is_the_same_deal(ulti, tmp_path):
+    ulti("ingest", written(tmp_path / "typed.toml", TYPED))
+    ulti("export", tmp_path / "out.jsonl")
+    assert counts(ulti("ingest", tmp_path / "out.jsonl", "--json")) == (0, 1, 0)

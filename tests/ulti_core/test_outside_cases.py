@@ -1,0 +1,50 @@
+import gzip
+import json
+from collections import Counter
+
+import pytest
+
+from ulti_core import verify_file
+from ulti_core.rules import RuleLibrary, load_rules
+from ulti_core.solver.positions import solve_file
+
+
+def lines_of(path):
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        return [json.loads(line) for line in file]
+
+
+@pytest.mark.parametrize("name", ["rablo", "basic", "ulti120", "published"])
+def test_every_verdict_is_the_expected_one(cases, name):
+    path = cases / f"{name}.jsonl"
+    for record, verdict in zip(lines_of(path), verify_file(path), strict=True):
+        assert {key: verdict.summary()[key] for key in record["expect"]} == record["expect"], record["id"]
+        assert (verdict.message is None) == (verdict.status == "ok")
+
+
+def test_the_books_deals_are_right_under_the_books_tariff(cases):
+    assert [each.status for each in verify_file(cases / "published.jsonl", "kovacs", force=True)] == ["ok"] * 11
+
+
+def test_ultiarena_games_get_the_sites_scores(cases):
+    path = cases / "ultiarena" / "games.jsonl.gz"
+    assert [each.scores for each in verify_file(path)] == [game["seat_gp"] for game in lines_of(path)]
+
+
+def test_the_sites_scoring_fault_is_caught(cases):
+    verdicts = list(verify_file(cases / "ultiarena" / "misscored.jsonl"))
+    assert all(any(part.part.endswith("-100") and not part.made for part in each.parts) for each in verdicts)
+    statuses = Counter(each.status for each in verdicts)
+    assert statuses["score_mismatch"] > statuses["ok"] == 36 - statuses["score_mismatch"]
+
+
+def test_sheets_give_the_expected_verdicts(cases):
+    for name, expected in json.loads((cases / "sheets" / "expected.json").read_text()).items():
+        assert [
+            {"status": each.status, "scores": each.scores} for each in verify_file(cases / "sheets" / name)
+        ] == expected
+
+
+def test_solved_positions_get_their_values(cases):
+    answers = solve_file(cases / "solved.jsonl", load_rules(), RuleLibrary())
+    assert [each["value"] for each in answers] == [each["value"] for each in lines_of(cases / "solved.jsonl")]
