@@ -1,6 +1,7 @@
 """Simulations, the views over them, and the ways out."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import duckdb
 import numpy as np
@@ -166,7 +167,7 @@ def test_the_statistics_are_those_of_the_deals(ulti, sql, tmp_path, folder):
         "SELECT deal_id, contract FROM bids WHERE contract IS NOT NULL AND population = 'club v2' ORDER BY deal_id, turn"
     ):
         bids[deal].append(contract)
-    overcalls = Counter(pair for each in bids.values() for pair in zip(each, each[1:], strict=False))
+    overcalls = Counter(pair for each in bids.values() for pair in pairwise(each))
     assert {
         (a, b): n for a, b, n in sql("SELECT bid, overcall, times FROM overcall_stats WHERE population = 'club v2'")
     } == overcalls

@@ -32,10 +32,11 @@ def test_ultiarena_games_get_the_sites_scores(cases):
 
 
 def test_the_sites_scoring_fault_is_caught(cases):
-    verdicts = list(verify_file(cases / "ultiarena" / "misscored.jsonl"))
-    assert all(any(part.part.endswith("-100") and not part.made for part in each.parts) for each in verdicts)
-    statuses = Counter(each.status for each in verdicts)
-    assert statuses["score_mismatch"] > statuses["ok"] == 36 - statuses["score_mismatch"]
+    path = cases / "ultiarena" / "misscored.jsonl"
+    for game, verdict in zip(lines_of(path), verify_file(path), strict=True):
+        needed = 40 if "40-100" in game["contract"] else 20
+        holds_it = any(index == 0 and value == needed for index, _, value in game["transcript"]["marriages"])
+        assert verdict.status == ("ok" if holds_it else "score_mismatch")
 
 
 def test_sheets_give_the_expected_verdicts(cases):
