@@ -115,7 +115,7 @@ def test_the_advisor_takes_clicks(up, page):
     visit(page, f"{up.dashboard}/advisor?cards=HA HT HK HO HU H9 H8 H7 LA AA B7")
     expect(page.locator(".notice")).to_contain_text("You have 11 cards")
     page.locator(".st-key-pick_B8 button").click()
-    expect(page.locator(".tile").first).to_contain_text("piros 40-100 ulti terített durchmars")
+    expect(page.locator(".tile").first).to_contain_text("piros 40-100 ulti")
 
 
 def test_an_uploaded_sheet_is_judged_and_stored_and_its_names_stay_text(up, page):

@@ -195,6 +195,7 @@ def test_a_bad_record_never_stops_its_file(tmp_path):
         ("PÁ Pa TT ZF M8-as", "HA HU BT LO A8"),
         ("ace of hearts; Q♦ 10♣", "HA BO AT"),
         ("pirosalsó tök 10-es", "HU BT"),
+        ("♦A 10 K (LA és L8)", "BA BT BK LA L8"),
         ("7H KB TA", "H7 BK AT"),
         ("♥AK10 ♠7", "HA HK HT L7"),
     ],
@@ -348,3 +349,77 @@ def test_damaged_input_gets_verdicts_and_never_a_traceback(tmp_path):
             assert (verdict.status == "ok") != bool(verdict.message)
             json.dumps(verdict.summary(), default=str).encode()
     assert statuses == {"ok", "score_mismatch", "illegal", "unreadable"}
+
+
+POINTS = "#,A,B,C\n1,20,-10,-10\n2,-5,-5,10\n3,11,-22,11\n"
+THREE = [[20, -10, -10], [-5, -5, 10], [11, -22, 11]]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(f"{POINTS}{label},26,-37,11" for label in ("Végösszeg", "Total points", "Összesen (pont)", "")),
+        "#,A,B,C\náthozat,100,-30,-70\n1,120,-40,-80\n2,115,-45,-70\n3,126,-67,-59",
+        "#,A,B,C\n,0,0,0\n1,20,-10,-10\n2,15,-15,0\n3,26,-37,11",
+        "#,fizetve,A,B,C\n1,x,20,-10,-10\n2,,-5,-5,10\n3,x,11,-22,11",
+    ],
+)
+def test_totals_balances_and_ticks_are_neither_deals_nor_players(tmp_path, data):
+    assert scores_of(tmp_path / "s.csv", data) == THREE
+
+
+def test_a_second_header_brings_its_own_players(tmp_path):
+    verdicts, _ = verdicts_of(tmp_path / "s.csv", POINTS + "#,C,D,A\n1,10,-5,-5\n2,-1,2,-1\n")
+    assert [each.deal.players for each in verdicts] == [("A", "B", "C")] * 3 + [("C", "D", "A")] * 2
+
+
+def test_running_totals_that_may_have_restarted_are_not_guessed(tmp_path):
+    data = "date,A,B,C\n2026-03-13,2,-1,-1\n,-3,-6,9\n,1,-8,7\n,0,-6,6\n,4,-2,-2\n2026-03-20,10,-5,-5\n,9,-3,-6\n"
+    *_, doubtful, last = scores_of(tmp_path / "s.csv", data, cells=Cells.TOTALS)
+    assert ("go on here or start again" in doubtful, last) == (True, [-1, 2, -1])
+
+
+@pytest.mark.parametrize(
+    ("row", "result"),
+    [
+        ("A,tök ulti,ulti,ulti:B,—,,34,-17,-17", [34, -17, -17]),
+        ("A,ulti,ulti:B parti:C,,,,20,-10,-10", [20, -10, -10]),
+        ("A,parti,,,parti,ellen100,-4,2,2", [-4, 2, 2]),
+        ("A,parti,,,,bukott ulti,-6,3,3", [-6, 3, 3]),
+        ("A,parti,,,,100 - ulti,8,-4,-4", "not a list of silent bonuses"),
+        ("A,betli,kontra,,bukott,,-20,10,1O", "not a whole number"),
+    ],
+)
+def test_a_rows_words(tmp_path, row, result):
+    data = f"declarer,contract,kontra,rekontra,failed,silent,A,B,C\n{row}\nB,betli,,,,,-5,10,-5\nC,betli,,,,,-5,-5,10"
+    first, *others = scores_of(tmp_path / "s.csv", data, cells=Cells.CHANGES)
+    assert others == [[-5, 10, -5], [-5, -5, 10]]
+    assert result in first if isinstance(result, str) else first == result
+
+
+def test_a_sheet_that_does_not_show_how_a_deal_ended_adds_no_made_contract(tmp_path):
+    verdicts, _ = verdicts_of(
+        tmp_path / "s.csv",
+        "declarer,contract,A,B,C\nA,ulti,,,\nA,40-100 ulti,2,-1,-1\nB,betli,-5,10,-5\n",
+        cells=Cells.CHANGES,
+    )
+    assert [(each.status, each.evidence) for each in verdicts] == [
+        ("unreadable", None),
+        ("score_mismatch", "points"),
+        ("ok", "outcome"),
+    ]
+
+
+def test_a_field_in_another_letter_case_is_not_an_unknown_one():
+    assert verdict_of(sweep(Scores=[0, 0, 0], remark=1)).status == "score_mismatch"
+
+
+@pytest.mark.parametrize("text", ["26-03-13", "03/04/2026", "March 2026", "13.03.26"])
+def test_a_date_that_could_be_two_is_refused(text):
+    with pytest.raises(Unreadable):
+        parse_time(text)
+
+
+def test_personal_data_of_other_shapes_is_blanked():
+    assert "Pixel" not in keepable('{"device": {"kind": "phone", "model": "Pixel"}, "agent": null}')
+    assert "10.9" not in keepable('"10.9.8.6", "agent": null}')

@@ -55,7 +55,9 @@ def _parse_freely(text: str, day_first: bool | None) -> datetime:
     words = re.sub(r"(?<=\d)t(?=\d)|(?<=\d)z$|\butc\b", lambda match: match[0].upper(), words)
     if re.match(r"\d{4}", words):
         orders = [False]
-    elif not re.search(r"\d{4}", words) and not _DAY_AND_MONTH.match(words):
+    elif not re.search(r"\d{4}", words) and not re.match(
+        r"\d\d?/(1[3-9]|[23]\d)/\d\d\b", words
+    ):  # 26-03-13 can be either way round
         raise Unreadable(f"{quoted(text)} is not a date with a full year; write it like 2026-03-13")
     elif re.match(r"\d\d?\.\d", words):
         orders = [True]
@@ -67,7 +69,7 @@ def _parse_freely(text: str, day_first: bool | None) -> datetime:
             {_PARSER.parse(words, default=datetime(2000, fill, fill), dayfirst=order) for fill in (1, 3)}
             for order in orders
         ]
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         readings = []
     if not readings or len(readings[0]) > 1:
         raise Unreadable(f"{quoted(text)} is not a date; write it like 2026-03-13")

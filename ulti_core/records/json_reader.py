@@ -17,7 +17,15 @@ from ulti_core.records.record import Record, plain_data, with_canonical_cards
 from ulti_core.records.ultiarena import NESTED_FIELDS, Game
 
 Shape = TypeVar("Shape")
+
+
+class _PlainRecord(Record, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+_PLAIN_RECORD = msgspec.json.Decoder(_PlainRecord, strict=False)
 _RECORD = msgspec.json.Decoder(Record, strict=False)
+_FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _GAME = msgspec.json.Decoder(Game, strict=False)
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _STRUCTURE = re.compile(_STRING + r"|[\[\]{},]")
@@ -48,7 +56,7 @@ def _decode(text: str) -> Body:
             raise Unreadable(f"the record is nested deeper than the limit of {limits.NESTING} levels")
     try:
         try:
-            return (_GAME if '"transcript"' in text else _RECORD).decode(text)
+            return _GAME.decode(text) if '"transcript"' in text else _decode_record(text)
         except msgspec.ValidationError:
             return _convert(msgspec.json.decode(text))
     except UnicodeError:
@@ -56,6 +64,17 @@ def _decode(text: str) -> Body:
     except msgspec.DecodeError as error:
         cause = "it is cut off" if "truncated" in str(error) else str(error).removeprefix("JSON is malformed: ")
         raise Unreadable(f"this is not valid JSON: {cause}") from None
+
+
+def _decode_record(text: str) -> Body:
+    try:
+        return _PLAIN_RECORD.decode(text)
+    except msgspec.ValidationError:
+        # An unknown field is ignored, but not one of ours in another letter case.
+        names = "".join(_FIELDS.decode(text))
+        if not names.islower() or " " in names:
+            raise
+        return _RECORD.decode(text)
 
 
 def _convert(data: Any) -> Body:

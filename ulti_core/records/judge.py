@@ -109,12 +109,8 @@ def _likeliest_outcome(deal: Deal, claim: Claim) -> int | None:
     scores = possible_scores(deal.rules, claim)
     if len(scores) <= 1:
         return 0
-    if deal.written is None:
-        return 0
-    matches = [choice for choice, each in enumerate(scores) if each == deal.written[:3]]
-    if matches:
-        return matches[0] if len(matches) == 1 else None
-    return 0 if deal.written[claim.declarer] > 0 else None
+    matches = [choice for choice, each in enumerate(scores) if each == (deal.written or ())[:3]]
+    return matches[0] if len(matches) == 1 else None
 
 
 def _points_problem(deal: Deal, written: tuple[int, ...]) -> str | None:

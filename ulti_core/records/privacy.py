@@ -7,10 +7,26 @@ from ulti_core.records import limits
 _QUOTE = r"""[\\"']*+"""  # also as it looks inside another JSON string or a CSV cell
 _PERSONAL = "|".join("".join(rf"(?:{letter}|\\+u00{ord(letter):x})" for letter in word) for word in ("ip", "device"))
 _KEY = re.compile(rf"""(?<![^\W_])(?:{_PERSONAL})(?:[\\"']++\s*+[:=]?|\s*+[:=])\s*+""", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?![\d.])|\b(?:[0-9a-fA-F]{1,4}:{1,2}){4,7}[0-9a-fA-F]{1,4}\b")
 _PLAIN_VALUE = re.compile(r"""(?:null|"(?:[^"\\\n]|\\.)*+"(?!")|'[^'\n]*+')(?=\s*+(?:[,}\n]|$))""")
 _NEXT_KEY = re.compile(
     rf""",?\s*{_QUOTE}\b(?:seat|kind|user_id|agent|transcript|{_PERSONAL})[\\"']++\s*+:|\n(?=\s*\w+\s*=)"""
 )
+
+
+def _past_brackets(text: str, start: int) -> int:
+    """Where an object or a list that starts here ends."""
+    depth = 0
+    for position in range(start, len(text)):
+        depth += (text[position] in "[{") - (text[position] in "]}")
+        if depth <= 0:
+            return position
+    return len(text)
+
+
+def without_addresses(text: str) -> str:
+    """An address whose key was lost to damage is still one."""
+    return _ADDRESS.sub("[address]", text)
 
 
 def blank_personal_data(text: str) -> str:
@@ -19,10 +35,10 @@ def blank_personal_data(text: str) -> str:
     while key := _KEY.search(text, position):
         value = _PLAIN_VALUE.match(text, key.end())
         # A value of another shape is blanked as far as the next field that we know.
-        after = None if value else _NEXT_KEY.search(text, key.end())
+        after = None if value else _NEXT_KEY.search(text, _past_brackets(text, key.end()))
         kept += [text[position : key.end()], "null"]
         position = value.end() if value else after.start() if after else len(text)
-    return "".join(kept) + text[position:]
+    return without_addresses("".join(kept) + text[position:])
 
 
 def keepable(raw: str) -> str:

@@ -28,7 +28,7 @@ Few = Meta(max_length=limits.LIST_LENGTH)
 Cards = Annotated[str, Meta(max_length=30 * limits.LIST_LENGTH)] | Annotated[tuple[Name, ...], Few]
 Points = Annotated[int, Meta(ge=-limits.SCORE, le=limits.SCORE)]
 
-DEFENCE_WORDS = {"defence", "defense", "defenders", "ellenfel", "ellenfelek", "ellenjatekosok", "vedok"}
+DEFENCE_WORDS = {"def", "ellen", "defence", "defense", "defenders", "ellenfel", "ellenfelek", "ellenjatekosok", "vedok"}
 NO_SUCH_CONTRACT = MAX_CONTRACTS
 _NO_SUCH_SEAT = 4
 _NO_TRUMP_WORDS = {"", "none", "null", "no trump", "no trumps", "nincs", "szintelen"}

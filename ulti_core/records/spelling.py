@@ -32,6 +32,7 @@ _RANK_WORDS = (
 )
 _SUITS = {word: suit for suit, words in enumerate(_SUIT_WORDS) for word in words.split()}
 _RANKS = {word: rank for rank, words in enumerate(_RANK_WORDS) for word in words.split()}
+_FILLERS = ("of", "and", "és")
 _SYMBOL_RUN = re.compile(r"([♥♡❤♦♢♠♤♣♧])((?:10|[789TUOKAJQ]){2,})")
 
 
@@ -86,8 +87,9 @@ def _why_ambiguous(first: _Convention, rival: _Convention) -> str:
 def _words(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", text).replace("\ufe0f", "")
     text = _SYMBOL_RUN.sub(lambda run: " ".join([run[1], *re.findall("10|.", run[2])]), text)
+    text = re.sub(r"(?<!\S)([♥♡❤♦♢♠♤♣♧])(?=\w+\s+(?:10|[789TUOKAJQ])(?!\S))", r"\1 ", text)
     text = re.sub(r"(?i)(?<=\d)-(?=[ea]s\b)", "", text)
-    return [word for word in re.split(r"[\s,;:./|_–-]+", text) if word and word.lower() != "of"]
+    return [word for word in re.split(r"[\s,;:./|_–()-]+", text) if word and word.lower() not in _FILLERS]
 
 
 def _conventions(words: list[str]) -> list[_Convention]:

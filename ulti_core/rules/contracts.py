@@ -44,6 +44,7 @@ _WORDS: dict[Part | str, str] = {
     "piros": "piros|hearts|red(?!ur)",
     "re": "re(?=betli|dur)",
     "face_up": "teritett|open",
+    "plain_suit": "tok|zold|makk|bells|leaves|acorns",  # which is named only after the auction
 }
 _WORD = re.compile("|".join(f"({pattern})" for pattern in _WORDS.values()))
 _MEANINGS = list(_WORDS)
@@ -92,6 +93,8 @@ def parse_bid(text: str) -> Bid:
         raise Unreadable(f"{quoted(text)} does not say whether it is a 40-100 or a 20-100")
     if not parts and words != ["piros"]:
         raise Unreadable(f"{quoted(text)} is not a contract")
+    if "plain_suit" in words and ("piros" in words or Part.BETLI in parts):
+        raise Unreadable(f"{quoted(text)} names a suit that cannot be its trumps")
     bid = Bid(
         parts - {Part.PARTI},
         piros="piros" in words or "re" in words,

@@ -12,7 +12,7 @@ from pipelines.warehouse.rule_sets import StoredRuleSets
 from pipelines.warehouse.schemas import SCHEMAS
 from ulti_core.ledger import Log
 from ulti_core.records.model import Deal, Verdict
-from ulti_core.records.privacy import keepable
+from ulti_core.records.privacy import keepable, without_addresses
 from ulti_core.text import printable
 
 Numbered = Sequence[tuple[int, Verdict]]  # each with its position in the file
@@ -75,7 +75,7 @@ def reject_table(rejected: Numbered) -> Any:
             "status": verdict.status,
             "reason": verdict.reason,
             "at": verdict.at,
-            "message": verdict.message,
+            "message": without_addresses(verdict.message or ""),
             "raw": keepable(verdict.entry.raw),
             "table_key": table_key(verdict.deal),
             "cards_key": cards_key(verdict),

@@ -11,7 +11,7 @@ from itertools import islice
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records import limits
 from ulti_core.records.model import Entry, Note
-from ulti_core.records.sheets.layout import Grid, find_layout
+from ulti_core.records.sheets.layout import Grid, find_layouts
 from ulti_core.records.sheets.sheet import SheetOptions, read_sheet
 
 _NO_HEADER = "no row names three or four players above columns of scores, so this is not a score sheet"
@@ -24,20 +24,21 @@ def read_csv(text: str, options: SheetOptions) -> Iterator[Entry | Note]:
             grid = _within_limits([(rows.line_num, row[: limits.SHEET_COLUMNS]) for row in rows])
         except csv.Error as error:
             raise Unreadable(f"this cannot be read as CSV: {error}") from None
-        if layout := find_layout(grid):
-            yield from read_sheet(layout, options)
+        if layouts := find_layouts(grid):
+            for layout in layouts:
+                yield from read_sheet(layout, options)
             return
     raise Unreadable(_NO_HEADER)
 
 
 def read_workbook(data: bytes, options: SheetOptions) -> Iterator[Entry | Note]:
-    layouts = {title: find_layout(grid) for title, grid in _worksheets(data).items()}
-    if not any(layouts.values()):
+    worksheets = {title: find_layouts(grid) for title, grid in _worksheets(data).items()}
+    if not any(worksheets.values()):
         raise Unreadable(_NO_HEADER)
-    for title, layout in layouts.items():
-        if layout:
-            yield from read_sheet(layout, options, title if len(layouts) > 1 else None)
-        else:
+    for title, layouts in worksheets.items():
+        for layout in layouts:
+            yield from read_sheet(layout, options, title if len(worksheets) > 1 else None)
+        if not layouts:
             yield Note(f"the worksheet {quoted(title)} was left out: {_NO_HEADER}")
 
 

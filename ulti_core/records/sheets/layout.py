@@ -39,8 +39,8 @@ class Cell(NamedTuple):
 def read_cell(text: str) -> Cell:
     bare = re.sub(r"[−–—\u2010\u2011]", "-", fold(text.replace("*", "")).lstrip("'"))
     bare = re.sub(r"^([+-]) ", r"\1", re.sub(r"^\((.*)\)$", r"-\1", bare))
-    if bare in ("", "-", "x"):
-        return Cell(None, "*" in text)
+    if bare in ("", "-", "x", "oszto", "oszt", "dealer"):
+        return Cell(None, "*" in text or len(bare) > 1)
     number = _NUMBER.fullmatch(bare)
     if not number or (number[1] and number[3]):
         raise Unreadable(f"{quoted(text)} is not a whole number of points")
@@ -65,25 +65,55 @@ class Layout:
 
     def raw(self, row: list[str]) -> str:
         """A row as it is kept if rejected."""
-        personal = {column for column, name in enumerate(self.header) if _meaning(name) == "personal"}
-        return "; ".join("" if column in personal else cell for column, cell in enumerate(row))
+        # Its cells may have slipped, so there is no telling which are personal.
+        return "[not kept: the sheet has personal data]" if "personal" in self.fields else "; ".join(row)
 
 
 def _meaning(header: str) -> str | None:
     return _MEANINGS.get(fold(header).rstrip(".:?"))
 
 
-def find_layout(grid: Grid) -> Layout | None:
-    """The layout under the last row that could be a header before the scores begin."""
+def find_layouts(grid: Grid) -> list[Layout]:
+    """The tables of a sheet: one, or another wherever a new header names other players."""
+    layouts, start = [], _first_header(grid)
+    while start is not None:
+        header = grid[start][1]
+        later = (place for place in range(start + 1, len(grid)) if grid[place][1] != header)
+        end = next(
+            (place for place in later if _is_header(grid[place][1]) and _heads_scores(grid, place, header)), None
+        )
+        if layout := _layout(header, grid[start + 1 : end]):
+            layouts.append(layout)
+        elif layouts:
+            raise Unreadable(f"line {grid[start][0]} looks like a new header, but names no three or four players")
+        start = end
+    return layouts
+
+
+def _is_header(row: list[str]) -> bool:
+    names = [cell for cell in row if cell and not _meaning(cell)]
+    return len(names) >= 3 and all(points_in(cell) is None for cell in names)
+
+
+def _heads_scores(grid: Grid, place: int, header: list[str]) -> bool:
+    """Whether a row of words has them where the next row has numbers, unlike a deal whose scores are missing."""
+    row, below = grid[place][1], grid[place + 1][1] if place + 1 < len(grid) else []
+    named = sum(
+        bool(cell.strip("*-x? ")) and points_in(under) is not None for cell, under in zip(row, below, strict=False)
+    )
+    return named >= 3 and (any(map(_meaning, row)) or not any(map(_meaning, header)))
+
+
+def _first_header(grid: Grid) -> int | None:
+    """The last row that could be a header before the scores begin."""
     found = None
     for position, (_, row) in enumerate(grid[:_HEADER_SEARCH_ROWS]):
-        if sum(points_in(cell) is not None for cell in row) >= 3 and found is not None:
+        if sum(points_in(cell) is not None for cell in row) >= 2 and found is not None:
             break
-        names = [cell for cell in row if cell and not _meaning(cell) and points_in(cell) is None]
-        has_fields = found is not None and any(map(_meaning, grid[found][1]))
-        if len(names) >= 3 and (any(map(_meaning, row)) or not has_fields):
+        known = sum(bool(_meaning(cell)) for cell in row)
+        if _is_header(row) and (found is None or known >= sum(bool(_meaning(cell)) for cell in grid[found][1])):
             found = position
-    return None if found is None else _layout(grid[found][1], grid[found + 1 :])
+    return found
 
 
 def _layout(header: list[str], below: Grid) -> Layout | None:
@@ -92,7 +122,7 @@ def _layout(header: list[str], below: Grid) -> Layout | None:
     numeric, other = list[int](), list[int]()
     for column, name in enumerate(header):
         meaning = _meaning(name)
-        cells = [row[column] for _, row in rows if row[column].strip("*-x ")]
+        cells = [row[column] for _, row in rows if fold(row[column]).strip("*-x ") not in ("", "oszto", "dealer")]
         if meaning in fields and meaning not in ("ignored", "personal"):
             raise Unreadable(f"the sheet has two columns for {quoted(name)}")
         if meaning:
@@ -100,7 +130,7 @@ def _layout(header: list[str], below: Grid) -> Layout | None:
         elif name and cells:
             (numeric if 2 * sum(points_in(cell) is not None for cell in cells) >= len(cells) else other).append(column)
         elif name and any(row[column] for _, row in rows):
-            numeric.append(column)  # a player who has only sat out
+            (numeric if any("*" in row[column] for _, row in rows) else other).append(column)  # * has only sat out
     columns = _player_columns(numeric, rows)
     if not columns:
         return None
@@ -115,8 +145,9 @@ def _layout(header: list[str], below: Grid) -> Layout | None:
 
 def _refuse_if_mistyped(name: str, fields: dict[str, int]) -> None:
     """Leaving out a column of kontras or failures would misjudge every deal that has one."""
-    meant = nearest(fold(name), _MEANINGS)
-    alike = len(meant) > 4 and len(set(fold(name)) ^ set(meant)) <= 2 and abs(len(name) - len(meant)) <= 2
+    meant = next((word for word in fold(name).split() if word in _MEANINGS), None) or nearest(fold(name), _MEANINGS)
+    alike = meant in fold(name).split() and _MEANINGS[meant] in ("kontra", "rekontra", "failed", "silent")
+    alike |= len(meant) > 4 and len(set(fold(name)) ^ set(meant)) <= 2 and abs(len(name) - len(meant)) <= 2
     if alike and _MEANINGS[meant] not in (*fields, "ignored", "personal"):
         raise Unreadable(f"the column {quoted(name)} is not known. Did you mean '{meant}'?")
 

@@ -16,13 +16,13 @@ from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import PART_NAMES, parse_bid
 from ulti_core.text import fold
 
-_NOTHING = {"", "-", "–", "no", "nem", "none", "nincs", "false", "0"}
+_NOTHING = {"", "-", "–", "—", "no", "nem", "none", "nincs", "false", "0"}
 _YES = {"x", "yes", "igen", "true", "1", "bukott", "failed", "kontra", "rekontra"}
 _EVERYTHING = {"all", "mind", "minden"}
 _CONCEDED = {"conceded", "concede", "bedobas", "bedobva", "bedobta"}
 _NO_CONTRACT = {"ramsch", "pass", "all pass", "korpassz"}
 _HAND_GAME = re.compile(r"\b(hand game|hand|kezbol)\b")
-_BONUS = re.compile(r"\b(?:(def|ellen)\w*\s*)?((?:negy|four|[24]0)[ -]?\w+|\w+)(?::\s*([^,;]+))?")
+_BONUS = re.compile(r"\b(?:(def|ellen)[a-z]*\s*)?((?:negy|four|[24]0)[ -]?\w+|\w+)(?::\s*([^,;]+))?")
 _PERSONAL = re.compile(r"([^:,;]+)(?::([^,;]+))?")
 
 
@@ -48,6 +48,8 @@ class SheetRow(msgspec.Struct):
         claim = _claim(self.fields, players, rules)
         if claim is None and written is None:
             raise Unreadable("the row has no scores, and no declarer and contract to work them out from")
+        if claim and written is None and len(claim.outcomes) > 1:
+            raise Unreadable("the row has no scores, and no column `failed` says how it ended")
         columns = tuple(seats.index(column) for column in range(len(seats)))
         return Deal(
             rules,
@@ -116,11 +118,13 @@ def _kontras(
     """The calls that lead to the stakes written down. Each call implies those below it."""
     levels: dict[Part, dict[int, int]] = {}
     for level, column in enumerate(("kontra", "rekontra", "szubkontra"), 1):
-        for words, names in _PERSONAL.findall(fields.get(column, "")):
+        for words, names in _PERSONAL.findall(re.sub(r"(:\s*\S+)\s+(?=[^\s,;:]+:)", r"\1,", fields.get(column, ""))):
             if not names and not _is_parts(words) and any(fold(words) == fold(name or "") for name in players):
                 raise Unreadable(f"under `{column}`, write the part with each name, like 'betli:{words.strip()}'")
             for part in _named_parts(words, contract, parts, column):
                 doubled = levels.setdefault(part, {})
+                if names and DEFENCE in doubled:  # the kontra was both defenders'
+                    names = ""
                 for seat in [_active_seat(names, players)] if names else list(doubled) or [DEFENCE]:
                     named_self = seat == declarer and column == "rekontra"
                     doubled.update(dict.fromkeys((list(doubled) or [DEFENCE]) if named_self else [seat], level))
@@ -146,8 +150,11 @@ def _bonuses(text: str, declarer: int, players: Players, rules: RuleSet) -> tupl
     ours = theirs = marriages = 0
     seven_seat = NONE
     words = re.sub(r"\b(csendes|silent|es|and)\b", " ", fold(text))
-    words = re.sub(r"(?<!\w)[-−–]\s*(?:(def|ellen)\w*\s*)?", lambda lost: f"{lost[1] or ''} bukott_", words)
-    for defence, word, name in _BONUS.findall("" if fold(text) in _NOTHING else words):
+    words = re.sub(r"(?<!\w)[-−–](?=\w)(?:(def|ellen)[a-z]*\s*)?", lambda lost: f"{lost[1] or ''} bukott_", words)
+    words = "" if fold(text) in _NOTHING else re.sub(r"\b(bukott|failed)\s+", "bukott_", words)
+    if _BONUS.sub("", words).strip(" ,;+."):
+        raise Unreadable(f"{quoted(text)} is not a list of silent bonuses, like 'ulti, def 100' or '-ulti'")
+    for defence, word, name in _BONUS.findall(words):
         lost = word.startswith("bukott_")
         if word in ("marriage", "20", "40"):
             marriages, ours = marriages + 1, ours | 1 << Part.MARRIAGE

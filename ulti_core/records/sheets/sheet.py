@@ -1,5 +1,6 @@
 """Read a whole sheet: its dates, who sits out, and whether its cells are changes or running totals."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,7 +17,8 @@ from ulti_core.rules import RuleSet
 from ulti_core.text import fold, tidy_name
 
 Points = tuple[int, ...]
-_TOTAL_WORDS = {"total", "totals", "sum", "osszesen", "osszes", "osszeg", "vegeredmeny"}
+_TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|\w*osszesen|osszes|\w*osszeg|vegeredmeny|allas)\b|^[=σ∑]$")
+_OPENING = re.compile(r"\b(?:athoz\w+|kezdo|nyito|carried|carry|forward|opening|start)\b")
 _STORY = ("declarer", "contract", "kontra", "rekontra", "szubkontra", "failed", "silent")
 
 
@@ -38,11 +40,20 @@ class _Row:
     line: int
     raw: str
     fields: dict[str, str]
-    is_total: bool
+    is_total: bool = False
+    is_opening: bool = False  # a balance brought forward
     cells: list[Cell] = field(default_factory=list)  # empty if there are no scores, or they cannot be read
     day: str | None = None
     problem: Unreadable | None = None
     scores_lost: bool = False
+
+    @property
+    def is_deal(self) -> bool:
+        return not (self.is_total or self.is_opening)
+
+    @property
+    def points(self) -> Points:
+        return tuple(cell.points or 0 for cell in self.cells)
 
 
 @dataclass
@@ -56,6 +67,7 @@ class _Reading:
 
 def read_sheet(layout: Layout, options: SheetOptions, title: str | None = None) -> Iterator[Entry | Note]:
     rows, players = list(_rows(layout)), tuple(layout.players.values())
+    yield from _mark_unlabelled_ends(rows)
     if layout.unknown:
         yield Note(f"these columns were left out: {', '.join(map(quoted, layout.unknown))}")
     try:
@@ -63,7 +75,7 @@ def read_sheet(layout: Layout, options: SheetOptions, title: str | None = None) 
     except Unreadable as problem:
         yield Entry(None, "\n".join(map(layout.raw, [layout.header, *(row for _, row in layout.rows)])), problem)
         return
-    deals = [(row, change) for row, change in zip(rows, reading.changes, strict=True) if not row.is_total]
+    deals = [(row, change) for row, change in zip(rows, reading.changes, strict=True) if row.is_deal]
     sitters = _sitters(deals, players)
     for (row, change), sitter in zip(deals, sitters, strict=True):
         label = row.fields.get("deal", "").removesuffix(".0").rstrip(".")[:40] or None
@@ -86,11 +98,11 @@ def _rows(layout: Layout) -> Iterator[_Row]:
     for line, texts in layout.rows:
         fields = {name: texts[column] for name, column in layout.fields.items() if name != "personal"}
         scores = [texts[column] for column in layout.players]
-        labels = {
-            fold(text).strip(":. ") for column, text in enumerate(texts) if column != layout.fields.get("ignored")
-        }
-        row = _Row(line, layout.raw(texts), fields, bool(labels & _TOTAL_WORDS))
         has_story = any(fields.get(name) for name in _STORY)
+        # In a row that tells of a deal, only its first cells can make it a total.
+        labels = [fold(text) for text in (texts[:1] if fields.get("contract") and fields.get("declarer") else texts)]
+        is_total = any(map(_TOTAL.search, labels)) and fields.get("declarer", "") not in layout.players.values()
+        row = _Row(line, layout.raw(texts), fields, is_total, not has_story and any(map(_OPENING.search, labels)))
         has_scores = (
             any(points_in(text) is not None for text in scores) or sum(bool(text.strip("*")) for text in scores) > 1
         )
@@ -104,7 +116,9 @@ def _rows(layout: Layout) -> Iterator[_Row]:
             row.cells = [read_cell(text) for text in scores] if any(text.strip("*") for text in scores) else []
         except Unreadable as problem:
             row.problem, row.scores_lost = problem, True
-        if not row.is_total:
+        if row.is_deal and not has_story and re.fullmatch(r"\D*[^\W\d]\D*", fields.get("deal", "")):
+            row.problem = Unreadable(f"{quoted(fields['deal'])} is neither a deal's number nor 'total'")
+        if row.is_deal:
             day_text = fields.get("date") or day_text
             try:
                 row.day = parse_time(day_text, day_first) if day_text else None
@@ -113,12 +127,36 @@ def _rows(layout: Layout) -> Iterator[_Row]:
         yield row
 
 
+def _mark_unlabelled_ends(rows: list[_Row]) -> Iterator[Note]:
+    """A first row of zeros, or a last one of the sums, is no deal if it lacks what the deals have."""
+
+    def is_bare(row: _Row) -> bool:
+        return row.is_deal and bool(row.cells) and not any(row.fields.get(name) for name in (*_STORY, "deal"))
+
+    if len(rows) > 1 and is_bare(rows[0]) and not any(rows[0].points):
+        rows[0].is_opening = True
+    above = [row.points for row in rows[:-1] if row.is_deal and row.cells]
+    if len(above) >= 3 and is_bare(rows[-1]) and rows[-1].points == tuple(map(sum, zip(*above, strict=True))):
+        rows[-1].is_total = True
+        yield Note(f"line {rows[-1].line} holds the sums of the rows above, and is taken for their total")
+
+
+def _reading_of(cells: Cells, rows: list[_Row], players: tuple[str, ...], rules: RuleSet) -> _Reading:
+    """Running totals may go on from one evening to the next, or start again."""
+    going_on, restarting = (_read_as(cells, rows, players, rules, restarts) for restarts in (False, True))
+    if going_on.misfits != restarting.misfits:
+        return min(going_on, restarting, key=lambda reading: reading.misfits)
+    doubt = Unreadable("the running totals may go on here or start again; put a row 'start' with the balance above it")
+    pairs = zip(going_on.changes, restarting.changes, strict=True)
+    going_on.changes = [doubt if isinstance(one, tuple) and one != other else one for one, other in pairs]
+    return going_on
+
+
 def _choose_reading(rows: list[_Row], players: tuple[str, ...], options: SheetOptions) -> _Reading:
     if options.cells:
-        return _read_as(options.cells, rows, players, options.rules)
+        return _reading_of(options.cells, rows, players, options.rules)
     better, worse = sorted(
-        (_read_as(cells, rows, players, options.rules) for cells in Cells),
-        key=lambda reading: reading.misfits,
+        (_reading_of(cells, rows, players, options.rules) for cells in Cells), key=lambda reading: reading.misfits
     )
     lead = worse.misfits - better.misfits
     if better.changes == worse.changes or lead > (1 if better.misfits else 0):
@@ -129,32 +167,28 @@ def _choose_reading(rows: list[_Row], players: tuple[str, ...], options: SheetOp
     )
 
 
-def _read_as(cells: Cells, rows: list[_Row], players: tuple[str, ...], rules: RuleSet) -> _Reading:
+def _read_as(cells: Cells, rows: list[_Row], players: tuple[str, ...], rules: RuleSet, restarts: bool) -> _Reading:
     reading = _Reading()
     zero = (0,) * len(players)
     overall: Points | None = zero  # None after a row that cannot be read
     evening: Points | None = zero
     previous = None
     for row in rows:
-        fresh_start = previous is not None and not row.is_total and (previous.is_total or _new_day(previous, row))
-        evening = zero if fresh_start else evening
+        if previous and not previous.is_opening and row.is_deal and (previous.is_total or _new_day(previous, row)):
+            overall, evening = zero if restarts and cells == Cells.TOTALS else overall, zero
         change: Points | Unreadable | None = None
         if row.is_total:
             _check_total(row, (overall, evening), reading)
         elif row.scores_lost:
             overall = evening = None
-        elif row.cells and cells == Cells.CHANGES:
-            change = tuple(cell.points or 0 for cell in row.cells)
-            overall, evening = _add(overall, change), _add(evening, change)
+        elif row.cells and row.is_opening:
+            overall, evening = row.points, zero
+        elif row.cells and cells == Cells.TOTALS and overall is None:
+            change = Unreadable("the running total above this row cannot be read, so its change is not known")
+            overall = row.points
         elif row.cells:
-            starts = [start for start in (overall, zero if fresh_start else None) if start is not None]
-            steps = [_step(row.cells, start) for start in starts]
-            change = min(steps, key=lambda step: _misfit(row, step, players, rules), default=None)
-            overall = tuple(cell.points or 0 for cell in row.cells)
-            if change is None:
-                change = Unreadable("the running total above this row cannot be read, so its change is not known")
-            else:
-                overall, evening = _add(starts[steps.index(change)], change), _add(evening, change)
+            change = _step(row.cells, overall) if cells == Cells.TOTALS and overall else row.points
+            overall, evening = _add(overall, change), _add(evening, change)
         if isinstance(change, tuple):
             reading.misfits += _misfit(row, change, players, rules)
         reading.changes.append(change)
@@ -175,7 +209,7 @@ def _step(cells: list[Cell], start: Points) -> Points:
 
 
 def _check_total(row: _Row, sums: tuple[Points | None, ...], reading: _Reading) -> None:
-    written = tuple(cell.points or 0 for cell in row.cells)
+    written = row.points
     if row.problem or (row.cells and sums[0] is None):
         reading.wrong_totals.append(Note(f"line {row.line}: the total cannot be checked"))
     elif row.cells and written not in sums:
