@@ -1,6 +1,7 @@
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -45,8 +46,8 @@ def duel(deals: int = 2000):
         print(run_duel(folder, RABLO, (BOTS["search"], BOTS["club"]), deals, 1, Workers()))
 
 
-def against_perfect(position, search_declares):
-    """Whether the part is made. The perfect side plays as the club bot would, unless that gives the part away."""
+def against_perfect(position, search_declares, resourceful):
+    """Whether the part is made. Among equally good cards, the perfect side plays the club bot's, or else the first."""
     rules, part = (
         extend(RABLO, "plain", {"kontra": {"ceiling": 1}, "ending": {"concede": False}}),
         Part[position["goal"].upper()],
@@ -70,7 +71,7 @@ def against_perfect(position, search_declares):
         values = OpenCards(game).card_values(part) if in_play and is_perfect else None
         best = values and (max if game.turn == 0 else min)(values, key=values.get)
         bots.play(game.table, 1)
-        if values and values[game.view(0).plays[-1][1]] != values[best]:
+        if values and not (resourceful and values[game.view(0).plays[-1][1]] == values[best]):
             memory[:] = before
             game.apply(f"play {best}")
     return next(each.made for each in game.score().parts if each.part == position["goal"])
@@ -78,13 +79,13 @@ def against_perfect(position, search_declares):
 
 def perfect():
     """The search bot against players who see every card."""
-    for goal, declares in ("ulti", True), ("ulti", False), ("betli", False):
-        results = in_parallel(
-            partial(against_perfect, search_declares=declares), [each for each in positions() if each["goal"] == goal]
-        )
+    for resourceful, (goal, declares) in product((True, False), [("ulti", True), ("ulti", False), ("betli", False)]):
+        trial = partial(against_perfect, search_declares=declares, resourceful=resourceful)
+        results = in_parallel(trial, [each for each in positions() if each["goal"] == goal])
         wins = [made == declares for made in results if made is not None]
+        ties = "as the club bot would" if resourceful else "by the first card"
         print(
-            f"{'makes' if declares else 'beats'} {sum(wins)} of {len(wins)} {goal}s that open cards would: {np.mean(wins):.1%}"
+            f"ties {ties}: {'makes' if declares else 'beats'} {sum(wins)} of {len(wins)} {goal}s, {np.mean(wins):.1%}"
         )
 
 

@@ -41,7 +41,7 @@ BOTS = {
 class Effort(NamedTuple):
     """See `search.player.Effort`."""
 
-    samples: int = 240
+    samples: int = 300
     stride: int = 3
     nodes: int = 60_000
     solver_weight: float = 0.4

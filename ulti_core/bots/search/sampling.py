@@ -25,8 +25,8 @@ _IMPOSSIBLE = -1000.0
 _WITHHELD_MARRIAGE = -6.0  # as a log-likelihood
 _SETTLING, _STEPS, _STRIDES = 250, 6, 3
 _RESTART = 24  # samples
-# Others do not play just as the club bot would: its scores are softened, and any card may be played.
-_TRUST, _SURPRISE = 0.6, 0.15
+# Others do not bid and play just as the club bot would: its scores are softened, and any card may be played.
+_TRUST_IN_CALLS, _TRUST_IN_PLAYS, _SURPRISE = 0.7, 0.6, 0.15
 
 
 class Sampler(Struct):
@@ -144,7 +144,7 @@ def _call_fit(sampler: Sampler, rules: Rules, brain: Brain, seat: int) -> float:
     features = local(Features)
     features.next_row, features.count = sampler.features[seat].next_row, 0
     tell_features(board, hand, sampler.places[TALON] * (board.talon_from == seat == board.declarer), features)
-    return fit + output(
+    return fit + _TRUST_IN_CALLS * output(
         brain, plus(load(sampler.conduct[seat]), summed(brain, features)), sampler.features[seat].outputs
     )
 
@@ -204,10 +204,10 @@ def _play_fit(sampler: Sampler, rules: Rules, brain: Brain) -> float:
             top = rate_cards(rules, brain, past.board, seat, cards, appeal)
             whole, rest = 0.0, cards
             while rest:
-                whole += odds(_TRUST * (appeal.by_card[lowest(rest)] - appeal.by_card[top]))
+                whole += odds(_TRUST_IN_PLAYS * (appeal.by_card[lowest(rest)] - appeal.by_card[top]))
                 rest &= rest - 1
             stand_in = lowest(cards & -(1 << card))  # of equal cards only the highest is rated
-            share = odds(_TRUST * (appeal.by_card[stand_in] - appeal.by_card[top])) / whole
+            share = odds(_TRUST_IN_PLAYS * (appeal.by_card[stand_in] - appeal.by_card[top])) / whole
             fit *= (1 - _SURPRISE) * share + _SURPRISE / count(cards)
         play_again(rules, past, card)
     return fit
