@@ -32,11 +32,12 @@ def clear(folder: DataFolder, work: str) -> None:
 
 
 @contextmanager
-def recording(folder: DataFolder, work: str) -> Iterator[None]:
+def recording(folder: DataFolder, *works: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        record(folder, work, str(error))
+        for work in works:
+            record(folder, work, str(error))
         raise
 
 

@@ -92,7 +92,7 @@ def verified_deals(context: dg.AssetExecutionContext, simulated_deals: Night) ->
     with reported(work_of(context.partition_key)):
         found = simulation.verify(simulated_deals.plan, simulated_deals.workers)
     yield dg.Output(simulated_deals, metadata={"deals": simulated_deals.plan.deals})
-    yield from check_results(work_of(context.partition_key), found)
+    yield from check_results(found, work_of(context.partition_key))
 
 
 @dg.asset(partitions_def=NIGHTS, group_name="self_play", kinds={"parquet"})

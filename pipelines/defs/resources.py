@@ -25,11 +25,11 @@ class WriterLock(dg.ConfigurableResource):  # type: ignore[type-arg]
 
 
 @contextmanager
-def reported(work: str) -> Iterator[DataFolder]:
+def reported(*works: str) -> Iterator[DataFolder]:
     """Show a failure on the dashboard too, and in Dagster without a traceback if it is the user's to put right."""
     folder = DataFolder.default()
     try:
-        with failures.recording(folder, work):
+        with failures.recording(folder, *works):
             yield folder
     except UltiError as error:
         raise dg.Failure(str(error)) from None
@@ -46,8 +46,8 @@ def check_specs(asset: str) -> list[dg.AssetCheckSpec]:
     ]
 
 
-def check_results(work: str, found: Iterable[checks.Check]) -> Iterator[Any]:
+def check_results(found: Iterable[checks.Check], *works: str) -> Iterator[Any]:
     for check in found:
-        if not check.passed:
+        for work in () if check.passed else works:
             failures.record(DataFolder.default(), work, f"The check {check.name} failed: {check.finding}.")
         yield dg.AssetCheckResult(check_name=check.name, passed=check.passed, metadata={"finding": check.finding})

@@ -11,6 +11,8 @@ from pipelines.folder import DataFolder
 from pipelines.warehouse import lake, rule_sets
 from pipelines.warehouse.columns import LOG_COLUMNS, SCORES
 from pipelines.warehouse.database import EMPTY_BATCH, prepare
+from pipelines.warehouse.imports.forget import resettle
+from pipelines.warehouse.imports.ingest import KIND as IMPORT
 from pipelines.warehouse.simulation import KIND as SIMULATION
 from pipelines.warehouse.stored import failed_logs, tables_in
 from pipelines.warehouse.workers import Workers
@@ -60,6 +62,8 @@ def set_aside(folder: DataFolder, names: list[str]) -> None:
             (folder.batches / name).rename(folder.damaged / (f"{name}-{taken}" if name == EMPTY_BATCH else name))
     prepare(folder)
     rule_sets.restore(folder)
+    if any(name.startswith(IMPORT) for name in names):
+        resettle(folder)
 
 
 def prunable(folder: DataFolder, before: date) -> list[lake.Batch]:

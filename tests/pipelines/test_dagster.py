@@ -178,3 +178,19 @@ def test_the_workspace_file_loads(folder, tmp_path, monkeypatch):
         capture_output=True,
     )
     assert done.returncode == 0, done.stderr
+
+
+def test_a_failed_import_shows_until_that_file_is_in_and_a_forgotten_one_stays_out(instance, folder, ulti, sql):
+    def ingest(name, **config):
+        return run(
+            "ingest", instance, run_config={"ops": {"ingested_logs": {"config": {"files": [name], **config}}}}
+        ).success
+
+    write_records(folder.inbox / "a.jsonl", dated(sweep()))
+    write_records(folder.inbox / "b.jsonl", dated(sweep("ulti")))
+    assert (ingest("a.jsonl", rules="nope"), ingest("b.jsonl")) == (False, True)
+    assert [each.work for each in failures.open_failures(folder)] == ["import of a.jsonl"]
+    ulti("ingest", folder.inbox / "a.jsonl")
+    ulti("forget", "b.jsonl")
+    assert ingest("b.jsonl")
+    assert (failures.open_failures(folder), sql("SELECT file FROM deals")) == ([], [("a.jsonl",)])

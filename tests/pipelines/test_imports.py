@@ -217,3 +217,76 @@ def test_a_typed_deal_exports_as_a_record_that_is_the_same_deal(ulti, tmp_path):
     ulti("ingest", written(tmp_path / "typed.toml", TYPED))
     ulti("export", tmp_path / "out.jsonl")
     assert counts(ulti("ingest", tmp_path / "out.jsonl", "--json")) == (0, 1, 0)
+
+
+ROWS = ["20,-10,-10", "-5,-5,10", "11,-22,11", "32,-16,-16", "2,-4,2", "-3,-3,6", "6,-12,6", "-34,-34,68"]
+
+
+def evening(path, numbers, header="date,deal,A,B,C", row="2026-03-13,{number},{points}"):
+    return written(path, "\n".join([header, *(row.format(number=n, points=ROWS[n - 1]) for n in numbers)]))
+
+
+def test_the_pages_of_one_evening_add_up_without_loss_or_doubling(ulti, tmp_path, sql):
+    for name, numbers in ("s.csv", [1, 2, 3, 4]), ("s.csv", [5, 6]), ("t.csv", [5, 6, 7]), ("u.csv", [6, 7, 8]):
+        assert ulti("ingest", evening(tmp_path / name, numbers), "--cells", "changes", "--json").json["replaced"] == 0
+    assert sql("SELECT count(*), count(DISTINCT match_id) FROM deals") == [(8, 1)]
+
+
+def test_matches_with_different_names_share_no_rows(ulti, tmp_path, sql):
+    for match, numbers in ("noon", [1]), ("night", [1, 2, 3]):
+        ulti(
+            "ingest",
+            evening(tmp_path / "s.csv", numbers, "date,match,A,B,C", f"2026-03-13,{match},{{points}}"),
+            "--cells",
+            "changes",
+        )
+    assert sql("SELECT match, deals FROM matches ORDER BY deals") == [("noon", 1), ("night", 3)]
+
+
+def test_a_fourth_player_joining_doubles_nothing(ulti, tmp_path, sql):
+    ulti("ingest", evening(tmp_path / "s.csv", [1, 2, 3]))
+    longer = evening(tmp_path / "s.csv", [1, 2, 3], "date,deal,A,B,C,D")
+    ulti("ingest", written(longer, longer.read_text() + "\n2026-03-13,4,,2,-1,-1"))
+    assert sql("SELECT count(*) FROM deals") == [(4,)]
+
+
+def test_a_repaired_row_keeps_its_place_and_a_deleted_one_is_mentioned(ulti, tmp_path, sql):
+    whole = evening(tmp_path / "s.csv", [1, 2, 3, 4, 5]).read_text()
+    for text in whole.replace("-5,-5,10", "-5,-5,1O"), whole:
+        ulti("ingest", written(tmp_path / "s.csv", text))
+    assert sql(
+        "SELECT list(total ORDER BY deal), (SELECT count(*) FROM rejects) FROM running_totals WHERE player = 'A'"
+    ) == [([20, 15, 26, 58, 60], 0)]
+    assert "both are kept" in ulti("ingest", evening(tmp_path / "s.csv", [1, 2, 4, 5])).err
+
+
+def test_one_deals_cards_keep_it_in_its_evenings_match(ulti, tmp_path, sql):
+    ulti(
+        "ingest",
+        written(
+            tmp_path / "s.csv", "date,Anna,Bálint,Csenge\n2026-03-13,-5,-5,10\n2026-03-13,8,-4,-4\n2026-03-13,2,-4,2\n"
+        ),
+    )
+    for _ in range(2):
+        ulti("ingest", write_records(tmp_path / "log.jsonl", FIRST))
+    assert sql(
+        "SELECT deals, total, (SELECT countif(evidence = 'play') FROM deals) FROM standings WHERE player = 'Anna'"
+    ) == [(3, 5, 1)]
+
+
+def test_a_renamed_file_can_be_corrected_and_a_repeat_is_forgotten_with_its_original(ulti, tmp_path, sql):
+    wrong = FIRST | {"scores": [0, 0, 0]}
+    for name, record in ("a", wrong), ("b", wrong), ("b", FIRST), ("b", FIRST), ("a", wrong):
+        ulti("ingest", write_records(tmp_path / name, record))
+    assert sql("SELECT status FROM deals") == [("ok",)]
+    assert ulti("forget", "import-3", "--json").json["runs"] == ["import-3", "import-4"]
+    assert sql("SELECT status FROM deals") == [("score_mismatch",)]
+
+
+def test_setting_an_import_aside_leaves_one_version_of_each_deal(ulti, tmp_path, folder, sql):
+    for scores in [0, 0, 0], [2, -1, -1], [8, -4, -4]:
+        ulti("ingest", write_records(tmp_path / "a", FIRST | {"scores": scores}, SECOND))
+    for batch in ("import-000002", "import-000001"):
+        (folder.batches / batch / "runs.parquet").unlink()
+        ulti("doctor", "--set-aside")
+        assert sql("SELECT deal_id, status FROM deals ORDER BY ALL") == [(1, "ok"), (2, "ok")]

@@ -1,6 +1,5 @@
 import gzip
 import json
-from collections import Counter
 
 import pytest
 

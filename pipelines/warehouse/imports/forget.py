@@ -7,22 +7,29 @@ from typing import NamedTuple
 from pipelines.folder import DataFolder
 from pipelines.warehouse import lake
 from pipelines.warehouse.imports.ingest import KIND, copy_as, counters, scratch_database
-from pipelines.warehouse.queries import Scope, every_batch, literal
+from pipelines.warehouse.queries import Scope, connect, every_batch, literal
 from pipelines.warehouse.schemas import write_rows
 from ulti_core.errors import UltiError, quoted
 from ulti_core.text import printable, tidy_name
 
-_IMPORTS = "SELECT run_id, what, sha256 FROM {runs_files} ANTI JOIN {forgotten} USING (run_id) WHERE kind = 'import'"
-_LEAVING = "CREATE TABLE leaving AS SELECT batch, deal_id FROM {stored_logs} SEMI JOIN dropped USING (run_id)"
-# The richest version that is left; of those, the latest that was ever shown, or else the first copy.
-_RETURNING = """
-    CREATE TABLE heirs AS
-    FROM (SELECT *, true AS was_shown FROM {logged} UNION ALL BY NAME SELECT *, false AS was_shown FROM {copies})
-    SEMI JOIN leaving USING (deal_id) ANTI JOIN dropped USING (run_id) ANTI JOIN {forgotten} USING (run_id)
+_IMPORTS = "SELECT run_id, what, sha256 FROM {runs_files} WHERE kind = 'import' AND (run_id IN (FROM {forgotten})) = ?"
+_VERSIONS = """
+    CREATE VIEW versions AS
+    FROM (FROM {logged} UNION ALL BY NAME FROM {copies})
+    ANTI JOIN dropped USING (run_id) ANTI JOIN {forgotten} USING (run_id)
+"""
+# The deals that do not have exactly one version in the views, from an import that still counts.
+_UNSETTLED = """
+    CREATE TABLE unsettled AS
+    SELECT deal_id FROM {stored_logs} GROUP BY deal_id HAVING count(*) > 1 OR bool_or(run_id IN (FROM dropped))
+    UNION
+    SELECT deal_id FROM versions ANTI JOIN {stored_logs} USING (deal_id)
+"""
+_LEAVING = "SELECT batch, deal_id FROM {stored_logs} SEMI JOIN unsettled USING (deal_id)"
+_HEIRS = """
+    CREATE TABLE heirs AS FROM versions SEMI JOIN unsettled USING (deal_id)
     QUALIFY 1 = row_number() OVER (
-        PARTITION BY deal_id
-        ORDER BY list_position(['play', 'outcome', 'points'], evidence), was_shown DESC,
-            CASE WHEN was_shown THEN -revision ELSE revision END
+        PARTITION BY deal_id ORDER BY list_position(['play', 'outcome', 'points'], evidence), revision DESC
     )
 """
 
@@ -35,24 +42,46 @@ class Forgotten(NamedTuple):
 
 def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
     """Each name is a run, such as `import-3`, or an imported file."""
-    scope = Scope(every_batch(folder))
     with lake.exclusive(folder, KIND):
-        stage, batch = lake.fresh_stage(folder, KIND), lake.next_name(folder, KIND)
-        with scratch_database(stage) as connection:
-            imports = connection.execute(scope.expand(_IMPORTS)).fetchall()
-            runs = sorted({run for name in names for run in _runs_named(name, imports)})
-            connection.execute("CREATE TABLE dropped AS SELECT unnest(?::VARCHAR[]) AS run_id", [runs])
-            connection.execute(scope.expand(_LEAVING))
-            connection.execute(scope.expand(_RETURNING))
-            copy_as(connection, "removed", "FROM leaving", stage / "removed.parquet")
-            heirs = f"SELECT * REPLACE ({literal(batch)} AS batch) FROM heirs"
-            copy_as(connection, "logged", heirs, stage / "logged.parquet")
-            ((leaving, kept),) = connection.execute(
-                "SELECT (SELECT count(*) FROM leaving), (SELECT count(*) FROM heirs)"
-            ).fetchall()
-        write_rows(stage, "forgotten", ({"run_id": run} for run in runs))
-        lake.publish(folder, stage, batch, lake.Manifest(counters=counters(folder)))
-    return Forgotten(runs, leaving - kept, kept)
+        imports = _imports(folder, forgotten=False)
+        named = {run for name in names for run in _runs_named(name, imports)}
+        # Reading the very same file again stored nothing, so such runs go together.
+        files = {each[1:] for each in imports if each[0] in named}
+        return _settle(folder, sorted(each[0] for each in imports if each[1:] in files))
+
+
+def resettle(folder: DataFolder) -> None:
+    """After a batch has been set aside, show exactly one of the remaining versions of each deal."""
+    with lake.exclusive(folder, KIND):
+        _settle(folder, [])
+
+
+def was_forgotten(folder: DataFolder, paths: Sequence[Path]) -> set[Path]:
+    """The files that were imported just as they are now, and then taken back."""
+    digests = {digest for _, _, digest in _imports(folder, forgotten=True)}
+    return {path for path in paths if digests and lake.checksum(path) in digests}
+
+
+def _imports(folder: DataFolder, forgotten: bool) -> list[tuple[str, str, str]]:
+    with connect() as connection:
+        return connection.execute(Scope(every_batch(folder)).expand(_IMPORTS), [forgotten]).fetchall()
+
+
+def _settle(folder: DataFolder, runs: list[str]) -> Forgotten:
+    """Publish a batch that drops these runs. Of a deal's other versions, the richest and then the latest shows."""
+    scope = Scope(every_batch(folder))
+    stage, batch = lake.fresh_stage(folder, KIND), lake.next_name(folder, KIND)
+    with scratch_database(stage) as connection:
+        connection.execute("CREATE TABLE dropped AS SELECT unnest(?::VARCHAR[]) AS run_id", [runs])
+        connection.execute(scope.expand(";".join((_VERSIONS, _UNSETTLED, _HEIRS))))
+        copy_as(connection, "removed", scope.expand(_LEAVING), stage / "removed.parquet")
+        heirs = f"SELECT * REPLACE ({literal(batch)} AS batch) FROM heirs"
+        copy_as(connection, "logged", heirs, stage / "logged.parquet")
+        counts = "SELECT (SELECT count(*) FROM unsettled), (SELECT count(*) FROM heirs)"
+        ((unsettled, kept),) = connection.execute(counts).fetchall()
+    write_rows(stage, "forgotten", ({"run_id": run} for run in runs))
+    lake.publish(folder, stage, batch, lake.Manifest(counters=counters(folder)))
+    return Forgotten(runs, unsettled - kept, kept)
 
 
 def _runs_named(name: str, imports: list[tuple[str, str, str]]) -> list[str]:

@@ -20,25 +20,28 @@ _SHARED_EVENINGS = """
     WHERE NOT (new.carded AND old.carded)
 """
 _NEW_ROWS = """
-    SELECT evening, day IS NOT NULL, match, position, payments, story, version_key, evidence
+    SELECT evening, table_key, own_match, day IS NOT NULL, position, record_id, payments, story, version_key, evidence
     FROM arrivals SEMI JOIN shared_evenings USING (evening) ANTI JOIN links USING (position)
     WHERE position = first_position ORDER BY position
 """
 _STORED_ROWS = """
-    SELECT evening, run_id, file, match, deal_id, payments, story, version_key, evidence,
-        (SELECT any_value(evidence) FROM known AS now WHERE now.deal_id = known.deal_id AND now.shown IS NOT NULL)
+    SELECT evening, run_id, file, table_key, own_match, day IS NOT NULL,
+        deal_id, record_id, payments, story, version_key, evidence
     FROM known SEMI JOIN shared_evenings USING (evening) ANTI JOIN links USING (deal_id)
     ORDER BY revision
 """
+_SHOWN_EVIDENCE = (
+    "SELECT deal_id, evidence FROM known SEMI JOIN shared_evenings USING (evening) WHERE shown IS NOT NULL"
+)
 _LOOKALIKES = """
     SELECT count(DISTINCT position) FROM arrivals ANTI JOIN links USING (position)
     JOIN known USING (cards_key, evening)
     WHERE arrivals.evidence = 'play' AND position = first_position AND shown IS NOT NULL
-        AND (arrivals.slot_key = known.slot_key OR arrivals.has_players)
+        AND (known.file = getvariable('file') OR arrivals.has_players AND arrivals.table_key = known.table_key)
 """
 _REMEMBER = """
     INSERT INTO known BY NAME
-    SELECT * EXCLUDE (position, first_position, record_id, is_stored, replaces), $first_revision + position AS revision,
+    SELECT * EXCLUDE (position, first_position, is_stored, replaces), $first_revision + position AS revision,
         $run_id AS run_id, getvariable('file') AS file, CASE WHEN is_stored THEN $batch END AS shown
     FROM arrivals JOIN settled USING (position)
 """
@@ -85,37 +88,20 @@ class Identity:
         self._connection.execute(_SHARED_EVENINGS)
         if not self._rows("FROM shared_evenings LIMIT 1"):
             return []
-        new: dict[tuple[int, bool, str], list[evenings.Row]] = defaultdict(list)
-        for evening, dated, match, *row in self._rows(_NEW_ROWS):
-            new[evening, dated, match].append(evenings.Row(*row))
-        old: dict[int, dict[tuple[str, str, str], list[evenings.Row]]] = defaultdict(lambda: defaultdict(list))
-        shown_evidence = {}
-        for evening, run_id, old_file, match, *row, now in self._rows(_STORED_ROWS):
-            old[evening][run_id, old_file, match].append(evenings.Row(*row))
-            shown_evidence[row[0]] = now
-        links: dict[int, evenings.Link] = {}  # by deal
-        doubts = set()
-        for (evening, dated, _), rows in new.items():
-            # The latest import of the same name is the one that a correction revises.
-            rivals = sorted(old[evening].items(), key=lambda rival: rival[0][1] == file)[::-1]
-            linked, doubted = set[int](), set()
-            for (_, old_file, _), stored in rivals:
-                if rows[0].evidence == stored[0].evidence == "play":
-                    continue
-                comparison = evenings.compare(rows, stored, old_file == file, dated)
-                evidence = {row.key: row.evidence for row in rows}
-                for link in comparison.links:
-                    if link.position not in linked and link.deal_id not in links:
-                        outranked = shown_evidence[link.deal_id] == "play" != evidence[link.position]
-                        links[link.deal_id] = link._replace(replaces=link.replaces and not outranked)
-                        linked.add(link.position)
-                doubted |= {old_file} if comparison.doubtful else set()
-            doubts |= doubted if len(linked) < len(rows) else set()
-        self._connection.from_arrow(
-            pa.Table.from_pylist([each._asdict() for each in links.values()], _LINKS)
-        ).insert_into("links")
+        new: dict[tuple[Any, ...], list[evenings.Row]] = defaultdict(list)
+        for row in self._rows(_NEW_ROWS):
+            new[row[:4]].append(evenings.Row(*row[4:]))
+        old: dict[int, dict[tuple[Any, ...], list[evenings.Row]]] = defaultdict(lambda: defaultdict(list))
+        for row in self._rows(_STORED_ROWS):
+            old[row[0]][row[1:6]].append(evenings.Row(*row[6:]))
+        linker = evenings.Linker(defaultdict(lambda: "points", self._rows(_SHOWN_EVIDENCE)))
+        for (evening, *heading), rows in new.items():
+            stored = [evenings.Evening._make((*key[1:], twins)) for key, twins in old[evening].items()]
+            linker.link(evenings.Evening._make((file, *heading, rows)), stored)
+        links = pa.Table.from_pylist([each._asdict() for each in linker.links.values()], _LINKS)
+        self._connection.from_arrow(links).insert_into("links")
         return [
-            f"some rows may be the same deals as the stored ones from {name}, but that cannot be told; both are kept. "
+            f"it cannot be told how some rows stand to the stored ones from {name}; both are kept. "
             "`ulti forget` takes the wrong import back"
-            for name in sorted(doubts)
+            for name in sorted(linker.doubts)
         ]

@@ -12,6 +12,7 @@ import duckdb
 import msgspec
 import pyarrow.parquet as pq
 
+from pipelines import failures
 from pipelines.folder import DataFolder
 from pipelines.warehouse import checks, lake
 from pipelines.warehouse.columns import LOG_COLUMNS, SCORES
@@ -290,4 +291,11 @@ def check(staged: StagedImport) -> list[checks.Check]:
 
 
 def publish(staged: StagedImport) -> lake.Batch:
-    return lake.publish(staged.folder, staged.stage, staged.name, staged.manifest)
+    batch = lake.publish(staged.folder, staged.stage, staged.name, staged.manifest)
+    for report in staged.reports:
+        failures.clear(staged.folder, work_of(report.file))
+    return batch
+
+
+def work_of(file: str) -> str:
+    return f"import of {printable(tidy_name(Path(file).name))}"

@@ -17,7 +17,7 @@ from ulti_core.rules import RuleSet
 from ulti_core.text import fold, tidy_name
 
 Points = tuple[int, ...]
-_TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|\w*osszesen|osszes|\w*osszeg|vegeredmeny|allas)\b|^[=σ∑]$")
+_TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|\w*osszesen|osszes|\w*osszeg|vegeredmeny|allas)\b|^[=\u03c3∑]$")
 _OPENING = re.compile(r"\b(?:athoz\w+|kezdo|nyito|carried|carry|forward|opening|start)\b")
 _STORY = ("declarer", "contract", "kontra", "rekontra", "szubkontra", "failed", "silent")
 

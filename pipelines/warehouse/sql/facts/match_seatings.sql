@@ -1,4 +1,6 @@
-SELECT rules, population, match_id, coalesce(match, match_id::VARCHAR) AS match, deal_id, day, played_at,
+SELECT rules, population, match_id,
+    coalesce(min(match) OVER (PARTITION BY match_id), match_id::VARCHAR) AS match, deal_id, played_at, position,
+    min(deal_id) OVER (PARTITION BY match_id, file) AS first_of_file,
     coalesce(player, 'seat ' || seat) AS player, seat, score
 FROM {seatings}
 WHERE match_id IS NOT NULL

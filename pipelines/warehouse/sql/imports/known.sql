@@ -1,7 +1,7 @@
 -- Every version of every logged deal, except those of forgotten imports. `shown` is the batch that holds
 -- the version now in the views.
 CREATE TABLE known AS
-SELECT deal_id, revision, run_id, file, evidence, occurrence, shown, match_id, match, rules, population, day,
+SELECT deal_id, revision, run_id, file, record_id, evidence, occurrence, shown, match_id, match, rules, population, day,
     CASE WHEN match IS NOT NULL THEN [player_0, player_1, player_2, dealer] END AS players,
 {identity}
 FROM (

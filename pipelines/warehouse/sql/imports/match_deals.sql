@@ -23,9 +23,11 @@ WHERE arrivals.position = twins.position;
 CREATE OR REPLACE TABLE links AS
 WITH firsts AS (SELECT * FROM arrivals WHERE evidence = 'play' AND position = first_position),
 candidates AS (
-    SELECT position, deal_id, 1 AS preference, firsts.version_key <> known.version_key AS replaces
+    SELECT position, deal_id, 1 AS preference,
+        firsts.version_key NOT IN (arg_max(known.version_key, revision), any_value(now.version_key)) AS replaces
     FROM firsts JOIN known USING (slot_key, content_key)
-    WHERE shown IS NOT NULL
+    JOIN (SELECT deal_id, version_key FROM known WHERE shown IS NOT NULL) AS now USING (deal_id)
+    GROUP BY position, deal_id, firsts.version_key
     UNION ALL
     SELECT position, deal_id, 2, true
     FROM firsts JOIN known USING (slot_key)

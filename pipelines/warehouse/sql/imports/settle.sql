@@ -19,11 +19,12 @@ own_matches AS (
 -- A match goes on from another file if it has the same name and either holds some of the same deals,
 -- or has the same players within a day.
 continued AS (
-    SELECT match, rules, population, known.match_id
-    FROM numbered JOIN known USING (deal_id, match, rules, population)
+    SELECT numbered.match, rules, population, known.match_id
+    FROM numbered JOIN known USING (deal_id, rules, population)
+    WHERE known.match = numbered.match OR known.own_match IS NULL AND known.evidence <> 'play'
     UNION
     SELECT match, rules, population, known.match_id
-    FROM own_matches AS own 
+    FROM own_matches AS own
     JOIN (SELECT DISTINCT match_id, match, rules, population, day, players, evidence, file FROM known WHERE match IS NOT NULL)
         AS known USING (match, rules, population)
     WHERE abs(own.day - known.day) <= 1 AND len(list_intersect(own.players, known.players)) >= 2
@@ -38,6 +39,12 @@ match_ids AS (
 UPDATE settled SET match_id = match_ids.match_id
 FROM numbered JOIN match_ids USING (match, rules, population)
 WHERE settled.position = numbered.position;
+
+-- A deal whose cards replace its row of a sheet stays in that evening's match.
+UPDATE settled SET match_id = known.match_id
+FROM known
+WHERE replaces AND settled.match_id IS NULL AND known.deal_id = settled.deal_id AND shown IS NOT NULL
+    AND known.evidence <> 'play';
 
 INSERT INTO removals
 SELECT shown, deal_id FROM known WHERE shown IS NOT NULL AND deal_id IN (SELECT deal_id FROM settled WHERE replaces);
