@@ -1,6 +1,7 @@
 """The dashboard's entry script: language, filters and the pages."""
 
 import logging
+from pathlib import Path
 
 import streamlit as st
 
@@ -10,19 +11,12 @@ from dashboards.components.text import notice
 from dashboards.components.words import LANGUAGES, say
 from ulti_core.errors import UltiError
 
-PAGES = {
-    "contracts": "bar_chart",
-    "hands": "grid_on",
-    "auction": "gavel",
-    "advisor": "lightbulb",
-    "deals": "playing_cards",
-    "players": "groups",
-    "bots": "smart_toy",
-    "data": "upload_file",
-    "sql": "database",
-}
+# They have no icons, because Streamlit would fetch each from Google as the tab's icon.
+PAGES = ("contracts", "hands", "auction", "advisor", "deals", "players", "bots", "data", "sql")
 
-st.set_page_config(page_title="Ulti Analytics", layout="wide")
+st.set_page_config(
+    page_title="Ulti Analytics", page_icon=Path(__file__).parent / "components/suits/A.svg", layout="wide"
+)
 st.html(stylesheet())
 with st.sidebar:
     preferred = "hu" if (st.context.locale or "").startswith("hu") else "en"
@@ -30,9 +24,7 @@ with st.sidebar:
         "lang", "Language / Nyelv", list(LANGUAGES), preferred, LANGUAGES.__getitem__, st.segmented_control,
         required=True, label_visibility="collapsed",
     )  # fmt: skip
-pages = [
-    st.Page(f"pages/{name}.py", title=say(f"{name}.title"), icon=f":material/{icon}:") for name, icon in PAGES.items()
-]
+pages = [st.Page(f"screens/{name}.py", title=say(f"{name}.title")) for name in PAGES]
 page = st.navigation(pages, expanded=True)
 try:
     with st.sidebar:

@@ -45,7 +45,7 @@ def draw(key: str, traces: Sequence[Trace], height: int, links: Sequence[Sequenc
     for point in event.selection.points if links else ():
         if point["curve_number"] < len(links):
             target = urlsplit(links[point["curve_number"]][point["point_index"]])
-            st.switch_page(f"pages/{target.path}.py", query_params=dict(parse_qsl(target.query)))
+            st.switch_page(f"screens/{target.path}.py", query_params=dict(parse_qsl(target.query)))
 
 
 def hover(label: str, row: Row, success: str = "columns.success_rate") -> str:

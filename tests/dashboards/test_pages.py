@@ -10,13 +10,13 @@ from pipelines.first_run import SAMPLES
 from pipelines.warehouse import lake
 from tests.helpers import ROOT
 
-PAGES = sorted(path.stem for path in (ROOT / "dashboards" / "pages").glob("[a-z]*.py"))
+PAGES = sorted(path.stem for path in (ROOT / "dashboards" / "screens").glob("[a-z]*.py"))
 
 
 def open_page(page, **address):
     app = AppTest.from_file(ROOT / "dashboards" / "app.py", default_timeout=180)
     app.query_params.update(address)
-    app.switch_page(f"pages/{page}.py").run()
+    app.switch_page(f"screens/{page}.py").run()
     text = " ".join(each.proto.body for each in app.get("html"))
     assert not app.exception
     assert catalogue(address.get("lang", "en"))["common.error"] not in text, page

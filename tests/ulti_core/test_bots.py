@@ -59,7 +59,8 @@ def test_a_deal_depends_on_its_seed_and_number_alone(bots):
 
 
 @pytest.mark.parametrize(
-    ("label", "deals", "digest"), [("random v1", 500, "R"), ("club v2", 500, "C"), ("search v1", 4, "S")]
+    ("label", "deals", "digest"),
+    [("random v1", 500, "c63d22eca7fe"), ("club v2", 500, "827eb41704d8"), ("search v1", 4, "eb0ca2336762")],
 )
 def test_a_bot_that_plays_differently_needs_a_new_version(label, deals, digest):
     """The digests pin behaviour, and say nothing of its quality. Change one only together with its version."""

@@ -41,6 +41,8 @@ def read_cell(text: str) -> Cell:
     bare = re.sub(r"^([+-]) ", r"\1", re.sub(r"^\((.*)\)$", r"-\1", bare))
     if bare in ("", "-", "x", "oszto", "oszt", "dealer"):
         return Cell(None, "*" in text or len(bare) > 1)
+    if re.fullmatch(r"-?\d(\.\d+)?e\+?0?\d", bare):  # a spreadsheet's scientific format
+        bare = str(round(float(bare), 6))
     number = _NUMBER.fullmatch(bare)
     if not number or (number[1] and number[3]):
         raise Unreadable(f"{quoted(text)} is not a whole number of points")

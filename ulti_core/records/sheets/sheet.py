@@ -19,6 +19,7 @@ from ulti_core.text import fold, tidy_name
 Points = tuple[int, ...]
 _TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|\w*osszesen|osszes|\w*osszeg|vegeredmeny|allas)\b|^[=\u03c3∑]$")
 _OPENING = re.compile(r"\b(?:athoz\w+|kezdo|nyito|carried|carry|forward|opening|start)\b")
+_DEAL_NUMBER = re.compile(r"\W*|\D{0,10}\d[\d./-]*\D{0,10}|[IVXL]+\.?")
 _STORY = ("declarer", "contract", "kontra", "rekontra", "szubkontra", "failed", "silent")
 
 
@@ -116,7 +117,7 @@ def _rows(layout: Layout) -> Iterator[_Row]:
             row.cells = [read_cell(text) for text in scores] if any(text.strip("*") for text in scores) else []
         except Unreadable as problem:
             row.problem, row.scores_lost = problem, True
-        if row.is_deal and not has_story and re.fullmatch(r"\D*[^\W\d]\D*", fields.get("deal", "")):
+        if row.is_deal and not has_story and not _DEAL_NUMBER.fullmatch(fields.get("deal", "")):
             row.problem = Unreadable(f"{quoted(fields['deal'])} is neither a deal's number nor 'total'")
         if row.is_deal:
             day_text = fields.get("date") or day_text

@@ -108,7 +108,7 @@ logged = context.current().populations.filter("is_logged")
 if len(logged) and selection.population not in logged["population"]:
     first = logged.row(0, named=True)
     st.page_link(
-        "pages/players.py",
+        "screens/players.py",
         label=say("players.to_logs"),
         icon=":material/groups:",
         query_params=address.parameters(rules=first["rules"], population=first["population"]),
