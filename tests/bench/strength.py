@@ -2,6 +2,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
+from random import Random
 
 import numpy as np
 
@@ -162,13 +163,10 @@ def losses(bots: str = "club", deals: int = 4000):
     print(f"all: {sum(lost.values()):.2f}")
 
 
-def advised_and_played(number, samples):
-    """The predicted success of one of the advised bids, and whether it was made at a real table; None if overcalled."""
-    game = Game(RABLO, seed=1, number=number)
-    options = [each for each in advise(game.view().hand, RABLO, samples=samples).options if each.declares >= 0.5]
-    if not options:
-        return None
-    option, bots = options[number % len(options)], Seating(RABLO, [CLUB] * 3, 1, number)
+def made_at_a_table(hand, option, random):
+    """Whether an advised bid is made against fresh hands; None if it is overcalled."""
+    others = random.sample([card for card in CARD_NUMBERS if card not in hand], 20)
+    game, bots = Game(RABLO, dealt=[hand, others[:10], others[10:]]), Seating(RABLO, [CLUB] * 3, 1, 0)
     game.apply(f"discard {option.discard}", f"bid {option.contract}")
     while game.table.board.phase < Phase.TRUMP:
         bots.play(game.table, 1)
@@ -176,13 +174,26 @@ def advised_and_played(number, samples):
         return None
     game.apply(*[f"name_trump {option.trump}"] * bool(game.table.board.phase == Phase.TRUMP))
     bots.play(game.table)
-    return option.success_rate, game.score().made
+    return game.score().made
 
 
-def calibration(hands: int = 20_000, samples: int = 128):
+def advised_and_played(number, samples):
+    """For one hand, by tenths: the predicted success of an advised bid, and its results at six tables."""
+    hand, random = Game(RABLO, seed=1, number=number).view().hand, Random(number)
+    options = [each for each in advise(hand, RABLO, samples=samples).options if each.declares >= 0.5]
+    by_tenth = {min(int(10 * each.success_rate), 9): each for each in reversed(options)}
+    return {
+        tenth: [
+            (each.success_rate, made) for _ in range(6) if (made := made_at_a_table(hand, each, random)) is not None
+        ]
+        for tenth, each in by_tenth.items()
+    }
+
+
+def calibration(hands: int = 3500, samples: int = 400):
     """Predicted success against that achieved, by tenths."""
     results = in_parallel(partial(advised_and_played, samples=samples), range(hands))
-    predicted, made = np.array([each for each in results if each]).T
     for tenth in range(10):
-        own = np.minimum(predicted * 10 // 1, 9) == tenth
-        print(f"{tenth}0%: {own.sum():,} hands, predicted {predicted[own].mean():.1%}, made {made[own].mean():.1%}")
+        own = [each[tenth] for each in results if each.get(tenth)]
+        predicted, made = np.mean([table for tables in own for table in tables], axis=0)
+        print(f"{tenth}0%: {len(own):,} hands, predicted {predicted:.1%}, made {made:.1%}")
