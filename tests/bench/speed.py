@@ -3,9 +3,9 @@ import os
 import time
 from collections import defaultdict
 from functools import partial
+from itertools import islice
 
 from pipelines.first_run import SAMPLES
-from pipelines.warehouse.export import export
 from pipelines.warehouse.simulation import Order, simulate
 from pipelines.warehouse.workers import Workers
 from tests.bench.tools import best_seconds, cost_of, scratch_folder, share, yardstick
@@ -40,10 +40,11 @@ def selfplay():
 def ingest():
     """The whole command on one core, with records that the club bot played."""
     with scratch_folder() as source:
-        simulate(source, [Order(load_rules(), Lineup.of("club"), 1_000_000, 1)], Workers())
-        export(source, source.root / "1000000.jsonl")
+        # In processes of their own: a child's peak memory starts from its parent's.
+        cost_of("simulate", "--deals", 1_000_000, "--seed", 1)
+        cost_of("export", source.root / "1000000.jsonl")
         with (source.root / "1000000.jsonl").open("rb") as lines:
-            (source.root / "100000.jsonl").write_bytes(b"".join(next(lines) for _ in range(100_000)))
+            (source.root / "100000.jsonl").write_bytes(b"".join(islice(lines, 100_000)))
         reading, costs = yardstick(), []
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
         for records in (100_000, 1_000_000):
