@@ -48,12 +48,12 @@ def draw(key: str, traces: Sequence[Trace], height: int, links: Sequence[Sequenc
             st.switch_page(f"screens/{target.path}.py", query_params=dict(parse_qsl(target.query)))
 
 
-def hover(label: str, row: Row, success: str = "columns.success_rate") -> str:
+def hover(label: str, row: Row) -> str:
     return "<br>".join(
         (
             f"<b>{plain(label)}</b>",
             f"n = {number(row['deals'])}",
-            f"{say(success)}: {rate_with_interval(row)}",
+            f"{row.get('rate_name') or say('columns.success_rate')}: {rate_with_interval(row)}",
             f"{say('columns.ev')}: {mean_with_interval(row)}",
         )
     )
@@ -156,11 +156,12 @@ def ranking(
     draw(
         key,
         traces,
-        95 + len(order) * (18 + 8 * len(series)) + 50 * (len(order) < 5),
+        95 + len(order) * max(34, 18 + 8 * len(series)) + 50 * (len(order) < 5),
         [[link(row) for row in rows] for link, rows in zip(links, rows_of, strict=False)],
         xaxis=measure_axis(measure, axis_title),
         yaxis=names | {"showgrid": measure == "success", "zeroline": False},
         barmode="overlay",
+        margin={"l": 0, "r": 10, "t": 56, "b": 0},  # room for any legend, so that rows line up between charts
     )
 
 

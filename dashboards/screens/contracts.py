@@ -37,7 +37,12 @@ def stats_of(chosen: Selection) -> pl.DataFrame:
 
 
 def main_rates(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(success_rate="main_rate", success_low="main_low", success_high="main_high")
+    return frame.with_columns(
+        success_rate="main_rate",
+        success_low="main_low",
+        success_high="main_high",
+        rate_name=pl.lit(say("columns.main_rate")),
+    )
 
 
 def link_to(chosen: Selection) -> Link:

@@ -103,6 +103,7 @@ def test_the_views_of_one_deal(ulti, tmp_path, sql):
     ]
     assert sql("SELECT trumps, top_trumps, seven, side_aces, marriages, voids FROM hands") == [(0, 0, False, 0, 1, 2)]
     assert sql("SELECT break_even FROM contracts WHERE contract = 'ulti'") == [(pytest.approx(2 / 3),)]
+    assert sql("SELECT break_even FROM contracts WHERE contract = '40-100 ulti'") == [(None,)]
 
 
 def test_a_deal_that_ends_in_mid_trick_has_no_winner_for_it(ulti, tmp_path, sql):
