@@ -1,1 +1,1 @@
-"""The Streamlit dashboard. It reads through `pipelines.warehouse` alone."""
+"""The Streamlit dashboard. It reads through `pipelines.statistics`."""

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pipelines import cli
-from pipelines.folder import DataFolder
-from pipelines.warehouse.database import prepare
-from pipelines.warehouse.sql_command import run_query
+from pipelines.lake.folder import DataFolder
+from pipelines.statistics.database import prepare
+from pipelines.statistics.sql_command import run_query
 from tests.helpers import CASES
 
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"

@@ -4,11 +4,11 @@ import csv
 import json
 from datetime import date, timedelta
 
-from pipelines.first_run import SAMPLES
-from ulti_core.ledger import log_at, parts_at
-from ulti_core.records.writing import to_record
+from pipelines.service.first_run import SAMPLES
+from ulti_core.analysis.selfplay import Lineup, play
+from ulti_core.game.ledger import log_at, parts_at
+from ulti_core.game.writing import to_record
 from ulti_core.rules import load_rules
-from ulti_core.selfplay import Lineup, play
 
 PLAYERS = ["Anna", "Bálint", "Csenge", "Dénes"]
 EVENINGS, DEALS = 6, 24

@@ -5,9 +5,9 @@ import tomllib
 
 import pytest
 
-from pipelines.first_run import SAMPLES
-from pipelines.settings import Settings, load_settings
-from pipelines.warehouse.queries import sql_files
+from pipelines.lake.settings import Settings, load_settings
+from pipelines.service.first_run import SAMPLES
+from pipelines.statistics.queries import sql_files
 from tests.helpers import ROOT
 from ulti_core.rules import load_rules
 

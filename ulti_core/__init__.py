@@ -5,9 +5,9 @@ from typing import Any
 
 # Loaded on first use, so that a command which needs no engine does not wait for numba.
 _HOMES = {
-    "Action": "actions",
-    "Game": "game",
-    "View": "view",
+    "Action": "game.actions",
+    "Game": "game.game",
+    "View": "game.view",
     "IllegalAction": "errors",
     "load_rules": "rules",
     "verify_file": "records.verify",

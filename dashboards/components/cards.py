@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dashboards.components.text import Markup, safe
 from dashboards.components.words import say, term
-from ulti_core.cards import SUIT_NAMES, SUITS
+from ulti_core.game.cards import SUIT_NAMES, SUITS
 
 _HERE = Path(__file__).parent
 

@@ -10,12 +10,12 @@ import streamlit as st
 from dashboards.components import address
 from dashboards.components.text import notice
 from dashboards.components.words import say
-from pipelines import failures, nights
-from pipelines.folder import DataFolder
-from pipelines.settings import load_settings
-from pipelines.warehouse import lake
-from pipelines.warehouse.database import prepare
-from pipelines.warehouse.snapshot import Selection, Snapshot
+from pipelines.lake import failures, store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.settings import load_settings
+from pipelines.simulation import calendar
+from pipelines.statistics.database import prepare
+from pipelines.statistics.snapshot import Selection, Snapshot
 from ulti_core.bots.seating import BOTS
 from ulti_core.rules import DEFAULT_RULES
 
@@ -65,7 +65,7 @@ def _open(folder: DataFolder, state: tuple[object, ...]) -> tuple[Snapshot, pl.D
 def draw_filters() -> None:
     """Draw the sidebar's filters, and make the context of this run."""
     folder = DataFolder.default()
-    state = (*(path.name for path in lake.batch_paths(folder)), time.time() // _FRESH_SECONDS)
+    state = (*(path.name for path in store.batch_paths(folder)), time.time() // _FRESH_SECONDS)
     warehouse, populations = _open(folder, state)
     selection = None if populations.is_empty() else _choose(warehouse, populations)
     st.session_state["context"] = Context(warehouse, populations, selection)
@@ -109,6 +109,6 @@ def draw_alarms() -> None:
 def draw_missed_nights() -> None:
     folder = current().warehouse.folder
     nightly = load_settings(folder).nightly
-    missed = nights.missed_nights(folder, nightly, datetime.now(UTC) - _TIME_FOR_A_NIGHT)
+    missed = calendar.missed_nights(folder, nightly, datetime.now(UTC) - _TIME_FOR_A_NIGHT)
     if missed and nightly.enabled:
         notice(say("data.missed", nights=", ".join(map(str, missed))), warning=True)

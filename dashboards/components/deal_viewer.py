@@ -10,15 +10,15 @@ from dashboards.components import address, cards, charts
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import note, notice, section, tiles
 from dashboards.components.words import number, say, term
-from pipelines.warehouse.snapshot import Snapshot
-from pipelines.warehouse.stored import log_of, record_of
-from ulti_core.cards import SUITS
+from pipelines.lake.stored import log_of, record_of
+from pipelines.statistics.snapshot import Snapshot
+from ulti_core.analysis.review import Review, review
 from ulti_core.errors import UltiError
+from ulti_core.game.cards import SUITS
+from ulti_core.game.ledger import Log
+from ulti_core.game.stepping import Scene, scenes
 from ulti_core.kernel.codes import NONE, Ending
-from ulti_core.ledger import Log
-from ulti_core.review import Review, review
 from ulti_core.rules import RuleSet
-from ulti_core.stepping import Scene, scenes
 
 Deal = Mapping[str, Any]
 

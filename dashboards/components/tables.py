@@ -10,7 +10,7 @@ import streamlit as st
 from dashboards.components import address
 from dashboards.components.text import Markup, safe
 from dashboards.components.words import number, percent, points, say, term
-from ulti_core.text import spreadsheet_safe
+from ulti_core.text.words import spreadsheet_safe
 
 THIN = 30  # deals; fewer are drawn faint
 MOST_ROWS = 300

@@ -10,10 +10,10 @@ from dashboards.components import address, cards, charts, context
 from dashboards.components.tables import Row, download, draw_rows, interval
 from dashboards.components.text import note, notice, tiles, title
 from dashboards.components.words import number, percent, points, say, term
-from ulti_core import advice
-from ulti_core.cards import CARDS, RANKS, SUITS
+from ulti_core.analysis import advice
 from ulti_core.errors import Unreadable
-from ulti_core.records.spelling import read_cards
+from ulti_core.game.cards import CARDS, RANKS, SUITS
+from ulti_core.game.spelling import read_cards
 from ulti_core.rules import RuleLibrary, RuleSet
 
 EXAMPLE = "HA HK HO H9 H7 BA BT B8 LA L9 AU A8"

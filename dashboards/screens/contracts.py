@@ -9,7 +9,7 @@ from dashboards.components import address, charts, context
 from dashboards.components.tables import FIGURES, THIN, Link, Row, deals_link, folded_table, interval, table
 from dashboards.components.text import note, section, tiles, title
 from dashboards.components.words import number, percent, points, say, term
-from pipelines.warehouse.snapshot import Selection
+from pipelines.statistics.snapshot import Selection
 
 MOST_PLAYED = 15
 PARTS = """

@@ -11,7 +11,7 @@ from dashboards.components import address, cards, context
 from dashboards.components.tables import MOST_ROWS, Row, download, draw_rows, table
 from dashboards.components.text import Markup, note, notice, section, tiles, title
 from dashboards.components.words import number, say, term
-from pipelines.warehouse.imports.ingest import COUNTS, ingest
+from pipelines.imports.ingest import COUNTS, ingest
 from ulti_core.records.json_reader import played_cards
 from ulti_core.records.sheets import Cells
 from ulti_core.records.verify import Verifier

@@ -9,7 +9,7 @@ from dashboards.components import address, charts, context
 from dashboards.components.tables import FIGURES, THIN, Row, deals_link, folded_table, table
 from dashboards.components.text import note, notice, section, title
 from dashboards.components.words import say, term
-from pipelines.warehouse.snapshot import Selection
+from pipelines.statistics.snapshot import Selection
 
 MOST_PLAYERS, MOST_MATCHES = 20, 100
 GAINED = {"success_rate": "columns.gained"}

@@ -6,9 +6,9 @@ from dashboards.components import address, context
 from dashboards.components.tables import download, draw_rows
 from dashboards.components.text import note, notice, section, title
 from dashboards.components.words import number, say
-from pipelines.warehouse import console
-from pipelines.warehouse.database import column_comment, example_queries, view_comment
-from pipelines.warehouse.queries import sql_files
+from pipelines.statistics import console
+from pipelines.statistics.database import column_comment, example_queries, view_comment
+from pipelines.statistics.queries import sql_files
 from ulti_core.errors import UltiError
 
 title("sql")

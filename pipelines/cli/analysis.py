@@ -16,7 +16,7 @@ app = typer.Typer()
 @app.command()
 def solve(file: Path, rules: Rules = "rablo", as_json: AsJson = False) -> None:
     """Solve open-card positions exactly. The file has one JSON object a line."""
-    from ulti_core.solver.positions import solve_file
+    from ulti_core.analysis.positions import solve_file
 
     answers = []
     for answer in solve_file(file, find_rules(rules), library()):
@@ -41,7 +41,7 @@ def advise(
     as_json: AsJson = False,
 ) -> None:
     """Rank what to do with a hand."""
-    from ulti_core import advice
+    from ulti_core.analysis import advice
 
     answer = advice.advise(" ".join(cards), find_rules(rules), over, bidder == "next", samples)
     if as_json:
@@ -68,10 +68,10 @@ def advise(
 @app.command()
 def review(deal_id: Annotated[int, typer.Argument(min=0, max=2**63 - 1)], as_json: AsJson = False) -> None:
     """Show where a stored deal was won or lost."""
-    from pipelines.warehouse.snapshot import Snapshot
-    from pipelines.warehouse.stored import log_of
+    from pipelines.lake.stored import log_of
+    from pipelines.statistics.snapshot import Snapshot
+    from ulti_core.analysis.review import review as review_deal
     from ulti_core.records.model import seat_name
-    from ulti_core.review import review as review_deal
 
     snapshot = Snapshot(ready_folder())
     deal = snapshot.deal(deal_id)

@@ -45,18 +45,18 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Let bots play, replay every deal, and store them."""
-    from pipelines.settings import load_settings
-    from pipelines.warehouse import simulation
-    from pipelines.warehouse.workers import Workers
-    from ulti_core.selfplay import Lineup
+    from pipelines.lake.settings import load_settings
+    from pipelines.simulation import self_play
+    from pipelines.simulation.workers import Workers
+    from ulti_core.analysis.selfplay import Lineup
 
-    order = simulation.Order(find_rules(rules), Lineup.of(bots, players, match_length), deals, seed)
+    order = self_play.Order(find_rules(rules), Lineup.of(bots, players, match_length), deals, seed)
     folder = ready_folder()
     settings = load_settings(folder)
     pool = Workers(workers or settings.workers, scheduler or (None if workers else settings.scheduler))
     started = time.perf_counter()
     with progress_bar("Playing", deals) as advance:
-        plan = simulation.simulate(folder, [order], pool, advance)
+        plan = self_play.simulate(folder, [order], pool, advance)
     seconds = time.perf_counter() - started
     seed = plan.streams[0].seed if plan.streams else seed
     if plan.already_stored:
@@ -85,9 +85,9 @@ def duel(
     as_json: AsJson = False,
 ) -> None:
     """Play one A against two B, each deal in all three seats, and store the result."""
-    from pipelines.warehouse.duels import run_duel
-    from pipelines.warehouse.workers import Workers
-    from ulti_core.duel import load_bot
+    from pipelines.simulation.duels import run_duel
+    from pipelines.simulation.workers import Workers
+    from ulti_core.analysis.duel import load_bot
 
     with redirect_stdout(sys.stderr), progress_bar("Playing", deals) as advance:  # a user's bot may print
         bots = load_bot(bot), load_bot(opponents)
@@ -104,9 +104,9 @@ def night(
     day: Annotated[datetime | None, typer.Argument(formats=["%Y-%m-%d"], help="By default, the latest.")] = None,
 ) -> None:
     """Run one night of the settings now, without Dagster."""
-    from pipelines.nightly import run_night
-    from pipelines.nights import latest_night
-    from pipelines.settings import load_settings
+    from pipelines.lake.settings import load_settings
+    from pipelines.simulation.calendar import latest_night
+    from pipelines.simulation.night import run_night
 
     folder = ready_folder()
     settings = load_settings(folder)
@@ -124,7 +124,7 @@ def fit(
 ) -> None:
     """Fit the club bot's model from nothing, until a round gains nothing. It takes about a quarter of an hour."""
     from ulti_core.bots import model
-    from ulti_core.bots.fitting import rounds
+    from ulti_core.training import rounds
 
     folder.mkdir(parents=True, exist_ok=True)
     for each in rounds.fit(rounds.Course(int(card_points), seed)):

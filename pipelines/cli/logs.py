@@ -96,7 +96,7 @@ def ingest(
     as_json: AsJson = False,
 ) -> None:
     """Check logs and score sheets, and store them."""
-    from pipelines.warehouse.imports import ingest as imports
+    from pipelines.imports import ingest as imports
 
     verifier, files, folder = _verifier(rules, force_rules, cells), _files(paths), ready_folder()
     messages, wrong = list[str](), 0
@@ -129,7 +129,7 @@ def forget(
     as_json: AsJson = False,
 ) -> None:
     """Take imports back out of the warehouse. Alone, it lists them."""
-    from pipelines.warehouse.sql_command import run_query
+    from pipelines.statistics.sql_command import run_query
 
     folder = ready_folder()
     if not imports:
@@ -141,7 +141,7 @@ def forget(
         with run_query(folder, listing) as result:
             say_table([column[0] for column in result.description], result.fetchall())
         return
-    from pipelines.warehouse.imports.forget import forget as take_back
+    from pipelines.imports.forget import forget as take_back
 
     done = take_back(folder, imports)
     if as_json:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipelines.folder import DataFolder
+from pipelines.lake.folder import DataFolder
 
 if TYPE_CHECKING:
     from ulti_core.rules import RuleLibrary, RuleSet
@@ -26,6 +26,6 @@ def find_rules(name_or_path: str) -> "RuleSet":
 
 
 def ready_folder() -> DataFolder:
-    from pipelines.warehouse.database import prepare
+    from pipelines.statistics.database import prepare
 
     return prepare(DataFolder.default())

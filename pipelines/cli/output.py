@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import msgspec
 
-from ulti_core.text import printable
+from ulti_core.text.words import printable
 
 NOT_ALL_OK, COULD_NOT_RUN = 1, 2
 _JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")

@@ -4,12 +4,12 @@ from msgspec import inspect
 
 from pipelines.cli.options import find_rules
 from pipelines.cli.output import say, say_json, say_table
-from pipelines.folder import DataFolder
+from pipelines.lake.folder import DataFolder
 from ulti_core.errors import RulesError
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.rules.options import Options
-from ulti_core.tables import toml_value
+from ulti_core.text.tables import toml_value
 
 
 def listing(library: RuleLibrary) -> list[dict[str, object]]:
@@ -28,7 +28,7 @@ def find_any(name: str) -> RuleSet:
     try:
         return find_rules(name)
     except RulesError as problem:
-        from pipelines.warehouse.rule_sets import StoredRuleSets
+        from pipelines.lake.rule_sets import StoredRuleSets
 
         is_missing = str(problem).startswith("There is no rule set")
         try:

@@ -10,9 +10,9 @@ import typer
 
 from pipelines.cli.options import AsJson, ready_folder
 from pipelines.cli.output import NOT_ALL_OK, as_json, note, progress_bar, say, say_json, say_table
-from pipelines.folder import DataFolder
+from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError
-from ulti_core.text import spreadsheet_safe
+from ulti_core.text.words import spreadsheet_safe
 
 app = typer.Typer()
 _TABLE_ROWS = 10_000
@@ -25,7 +25,7 @@ def sql(
     json_array: AsJson = False,
 ) -> None:
     """Query the warehouse. `show tables` lists the views."""
-    from pipelines.warehouse.sql_command import run_query
+    from pipelines.statistics.sql_command import run_query
 
     with run_query(ready_folder(), query) as result:
         header = [column[0] for column in result.description]
@@ -57,7 +57,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write deals as records, or as a database that stands alone."""
-    from pipelines.warehouse.export import export as write_out
+    from pipelines.statistics.export import export as write_out
 
     if file.exists() and file.stat().st_size and not overwrite:
         raise UltiError(f"{file} exists. Choose another name, or add --overwrite.")
@@ -79,11 +79,12 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check every batch against its checksums, and replay the stored deals."""
-    from pipelines.warehouse import lake, upkeep
-    from pipelines.warehouse.database import prepare
+    from pipelines.lake import store
+    from pipelines.service import upkeep
+    from pipelines.statistics.database import prepare
 
     folder, diagnoses = prepare(DataFolder.default(), refresh=True), []
-    with progress_bar("Checking", len(lake.batch_paths(folder))) as advance:
+    with progress_bar("Checking", len(store.batch_paths(folder))) as advance:
         for diagnosis in upkeep.examine(folder, replay=not quick):
             diagnoses.append(diagnosis)
             advance(1)
@@ -111,7 +112,8 @@ def prune(
     as_json: AsJson = False,
 ) -> None:
     """Free old simulated deals. Their statistics stay, and logs are never touched."""
-    from pipelines.warehouse import lake, upkeep
+    from pipelines.lake import store
+    from pipelines.service import upkeep
 
     if (older_than is None) == (before is None):
         raise UltiError("Say which deals to free: either --older-than DAYS or --before DATE.")
@@ -120,7 +122,7 @@ def prune(
     cutoff = before.date() if before else date.today() - timedelta((older_than or 0) - 1)
     batches = upkeep.prunable(folder, cutoff)
     deals = sum(stream.stop - stream.start for batch in batches for stream in batch.manifest.streams)
-    size = sum(file.size for batch in batches for name, file in batch.manifest.files.items() if lake.is_shard(name))
+    size = sum(file.size for batch in batches for name, file in batch.manifest.files.items() if store.is_shard(name))
     if not dry_run:
         upkeep.prune(folder, batches)
     if as_json:

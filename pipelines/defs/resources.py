@@ -6,10 +6,9 @@ from typing import Any, Self
 
 import dagster as dg
 
-from pipelines import failures
-from pipelines.folder import DataFolder
-from pipelines.warehouse import checks, lake
-from pipelines.warehouse.database import prepare
+from pipelines.lake import checks, failures, store
+from pipelines.lake.folder import DataFolder
+from pipelines.statistics.database import prepare
 from ulti_core.errors import UltiError
 
 
@@ -20,7 +19,7 @@ class WriterLock(dg.ConfigurableResource):  # type: ignore[type-arg]
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        with lake.exclusive(prepare(DataFolder.default()), self.activity):
+        with store.exclusive(prepare(DataFolder.default()), self.activity):
             yield self
 
 

@@ -6,15 +6,16 @@ from datetime import UTC, datetime
 import dagster as dg
 import msgspec
 
-from pipelines.defs.logs import ImportConfig
-from pipelines.defs.nights import settings_at_load
-from pipelines.folder import DataFolder
-from pipelines.inbox import Watch
-from pipelines.nights import missed_nights, switch_on
-from pipelines.settings import load_settings
-from pipelines.warehouse import lake, simulation
-from pipelines.warehouse.database import prepare
-from pipelines.warehouse.imports import ingest
+from pipelines.defs.imports import ImportConfig
+from pipelines.defs.simulation import settings_at_load
+from pipelines.imports import ingest
+from pipelines.imports.inbox import Watch
+from pipelines.lake import store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.settings import load_settings
+from pipelines.simulation import self_play
+from pipelines.simulation.calendar import missed_nights, switch_on
+from pipelines.statistics.database import prepare
 
 ATTEMPTS = 3  # at a night or a file, before it is left to the user
 _GRACE_SECONDS = 300  # in which the schedule's own run appears, or a new run takes its lock
@@ -39,7 +40,7 @@ def nightly_schedule(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
 
 def _is_busy(instance: dg.DagsterInstance, job: str, activity: str) -> bool:
     """Whether a run is at work. One that was killed still looks so to Dagster, but holds no lock: fail it."""
-    is_locked = lake.is_locked(DataFolder.default(), activity)
+    is_locked = store.is_locked(DataFolder.default(), activity)
     for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_UNFINISHED)):
         has_begun = record.dagster_run.status != dg.DagsterRunStatus.QUEUED
         if is_locked or not has_begun or time.time() - record.update_timestamp.timestamp() < _GRACE_SECONDS:
@@ -61,7 +62,7 @@ def catch_up_sensor(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.S
     if not nightly.enabled or _schedule_is_stopped(context.instance):
         return dg.SkipReason("The nightly schedule is off.")
     switch_on(folder, nightly, now)
-    if _is_busy(context.instance, nightly_job.name, simulation.KIND):
+    if _is_busy(context.instance, nightly_job.name, self_play.KIND):
         return dg.SkipReason("A night is running.")
     for night in missed_nights(folder, nightly, datetime.fromtimestamp(now.timestamp() - _GRACE_SECONDS, UTC)):
         tried = context.instance.get_runs_count(

@@ -2,9 +2,9 @@
 
 import dagster as dg
 
-from pipelines.folder import DataFolder
-from pipelines.warehouse.database import prepare
-from pipelines.warehouse.sql_command import run_query
+from pipelines.lake.folder import DataFolder
+from pipelines.statistics.database import prepare
+from pipelines.statistics.sql_command import run_query
 
 _LARGEST = """
     SELECT rules, population, contract, deals, round(success_rate, 3) AS success_rate, round(ev, 2) AS ev

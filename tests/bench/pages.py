@@ -1,17 +1,17 @@
 from functools import partial
 from pathlib import Path
 
-from pipelines import services
-from pipelines.first_run import fill_if_empty
-from pipelines.folder import DataFolder
-from pipelines.warehouse.simulation import Order, simulate
-from pipelines.warehouse.workers import Workers
+from pipelines.lake.folder import DataFolder
+from pipelines.service import servers
+from pipelines.service.first_run import fill_if_empty
+from pipelines.simulation.self_play import Order, simulate
+from pipelines.simulation.workers import Workers
 from tests.bench.tools import best_seconds, scratch_folder
 from tests.browser import browser_page, visit
 from tests.dashboards.test_pages import PAGES, open_page
 from tests.helpers import free_port
+from ulti_core.analysis.selfplay import Lineup
 from ulti_core.rules import load_rules
-from ulti_core.selfplay import Lineup
 
 
 def dashboard(deals: int = 10_000_000):
@@ -26,8 +26,8 @@ def dashboard(deals: int = 10_000_000):
 
 def screenshots(target: Path, height: int = 1300):
     """Every page in both languages, from the warehouse in ULTI_DATA."""
-    service = services.dashboard(free_port())
-    with services.running(DataFolder.default(), [service]):
+    service = servers.dashboard(free_port())
+    with servers.running(DataFolder.default(), [service]):
         for language, scheme in ("en", "light"), ("hu", "dark"):
             with browser_page(viewport={"width": 1400, "height": height}, color_scheme=scheme) as page:
                 for name in PAGES:

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 import duckdb
 import msgspec
 
-from pipelines.nightly import run_night
-from pipelines.settings import Settings
-from pipelines.warehouse import lake
+from pipelines.lake import store
+from pipelines.lake.settings import Settings
+from pipelines.simulation.night import run_night
 from tests.bench.tools import best_seconds, cost_of, scratch_folder
 
 
@@ -38,15 +38,15 @@ def years(nights: int = 1096):
         seconds = best_seconds(lambda: run_night(folder, Settings(), date(2026, 1, 1), lambda _: None), times=1)
         print(f"a default night: {seconds:.0f} s, {size_of(folder) / 1e6:.0f} MB")
         before = min(cost_of("simulate", "--deals", 1000) for _ in range(2))
-        for batch in [lake.batches(folder, kind)[0] for kind in ("simulation", "study")]:
+        for batch in [store.batches(folder, kind)[0] for kind in ("simulation", "study")]:
             for night in range(1, nights):
                 copy = folder.batches / f"{batch.name[:-6]}{night + 10:06}"
-                shutil.copytree(batch.path, copy, copy_function=os.link, ignore=shutil.ignore_patterns(lake.MANIFEST))
+                shutil.copytree(batch.path, copy, copy_function=os.link, ignore=shutil.ignore_patterns(store.MANIFEST))
                 streams = [
                     msgspec.structs.replace(each, night=each.night + timedelta(night))
                     for each in batch.manifest.streams
                 ]
-                (copy / lake.MANIFEST).write_bytes(
+                (copy / store.MANIFEST).write_bytes(
                     msgspec.json.encode(msgspec.structs.replace(batch.manifest, streams=streams))
                 )
         after = min(cost_of("simulate", "--deals", 1000) for _ in range(2))

@@ -5,15 +5,15 @@ from collections import defaultdict
 from functools import partial
 from itertools import islice
 
-from pipelines.first_run import SAMPLES
-from pipelines.warehouse.simulation import Order, simulate
-from pipelines.warehouse.workers import Workers
+from pipelines.service.first_run import SAMPLES
+from pipelines.simulation.self_play import Order, simulate
+from pipelines.simulation.workers import Workers
 from tests.bench.tools import best_seconds, cost_of, scratch_folder, share, yardstick
 from tests.helpers import CASES, SWEEP_HANDS, write_records
-from ulti_core.cards import SUITS, spell
+from ulti_core.analysis.positions import GOALS, solve_file
+from ulti_core.analysis.selfplay import Lineup, play
+from ulti_core.game.cards import SUITS, spell
 from ulti_core.rules import RuleLibrary, load_rules
-from ulti_core.selfplay import Lineup, play
-from ulti_core.solver.positions import GOALS, solve_file
 
 SOLVE_MS_OF_PEER_TIMES = 1.7
 

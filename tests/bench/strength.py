@@ -6,19 +6,22 @@ from random import Random
 
 import numpy as np
 
-from pipelines.warehouse.duels import run_duel
-from pipelines.warehouse.simulation import Order, simulate
-from pipelines.warehouse.sql_command import run_query
-from pipelines.warehouse.workers import Workers, all_cores
+from pipelines.simulation.duels import run_duel
+from pipelines.simulation.self_play import Order, simulate
+from pipelines.simulation.workers import Workers, all_cores
+from pipelines.statistics.sql_command import run_query
 from tests.bench.speed import positions
 from tests.bench.tools import mean_and_interval, scratch_folder
 from tests.helpers import memory_of
 from ulti_core import Game
-from ulti_core.advice import advise
+from ulti_core.analysis.advice import advise
+from ulti_core.analysis.review import open_card_steps
+from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.model import brains_for
 from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.bots.table import Players, play_for_score, play_on_quickly, seat_club
-from ulti_core.cards import CARD_NUMBERS
+from ulti_core.game.cards import CARD_NUMBERS
+from ulti_core.game.ledger import log_at
 from ulti_core.kernel.codes import Move, Part, Phase
 from ulti_core.kernel.jit import entry
 from ulti_core.kernel.live import hands_of
@@ -26,11 +29,8 @@ from ulti_core.kernel.native import copy, local
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.state import Table
 from ulti_core.kernel.turns import action, apply_action, start
-from ulti_core.ledger import log_at
-from ulti_core.review import open_card_steps
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import extend
-from ulti_core.selfplay import Lineup, play
 from ulti_core.solver.api import OpenCards
 
 RABLO, CLUB, SEARCH = load_rules(), BOTS["club"].kind, BOTS["search"].kind

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from pipelines.folder import DataFolder
-from pipelines.warehouse.database import prepare
+from pipelines.lake.folder import DataFolder
+from pipelines.statistics.database import prepare
 from tests.helpers import CASES, ULTI
 
 YARDSTICK = CASES.parent / "bench" / "yardstick.py"

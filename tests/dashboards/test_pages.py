@@ -6,8 +6,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from dashboards.components.words import catalogue
-from pipelines.first_run import SAMPLES
-from pipelines.warehouse import lake
+from pipelines.lake import store
+from pipelines.service.first_run import SAMPLES
 from tests.helpers import ROOT
 
 PAGES = sorted(path.stem for path in (ROOT / "dashboards" / "screens").glob("[a-z]*.py"))
@@ -73,7 +73,7 @@ def test_the_books_deals_show_on_the_dashboard(ulti, cases):
 def test_damage_failures_and_missed_nights_show(ulti, folder):
     for _ in range(2):
         ulti("simulate", "--deals", 100)
-    (lake.batch_paths(folder, "simulation")[0] / "part_counts.parquet").write_text("rubbish")
+    (store.batch_paths(folder, "simulation")[0] / "part_counts.parquet").write_text("rubbish")
     folder.first_night.write_text("2020-01-01")
     folder.settings.write_text('[nightly]\nsimulations = [{deals = 1, rules = "nope"}]')
     assert ulti("night").status == 2

@@ -9,12 +9,12 @@ from datetime import UTC, date, datetime, timedelta
 import dagster as dg
 import pytest
 
-from pipelines import failures, nights
 from pipelines.definitions import defs
 from pipelines.defs import schedules
-from pipelines.inbox import Watch
-from pipelines.settings import Nightly, load_settings
-from pipelines.warehouse import simulation
+from pipelines.imports.inbox import Watch
+from pipelines.lake import failures
+from pipelines.lake.settings import Nightly, load_settings
+from pipelines.simulation import calendar, self_play
 from tests.helpers import ROOT, dated, sweep, write_records
 from tests.pipelines.test_faults import spoil_a_score
 from ulti_core.errors import UltiError
@@ -69,12 +69,12 @@ def test_a_night_runs_checks_and_publishes_and_running_it_again_is_harmless(inst
 
 
 def test_a_failed_check_blocks_publishing_and_shows_until_the_night_succeeds(instance, sql, folder, monkeypatch):
-    def play_badly(plan, workers, play=simulation.play):
+    def play_badly(plan, workers, play=self_play.play):
         play(plan, workers)
         spoil_a_score(plan.shards[0].path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(simulation, "play", play_badly)
+        patch.setattr(self_play, "play", play_badly)
         result = run("nightly", instance, partition_key="2026-03-13")
     assert not result.success
     assert {check.check_name for check in result.get_asset_check_evaluations() if not check.passed} == {
@@ -119,7 +119,7 @@ def test_a_dead_run_does_not_block_the_next(instance, folder, monkeypatch):
 @pytest.mark.parametrize("start", [datetime(2026, 3, 26, 12, tzinfo=UTC), datetime(2026, 10, 22, 12, tzinfo=UTC)])
 def test_a_change_of_the_clocks_neither_skips_nor_doubles_a_night(start):
     nightly = Nightly(timezone="Europe/Budapest")
-    seen = [nights.latest_night(nightly, start + timedelta(minutes=10 * step)) for step in range(6 * 24 * 6)]
+    seen = [calendar.latest_night(nightly, start + timedelta(minutes=10 * step)) for step in range(6 * 24 * 6)]
     assert seen == sorted(seen)
     assert sorted(set(seen)) == [start.date() + timedelta(days) for days in range(7)]
 

@@ -12,13 +12,14 @@ import duckdb
 import pyarrow.parquet as pq
 import pytest
 
-from pipelines.folder import DataFolder
-from pipelines.warehouse import lake, simulation
-from pipelines.warehouse.snapshot import Snapshot
-from pipelines.warehouse.workers import Workers
+from pipelines.lake import store
+from pipelines.lake.folder import DataFolder
+from pipelines.simulation import self_play
+from pipelines.simulation.workers import Workers
+from pipelines.statistics.snapshot import Snapshot
 from tests.helpers import ULTI, dated, free_port, sweep, wait_until, write_records
+from ulti_core.analysis.selfplay import Lineup
 from ulti_core.rules import load_rules
-from ulti_core.selfplay import Lineup
 
 SIMULATE = ["simulate", "--bots", "random", "--seed", "1", "--deals"]
 WHOLE = "SELECT count(*), count(DISTINCT deal_id), (SELECT coalesce(sum(deals), 0) FROM contract_stats) FROM deals"
@@ -111,8 +112,8 @@ def spoil_a_score(path):
 
 
 def test_one_deal_that_does_not_replay_stops_the_batch(folder, ulti, sql):
-    plan = simulation.make_plan(folder, [simulation.Order(load_rules(), Lineup.of("random"), 100, 1)])
-    simulation.play(plan, Workers())
+    plan = self_play.make_plan(folder, [self_play.Order(load_rules(), Lineup.of("random"), 100, 1)])
+    self_play.play(plan, Workers())
     spoil_a_score(plan.shards[0].path)
     done = ulti(*SIMULATE, 100)
     assert (done.status, "fail to replay" in done.err, sql(WHOLE)) == (2, True, [(0, 0, 0)])
@@ -164,7 +165,7 @@ def test_a_cluster_gives_the_same_deals_though_a_worker_is_killed(folder, ulti, 
 def test_doctor_names_damage_and_the_rest_still_shows(folder, ulti, sql):
     for deals in (100, 200, 300, 400):
         ulti(*SIMULATE, deals)
-    first, second, third, _ = lake.batch_paths(folder, "simulation")
+    first, second, third, _ = store.batch_paths(folder, "simulation")
     (shard,) = first.glob("simulated-*")
     shard.write_bytes(shard.read_bytes()[:-8] + bytes(8))  # the same size
     (second / "contract_counts.parquet").unlink()
@@ -181,12 +182,12 @@ def test_doctor_names_damage_and_the_rest_still_shows(folder, ulti, sql):
 
 def test_doctor_replays_deals_that_their_checksum_cannot_fault(folder, ulti):
     ulti(*SIMULATE, 100)
-    (batch,) = lake.batches(folder, "simulation")
+    (batch,) = store.batches(folder, "simulation")
     (shard,) = batch.path.glob("simulated-*")
     spoil_a_score(shard)
-    manifest = json.loads((batch.path / lake.MANIFEST).read_text())
-    manifest["files"][shard.name] = {"size": shard.stat().st_size, "sha256": lake.checksum(shard)}
-    (batch.path / lake.MANIFEST).write_text(json.dumps(manifest))
+    manifest = json.loads((batch.path / store.MANIFEST).read_text())
+    manifest["files"][shard.name] = {"size": shard.stat().st_size, "sha256": store.checksum(shard)}
+    (batch.path / store.MANIFEST).write_text(json.dumps(manifest))
     assert ulti("doctor", "--quick").status == 0
     assert "does not replay" in ulti("doctor").out
 
@@ -215,13 +216,13 @@ def test_pruning_keeps_statistics_seeds_and_logs(folder, ulti, sql, tmp_path):
 
 def test_a_newer_format_is_refused_by_name(folder, ulti):
     ulti(*SIMULATE, 10)
-    (folder.batches / "simulation-000001" / lake.MANIFEST).write_text('{"format": 99, "streams": "of a new shape"}')
+    (folder.batches / "simulation-000001" / store.MANIFEST).write_text('{"format": 99, "streams": "of a new shape"}')
     for command in ["sql", "FROM deals"], [*SIMULATE, 20], ["doctor", "--set-aside"]:
         done = ulti(*command)
         assert (done.status, "simulation-000001 has format 99" in done.err) == (2, True)
 
 
-@pytest.mark.parametrize("version", range(1, lake.FORMAT + 1))
+@pytest.mark.parametrize("version", range(1, store.FORMAT + 1))
 def test_a_warehouse_of_every_format_opens_whole_where_it_is_moved_to(version, tmp_path, ulti, monkeypatch):
     moved = DataFolder(tmp_path / "moved")
     with zipfile.ZipFile(Path(__file__).with_name("formats") / f"format-{version}.zip") as packed:

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pipelines.warehouse import studies
-from pipelines.warehouse.console import run_confined
-from pipelines.warehouse.database import example_queries
-from pipelines.warehouse.queries import connect, sql_files
-from pipelines.warehouse.snapshot import Selection, Snapshot
-from pipelines.warehouse.workers import Workers
+from pipelines.simulation import studies
+from pipelines.simulation.workers import Workers
+from pipelines.statistics.console import run_confined
+from pipelines.statistics.database import example_queries
+from pipelines.statistics.queries import connect, sql_files
+from pipelines.statistics.snapshot import Selection, Snapshot
 from tests.helpers import SWEEP_HANDS, dated, rout, sweep, write_records
 from ulti_core.errors import UltiError
 from ulti_core.kernel.codes import Ending

@@ -10,7 +10,7 @@ from ulti_core.errors import RulesError
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import SHIPPED, extend
 from ulti_core.rules.options import Options
-from ulti_core.tables import bare_type
+from ulti_core.text.tables import bare_type
 
 
 def values_of(kind):

@@ -8,20 +8,20 @@ import pytest
 from tests.helpers import SWEEP_HANDS, memory_of
 from tests.ulti_core.strategies import random_rules
 from ulti_core import Game
-from ulti_core.advice import advise
+from ulti_core.analysis.advice import advise
+from ulti_core.analysis.duel import duel
+from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots import brain
-from ulti_core.bots.fitting import rounds
 from ulti_core.bots.model import brains_for
 from ulti_core.bots.search.sampling import draw, observe
 from ulti_core.bots.seating import BOTS, Seating, thinker
-from ulti_core.duel import duel
 from ulti_core.errors import UltiError
+from ulti_core.game.ledger import log_at, replay
 from ulti_core.kernel.dice import Dice
 from ulti_core.kernel.jit import entry
-from ulti_core.ledger import log_at, replay
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import SHIPPED, extend
-from ulti_core.selfplay import Lineup, play
+from ulti_core.training import rounds
 
 RABLO = load_rules()
 

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from tests.helpers import SWEEP_HANDS, memory_of, sweep, verdict_of
 from tests.ulti_core.strategies import random_game, rule_sets, seeds
 from ulti_core import Action, Game, IllegalAction
-from ulti_core.cards import CARDS, names_in
+from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.errors import UltiError
+from ulti_core.game.cards import CARDS, names_in
 from ulti_core.rules import load_rules
-from ulti_core.selfplay import Lineup, play
 
 
 @settings(max_examples=150)

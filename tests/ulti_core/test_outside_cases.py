@@ -4,8 +4,8 @@ import json
 import pytest
 
 from ulti_core import verify_file
+from ulti_core.analysis.positions import solve_file
 from ulti_core.rules import RuleLibrary, load_rules
-from ulti_core.solver.positions import solve_file
 
 
 def lines_of(path):

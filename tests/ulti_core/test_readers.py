@@ -13,12 +13,12 @@ import xlsxwriter
 
 from tests.helpers import SWEEP_HANDS, beaten_seven, dated, sweep, verdict_of, write_records
 from ulti_core import verify_file
-from ulti_core.cards import CARDS
 from ulti_core.errors import Unreadable
+from ulti_core.game.cards import CARDS
+from ulti_core.game.spelling import read_cards
 from ulti_core.records.dates import parse_time
 from ulti_core.records.privacy import keepable
 from ulti_core.records.sheets import Cells
-from ulti_core.records.spelling import read_cards
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import load_rules
 from ulti_core.rules.contracts import parse_bid

@@ -7,16 +7,16 @@ import pytest
 from tests.helpers import SWEEP_HANDS, memory_of, sweep, verdict_of
 from tests.ulti_core.strategies import random_action, random_rules
 from ulti_core import Game
+from ulti_core.analysis.review import review
+from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.seating import BOTS, Seating
-from ulti_core.cards import CARD_NUMBERS
 from ulti_core.errors import UltiError
+from ulti_core.game.cards import CARD_NUMBERS
+from ulti_core.game.ledger import log_at
 from ulti_core.kernel.codes import Part
-from ulti_core.ledger import log_at
-from ulti_core.review import review
 from ulti_core.rules import load_rules
 from ulti_core.rules.contracts import parse_parts
 from ulti_core.rules.library import SHIPPED, extend
-from ulti_core.selfplay import Lineup, play
 from ulti_core.solver.api import OpenCards
 
 

@@ -26,6 +26,7 @@ class Part(Code):
 
 
 PARTS = len(Part)
+BID_PARTS = PARTS - 2  # how many can be bid; they come first
 HUNDREDS = 1 << Part.HUNDRED_40 | 1 << Part.HUNDRED_20
 
 

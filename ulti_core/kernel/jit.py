@@ -1,19 +1,17 @@
 """How Python becomes machine code here: two decorators, named records and named numbers."""
 
-import hashlib
 import sys
 from collections.abc import Callable, MutableSequence
+from contextlib import suppress
 from enum import EnumMeta, IntEnum
-from functools import cache
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core import event, types
 from numba.extending import register_jitable, typeof_impl
 
+from ulti_core.kernel.cache import folder_for
 from ulti_core.kernel.linking import LinkOnlyCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,7 +19,6 @@ Ints: TypeAlias = MutableSequence[int]
 Floats: TypeAlias = MutableSequence[float]
 Array: TypeAlias = np.ndarray[Any, Any]
 
-_PACKAGE = Path(__file__).parent.parent
 # Compiled code never allocates, so it needs no reference counts.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER = {**_OPTIONS, "pipeline_class": LinkOnlyCompiler}
@@ -44,21 +41,17 @@ def recursive(function: Function) -> Function:
 
 def entry(function: Function) -> Function:
     """Make a compiled function callable from Python: cached on disk, and free of the GIL."""
-    in_kernel = function.__module__.startswith(__package__)
-    default_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = _cache_folder(("kernel",) if in_kernel else ("kernel", "solver", "bots"))
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = default_folder
-
-
-@cache
-def _cache_folder(packages: tuple[str, ...]) -> str:
-    # numba misses edits in the files that a function calls into, and would keep old rules alive.
-    sources = sorted(path for package in packages for path in (_PACKAGE / package).rglob("*.py"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    return str(platformdirs.user_cache_path("ulti-analytics") / digest[:16])
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    if folder := folder_for(function.__module__):
+        # With only this locator, numba cannot fall back on a folder that outlives an edit.
+        before = numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES
+        numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
+        try:
+            with suppress(RuntimeError):  # it found no place, so each process compiles for itself
+                dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = before
+    return cast(Function, dispatcher)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

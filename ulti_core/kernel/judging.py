@@ -184,12 +184,18 @@ def _one_hundred(bonuses: int) -> int:
 
 
 @compiled
-def outcome_of(rules: Rules, board: Board, haul: Haul, offered: int) -> Outcome:
-    ours, theirs = feats(rules, board, haul)
-    seven_seat = haul.seven_seat if has(offered, Part.ULTI) else NONE
+def paid_outcome(rules: Rules, board: Board, ours: int, theirs: int, seven_seat: int, offered: int) -> Outcome:
+    """Of all that each side achieved, what is paid for: the bid parts, and the bonuses on offer."""
+    seven_seat = seven_seat if has(offered, Part.ULTI) else NONE
     if rules.silent_for_declarer_only:
         theirs, seven_seat = 0, seven_seat if seven_seat == board.declarer else NONE
     return Outcome(ours & board.parts, _one_hundred(ours & offered), _one_hundred(theirs & offered), seven_seat, False)
+
+
+@compiled
+def outcome_of(rules: Rules, board: Board, haul: Haul, offered: int) -> Outcome:
+    ours, theirs = feats(rules, board, haul)
+    return paid_outcome(rules, board, ours, theirs, haul.seven_seat, offered)
 
 
 @compiled

@@ -8,7 +8,7 @@ from ulti_core.kernel.codes import DEFENCE, HUNDREDS, NONE, PARTS, Ending, Faile
 from ulti_core.kernel.jit import Ints, Struct, compiled, inlined
 from ulti_core.kernel.judging import Outcome, judge
 from ulti_core.kernel.native import lowest
-from ulti_core.kernel.state import Board, Rules, Table
+from ulti_core.kernel.state import Board, Contract, Rules, Table
 
 # The silent bonuses that can stand in for the parti.
 BIGGER_PARTIS = HUNDREDS | 1 << Part.HUNDRED | 1 << Part.DURCHMARS
@@ -36,6 +36,15 @@ def loss(rules: Rules, part: int, value: int, multiplier: int) -> int:
     if part != Part.ULTI or rules.failed_ulti == FailedUlti.SINGLE:
         return value * multiplier
     return value * (multiplier + 1 if rules.failed_ulti == FailedUlti.PLUS_ONE else 2 * multiplier)
+
+
+@inlined
+def concession(rules: Rules, contract: Contract, part: int, multiplier: int) -> tuple[int, int]:
+    """What a conceded part costs against one defender, and the multiplier at which it is paid."""
+    if contract.parts == 1 << Part.PARTI and rules.conceded_parti != NONE:
+        return rules.conceded_parti * contract.factor, 1
+    multiplier = max(multiplier, 2)
+    return loss(rules, part, contract.values[part], multiplier), multiplier
 
 
 @inlined
@@ -67,10 +76,11 @@ def _settle_part(rules: Rules, board: Board, outcome: Outcome, part: int, score:
     for defender in range(3):
         if defender == board.declarer:
             continue
-        multiplier = max(1 << board.levels[part][defender], 2 if outcome.conceded else 1)
+        multiplier = 1 << board.levels[part][defender]
         amount = value * multiplier if made else -loss(rules, part, value, multiplier)
-        if outcome.conceded and board.parts == 1 << Part.PARTI and rules.conceded_parti != NONE:
-            amount, multiplier = -rules.conceded_parti * contract.factor, 1
+        if outcome.conceded:
+            cost, multiplier = concession(rules, contract, part, multiplier)
+            amount = -cost
         if outdone and rules.silent_parti == SilentParti.REPLACE:
             amount = 0
         if outdone and rules.silent_parti == SilentParti.REPLACE_UNDOUBLED and multiplier == 1:

@@ -1,10 +1,10 @@
 """Score a deal of which only the outcome is known, as on a score sheet."""
 
 from ulti_core.kernel.auction import lay_out, set_trump, trump_choices
-from ulti_core.kernel.codes import NONE, Ending, Fault, Part
+from ulti_core.kernel.codes import NONE, Ending, Fault
 from ulti_core.kernel.endings import finish, may_concede
 from ulti_core.kernel.jit import Array, entry
-from ulti_core.kernel.judging import Outcome, silent_on_offer
+from ulti_core.kernel.judging import Outcome, judge, paid_outcome, silent_on_offer
 from ulti_core.kernel.logs import Ledger, Text, write_deal
 from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.payment import Score, settle
@@ -33,17 +33,9 @@ def score_outcome(
     if outcome.conceded and not may_concede(rules, board):
         return Fault.BAD_END
     finish(board, Ending.CONCEDED if outcome.conceded else Ending.PLAYED)
-    offered = 0 if outcome.conceded else silent_on_offer(rules, board)
-    theirs = 0 if rules.silent_for_declarer_only else offered
-    seven_counts = (offered if outcome.seven_seat == declarer else theirs) >> Part.ULTI & 1
-    paid = Outcome(
-        outcome.made & board.parts,
-        outcome.declarer_silent & offered,
-        outcome.defence_silent & theirs,
-        outcome.seven_seat if seven_counts else NONE,
-        outcome.conceded,
-    )
-    settle(rules, board, paid, score)
+    ours = outcome.made & board.parts | outcome.declarer_silent & ~board.parts
+    paid = paid_outcome(rules, board, ours, outcome.defence_silent, outcome.seven_seat, silent_on_offer(rules, board))
+    settle(rules, board, judge(rules, table) if outcome.conceded else paid, score)
     return Fault.NONE
 
 

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from dateutil import parser
 
 from ulti_core.errors import Unreadable, quoted
-from ulti_core.text import fold
+from ulti_core.text.words import fold
 
 _HUNGARIAN_MONTHS = (
     "januar", "februar febr", "marcius marc", "aprilis", "majus maj", "junius",

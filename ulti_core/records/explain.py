@@ -14,7 +14,7 @@ from ulti_core.records.model import Verdict
 from ulti_core.rules import RuleSet
 from ulti_core.rules.library import SHIPPED, extend, shipped
 from ulti_core.rules.options import Options
-from ulti_core.tables import bare_type, toml_value
+from ulti_core.text.tables import bare_type, toml_value
 
 SAMPLE = 100  # wrong records, and as many right ones, that each idea is tried on
 _MOST_SUGGESTIONS = 3

@@ -9,8 +9,8 @@ from typing import IO, Any, TypeVar
 
 import msgspec
 
-from ulti_core.cards import CARDS
 from ulti_core.errors import Unreadable
+from ulti_core.game.cards import CARDS
 from ulti_core.records import limits
 from ulti_core.records.model import Body, Entry
 from ulti_core.records.record import Record, plain_data, with_canonical_cards

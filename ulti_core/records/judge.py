@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from ulti_core.errors import UltiError, Unreadable
+from ulti_core.game.ledger import Log, new_ledger, pack_logs, replay
 from ulti_core.kernel.cards import DECK, card_points
 from ulti_core.kernel.codes import NONE, Fault
 from ulti_core.kernel.logs import Ledger
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.sheet import append_deal
 from ulti_core.kernel.state import Table
-from ulti_core.ledger import Log, new_ledger, pack_logs, replay
 from ulti_core.records import messages
 from ulti_core.records.claims import possible_scores, settle_claim
 from ulti_core.records.model import Body, Claim, Deal, Entry, Verdict

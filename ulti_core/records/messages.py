@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from ulti_core.cards import CARDS, SUIT_NAMES, spell
 from ulti_core.errors import quoted
+from ulti_core.game.cards import CARDS, SUIT_NAMES, spell
+from ulti_core.game.ledger import Log, calls_in, from_text, pack_logs, pairs_in, replay
 from ulti_core.kernel.auction import auction_is_over, forehand_size
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault, Part
 from ulti_core.kernel.state import Table
-from ulti_core.ledger import Log, calls_in, from_text, pack_logs, pairs_in, replay
 from ulti_core.records.model import Claim, Deal, Entry, Verdict, seat_name
 from ulti_core.records.record import Record, with_canonical_cards
 from ulti_core.records.ultiarena import Game

@@ -6,12 +6,12 @@ from typing import Literal, Protocol
 import msgspec
 
 from ulti_core.errors import Unreadable
+from ulti_core.game.ledger import Log, ScoredPart, parts_at
 from ulti_core.kernel.codes import Fault
 from ulti_core.kernel.judging import Outcome
 from ulti_core.kernel.logs import Ledger
-from ulti_core.ledger import Log, ScoredPart, parts_at
 from ulti_core.rules import RuleLibrary, RuleSet
-from ulti_core.text import tidy_name
+from ulti_core.text.words import tidy_name
 
 Status = Literal["ok", "score_mismatch", "illegal", "unreadable"]
 Evidence = Literal["play", "outcome", "points"]

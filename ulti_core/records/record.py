@@ -8,20 +8,20 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, field
 
-from ulti_core.cards import CARD_NUMBERS
 from ulti_core.errors import Unreadable, nearest, quoted
+from ulti_core.game.cards import CARD_NUMBERS
+from ulti_core.game.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
+from ulti_core.game.spelling import parse_suit, read_cards
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Part
 from ulti_core.kernel.logs import ALL_MARRIAGES, CODE_ZERO, NOT_A_CARD
 from ulti_core.kernel.state import MAX_CONTRACTS
-from ulti_core.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
 from ulti_core.records import limits
 from ulti_core.records.dates import parse_time
 from ulti_core.records.model import Deal, Players, population_of
-from ulti_core.records.spelling import parse_suit, read_cards
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import parse_bid, parse_parts
 from ulti_core.rules.library import from_document
-from ulti_core.text import fold, tidy_name
+from ulti_core.text.words import fold, tidy_name
 
 Name = Annotated[str, Meta(max_length=limits.NAME_LENGTH)]
 Few = Meta(max_length=limits.LIST_LENGTH)

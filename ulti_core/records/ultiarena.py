@@ -14,16 +14,16 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ulti_core.errors import Unreadable
+from ulti_core.game.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
+from ulti_core.game.spelling import parse_suit
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault
 from ulti_core.kernel.logs import CODE_ZERO
-from ulti_core.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
 from ulti_core.records import limits
 from ulti_core.records.model import Deal
 from ulti_core.records.record import NO_SUCH_CONTRACT, Few, Name, Points, marriage_text
-from ulti_core.records.spelling import parse_suit
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import parse_parts
-from ulti_core.text import tidy_name
+from ulti_core.text.words import tidy_name
 
 NESTED_FIELDS = ("seat_gp", "players", "transcript")  # JSON text in the SQLite file
 SUITS_RENUMBERED = "2026-08-11"

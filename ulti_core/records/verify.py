@@ -14,7 +14,7 @@ from ulti_core.records.model import Body, Entry, Note, Verdict
 from ulti_core.records.sheets import Cells, SheetOptions
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
-from ulti_core.text import printable
+from ulti_core.text.words import printable
 
 CHUNK_RECORDS = 2_500
 CHUNK_TEXT = 32 << 20

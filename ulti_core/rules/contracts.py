@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.kernel.codes import Part
-from ulti_core.text import fold
+from ulti_core.text.words import fold
 
 # In the order of a contract's name.
 PART_NAMES = {

@@ -9,8 +9,8 @@ from typing import Any
 from ulti_core.errors import RulesError, UltiError, nearest, quoted
 from ulti_core.rules.options import Options
 from ulti_core.rules.ruleset import RuleSet
-from ulti_core.tables import convert_tables
-from ulti_core.text import fold, tidy_name
+from ulti_core.text.tables import convert_tables
+from ulti_core.text.words import fold, tidy_name
 
 DEFAULT_RULES = "rablo"
 _PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}

@@ -1,9 +1,10 @@
 """The solver from Python."""
 
-from ulti_core.bots.seating import thinker
-from ulti_core.cards import CARDS, cards_in
+import threading
+
 from ulti_core.errors import UltiError
-from ulti_core.game import Game
+from ulti_core.game.cards import CARDS, cards_in
+from ulti_core.game.game import Game
 from ulti_core.kernel.codes import NONE, Part, Phase
 from ulti_core.kernel.state import Table
 from ulti_core.rules import RuleSet
@@ -12,6 +13,15 @@ from ulti_core.solver.payoffs import Aim
 from ulti_core.solver.values import CardValues, Solver, solve_cards, solve_position
 
 _MIDDLE_POINTS = 40
+_memory = threading.local()
+
+
+def own_solver() -> Solver:
+    """This thread's working memory."""
+    if not hasattr(_memory, "solver"):
+        _memory.solver = Solver.new()
+    solver: Solver = _memory.solver
+    return solver
 
 
 class OpenCards:
@@ -30,7 +40,7 @@ class OpenCards:
         return bool(self._table.board.trump != NONE)
 
     def _solve(self, aim: Aim, parts: int = 0, guess: int = 1) -> int:
-        solver = thinker().solver
+        solver = own_solver()
         value = solve_position(solver, self._rules.kernel, self._table, int(aim), parts, guess)
         _require_exact(solver)
         return value
@@ -55,7 +65,7 @@ class OpenCards:
 
     def card_values(self, part: Part | None = None) -> dict[str, int]:
         """The payment after each card that the seat to play may play; for a part, 1 if it can then be made."""
-        solver, found = thinker().solver, CardValues.new()
+        solver, found = own_solver(), CardValues.new()
         aim, parts = (Aim.PAYMENT, 0) if part is None else (Aim.PARTS, 1 << part)
         legal = solve_cards(solver, self._rules.kernel, self._table, int(aim), parts, found)
         _require_exact(solver)

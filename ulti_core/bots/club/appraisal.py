@@ -8,15 +8,15 @@ from ulti_core.bots.club.traits import EVERY_TRICK, note_bidders, note_holdings,
 from ulti_core.bots.lanes import Row, load, store
 from ulti_core.kernel.announcements import marriages_in
 from ulti_core.kernel.cards import ACES, SEVENS, TENS, has, holding, suit_cards
-from ulti_core.kernel.codes import NONE, PARTS, Part, SilentParti
+from ulti_core.kernel.codes import BID_PARTS, NONE, PARTS, Part, SilentParti
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
 from ulti_core.kernel.judging import bonuses_beside
 from ulti_core.kernel.native import count, local, lowest
-from ulti_core.kernel.payment import BIGGER_PARTIS, loss
+from ulti_core.kernel.payment import BIGGER_PARTIS, concession
 from ulti_core.kernel.state import Contract, Rules
 
 COMPANIES = 4  # a part alone, with others, with a durchmars, or in an open game
-SILENT_OUTPUTS = Part.HUNDRED * COMPANIES * CHANCES  # then, for each bonus, how often it is won less lost
+SILENT_OUTPUTS = BID_PARTS * COMPANIES * CHANCES  # then, for each bonus, how often it is won less lost
 LOST_SEVEN = SILENT_OUTPUTS + PARTS
 HAND_OUTPUTS = LOST_SEVEN + 1
 _HOPELESS = 0.1
@@ -144,7 +144,8 @@ def worth_of_play(rules: Rules, brain: Brain, appraisal: Appraisal, contract: in
 @inlined
 def worth_of_conceding(rules: Rules, contract: int) -> float:
     terms = rules.contracts[contract]
-    if terms.parts == 1 << Part.PARTI and rules.conceded_parti != NONE:
-        return -rules.conceded_parti * terms.factor
-    ulti = terms.values[Part.ULTI]
-    return -2.0 * (terms.total - ulti) - loss(rules, Part.ULTI, ulti, 2)
+    worth, parts = 0.0, terms.parts
+    while parts:
+        worth -= concession(rules, terms, lowest(parts), 1)[0]
+        parts &= parts - 1
+    return worth

@@ -15,7 +15,7 @@ from ulti_core.bots.club.discard import best_discard
 from ulti_core.bots.club.traits import known_talon, rivals_of
 from ulti_core.kernel.auction import rank_of
 from ulti_core.kernel.cards import ACES, HEARTS, has, holding
-from ulti_core.kernel.codes import HUNDREDS, NONE, PARTS, Part, Phase
+from ulti_core.kernel.codes import BID_PARTS, HUNDREDS, NONE, PARTS, Part, Phase
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
 from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.state import Board, Contract, Rules, Seat
@@ -55,8 +55,8 @@ def fits(rules: Rules, terms: Contract, trump: int) -> bool:
 
 @inlined
 def _liking(whim: Whim, terms: Contract) -> float:
-    liking = whim.for_part[Part.HUNDRED] * terms.total * terms.face_up
-    for part in range(Part.HUNDRED):
+    liking = whim.for_part[BID_PARTS] * terms.total * terms.face_up
+    for part in range(BID_PARTS):
         liking += whim.for_part[part] * terms.values[part]
     return liking
 

@@ -13,7 +13,7 @@ from ulti_core.bots.club.traits import (
     rivals_of,
 )
 from ulti_core.kernel.cards import ACES, COUNTERS, KINGS, OVERS, SEVENS, has, same_suit
-from ulti_core.kernel.codes import NONE, Part
+from ulti_core.kernel.codes import BID_PARTS, NONE, Part
 from ulti_core.kernel.jit import compiled, inlined
 from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.state import Board, Rules, Seat
@@ -35,7 +35,7 @@ def doubled_by(board: Board, seat: int) -> int:
 def kontra_features(rules: Rules, board: Board, seat: Seat, features: Features) -> None:
     me, trump, hand = seat.number, board.trump, seat.hand
     declares = me == board.declarer
-    begin(features, KONTRA_NETS + KONTRA_ROWS * (declares + 2 * (trump == NONE)), Part.HUNDRED * CHANCES)
+    begin(features, KONTRA_NETS + KONTRA_ROWS * (declares + 2 * (trump == NONE)), BID_PARTS * CHANCES)
     note_holdings(features, hand, trump)
     note_talon(features, hand, trump, known_talon(board, me, seat.discarded))
     note_bidders(features, rivals_of(rules, board, me), trump)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ulti_core.errors import Unreadable, nearest, quoted
 from ulti_core.records import limits
-from ulti_core.text import fold, tidy_name
+from ulti_core.text.words import fold, tidy_name
 
 Grid = list[tuple[int, list[str]]]  # the rows that are not blank, each with its line number
 

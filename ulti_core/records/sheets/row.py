@@ -7,14 +7,14 @@ from itertools import combinations
 import msgspec
 
 from ulti_core.errors import Unreadable, quoted
+from ulti_core.game.ledger import to_text
 from ulti_core.kernel.codes import DEFENCE, NONE, Part
 from ulti_core.kernel.judging import Outcome
-from ulti_core.ledger import to_text
 from ulti_core.records.model import Claim, Deal, Players, population_of
 from ulti_core.records.record import find_seat, parts_meant
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import PART_NAMES, parse_bid
-from ulti_core.text import fold
+from ulti_core.text.words import fold
 
 _NOTHING = {"", "-", "–", "—", "no", "nem", "none", "nincs", "false", "0"}
 _YES = {"x", "yes", "igen", "true", "1", "bukott", "failed", "kontra", "rekontra"}

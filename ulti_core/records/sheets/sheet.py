@@ -14,7 +14,7 @@ from ulti_core.records.record import find_seat
 from ulti_core.records.sheets.layout import Cell, Layout, points_in, read_cell
 from ulti_core.records.sheets.row import SheetRow
 from ulti_core.rules import RuleSet
-from ulti_core.text import fold, tidy_name
+from ulti_core.text.words import fold, tidy_name
 
 Points = tuple[int, ...]
 _TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|\w*osszesen|osszes|\w*osszeg|vegeredmeny|allas)\b|^[=\u03c3∑]$")

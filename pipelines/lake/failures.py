@@ -1,0 +1,49 @@
+"""Runs that failed, kept where the dashboard can see them until the same work succeeds."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from pipelines.lake.folder import DataFolder
+
+
+class Failure(msgspec.Struct):
+    work: str
+    at: datetime
+    message: str
+
+
+def _path(folder: DataFolder, work: str) -> Path:
+    return folder.lake / "failures" / f"{hashlib.sha256(work.encode()).hexdigest()[:16]}.json"
+
+
+def record(folder: DataFolder, work: str, message: str) -> None:
+    with suppress(OSError):  # the disk may be what failed
+        _path(folder, work).parent.mkdir(exist_ok=True)
+        _path(folder, work).write_bytes(msgspec.json.encode(Failure(work, datetime.now(UTC), message[:2000])))
+
+
+def clear(folder: DataFolder, work: str) -> None:
+    _path(folder, work).unlink(missing_ok=True)
+
+
+@contextmanager
+def recording(folder: DataFolder, *works: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        for work in works:
+            record(folder, work, str(error))
+        raise
+
+
+def open_failures(folder: DataFolder) -> list[Failure]:
+    failures = []
+    for path in (folder.lake / "failures").glob("*.json"):
+        with suppress(OSError, msgspec.DecodeError):
+            failures.append(msgspec.json.decode(path.read_bytes(), type=Failure))
+    return sorted(failures, key=lambda failure: failure.at, reverse=True)

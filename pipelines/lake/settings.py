@@ -1,0 +1,83 @@
+"""ulti.toml, the one optional settings file. It lives in the data folder."""
+
+import tomllib
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from msgspec import Meta, Struct
+
+from pipelines.lake.folder import DataFolder
+from ulti_core.errors import UltiError, quoted
+from ulti_core.text.tables import convert_tables
+
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+Port = Annotated[int, Meta(ge=1, le=65535)]
+
+
+class Simulation(Struct, frozen=True):
+    """One population of a night."""
+
+    deals: Annotated[int, Meta(ge=1, le=10**9)]
+    rules: str = "rablo"
+    bots: str = "club"
+    match_length: Count = 0
+    players: Annotated[int, Meta(ge=3, le=4)] | None = None
+
+
+class Nightly(Struct, frozen=True):
+    enabled: bool = True
+    hour: Annotated[int, Meta(ge=0, le=23)] = 2
+    minute: Annotated[int, Meta(ge=0, le=59)] = 0
+    timezone: str | None = None  # this machine's, if not set
+    catch_up: Annotated[int, Meta(ge=0, le=366)] = 7  # missed nights
+    seed: Count = 0
+    forced_hands: Count = 10_000  # for each rule set
+    solved_per_contract: Count = 15  # for each rule set and population
+    simulations: tuple[Simulation, ...] = (
+        Simulation(850_000),
+        Simulation(50_000, "basic"),
+        Simulation(50_000, "ulti120"),
+        Simulation(50_000, "ultiarena"),
+        Simulation(2_000, bots="search"),
+    )
+
+    @property
+    def zone(self) -> ZoneInfo:
+        import tzlocal
+
+        try:
+            return ZoneInfo(self.timezone or tzlocal.get_localzone_name() or "UTC")
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise UltiError(f"nightly.timezone: {quoted(self.timezone)} is no zone like 'Europe/Budapest'.") from None
+
+
+class Inbox(Struct, frozen=True):
+    rules: str = "rablo"  # for records that name none
+    quiet_seconds: Count = 30  # how long a file must be left alone before it is read
+
+
+class Ports(Struct, frozen=True):
+    dashboard: Port = 8501
+    dagster: Port = 3000
+
+
+class Settings(Struct, frozen=True):
+    workers: Annotated[int, Meta(ge=1, le=1024)] | None = None  # every core, if not set
+    scheduler: str | None = None
+    nightly: Nightly = Nightly()
+    inbox: Inbox = Inbox()
+    ports: Ports = Ports()
+
+
+def load_settings(folder: DataFolder) -> Settings:
+    if not folder.settings.exists():
+        return Settings()
+    try:
+        settings = convert_tables(tomllib.loads(folder.settings.read_text(encoding="utf-8-sig")), Settings)
+        if settings.nightly.timezone:
+            _ = settings.nightly.zone
+    except UnicodeDecodeError:
+        raise UltiError(f"{folder.settings}: save the file as UTF-8.") from None
+    except (UltiError, ValueError, RecursionError) as error:
+        raise UltiError(f"{folder.settings}: {error}") from None
+    return settings

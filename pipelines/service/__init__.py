@@ -1,0 +1,1 @@
+"""Running an installation: its servers, its first fill and its upkeep."""

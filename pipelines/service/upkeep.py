@@ -1,0 +1,87 @@
+"""Find damaged batches, set them aside, and free old simulated deals."""
+
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from pipelines.imports.forget import resettle
+from pipelines.imports.ingest import KIND as IMPORT
+from pipelines.lake import rule_sets, store
+from pipelines.lake.columns import LOG_COLUMNS, SCORES
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.stored import failed_logs, tables_in
+from pipelines.simulation.self_play import KIND as SIMULATION
+from pipelines.simulation.workers import Workers
+from pipelines.statistics.database import EMPTY_BATCH, prepare
+
+
+class Diagnosis(NamedTuple):
+    batch: str
+    deals: int  # replayed
+    problem: str | None
+
+
+def examine(folder: DataFolder, replay: bool = True) -> Iterator[Diagnosis]:
+    """Check every file against its checksum, and replay every stored deal."""
+    stored_rules = rule_sets.StoredRuleSets(folder)
+
+    def diagnose(path: Path) -> Diagnosis:
+        try:
+            batch = store.open_batch(path)
+            store.check_files(batch, thorough=True)
+            return Diagnosis(path.name, _replay(batch, stored_rules) if replay else 0, None)
+        except store.DamagedBatch as damage:
+            return Diagnosis(path.name, 0, damage.problem)
+
+    return (diagnosis for _, diagnosis in Workers().run(diagnose, store.batch_paths(folder)))
+
+
+def _replay(batch: store.Batch, stored_rules: rule_sets.StoredRuleSets) -> int:
+    stored_rules.remember(batch.manifest)
+    deals = 0
+    for name in (name for name in batch.files() if store.is_shard(name) or name == "logged.parquet"):
+        try:
+            for table in tables_in(batch.path / name, ["deal_id", "rules", *LOG_COLUMNS, *SCORES]):
+                if failed := failed_logs(table, stored_rules):
+                    raise store.DamagedBatch(batch.name, f"deal {failed[0]} does not replay to its stored scores")
+                deals += table.num_rows
+        except (OSError, pa.ArrowException) as error:
+            raise store.DamagedBatch(batch.name, f"{name} cannot be read ({error})") from None
+    return deals
+
+
+def set_aside(folder: DataFolder, names: list[str]) -> None:
+    """Move batches out of the views. Nothing is deleted, and what other batches can restore is restored."""
+    folder.damaged.mkdir(exist_ok=True)
+    for name in names:
+        with store.exclusive(folder, name.partition("-")[0]):
+            taken = len(list(folder.damaged.glob(f"{EMPTY_BATCH}*")))
+            (folder.batches / name).rename(folder.damaged / (f"{name}-{taken}" if name == EMPTY_BATCH else name))
+    prepare(folder)
+    rule_sets.restore(folder)
+    if any(name.startswith(IMPORT) for name in names):
+        resettle(folder)
+
+
+def prunable(folder: DataFolder, before: date) -> list[store.Batch]:
+    """The simulated batches from before a date that still hold deals."""
+    return [
+        batch
+        for batch in store.batches(folder, SIMULATION)
+        if (batch.manifest.streams[0].night or batch.manifest.created.astimezone().date()) < before
+        and any(batch.path.glob(f"{store.DEALS_PREFIX}*"))
+    ]
+
+
+def prune(folder: DataFolder, batches: list[store.Batch]) -> None:
+    """Delete their deals. Their counts and their manifests, which hold the seed ranges, stay."""
+    with store.exclusive(folder, SIMULATION):
+        for batch in batches:
+            store.check_files(batch, thorough=False)
+            with store.whole_file(batch.path / store.PRUNED) as marker:
+                marker.touch()
+            for name in filter(store.is_shard, batch.manifest.files):
+                (batch.path / name).unlink(missing_ok=True)

@@ -1,0 +1,49 @@
+"""Which nights are due. A night is a local date, so a change of the clocks can neither skip nor double one."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from pipelines.lake import failures, store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.settings import Nightly
+
+
+def latest_night(nightly: Nightly, now: datetime) -> date:
+    """The last night whose hour has come."""
+    today = now.astimezone(nightly.zone).date()
+    # An hour that the clocks skip falls just after the change; one that they repeat, on its first time.
+    start = datetime.combine(today, time(nightly.hour, nightly.minute), nightly.zone)
+    return today if start.astimezone(UTC) <= now else today - timedelta(1)
+
+
+def switch_on(folder: DataFolder, nightly: Nightly, now: datetime) -> date:
+    """The first night that counts: the next one after the schedule first ran here."""
+    if (first := first_night(folder)) is None:
+        first = latest_night(nightly, now) + timedelta(1)
+        with store.whole_file(folder.first_night) as scratch:
+            scratch.write_text(first.isoformat())
+    return first
+
+
+def first_night(folder: DataFolder) -> date | None:
+    return date.fromisoformat(folder.first_night.read_text().strip()) if folder.first_night.exists() else None
+
+
+def finished_nights(folder: DataFolder) -> set[date]:
+    return {date.fromisoformat(path.name) for path in folder.nights.glob("????-??-??")}
+
+
+def missed_nights(folder: DataFolder, nightly: Nightly, now: datetime) -> list[date]:
+    """The latest night and up to `catch_up` before it, oldest first, that have not run to their end."""
+    first, latest, finished = first_night(folder), latest_night(nightly, now), finished_nights(folder)
+    nights = (latest - timedelta(back) for back in range(nightly.catch_up, -1, -1))
+    return [night for night in nights if first and night >= first and night not in finished]
+
+
+def work_of(night: date | str) -> str:
+    return f"night {night}"
+
+
+def finish_night(folder: DataFolder, night: date) -> None:
+    folder.nights.mkdir(exist_ok=True)
+    (folder.nights / night.isoformat()).touch()
+    failures.clear(folder, work_of(night))

@@ -1,0 +1,224 @@
+"""Self-play into the warehouse: plan, play, verify, publish. Each step can be run again after a crash."""
+
+import hashlib
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from pipelines.lake import checks, store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.lake.schemas import write_rows
+from pipelines.simulation.shards import Shard, play_shard, replay_shard
+from pipelines.simulation.workers import Progress, Workers
+from pipelines.statistics.queries import connect, exact_path, literal, read_parquet, write_counts
+from ulti_core.analysis.selfplay import Lineup
+from ulti_core.errors import UltiError
+from ulti_core.rules import RuleSet
+
+KIND = "simulation"
+BYTES_A_DEAL = 80
+FIRST_FREE_SEED = 1_000_001  # seeds that we choose stay clear of those that people type
+ABANDONED_AFTER_DAYS = 14
+_PLAN = "plan.json"
+
+
+@dataclass(frozen=True)
+class Order:
+    """Deals to have in the warehouse. With no seed, they are new ones."""
+
+    rules: RuleSet
+    lineup: Lineup
+    deals: int
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.deals <= store.SERIES_SIZE:
+            raise UltiError(f"The number of deals must be from 1 to {store.SERIES_SIZE:,}.")
+        if self.lineup.match_length and self.deals % self.lineup.match_length:
+            raise UltiError(f"{self.deals:,} deals are not whole matches of {self.lineup.match_length} deals.")
+
+
+class _Outline(msgspec.Struct):
+    """What a staging folder remembers of its plan."""
+
+    day: date
+    streams: list[store.Stream]
+    run_id: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The deals that an order asks for and the warehouse lacks."""
+
+    folder: DataFolder
+    stage: Path
+    run_id: str
+    night: date | None
+    streams: list[store.Stream]
+    shards: list[Shard]
+    already_stored: int
+    started: float
+
+    @property
+    def deals(self) -> int:
+        return sum(shard.deals for shard in self.shards)
+
+
+def simulate(
+    folder: DataFolder,
+    orders: Sequence[Order],
+    workers: Workers,
+    progress: Progress = lambda _: None,
+    night: date | None = None,
+) -> Plan:
+    """All four steps."""
+    with store.exclusive(folder, KIND):
+        plan = make_plan(folder, orders, night)
+        progress(plan.already_stored)
+        play(plan, workers, progress)
+        checks.require(verify(plan, workers))
+        publish(plan, workers)
+    return plan
+
+
+def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = None) -> Plan:
+    """Hold the simulation lock from here to `publish`."""
+    started, rule_sets = time.time(), StoredRuleSets(folder)
+    stored = [stream for batch in store.batches(folder, KIND) for stream in batch.manifest.streams]
+    staged = _staged_outlines(folder, stored)
+    series = {stream.key: stream.series for outline in staged.values() for stream in outline.streams}
+    series |= {stream.key: stream.series for ever in store.manifests_ever(folder, KIND) for stream in ever.streams}
+    work: list[tuple[store.Stream, Order]] = []
+    for order in orders:
+        taken = stored + [stream for stream, _ in work]
+        whole = _stream_for(order, rule_sets.label(order.rules), night, taken)
+        number = series.setdefault(whole.key, max(series.values(), default=0) + 1)
+        for start, stop in _gaps(whole, taken):
+            work.append((msgspec.structs.replace(whole, series=number, start=start, stop=stop), order))
+    streams = [stream for stream, _ in work]
+    run_id = f"{KIND}-{hashlib.sha256(msgspec.json.encode(streams)).hexdigest()[:10]}"
+    stage = folder.staging / run_id
+    outline = staged.get(stage) or _Outline(night or date.today(), streams, run_id)
+    shards = [
+        Shard(
+            stage,
+            run_id,
+            outline.day,
+            stream,
+            order.rules,
+            order.lineup,
+            start,
+            min(start + size, stream.stop),
+        )
+        for stream, order in work
+        for size in [min(bot.shard for bot in order.lineup.bots)]
+        for start in range(stream.start, stream.stop, size)
+    ]
+    if shards:
+        store.require_space(folder, BYTES_A_DEAL * sum(shard.deals for shard in shards if not shard.path.exists()))
+        stage.mkdir(parents=True, exist_ok=True)
+        with store.whole_file(stage / _PLAN) as scratch:
+            scratch.write_bytes(msgspec.json.encode(outline))
+    already_stored = sum(order.deals for order in orders) - sum(shard.deals for shard in shards)
+    return Plan(folder, stage, run_id, night, streams, shards, already_stored, started)
+
+
+def _stream_for(order: Order, label: str, night: date | None, taken: list[store.Stream]) -> store.Stream:
+    lineup = order.lineup
+    seating = f"{len(lineup.bots)} players, {lineup.match_length} deals" if lineup.match_length else ""
+    used = {stream.seed for stream in taken if stream.night is None}
+    seed = next(seed for seed in count(FIRST_FREE_SEED) if seed not in used) if order.seed is None else order.seed
+    return store.Stream(0, label, lineup.population, seed, night, seating, 0, order.deals)
+
+
+def _gaps(wanted: store.Stream, taken: list[store.Stream]) -> Iterator[tuple[int, int]]:
+    start = wanted.start
+    for first, last in sorted((stream.start, stream.stop) for stream in taken if stream.key == wanted.key):
+        if start < min(first, wanted.stop):
+            yield start, min(first, wanted.stop)
+        start = max(start, last)
+    if start < wanted.stop:
+        yield start, wanted.stop
+
+
+def _staged_outlines(folder: DataFolder, stored: list[store.Stream]) -> dict[Path, _Outline]:
+    """The plans of dead runs that can still be finished. The others are cleared away."""
+    outlines = {}
+    for stage in folder.staging.glob(f"{KIND}-*"):
+        try:
+            outline = msgspec.json.decode((stage / _PLAN).read_bytes(), type=_Outline)
+        except (OSError, msgspec.DecodeError):
+            shutil.rmtree(stage)
+            continue
+        overtaken = any(list(_gaps(each, stored)) != [(each.start, each.stop)] for each in outline.streams)
+        if overtaken or time.time() - stage.stat().st_mtime > ABANDONED_AFTER_DAYS * 86400:
+            shutil.rmtree(stage)
+        else:
+            outlines[stage] = outline
+    return outlines
+
+
+def play(plan: Plan, workers: Workers, progress: Progress = lambda _: None) -> None:
+    unplayed = [shard for shard in plan.shards if not shard.path.exists()]
+    progress(plan.deals - sum(shard.deals for shard in unplayed))
+    for shard, _ in workers.run(play_shard, unplayed):
+        progress(shard.deals)
+
+
+def verify(plan: Plan, workers: Workers) -> list[checks.Check]:
+    """Replay every shard from the disk. One that fails is dropped, so that the next run plays it again."""
+    rows, unbalanced, failed = 0, 0, []
+    for shard, replayed in workers.run(replay_shard, plan.shards):
+        rows, unbalanced = rows + replayed.rows, unbalanced + replayed.unbalanced
+        failed += replayed.failed
+        if replayed.failed or replayed.unbalanced or replayed.rows != shard.deals:
+            shard.path.unlink(missing_ok=True)
+    return [
+        checks.deals_replay(failed, rows),
+        checks.counts_reconcile(plan.deals, rows),
+        checks.scores_balance(unbalanced),
+    ]
+
+
+def _populations(plan: Plan) -> Iterator[str]:
+    """The staged deals of each stream. DuckDB groups much faster by a constant than by a column of text."""
+    for stream in plan.streams:
+        shards = [shard for shard in plan.shards if shard.stream == stream]
+        constants = f"{literal(stream.rules)} AS rules, {literal(stream.population)} AS population"
+        files = read_parquet(exact_path(shard.path) for shard in shards)
+        yield f"(SELECT * REPLACE ({constants}, DATE '{shards[0].day}' AS day) FROM {files})"
+
+
+def publish(plan: Plan, workers: Workers) -> store.Batch | None:
+    """Count the batch's statistics, and make it visible."""
+    if not plan.shards:
+        return None
+    with connect(threads=workers.threads) as connection:
+        write_counts(connection, plan.stage, "simulated", _populations(plan))
+        counts = read_parquet([exact_path(plan.stage / "contract_counts.parquet")])
+        ((counted,),) = connection.execute(f"SELECT sum(deals) FROM {counts}").fetchall()
+    checks.require([checks.counts_reconcile(plan.deals, counted)])
+    run = {
+        "run_id": plan.run_id,
+        "kind": KIND,
+        "finished_at": datetime.now(UTC),
+        "seconds": time.time() - plan.started,
+        "night": plan.night,
+        "what": "; ".join(f"{each.stop - each.start:,} × {each.population}, {each.rules}" for each in plan.streams),
+        "settings": msgspec.json.encode(plan.streams).decode(),
+        "read": plan.deals + plan.already_stored,
+        "accepted": plan.deals,
+        "duplicate": plan.already_stored,
+        "rejected": 0,
+    }
+    write_rows(plan.stage, "runs", [run])
+    rule_sets = {label: to_stored(rules) for label, rules in {(s.stream.rules, s.rules) for s in plan.shards}}
+    manifest = store.Manifest(rule_sets=rule_sets, streams=plan.streams)
+    return store.publish(plan.folder, plan.stage, store.next_name(plan.folder, KIND), manifest)

@@ -1,0 +1,124 @@
+"""A shard: the piece of a simulation that one worker plays, writes and replays."""
+
+import threading
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipelines.lake import store
+from pipelines.lake.columns import LOG_COLUMNS, SCORES, failed_replays, ledger_columns, named
+from pipelines.lake.schemas import SCHEMAS
+from pipelines.simulation.workers import all_cores
+from ulti_core.analysis.selfplay import Lineup, derive_seed, play
+from ulti_core.bots.seating import find_bot
+from ulti_core.errors import UltiError
+from ulti_core.game.ledger import new_ledger
+from ulti_core.kernel.codes import NONE, Ending
+from ulti_core.kernel.logs import Ledger
+from ulti_core.rules import RuleSet
+
+_SCHEMA = SCHEMAS["simulated"]
+_COUNTING_UP = ("deal_id", "match_id")
+_RANDOM = (
+    "play",
+    "auction",
+    "discards",
+    "winners",
+    *(f"{name}_{seat}" for name in ("dealt", "hand") for seat in range(3)),
+)
+_ENCODING = {
+    "use_dictionary": [name for name in _SCHEMA.names if name not in (*_COUNTING_UP, *_RANDOM)]
+    + ["items.list.element"],
+    "column_encoding": dict.fromkeys(_COUNTING_UP, "DELTA_BINARY_PACKED")
+    | dict.fromkeys(("play", "auction", "discards"), "DELTA_LENGTH_BYTE_ARRAY"),
+    "write_statistics": ["deal_id", "match_id", "rules", "population", "day", "night", "run_id"],
+    "compression": "zstd",
+    "store_schema": False,
+}
+
+
+@dataclass(frozen=True)
+class Shard:
+    stage: Path
+    run_id: str
+    day: date
+    stream: store.Stream
+    rules: RuleSet
+    lineup: Lineup
+    start: int
+    stop: int
+
+    @property
+    def path(self) -> Path:
+        return self.stage / f"{store.DEALS_PREFIX}{self.stream.series:06}-{self.start:09}-{self.stop:09}.parquet"
+
+    @property
+    def deals(self) -> int:
+        return self.stop - self.start
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """What reading a shard back showed."""
+
+    rows: int
+    failed: list[int]
+    unbalanced: int
+
+
+def kernel_seed(stream: store.Stream) -> int:
+    return derive_seed(stream.seed, stream.night and stream.night.isoformat(), stream.seating)
+
+
+def play_shard(shard: Shard) -> None:
+    if not shard.stage.is_dir():
+        raise UltiError(f"A worker cannot see {shard.stage}. The data folder must be on shared storage.")
+    if any(find_bot(bot.name) != bot for bot in shard.lineup.bots):
+        raise UltiError("A worker has other versions of the bots. Install the same release everywhere.")
+    ledger = _ledger(shard.rules, shard.deals, threading.get_ident())
+    play(shard.rules, shard.lineup, kernel_seed(shard.stream), shard.start, shard.stop, ledger)
+    columns = _labels(shard) | ledger_columns(shard.rules, ledger, shard.deals)
+    with store.whole_file(shard.path) as scratch:
+        pq.write_table(pa.table(columns).select(_SCHEMA.names), scratch, **_ENCODING)
+
+
+@lru_cache(maxsize=all_cores())
+def _ledger(rules: RuleSet, rows: int, _thread: int) -> Ledger:
+    """A thread keeps its ledger: touching fresh memory costs a third as much as the play."""
+    return new_ledger(rules, rows)
+
+
+def _labels(shard: Shard) -> dict[str, Any]:
+    stream, lineup = shard.stream, shard.lineup
+    numbers = np.arange(shard.start, shard.stop)
+    ids, same = stream.series * store.SERIES_SIZE + numbers, np.zeros(shard.deals, np.int8)
+    seating = lineup.seating(numbers)
+    matches = ids - numbers % lineup.match_length if lineup.match_length else None
+    return {
+        "deal_id": ids,
+        "run_id": named(same, [shard.run_id]),
+        "rules": named(same, [stream.rules]),
+        "population": named(same, [stream.population]),
+        "day": pa.repeat(pa.scalar(shard.day), shard.deals),
+        "night": pa.repeat(pa.scalar(stream.night, pa.date32()), shard.deals),
+        "match_id": pa.nulls(shard.deals, pa.int64()) if matches is None else matches,
+        **{f"player_{seat}": named(seating[:, seat], lineup.names) for seat in range(3)},
+        "dealer": named(seating[:, 3] if len(lineup.bots) == 4 else same + NONE, lineup.names),
+    }
+
+
+def replay_shard(shard: Shard) -> Replayed:
+    """Read a shard back from the disk, and replay it like any log."""
+    try:
+        table = pq.ParquetFile(shard.path).read(["deal_id", *LOG_COLUMNS, *SCORES], use_threads=False)
+    except (OSError, pa.ArrowException):
+        return Replayed(0, [], 0)
+    sums = sum(table[name].to_numpy() for name in SCORES)
+    unbalanced = np.count_nonzero(sums * (table["ending"].to_numpy() != Ending.RAMSCH))
+    return Replayed(table.num_rows, failed_replays(shard.rules, table), int(unbalanced))

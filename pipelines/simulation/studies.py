@@ -1,0 +1,170 @@
+"""The night's studies: the forced-bid experiment, and a sample of its deals solved with open cards."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from pipelines.lake import store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.lake.schemas import write_rows, write_table
+from pipelines.lake.stored import log_of
+from pipelines.simulation.self_play import KIND as SIMULATION
+from pipelines.simulation.workers import Workers
+from pipelines.statistics.queries import Scope, connect, every_batch, exact_path, read_parquet, write_counts
+from ulti_core.analysis.review import first_position, open_card_steps
+from ulti_core.analysis.selfplay import derive_seed
+from ulti_core.bots.model import brains_for
+from ulti_core.bots.seating import BOTS
+from ulti_core.bots.trials import ForcedBid, force_bids
+from ulti_core.errors import UltiError
+from ulti_core.rules import RuleSet
+
+KIND = "study"
+# Deals are independent, so the first of each contract are a fair sample of it.
+_SAMPLE = """
+    FROM {stored_simulations}
+    WHERE deal_id IN (
+        SELECT unnest(min(deal_id, $size)) FROM {stored_simulations}
+        WHERE contract IS NOT NULL AND population NOT LIKE '%random%' GROUP BY rules, population, contract
+    )
+    ORDER BY deal_id
+"""
+
+
+@dataclass(frozen=True)
+class Study:
+    """Of the deals of one night; or, with none, of those simulated by hand."""
+
+    night: date | None
+    rule_sets: Sequence[RuleSet]
+    forced_hands: int
+    solved_per_contract: int
+    seed: int = 0
+
+
+class Findings(NamedTuple):
+    forced_bids: int
+    solved_deals: int
+
+
+def run_study(folder: DataFolder, study: Study, workers: Workers) -> Findings:
+    """What was studied before is not studied again, so running it twice is harmless."""
+    started, labels, pool = time.time(), StoredRuleSets(folder), Workers(workers.count)
+    with store.exclusive(folder, KIND):
+        done = {topic for batch in store.batches(folder, KIND) for topic in batch.manifest.topics}
+        run_id, stage = store.next_name(folder, KIND), store.fresh_stage(folder, KIND)
+        common: dict[str, Any] = {"run_id": run_id, "day": study.night or date.today()}
+        to_force = {
+            topic: rules
+            for rules in study.rule_sets
+            if study.forced_hands
+            and (topic := f"forced {labels.label(rules)} {BOTS['club'].label} {study.night} {study.seed}") not in done
+        }
+        to_solve = [
+            batch
+            for batch in store.batches(folder, SIMULATION)
+            if batch.manifest.streams[0].night == study.night and not batch.is_pruned
+            if study.solved_per_contract and _topic(batch) not in done
+        ]
+        if not to_force and not to_solve:
+            return Findings(0, 0)
+        store.require_space(folder, 200 * study.forced_hands * len(to_force))
+        tasks = [(rules, contract) for rules in to_force.values() for contract in _studied_contracts(rules)]
+        forced = dict(pool.run(lambda task: _force(*task, study, labels, common), tasks))
+        if forced:
+            write_table(stage, "forced", pa.concat_tables(forced[task] for task in tasks))
+            with connect() as connection:
+                write_counts(connection, stage, "forced", [read_parquet([exact_path(stage / "forced.parquet")])])
+        deals = _sample(folder, to_solve, study.solved_per_contract)
+        solved = [row | common for _, row in pool.run(lambda deal: _solve(labels[deal["rules"]], deal), deals) if row]
+        write_rows(stage, "solved", sorted(solved, key=lambda row: row["deal_id"]))
+        findings = Findings(sum(table.num_rows for table in forced.values()), len(solved))
+        settings = {
+            "forced_hands": study.forced_hands,
+            "solved_per_contract": study.solved_per_contract,
+            "seed": study.seed,
+        }
+        run = {
+            "run_id": run_id,
+            "kind": KIND,
+            "finished_at": datetime.now(UTC),
+            "seconds": time.time() - started,
+            "night": study.night,
+            "what": f"{findings.forced_bids:,} forced bids; {findings.solved_deals:,} deals solved",
+            "settings": msgspec.json.encode(settings).decode(),
+            "read": sum(findings),
+            "accepted": sum(findings),
+            "duplicate": 0,
+            "rejected": 0,
+        }
+        write_rows(stage, "runs", [run])
+        rule_sets = {labels.label(rules): to_stored(rules) for rules in to_force.values()}
+        store.publish(
+            folder,
+            stage,
+            run_id,
+            store.Manifest(rule_sets=rule_sets, topics=[*to_force, *map(_topic, to_solve)]),
+        )
+    return findings
+
+
+def _topic(batch: store.Batch) -> str:
+    return "solved " + " ".join(f"{stream.series}:{stream.start}" for stream in batch.manifest.streams)
+
+
+def _studied_contracts(rules: RuleSet) -> list[int]:
+    """The lowest contract on the ladder that names each part alone."""
+    lowest: dict[tuple[object, bool], int] = {}
+    for position, contract in enumerate(rules.ladder):
+        if len(contract.bid.parts) <= 1 and not contract.bid.face_up:
+            lowest.setdefault((contract.bid.parts, contract.bid.no_trump), position)
+    return list(lowest.values())
+
+
+def _force(rules: RuleSet, contract: int, study: Study, labels: StoredRuleSets, common: dict[str, Any]) -> Any:
+    results = np.zeros(study.forced_hands, ForcedBid.dtype)
+    seed = derive_seed(KIND, study.seed, study.night and study.night.isoformat())
+    force_bids(rules.kernel, brains_for(rules), seed, 0, contract, results)
+    names = {
+        "rules": labels.label(rules),
+        "population": BOTS["club"].label,
+        "contract": rules.ladder[contract].name,
+    }
+    return pa.table(
+        {name: pa.repeat(value, len(results)) for name, value in (common | names).items()}
+        | {name: results[name].copy() for name in ForcedBid.dtype.names or ()}
+        | {"hand_id": np.arange(len(results))}
+    )
+
+
+def _sample(folder: DataFolder, batches: list[store.Batch], size: int) -> list[dict[str, Any]]:
+    if not batches:
+        return []
+    shards = read_parquet(f"{exact_path(batch.path)}/{store.DEALS_PREFIX}*.parquet" for batch in batches)
+    with connect() as connection:
+        query = Scope(every_batch(folder), overrides={"simulated": shards}).expand(_SAMPLE)
+        rows: list[dict[str, Any]] = connection.sql(query, params={"size": size}).to_arrow_table().to_pylist()
+    return rows
+
+
+def _solve(rules: RuleSet, deal: dict[str, Any]) -> dict[str, Any] | None:
+    try:
+        start = first_position(rules, log_of(deal))
+        opening, steps = (
+            {"open_made": start.can_make(), "open_score": start.payment()},
+            open_card_steps(rules, log_of(deal)),
+        )
+    except UltiError:  # house rules that the solver cannot be exact for
+        return None
+    losses = {
+        "declarer_loss": sum(step.loss for step in steps if step.seat == deal["declarer"]),
+        "defence_loss": sum(step.loss for step in steps if step.seat != deal["declarer"]),
+    }
+    return deal | opening | losses

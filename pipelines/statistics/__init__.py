@@ -1,0 +1,1 @@
+"""All SQL: the counts, the views over them, and the ways to ask."""

@@ -1,0 +1,93 @@
+"""Take deals out of the warehouse: as records, or as a database that stands alone."""
+
+import gzip
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import msgspec
+
+from pipelines.lake import store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.rule_sets import StoredRuleSets
+from pipelines.lake.stored import record_of
+from pipelines.statistics.database import create_views, views_named_in, write_comments
+from pipelines.statistics.queries import Scope, connect, every_batch, literal, sql_files
+from ulti_core.errors import UltiError
+
+_BATCH_ROWS = 10_000
+
+
+@dataclass
+class Exported:
+    deals: int = 0
+    without_cards: int = 0  # rows of score sheets, which are no records
+
+
+def export(folder: DataFolder, target: Path, where: str | None = None, limit: int | None = None) -> Exported:
+    """`where` is a condition on the view `deals`."""
+    name = target.name.lower()
+    if not name.endswith((".jsonl", ".jsonl.gz", ".duckdb")):
+        raise UltiError("Export to a file that ends in .jsonl, .jsonl.gz or .duckdb.")
+    if target.resolve() == folder.database or target.resolve().is_relative_to(folder.lake):
+        raise UltiError(f"{target} is the warehouse itself. Export to another place.")
+    if not target.parent.is_dir():
+        raise UltiError(f"There is no folder {target.parent}.")
+    scope = Scope(every_batch(folder))
+    spill = folder.staging / "export"
+    with (
+        connect(memory_limit="1GB", temp_directory=str(spill)) as connection,
+        store.whole_file(target) as scratch,
+    ):
+        as_records = not name.endswith(".duckdb")
+        create_views(connection, scope, {"deals", *views_named_in(where or "")})
+        chosen = connection.sql("FROM deals").filter(where or "true")
+        if limit is not None:
+            chosen = chosen.filter("evidence = 'play'" if as_records else "true").order("deal_id").limit(limit)
+        chosen.select("deal_id").create("chosen")
+        deals = f"(FROM {scope.source('stored')} SEMI JOIN chosen USING (deal_id))"
+        if as_records:
+            return _write_records(connection, deals, StoredRuleSets(folder), scratch, name.endswith(".gz"))
+        return _write_database(connection, scope, scratch, is_whole=where is None and limit is None)
+
+
+def _write_records(
+    connection: duckdb.DuckDBPyConnection, deals: str, rule_sets: StoredRuleSets, path: Path, packed: bool
+) -> Exported:
+    exported = Exported()
+    with gzip.open(path, "wb", 6) if packed else path.open("wb") as file:
+        query = f"SELECT * EXCLUDE (items, played_at) FROM {deals} ORDER BY deal_id"
+        for batch in connection.sql(query).to_arrow_reader(_BATCH_ROWS):
+            records = [
+                record_of(row, rule_sets[row["rules"]]) for row in batch.to_pylist() if row["evidence"] == "play"
+            ]
+            file.write(msgspec.json.Encoder().encode_lines(records))
+            exported.deals += len(records)
+            exported.without_cards += batch.num_rows - len(records)
+    return exported
+
+
+def _write_database(connection: duckdb.DuckDBPyConnection, scope: Scope, path: Path, is_whole: bool) -> Exported:
+    """Every view as a real table. For part of the deals, the statistics are counted anew from that part."""
+    if not is_whole:
+        scope = _narrowed_to_chosen(scope)
+    connection.execute(f"ATTACH {literal(path)} AS export (STORAGE_VERSION 'v1.0.0')")
+    for name in sql_files("views"):
+        connection.execute(f"CREATE TABLE export.{name} AS FROM {scope.source(name)}")
+    ((deals,),) = connection.execute("SELECT count(*) FROM chosen").fetchall()
+    connection.execute("USE export")
+    for name in sql_files("views"):
+        write_comments(connection, name, "TABLE")
+    connection.execute("USE memory; DETACH export")
+    return Exported(deals)
+
+
+def _narrowed_to_chosen(scope: Scope) -> Scope:
+    def narrow(name: str, query: str) -> str:
+        if name in ("simulated", "logged", "solved"):
+            return f"(FROM {query} SEMI JOIN chosen USING (deal_id))"
+        return f"(FROM {query} LIMIT 0)" if name in ("rejects_files", "forced", "duels") else query
+
+    narrowed = Scope(scope.files, narrow)
+    recounted = {name: f"({narrowed.expand(query)})" for name, query in sql_files("counts").items()}
+    return Scope(scope.files, narrow, recounted)

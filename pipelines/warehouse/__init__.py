@@ -1,1 +1,0 @@
-"""Batches of Parquet files, published whole, and the DuckDB views over them."""

@@ -1,0 +1,116 @@
+"""One deal, played move by move from Python."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from ulti_core.errors import IllegalAction, UltiError
+from ulti_core.game.actions import Action, one_card, to_number
+from ulti_core.game.cards import mask_of
+from ulti_core.game.ledger import ScoredPart, log_at, new_ledger, parts_at
+from ulti_core.game.spelling import Cards, read_cards
+from ulti_core.game.view import View, legal_actions, view_of
+from ulti_core.game.writing import to_record
+from ulti_core.kernel import live, payment
+from ulti_core.kernel.codes import NONE, Ending, Fault, Phase
+from ulti_core.kernel.logs import Ledger
+from ulti_core.kernel.sheet import append_deal
+from ulti_core.kernel.state import Table
+from ulti_core.rules import DEFAULT_RULES, RuleSet, load_rules
+
+_LISTED_IN_AN_ERROR = 12
+
+
+@dataclass(frozen=True)
+class Score:
+    seats: tuple[int, ...]
+    made: bool | None  # None if nobody declared
+    parts: list[ScoredPart]
+
+
+class Game:
+    """A deal from the first call to the score. It refuses every illegal move, and is unchanged by one."""
+
+    def __init__(
+        self,
+        rules: str | Path | RuleSet = DEFAULT_RULES,
+        *,
+        seed: int | None = None,
+        number: int = 0,
+        dealt: Sequence[Cards] | None = None,
+    ) -> None:
+        self.rules = load_rules(rules)
+        self.table = Table.new()  # the kernel's record, with every hand
+        if dealt is None:
+            seed = secrets.randbits(63) if seed is None else seed % (1 << 63)
+            hands: tuple[int, ...] = live.deal_hands(self.rules.kernel, seed, number)
+        else:
+            hands = tuple(mask_of(hand) if len(set(hand)) == len(hand) else 0 for hand in read_cards(dealt))
+        if len(hands) != 3 or not live.begin(self.rules.kernel, self.table, hands):
+            raise IllegalAction(Fault.BAD_DEAL.label, "These hands are not a deal under these rules.")
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.table.board.phase == Phase.OVER)
+
+    @property
+    def turn(self) -> int:
+        """The seat that must act."""
+        return int(self.table.board.turn)
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat knows; by default the one whose turn it is."""
+        return view_of(self.rules, self.table.board, self.table.seats[self.turn if seat is None else seat])
+
+    def legal_actions(self) -> list[Action]:
+        return legal_actions(self.rules, self.table.board, self.table.seats[self.turn])
+
+    def apply(self, *actions: Action | str) -> None:
+        """Make moves, each for the seat whose turn it is."""
+        for action in actions:
+            if fault := live.try_action(self.rules.kernel, self.table, to_number(self.rules, action)):
+                legal = [str(each) for each in self.legal_actions()] or ["nothing, the deal is over"]
+                listed = ", ".join(legal[:_LISTED_IN_AN_ERROR]) + ", …" * (len(legal) > _LISTED_IN_AN_ERROR)
+                reason = Fault(fault).label
+                raise IllegalAction(reason, f"Seat {self.turn} may not '{action}' ({reason}). Legal: {listed}.")
+
+    def stop(self) -> None:
+        """Stop playing a deal that is decided."""
+        self._end(Ending.DECIDED, NONE, "Play may not stop here.")
+
+    def give_rest(self, side: Literal["declarer", "defence"]) -> None:
+        """Give the remaining tricks to one side, by agreement."""
+        ending = {"declarer": Ending.REST_TO_DECLARER, "defence": Ending.REST_TO_DEFENCE}[side]
+        self._end(ending, NONE, "The rest may not be given up here.")
+
+    def call_revoke(self, card: str) -> None:
+        """End the deal because the seat to play put down a card that it may not play."""
+        self._end(Ending.REVOKE, one_card(card), f"{card} cannot be called as a revoke here.")
+
+    def _end(self, ending: Ending, card: int, refusal: str) -> None:
+        if not live.try_ending(self.rules.kernel, self.table, int(ending), card):
+            raise IllegalAction(Fault.BAD_END.label, refusal)
+
+    def score(self) -> Score:
+        ledger = self._finished()
+        result = ledger.results[0]
+        made = None if result["declarer"] == NONE else bool(result["made"])
+        return Score(tuple(result["scores"].tolist()), made, parts_at(ledger, 0))
+
+    def record(self) -> dict[str, Any]:
+        """The finished deal as a deal record, with its scores."""
+        return to_record(self.rules, log_at(self._finished().logs, 0)) | {"scores": list(self.score().seats)}
+
+    def _finished(self) -> Ledger:
+        ledger = new_ledger(self.rules, 1)
+        self.write_to(ledger, 0)
+        return ledger
+
+    def write_to(self, ledger: Ledger, row: int) -> None:
+        if not self.is_over:
+            raise UltiError("The deal is not over yet.")
+        score = payment.Score.new()
+        live.fill_score(self.rules.kernel, self.table, score)
+        append_deal(self.rules.kernel, self.table, score, ledger, row)

@@ -1,0 +1,169 @@
+"""Cards as people spell them. What a spelling leaves open is settled from the whole record, or refused."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from ulti_core.errors import Unreadable, quoted
+from ulti_core.game.cards import CARD_NUMBERS
+from ulti_core.kernel.cards import ACE, UNDER
+from ulti_core.text.words import fold
+
+Cards = str | Sequence[str]
+
+_SUIT_WORDS = (
+    "h p piros heart hearts ♥ ♡ ❤",
+    "b t tok bell bells diamond diamonds ♦ ♢",
+    "l z zold leaf leaves spade spades ♠ ♤",
+    "a m makk acorn acorns club clubs ♣ ♧",
+)
+_RANK_WORDS = (
+    "7 vii 7es hetes seven",
+    "8 viii 8as nyolcas eight",
+    "9 ix 9es kilences nine",
+    "u j also under unter jack",
+    "o q f felso filko over ober queen",
+    "k kiraly king",
+    "t x 10 10es tizes ten",
+    "asz diszno ace",
+)
+_SUITS = {word: suit for suit, words in enumerate(_SUIT_WORDS) for word in words.split()}
+_RANKS = {word: rank for rank, words in enumerate(_RANK_WORDS) for word in words.split()}
+_FILLERS = ("of", "and", "és")
+_SYMBOL_RUN = re.compile(r"([♥♡❤♦♢♠♤♣♧])((?:10|[789TUOKAJQ]){2,})")
+
+
+class _Convention(NamedTuple):
+    """One way to read all that is open in a record."""
+
+    small_a: int
+    capital_a: int
+    rank_first: bool  # in a pair that reads both ways, like "TA"
+    lone_t_is_suit: bool  # in a run like "piros A K T 7"
+
+
+def parse_suit(text: str) -> int:
+    if fold(text) not in _SUITS:
+        raise Unreadable(f"{quoted(text)} is not a suit")
+    return _SUITS[fold(text)]
+
+
+def read_cards(hands: Sequence[Cards], others: Sequence[Cards] = ()) -> list[list[int]]:
+    """The cards of each field of one record. No card should occur twice in `hands`."""
+    fields = [_words(field if isinstance(field, str) else " ".join(field)) for field in (*hands, *others)]
+    if all(word.upper() in CARD_NUMBERS for words in fields for word in words):
+        return [[CARD_NUMBERS[word.upper()] for word in words] for words in fields]
+    readings: dict[_Convention, list[list[int]]] = {}
+    failure = None
+    for convention in _conventions([word for words in fields for word in words]):
+        try:
+            readings[convention] = [_read_field(words, convention) for words in fields]
+        except Unreadable as error:
+            failure = failure or error
+    if not readings:
+        raise failure or Unreadable("the cards cannot be read")
+
+    def fit(reading: list[list[int]]) -> int:
+        held = [card for hand in reading[: len(hands)] for card in hand]
+        return 2 * len(set(held)) - len(held)
+
+    best = max(map(fit, readings.values()))
+    (first, reading), *rivals = [each for each in readings.items() if fit(each[1]) == best]
+    for rival, other in rivals:
+        if other != reading:
+            raise Unreadable(_why_ambiguous(first, rival))
+    return reading
+
+
+def _why_ambiguous(first: _Convention, rival: _Convention) -> str:
+    if (first.small_a, first.capital_a) != (rival.small_a, rival.capital_a):
+        return "'a' can be alsó or ász here, and the other cards do not settle it; write 'alsó' and 'ász'"
+    return "'T' can be tök or ten here, and the other cards do not settle it; write 'tök' and '10'"
+
+
+def _words(text: str) -> list[str]:
+    text = unicodedata.normalize("NFC", text).replace("\ufe0f", "")
+    text = _SYMBOL_RUN.sub(lambda run: " ".join([run[1], *re.findall("10|.", run[2])]), text)
+    text = re.sub(r"(?<!\S)([♥♡❤♦♢♠♤♣♧])(?=\w+\s+(?:10|[789TUOKAJQ])(?!\S))", r"\1 ", text)
+    text = re.sub(r"(?i)(?<=\d)-(?=[ea]s\b)", "", text)
+    return [word for word in re.split(r"[\s,;:./|_–()-]+", text) if word and word.lower() not in _FILLERS]
+
+
+def _conventions(words: list[str]) -> list[_Convention]:
+    pairs = [_splits(word) for word in set(words)]
+    orders = {
+        splits[0][2] for word, splits in zip(set(words), pairs, strict=True) if len(splits) == 1 and word.isalnum()
+    }
+    ranks = {fold(word) for word in words} | {fold(splits[0][1]) for splits in pairs if len(splits) == 1}
+    # A writer who has another letter for the Under means the ace.
+    meanings = [(ACE, ACE)] if ranks & {"u", "j", "o", "q"} and "f" not in ranks else [(ACE, ACE), (UNDER, ACE)]
+    if ranks & {"f", "asz", "diszno"} or any("á" in word.lower() and len(word) <= 2 for word in words):
+        meanings.append((UNDER, UNDER))
+    return [
+        _Convention(*meaning, rank_first, lone_t)
+        for meaning, rank_first, lone_t in product(meanings, sorted(orders) or [False], (True, False))
+    ]
+
+
+def _is_rank(word: str) -> bool:
+    return fold(word) in _RANKS or fold(word) == "a"
+
+
+@lru_cache(maxsize=4096)
+def _splits(word: str) -> list[tuple[int, str, bool]]:
+    """The ways to read one word as a card: suit, rank as written, and whether the rank comes first."""
+    cuts = [(word[:cut], word[cut:]) for cut in range(1, min(len(word), 20))]
+    return [
+        (_SUITS[fold(suit)], rank, rank_first)
+        for rank_first in (False, True)
+        for suit, rank in (cut[::-1] if rank_first else cut for cut in cuts)
+        if _is_suit(suit) and _is_rank(rank)
+    ]
+
+
+def _is_suit(word: str) -> bool:
+    return fold(word) in _SUITS and word.lower() != "á"
+
+
+def _card(suit: int, rank: str, convention: _Convention) -> int:
+    if fold(rank) != "a":
+        return 8 * suit + _RANKS[fold(rank)]
+    return 8 * suit + {"a": convention.small_a, "A": convention.capital_a}.get(rank, ACE)
+
+
+def _read_field(words: list[str], convention: _Convention) -> list[int]:
+    cards: list[int] = []
+    loose: list[str] = []
+    for word in words:
+        if _is_suit(word) or _is_rank(word):
+            loose.append(word)
+            continue
+        splits = sorted(_splits(word), key=lambda split: split[2] != convention.rank_first)
+        if not splits:
+            raise Unreadable(f"{quoted(word)} is not a card")
+        cards += [*_read_loose(loose, convention), _card(splits[0][0], splits[0][1], convention)]
+        loose = []
+    return cards + _read_loose(loose, convention)
+
+
+def _read_loose(words: list[str], convention: _Convention) -> list[int]:
+    """Suits and ranks that stand as words of their own: in pairs, or a suit and then its ranks."""
+    orders = [(words[::2], words[1::2]), (words[1::2], words[::2])]
+    for suits, ranks in orders[::-1] if convention.rank_first else orders:
+        if len(suits) == len(ranks) and all(map(_is_suit, suits)) and all(map(_is_rank, ranks)):
+            return [_card(_SUITS[fold(suit)], rank, convention) for suit, rank in zip(suits, ranks, strict=True)]
+    cards, suit, ranks_seen = [], None, 0
+    for word in words:
+        if not _is_rank(word) or (fold(word) == "t" and convention.lone_t_is_suit):
+            suit, ranks_seen = _SUITS[fold(word)], 0
+        elif suit is None:
+            raise Unreadable(f"{quoted(word)} has no suit")
+        else:
+            cards.append(_card(suit, word, convention))
+            ranks_seen += 1
+    if not ranks_seen:
+        raise Unreadable(f"{quoted(words[-1])} has no rank")
+    return cards

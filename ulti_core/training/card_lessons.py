@@ -1,0 +1,74 @@
+"""Lessons in card play: every card on offer is tried, and the choice moves toward those that paid."""
+
+from ulti_core.bots.brain import Features, odds, summed
+from ulti_core.bots.club.cardplay import Appeal, card_features, outlook_of, rate_cards, situation_features
+from ulti_core.bots.lanes import plus, spread
+from ulti_core.bots.table import Players, play_for_score
+from ulti_core.kernel.cards import has
+from ulti_core.kernel.codes import NONE
+from ulti_core.kernel.jit import Array, compiled
+from ulti_core.kernel.native import copy, local
+from ulti_core.kernel.payment import Score
+from ulti_core.kernel.state import Rules, Table
+from ulti_core.kernel.turns import play_on
+from ulti_core.solver.payoffs import Aim
+from ulti_core.solver.values import CardValues, Solver, prepare, value_cards
+from ulti_core.training.descent import Pupil, push_features, push_output, wake
+
+# A card that is this much worse, in units of the contract's value, is played e times less often.
+TEMPERATURE = 0.04
+_RAMSCH_STAKE = 30
+
+
+@compiled
+def pay_by_play(rules: Rules, brains: Array, table: Table, players: Players, cards: int, pay: Appeal) -> None:
+    """What each card brings its player if the bots play on from it."""
+    board, branch, score = table.board, local(Table), local(Score)
+    stake = _RAMSCH_STAKE if board.declarer == NONE else rules.contracts[board.contract].total + 1
+    for card in range(32):
+        if has(cards, card):
+            copy(branch, table)
+            play_on(rules, branch, card)
+            play_for_score(rules, brains, branch, players, score)
+            pay.by_card[card] = score.seats[board.turn] / stake / (2 if board.turn == board.declarer else 1)
+
+
+@compiled
+def pay_by_solver(rules: Rules, solver: Solver, table: Table, cards: int, pay: Appeal) -> None:
+    """The same, if everyone plays on perfectly with open cards."""
+    board, found = table.board, local(CardValues)
+    prepare(solver, rules, table, Aim.PAYMENT, 0)
+    value_cards(solver, table, cards, found)
+    stake = 2 * (rules.contracts[board.contract].total + 1) * (1 if board.turn == board.declarer else -1)
+    for card in range(32):
+        if has(cards, card):
+            pay.by_card[card] = found.values[card] / stake
+
+
+@compiled
+def learn_card(rules: Rules, pupil: Pupil, table: Table, cards: int, pay: Appeal, rate: float) -> None:
+    """Climb the expected pay of a softmax choice, kept a little uncertain by the temperature."""
+    board, seat = table.board, table.seats[table.board.turn]
+    appeal, shares = local(Appeal), local(Appeal)
+    best = rate_cards(rules, pupil.brain, board, seat, cards, appeal)
+    top = appeal.by_card[best]
+    whole = mean = 0.0
+    for card in range(32):
+        if has(cards, card):
+            shares.by_card[card] = odds(appeal.by_card[card] - top)
+            pay.by_card[card] -= TEMPERATURE * (appeal.by_card[card] - top)
+            whole += shares.by_card[card]
+            mean += shares.by_card[card] * pay.by_card[card]
+    situation, own, outlook = local(Features), local(Features), outlook_of(board, seat)
+    situation_features(rules, board, seat, outlook, situation)
+    wake(pupil, situation.outputs)
+    common, common_wish = summed(pupil.brain, situation), spread(0.0)
+    for card in range(32):
+        if has(cards, card):
+            own.next_row, own.count = situation.next_row, 0
+            card_features(board, seat, outlook, card, own)
+            error = shares.by_card[card] / whole * (pay.by_card[card] - mean / whole)
+            wish = push_output(pupil, plus(common, summed(pupil.brain, own)), situation.outputs, 4 * error, rate)
+            push_features(pupil, own, wish, rate)
+            common_wish = plus(common_wish, wish)
+    push_features(pupil, situation, common_wish, rate)
