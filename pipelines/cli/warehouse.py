@@ -112,7 +112,7 @@ def prune(
     as_json: AsJson = False,
 ) -> None:
     """Free old simulated deals. Their statistics stay, and logs are never touched."""
-    from pipelines.lake import store
+    from pipelines.lake.manifests import is_shard
     from pipelines.service import upkeep
 
     if (older_than is None) == (before is None):
@@ -122,7 +122,7 @@ def prune(
     cutoff = before.date() if before else date.today() - timedelta((older_than or 0) - 1)
     batches = upkeep.prunable(folder, cutoff)
     deals = sum(stream.stop - stream.start for batch in batches for stream in batch.manifest.streams)
-    size = sum(file.size for batch in batches for name, file in batch.manifest.files.items() if store.is_shard(name))
+    size = sum(file.size for batch in batches for name, file in batch.manifest.files.items() if is_shard(name))
     if not dry_run:
         upkeep.prune(folder, batches)
     if as_json:

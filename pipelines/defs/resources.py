@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import dagster as dg
 
-from pipelines.lake import checks, failures, store
+from pipelines.lake import checks, failures
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
 from pipelines.statistics.database import prepare
 from ulti_core.errors import UltiError
 
@@ -19,7 +20,7 @@ class WriterLock(dg.ConfigurableResource):  # type: ignore[type-arg]
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        with store.exclusive(prepare(DataFolder.default()), self.activity):
+        with exclusive(prepare(DataFolder.default()), self.activity):
             yield self
 
 

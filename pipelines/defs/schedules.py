@@ -10,8 +10,8 @@ from pipelines.defs.imports import ImportConfig
 from pipelines.defs.simulation import settings_at_load
 from pipelines.imports import ingest
 from pipelines.imports.inbox import Watch
-from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import is_locked
 from pipelines.lake.settings import load_settings
 from pipelines.simulation import self_play
 from pipelines.simulation.calendar import missed_nights, switch_on
@@ -40,10 +40,10 @@ def nightly_schedule(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
 
 def _is_busy(instance: dg.DagsterInstance, job: str, activity: str) -> bool:
     """Whether a run is at work. One that was killed still looks so to Dagster, but holds no lock: fail it."""
-    is_locked = store.is_locked(DataFolder.default(), activity)
+    is_held = is_locked(DataFolder.default(), activity)
     for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_UNFINISHED)):
         has_begun = record.dagster_run.status != dg.DagsterRunStatus.QUEUED
-        if is_locked or not has_begun or time.time() - record.update_timestamp.timestamp() < _GRACE_SECONDS:
+        if is_held or not has_begun or time.time() - record.update_timestamp.timestamp() < _GRACE_SECONDS:
             return True
         instance.report_run_failed(record.dagster_run, "Its process is gone.")
     return False

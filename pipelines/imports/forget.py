@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from pipelines.imports.ingest import KIND, copy_as, counters, scratch_database
 from pipelines.lake import store
+from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import Manifest
 from pipelines.lake.schemas import write_rows
 from pipelines.statistics.queries import Scope, connect, every_batch, literal
 from ulti_core.errors import UltiError, quoted
@@ -42,7 +45,7 @@ class Forgotten(NamedTuple):
 
 def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
     """Each name is a run, such as `import-3`, or an imported file."""
-    with store.exclusive(folder, KIND):
+    with exclusive(folder, KIND):
         imports = _imports(folder, forgotten=False)
         named = {run for name in names for run in _runs_named(name, imports)}
         # Reading the very same file again stored nothing, so such runs go together.
@@ -52,14 +55,14 @@ def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
 
 def resettle(folder: DataFolder) -> None:
     """After a batch has been set aside, show exactly one of the remaining versions of each deal."""
-    with store.exclusive(folder, KIND):
+    with exclusive(folder, KIND):
         _settle(folder, [])
 
 
 def was_forgotten(folder: DataFolder, paths: Sequence[Path]) -> set[Path]:
     """The files that were imported just as they are now, and then taken back."""
     digests = {digest for _, _, digest in _imports(folder, forgotten=True)}
-    return {path for path in paths if digests and store.checksum(path) in digests}
+    return {path for path in paths if digests and checksum(path) in digests}
 
 
 def _imports(folder: DataFolder, forgotten: bool) -> list[tuple[str, str, str]]:
@@ -80,7 +83,7 @@ def _settle(folder: DataFolder, runs: list[str]) -> Forgotten:
         counts = "SELECT (SELECT count(*) FROM unsettled), (SELECT count(*) FROM heirs)"
         ((unsettled, kept),) = connection.execute(counts).fetchall()
     write_rows(stage, "forgotten", ({"run_id": run} for run in runs))
-    store.publish(folder, stage, batch, store.Manifest(counters=counters(folder)))
+    store.publish(folder, stage, batch, Manifest(counters=counters(folder)))
     return Forgotten(runs, unsettled - kept, kept)
 
 

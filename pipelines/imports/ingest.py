@@ -4,12 +4,10 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import msgspec
 import pyarrow.parquet as pq
 
 from pipelines.imports.corrections import OpenRejects, Reject
@@ -17,8 +15,12 @@ from pipelines.imports.identity import Identity
 from pipelines.imports.rows import deal_tables, reject_table
 from pipelines.lake import checks, failures, store
 from pipelines.lake.columns import LOG_COLUMNS, SCORES
+from pipelines.lake.disk import checksum, require_space
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import Batch, Manifest
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.lake.runs import run_row, settings_text
 from pipelines.lake.schemas import SCHEMAS, write_rows
 from pipelines.lake.stored import failed_logs, tables_in
 from pipelines.statistics.queries import Scope, connect, every_batch, exact_path, literal, read_parquet
@@ -53,7 +55,7 @@ class StagedImport:
     folder: DataFolder
     stage: Path
     name: str
-    manifest: store.Manifest
+    manifest: Manifest
     reports: list[FileReport]
     corrected_within: int  # deals that one of its files stored and a later one replaced
 
@@ -65,7 +67,7 @@ def ingest(
     folder: DataFolder, paths: Sequence[Path], verifier: Verifier, listener: Listener = lambda _: None
 ) -> StagedImport:
     """All three steps."""
-    with store.exclusive(folder, KIND):
+    with exclusive(folder, KIND):
         staged = stage_files(folder, paths, verifier, listener)
         checks.require(check(staged))
         publish(staged)
@@ -92,7 +94,7 @@ def stage_files(
 ) -> StagedImport:
     """Hold the import lock from here to `publish`."""
     stage = store.fresh_stage(folder, KIND)
-    store.require_space(folder, 2 * sum(path.stat().st_size for path in paths))
+    require_space(folder, 2 * sum(path.stat().st_size for path in paths))
     try:
         with scratch_database(stage) as connection:
             importer = _Importer(folder, stage, connection, verifier, listener)
@@ -133,13 +135,10 @@ class _Importer:
         report = FileReport(f"{KIND}-{self._run_number}", printable(tidy_name(path.name)))
         verifier = self._verifier
         settings = {"rules": verifier.rules.name, "force_rules": verifier.force, "cells": verifier.cells}
-        run = {
-            "what": report.file,
-            "sha256": store.checksum(path),
-            "settings": msgspec.json.encode(settings).decode(),
-        }
-        is_repeat = tuple(run.values()) in self._seen
-        self._seen.add(tuple(run.values()))
+        digest = checksum(path)
+        reading = report.file, digest, settings_text(settings)
+        is_repeat = reading in self._seen
+        self._seen.add(reading)
         chunks = self._stage / "chunks"
         chunks.mkdir()
         self._read(path, report, chunks)
@@ -147,8 +146,10 @@ class _Importer:
             self._keep_deals(report, chunks, is_repeat)
         shutil.rmtree(chunks)
         report.duplicate = report.read - report.rejected - report.accepted
-        timing = {"kind": KIND, "finished_at": datetime.now(UTC), "seconds": time.time() - started}
-        self._runs.append(vars(report) | run | timing)
+        counts = {name: getattr(report, name) for name in COUNTS if name != "read"}
+        self._runs.append(
+            run_row(report.run_id, KIND, started, report.file, settings, notes=report.notes, sha256=digest, **counts)
+        )
         return report
 
     def _read(self, path: Path, report: FileReport, chunks: Path) -> None:
@@ -219,7 +220,7 @@ class _Importer:
         pieces.mkdir(exist_ok=True)
         copy_as(self._sql, kind, query, pieces / f"{self._run_number:09}.parquet")
 
-    def finish(self) -> store.Manifest:
+    def finish(self) -> Manifest:
         for kind in ("logged", "copies", "rejects"):
             pieces = sorted((self._stage / kind).glob("*.parquet"))
             if len(pieces) == 1:
@@ -242,7 +243,7 @@ class _Importer:
         )
         write_rows(self._stage, "runs", self._runs)
         write_rows(self._stage, "cleared", self._cleared)
-        return store.Manifest(
+        return Manifest(
             rule_sets={label: to_stored(self._rule_sets[label]) for label in sorted(self._labels)},
             counters={"run": self._run_number, "deal": self._identity.last_deal},
         )
@@ -289,7 +290,7 @@ def check(staged: StagedImport) -> list[checks.Check]:
     ]
 
 
-def publish(staged: StagedImport) -> store.Batch:
+def publish(staged: StagedImport) -> Batch:
     batch = store.publish(staged.folder, staged.stage, staged.name, staged.manifest)
     for report in staged.reports:
         failures.clear(staged.folder, work_of(report.file))

@@ -4,6 +4,8 @@ from itertools import count
 
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import Manifest, StoredRules
 from pipelines.lake.schemas import write_rows
 from ulti_core.errors import RulesError
 from ulti_core.kernel.payment import loss
@@ -14,11 +16,11 @@ from ulti_core.rules.library import SHIPPED, extend, is_shipped, shipped
 KIND = "rules"
 
 
-def to_stored(rules: RuleSet) -> store.StoredRules:
-    return store.StoredRules(rules.name, rules.tables())
+def to_stored(rules: RuleSet) -> StoredRules:
+    return StoredRules(rules.name, rules.tables())
 
 
-def from_stored(stored: store.StoredRules) -> RuleSet:
+def from_stored(stored: StoredRules) -> RuleSet:
     # An option that is newer than the batch takes its default.
     return extend(shipped(DEFAULT_RULES), stored.name, stored.options)
 
@@ -28,7 +30,7 @@ class StoredRuleSets:
         self._folder = folder
         self._by_label: dict[str, RuleSet] = {}
 
-    def remember(self, manifest: store.Manifest) -> None:
+    def remember(self, manifest: Manifest) -> None:
         for label in manifest.rule_sets.keys() - self._by_label.keys():
             self._by_label[label] = from_stored(manifest.rule_sets[label])
 
@@ -50,7 +52,7 @@ class StoredRuleSets:
         """Its name, or `name#2` if that belongs to other rules. A new rule set is stored first."""
         if label := self._known(rules):
             return label
-        with store.exclusive(self._folder, KIND):
+        with exclusive(self._folder, KIND):
             self._refresh()
             if label := self._known(rules):
                 return label
@@ -64,7 +66,7 @@ class StoredRuleSets:
 
 def restore(folder: DataFolder) -> None:
     """Store again any rule set whose own batch is gone, from the copy in a batch of its deals."""
-    with store.exclusive(folder, KIND):
+    with exclusive(folder, KIND):
         present = {label for batch in store.batches(folder, KIND) for label in batch.manifest.rule_sets}
         used = {label: rules for batch in store.batches(folder) for label, rules in batch.manifest.rule_sets.items()}
         for label in sorted(used.keys() - present):
@@ -92,4 +94,4 @@ def _store(folder: DataFolder, label: str, rules: RuleSet) -> None:
         for part, value in contract.values.items()
     )
     write_rows(stage, "ladders", rows)
-    store.publish(folder, stage, store.next_name(folder, KIND), store.Manifest(rule_sets={label: to_stored(rules)}))
+    store.publish(folder, stage, store.next_name(folder, KIND), Manifest(rule_sets={label: to_stored(rules)}))

@@ -11,7 +11,10 @@ from pipelines.imports.forget import resettle
 from pipelines.imports.ingest import KIND as IMPORT
 from pipelines.lake import rule_sets, store
 from pipelines.lake.columns import LOG_COLUMNS, SCORES
+from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import DEALS_PREFIX, PRUNED, Batch, DamagedBatch, check_files, is_shard, open_batch
 from pipelines.lake.stored import failed_logs, tables_in
 from pipelines.simulation.self_play import KIND as SIMULATION
 from pipelines.simulation.workers import Workers
@@ -30,26 +33,26 @@ def examine(folder: DataFolder, replay: bool = True) -> Iterator[Diagnosis]:
 
     def diagnose(path: Path) -> Diagnosis:
         try:
-            batch = store.open_batch(path)
-            store.check_files(batch, thorough=True)
+            batch = open_batch(path)
+            check_files(batch, thorough=True)
             return Diagnosis(path.name, _replay(batch, stored_rules) if replay else 0, None)
-        except store.DamagedBatch as damage:
+        except DamagedBatch as damage:
             return Diagnosis(path.name, 0, damage.problem)
 
     return (diagnosis for _, diagnosis in Workers().run(diagnose, store.batch_paths(folder)))
 
 
-def _replay(batch: store.Batch, stored_rules: rule_sets.StoredRuleSets) -> int:
+def _replay(batch: Batch, stored_rules: rule_sets.StoredRuleSets) -> int:
     stored_rules.remember(batch.manifest)
     deals = 0
-    for name in (name for name in batch.files() if store.is_shard(name) or name == "logged.parquet"):
+    for name in (name for name in batch.files() if is_shard(name) or name == "logged.parquet"):
         try:
             for table in tables_in(batch.path / name, ["deal_id", "rules", *LOG_COLUMNS, *SCORES]):
                 if failed := failed_logs(table, stored_rules):
-                    raise store.DamagedBatch(batch.name, f"deal {failed[0]} does not replay to its stored scores")
+                    raise DamagedBatch(batch.name, f"deal {failed[0]} does not replay to its stored scores")
                 deals += table.num_rows
         except (OSError, pa.ArrowException) as error:
-            raise store.DamagedBatch(batch.name, f"{name} cannot be read ({error})") from None
+            raise DamagedBatch(batch.name, f"{name} cannot be read ({error})") from None
     return deals
 
 
@@ -57,7 +60,7 @@ def set_aside(folder: DataFolder, names: list[str]) -> None:
     """Move batches out of the views. Nothing is deleted, and what other batches can restore is restored."""
     folder.damaged.mkdir(exist_ok=True)
     for name in names:
-        with store.exclusive(folder, name.partition("-")[0]):
+        with exclusive(folder, name.partition("-")[0]):
             taken = len(list(folder.damaged.glob(f"{EMPTY_BATCH}*")))
             (folder.batches / name).rename(folder.damaged / (f"{name}-{taken}" if name == EMPTY_BATCH else name))
     prepare(folder)
@@ -66,22 +69,22 @@ def set_aside(folder: DataFolder, names: list[str]) -> None:
         resettle(folder)
 
 
-def prunable(folder: DataFolder, before: date) -> list[store.Batch]:
+def prunable(folder: DataFolder, before: date) -> list[Batch]:
     """The simulated batches from before a date that still hold deals."""
     return [
         batch
         for batch in store.batches(folder, SIMULATION)
         if (batch.manifest.streams[0].night or batch.manifest.created.astimezone().date()) < before
-        and any(batch.path.glob(f"{store.DEALS_PREFIX}*"))
+        and any(batch.path.glob(f"{DEALS_PREFIX}*"))
     ]
 
 
-def prune(folder: DataFolder, batches: list[store.Batch]) -> None:
+def prune(folder: DataFolder, batches: list[Batch]) -> None:
     """Delete their deals. Their counts and their manifests, which hold the seed ranges, stay."""
-    with store.exclusive(folder, SIMULATION):
+    with exclusive(folder, SIMULATION):
         for batch in batches:
-            store.check_files(batch, thorough=False)
-            with store.whole_file(batch.path / store.PRUNED) as marker:
+            check_files(batch, thorough=False)
+            with whole_file(batch.path / PRUNED) as marker:
                 marker.touch()
-            for name in filter(store.is_shard, batch.manifest.files):
+            for name in filter(is_shard, batch.manifest.files):
                 (batch.path / name).unlink(missing_ok=True)

@@ -2,7 +2,8 @@
 
 from datetime import UTC, date, datetime, time, timedelta
 
-from pipelines.lake import failures, store
+from pipelines.lake import failures
+from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import Nightly
 
@@ -19,7 +20,7 @@ def switch_on(folder: DataFolder, nightly: Nightly, now: datetime) -> date:
     """The first night that counts: the next one after the schedule first ran here."""
     if (first := first_night(folder)) is None:
         first = latest_night(nightly, now) + timedelta(1)
-        with store.whole_file(folder.first_night) as scratch:
+        with whole_file(folder.first_night) as scratch:
             scratch.write_text(first.isoformat())
     return first
 

@@ -1,16 +1,17 @@
 """Play a duel, store its deals' scores, and give its figures."""
 
 import time
-from datetime import UTC, datetime
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 import pyarrow as pa
 
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import Manifest
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows, write_table
 from pipelines.simulation.self_play import FIRST_FREE_SEED
 from pipelines.simulation.workers import Progress, Workers
@@ -49,7 +50,7 @@ def run_duel(
     """Deals that are stored already, under this seed, are played but not stored again."""
     started, scope = time.time(), Scope(every_batch(folder))
     pairing = {"rules": StoredRuleSets(folder).label(rules), "bot": bots[0].label, "opponents": bots[1].label}
-    with store.exclusive(folder, KIND), connect() as connection:
+    with exclusive(folder, KIND), connect() as connection:
         ((stored, next_seed),) = connection.execute(scope.expand(_STORED), pairing | {"seed": seed}).fetchall()
         seed = max(next_seed, FIRST_FREE_SEED) % 2**63 if seed is None else seed
         scores = _play(rules, bots, deals, derive_seed(KIND, seed), workers, progress)
@@ -62,20 +63,10 @@ def run_duel(
         if deals > stored:
             stage = store.fresh_stage(folder, KIND)
             write_table(stage, "duels", table.slice(stored))
-            run = {
-                "run_id": run_id,
-                "kind": KIND,
-                "finished_at": datetime.now(UTC),
-                "seconds": time.time() - started,
-                "what": f"{bots[0].label} against two {bots[1].label}",
-                "settings": msgspec.json.encode(constants).decode(),
-                "read": deals,
-                "accepted": deals - stored,
-                "duplicate": stored,
-                "rejected": 0,
-            }
+            what = f"{bots[0].label} against two {bots[1].label}"
+            run = run_row(run_id, KIND, started, what, constants, accepted=deals - stored, duplicate=stored)
             write_rows(stage, "runs", [run])
-            store.publish(folder, stage, run_id, store.Manifest(rule_sets={pairing["rules"]: to_stored(rules)}))
+            store.publish(folder, stage, run_id, Manifest(rule_sets={pairing["rules"]: to_stored(rules)}))
         connection.register("this_duel", table)
         figures = Scope(scope.files, overrides={"duels": "this_duel"}).expand(
             "SELECT mean, low, high FROM {duel_stats}"

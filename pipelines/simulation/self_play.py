@@ -5,15 +5,19 @@ import shutil
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from itertools import count
 from pathlib import Path
 
 import msgspec
 
 from pipelines.lake import checks, store
+from pipelines.lake.disk import require_space, whole_file
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import SERIES_SIZE, Batch, Manifest, Stream
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows
 from pipelines.simulation.shards import Shard, play_shard, replay_shard
 from pipelines.simulation.workers import Progress, Workers
@@ -39,8 +43,8 @@ class Order:
     seed: int | None = None
 
     def __post_init__(self) -> None:
-        if not 0 < self.deals <= store.SERIES_SIZE:
-            raise UltiError(f"The number of deals must be from 1 to {store.SERIES_SIZE:,}.")
+        if not 0 < self.deals <= SERIES_SIZE:
+            raise UltiError(f"The number of deals must be from 1 to {SERIES_SIZE:,}.")
         if self.lineup.match_length and self.deals % self.lineup.match_length:
             raise UltiError(f"{self.deals:,} deals are not whole matches of {self.lineup.match_length} deals.")
 
@@ -49,7 +53,7 @@ class _Outline(msgspec.Struct):
     """What a staging folder remembers of its plan."""
 
     day: date
-    streams: list[store.Stream]
+    streams: list[Stream]
     run_id: str
 
 
@@ -61,7 +65,7 @@ class Plan:
     stage: Path
     run_id: str
     night: date | None
-    streams: list[store.Stream]
+    streams: list[Stream]
     shards: list[Shard]
     already_stored: int
     started: float
@@ -79,7 +83,7 @@ def simulate(
     night: date | None = None,
 ) -> Plan:
     """All four steps."""
-    with store.exclusive(folder, KIND):
+    with exclusive(folder, KIND):
         plan = make_plan(folder, orders, night)
         progress(plan.already_stored)
         play(plan, workers, progress)
@@ -95,7 +99,7 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
     staged = _staged_outlines(folder, stored)
     series = {stream.key: stream.series for outline in staged.values() for stream in outline.streams}
     series |= {stream.key: stream.series for ever in store.manifests_ever(folder, KIND) for stream in ever.streams}
-    work: list[tuple[store.Stream, Order]] = []
+    work: list[tuple[Stream, Order]] = []
     for order in orders:
         taken = stored + [stream for stream, _ in work]
         whole = _stream_for(order, rule_sets.label(order.rules), night, taken)
@@ -122,23 +126,23 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
         for start in range(stream.start, stream.stop, size)
     ]
     if shards:
-        store.require_space(folder, BYTES_A_DEAL * sum(shard.deals for shard in shards if not shard.path.exists()))
+        require_space(folder, BYTES_A_DEAL * sum(shard.deals for shard in shards if not shard.path.exists()))
         stage.mkdir(parents=True, exist_ok=True)
-        with store.whole_file(stage / _PLAN) as scratch:
+        with whole_file(stage / _PLAN) as scratch:
             scratch.write_bytes(msgspec.json.encode(outline))
     already_stored = sum(order.deals for order in orders) - sum(shard.deals for shard in shards)
     return Plan(folder, stage, run_id, night, streams, shards, already_stored, started)
 
 
-def _stream_for(order: Order, label: str, night: date | None, taken: list[store.Stream]) -> store.Stream:
+def _stream_for(order: Order, label: str, night: date | None, taken: list[Stream]) -> Stream:
     lineup = order.lineup
     seating = f"{len(lineup.bots)} players, {lineup.match_length} deals" if lineup.match_length else ""
     used = {stream.seed for stream in taken if stream.night is None}
     seed = next(seed for seed in count(FIRST_FREE_SEED) if seed not in used) if order.seed is None else order.seed
-    return store.Stream(0, label, lineup.population, seed, night, seating, 0, order.deals)
+    return Stream(0, label, lineup.population, seed, night, seating, 0, order.deals)
 
 
-def _gaps(wanted: store.Stream, taken: list[store.Stream]) -> Iterator[tuple[int, int]]:
+def _gaps(wanted: Stream, taken: list[Stream]) -> Iterator[tuple[int, int]]:
     start = wanted.start
     for first, last in sorted((stream.start, stream.stop) for stream in taken if stream.key == wanted.key):
         if start < min(first, wanted.stop):
@@ -148,7 +152,7 @@ def _gaps(wanted: store.Stream, taken: list[store.Stream]) -> Iterator[tuple[int
         yield start, wanted.stop
 
 
-def _staged_outlines(folder: DataFolder, stored: list[store.Stream]) -> dict[Path, _Outline]:
+def _staged_outlines(folder: DataFolder, stored: list[Stream]) -> dict[Path, _Outline]:
     """The plans of dead runs that can still be finished. The others are cleared away."""
     outlines = {}
     for stage in folder.staging.glob(f"{KIND}-*"):
@@ -196,7 +200,7 @@ def _populations(plan: Plan) -> Iterator[str]:
         yield f"(SELECT * REPLACE ({constants}, DATE '{shards[0].day}' AS day) FROM {files})"
 
 
-def publish(plan: Plan, workers: Workers) -> store.Batch | None:
+def publish(plan: Plan, workers: Workers) -> Batch | None:
     """Count the batch's statistics, and make it visible."""
     if not plan.shards:
         return None
@@ -205,20 +209,18 @@ def publish(plan: Plan, workers: Workers) -> store.Batch | None:
         counts = read_parquet([exact_path(plan.stage / "contract_counts.parquet")])
         ((counted,),) = connection.execute(f"SELECT sum(deals) FROM {counts}").fetchall()
     checks.require([checks.counts_reconcile(plan.deals, counted)])
-    run = {
-        "run_id": plan.run_id,
-        "kind": KIND,
-        "finished_at": datetime.now(UTC),
-        "seconds": time.time() - plan.started,
-        "night": plan.night,
-        "what": "; ".join(f"{each.stop - each.start:,} × {each.population}, {each.rules}" for each in plan.streams),
-        "settings": msgspec.json.encode(plan.streams).decode(),
-        "read": plan.deals + plan.already_stored,
-        "accepted": plan.deals,
-        "duplicate": plan.already_stored,
-        "rejected": 0,
-    }
+    what = "; ".join(f"{each.stop - each.start:,} × {each.population}, {each.rules}" for each in plan.streams)
+    run = run_row(
+        plan.run_id,
+        KIND,
+        plan.started,
+        what,
+        plan.streams,
+        accepted=plan.deals,
+        duplicate=plan.already_stored,
+        night=plan.night,
+    )
     write_rows(plan.stage, "runs", [run])
     rule_sets = {label: to_stored(rules) for label, rules in {(s.stream.rules, s.rules) for s in plan.shards}}
-    manifest = store.Manifest(rule_sets=rule_sets, streams=plan.streams)
+    manifest = Manifest(rule_sets=rule_sets, streams=plan.streams)
     return store.publish(plan.folder, plan.stage, store.next_name(plan.folder, KIND), manifest)

@@ -11,8 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipelines.lake import store
 from pipelines.lake.columns import LOG_COLUMNS, SCORES, failed_replays, ledger_columns, named
+from pipelines.lake.disk import whole_file
+from pipelines.lake.manifests import DEALS_PREFIX, SERIES_SIZE, Stream
 from pipelines.lake.schemas import SCHEMAS
 from pipelines.simulation.workers import all_cores
 from ulti_core.analysis.selfplay import Lineup, derive_seed, play
@@ -48,7 +49,7 @@ class Shard:
     stage: Path
     run_id: str
     day: date
-    stream: store.Stream
+    stream: Stream
     rules: RuleSet
     lineup: Lineup
     start: int
@@ -56,7 +57,7 @@ class Shard:
 
     @property
     def path(self) -> Path:
-        return self.stage / f"{store.DEALS_PREFIX}{self.stream.series:06}-{self.start:09}-{self.stop:09}.parquet"
+        return self.stage / f"{DEALS_PREFIX}{self.stream.series:06}-{self.start:09}-{self.stop:09}.parquet"
 
     @property
     def deals(self) -> int:
@@ -72,7 +73,7 @@ class Replayed:
     unbalanced: int
 
 
-def kernel_seed(stream: store.Stream) -> int:
+def kernel_seed(stream: Stream) -> int:
     return derive_seed(stream.seed, stream.night and stream.night.isoformat(), stream.seating)
 
 
@@ -84,7 +85,7 @@ def play_shard(shard: Shard) -> None:
     ledger = _ledger(shard.rules, shard.deals, threading.get_ident())
     play(shard.rules, shard.lineup, kernel_seed(shard.stream), shard.start, shard.stop, ledger)
     columns = _labels(shard) | ledger_columns(shard.rules, ledger, shard.deals)
-    with store.whole_file(shard.path) as scratch:
+    with whole_file(shard.path) as scratch:
         pq.write_table(pa.table(columns).select(_SCHEMA.names), scratch, **_ENCODING)
 
 
@@ -97,7 +98,7 @@ def _ledger(rules: RuleSet, rows: int, _thread: int) -> Ledger:
 def _labels(shard: Shard) -> dict[str, Any]:
     stream, lineup = shard.stream, shard.lineup
     numbers = np.arange(shard.start, shard.stop)
-    ids, same = stream.series * store.SERIES_SIZE + numbers, np.zeros(shard.deals, np.int8)
+    ids, same = stream.series * SERIES_SIZE + numbers, np.zeros(shard.deals, np.int8)
     seating = lineup.seating(numbers)
     matches = ids - numbers % lineup.match_length if lineup.match_length else None
     return {

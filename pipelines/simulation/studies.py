@@ -3,16 +3,19 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
 import pyarrow as pa
 
 from pipelines.lake import store
+from pipelines.lake.disk import require_space
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import DEALS_PREFIX, Batch, Manifest
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows, write_table
 from pipelines.lake.stored import log_of
 from pipelines.simulation.self_play import KIND as SIMULATION
@@ -57,7 +60,7 @@ class Findings(NamedTuple):
 def run_study(folder: DataFolder, study: Study, workers: Workers) -> Findings:
     """What was studied before is not studied again, so running it twice is harmless."""
     started, labels, pool = time.time(), StoredRuleSets(folder), Workers(workers.count)
-    with store.exclusive(folder, KIND):
+    with exclusive(folder, KIND):
         done = {topic for batch in store.batches(folder, KIND) for topic in batch.manifest.topics}
         run_id, stage = store.next_name(folder, KIND), store.fresh_stage(folder, KIND)
         common: dict[str, Any] = {"run_id": run_id, "day": study.night or date.today()}
@@ -75,7 +78,7 @@ def run_study(folder: DataFolder, study: Study, workers: Workers) -> Findings:
         ]
         if not to_force and not to_solve:
             return Findings(0, 0)
-        store.require_space(folder, 200 * study.forced_hands * len(to_force))
+        require_space(folder, 200 * study.forced_hands * len(to_force))
         tasks = [(rules, contract) for rules in to_force.values() for contract in _studied_contracts(rules)]
         forced = dict(pool.run(lambda task: _force(*task, study, labels, common), tasks))
         if forced:
@@ -91,31 +94,20 @@ def run_study(folder: DataFolder, study: Study, workers: Workers) -> Findings:
             "solved_per_contract": study.solved_per_contract,
             "seed": study.seed,
         }
-        run = {
-            "run_id": run_id,
-            "kind": KIND,
-            "finished_at": datetime.now(UTC),
-            "seconds": time.time() - started,
-            "night": study.night,
-            "what": f"{findings.forced_bids:,} forced bids; {findings.solved_deals:,} deals solved",
-            "settings": msgspec.json.encode(settings).decode(),
-            "read": sum(findings),
-            "accepted": sum(findings),
-            "duplicate": 0,
-            "rejected": 0,
-        }
+        what = f"{findings.forced_bids:,} forced bids; {findings.solved_deals:,} deals solved"
+        run = run_row(run_id, KIND, started, what, settings, accepted=sum(findings), night=study.night)
         write_rows(stage, "runs", [run])
         rule_sets = {labels.label(rules): to_stored(rules) for rules in to_force.values()}
         store.publish(
             folder,
             stage,
             run_id,
-            store.Manifest(rule_sets=rule_sets, topics=[*to_force, *map(_topic, to_solve)]),
+            Manifest(rule_sets=rule_sets, topics=[*to_force, *map(_topic, to_solve)]),
         )
     return findings
 
 
-def _topic(batch: store.Batch) -> str:
+def _topic(batch: Batch) -> str:
     return "solved " + " ".join(f"{stream.series}:{stream.start}" for stream in batch.manifest.streams)
 
 
@@ -144,10 +136,10 @@ def _force(rules: RuleSet, contract: int, study: Study, labels: StoredRuleSets, 
     )
 
 
-def _sample(folder: DataFolder, batches: list[store.Batch], size: int) -> list[dict[str, Any]]:
+def _sample(folder: DataFolder, batches: list[Batch], size: int) -> list[dict[str, Any]]:
     if not batches:
         return []
-    shards = read_parquet(f"{exact_path(batch.path)}/{store.DEALS_PREFIX}*.parquet" for batch in batches)
+    shards = read_parquet(f"{exact_path(batch.path)}/{DEALS_PREFIX}*.parquet" for batch in batches)
     with connect() as connection:
         query = Scope(every_batch(folder), overrides={"simulated": shards}).expand(_SAMPLE)
         rows: list[dict[str, Any]] = connection.sql(query, params={"size": size}).to_arrow_table().to_pylist()

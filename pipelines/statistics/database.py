@@ -10,7 +10,10 @@ from functools import cache
 import duckdb
 
 from pipelines.lake import store
+from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import DEALS_PREFIX, DamagedBatch, Manifest, open_batch
 from pipelines.statistics.queries import (
     SQL,
     Scope,
@@ -40,7 +43,7 @@ def prepare(folder: DataFolder, refresh: bool = False) -> DataFolder:
         return has_files and stamp.exists() and stamp.read_bytes() == wanted
 
     if refresh or not is_current():
-        with store.exclusive(folder, "setup"):
+        with exclusive(folder, "setup"):
             if not (folder.batches / EMPTY_BATCH).exists():
                 _publish_empty_batch(folder)
             if (refresh or not is_current()) and _refresh_views(folder):
@@ -52,8 +55,8 @@ def check_formats(folder: DataFolder) -> None:
     """Refuse a folder that a newer release has written to."""
     for path in store.batch_paths(folder):
         try:
-            store.open_batch(path)
-        except store.DamagedBatch:
+            open_batch(path)
+        except DamagedBatch:
             continue
 
 
@@ -69,17 +72,17 @@ def _publish_empty_batch(folder: DataFolder) -> None:
     stage = store.fresh_stage(folder, EMPTY_BATCH)
     for kind in SCHEMAS:
         write_rows(stage, kind, [])
-    (stage / "simulated.parquet").rename(stage / f"{store.DEALS_PREFIX}0.parquet")
+    (stage / "simulated.parquet").rename(stage / f"{DEALS_PREFIX}0.parquet")
     with connect() as connection:
         for kind in ("simulated", "forced"):
             write_counts(connection, stage, kind, [read_parquet([f"{exact_path(stage)}/{file_pattern(kind)}"])])
-    store.publish(folder, stage, EMPTY_BATCH, store.Manifest())
+    store.publish(folder, stage, EMPTY_BATCH, Manifest())
 
 
 def _refresh_views(folder: DataFolder) -> bool:
     try:
         if not folder.database.exists():
-            with store.whole_file(folder.database) as scratch:
+            with whole_file(folder.database) as scratch:
                 duckdb.connect(scratch, config={**_OLD_CLIENTS}).close()
         with duckdb.connect(folder.database, config={**_OLD_CLIENTS}) as connection:
             theirs = connection.execute(

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import msgspec
 
-from pipelines.lake import store
+from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.stored import record_of
@@ -37,7 +37,7 @@ def export(folder: DataFolder, target: Path, where: str | None = None, limit: in
     spill = folder.staging / "export"
     with (
         connect(memory_limit="1GB", temp_directory=str(spill)) as connection,
-        store.whole_file(target) as scratch,
+        whole_file(target) as scratch,
     ):
         as_records = not name.endswith(".duckdb")
         create_views(connection, scope, {"deals", *views_named_in(where or "")})

@@ -9,6 +9,7 @@ import duckdb
 
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.manifests import DamagedBatch, check_files, is_shard, open_batch
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.statistics.database import EMPTY_BATCH
 from pipelines.statistics.queries import Scope, connect, exact_path, literal, read_parquet, sql_files
@@ -61,14 +62,14 @@ class Snapshot:
         files: dict[str, list[str]] = {}
         for path in store.batch_paths(self.folder):
             try:
-                batch = store.open_batch(path)
-                store.check_files(batch, thorough)
-            except store.DamagedBatch as damage:
+                batch = open_batch(path)
+                check_files(batch, thorough)
+            except DamagedBatch as damage:
                 self.damaged[damage.name] = damage.problem
                 continue
             self.rule_sets.remember(batch.manifest)
             for name in batch.files():
-                kind = "simulated" if store.is_shard(name) else name.removesuffix(".parquet")
+                kind = "simulated" if is_shard(name) else name.removesuffix(".parquet")
                 files.setdefault(kind, []).append(exact_path(path / name))
         if EMPTY_BATCH in self.damaged:
             raise UltiError("The warehouse's empty batch is damaged. `ulti doctor --set-aside` makes it anew.")

@@ -6,6 +6,7 @@ import duckdb
 import msgspec
 
 from pipelines.lake import store
+from pipelines.lake.manifests import MANIFEST
 from pipelines.lake.settings import Settings
 from pipelines.simulation.night import run_night
 from tests.bench.tools import best_seconds, cost_of, scratch_folder
@@ -41,12 +42,12 @@ def years(nights: int = 1096):
         for batch in [store.batches(folder, kind)[0] for kind in ("simulation", "study")]:
             for night in range(1, nights):
                 copy = folder.batches / f"{batch.name[:-6]}{night + 10:06}"
-                shutil.copytree(batch.path, copy, copy_function=os.link, ignore=shutil.ignore_patterns(store.MANIFEST))
+                shutil.copytree(batch.path, copy, copy_function=os.link, ignore=shutil.ignore_patterns(MANIFEST))
                 streams = [
                     msgspec.structs.replace(each, night=each.night + timedelta(night))
                     for each in batch.manifest.streams
                 ]
-                (copy / store.MANIFEST).write_bytes(
+                (copy / MANIFEST).write_bytes(
                     msgspec.json.encode(msgspec.structs.replace(batch.manifest, streams=streams))
                 )
         after = min(cost_of("simulate", "--deals", 1000) for _ in range(2))

@@ -13,7 +13,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from pipelines.lake import store
+from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.manifests import FORMAT, MANIFEST
 from pipelines.simulation import self_play
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.snapshot import Snapshot
@@ -185,9 +187,9 @@ def test_doctor_replays_deals_that_their_checksum_cannot_fault(folder, ulti):
     (batch,) = store.batches(folder, "simulation")
     (shard,) = batch.path.glob("simulated-*")
     spoil_a_score(shard)
-    manifest = json.loads((batch.path / store.MANIFEST).read_text())
-    manifest["files"][shard.name] = {"size": shard.stat().st_size, "sha256": store.checksum(shard)}
-    (batch.path / store.MANIFEST).write_text(json.dumps(manifest))
+    manifest = json.loads((batch.path / MANIFEST).read_text())
+    manifest["files"][shard.name] = {"size": shard.stat().st_size, "sha256": checksum(shard)}
+    (batch.path / MANIFEST).write_text(json.dumps(manifest))
     assert ulti("doctor", "--quick").status == 0
     assert "does not replay" in ulti("doctor").out
 
@@ -216,13 +218,13 @@ def test_pruning_keeps_statistics_seeds_and_logs(folder, ulti, sql, tmp_path):
 
 def test_a_newer_format_is_refused_by_name(folder, ulti):
     ulti(*SIMULATE, 10)
-    (folder.batches / "simulation-000001" / store.MANIFEST).write_text('{"format": 99, "streams": "of a new shape"}')
+    (folder.batches / "simulation-000001" / MANIFEST).write_text('{"format": 99, "streams": "of a new shape"}')
     for command in ["sql", "FROM deals"], [*SIMULATE, 20], ["doctor", "--set-aside"]:
         done = ulti(*command)
         assert (done.status, "simulation-000001 has format 99" in done.err) == (2, True)
 
 
-@pytest.mark.parametrize("version", range(1, store.FORMAT + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_warehouse_of_every_format_opens_whole_where_it_is_moved_to(version, tmp_path, ulti, monkeypatch):
     moved = DataFolder(tmp_path / "moved")
     with zipfile.ZipFile(Path(__file__).with_name("formats") / f"format-{version}.zip") as packed:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from pipelines.lake import store
+from pipelines.lake.manifests import FORMAT
 from tests.helpers import ULTI, beaten_seven, dated, sweep, write_records
 from tests.ulti_core.test_readers import SHEET
 
@@ -55,5 +55,5 @@ if __name__ == "__main__":
         client.execute("CREATE TABLE mine AS SELECT 42 AS answer")
         contents = {f"{query} ORDER BY ALL": client.execute(f"{query} ORDER BY ALL").fetchall() for query in QUERIES}
     (root / "contents.json").write_text(json.dumps(contents, default=str))
-    shutil.make_archive(str(Path(__file__).with_name(f"format-{store.FORMAT}")), "zip", root)
+    shutil.make_archive(str(Path(__file__).with_name(f"format-{FORMAT}")), "zip", root)
     shutil.rmtree(root)

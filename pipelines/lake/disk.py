@@ -1,0 +1,51 @@
+"""Files that survive a crash whole, and the room for them."""
+
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pipelines.lake.folder import DataFolder
+from ulti_core.errors import UltiError
+
+_UNFINISHED = ".unfinished"
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """A scratch path to write to. The file appears under its real name only when it is complete."""
+    scratch = path.with_name(f".{uuid.uuid4().hex}{_UNFINISHED}")
+    try:
+        yield scratch
+        flush(scratch)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def flush(path: Path) -> None:
+    if path.is_dir() and os.name == "nt":
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def require_space(folder: DataFolder, needed: int) -> None:
+    needed += 16 << 20
+    free = shutil.disk_usage(folder.lake).free
+    if free < needed:
+        raise UltiError(
+            f"This needs about {needed >> 20:,} MB of disk, and {folder.root} has {free >> 20:,} MB free. "
+            "Free some space, perhaps with `ulti prune`, and run it again."
+        )

@@ -1,0 +1,34 @@
+"""Locks between processes."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from pipelines.lake.folder import DataFolder
+
+
+@contextmanager
+def exclusive(folder: DataFolder, activity: str) -> Iterator[None]:
+    """One writer of a kind at a time. The system frees the lock of a process that dies."""
+    path = folder.lake / "locks" / activity
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=3)
+    except Timeout:
+        print(f"Waiting for another {activity} to finish.", file=sys.stderr)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_locked(folder: DataFolder, activity: str) -> bool:
+    try:
+        with FileLock(folder.lake / "locks" / activity, timeout=0):
+            return False
+    except Timeout:
+        return True

@@ -1,0 +1,48 @@
+"""A row of the view `runs`: what a simulation, study, duel or imported file came to."""
+
+import time
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from typing import Any
+
+import msgspec
+
+
+def run_row(
+    run_id: str,
+    kind: str,
+    started: float,
+    what: str,
+    settings: object,
+    *,
+    accepted: int,
+    duplicate: int = 0,
+    rejected: int = 0,
+    mismatched: int | None = None,
+    replaced: int | None = None,
+    night: date | None = None,
+    notes: Sequence[str] | None = None,
+    sha256: str | None = None,
+) -> dict[str, Any]:
+    """For a run that ends now. `started` is a reading of `time.time`."""
+    return {
+        "run_id": run_id,
+        "kind": kind,
+        "finished_at": datetime.now(UTC),
+        "seconds": time.time() - started,
+        "night": night,
+        "what": what,
+        "settings": settings_text(settings),
+        "read": accepted + duplicate + rejected,
+        "accepted": accepted,
+        "duplicate": duplicate,
+        "rejected": rejected,
+        "mismatched": mismatched,
+        "replaced": replaced,
+        "notes": notes,
+        "sha256": sha256,
+    }
+
+
+def settings_text(settings: object) -> str:
+    return msgspec.json.encode(settings).decode()
