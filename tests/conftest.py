@@ -36,7 +36,7 @@ def empty_folder(tmp_path_factory):
 def folder(tmp_path, monkeypatch, empty_folder):
     """A data folder, named by ULTI_DATA. Its name is one that SQL and wildcards could trip on."""
     root = tmp_path / "Örs's [data]"
-    shutil.copytree(empty_folder.batches, DataFolder(root).batches)
+    shutil.copytree(empty_folder.root, root)
     monkeypatch.setenv("ULTI_DATA", str(root))
     return prepare(DataFolder(root))
 

@@ -7,11 +7,11 @@ import pytest
 
 from pipelines.lake.settings import Settings, load_settings
 from pipelines.service.first_run import SAMPLES
-from pipelines.statistics.queries import sql_files
+from pipelines.statistics.definitions import views
 from tests.helpers import ROOT
 from ulti_core.rules import load_rules
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
@@ -56,8 +56,8 @@ def test_the_example_files_are_accepted(ulti, folder, tmp_path):
 
 
 def test_the_docs_name_every_view_and_option_and_their_links_lead_somewhere():
-    views, rules = ((ROOT / "docs" / f"{name}.md").read_text() for name in ("sql", "rules"))
-    assert [name for name in sql_files("views") if f"`{name}`" not in views] == []
+    sql, rules = ((ROOT / "docs" / f"{name}.md").read_text() for name in ("sql", "rules"))
+    assert [name for name in views() if f"`{name}`" not in sql] == []
     assert [key for table in load_rules().tables().values() for key in table if f"`{key}`" not in rules] == []
     for page in PAGES:
         assert all((page.parent / target).exists() for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()))

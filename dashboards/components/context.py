@@ -1,7 +1,9 @@
 """The warehouse and the filters, as every page gets them."""
 
+import re
 import time
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
@@ -9,24 +11,19 @@ import streamlit as st
 
 from dashboards.components import address
 from dashboards.components.text import notice
-from dashboards.components.words import say
-from pipelines.lake import failures, store
+from dashboards.components.words import number, say
+from pipelines.lake import failures
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import folder_names
 from pipelines.lake.settings import load_settings
 from pipelines.simulation import calendar
+from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.database import prepare
 from pipelines.statistics.snapshot import Selection, Snapshot
-from ulti_core.bots.seating import BOTS
 from ulti_core.rules import DEFAULT_RULES
 
 _FRESH_SECONDS = 300  # after which the files are looked over again, even with no new batch
 _TIME_FOR_A_NIGHT = timedelta(hours=1)
-_POPULATIONS = """
-    SELECT rules, population, sum(deals)::BIGINT AS deals,
-        population IN (SELECT population FROM {stored_logs}) AS is_logged
-    FROM {contract_counts} GROUP BY rules, population ORDER BY deals DESC, rules, population
-"""
-_PLAYERS = "SELECT DISTINCT unnest([player_0, player_1, player_2]) AS player FROM {stored_logs} ORDER BY ALL LIMIT 5000"
 
 
 @dataclass(frozen=True)
@@ -34,6 +31,7 @@ class Context:
     warehouse: Snapshot
     populations: pl.DataFrame
     selection: Selection | None  # None in an empty warehouse
+    told: set[Shortfall] = field(default_factory=set)
 
 
 def current() -> Context:
@@ -56,17 +54,45 @@ def stop_if_empty(frame: pl.DataFrame, key: str = "common.empty_filter") -> None
         st.stop()
 
 
-@st.cache_resource(max_entries=2, show_spinner=False)
-def _open(folder: DataFolder, state: tuple[object, ...]) -> tuple[Snapshot, pl.DataFrame]:
-    warehouse = Snapshot(prepare(folder))
-    return warehouse, warehouse.frame(_POPULATIONS)
+def latest_version(bot: str, populations: Iterable[str]) -> str | None:
+    """Of the populations in which this bot has every seat, the one of its highest version."""
+    versions = {int(found[1]): each for each in populations if (found := re.fullmatch(rf"{bot} v(\d+)", each))}
+    return versions[max(versions)] if versions else None
+
+
+def draw_shortfall(shortfall: Shortfall) -> None:
+    """Once on a page, above the first figure that it concerns."""
+    if shortfall not in current().told:
+        current().told.add(shortfall)
+        numbers = {"covered": number(shortfall.covered), "deals": number(shortfall.deals)}
+        notice(say("common.shortfall", **shortfall._asdict() | numbers))
+
+
+@st.cache_resource(show_spinner=False)
+def _last_opened() -> dict[tuple[object, ...], tuple[Snapshot, pl.DataFrame]]:
+    """Filled by hand, because Streamlit would replay a cached function's progress bar."""
+    return {}
+
+
+def _open(folder: DataFolder) -> tuple[Snapshot, pl.DataFrame]:
+    state = (folder, *folder_names(folder), time.time() // _FRESH_SECONDS)
+    place = st.empty()
+
+    def show(done: int, total: int) -> None:
+        place.progress(done / total, say("common.counting", done=number(done), total=number(total)))
+
+    if (opened := _last_opened().get(state)) is None:
+        warehouse = Snapshot(prepare(folder, progress=show), draw_shortfall)
+        opened = warehouse, warehouse.frame("FROM {populations} ORDER BY deals DESC, rules, population")
+        _last_opened().clear()
+        _last_opened()[state] = opened
+        place.empty()
+    return opened
 
 
 def draw_filters() -> None:
     """Draw the sidebar's filters, and make the context of this run."""
-    folder = DataFolder.default()
-    state = (*(path.name for path in store.batch_paths(folder)), time.time() // _FRESH_SECONDS)
-    warehouse, populations = _open(folder, state)
+    warehouse, populations = _open(DataFolder.default())
     selection = None if populations.is_empty() else _choose(warehouse, populations)
     st.session_state["context"] = Context(warehouse, populations, selection)
 
@@ -80,7 +106,7 @@ def _choose(warehouse: Snapshot, populations: pl.DataFrame) -> Selection:
         "population",
         say("common.population"),
         names,
-        BOTS["club"].label,
+        latest_version("club", names),
         str,
         help=say("common.population_help"),
     )
@@ -90,9 +116,10 @@ def _choose(warehouse: Snapshot, populations: pl.DataFrame) -> Selection:
     with right:
         until = address.day("until", say("common.until"))
     is_logged = under_rules["is_logged"][names.index(population)]
-    players = (
-        warehouse.frame(_PLAYERS, Selection(rules, population))["player"].drop_nulls().to_list() if is_logged else []
-    )
+    players = []
+    if is_logged:
+        found = warehouse.frame("FROM {logged_players} ORDER BY player LIMIT 5000", Selection(rules, population))
+        players = found["player"].drop_nulls().to_list()
     player = address.optional_choice("player", say("common.player"), players, "common.everyone", disabled=not players)
     return Selection(rules, population, since, until, player)
 

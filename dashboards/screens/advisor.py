@@ -17,10 +17,6 @@ from ulti_core.game.spelling import read_cards
 from ulti_core.rules import RuleLibrary, RuleSet
 
 EXAMPLE = "HA HK HO H9 H7 BA BT B8 LA L9 AU A8"
-INTERVALS = """
-    SELECT wilson_low(round(rate * n), n) AS success_low, wilson_high(round(rate * n), n) AS success_high
-    FROM (SELECT unnest($rates::DOUBLE[]) AS rate, unnest($counts::BIGINT[]) AS n)
-"""
 
 
 def held() -> list[str]:
@@ -58,7 +54,7 @@ def label_of(row: Row) -> str:
 def draw_answer(answer: advice.Answer) -> None:
     frame = pl.DataFrame([asdict(each) for each in answer.options], schema_overrides={"success_rate": pl.Float64})
     bounds = context.current().warehouse.frame(
-        INTERVALS, rates=frame["success_rate"].to_list(), counts=frame["declared_samples"].to_list()
+        "FROM {rate_intervals}", rates=frame["success_rate"].to_list(), counts=frame["declared_samples"].to_list()
     )
     frame = frame.hstack(bounds).with_columns(deals="samples")
     best = frame.row(0, named=True)

@@ -12,15 +12,6 @@ from dashboards.components.words import number, percent, points, say, term
 from pipelines.statistics.snapshot import Selection
 
 MOST_PLAYED = 15
-PARTS = """
-    SELECT stats.*, CASE WHEN NOT silent THEN break_even END AS break_even
-    FROM (
-        SELECT rules, part, silent, side, hearts,
-        {figures}
-        FROM {part_counts} JOIN {contracts} USING (rules, contract) GROUP BY ALL
-    ) AS stats LEFT JOIN {part_terms} USING (rules, part)
-    ORDER BY silent, sum(deals) OVER (PARTITION BY part, silent, side) DESC, part, side, hearts
-"""
 
 
 def contract_of(row: Row) -> str:
@@ -114,7 +105,10 @@ def draw_contracts() -> None:
 
 def draw_parts() -> None:
     section("contracts.parts")
-    parts = warehouse.frame(PARTS, selection)
+    parts = warehouse.frame(
+        "SELECT * EXCLUDE (in_any_suit) FROM {parts_by_suit} ORDER BY silent, in_any_suit DESC, part, side, hearts",
+        selection,
+    )
     series = {
         say("contracts.hearts" if hearts else "contracts.other_suits"): parts.filter(hearts=hearts)
         for hearts in (False, True)
@@ -169,10 +163,7 @@ def draw_one_contract() -> None:
 def draw_three_ways() -> None:
     section("contracts.skill")
     names = context.current().populations.filter(rules=selection.rules)["population"].to_list()
-    latest = (
-        max((name for name in names if name.startswith(f"{bot} v") and "," not in name), default=None)
-        for bot in ("club", "search")
-    )
+    latest = (context.latest_version(bot, names) for bot in ("club", "search"))
     chosen = [replace(selection, population=name, player=None) for name in latest if name]
     if not chosen:
         note(say("contracts.no_bots"))

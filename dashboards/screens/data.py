@@ -18,10 +18,6 @@ from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleLibrary
 
 Upload = tuple[str, bytes]
-TOTALS = """
-    SELECT count(*) AS files, coalesce(sum(COLUMNS(['read', 'accepted', 'duplicate', 'rejected'])), 0)::BIGINT
-    FROM {runs} WHERE kind = 'import' AND NOT forgotten
-"""
 
 
 def offence(raw: str, at: int | None) -> Markup | None:
@@ -93,11 +89,9 @@ def draw_upload() -> None:
 
 def draw_quality() -> None:
     section("data.quality")
-    totals = warehouse.frame(TOTALS).row(0, named=True)
+    totals = warehouse.frame("FROM {import_totals}").row(0, named=True)
     tiles((say(f"columns.{name}"), number(total), "") for name, total in totals.items())
-    reasons = warehouse.frame(
-        "SELECT coalesce(reason, status) AS status, count(*) AS times FROM {rejects} GROUP BY ALL ORDER BY times DESC"
-    )
+    reasons = warehouse.frame("FROM {reject_reasons} ORDER BY times DESC")
     if len(reasons):
         section("data.rejects")
         note(" · ".join(f"{term(row['status'])}: {number(row['times'])}" for row in reasons.to_dicts()))
@@ -110,10 +104,7 @@ def draw_quality() -> None:
         ]
         draw_rows(rows, ("file", "line", "status", "offence", "message"))
         download(rejects, "rejects")
-    mismatches = warehouse.frame(
-        "SELECT deal_id, rules, population, file, line, contract, message "
-        "FROM {stored_logs} WHERE status <> 'ok' ORDER BY deal_id DESC LIMIT 10000"
-    )
+    mismatches = warehouse.frame("FROM {mismatches} ORDER BY deal_id DESC LIMIT 10000")
     if len(mismatches):
         section("data.mismatches")
         table(

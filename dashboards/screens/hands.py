@@ -11,15 +11,7 @@ from dashboards.components.tables import FIGURES, THIN, deals_link, draw_rows, f
 from dashboards.components.text import note, notice, section, title
 from dashboards.components.words import number, percent, say
 
-FEATURES = ("trumps", "top_trumps", "seven", "side_aces", "marriages", "voids", "gaps")
-BREAKS = """
-    SELECT *, deals / hands AS share, wilson_low(deals, hands) AS share_low, wilson_high(deals, hands) AS share_high
-    FROM (
-        SELECT robberies, outstanding, longer, sum(deals)::BIGINT AS deals,
-            (sum(sum(deals)) OVER (PARTITION BY robberies, outstanding))::BIGINT AS hands
-        FROM {break_counts} WHERE outstanding BETWEEN 2 AND 6 GROUP BY robberies, outstanding, longer
-    ) ORDER BY ALL
-"""
+FEATURES = ("gaps", "trumps", "top_trumps", "seven", "side_aces", "marriages", "voids")
 
 
 def draw_heat_maps() -> None:
@@ -28,9 +20,11 @@ def draw_heat_maps() -> None:
         chosen = selection
         if counts == "forced":
             studied = warehouse.frame(
-                "SELECT max(population) FROM {forced_counts} WHERE rules = $rules", rules=selection.rules
+                "SELECT DISTINCT population FROM {forced_counts} WHERE rules = $rules", rules=selection.rules
             )
-            chosen = replace(selection, population=studied.item() or "", player=None)
+            chosen = replace(
+                selection, population=context.latest_version("club", studied["population"]) or "", player=None
+            )
         contracts = warehouse.figures(counts, ["contract"], chosen).sort("deals", descending=True, maintain_order=True)
         if not contracts.is_empty():
             contract = address.choice(
@@ -39,12 +33,7 @@ def draw_heat_maps() -> None:
     if contracts.is_empty():
         notice(say("hands.no_experiment" if counts == "forced" else "common.empty_filter"))
         return
-    known = warehouse.frame(
-        f"SELECT count(COLUMNS({list(FEATURES)})) FROM {{{counts}_counts}} WHERE contract = $name",
-        chosen,
-        name=contract,
-    )
-    features = [name for name in ("gaps", *FEATURES[:-1]) if known[name].item()]
+    features = warehouse.known_columns(counts, FEATURES, chosen, contract)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         across = address.choice("across", say("hands.across"), features, None, feature_name, width=200)
         down = address.choice(
@@ -103,7 +92,8 @@ def chance_of_break(outstanding: int, longer: int) -> float:
 
 def draw_breaks() -> None:
     section("hands.breaks")
-    breaks = warehouse.frame(BREAKS, selection)
+    breaks = warehouse.frame("FROM {break_stats} WHERE outstanding BETWEEN 2 AND 6 ORDER BY ALL", selection)
+    breaks = breaks.select("robberies", "outstanding", "longer", "deals", "hands", "share", "share_low", "share_high")
     if breaks.is_empty():
         notice(say("common.empty_filter"))
         return

@@ -13,10 +13,6 @@ from pipelines.statistics.snapshot import Selection
 
 MOST_PLAYERS, MOST_MATCHES = 20, 100
 GAINED = {"success_rate": "columns.gained"}
-LATEST_MATCHES = f"""
-    SELECT match_id FROM {{stored}} WHERE match_id IS NOT NULL AND (source = 'log' OR deal_id = match_id)
-    GROUP BY ALL ORDER BY match_id DESC LIMIT {MOST_MATCHES}
-"""
 
 
 def luck_of(row: Row) -> str:
@@ -54,7 +50,8 @@ def draw_roles() -> None:
 
 def draw_matches() -> None:
     section("players.matches")
-    ids = warehouse.frame(LATEST_MATCHES, selection)["match_id"].to_list()
+    latest = warehouse.frame(f"FROM {{match_ids}} ORDER BY match_id DESC LIMIT {MOST_MATCHES}", selection)
+    ids = latest["match_id"].to_list()
     if not ids:
         notice(say("players.no_matches"))
         return

@@ -7,8 +7,8 @@ from dashboards.components.tables import download, draw_rows
 from dashboards.components.text import note, notice, section, title
 from dashboards.components.words import number, say
 from pipelines.statistics import console
-from pipelines.statistics.database import column_comment, example_queries, view_comment
-from pipelines.statistics.queries import sql_files
+from pipelines.statistics.definitions import views
+from pipelines.statistics.views import column_comment, example_queries, view_comment
 from ulti_core.errors import UltiError
 
 title("sql")
@@ -24,12 +24,14 @@ try:
 except UltiError as problem:
     notice(str(problem), warning=True)
 else:
+    for shortfall in result.shortfalls:
+        context.draw_shortfall(shortfall)
     st.dataframe(result.frame, hide_index=True)
     note(say("sql.cut" if result.is_cut else "sql.rows", rows=number(len(result.frame))))
     download(result.frame, "query")
 
 section("sql.schema")
-view = address.choice("view", say("sql.view"), list(sql_files("views")), "deals", str, width=320)
+view = address.choice("view", say("sql.view"), list(views()), "deals", str, width=320)
 notice(view_comment(view))
 columns = warehouse.frame(f"DESCRIBE FROM {{{view}}}").to_dicts()
 rows = [

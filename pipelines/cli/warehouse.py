@@ -27,7 +27,7 @@ def sql(
     """Query the warehouse. `show tables` lists the views."""
     from pipelines.statistics.sql_command import run_query
 
-    with run_query(ready_folder(), query) as result:
+    with run_query(ready_folder(), query, note) as result:
         header = [column[0] for column in result.description]
         rows = (row for rows in iter(lambda: result.fetchmany(2048), []) for row in rows)
         if form == "json" or json_array:
@@ -79,22 +79,28 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check every batch against its checksums, and replay the stored deals."""
-    from pipelines.lake import store
+    from pipelines.lake.inventory import take_inventory
     from pipelines.service import upkeep
+    from pipelines.statistics.counting import uncounted
     from pipelines.statistics.database import prepare
 
     folder, diagnoses = prepare(DataFolder.default(), refresh=True), []
-    with progress_bar("Checking", len(store.batch_paths(folder))) as advance:
-        for diagnosis in upkeep.examine(folder, replay=not quick):
+    inventory = take_inventory(folder)
+    with progress_bar("Checking", len(inventory.batches) + len(inventory.damaged)) as advance:
+        for diagnosis in upkeep.examine(folder, inventory, replay=not quick):
             diagnoses.append(diagnosis)
             advance(1)
     damaged = {each.batch: each.problem for each in sorted(diagnoses) if each.problem}
     deals = sum(each.deals for each in diagnoses)
     if as_json:
-        say_json({"batches": len(diagnoses), "deals": deals, "damaged": damaged})
+        say_json({"batches": len(diagnoses), "deals": deals, "damaged": damaged, "strays": inventory.strays})
     else:
         for batch, problem in damaged.items():
             say(f"{batch}: {problem}")
+        for name, reason in inventory.strays.items():
+            say(f"{name} is not counted: {reason}.")
+        for line in uncounted(inventory.batches):
+            say(line)
         say(f"{len(diagnoses):,} batches checked, {deals:,} deals replayed, {len(damaged):,} damaged.")
     if damaged and set_aside:
         upkeep.set_aside(folder, list(damaged))

@@ -11,7 +11,9 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import Manifest
 from pipelines.lake.schemas import write_rows
-from pipelines.statistics.queries import Scope, connect, every_batch, literal
+from pipelines.statistics.files import published
+from pipelines.statistics.queries import connect
+from pipelines.statistics.text import literal
 from ulti_core.errors import UltiError, quoted
 from ulti_core.text.words import printable, tidy_name
 
@@ -67,12 +69,12 @@ def was_forgotten(folder: DataFolder, paths: Sequence[Path]) -> set[Path]:
 
 def _imports(folder: DataFolder, forgotten: bool) -> list[tuple[str, str, str]]:
     with connect() as connection:
-        return connection.execute(Scope(every_batch(folder)).expand(_IMPORTS), [forgotten]).fetchall()
+        return connection.execute(published(folder).expand(_IMPORTS), [forgotten]).fetchall()
 
 
 def _settle(folder: DataFolder, runs: list[str]) -> Forgotten:
     """Publish a batch that drops these runs. Of a deal's other versions, the richest and then the latest shows."""
-    scope = Scope(every_batch(folder))
+    scope = published(folder)
     stage, batch = store.fresh_stage(folder, KIND), store.next_name(folder, KIND)
     with scratch_database(stage) as connection:
         connection.execute("CREATE TABLE dropped AS SELECT unnest(?::VARCHAR[]) AS run_id", [runs])

@@ -8,7 +8,8 @@ import duckdb
 import pyarrow as pa
 
 from pipelines.imports import evenings
-from pipelines.statistics.queries import Scope, sql_files
+from pipelines.statistics.queries import Scope
+from pipelines.statistics.text import sql_files
 
 _LINKS = pa.schema({"position": pa.int64(), "deal_id": pa.int64(), "replaces": pa.bool_()})
 # Deals with cards know each other by them. Only where a sheet is involved do the scores have to tell.

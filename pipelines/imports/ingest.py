@@ -21,9 +21,12 @@ from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import Batch, Manifest
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.lake.runs import run_row, settings_text
-from pipelines.lake.schemas import SCHEMAS, write_rows
+from pipelines.lake.schemas import write_rows
 from pipelines.lake.stored import failed_logs, tables_in
-from pipelines.statistics.queries import Scope, connect, every_batch, exact_path, literal, read_parquet
+from pipelines.statistics.files import published
+from pipelines.statistics.generated import generated
+from pipelines.statistics.queries import connect
+from pipelines.statistics.text import exact_path, literal, read_parquet
 from ulti_core.kernel.codes import Ending
 from ulti_core.records.model import Verdict
 from ulti_core.records.verify import Verifier
@@ -115,7 +118,7 @@ class _Importer:
         listener: Listener,
     ) -> None:
         self._stage, self._sql, self._verifier, self._listener = stage, connection, verifier, listener
-        self._scope, self._rule_sets = Scope(every_batch(folder)), StoredRuleSets(folder)
+        self._scope, self._rule_sets = published(folder), StoredRuleSets(folder)
         self.batch = store.next_name(folder, KIND)
         used = counters(folder)
         self._run_number = used["run"]
@@ -262,10 +265,7 @@ class _Importer:
 
 def copy_as(connection: duckdb.DuckDBPyConnection, kind: str, query: str, path: Path) -> None:
     """Write a query's rows with exactly the columns and types of a kind of file."""
-    shape = connection.from_arrow(SCHEMAS[kind].empty_table())
-    columns = ", ".join(
-        f'"{name}"::{type_} AS "{name}"' for name, type_ in zip(shape.columns, shape.types, strict=True)
-    )
+    columns = ", ".join(f'"{name}"::{type_} AS "{name}"' for name, type_ in generated().columns[kind].items())
     options = f"COMPRESSION zstd, ROW_GROUP_SIZE {_ROW_GROUP}"
     connection.execute(f"COPY (SELECT {columns} FROM ({query})) TO {literal(path)} ({options})")
 

@@ -11,13 +11,13 @@ from pathlib import Path
 from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError
 
-_UNFINISHED = ".unfinished"
+UNFINISHED = ".unfinished"
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """A scratch path to write to. The file appears under its real name only when it is complete."""
-    scratch = path.with_name(f".{uuid.uuid4().hex}{_UNFINISHED}")
+    scratch = path.with_name(f".{uuid.uuid4().hex}{UNFINISHED}")
     try:
         yield scratch
         flush(scratch)

@@ -42,6 +42,10 @@ class DataFolder:
         return self.lake / "batches"
 
     @property
+    def catalog(self) -> Path:
+        return self.lake / "catalog.tsv"
+
+    @property
     def staging(self) -> Path:
         return self.lake / "staging"
 

@@ -1,21 +1,26 @@
 """A batch: a folder of Parquet files, and the manifest that says which they are."""
 
+import hashlib
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from pipelines.lake.disk import checksum
+from pipelines.lake.disk import checksum, whole_file
 from ulti_core.errors import UltiError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 PRUNED = "pruned"  # an empty file that marks a batch whose deals were freed
-DEALS_PREFIX = "simulated-"
+SIMULATED = "simulated"  # the one kind of file that comes in many pieces, and can be pruned
+DEALS_PREFIX = f"{SIMULATED}-"
 SERIES_SIZE = 10**9  # a simulated deal's id is its series times this, plus its number
+_COUNTS = re.compile(r"\w+_counts(-\w+)?\.parquet")
 
 
 class DamagedBatch(UltiError):
@@ -40,10 +45,19 @@ class Stream(msgspec.Struct, frozen=True):
     def key(self) -> tuple[object, ...]:
         return self.rules, self.population, self.seed, self.night, self.seating
 
+    def overlaps(self, other: "Stream") -> bool:
+        """Whether they share deals, or deals' ids."""
+        is_related = self.key == other.key or self.series == other.series
+        return is_related and self.start < other.stop and other.start < self.stop
 
-class StoredFile(msgspec.Struct):
+
+class StoredFile(msgspec.Struct, frozen=True, gc=False):
     size: int
     sha256: str
+
+    @classmethod
+    def of(cls, path: Path) -> "StoredFile":
+        return cls(path.stat().st_size, checksum(path))
 
 
 class StoredRules(msgspec.Struct):
@@ -51,9 +65,12 @@ class StoredRules(msgspec.Struct):
     options: dict[str, Any]
 
 
-class Manifest(msgspec.Struct, kw_only=True):
+class Manifest(msgspec.Struct, kw_only=True, frozen=True):
     format: int = FORMAT
     created: datetime = msgspec.field(default_factory=lambda: datetime.now(UTC))
+    # Where it was published, which tells a copy from the batch itself. Format 1 did not say.
+    lake: str | None = None
+    name: str | None = None
     rule_sets: dict[str, StoredRules] = {}  # by label
     streams: list[Stream] = []
     counters: dict[str, int] = {}  # the last run number and deal id that imports have used
@@ -67,60 +84,108 @@ class _Version(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Batch:
+    """As it was when it was opened."""
+
     path: Path
     manifest: Manifest
+    is_pruned: bool = False
 
     @property
     def name(self) -> str:
         return self.path.name
 
     @property
-    def is_pruned(self) -> bool:
-        return (self.path / PRUNED).exists()
+    def kind(self) -> str:
+        return self.name.partition("-")[0]
 
     def files(self) -> dict[str, StoredFile]:
         """The files that should be there."""
-        freed = self.manifest.streams and self.is_pruned
-        return {name: file for name, file in self.manifest.files.items() if not (freed and is_shard(name))}
+        return {name: file for name, file in self.manifest.files.items() if not (self.is_pruned and is_shard(name))}
+
+    @cached_property
+    def contents(self) -> dict[str, list[str]]:
+        """Their names, by kind of file."""
+        return by_kind(self.files())
 
 
 def is_shard(file_name: str) -> bool:
     return file_name.startswith(DEALS_PREFIX)
 
 
+def is_counts(file_name: str) -> bool:
+    """Counts follow from a batch's rows, and are the only files that it can gain once it is sealed."""
+    return bool(_COUNTS.fullmatch(file_name))
+
+
+def by_kind(file_names: Iterable[str]) -> dict[str, list[str]]:
+    kinds: dict[str, list[str]] = {}
+    for name in file_names:
+        kinds.setdefault(SIMULATED if is_shard(name) else name.removesuffix(".parquet"), []).append(name)
+    return kinds
+
+
+def shard_name(columns: Iterable[str], series: int, start: int, stop: int) -> str:
+    shape = hashlib.sha256(" ".join(columns).encode()).hexdigest()[:6]
+    return f"{DEALS_PREFIX}s{shape}-{series:06}-{start:09}-{stop:09}.parquet"
+
+
+def series_of(shard: str) -> int:
+    return int(shard.split("-")[-3])
+
+
+def alike_shards(shard: str) -> str:
+    """A pattern for the shards that have this one's columns. Those of format 1 do not say."""
+    shape = shard.split("-")[1]
+    return f"{DEALS_PREFIX}{'[0-9]' if shape.isdigit() else f'{shape}-'}*.parquet"
+
+
 def open_batch(path: Path) -> Batch:
     try:
-        data = (path / MANIFEST).read_bytes()
-        version = msgspec.json.decode(data, type=_Version).format
-        if version > FORMAT:
-            raise UltiError(
-                f"The batch {path.name} has format {version}, and this release reads formats up to {FORMAT}. "
-                "Upgrade Ulti Analytics to use this data folder."
-            )
-        return Batch(path, msgspec.json.decode(data, type=Manifest))
+        manifest = _decode(path.name, (path / MANIFEST).read_bytes())
     except (OSError, msgspec.DecodeError, UnicodeError):
         raise DamagedBatch(path.name, "its manifest cannot be read") from None
+    return Batch(path, manifest, bool(manifest.streams) and (path / PRUNED).exists())
 
 
-def check_files(batch: Batch, thorough: bool) -> None:
-    """Raise `DamagedBatch` unless the files are those sealed. Only `thorough` reads the large ones."""
-    files = batch.files()
+def _decode(name: str, data: bytes) -> Manifest:
+    version = msgspec.json.decode(data, type=_Version).format
+    if version > FORMAT:
+        raise UltiError(
+            f"The batch {name} has format {version}, and this release reads formats up to {FORMAT}. "
+            "Upgrade Ulti Analytics to use this data folder."
+        )
+    return msgspec.json.decode(data, type=Manifest)
+
+
+def write_manifest(path: Path, manifest: Manifest) -> None:
+    with whole_file(path / MANIFEST) as scratch:
+        scratch.write_bytes(msgspec.json.encode(manifest))
+
+
+def check_batch(batch: Batch, thorough: bool) -> None:
+    """Raise `DamagedBatch` unless it holds the files that were sealed, and no others."""
     for path in batch.path.glob("*.parquet"):
-        if path.name not in batch.manifest.files:
+        # A recount writes its files before it enters them in the manifest.
+        if path.name not in batch.manifest.files and not is_counts(path.name):
             raise DamagedBatch(batch.name, f"{path.name} does not belong to it")
-    for name, sealed in files.items():
-        path = batch.path / name
-        if not path.is_file():
-            raise DamagedBatch(batch.name, f"{name} is missing")
-        is_read = thorough or not is_shard(name)
-        if path.stat().st_size != sealed.size or (
-            is_read and (checksum if thorough else _remembered_checksum)(path) != sealed.sha256
-        ):
+    check_files(batch, batch.files(), thorough)
+
+
+def check_files(batch: Batch, names: Iterable[str], thorough: bool) -> None:
+    """Raise `DamagedBatch` unless these files are as they were sealed. Only `thorough` reads the shards."""
+    for name in names:
+        path, sealed = batch.path / name, batch.manifest.files[name]
+        try:
+            found = path.stat()
+        except OSError:
+            raise DamagedBatch(batch.name, f"{name} is missing") from None
+        is_same = found.st_size == sealed.size
+        if is_same and thorough:
+            is_same = checksum(path) == sealed.sha256
+        elif is_same and not is_shard(name):
+            is_same = _checksum_as_of(path, found.st_ctime_ns) == sealed.sha256
+        if not is_same:
             raise DamagedBatch(batch.name, f"{name} has changed since it was stored")
-
-
-def _remembered_checksum(path: Path) -> str:
-    return _checksum_as_of(path, path.stat().st_ctime_ns)
 
 
 @lru_cache(maxsize=100_000)

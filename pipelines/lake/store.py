@@ -1,29 +1,24 @@
 """Batches are staged, sealed with a manifest, and published by one rename."""
 
-import os
 import shutil
-from collections.abc import Iterator
+import uuid
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
-from pipelines.lake.disk import checksum, flush, whole_file
+from pipelines.lake.disk import flush
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.manifests import MANIFEST, Batch, DamagedBatch, Manifest, StoredFile, open_batch
-
-
-def batch_paths(folder: DataFolder, kind: str = "") -> list[Path]:
-    if not folder.batches.exists():
-        return []
-    with os.scandir(folder.batches) as entries:
-        names = sorted(entry.name for entry in entries if entry.name.startswith(kind) and entry.is_dir())
-    return [folder.batches / name for name in names]
+from pipelines.lake.inventory import BATCH_NAME, take_inventory, update_catalog
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import FORMAT, Batch, DamagedBatch, Manifest, StoredFile, open_batch, write_manifest
 
 
 def batches(folder: DataFolder, kind: str = "") -> list[Batch]:
     """The published batches, oldest first within each kind."""
-    return [open_batch(path) for path in batch_paths(folder, kind)]
+    return take_inventory(folder).complete(kind)
 
 
 def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:
@@ -36,9 +31,11 @@ def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:
 
 def next_name(folder: DataFolder, kind: str) -> str:
     """The name for a new batch. Call it under the lock for that kind."""
-    used = [*batch_paths(folder, kind), *folder.damaged.glob(f"{kind}-*")]
-    numbers = [int(number) for path in used if (number := path.name.removeprefix(f"{kind}-")).isdigit()]
-    return f"{kind}-{max(numbers, default=0) + 1:06}"
+    found = take_inventory(folder)
+    used = [*(batch.name for batch in found.batches), *found.damaged, *(path.name for path in folder.damaged.glob("*"))]
+    numbers = [int(name[-6:]) for name in used if name.startswith(f"{kind}-") and BATCH_NAME.fullmatch(name)]
+    names = (f"{kind}-{number:06}" for number in count(max(numbers, default=0) + 1))
+    return next(name for name in names if name not in found.strays)
 
 
 def fresh_stage(folder: DataFolder, kind: str) -> Path:
@@ -51,18 +48,30 @@ def fresh_stage(folder: DataFolder, kind: str) -> Path:
 
 def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:
     """Seal a staging folder's Parquet files, drop the rest, and make it a batch."""
+    files = {}
     for path in sorted(stage.iterdir()):
         if path.suffix == ".parquet":
             flush(path)
-            manifest.files[path.name] = StoredFile(path.stat().st_size, checksum(path))
+            files[path.name] = StoredFile.of(path)
         elif path.is_dir():
             shutil.rmtree(path)
         else:
             path.unlink(missing_ok=True)
-    with whole_file(stage / MANIFEST) as scratch:
-        scratch.write_bytes(msgspec.json.encode(manifest))
-    flush(stage)
     folder.batches.mkdir(parents=True, exist_ok=True)
-    stage.rename(folder.batches / name)
+    with exclusive(folder, "publication"):  # so that a new lake gets one id
+        lakes = (batch.manifest.lake for batch in take_inventory(folder).batches)
+        manifest = replace(manifest, lake=next(filter(None, lakes), uuid.uuid4().hex), name=name, files=files)
+        write_manifest(stage, manifest)
+        flush(stage)
+        stage.rename(folder.batches / name)
     flush(folder.batches)
+    update_catalog(folder)
     return Batch(folder.batches / name, manifest)
+
+
+def enter_counts(batch: Batch, names: Iterable[str]) -> None:
+    """Add to a batch's manifest the counts that have been written into its folder. Update the catalog afterwards."""
+    files = batch.manifest.files | {name: StoredFile.of(batch.path / name) for name in names}
+    flush(batch.path)
+    write_manifest(batch.path, replace(batch.manifest, format=FORMAT, files=files))
+    flush(batch.path)

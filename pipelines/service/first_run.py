@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pipelines.imports import ingest
-from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import folder_names
 from pipelines.simulation import duels, self_play, studies
 from pipelines.simulation.workers import Workers
 from ulti_core.analysis.advice import advise
@@ -28,7 +28,7 @@ SAMPLES = _PACKAGED if _PACKAGED.exists() else _IN_CHECKOUT
 def fill_if_empty(folder: DataFolder, workers: Workers, tell: Callable[[str], None]) -> None:
     """If it is interrupted, the next start finishes it."""
     unfinished = folder.lake / "first-run"
-    if not any(store.batch_paths(folder, kind) for kind in (self_play.KIND, ingest.KIND)):
+    if not any(name.startswith((self_play.KIND, ingest.KIND)) for name in folder_names(folder)):
         unfinished.touch()
     if not unfinished.exists():
         return

@@ -15,7 +15,8 @@ from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows, write_table
 from pipelines.simulation.self_play import FIRST_FREE_SEED
 from pipelines.simulation.workers import Progress, Workers
-from pipelines.statistics.queries import Scope, connect, every_batch
+from pipelines.statistics.files import published
+from pipelines.statistics.queries import Scope, connect
 from ulti_core.analysis.duel import OwnBot, duel
 from ulti_core.analysis.selfplay import derive_seed
 from ulti_core.bots.seating import Bot
@@ -48,9 +49,10 @@ def run_duel(
     progress: Progress = lambda _: None,
 ) -> DuelResult:
     """Deals that are stored already, under this seed, are played but not stored again."""
-    started, scope = time.time(), Scope(every_batch(folder))
+    started = time.time()
     pairing = {"rules": StoredRuleSets(folder).label(rules), "bot": bots[0].label, "opponents": bots[1].label}
     with exclusive(folder, KIND), connect() as connection:
+        scope = published(folder)
         ((stored, next_seed),) = connection.execute(scope.expand(_STORED), pairing | {"seed": seed}).fetchall()
         seed = max(next_seed, FIRST_FREE_SEED) % 2**63 if seed is None else seed
         scores = _play(rules, bots, deals, derive_seed(KIND, seed), workers, progress)

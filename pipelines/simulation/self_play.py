@@ -21,7 +21,10 @@ from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows
 from pipelines.simulation.shards import Shard, play_shard, replay_shard
 from pipelines.simulation.workers import Progress, Workers
-from pipelines.statistics.queries import connect, exact_path, literal, read_parquet, write_counts
+from pipelines.statistics.counting import count_stage
+from pipelines.statistics.definitions import statistics
+from pipelines.statistics.queries import connect
+from pipelines.statistics.text import exact_path, read_parquet
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.errors import UltiError
 from ulti_core.rules import RuleSet
@@ -191,22 +194,16 @@ def verify(plan: Plan, workers: Workers) -> list[checks.Check]:
     ]
 
 
-def _populations(plan: Plan) -> Iterator[str]:
-    """The staged deals of each stream. DuckDB groups much faster by a constant than by a column of text."""
-    for stream in plan.streams:
-        shards = [shard for shard in plan.shards if shard.stream == stream]
-        constants = f"{literal(stream.rules)} AS rules, {literal(stream.population)} AS population"
-        files = read_parquet(exact_path(shard.path) for shard in shards)
-        yield f"(SELECT * REPLACE ({constants}, DATE '{shards[0].day}' AS day) FROM {files})"
-
-
 def publish(plan: Plan, workers: Workers) -> Batch | None:
     """Count the batch's statistics, and make it visible."""
     if not plan.shards:
         return None
+    # A run that died may have been of another release, with other columns and statistics.
+    for leftover in set(plan.stage.glob("*.parquet")) - {shard.path for shard in plan.shards}:
+        leftover.unlink()
     with connect(threads=workers.threads) as connection:
-        write_counts(connection, plan.stage, "simulated", _populations(plan))
-        counts = read_parquet([exact_path(plan.stage / "contract_counts.parquet")])
+        count_stage(connection, plan.stage)
+        counts = read_parquet([exact_path(plan.stage / statistics()["contract"].file_name)])
         ((counted,),) = connection.execute(f"SELECT sum(deals) FROM {counts}").fetchall()
     checks.require([checks.counts_reconcile(plan.deals, counted)])
     what = "; ".join(f"{each.stop - each.start:,} × {each.population}, {each.rules}" for each in plan.streams)

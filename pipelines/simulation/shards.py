@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from pipelines.lake.columns import LOG_COLUMNS, SCORES, failed_replays, ledger_columns, named
 from pipelines.lake.disk import whole_file
-from pipelines.lake.manifests import DEALS_PREFIX, SERIES_SIZE, Stream
+from pipelines.lake.manifests import SERIES_SIZE, Stream, shard_name
 from pipelines.lake.schemas import SCHEMAS
 from pipelines.simulation.workers import all_cores
 from ulti_core.analysis.selfplay import Lineup, derive_seed, play
@@ -57,7 +57,7 @@ class Shard:
 
     @property
     def path(self) -> Path:
-        return self.stage / f"{DEALS_PREFIX}{self.stream.series:06}-{self.start:09}-{self.stop:09}.parquet"
+        return self.stage / shard_name(_SCHEMA.names, self.stream.series, self.start, self.stop)
 
     @property
     def deals(self) -> int:

@@ -12,15 +12,18 @@ import pyarrow as pa
 from pipelines.lake import store
 from pipelines.lake.disk import require_space
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import Inventory
 from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import DEALS_PREFIX, Batch, Manifest
+from pipelines.lake.manifests import Batch, Manifest
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows, write_table
 from pipelines.lake.stored import log_of
 from pipelines.simulation.self_play import KIND as SIMULATION
 from pipelines.simulation.workers import Workers
-from pipelines.statistics.queries import Scope, connect, every_batch, exact_path, read_parquet, write_counts
+from pipelines.statistics.counting import count_stage
+from pipelines.statistics.files import checked_files
+from pipelines.statistics.queries import Scope, connect
 from ulti_core.analysis.review import first_position, open_card_steps
 from ulti_core.analysis.selfplay import derive_seed
 from ulti_core.bots.model import brains_for
@@ -83,11 +86,11 @@ def run_study(folder: DataFolder, study: Study, workers: Workers) -> Findings:
         forced = dict(pool.run(lambda task: _force(*task, study, labels, common), tasks))
         if forced:
             write_table(stage, "forced", pa.concat_tables(forced[task] for task in tasks))
-            with connect() as connection:
-                write_counts(connection, stage, "forced", [read_parquet([exact_path(stage / "forced.parquet")])])
-        deals = _sample(folder, to_solve, study.solved_per_contract)
+        deals = _sample(to_solve, study.solved_per_contract)
         solved = [row | common for _, row in pool.run(lambda deal: _solve(labels[deal["rules"]], deal), deals) if row]
         write_rows(stage, "solved", sorted(solved, key=lambda row: row["deal_id"]))
+        with connect() as connection:
+            count_stage(connection, stage)
         findings = Findings(sum(table.num_rows for table in forced.values()), len(solved))
         settings = {
             "forced_hands": study.forced_hands,
@@ -136,12 +139,11 @@ def _force(rules: RuleSet, contract: int, study: Study, labels: StoredRuleSets, 
     )
 
 
-def _sample(folder: DataFolder, batches: list[Batch], size: int) -> list[dict[str, Any]]:
+def _sample(batches: list[Batch], size: int) -> list[dict[str, Any]]:
     if not batches:
         return []
-    shards = read_parquet(f"{exact_path(batch.path)}/{DEALS_PREFIX}*.parquet" for batch in batches)
     with connect() as connection:
-        query = Scope(every_batch(folder), overrides={"simulated": shards}).expand(_SAMPLE)
+        query = Scope(checked_files(Inventory(batches))).expand(_SAMPLE)
         rows: list[dict[str, Any]] = connection.sql(query, params={"size": size}).to_arrow_table().to_pylist()
     return rows
 

@@ -5,12 +5,17 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import duckdb
 
-from pipelines.statistics.database import create_views, views_named_in
-from pipelines.statistics.queries import Scope, connect, read_parquet
+from pipelines.lake.folder import DataFolder
+from pipelines.statistics.counting import Shortfall
+from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.text import exact_path
+from pipelines.statistics.user_query import answer
+from pipelines.statistics.views import kinds_in, statistics_behind, views_named_in
 from ulti_core.errors import UltiError
 
 if TYPE_CHECKING:
@@ -26,21 +31,25 @@ _HARMLESS = {
     "unnest",
     "histogram",
     "duckdb_columns",
+    "duckdb_tables",
     "duckdb_views",
     "duckdb_functions",
 }
-_ONLY_SELECT = "Only one SELECT over the warehouse's views can run here."
+_ONLY_SELECT = "Only one SELECT over the warehouse's views and your own tables can run here."
 
 
 class Result(NamedTuple):
     frame: "pl.DataFrame"
     is_cut: bool
+    shortfalls: list[Shortfall]  # of the statistics that it read
 
 
 def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS) -> Result:
     import polars as pl
 
-    request = json.dumps({"query": query, "files": snapshot.files}).encode()
+    kinds = kinds_in(" ".join(f"{{{name}}}" for name in views_named_in(query)))
+    files = {kind: snapshot.scope().files(kind) for kind in kinds}
+    request = json.dumps({"query": query, "root": str(snapshot.folder.root), "files": files}).encode()
     try:
         done = subprocess.run([sys.executable, "-m", __name__], input=request, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
@@ -49,7 +58,8 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS) -> 
         refusal = done.stderr.decode(errors="replace").strip()[:2000]
         raise UltiError(refusal if done.returncode == 2 else f"The query was stopped at the limit of {MEMORY_MB} MB.")
     frame = pl.read_ipc(io.BytesIO(done.stdout))
-    return Result(frame.head(ROWS), len(frame) > ROWS)
+    read = {each.view_name for each in statistics_behind(query)}
+    return Result(frame.head(ROWS), len(frame) > ROWS, [each for each in snapshot.shortfalls if each.statistic in read])
 
 
 def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
@@ -63,21 +73,35 @@ def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> 
     connection.extract_statements(query)  # for its message, if the syntax is wrong
     tree = json.loads(connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0])
     if tree["error"] or len(tree["statements"]) != 1:
-        raise UltiError(_ONLY_SELECT)
+        hint = " A PIVOT must list its values, as in: ON contract IN ('ulti', 'betli')." * ("pivot" in query.lower())
+        raise UltiError(_ONLY_SELECT + hint)
     for node in _nodes(tree):
+        if str(node.get("type")).endswith("_QUERY_NODE"):  # a COPY, INSERT or the like within a WITH
+            raise UltiError(_ONLY_SELECT)
         if node.get("type") == "TABLE_FUNCTION" and node["function"].get("function_name", "").lower() not in _HARMLESS:
             raise UltiError(f"{_ONLY_SELECT} Of the table functions, only these: {', '.join(sorted(_HARMLESS))}.")
 
 
-def _answer(query: str, files: dict[str, list[str]]) -> bytes:
-    connection = connect(memory_limit=f"{MEMORY_MB}MB", threads=2)
-    _require_plain_select(connection, query)
-    create_views(connection, Scope(lambda kind: read_parquet(files[kind])), views_named_in(query))
-    patterns = [path for paths in files.values() for path in paths]
-    real_paths = [path.replace("[*]", "*").replace("[?]", "?").replace("[[]", "[") for path in patterns]
-    connection.execute("SET allowed_paths = ?", [patterns + real_paths])
+def _confine(connection: duckdb.DuckDBPyConnection, folder: DataFolder) -> None:
+    """To the batches; and to ulti.duckdb, with the catalog that the views in it read."""
+    files = (folder.catalog, folder.database, folder.database.with_name(f"{folder.database.name}.wal"))
+    for setting, paths in ("allowed_directories", [folder.batches]), ("allowed_paths", files):
+        connection.execute(f"SET {setting} = ?", [[spell(path) for path in paths for spell in (str, exact_path)]])
+    connection.execute("SET allowed_configs = ['search_path']")
     connection.execute("SET enable_external_access = false; SET lock_configuration = true")
-    found = connection.sql(f"FROM query(?) LIMIT {ROWS + 1}", params=[query]).to_arrow_table()
+
+
+def _serve(query: str, root: str, files: dict[str, str]) -> bytes:
+    folder, connection = DataFolder(Path(root)), connect(memory_limit=f"{MEMORY_MB}MB", threads=2)
+    _require_plain_select(connection, query)
+    _confine(connection, folder)
+    found = answer(
+        connection,
+        Scope(files.__getitem__),
+        folder.database,
+        query,
+        lambda: connection.sql(f"FROM query(?) LIMIT {ROWS + 1}", params=[query]).to_arrow_table(),
+    )
     if found.nbytes > RESULT_MB << 20:
         raise UltiError(f"The result is larger than the limit of {RESULT_MB} MB.")
     # Whatever is not a plain number, date or flag goes to the page as text.
@@ -101,7 +125,7 @@ def _limit_memory() -> None:
 if __name__ == "__main__":
     _limit_memory()
     try:
-        sys.stdout.buffer.write(_answer(**json.load(sys.stdin)))
+        sys.stdout.buffer.write(_serve(**json.load(sys.stdin)))
     except (duckdb.OutOfMemoryException, MemoryError):
         sys.exit(3)
     except (UltiError, duckdb.Error, RecursionError) as error:

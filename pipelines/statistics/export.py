@@ -11,11 +11,16 @@ from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.stored import record_of
-from pipelines.statistics.database import create_views, views_named_in, write_comments
-from pipelines.statistics.queries import Scope, connect, every_batch, literal, sql_files
+from pipelines.statistics.definitions import statistics, views
+from pipelines.statistics.files import published
+from pipelines.statistics.generated import generated
+from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.text import literal
+from pipelines.statistics.views import create_views, views_named_in, write_comments
 from ulti_core.errors import UltiError
 
 _BATCH_ROWS = 10_000
+_KEPT_WHOLE = ("ladders", "runs", "forgotten", "removed")  # in an export of some deals, which they describe
 
 
 @dataclass
@@ -33,7 +38,7 @@ def export(folder: DataFolder, target: Path, where: str | None = None, limit: in
         raise UltiError(f"{target} is the warehouse itself. Export to another place.")
     if not target.parent.is_dir():
         raise UltiError(f"There is no folder {target.parent}.")
-    scope = Scope(every_batch(folder))
+    scope = published(folder)
     spill = folder.staging / "export"
     with (
         connect(memory_limit="1GB", temp_directory=str(spill)) as connection,
@@ -72,22 +77,22 @@ def _write_database(connection: duckdb.DuckDBPyConnection, scope: Scope, path: P
     if not is_whole:
         scope = _narrowed_to_chosen(scope)
     connection.execute(f"ATTACH {literal(path)} AS export (STORAGE_VERSION 'v1.0.0')")
-    for name in sql_files("views"):
+    for name in views():
         connection.execute(f"CREATE TABLE export.{name} AS FROM {scope.source(name)}")
     ((deals,),) = connection.execute("SELECT count(*) FROM chosen").fetchall()
     connection.execute("USE export")
-    for name in sql_files("views"):
+    for name in views():
         write_comments(connection, name, "TABLE")
     connection.execute("USE memory; DETACH export")
     return Exported(deals)
 
 
 def _narrowed_to_chosen(scope: Scope) -> Scope:
-    def narrow(name: str, query: str) -> str:
-        if name in ("simulated", "logged", "solved"):
-            return f"(FROM {query} SEMI JOIN chosen USING (deal_id))"
-        return f"(FROM {query} LIMIT 0)" if name in ("rejects_files", "forced", "duels") else query
+    def files(kind: str) -> str:
+        if kind in _KEPT_WHOLE:
+            return scope.files(kind)
+        is_of_deals = "deal_id" in generated().columns.get(kind, ())
+        return f"(FROM {scope.files(kind)} {'SEMI JOIN chosen USING (deal_id)' if is_of_deals else 'LIMIT 0'})"
 
-    narrowed = Scope(scope.files, narrow)
-    recounted = {name: f"({narrowed.expand(query)})" for name, query in sql_files("counts").items()}
-    return Scope(scope.files, narrow, recounted)
+    recounted = {f"{name}_counts": Scope(files).count(each, "stored") for name, each in statistics().items()}
+    return Scope(files, overrides=recounted)

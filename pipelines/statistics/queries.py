@@ -1,102 +1,78 @@
-"""The SQL in sql/, put together. `{name}` in a file stands for another file's query, or for stored files."""
+"""The SQL in sql/, put together. `{name}` in a file stands for another query, for a code, or for stored files."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 import duckdb
 
-from pipelines.lake.folder import DataFolder
+from pipelines.lake.manifests import SIMULATED
+from pipelines.statistics.definitions import Statistic, fragments, macros, queries, statistics
+from pipelines.statistics.text import PLACEHOLDER, literal
 
-SQL = Path(__file__).with_name("sql")
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-@cache
-def sql_files(group: str) -> dict[str, str]:
-    return {path.stem: path.read_text(encoding="utf-8") for path in sorted((SQL / group).glob("*.sql"))}
-
-
-def literal(text: object) -> str:
-    return "'" + str(text).replace("'", "''") + "'"
-
-
-def exact_path(path: Path) -> str:
-    """A path in which DuckDB sees no wildcard."""
-    return re.sub(r"[\[*?]", r"[\g<0>]", path.as_posix())
-
-
-def read_parquet(patterns: Iterable[str]) -> str:
-    return f"(FROM read_parquet([{', '.join(map(literal, patterns))}], hive_partitioning = false))"
-
-
-def file_pattern(kind: str) -> str:
-    return "simulated-*.parquet" if kind == "simulated" else f"{kind}.parquet"
-
-
-def every_batch(folder: DataFolder) -> Callable[[str], str]:
-    """Whatever is published when a query runs."""
-    return lambda kind: read_parquet([f"{exact_path(folder.batches)}/*/{file_pattern(kind)}"])
+CATALOG = "catalog"
+Files = Callable[[str], str]  # the query that reads a kind of file, or the catalog
 
 
 @dataclass(frozen=True)
 class Scope:
     """What the placeholders stand for.
 
-    A name is a file in sql/views or sql/facts; or `X_counts`, a file in sql/counts, which stands for
-    the counts stored with each simulated batch and the same query over the logs; or a kind of stored file,
-    with `_files` after it where a view has the same name.
+    A name is a code, or a file in sql/columns, views, facts or pages; or `X_facts` or `X_counts` for a statistic X;
+    or a kind of stored file, with `_files` after it where a view has the same name.
     """
 
-    files: Callable[[str], str]
+    files: Files
     # Wraps what a name expands to. This is how the dashboard filters without a second definition.
     narrow: Callable[[str, str], str] = lambda _name, query: query
     overrides: Mapping[str, str] = field(default_factory=dict)
 
     def expand(self, sql: str) -> str:
-        return _PLACEHOLDER.sub(lambda match: self.source(match[1]), sql)
+        return PLACEHOLDER.sub(lambda match: self.source(match[1]), sql)
 
     def source(self, name: str) -> str:
         if name in self.overrides:
             return self.overrides[name]
-        if name in ("figures", "tallies", "features", "identity"):  # lists of columns
-            return sql_files("facts")[name]
-        if name in sql_files("counts"):
-            counted = f"SELECT * FROM {self.files(name)}"
-            if _counted_from(name) == "simulated":
-                logs = Scope(self.files, self.narrow, {**self.overrides, "stored": self.source("stored_logs")})
-                counted += f" UNION ALL BY NAME SELECT * FROM ({logs.expand(sql_files('counts')[name])})"
-            return self.narrow(name, f"({counted})")
-        query = sql_files("views").get(name) or sql_files("facts").get(name)
-        return self.narrow(name, f"(\n{self.expand(query)})" if query else self.files(name.removesuffix("_files")))
+        if name in fragments():
+            return self.expand(fragments()[name])
+        if name in queries():
+            return self.narrow(name, f"(\n{self.expand(queries()[name])}\n)")
+        if name == "statistics_of_deals":
+            return _statistics_of_deals()
+        if statistic := counted_by(name):
+            return self.narrow(name, self._counts(statistic))
+        kind = name.removesuffix("_files")
+        return self.narrow(f"{kind}_files", self.files(kind))
+
+    def count(self, statistic: Statistic, deals: str = "stored_simulations") -> str:
+        """Count a statistic from the rows."""
+        scope = self
+        if statistic.source == SIMULATED:
+            scope = replace(self, overrides={**self.overrides, "stored": self.source(deals)})
+        return f"(\n{scope.expand(statistic.counts)}\n)"
+
+    def _counts(self, statistic: Statistic) -> str:
+        """Those stored with each batch; and those of the logs, which corrections keep changing."""
+        stored = self.files(statistic.kind)
+        if statistic.source != SIMULATED:
+            return stored
+        return f"(SELECT * FROM {stored} UNION ALL BY NAME SELECT * FROM {self.count(statistic, 'stored_logs')})"
 
 
-def _counted_from(counts: str) -> str:
-    return "forced" if counts == "forced_counts" else "simulated"
+def counted_by(name: str) -> Statistic | None:
+    """The statistic whose counts a placeholder stands for, if any."""
+    return statistics().get(name.removesuffix("_counts")) if name.endswith("_counts") else None
+
+
+def _statistics_of_deals() -> str:
+    counted = (each for each in statistics().values() if each.source == SIMULATED)
+    rows = ", ".join(f"({literal(each.view_name)}, {literal(each.kind)})" for each in counted)
+    return f"(FROM (VALUES {rows}) AS each(statistic, kind))"
 
 
 def connect(**config: str | int) -> duckdb.DuckDBPyConnection:
     """An in-memory database with our macros. It locks nothing and downloads nothing."""
-    defaults = {"autoinstall_known_extensions": "false", "temp_directory": ""}
+    defaults = {"autoinstall_known_extensions": "false", "python_enable_replacements": "false", "temp_directory": ""}
     connection = duckdb.connect(config={**defaults, **config})
     connection.execute("SET enable_progress_bar = false")
     connection.execute(macros())
     return connection
-
-
-@cache
-def macros() -> str:
-    return (SQL / "macros.sql").read_text(encoding="utf-8")
-
-
-def write_counts(connection: duckdb.DuckDBPyConnection, stage: Path, kind: str, sources: Iterable[str]) -> None:
-    """Store beside a batch's rows, which are of one kind, the counts that the statistics add up."""
-    scopes = [Scope(lambda _, source=source: source) for source in sources]  # type: ignore[misc]
-    scopes = [Scope(scope.files, overrides={"stored": scope.source("stored_simulations")}) for scope in scopes]
-    for name, query in sql_files("counts").items():
-        if _counted_from(name) == kind:
-            counts = " UNION ALL ".join(f"({scope.expand(query)})" for scope in scopes)
-            target = literal(stage / f"{name}.parquet")
-            connection.execute(f"COPY ({counts} ORDER BY ALL) TO {target} (COMPRESSION zstd)")

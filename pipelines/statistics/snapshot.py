@@ -1,25 +1,37 @@
 """The warehouse at one moment, without its damaged batches. This is what the dashboard reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from pipelines.lake import store
+from pipelines.lake import catalog
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.manifests import DamagedBatch, check_files, is_shard, open_batch
+from pipelines.lake.inventory import take_inventory
+from pipelines.lake.manifests import Batch, DamagedBatch, check_batch, check_files
 from pipelines.lake.rule_sets import StoredRuleSets
-from pipelines.statistics.database import EMPTY_BATCH
-from pipelines.statistics.queries import Scope, connect, exact_path, literal, read_parquet, sql_files
+from pipelines.statistics.counting import Shortfall, shortfalls
+from pipelines.statistics.definitions import queries, statistics
+from pipelines.statistics.files import check_counted, listed_catalog, paths_of, read_files
+from pipelines.statistics.generated import generated
+from pipelines.statistics.queries import CATALOG, Scope, connect, counted_by
+from pipelines.statistics.text import literal
+from pipelines.statistics.views import statistics_in
 from ulti_core.errors import UltiError
 
 if TYPE_CHECKING:
     import polars as pl
 
 _DEALS = ("stored_logs", "stored_simulations")
-_DATED = (*_DEALS, "forced", "solved", *sql_files("counts"))
+
+
+def _is_dated(name: str) -> bool:
+    """Whether the filters are applied to this placeholder: deals, counts, and files with their three columns."""
+    columns = generated().columns.get(name.removesuffix("_files"), {}) if name.endswith("_files") else {}
+    return name in _DEALS or bool(counted_by(name)) or {"rules", "population", "day"} <= columns.keys()
 
 
 @dataclass(frozen=True)
@@ -35,7 +47,7 @@ class Selection:
     matches: tuple[int, ...] = ()
 
     def narrow(self, name: str, query: str) -> str:
-        if name not in _DATED:
+        if not _is_dated(name):
             return query
         conditions = [f"rules = {literal(self.rules)}", f"population = {literal(self.population)}"]
         conditions += [
@@ -52,44 +64,63 @@ class Selection:
 
 
 class Snapshot:
-    def __init__(self, folder: DataFolder) -> None:
+    """`on_shortfall` hears when a selection's figures come from a statistic that lacks some of its pruned deals."""
+
+    def __init__(self, folder: DataFolder, on_shortfall: Callable[[Shortfall], None] = lambda _: None) -> None:
         self.folder, self.rule_sets = folder, StoredRuleSets(folder)
         self.damaged: dict[str, str] = {}
-        self._connection = connect()
-        self._look(thorough=False)
+        self.batches: list[Batch] = []
+        self._connection, self._on_shortfall = connect(), on_shortfall
+        self._look()
 
-    def _look(self, thorough: bool) -> None:
-        files: dict[str, list[str]] = {}
-        for path in store.batch_paths(self.folder):
+    def _look(self, complaint: str = "") -> bool:
+        """Find the sound batches, and say whether they have changed. Only a shard in the complaint is read."""
+        inventory, sound = take_inventory(self.folder), list[Batch]()
+        self.damaged = self.damaged | inventory.damaged
+        for batch in (batch for batch in inventory.batches if batch.name not in self.damaged):
             try:
-                batch = open_batch(path)
-                check_files(batch, thorough)
+                check_batch(batch, thorough=False)
+                if batch.name in complaint:
+                    check_files(batch, (name for name in batch.files() if name in complaint), thorough=True)
+                for statistic in statistics().values():
+                    check_counted(batch, statistic)
             except DamagedBatch as damage:
-                self.damaged[damage.name] = damage.problem
-                continue
-            self.rule_sets.remember(batch.manifest)
-            for name in batch.files():
-                kind = "simulated" if is_shard(name) else name.removesuffix(".parquet")
-                files.setdefault(kind, []).append(exact_path(path / name))
-        if EMPTY_BATCH in self.damaged:
-            raise UltiError("The warehouse's empty batch is damaged. `ulti doctor --set-aside` makes it anew.")
-        self.files = files
+                self.damaged = self.damaged | {damage.name: damage.problem}
+            else:
+                self.rule_sets.remember(batch.manifest)
+                sound.append(batch)
+
+        @cache
+        def files(kind: str) -> str:
+            if kind == CATALOG:
+                return listed_catalog(catalog.listing(sound, ()))
+            return read_files(kind, list(paths_of(kind, sound)))
+
+        has_changed, self.batches, self._files = sound != self.batches, sound, files
+        self.shortfalls = shortfalls(self.scope(), sound, statistics().values())
+        return has_changed
 
     def scope(self, selection: Selection | None = None) -> Scope:
-        scope = Scope(lambda kind: read_parquet(self.files[kind]))
-        return scope if selection is None else Scope(scope.files, selection.narrow)
+        return Scope(self._files) if selection is None else Scope(self._files, selection.narrow)
 
     def _table(self, sql: str, selection: Selection | None, parameters: Mapping[str, Any]) -> Any:
-        def run() -> Any:
-            with self._connection.cursor() as cursor:
-                return cursor.sql(self.scope(selection).expand(sql), params=dict(parameters)).to_arrow_table()
+        if selection:
+            self._tell_of_shortfalls(sql, selection)
+        while True:
+            files = self._files
+            try:
+                with self._connection.cursor() as cursor:
+                    return cursor.sql(self.scope(selection).expand(sql), params=dict(parameters)).to_arrow_table()
+            except duckdb.Error as error:
+                # A file may have been pruned since we looked, or be damaged where a quick look does not reach.
+                if files is self._files and not (".parquet" in str(error) and self._look(str(error))):
+                    raise
 
-        try:
-            return run()
-        except duckdb.Error:
-            # A file may have been pruned since we looked, or be damaged where a quick look does not reach.
-            self._look(thorough=True)
-            return run()
+    def _tell_of_shortfalls(self, sql: str, selection: Selection) -> None:
+        for each in self.shortfalls:
+            is_chosen = (each.rules, each.population) == (selection.rules, selection.population)
+            if is_chosen and each.statistic in {used.view_name for used in statistics_in(sql)}:
+                self._on_shortfall(each)
 
     def frame(self, sql: str, selection: Selection | None = None, **parameters: Any) -> "pl.DataFrame":
         """`sql` is our own, with `{name}` for the queries in sql/. Users' values go in as parameters."""
@@ -106,10 +137,16 @@ class Snapshot:
         query = f"SELECT {columns}\n{{figures}} FROM {{{counts}_counts}} WHERE {conditions} GROUP BY ALL ORDER BY ALL"
         return self.frame(f"FROM ({query}) WHERE deals > 0", selection, **equal)
 
+    def known_columns(self, counts: str, columns: Sequence[str], selection: Selection, contract: str) -> list[str]:
+        """Those of a statistic's columns that say anything about a contract."""
+        query = f"SELECT count(COLUMNS({list(columns)})) FROM {{{counts}_counts}} WHERE contract = $contract"
+        known = self.frame(query, selection, contract=contract)
+        return [name for name in columns if known[name].item()]
+
     def deals_behind(self, counts: str, equal: Mapping[str, str], selection: Selection, limit: int) -> "pl.DataFrame":
         """Some of the deals that a figure was counted from. `equal` gives columns' values as text."""
         facts = f"{{{counts}_facts}}"
-        known = self.frame(f"FROM {facts} LIMIT 0").columns if f"{counts}_facts" in sql_files("facts") else []
+        known = self.frame(f"FROM {facts} LIMIT 0").columns if f"{counts}_facts" in queries() else []
         if "deal_id" not in known or not set(equal) <= set(known):
             raise UltiError("This link does not lead to any statistic.")
         conditions = " AND ".join(["true", *(f'"{name}"::VARCHAR = ${name}' for name in equal)])

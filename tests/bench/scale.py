@@ -3,12 +3,13 @@ import shutil
 from datetime import date, timedelta
 
 import duckdb
-import msgspec
+from msgspec.structs import replace
 
 from pipelines.lake import store
-from pipelines.lake.manifests import MANIFEST
-from pipelines.lake.settings import Settings
+from pipelines.lake.manifests import MANIFEST, write_manifest
+from pipelines.lake.settings import Nightly, Settings
 from pipelines.simulation.night import run_night
+from pipelines.statistics.database import prepare
 from tests.bench.tools import best_seconds, cost_of, scratch_folder
 
 
@@ -33,23 +34,27 @@ def scale(largest: int = 100_000_000):
             )
 
 
-def years(nights: int = 1096):
+def years(nights: int = 1096, search: int = 2000):
     """One real default night; then its two batches linked once for each night of three years."""
+    simulations = [replace(each, deals=search) if each.bots == "search" else each for each in Nightly().simulations]
+    settings = Settings(nightly=Nightly(simulations=simulations))
     with scratch_folder() as folder:
-        seconds = best_seconds(lambda: run_night(folder, Settings(), date(2026, 1, 1), lambda _: None), times=1)
+        seconds = best_seconds(lambda: run_night(folder, settings, date(2026, 1, 1), lambda _: None), times=1)
         print(f"a default night: {seconds:.0f} s, {size_of(folder) / 1e6:.0f} MB")
+        for path in folder.batches.glob("simulation-*/*_counts*"):
+            path.unlink()
+        print(f"counting it again: {best_seconds(lambda: prepare(folder), times=1):.1f} s")
         before = min(cost_of("simulate", "--deals", 1000) for _ in range(2))
         for batch in [store.batches(folder, kind)[0] for kind in ("simulation", "study")]:
             for night in range(1, nights):
                 copy = folder.batches / f"{batch.name[:-6]}{night + 10:06}"
                 shutil.copytree(batch.path, copy, copy_function=os.link, ignore=shutil.ignore_patterns(MANIFEST))
-                streams = [
-                    msgspec.structs.replace(each, night=each.night + timedelta(night))
-                    for each in batch.manifest.streams
-                ]
-                (copy / MANIFEST).write_bytes(
-                    msgspec.json.encode(msgspec.structs.replace(batch.manifest, streams=streams))
-                )
+                streams = [replace(each, night=each.night + timedelta(night)) for each in batch.manifest.streams]
+                created = batch.manifest.created + timedelta(night)
+                streams = [replace(each, series=each.series + 100 * night) for each in streams]
+                write_manifest(copy, replace(batch.manifest, name=copy.name, created=created, streams=streams))
         after = min(cost_of("simulate", "--deals", 1000) for _ in range(2))
         print(f"{nights} nights: contract_stats in {statistics_seconds(folder):.2f} s")
+        print(f"the same by `ulti sql`: {min(cost_of('sql', 'FROM contract_stats') for _ in range(2)).seconds:.1f} s")
+        print(f"making the views: {best_seconds(lambda: (folder.database.unlink(), prepare(folder)), times=1):.0f} s")
         print(f"adding a batch: {before.seconds:.1f} s beside one night, {after.seconds:.1f} s beside {nights}")

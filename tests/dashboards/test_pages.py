@@ -5,10 +5,13 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from dashboards.components.context import latest_version
 from dashboards.components.words import catalogue
 from pipelines.lake import store
+from pipelines.lake.manifests import write_manifest
 from pipelines.service.first_run import SAMPLES
-from tests.helpers import ROOT
+from pipelines.statistics.definitions import statistics
+from tests.helpers import RANDOM, ROOT
 
 PAGES = sorted(path.stem for path in (ROOT / "dashboards" / "screens").glob("[a-z]*.py"))
 
@@ -41,7 +44,7 @@ def test_no_page_fails_for_any_population_or_filter(ulti, tmp_path):
     ulti("ingest", tmp_path / "points.csv")
     ulti("simulate", "--deals", 120, "--rules", "ulti120", "--bots", "random", "--players", 4)
     addresses = [
-        {"lang": "hu", "player": "Anna", "source": "hand", "versus": "random v1 · ulti120"},
+        {"lang": "hu", "player": "Anna", "source": "hand", "versus": f"{RANDOM} · ulti120"},
         {"population": "logs"},
         {"rules": "ulti120", "source": "hand"},
         {"since": "2100-01-01", "rules": "nonsense", "step": "x", "deal": "9" * 30, "of": "nothing", "cards": "HA XX"},
@@ -73,10 +76,26 @@ def test_the_books_deals_show_on_the_dashboard(ulti, cases):
 def test_damage_failures_and_missed_nights_show(ulti, folder):
     for _ in range(2):
         ulti("simulate", "--deals", 100)
-    (store.batch_paths(folder, "simulation")[0] / "part_counts.parquet").write_text("rubbish")
+    (folder.batches / "simulation-000001" / "runs.parquet").write_text("rubbish")
     folder.first_night.write_text("2020-01-01")
     folder.settings.write_text('[nightly]\nsimulations = [{deals = 1, rules = "nope"}]')
     assert ulti("night").status == 2
     text = open_page("contracts")
     assert all(each in text for each in ("simulation-000001", "<b>100</b>", "A run failed"))
     assert "nightly run is missing" in open_page("data")
+
+
+def test_a_page_says_when_a_figure_lacks_pruned_deals(ulti, folder):
+    ulti("simulate", "--deals", 100)
+    ulti("prune", "--older-than", 0)
+    (batch,) = store.batches(folder, "simulation")
+    del batch.manifest.files[statistics()["lead"].file_name]  # as if it had been pruned before there was one
+    write_manifest(batch.path, batch.manifest)
+    ulti("simulate", "--deals", 50)
+    assert open_page("auction").count("lead_stats covers 50 of the 150 deals") == 1
+    assert "covers 50" not in open_page("contracts")
+
+
+def test_the_latest_version_of_a_bot_is_found_by_its_number():
+    names = ["club v9", "club v10", "club v11, random v1, random v1", "logs: club v12", "search v20"]
+    assert (latest_version("club", names), latest_version("random", names)) == ("club v10", None)

@@ -15,7 +15,7 @@ from pipelines.imports.inbox import Watch
 from pipelines.lake import failures
 from pipelines.lake.settings import Nightly, load_settings
 from pipelines.simulation import calendar, self_play
-from tests.helpers import ROOT, dated, sweep, write_records
+from tests.helpers import CLUB, ROOT, SEARCH, dated, sweep, write_records
 from tests.pipelines.test_faults import spoil_a_score
 from ulti_core.errors import UltiError
 
@@ -64,8 +64,10 @@ def test_a_night_runs_checks_and_publishes_and_running_it_again_is_harmless(inst
         (date(2026, 3, 13), 86),
         (date(2026, 3, 14), 60),
     ]
-    assert sql("SELECT count(DISTINCT hand_1) FROM deals WHERE rules = 'rablo' AND population = 'club v2'") == [(120,)]
-    assert sql("SELECT DISTINCT population FROM open_card_stats ORDER BY ALL") == [("club v2",), ("search v1",)]
+    assert sql(
+        "SELECT count(DISTINCT hand_1) FROM deals WHERE rules = 'rablo' AND population = current_bot('club')"
+    ) == [(120,)]
+    assert sql("SELECT DISTINCT population FROM open_card_stats ORDER BY ALL") == [(CLUB,), (SEARCH,)]
 
 
 def test_a_failed_check_blocks_publishing_and_shows_until_the_night_succeeds(instance, sql, folder, monkeypatch):

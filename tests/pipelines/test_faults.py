@@ -4,9 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
-import zipfile
 from contextlib import contextmanager
-from pathlib import Path
 
 import duckdb
 import pyarrow.parquet as pq
@@ -19,7 +17,8 @@ from pipelines.lake.manifests import FORMAT, MANIFEST
 from pipelines.simulation import self_play
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.snapshot import Snapshot
-from tests.helpers import ULTI, dated, free_port, sweep, wait_until, write_records
+from tests.helpers import RANDOM, ULTI, dated, free_port, sweep, wait_until, write_records
+from tests.pipelines.formats import unpack
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.rules import load_rules
 
@@ -167,10 +166,10 @@ def test_a_cluster_gives_the_same_deals_though_a_worker_is_killed(folder, ulti, 
 def test_doctor_names_damage_and_the_rest_still_shows(folder, ulti, sql):
     for deals in (100, 200, 300, 400):
         ulti(*SIMULATE, deals)
-    first, second, third, _ = store.batch_paths(folder, "simulation")
+    first, second, third, _ = (batch.path for batch in store.batches(folder, "simulation"))
     (shard,) = first.glob("simulated-*")
     shard.write_bytes(shard.read_bytes()[:-8] + bytes(8))  # the same size
-    (second / "contract_counts.parquet").unlink()
+    (second / "runs.parquet").unlink()
     (third / "manifest.json").write_text("{")
     snapshot = Snapshot(folder)
     assert snapshot.frame("SELECT count(*) FROM {deals}").item() == 100
@@ -227,12 +226,18 @@ def test_a_newer_format_is_refused_by_name(folder, ulti):
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_warehouse_of_every_format_opens_whole_where_it_is_moved_to(version, tmp_path, ulti, monkeypatch):
     moved = DataFolder(tmp_path / "moved")
-    with zipfile.ZipFile(Path(__file__).with_name("formats") / f"format-{version}.zip") as packed:
-        packed.extractall(moved.root)
+    unpack(version, moved.root)
     monkeypatch.setenv("ULTI_DATA", str(moved.root))
     assert ulti("doctor").status == 0
     with duckdb.connect(moved.database) as client:
         for query, rows in json.loads((moved.root / "contents.json").read_text()).items():
             assert json.loads(json.dumps(client.execute(query).fetchall(), default=str)) == rows, query
+    # If this fails, a statistic's identity has changed. If its meaning has not, say so in its `same_as`.
+    counted = {
+        kind.partition("_counts")[0] for batch in store.batches(moved) if batch.is_pruned for kind in batch.contents
+    }
+    lacking = ulti("sql", "SELECT DISTINCT statistic FROM coverage WHERE covered < deals", "--json").json
+    assert not {each["statistic"].removesuffix("_stats") for each in lacking} & counted, ulti("doctor", "--quick").out
     assert ulti("ingest", moved.inbox / "log.jsonl", "--json").json["accepted"] == 0
-    assert ulti(*SIMULATE, 60, "--json").json["deals"] == 10
+    is_same_bot = RANDOM in {each.population for batch in store.batches(moved) for each in batch.manifest.streams}
+    assert ulti(*SIMULATE, 60, "--json").json["deals"] == (10 if is_same_bot else 60)

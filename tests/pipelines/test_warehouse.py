@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from pipelines.lake.inventory import BLANKS
 from pipelines.simulation import studies
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.console import run_confined
-from pipelines.statistics.database import example_queries
-from pipelines.statistics.queries import connect, sql_files
+from pipelines.statistics.definitions import views
+from pipelines.statistics.queries import connect
 from pipelines.statistics.snapshot import Selection, Snapshot
-from tests.helpers import SWEEP_HANDS, dated, rout, sweep, write_records
+from pipelines.statistics.views import example_queries
+from tests.helpers import CLUB, SWEEP_HANDS, dated, rout, sweep, write_records
 from ulti_core.errors import UltiError
 from ulti_core.kernel.codes import Ending
 from ulti_core.rules import load_rules
@@ -165,19 +167,20 @@ def test_the_statistics_are_those_of_the_deals(ulti, sql, tmp_path, folder):
 
     bids = defaultdict(list)
     for deal, contract in sql(
-        "SELECT deal_id, contract FROM bids WHERE contract IS NOT NULL AND population = 'club v2' ORDER BY deal_id, turn"
+        "SELECT deal_id, contract FROM bids WHERE contract IS NOT NULL AND population = current_bot('club') ORDER BY deal_id, turn"
     ):
         bids[deal].append(contract)
     overcalls = Counter(pair for each in bids.values() for pair in pairwise(each))
     assert {
-        (a, b): n for a, b, n in sql("SELECT bid, overcall, times FROM overcall_stats WHERE population = 'club v2'")
+        (a, b): n
+        for a, b, n in sql("SELECT bid, overcall, times FROM overcall_stats WHERE population = current_bot('club')")
     } == overcalls
     assert sql(
-        "SELECT part, silent, side, deals, successes FROM part_stats WHERE population = 'club v2' ORDER BY ALL"
+        "SELECT part, silent, side, deals, successes FROM part_stats WHERE population = current_bot('club') ORDER BY ALL"
     ) == sql(
-        "SELECT part, silent, side, count(*), countif(made) FROM parts WHERE population = 'club v2' GROUP BY ALL ORDER BY ALL"
+        "SELECT part, silent, side, count(*), countif(made) FROM parts WHERE population = current_bot('club') GROUP BY ALL ORDER BY ALL"
     )
-    snapshot, selection = Snapshot(folder), Selection("ultiarena", "club v2")
+    snapshot, selection = Snapshot(folder), Selection("ultiarena", CLUB)
     for row in snapshot.figures("lead", ["contract", "lead"], selection).head(5).to_dicts():
         behind = snapshot.deals_behind("lead", {"contract": row["contract"], "lead": row["lead"]}, selection, 5000)
         assert (len(behind), behind["declarer_score"].mean()) == pytest.approx((row["deals"], row["ev"]))
@@ -204,7 +207,7 @@ def test_every_view_and_column_has_a_comment_in_the_database_and_in_an_export(ul
     for path, catalog in (folder.database, "duckdb_views"), (tmp_path / "some.duckdb", "duckdb_tables"):
         with duckdb.connect(path, read_only=True) as client:
             comments = client.execute(f"SELECT comment FROM {catalog}() WHERE NOT internal").fetchall()
-            assert len(comments) == len(sql_files("views"))
+            assert len(comments) == len(views())
             assert all(
                 comment
                 for (comment,) in comments
@@ -287,7 +290,7 @@ def test_solve_advise_and_review_on_the_command_line(ulti, tmp_path):
     assert done.lines[1]["cards"] == {"LO": 16, "LU": 16, "L7": 16}
     advice = ulti("advise", *SWEEP_HANDS[0].split(), "H7", "H8", "--samples", 100, "--json")
     assert {"contract", "trump", "discard", "success_rate", "ev", "ev_low", "ev_high"} <= advice.json[0].keys()
-    assert "club v2" in advice.err
+    assert CLUB in advice.err
     ulti("ingest", write_records(tmp_path / "log.jsonl", sweep()))
     assert "No card gave away a point" in ulti("review", 1).out
     assert ulti("review", 2).status == 2
@@ -304,7 +307,9 @@ def test_the_console_runs_every_example(ulti, folder):
 def test_the_console_cannot_write_read_outside_or_run_on(folder, tmp_path):
     snapshot, secret = Snapshot(folder), tmp_path / "secret.csv"
     secret.write_text("a\n1\n")
-    victim = str(folder.batches / "empty" / "runs.parquet").replace("'", "''")
+    with duckdb.connect(folder.database) as client:
+        client.execute(f"CREATE TABLE mine AS SELECT 1; CREATE VIEW peek AS FROM '{secret}'")
+    victim = str(folder.batches / BLANKS / "runs.parquet").replace("'", "''")
     before = {path: path.read_bytes() for path in folder.root.rglob("*") if path.is_file()}
     for query in (
         f"FROM '{secret}'",
@@ -313,6 +318,8 @@ def test_the_console_cannot_write_read_outside_or_run_on(folder, tmp_path):
         f"WITH x AS (COPY (SELECT 1) TO '{victim}') SELECT 1",
         "SELECT 1; SET enable_external_access = true",
         "FROM enable_logging()",
+        f"WITH x AS (COPY (SELECT 1) TO '{victim}') FROM mine",
+        "FROM peek",
         f"ATTACH '{tmp_path / 'new.duckdb'}'",
         "SELECT repeat('x', 2000000000) FROM range(10)",
     ):

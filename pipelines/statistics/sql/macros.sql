@@ -19,35 +19,33 @@ CREATE OR REPLACE MACRO margin_of_mean(total, squares, n) AS
 CREATE OR REPLACE MACRO mean_low(total, squares, n) AS total / n - margin_of_mean(total, squares, n);
 CREATE OR REPLACE MACRO mean_high(total, squares, n) AS total / n + margin_of_mean(total, squares, n);
 
--- The codes of the stored files.
-CREATE OR REPLACE MACRO code_at(codes, place) AS ascii(substr(codes, place + 1, 1)) - 48;
-CREATE OR REPLACE MACRO suit_name(suit) AS ['hearts', 'bells', 'leaves', 'acorns'][nullif(suit, -1) + 1];
+-- The population of a built-in bot's version in this release.
+CREATE OR REPLACE MACRO current_bot(name) AS
+    coalesce({bot_labels}[list_position({bot_names}, name)], error('There is no bot ' || name));
+
+-- The codes of the stored files. What stands in braces comes from the engine: see codes.py.
+CREATE OR REPLACE MACRO code_at(codes, place) AS ascii(substr(codes, place + 1, 1)) - {CODE_ZERO};
+CREATE OR REPLACE MACRO suit_of(card) AS card // {SUIT_SIZE};
+CREATE OR REPLACE MACRO rank_of(card) AS card % {SUIT_SIZE};
+CREATE OR REPLACE MACRO suit_name(suit) AS {suit_names}[nullif(suit, {NONE}) + 1];
 CREATE OR REPLACE MACRO card_name(card) AS
-    CASE WHEN card >= 0 THEN substr('HBLA', card // 8 + 1, 1) || substr('789UOKTA', card % 8 + 1, 1) END;
-CREATE OR REPLACE MACRO part_name(part) AS
-    ['parti', '40-100', '20-100', 'ulti', 'negyasz', 'negytizes', 'durchmars', 'betli',
-     'schneider', 'schwarz', 'dupla-ulti', '100', 'marriage'][part + 1];
-CREATE OR REPLACE MACRO ending_name(ending) AS
-    ['played', 'conceded', 'rest_to_declarer', 'rest_to_defence', 'revoke', 'decided', 'all_pass', 'ramsch'][ending + 1];
+    CASE WHEN card >= 0 THEN substr({SUITS}, suit_of(card) + 1, 1) || substr({RANKS}, rank_of(card) + 1, 1) END;
+CREATE OR REPLACE MACRO part_name(part) AS {part_names}[part + 1];
+CREATE OR REPLACE MACRO ending_name(ending) AS {ending_names}[ending + 1];
 CREATE OR REPLACE MACRO of_seat(seat, first, second, third) AS
     CASE seat WHEN 0 THEN first WHEN 1 THEN second WHEN 2 THEN third END;
 
--- A hand is a mask: bit 8 * suit + rank, with the ranks 7 8 9 U O K T A.
-CREATE OR REPLACE MACRO holding(hand, suit) AS (hand::BIGINT >> 8 * nullif(suit, -1)) & 255;
-CREATE OR REPLACE MACRO suit_cards(held, suit) AS concat_ws(' ',
-    CASE WHEN held & 128 > 0 THEN suit || 'A' END, CASE WHEN held & 64 > 0 THEN suit || 'T' END,
-    CASE WHEN held & 32 > 0 THEN suit || 'K' END, CASE WHEN held & 16 > 0 THEN suit || 'O' END,
-    CASE WHEN held & 8 > 0 THEN suit || 'U' END, CASE WHEN held & 4 > 0 THEN suit || '9' END,
-    CASE WHEN held & 2 > 0 THEN suit || '8' END, CASE WHEN held & 1 > 0 THEN suit || '7' END);
-CREATE OR REPLACE MACRO hand_cards(hand) AS nullif(concat_ws(' ',
-    nullif(suit_cards(holding(hand, 0), 'H'), ''), nullif(suit_cards(holding(hand, 1), 'B'), ''),
-    nullif(suit_cards(holding(hand, 2), 'L'), ''), nullif(suit_cards(holding(hand, 3), 'A'), '')), '');
+-- A hand is a mask with a bit for each card, and a holding is one suit of it.
+CREATE OR REPLACE MACRO holding(hand, suit) AS (hand::BIGINT >> {SUIT_SIZE} * nullif(suit, {NONE})) & {WHOLE_SUIT};
+CREATE OR REPLACE MACRO suit_cards(held, suit) AS concat_ws(' ', {held_cards});
+CREATE OR REPLACE MACRO hand_cards(hand) AS nullif(concat_ws(' ', {held_suits}), '');
 CREATE OR REPLACE MACRO count_trumps(hand, trump) AS bit_count(holding(hand, trump));
-CREATE OR REPLACE MACRO count_top_trumps(hand, trump) AS bit_count(holding(hand, trump) & 192);
-CREATE OR REPLACE MACRO holds_seven(hand, trump) AS holding(hand, trump) & 1 = 1;
+CREATE OR REPLACE MACRO count_top_trumps(hand, trump) AS bit_count(holding(hand, trump) & ({Held.ACE} | {Held.TEN}));
+CREATE OR REPLACE MACRO holds_seven(hand, trump) AS holding(hand, trump) & {Held.SEVEN} > 0;
 CREATE OR REPLACE MACRO count_side_aces(hand, trump) AS
-    bit_count(hand::BIGINT & 2155905152) - coalesce(holding(hand, trump) >> 7, 0);
-CREATE OR REPLACE MACRO count_marriages(hand) AS bit_count(hand::BIGINT & (hand::BIGINT >> 1) & 269488144);
+    bit_count(hand::BIGINT & {ACES}) - coalesce(holding(hand, trump) >> {Rank.ACE}, 0);
+CREATE OR REPLACE MACRO count_marriages(hand) AS
+    bit_count(hand::BIGINT & (hand::BIGINT >> ({Rank.KING} - {Rank.OVER})) & {OVERS});
 CREATE OR REPLACE MACRO count_voids(hand) AS
     (holding(hand, 0) = 0)::TINYINT + (holding(hand, 1) = 0)::TINYINT
     + (holding(hand, 2) = 0)::TINYINT + (holding(hand, 3) = 0)::TINYINT;
@@ -56,8 +54,6 @@ CREATE OR REPLACE MACRO count_voids(hand) AS
 -- `lower` is the ranks below the card without trumps, and `needed` the own cards that make it safe.
 CREATE OR REPLACE MACRO is_gap(held, card, lower, needed) AS
     (held & card > 0 AND bit_count(held & lower) < needed)::TINYINT;
-CREATE OR REPLACE MACRO suit_gaps(held) AS
-    is_gap(held, 2, 1, 1) + is_gap(held, 4, 3, 1) + is_gap(held, 64, 7, 2) + is_gap(held, 8, 71, 2)
-    + is_gap(held, 16, 79, 3) + is_gap(held, 32, 95, 3) + is_gap(held, 128, 127, 4);
+CREATE OR REPLACE MACRO suit_gaps(held) AS {held_gaps};
 CREATE OR REPLACE MACRO count_gaps(hand) AS
     suit_gaps(holding(hand, 0)) + suit_gaps(holding(hand, 1)) + suit_gaps(holding(hand, 2)) + suit_gaps(holding(hand, 3));

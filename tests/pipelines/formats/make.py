@@ -30,6 +30,13 @@ QUERIES = [
     "SELECT deal_id, open_score FROM solved_deals",
     "SELECT bot, deals, round(mean, 6) FROM duel_stats",
     "SELECT run_id, accepted, forgotten FROM runs",
+    *(
+        f"SELECT * EXCLUDE (success_rate, success_low, success_high, ev, ev_low, ev_high), round(ev, 6) FROM {name}_stats"
+        for name in ("contract_part", "lead", "payment", "seat", "hand", "forced_bid")
+    ),
+    "SELECT population, robberies, outstanding, longer, deals FROM break_stats",
+    "SELECT population, part, call, defender_trumps, deals, successes FROM kontra_stats",
+    "SELECT population, bid, overcall, times FROM overcall_stats",
     "FROM mine",
 ]
 
@@ -55,5 +62,6 @@ if __name__ == "__main__":
         client.execute("CREATE TABLE mine AS SELECT 42 AS answer")
         contents = {f"{query} ORDER BY ALL": client.execute(f"{query} ORDER BY ALL").fetchall() for query in QUERIES}
     (root / "contents.json").write_text(json.dumps(contents, default=str))
+    (root / "lake" / "views.stamp").unlink()  # it names the place where this was made
     shutil.make_archive(str(Path(__file__).with_name(f"format-{FORMAT}")), "zip", root)
     shutil.rmtree(root)

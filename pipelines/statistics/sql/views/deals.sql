@@ -1,6 +1,6 @@
 -- One row a deal, simulated or logged.
 SELECT deal_id, source, population, rules, contract, suit_name(trump) AS trump,
-    nullif(declarer, -1) AS declarer, CASE WHEN declarer >= 0 THEN made END AS made,
+    nullif(declarer, {NONE}) AS declarer, CASE WHEN declarer >= 0 THEN made END AS made,
     CASE WHEN declarer >= 0 THEN main_made END AS main_made,
     played_at, night, day, coalesce(match, match_id::VARCHAR) AS match, match_id,
     player_0, player_1, player_2, dealer, declarer_score, score_0, score_1, score_2, status, evidence,
@@ -8,8 +8,8 @@ SELECT deal_id, source, population, rules, contract, suit_name(trump) AS trump,
     forced, hand_game,
     CASE WHEN evidence = 'play' THEN robberies END AS robberies,
     CASE WHEN evidence <> 'points' THEN strlen(kontras) // 2 END AS kontras,
-    nullif(card_points, -1) AS card_points,
+    nullif(card_points, {NONE}) AS card_points,
     hand_cards(hand_0) AS hand_0, hand_cards(hand_1) AS hand_1, hand_cards(hand_2) AS hand_2,
-    CASE WHEN evidence = 'play' THEN hand_cards(4294967295 - hand_0 - hand_1 - hand_2) END AS talon,
+    CASE WHEN evidence = 'play' THEN hand_cards({DECK} - hand_0 - hand_1 - hand_2) END AS talon,
     written AS written_scores, message, run_id, file, line, record_id
 FROM {stored}

@@ -8,6 +8,6 @@ SELECT deal_id, rules, population, number + 1 AS trick,
     card_name(code_at(play, 3 * number)) AS first_card,
     card_name(code_at(play, 3 * number + 1)) AS second_card,
     card_name(code_at(play, 3 * number + 2)) AS third_card,
-    CASE WHEN strlen(play) - (ending = 4)::INTEGER >= 3 * number + 3 THEN (winners >> 2 * number) & 3 END AS winner
+    CASE WHEN strlen(play) - (ending = {Ending.REVOKE})::INTEGER >= 3 * number + 3 THEN (winners >> 2 * number) & 3 END AS winner
 FROM {stored}, range(10) AS numbers(number)
 WHERE strlen(play) > 3 * number

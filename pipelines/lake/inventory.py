@@ -1,0 +1,94 @@
+"""Which of the folders in lake/batches are the warehouse's. Every reader and writer starts from here."""
+
+import os
+import re
+from dataclasses import dataclass, field
+
+from pipelines.lake import catalog
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import Batch, DamagedBatch, open_batch
+
+BATCH_NAME = re.compile(r"[a-z]+-[0-9]{6}")
+BATCH_PATTERN = "*-" + "[0-9]" * 6  # the nearest that a wildcard comes to it
+BLANKS = "empty-000000"  # no batch, but a file of each kind with no rows, since a pattern must match something
+_OUR_OWN = (BLANKS, "empty")  # the second held the blanks of format 1
+
+
+@dataclass
+class Inventory:
+    batches: list[Batch] = field(default_factory=list)  # oldest first within each kind
+    damaged: dict[str, str] = field(default_factory=dict)  # those that cannot be opened, and why
+    strays: dict[str, str] = field(default_factory=dict)  # folders that are not counted, and why
+
+    def complete(self, kind: str = "") -> list[Batch]:
+        """The batches of a kind, or all. If one cannot be opened, nobody can say what they hold."""
+        for name, problem in self.damaged.items():
+            if name.startswith(kind):
+                raise DamagedBatch(name, problem)
+        return [batch for batch in self.batches if batch.name.startswith(kind)]
+
+    def listing(self) -> str:
+        return catalog.listing(self.batches, self.damaged)
+
+
+def folder_names(folder: DataFolder) -> list[str]:
+    if not folder.batches.exists():
+        return []
+    with os.scandir(folder.batches) as entries:
+        return sorted(entry.name for entry in entries if entry.is_dir() and entry.name not in _OUR_OWN)
+
+
+def take_inventory(folder: DataFolder) -> Inventory:
+    """This reads the manifests, and none of the files that they name."""
+    listing = catalog.read(folder)  # first, because a batch is in the folder before it is in the catalog
+    known, present, found = catalog.batches_in(listing or ""), folder_names(folder), Inventory()
+    for name in sorted(known - set(present)):
+        if not (folder.damaged / name).exists():
+            found.damaged[name] = "its folder is missing"
+    for name in sorted(present, key=lambda name: name not in known):
+        if not BATCH_NAME.fullmatch(name):
+            found.strays[name] = "it is not named like a batch"
+            continue
+        try:
+            batch = open_batch(folder.batches / name)
+        except DamagedBatch as damage:
+            (found.damaged if listing is None or name in known else found.strays)[name] = damage.problem
+            continue
+        if batch.manifest.name not in (None, name):
+            (found.damaged if name in known else found.strays)[name] = f"it is a copy of {batch.manifest.name}"
+        elif name not in known and (objection := _objection(batch, found.batches, is_first_look=listing is None)):
+            found.strays[name] = objection
+        else:
+            found.batches.append(batch)
+    found.batches.sort(key=lambda batch: batch.name)
+    return found
+
+
+def _objection(batch: Batch, others: list[Batch], is_first_look: bool) -> str | None:
+    """Why a batch that the catalog lacks cannot count. With no objection, it was just published, or restored."""
+    manifest = batch.manifest
+    for other in others:
+        if other.manifest.created == manifest.created and other.kind == batch.kind:
+            return f"it is a copy of {other.name}"
+    if is_first_look:
+        return None
+    lakes = {other.manifest.lake for other in others} - {None}
+    if manifest.lake and lakes and manifest.lake not in lakes:
+        return "it comes from another data folder"
+    for other in (other for other in others if other.kind == batch.kind):
+        if any(ours.overlaps(theirs) for ours in manifest.streams for theirs in other.manifest.streams):
+            return f"{other.name} holds some of the same deals"
+        if not manifest.streams and other.name > batch.name:
+            return f"{other.name} was stored without it, and may hold the same rows"
+    return None
+
+
+def update_catalog(folder: DataFolder) -> Inventory:
+    """Let the clients of ulti.duckdb see what the manifests now say."""
+    inventory = take_inventory(folder)
+    if inventory.listing() != catalog.read(folder):
+        with exclusive(folder, "catalog"):
+            inventory = take_inventory(folder)
+            catalog.write(folder, inventory.listing())
+    return inventory

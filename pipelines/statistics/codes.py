@@ -1,0 +1,79 @@
+"""The engine's codes, masks and columns, as SQL. `generated.py` keeps them, since importing the engine is slow."""
+
+import duckdb
+
+from pipelines.lake.columns import ITEM_FIELDS
+from pipelines.lake.schemas import SCHEMAS
+from pipelines.statistics.text import literal, literal_list
+from ulti_core.bots.seating import BOTS
+from ulti_core.game.cards import RANKS, SUIT_NAMES, SUITS
+from ulti_core.kernel import cards
+from ulti_core.kernel.codes import NONE, Ending, Part
+from ulti_core.kernel.logs import CODE_ZERO, TOOK_TALON
+from ulti_core.rules.contracts import PART_NAMES
+
+_RANK_NAMES = ("SEVEN", "EIGHT", "NINE", "UNDER", "OVER", "KING", "TEN", "ACE")
+
+
+def codes() -> dict[str, str]:
+    """What each name in braces stands for."""
+    ranks = {name: getattr(cards, name) for name in _RANK_NAMES}
+    numbers = {
+        "NONE": NONE,
+        "CODE_ZERO": CODE_ZERO,
+        "TOOK_TALON": TOOK_TALON,
+        "SUIT_SIZE": len(RANKS),
+        "WHOLE_SUIT": 2 ** len(RANKS) - 1,
+        **{name: getattr(cards, name) for name in ("DECK", "SEVENS", "UNDERS", "OVERS", "KINGS", "TENS", "ACES")},
+        **{f"Rank.{name}": rank for name, rank in ranks.items()},
+        **{f"Held.{name}": 1 << rank for name, rank in ranks.items()},
+        **{f"{code.__name__}.{each.name}": each.value for code in (Ending, Part) for each in code},
+    }
+    lists = {
+        "suit_names": SUIT_NAMES,
+        "part_names": [PART_NAMES[part] for part in Part],
+        "ending_names": [ending.label for ending in Ending],
+        "bot_names": list(BOTS),
+        "bot_labels": [bot.label for bot in BOTS.values()],
+    }
+    return {
+        **{name: str(number) for name, number in numbers.items()},
+        **{name: literal_list(texts) for name, texts in lists.items()},
+        "SUITS": literal(SUITS),
+        "RANKS": literal(RANKS),
+        **_item_fields(),
+        **_macro_bodies(),
+    }
+
+
+def _item_fields() -> dict[str, str]:
+    """The fields of a column `item`. The last has all the bits that are left, and with them the sign."""
+    ends = [*list(ITEM_FIELDS.values())[1:], None]
+    return {
+        f"item.{name}": f"((item >> {start}) & {2 ** (end - start) - 1})" if end else f"(item >> {start})"
+        for (name, start), end in zip(ITEM_FIELDS.items(), ends, strict=True)
+    }
+
+
+def _macro_bodies() -> dict[str, str]:
+    """A term for each rank or suit, since a macro cannot loop without a lambda."""
+    spelled = (f"CASE WHEN held & {1 << rank} > 0 THEN suit || '{name}' END" for rank, name in enumerate(RANKS))
+    suits = (f"nullif(suit_cards(holding(hand, {suit}), '{name}'), '')" for suit, name in enumerate(SUITS))
+    order = cards.ORDERS[cards.TEN_LOW]
+    gaps = (
+        f"is_gap(held, {1 << rank}, {sum(1 << lower for lower in order[:height])}, {(height + 1) // 2})"
+        for height, rank in enumerate(order)
+        if height
+    )
+    return {
+        "held_cards": ", ".join(reversed(list(spelled))),
+        "held_suits": ", ".join(suits),
+        "held_gaps": " + ".join(gaps),
+    }
+
+
+def columns() -> dict[str, dict[str, str]]:
+    """The DuckDB type of each column of each kind of file."""
+    with duckdb.connect() as connection:
+        shapes = {kind: connection.from_arrow(schema.empty_table()) for kind, schema in SCHEMAS.items()}
+        return {kind: dict(zip(each.columns, map(str, each.types), strict=True)) for kind, each in shapes.items()}

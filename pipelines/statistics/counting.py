@@ -1,0 +1,155 @@
+"""The counts that are stored with a batch: written before it is published, and again whenever they are wanting."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+
+from pipelines.lake import store
+from pipelines.lake.disk import UNFINISHED, whole_file
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import Inventory, take_inventory, update_catalog
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import SIMULATED, Batch, DamagedBatch, by_kind, check_files, series_of
+from pipelines.statistics.definitions import Statistic, statistics
+from pipelines.statistics.files import read_files
+from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.text import literal
+
+LOCK = "recount"  # held by whatever changes a published batch
+Progress = Callable[[int, int], None]  # the batches done, and how many there are to do
+
+
+def count_stage(connection: duckdb.DuckDBPyConnection, stage: Path) -> None:
+    """Store beside a staged batch's rows the counts that the statistics add up."""
+    contents = by_kind(sorted(path.name for path in stage.glob("*.parquet")))
+    for statistic in statistics().values():
+        if statistic.source in contents:
+            _count(connection, statistic, stage, contents[statistic.source])
+
+
+def _count(connection: duckdb.DuckDBPyConnection, statistic: Statistic, path: Path, names: list[str]) -> None:
+    pieces = _pieces(connection, statistic.source, [path / name for name in names])
+    counts = " UNION ALL ".join(Scope({statistic.source: piece}.__getitem__).count(statistic) for piece in pieces)
+    with whole_file(path / statistic.file_name) as scratch:
+        connection.execute(f"COPY ({counts} ORDER BY ALL) TO {literal(scratch)} (FORMAT parquet, COMPRESSION zstd)")
+
+
+def _pieces(connection: duckdb.DuckDBPyConnection, kind: str, paths: list[Path]) -> Iterator[str]:
+    """Deals are counted series by series, since DuckDB groups much faster by a constant than by a column of text."""
+    if kind != SIMULATED:
+        yield read_files(kind, paths)
+        return
+    for _, shards in groupby(paths, lambda path: series_of(path.name)):
+        rows = read_files(kind, list(shards))
+        ((rules, population, day),) = connection.execute(
+            f"SELECT rules, population, day FROM {rows} LIMIT 1"
+        ).fetchall()
+        constants = f"{literal(rules)} AS rules, {literal(population)} AS population, DATE '{day}' AS day"
+        yield f"(SELECT * REPLACE ({constants}) FROM {rows})"
+
+
+def show_progress(done: int, total: int) -> None:
+    """On a terminal one line that changes; in a log, a line for each tenth."""
+    text = f"Counting statistics: {done:,} of {total:,} batches."
+    if sys.stderr.isatty():
+        print(f"\r{text}", end="\n" * (done == total), file=sys.stderr, flush=True)
+    elif done * 10 // total != (done - 1) * 10 // total:
+        print(text, file=sys.stderr)
+
+
+def recount(folder: DataFolder, progress: Progress = show_progress, thorough: bool = False) -> Inventory:
+    """Give every batch the counts that it lacks and can have. A run that is killed keeps the batches that it did.
+
+    No count is ever deleted. One that was lost or spoilt is made again; only `thorough` reads them to find out.
+    """
+    inventory = update_catalog(folder)
+    if not any(_wanting(batch, thorough) for batch in inventory.batches):
+        return inventory
+    with exclusive(folder, LOCK), connect(temp_directory=str(folder.staging / LOCK)) as connection:
+        work = [(batch, wanted) for batch in take_inventory(folder).batches if (wanted := _wanting(batch, thorough))]
+        for done, (batch, wanted) in enumerate(work):
+            progress(done, len(work))
+            with suppress(DamagedBatch):  # whoever asks for these counts is told
+                _recount(connection, batch, wanted)
+        if work:
+            progress(len(work), len(work))
+    return update_catalog(folder)
+
+
+def _wanting(batch: Batch, thorough: bool) -> list[Statistic]:
+    return [
+        each
+        for each in statistics().values()
+        if (each.source in batch.contents or _twin(batch, each)) and not _is_counted(batch, each, thorough)
+    ]
+
+
+def _is_counted(batch: Batch, statistic: Statistic, thorough: bool) -> bool:
+    with suppress(KeyError, OSError, DamagedBatch):
+        check_files(batch, [statistic.file_name] * thorough, thorough)
+        return batch.manifest.files[statistic.file_name].size == (batch.path / statistic.file_name).stat().st_size
+    return False
+
+
+def _twin(batch: Batch, statistic: Statistic) -> list[str]:
+    """The file, if there is one, that holds the same counts under another identity."""
+    return next((batch.contents[kind] for kind in statistic.other_kinds if kind in batch.contents), [])
+
+
+def _recount(connection: duckdb.DuckDBPyConnection, batch: Batch, wanted: Sequence[Statistic]) -> None:
+    sources = {each.name: batch.contents.get(each.source) or _twin(batch, each) for each in wanted}
+    # The counts will be sealed, and may outlive the rows, so those must be beyond doubt.
+    check_files(batch, {name for names in sources.values() for name in names}, thorough=True)
+    for leftover in batch.path.glob(f".*{UNFINISHED}"):
+        leftover.unlink()
+    for statistic in wanted:
+        if statistic.source in batch.contents:
+            _count(connection, statistic, batch.path, sources[statistic.name])
+        else:
+            with whole_file(batch.path / statistic.file_name) as scratch:
+                shutil.copyfile(batch.path / sources[statistic.name][0], scratch)
+    store.enter_counts(batch, (each.file_name for each in wanted))
+
+
+class Shortfall(NamedTuple):
+    """A statistic lacks the deals of a population that were pruned before it had its present definition."""
+
+    statistic: str
+    rules: str
+    population: str
+    covered: int
+    deals: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.statistic} covers {self.covered:,} of the {self.deals:,} deals of {self.population} "
+            f"under {self.rules}. The others were pruned before it was counted as it is now."
+        )
+
+
+def shortfalls(scope: Scope, batches: Iterable[Batch], counted: Iterable[Statistic]) -> list[Shortfall]:
+    """Those rows of the view `coverage`, for some statistics, that fall short."""
+    pruned = [batch for batch in batches if batch.is_pruned]
+    of_deals = (each for each in counted if each.source == SIMULATED)
+    views = {each.view_name for each in of_deals if any(each.kind not in batch.contents for batch in pruned)}
+    if not views:
+        return []
+    query = f"SELECT {', '.join(Shortfall._fields)} FROM {{coverage}} WHERE covered < deals ORDER BY ALL"
+    with connect() as connection:
+        return [Shortfall(*row) for row in connection.execute(scope.expand(query)).fetchall() if row[0] in views]
+
+
+def uncounted(batches: Iterable[Batch]) -> Iterator[str]:
+    """A line for each statistic that pruned batches lack, with the identities that its `same_as` could join."""
+    pruned = [batch for batch in batches if batch.is_pruned]
+    for each in statistics().values():
+        if lacking := [batch for batch in pruned if each.source == SIMULATED and each.kind not in batch.contents]:
+            held = {identity for batch in lacking for identity in each.identities_in(batch.contents)}
+            others = f", which were counted as {', '.join(sorted(held))}" if held else ""
+            yield f"{each.view_name}, defined as {each.identity}, leaves out {len(lacking):,} pruned batches{others}."

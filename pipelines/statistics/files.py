@@ -1,0 +1,80 @@
+"""Stored files as SQL, for our own readers: just those that the manifests name."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from string import Template
+
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import Inventory, take_inventory
+from pipelines.lake.manifests import Batch, DamagedBatch, check_files
+from pipelines.statistics.definitions import Statistic, statistics
+from pipelines.statistics.generated import generated
+from pipelines.statistics.queries import CATALOG, Files, Scope
+from pipelines.statistics.text import exact_path, literal, read_parquet, sql_files
+
+
+def published(folder: DataFolder) -> Scope:
+    """The warehouse as it is now. Asking for a kind of file raises `DamagedBatch` if any of them is amiss."""
+    return Scope(checked_files(take_inventory(folder)))
+
+
+def checked_files(inventory: Inventory) -> Files:
+    @cache
+    def files(kind: str) -> str:
+        batches = inventory.complete()
+        if kind == CATALOG:
+            return listed_catalog(inventory.listing())
+        statistic = statistic_in(kind)
+        for batch in batches:
+            check_files(batch, batch.contents.get(kind, ()), thorough=False)
+            if statistic:
+                check_counted(batch, statistic)
+        return read_files(kind, list(paths_of(kind, batches)))
+
+    return files
+
+
+def check_counted(batch: Batch, statistic: Statistic) -> None:
+    if statistic.source in batch.contents and statistic.kind not in batch.contents:
+        raise DamagedBatch(batch.name, f"its rows have not been counted for {statistic.view_name}")
+
+
+def paths_of(kind: str, batches: Iterable[Batch]) -> Iterator[Path]:
+    return (batch.path / name for batch in batches for name in batch.contents.get(kind, ()))
+
+
+def statistic_in(kind: str) -> Statistic | None:
+    """The statistic whose counts are this kind of file, if any."""
+    if kind in generated().columns:
+        return None
+    return {each.kind: each for each in statistics().values()}[kind]
+
+
+def read_files(kind: str, paths: Sequence[Path]) -> str:
+    """Files of one kind, with today's columns. One that is newer than a file is null in its rows."""
+    if not paths:
+        return no_rows(kind)
+    if statistic_in(kind):
+        return read_parquet(map(exact_path, paths))
+    columns = ", ".join(
+        f"{literal(name)}: {{name: {literal(name)}, type: {literal(type_)}, default_value: NULL}}"
+        for name, type_ in generated().columns[kind].items()
+    )
+    return read_parquet(map(exact_path, paths), f"schema = MAP {{{columns}}}")
+
+
+def no_rows(kind: str) -> str:
+    if statistic := statistic_in(kind):
+        return Scope(no_rows).count(statistic)
+    columns = ", ".join(f'NULL::{type_} AS "{name}"' for name, type_ in generated().columns[kind].items())
+    return f"(SELECT {columns} LIMIT 0)"
+
+
+def read_catalog(file: str) -> str:
+    """`file` has one row, whose `content` is the catalog's text."""
+    return f"({Template(sql_files('lake')['catalog']).substitute(file=file)})"
+
+
+def listed_catalog(listing: str) -> str:
+    return read_catalog(f"(SELECT {literal(listing)} AS content)")

@@ -1,4 +1,0 @@
-SELECT rules, population, day, robberies, outstanding, longer,
-{tallies}
-FROM {break_facts}
-GROUP BY ALL

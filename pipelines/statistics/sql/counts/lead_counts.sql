@@ -1,4 +1,0 @@
-SELECT rules, population, day, contract, lead,
-{tallies}
-FROM {lead_facts}
-GROUP BY ALL

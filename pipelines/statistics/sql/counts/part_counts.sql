@@ -1,4 +1,0 @@
-SELECT rules, population, day, contract, part, silent, side,
-{tallies}
-FROM {part_facts}
-GROUP BY ALL

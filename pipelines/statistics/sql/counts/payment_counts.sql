@@ -1,4 +1,0 @@
-SELECT rules, population, day, contract, payment,
-{tallies}
-FROM {payment_facts}
-GROUP BY ALL

@@ -1,4 +1,0 @@
-SELECT rules, population, day, player, seat, role, robbed, doubled,
-{tallies}
-FROM {seat_facts}
-GROUP BY ALL

@@ -1,0 +1,1 @@
+SELECT coalesce(reason, status) AS status, count(*) AS times FROM {rejects} GROUP BY ALL

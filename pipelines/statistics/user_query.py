@@ -1,0 +1,76 @@
+"""Run a user's query in memory, fetching the views and the user's own tables as it asks for them."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import duckdb
+
+from pipelines.statistics.database import THEIR_TABLES, is_lock_error
+from pipelines.statistics.definitions import views
+from pipelines.statistics.queries import Scope
+from pipelines.statistics.text import literal
+from pipelines.statistics.views import asks_for_catalog, create_views, views_named_in
+from ulti_core.errors import UltiError, nearest, quoted
+
+Result = TypeVar("Result")
+
+
+def answer(
+    connection: duckdb.DuckDBPyConnection, scope: Scope, database: Path, query: str, run: Callable[[], Result]
+) -> Result:
+    """Only a query that needs the user's tables opens their file, and so locks out writers while it runs."""
+    if not asks_for_catalog(query):
+        with suppress(duckdb.CatalogException, duckdb.BinderException):
+            return _with_views(connection, scope, run)
+    # Otherwise the views in the file would answer, which may be stale and know nothing of checksums.
+    create_views(connection, scope, views_named_in(query))
+    theirs, hidden = list[str](), ""
+    try:
+        theirs = _attach(connection, database, is_listing=bool(re.search(r"\bshow\s+tables\b", query, re.IGNORECASE)))
+    except duckdb.Error as error:
+        cause = f"another program has {database.name} open" if is_lock_error(error) else str(error).splitlines()[0]
+        hidden = f" Your own tables cannot be seen: {cause}."
+    try:
+        return run()
+    except duckdb.CatalogException as error:
+        if not (name := _missing_table(error)):
+            raise
+        # DuckDB's own guess knows none of the views that we had no reason to make.
+        known = {each.lower(): each for each in (*views(), *theirs)}
+        guess = known[nearest(name, known)]
+        raise UltiError(f"There is no table or view {quoted(name)}. Did you mean {quoted(guess)}?{hidden}") from None
+
+
+def _with_views(connection: duckdb.DuckDBPyConnection, scope: Scope, run: Callable[[], Result]) -> Result:
+    """Making a view takes a look at each of its files, so we make only those that DuckDB finds missing."""
+    unmade = set(views())
+    while True:
+        try:
+            return run()
+        except duckdb.CatalogException as error:
+            name = _missing_table(error).lower()
+            if name not in unmade:
+                raise
+        unmade.remove(name)
+        create_views(connection, scope, [name])
+
+
+def _missing_table(error: duckdb.CatalogException) -> str:
+    found = re.search(r"Table with name (.+?) does not exist", str(error))
+    return found[1].strip('"') if found else ""
+
+
+def _attach(connection: duckdb.DuckDBPyConnection, database: Path, is_listing: bool) -> list[str]:
+    connection.execute(f"ATTACH {literal(database)} AS ulti (READ_ONLY)")
+    theirs = [name for (name,) in connection.execute(THEIR_TABLES, {"database": "ulti"}).fetchall()]
+    if not is_listing:
+        connection.execute("SET search_path = 'memory.main,ulti.main'")
+        return theirs
+    # With the whole file on the search path, each of our views would be listed twice.
+    for name in ('"' + name.replace('"', '""') + '"' for name in theirs):
+        with suppress(duckdb.Error):  # a view of theirs may be broken
+            connection.execute(f"CREATE VIEW IF NOT EXISTS {name} AS FROM ulti.main.{name}")
+    return theirs

@@ -1,0 +1,87 @@
+"""Our views and their comments, made in whichever database."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+
+import duckdb
+
+from pipelines.statistics.definitions import Statistic, statistics, views
+from pipelines.statistics.queries import Scope
+from pipelines.statistics.text import SQL, literal
+
+
+def _words(query: str) -> set[str]:
+    return set(re.findall(r"\w+", query.lower()))
+
+
+def asks_for_catalog(query: str) -> bool:
+    return any(
+        word.startswith(("show", "duckdb_", "information_schema", "pragma", "sqlite_")) for word in _words(query)
+    )
+
+
+def views_named_in(query: str) -> set[str]:
+    """All that it may need."""
+    return set(views()) if asks_for_catalog(query) else views().keys() & _words(query)
+
+
+def statistics_behind(query: str) -> list[Statistic]:
+    """Those whose counts are read by the views that a user's query names."""
+    return statistics_in(" ".join(f"{{{name}}}" for name in views().keys() & _words(query)))
+
+
+def statistics_in(sql: str) -> list[Statistic]:
+    """Those whose counts are read by SQL of our own."""
+    kinds = kinds_in(sql)
+    return [each for each in statistics().values() if each.kind in kinds]
+
+
+def kinds_in(sql: str) -> set[str]:
+    """The kinds of file that it reads."""
+    kinds = set[str]()
+
+    def note(kind: str) -> str:
+        kinds.add(kind)
+        return kind
+
+    Scope(note).expand(sql)
+    return kinds
+
+
+def create_views(connection: duckdb.DuckDBPyConnection, scope: Scope, names: Iterable[str]) -> None:
+    for name in sorted(names):
+        connection.execute(f"CREATE OR REPLACE VIEW {name} AS {scope.expand(views()[name])}")
+        write_comments(connection, name, "VIEW")
+
+
+def write_comments(connection: duckdb.DuckDBPyConnection, name: str, kind: str) -> None:
+    columns = connection.table(name).columns
+    statements = [f"COMMENT ON {kind} {name} IS {literal(view_comment(name))}"]
+    statements += [f'COMMENT ON COLUMN {name}."{each}" IS {literal(column_comment(name, each))}' for each in columns]
+    connection.execute(";".join(statements))
+
+
+def view_comment(name: str) -> str:
+    """The comment that opens a view's SQL."""
+    opening = re.match(r"(?:--.*\n)+", views()[name])
+    return " ".join(opening[0].replace("--", "").split()) if opening else ""
+
+
+def column_comment(view: str, column: str) -> str:
+    """Empty if nobody wrote one, which a test forbids."""
+    glossary = _glossary()
+    return glossary.get(view, {}).get(column) or glossary["all"].get(re.sub(r"_[0-2]$", "_N", column), "")
+
+
+@cache
+def _glossary() -> dict[str, dict[str, str]]:
+    shared = tomllib.loads((SQL / "comments.toml").read_text(encoding="utf-8"))
+    return shared | {
+        each.view_name: {**shared.get(each.view_name, {}), **each.columns} for each in statistics().values()
+    }
+
+
+def example_queries() -> dict[str, str]:
+    return tomllib.loads((SQL / "examples.toml").read_text(encoding="utf-8"))
