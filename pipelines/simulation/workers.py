@@ -43,6 +43,8 @@ class Workers:
     def _on_cluster(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
         try:
             import distributed
+            from distributed.client import ClosedClientError
+            from distributed.comm import CommClosedError
         except ImportError:
             raise UltiError("A scheduler needs Dask. Install Ulti Analytics with its `dask` extra.") from None
         try:
@@ -56,7 +58,10 @@ class Workers:
                 raise UltiError(f"The Dask scheduler at {self.scheduler} has no workers.") from None
             futures = dict(zip(client.map(work, tasks, pure=False), tasks, strict=True))
             try:
-                for future, result in distributed.as_completed(futures, loop=client.loop, with_results=True):
-                    yield futures.pop(future), result
-            except (distributed.KilledWorker, distributed.CancelledError) as error:
-                raise UltiError(f"The cluster lost the work ({error}). Run again to finish it.") from None
+                # Not `with_results`, which would hand over a cancelled future's error as its result.
+                for future in distributed.as_completed(futures, loop=client.loop):
+                    yield futures.pop(future), future.result()
+            except (distributed.KilledWorker, distributed.CancelledError, CommClosedError, ClosedClientError):
+                raise UltiError(
+                    "The cluster lost the work: its scheduler stopped, or its workers kept dying. Run it again."
+                ) from None

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import duckdb
@@ -20,6 +21,7 @@ from pipelines.statistics.snapshot import Snapshot
 from tests.helpers import RANDOM, ULTI, dated, free_port, sweep, wait_until, write_records
 from tests.pipelines.formats import unpack
 from ulti_core.analysis.selfplay import Lineup
+from ulti_core.errors import UltiError
 from ulti_core.rules import load_rules
 
 SIMULATE = ["simulate", "--bots", "random", "--seed", "1", "--deals"]
@@ -121,7 +123,9 @@ def test_one_deal_that_does_not_replay_stops_the_batch(folder, ulti, sql):
     assert ulti(*SIMULATE, 100).status == 0
 
 
-def test_a_cluster_gives_the_same_deals_though_a_worker_is_killed(folder, ulti, tmp_path, monkeypatch):
+@pytest.fixture
+def cluster():
+    """An address, and the commands of a scheduler and a worker there."""
     pytest.importorskip("distributed")
     address = f"tcp://127.0.0.1:{free_port()}"
     cli = [sys.executable, "-m"]
@@ -147,6 +151,21 @@ def test_a_cluster_gives_the_same_deals_though_a_worker_is_killed(folder, ulti, 
         "--dashboard-address",
         "127.0.0.1:0",
     ]
+    return address, scheduler, worker
+
+
+def test_work_that_is_lost_with_the_scheduler_is_an_error_and_never_a_result(cluster):
+    address, scheduler, worker = cluster
+    with started(*scheduler) as doomed, started(*worker):
+        results = Workers(scheduler=address).run(time.sleep, [0.3] * 100)
+        assert next(results) == (0.3, None)
+        doomed.terminate()
+        with pytest.raises(UltiError, match="lost the work"):
+            assert {result for _, result in results} == {None}
+
+
+def test_a_cluster_gives_the_same_deals_though_a_worker_is_killed(cluster, folder, ulti, tmp_path, monkeypatch):
+    address, scheduler, worker = cluster
     with (
         started(*scheduler),
         started(*worker) as doomed,
