@@ -1,7 +1,10 @@
 """ulti.toml, the one optional settings file. It lives in the data folder."""
 
+import re
 import tomllib
+from contextlib import suppress
 from typing import Annotated
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Meta, Struct
@@ -12,6 +15,7 @@ from ulti_core.text.tables import convert_tables
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Port = Annotated[int, Meta(ge=1, le=65535)]
+_USUAL_PORTS = {"http": 80, "https": 443}
 
 
 class Simulation(Struct, frozen=True):
@@ -61,12 +65,35 @@ class Ports(Struct, frozen=True):
     dagster: Port = 3000
 
 
+class Proxy(Struct, frozen=True):
+    """The addresses, other than this machine's own, at which browsers reach each server."""
+
+    dashboard: tuple[str, ...] = ()
+    dagster: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for address in (*self.dashboard, *self.dagster):
+            origin_of(address)
+
+
+def origin_of(address: str) -> str:
+    """An address as a browser names it in the Origin header."""
+    with suppress(ValueError):
+        parts = urlsplit(address)
+        host = (parts.hostname or "").encode("idna").decode()
+        if parts.scheme in _USUAL_PORTS and re.fullmatch(r"[\w.:-]+", host):
+            port = "" if parts.port in (None, _USUAL_PORTS[parts.scheme]) else f":{parts.port}"
+            return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
+    raise ValueError(f"{quoted(address)} is no address like 'https://ulti.example.org'")
+
+
 class Settings(Struct, frozen=True):
     workers: Annotated[int, Meta(ge=1, le=1024)] | None = None  # every core, if not set
     scheduler: str | None = None
     nightly: Nightly = Nightly()
     inbox: Inbox = Inbox()
     ports: Ports = Ports()
+    proxy: Proxy = Proxy()
 
 
 def load_settings(folder: DataFolder) -> Settings:
@@ -78,6 +105,6 @@ def load_settings(folder: DataFolder) -> Settings:
             _ = settings.nightly.zone
     except UnicodeDecodeError:
         raise UltiError(f"{folder.settings}: save the file as UTF-8.") from None
-    except (UltiError, ValueError, RecursionError) as error:
+    except (UltiError, OSError, ValueError, RecursionError) as error:
         raise UltiError(f"{folder.settings}: {error}") from None
     return settings

@@ -1,49 +1,78 @@
-"""Start Dagster and the dashboard on loopback, and stop both together."""
+"""Start Dagster and the dashboard on loopback, and stop them together."""
 
-import importlib.util
+import json
 import os
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple, NoReturn
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import Ports
+from pipelines.service.gate import LOOPBACK
 from ulti_core.errors import UltiError
 
-LOOPBACK = "127.0.0.1"
 _START_SECONDS, _STOP_SECONDS = 180, 20
-_DAGSTER_YAML = "telemetry:\n  enabled: false\nnux:\n  enabled: false\nretention:\n  sensor:\n    purge_after_days: 7\n"
+_LOG_BYTES = 10 << 20  # a longer log is set aside at the next start
+_DEFINITIONS = "pipelines.definitions"  # also the location's name, by which Dagster remembers a stopped schedule
+_DAGSTER_YAML = "# Yours to edit. `ulti up` adds its defaults for what is left out.\ntelemetry:\n  enabled: false\n"
 
 
 @dataclass(frozen=True)
 class Service:
     name: str
-    port: int
-    health: str
-    command: list[str]
+    log: str
+    command: list[str]  # after `python -m`
+    address: str = ""
+    is_ready: Callable[[], bool] = lambda: True
 
-    @property
-    def address(self) -> str:
-        return f"http://{LOOPBACK}:{self.port}"
+
+class Dagster(NamedTuple):
+    """In the order in which they start: the webserver sets up the storage that the daemon then shares."""
+
+    code_server: Service
+    webserver: Service
+    daemon: Service
 
 
 def dashboard(port: int) -> Service:
-    package = Path(importlib.util.find_spec("dashboards").origin or "").parent  # type: ignore[union-attr]
-    # Streamlit finds its other settings, the theme among them, in .streamlit/ beside the script.
-    options = [f"--server.address={LOOPBACK}", f"--server.port={port}", "--browser.gatherUsageStats=false"]
-    return Service("dashboard", port, "/_stcore/health", ["streamlit", "run", str(package / "app.py"), *options])
+    return _on_port("dashboard", "dashboard.log", ["dashboards.server"], port, "/_stcore/health")
 
 
-def dagster(port: int) -> Service:
-    options = ["--host", LOOPBACK, "--port", str(port), "--module-name", "pipelines.definitions"]
-    return Service("dagster", port, "/server_info", ["dagster", "dev", *options])
+@contextmanager
+def dagster(port: int) -> Iterator[Dagster]:
+    with tempfile.TemporaryDirectory() as private:
+        code, workspace = Path(private, "code"), Path(private, "workspace.yaml")
+        location = {"grpc_server": {"socket": str(code), "location_name": _DEFINITIONS}}
+        workspace.write_text(json.dumps({"load_from": [location]}))
+        options = ["--socket", str(code), "--module-name", _DEFINITIONS, "--log-level", "warning"]
+        ours, log = "pipelines.service.dagster_server", "dagster.log"
+        yield Dagster(
+            Service("Dagster code server", log, ["dagster", "code-server", "start", *options], is_ready=code.exists),
+            _on_port("Dagster webserver", log, [ours, "webserver", str(workspace)], port, "/server_info"),
+            Service("Dagster daemon", log, [ours, "daemon", str(workspace)]),
+        )
+
+
+def _on_port(name: str, log: str, command: list[str], port: int, health: str) -> Service:
+    address = f"http://{LOOPBACK}:{port}"
+
+    def answers() -> bool:
+        without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with suppress(OSError), without_proxy.open(address + health, timeout=2):
+            return True
+        return False
+
+    return Service(name, log, [*command, str(port)], address, answers)
 
 
 def require_free(ports: Ports) -> None:
@@ -60,43 +89,49 @@ def require_free(ports: Ports) -> None:
 
 
 @contextmanager
-def running(folder: DataFolder, services: list[Service]) -> Iterator[dict[str, subprocess.Popen[bytes]]]:
-    """The services' processes, once all of them answer."""
+def running(folder: DataFolder, services: Sequence[Service]) -> Iterator[Callable[[], NoReturn]]:
+    """Start each service once the one before it is ready. Yields a function that waits for one to fail."""
     folder.dagster_home.mkdir(exist_ok=True)
-    if not (folder.dagster_home / "dagster.yaml").exists():
-        (folder.dagster_home / "dagster.yaml").write_text(_DAGSTER_YAML)
-    with ExitStack() as stack:
-        processes = {service.name: stack.enter_context(_started(folder, service)) for service in services}
-        deadline = time.monotonic() + _START_SECONDS
+    with suppress(FileExistsError), (folder.dagster_home / "dagster.yaml").open("x") as file:
+        file.write(_DAGSTER_YAML)
+    for log in {folder.root / service.log for service in services}:
+        if log.exists() and log.stat().st_size > _LOG_BYTES:
+            log.replace(log.with_suffix(".log.1"))
+    processes: list[subprocess.Popen[bytes]] = []
+
+    def pause() -> None:
+        for service, process in zip(services, processes, strict=False):
+            if process.poll() is not None:
+                raise UltiError(f"The {service.name} stopped. See {folder.root / service.log}.")
+        time.sleep(0.2)
+
+    def watch() -> NoReturn:
+        while True:
+            pause()
+
+    try:
         for service in services:
-            while not _answers(service):
-                if processes[service.name].poll() is not None or time.monotonic() > deadline:
-                    raise UltiError(f"The {service.name} did not start. See {log_path(folder, service.name)}.")
-                time.sleep(0.2)
-        yield processes
+            processes.append(_start(folder, service))
+            deadline = time.monotonic() + _START_SECONDS
+            while not service.is_ready():
+                if time.monotonic() > deadline:
+                    raise UltiError(f"The {service.name} did not start. See {folder.root / service.log}.")
+                pause()
+        yield watch
+    finally:
+        _stop(processes[::-1])
 
 
-def log_path(folder: DataFolder, name: str) -> Path:
-    return folder.root / f"{name}.log"
-
-
-def _answers(service: Service) -> bool:
-    without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with suppress(OSError), without_proxy.open(service.address + service.health, timeout=2):
-        return True
-    return False
-
-
-@contextmanager
-def _started(folder: DataFolder, service: Service) -> Iterator[subprocess.Popen[bytes]]:
+def _start(folder: DataFolder, service: Service) -> subprocess.Popen[bytes]:
     environment = os.environ | {
         "ULTI_DATA": str(folder.root),
         "DAGSTER_HOME": str(folder.dagster_home),
         "DAGSTER_DISABLE_TELEMETRY": "1",
     }
-    with log_path(folder, service.name).open("wb") as log:
+    with (folder.root / service.log).open("a") as log:
+        print(f"--- {datetime.now():%Y-%m-%d %H:%M:%S} Starting the {service.name}", file=log, flush=True)
         # In a session of its own, so that Ctrl-C reaches it once, through us, and all its children can be found.
-        process = subprocess.Popen(
+        return subprocess.Popen(
             [sys.executable, "-m", *service.command],
             cwd=folder.dagster_home,
             env=environment,
@@ -105,12 +140,21 @@ def _started(folder: DataFolder, service: Service) -> Iterator[subprocess.Popen[
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
+
+
+def _stop(processes: Sequence[subprocess.Popen[bytes]]) -> None:
+    deadline = time.monotonic() + _STOP_SECONDS
     try:
-        yield process
-    finally:
-        process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_STOP_SECONDS)
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-        process.wait()
+        for process in processes:
+            _signal_all(process, signal.SIGTERM)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(deadline - time.monotonic())
+    finally:  # also after a second Ctrl-C
+        for process in processes:
+            _signal_all(process, signal.SIGKILL)
+            process.wait()
+
+
+def _signal_all(process: subprocess.Popen[bytes], number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, number)

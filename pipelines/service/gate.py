@@ -1,0 +1,76 @@
+"""Keep other sites' pages out. They run in the user's browser, so listening on loopback does not stop them."""
+
+import logging
+from collections.abc import Sequence
+from functools import lru_cache
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ulti_core.errors import quoted
+
+LOOPBACK = "127.0.0.1"
+
+
+class Gate:
+    """ASGI middleware for HTTP and WebSockets. `origins` are a reverse proxy's, from the setting of that name."""
+
+    def __init__(self, app: ASGIApp, setting: str, origins: Sequence[str]) -> None:
+        self._app, self._setting, self._origins = app, setting, origins
+        self._names = {urlsplit(origin).hostname for origin in origins}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_unframed(message: Message) -> None:
+            if message["type"] == "http.response.start":  # in another site's frame, it could be clicked unawares
+                MutableHeaders(scope=message).append("Content-Security-Policy", "frame-ancestors 'self'")
+            await send(message)
+
+        if scope["type"] != "lifespan" and (refusal := self._refusal(HTTPConnection(scope))):
+            _log_once(refusal)
+            await PlainTextResponse(refusal, 403, {"X-Content-Type-Options": "nosniff"})(scope, receive, send)
+        else:
+            await self._app(scope, receive, send_unframed)
+
+    def _refusal(self, request: HTTPConnection) -> str | None:
+        headers, is_get = request.headers, request.scope.get("method") in ("GET", "HEAD")
+        host, origin = headers.get("host", ""), headers.get("origin")
+        advice = f"If that is your reverse proxy, add its address to {self._setting} in ulti.toml, and restart."
+        # Another site can point its own name at 127.0.0.1, and is then its own origin.
+        name = _name_in(host)
+        if not _is_loopback(name) and name not in self._names:
+            return f"Refused a request for the host {quoted(host)}. {advice}"
+        own = (f"http://{host}", f"https://{host}") if _is_loopback(name) else ()
+        if origin is not None and origin not in (*own, *self._origins):
+            return f"Refused a request from a page at {quoted(origin)}. {advice}"
+        # Images, scripts and frames are fetched with no Origin. A link is harmless: its site cannot see the answer.
+        is_link = is_get and headers.get("sec-fetch-dest") == "document"
+        if origin is None and headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link:
+            return "Refused a request from another site's page."
+        # Dagster would run a mutation that is spelled out in an address, and not every browser says who asks.
+        if is_get and request.scope["path"] == "/graphql" and request.scope["query_string"]:
+            return "Refused a query in the address. Send it by POST."
+        return None
+
+
+def _name_in(host: str) -> str:
+    try:
+        return urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _is_loopback(name: str) -> bool:
+    try:
+        return name == "localhost" or ip_address(name).is_loopback
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=100)
+def _log_once(refusal: str) -> None:
+    """A browser shows nobody why a WebSocket was refused, and tries again for ever."""
+    logging.getLogger(__name__).warning(refusal)
