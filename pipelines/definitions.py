@@ -2,21 +2,26 @@
 
 import dagster as dg
 
-from pipelines.defs import imports, schedules, simulation, statistics
-from pipelines.defs.resources import WriterLock
-from pipelines.imports import ingest
-from pipelines.simulation import self_play
+from pipelines.defs import imports, runs, schedules, simulation, statistics
+from pipelines.defs.resources import Warehouse
+from pipelines.lake.settings import load_settings
 
-defs = dg.Definitions(
-    assets=dg.load_assets_from_modules([imports, simulation, statistics]),
-    jobs=[schedules.nightly_job, schedules.ingest_job],
-    schedules=[schedules.nightly_schedule],
-    sensors=[schedules.catch_up_sensor, schedules.inbox_sensor],
-    resources={
-        "simulation_lock": WriterLock(activity=self_play.KIND),
-        "import_lock": WriterLock(activity=ingest.KIND),
-        "io_manager": dg.mem_io_manager,
-    },
-    # The steps of a run share a lock and a staging folder; the work inside them is what runs in parallel.
-    executor=dg.in_process_executor,
-)
+
+def definitions_for(warehouse: Warehouse) -> dg.Definitions:
+    """Bad settings are an error here, which Dagster shows: a schedule at some other hour would hide them."""
+    nightly = load_settings(warehouse.folder).nightly
+    return dg.Definitions(
+        assets=[
+            *simulation.night_assets(nightly),
+            *dg.load_assets_from_modules([imports, statistics], include_specs=True),
+        ],
+        jobs=[schedules.nightly_job, schedules.ingest_job],
+        schedules=[schedules.nightly_schedule(nightly)],
+        sensors=[schedules.catch_up_sensor, schedules.inbox_sensor, runs.dead_run_sensor],
+        resources={"warehouse": warehouse},
+        # The work inside a step is what runs in parallel, and a process for each would load the engine again.
+        executor=dg.in_process_executor,
+    )
+
+
+defs = definitions_for(Warehouse())

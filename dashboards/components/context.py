@@ -10,9 +10,9 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address
+from dashboards.components.failures import draw_failures
 from dashboards.components.text import notice
 from dashboards.components.words import number, say
-from pipelines.lake import failures
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
 from pipelines.lake.settings import load_settings
@@ -129,8 +129,7 @@ def draw_alarms() -> None:
     warehouse = current().warehouse
     if warehouse.damaged:
         notice(say("common.damaged", batches=", ".join(warehouse.damaged)), warning=True)
-    for failure in failures.open_failures(warehouse.folder)[:3]:
-        notice(say("common.failed", work=failure.work, message=failure.message), warning=True)
+    draw_failures(warehouse.folder)
 
 
 def draw_missed_nights() -> None:

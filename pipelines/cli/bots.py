@@ -112,8 +112,8 @@ def night(
     settings = load_settings(folder)
     chosen = day.date() if day else latest_night(settings.nightly, datetime.now(UTC))
     with progress_bar("Playing", sum(each.deals for each in settings.nightly.simulations)) as advance:
-        deals, findings = run_night(folder, settings, chosen, advance)
-    say(f"Night {chosen}: {deals:,} new deals, {findings.forced_bids:,} forced bids, {findings.solved_deals:,} solved.")
+        stored = run_night(folder, settings, chosen, advance)
+    say(f"Night {chosen}: {', '.join(f'{count:,} {what}' for what, count in stored.items())}.")
 
 
 @app.command()

@@ -1,9 +1,10 @@
 """The statistics that both roads lead to."""
 
+import warnings
+
 import dagster as dg
 
-from pipelines.lake.folder import DataFolder
-from pipelines.statistics.database import prepare
+from pipelines.defs.resources import Warehouse
 from pipelines.statistics.sql_command import run_query
 
 _LARGEST = """
@@ -11,11 +12,22 @@ _LARGEST = """
     FROM contract_stats ORDER BY deals DESC
 """
 
+# Without this view between them, Dagster would warn that a night may fail because no log has been imported yet.
+with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
+    deals = dg.AssetSpec(
+        "deals",
+        deps=["simulated_deals", "ingested_logs"],
+        description="The view of that name in ulti.duckdb: every stored deal, as soon as it is published.",
+        group_name="statistics",
+        kinds={"duckdb"},
+        is_virtual=True,
+    )
 
-@dg.asset(deps=["nightly_studies", "published_logs"], group_name="statistics", kinds={"duckdb"})
-def contract_stats() -> dg.MaterializeResult[None]:
+
+@dg.asset(deps=[deals], group_name="statistics", kinds={"duckdb"})
+def contract_stats(warehouse: Warehouse) -> dg.MaterializeResult[None]:
     """The view of that name in ulti.duckdb: a row for each rule set, population and contract."""
-    with run_query(prepare(DataFolder.default()), _LARGEST) as result:
+    with run_query(warehouse.prepared(), _LARGEST) as result:
         names, rows = [column[0] for column in result.description], result.fetchall()
     largest = (
         dg.MetadataValue.table([dg.TableRecord(dict(zip(names, row, strict=True))) for row in rows[:20]])

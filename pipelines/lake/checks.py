@@ -1,6 +1,6 @@
 """What a staged batch must show before it is published."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ulti_core.errors import UltiError
@@ -12,6 +12,9 @@ class Check(NamedTuple):
     name: str
     passed: bool
     finding: str
+
+
+Listener = Callable[[list[Check]], None]  # told of a batch's checks, before they are required
 
 
 def deals_replay(failed: list[int], deals: int) -> Check:

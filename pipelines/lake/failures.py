@@ -1,4 +1,4 @@
-"""Runs that failed, kept where the dashboard can see them until the same work succeeds."""
+"""Runs that failed, kept where the dashboard can see them until the same work succeeds or they are dismissed."""
 
 import hashlib
 from collections.abc import Iterator
@@ -33,12 +33,15 @@ def clear(folder: DataFolder, work: str) -> None:
 
 @contextmanager
 def recording(folder: DataFolder, *works: str) -> Iterator[None]:
+    """Record an error as the failure of these works; with none, their earlier failures are over."""
     try:
         yield
     except Exception as error:
         for work in works:
             record(folder, work, str(error))
         raise
+    for work in works:
+        clear(folder, work)
 
 
 def open_failures(folder: DataFolder) -> list[Failure]:

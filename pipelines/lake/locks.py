@@ -24,11 +24,3 @@ def exclusive(folder: DataFolder, activity: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def is_locked(folder: DataFolder, activity: str) -> bool:
-    try:
-        with FileLock(folder.lake / "locks" / activity, timeout=0):
-            return False
-    except Timeout:
-        return True

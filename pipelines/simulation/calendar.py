@@ -1,6 +1,8 @@
 """Which nights are due. A night is a local date, so a change of the clocks can neither skip nor double one."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
+from pathlib import Path
 
 from pipelines.lake import failures
 from pipelines.lake.disk import whole_file
@@ -20,6 +22,7 @@ def switch_on(folder: DataFolder, nightly: Nightly, now: datetime) -> date:
     """The first night that counts: the next one after the schedule first ran here."""
     if (first := first_night(folder)) is None:
         first = latest_night(nightly, now) + timedelta(1)
+        folder.lake.mkdir(parents=True, exist_ok=True)
         with whole_file(folder.first_night) as scratch:
             scratch.write_text(first.isoformat())
     return first
@@ -40,11 +43,24 @@ def missed_nights(folder: DataFolder, nightly: Nightly, now: datetime) -> list[d
     return [night for night in nights if first and night >= first and night not in finished]
 
 
-def work_of(night: date | str) -> str:
-    return f"night {night}"
+def work_of(night: date, step: str) -> str:
+    return f"night {night}, {step}"
 
 
-def finish_night(folder: DataFolder, night: date) -> None:
+def _mark(folder: DataFolder, night: date, step: str) -> Path:
+    return folder.nights / f"{night}.{step}"
+
+
+def mark_step(folder: DataFolder, night: date, step: str, all_steps: Sequence[str]) -> None:
+    """Note that a step has run. The marks of single steps give way to the night's own when all are there."""
     folder.nights.mkdir(exist_ok=True)
-    (folder.nights / night.isoformat()).touch()
-    failures.clear(folder, work_of(night))
+    _mark(folder, night, step).touch()
+    if all(_mark(folder, night, each).exists() for each in all_steps):
+        (folder.nights / night.isoformat()).touch()
+        unmark_steps(folder, night, all_steps)
+        failures.clear(folder, f"night {night}")  # as release 0.1 named it
+
+
+def unmark_steps(folder: DataFolder, night: date, steps: Sequence[str]) -> None:
+    for step in steps:
+        _mark(folder, night, step).unlink(missing_ok=True)

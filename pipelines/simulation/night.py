@@ -1,41 +1,99 @@
-"""What a night is made of."""
+"""What a night is made of. Dagster's assets and `ulti night` are both made from `STEPS`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
-from pipelines.lake import failures
+from pipelines.lake import checks, failures
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.settings import Nightly, Settings, Simulation
-from pipelines.simulation import self_play, studies
-from pipelines.simulation.calendar import finish_night, work_of
+from pipelines.lake.settings import Settings
+from pipelines.simulation import calendar, self_play, studies
 from pipelines.simulation.workers import Progress, Workers
 from ulti_core.analysis.selfplay import Lineup
-from ulti_core.rules import RuleLibrary
+from ulti_core.rules import RuleLibrary, RuleSet
 
 
-def orders_for(folder: DataFolder, simulations: Iterable[Simulation], seed: int) -> list[self_play.Order]:
-    """Entries with the same rules and bots get different seeds, so that each adds its own deals."""
-    library, orders = RuleLibrary(folder.rules), list[self_play.Order]()
-    for each in simulations:
-        path = folder.root / each.rules
-        rules = library.load(path if path.is_file() else each.rules)
-        lineup = Lineup.of(each.bots, each.players, each.match_length)
-        twins = sum((order.rules, order.lineup) == (rules, lineup) for order in orders)
-        orders.append(self_play.Order(rules, lineup, each.deals, seed + twins))
-    return orders
+@dataclass(frozen=True)
+class Night:
+    """All that a step is given. What earlier steps made, it finds in the lake."""
+
+    folder: DataFolder
+    day: date
+    settings: Settings
+    progress: Progress = lambda _: None  # told of the deals played
+    on_checks: checks.Listener = lambda _: None
+
+    @property
+    def workers(self) -> Workers:
+        return Workers(self.settings.workers, self.settings.scheduler)
+
+    def orders(self) -> list[self_play.Order]:
+        """Entries with the same rules and bots get different seeds, so that each adds its own deals."""
+        library, orders = RuleLibrary(self.folder.rules), list[self_play.Order]()
+        for each in self.settings.nightly.simulations:
+            path = self.folder.root / each.rules
+            rules = library.load(path if path.is_file() else each.rules)
+            lineup = Lineup.of(each.bots, each.players, each.match_length)
+            twins = sum((order.rules, order.lineup) == (rules, lineup) for order in orders)
+            orders.append(self_play.Order(rules, lineup, each.deals, self.settings.nightly.seed + twins))
+        return orders
+
+    def rule_sets(self) -> list[RuleSet]:
+        return list(dict.fromkeys(order.rules for order in self.orders()))
 
 
-def study_of(night: date | None, orders: list[self_play.Order], nightly: Nightly) -> studies.Study:
-    rule_sets = list(dict.fromkeys(order.rules for order in orders))
-    return studies.Study(night, rule_sets, nightly.forced_hands, nightly.solved_per_contract, nightly.seed)
+@dataclass(frozen=True)
+class Outcome:
+    stored: Mapping[str, int]  # how many of what; all 0 when the step is repeated
+    details: Mapping[str, Any] = field(default_factory=dict)
 
 
-def run_night(folder: DataFolder, settings: Settings, night: date, progress: Progress) -> tuple[int, studies.Findings]:
-    """The steps of Dagster's nightly job, one after another. Returns the new deals, and the studies' counts."""
-    workers = Workers(settings.workers, settings.scheduler)
-    with failures.recording(folder, work_of(night)):
-        orders = orders_for(folder, settings.nightly.simulations, settings.nightly.seed)
-        plan = self_play.simulate(folder, orders, workers, progress, night)
-        findings = studies.run_study(folder, study_of(night, orders, settings.nightly), workers)
-    finish_night(folder, night)
-    return plan.deals, findings
+@dataclass(frozen=True)
+class Step:
+    """Stores what the night lacks of one thing, and no more. Its function's name and docstring are its asset's."""
+
+    store: Callable[[Night], Outcome]
+    reads: tuple[str, ...] = ()  # the names of earlier steps
+    is_checked: bool = False  # it tells `Night.on_checks` of the three checks
+
+    @property
+    def name(self) -> str:
+        return self.store.__name__
+
+
+def simulated_deals(night: Night) -> Outcome:
+    """The night's deals and their counts, played by the bots, replayed like any log, and stored as one batch."""
+    plan = self_play.simulate(night.folder, night.orders(), night.workers, night.progress, night.day, night.on_checks)
+    populations = [f"{each.stop - each.start:,} × {each.population}, {each.rules}" for each in plan.streams]
+    return Outcome({"new deals": plan.deals}, {"already stored": plan.already_stored, "populations": populations})
+
+
+def nightly_studies(night: Night) -> Outcome:
+    """The forced-bid experiment, and a sample of each contract of the night's stored deals, solved with open cards."""
+    sizes = night.settings.nightly
+    study = studies.Study(night.day, night.rule_sets(), sizes.forced_hands, sizes.solved_per_contract, sizes.seed)
+    findings = studies.run_study(night.folder, study, night.workers)
+    return Outcome({"forced bids": findings.forced_bids, "solved": findings.solved_deals})
+
+
+STEPS = (
+    Step(simulated_deals, is_checked=True),
+    Step(nightly_studies, reads=("simulated_deals",)),
+)
+
+
+def run_step(step: Step, night: Night) -> Outcome:
+    """The night is finished once every step has run since those that it reads."""
+    folder, day = night.folder, night.day
+    calendar.unmark_steps(folder, day, [each.name for each in STEPS if step.name in each.reads])
+    with failures.recording(folder, calendar.work_of(day, step.name)):
+        outcome = step.store(night)
+    calendar.mark_step(folder, day, step.name, [each.name for each in STEPS])
+    return outcome
+
+
+def run_night(folder: DataFolder, settings: Settings, day: date, progress: Progress) -> dict[str, int]:
+    """Every step in turn. Returns how many of what they stored."""
+    night = Night(folder, day, settings, progress)
+    return {what: count for step in STEPS for what, count in run_step(step, night).stored.items()}

@@ -84,13 +84,16 @@ def simulate(
     workers: Workers,
     progress: Progress = lambda _: None,
     night: date | None = None,
+    on_checks: checks.Listener = lambda _: None,
 ) -> Plan:
     """All four steps."""
     with exclusive(folder, KIND):
         plan = make_plan(folder, orders, night)
         progress(plan.already_stored)
         play(plan, workers, progress)
-        checks.require(verify(plan, workers))
+        found = verify(plan, workers)
+        on_checks(found)
+        checks.require(found)
         publish(plan, workers)
     return plan
 

@@ -1,80 +1,16 @@
 """`ulti up` on an empty folder, and a visitor in Chromium."""
 
-import json
-import os
-import signal
-import socket
 import subprocess
-import urllib.request
-from typing import NamedTuple
+import urllib.parse
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from dashboards.components.words import catalogue
-from tests.browser import CHROMIUM, browser_page, settle, visit
+from tests.browser import settle, visit
 from tests.dashboards.test_pages import PAGES
-from tests.helpers import NASTY_NAME, ULTI, free_port
+from tests.helpers import NASTY_NAME, ULTI
 from tests.ulti_core.test_readers import SHEET
-
-expect.set_options(timeout=90_000)
-
-
-class Up(NamedTuple):
-    dashboard: str
-    dagster: str
-    process: psutil.Process
-
-
-@pytest.fixture(scope="module")
-def up(tmp_path_factory):
-    ports = ["--dashboard-port", str(free_port()), "--dagster-port", str(free_port())]
-    environment = os.environ | {"ULTI_DATA": str(tmp_path_factory.mktemp("up"))}
-    with subprocess.Popen([*ULTI, "up", *ports], env=environment, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield Up(*(process.stdout.readline().split()[-1] for _ in range(2)), psutil.Process(process.pid))
-            children = psutil.Process(process.pid).children(recursive=True)
-        finally:
-            process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 0
-    assert [each for each in psutil.wait_procs(children, 10)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
-
-
-@pytest.fixture
-def page(up):
-    if not CHROMIUM:
-        pytest.skip("Chromium is not on the PATH")
-    with browser_page() as page:
-        outside = []
-        page.on(
-            "request",
-            lambda request: request.url.startswith((up.dashboard, "data:", "blob:")) or outside.append(request.url),
-        )
-        yield page
-        assert outside == []
-
-
-def test_dagster_runs_with_the_schedule_on_and_all_listens_on_loopback(up):
-    query = "{repositoriesOrError {... on RepositoryConnection {nodes {schedules {scheduleState {status}}}}}}"
-    request = urllib.request.Request(
-        f"{up.dagster}/graphql", json.dumps({"query": query}).encode(), {"Content-Type": "application/json"}
-    )
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-        assert "RUNNING" in response.read().decode()
-    sockets = [
-        each
-        for child in up.process.children(recursive=True)
-        for each in child.net_connections()
-        if each.status == "LISTEN"
-    ]
-    assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
-
-
-def test_a_busy_port_gets_a_clear_message(ulti):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = ulti("up", "--dashboard-port", taken.getsockname()[1])
-    assert (done.status, "is busy" in done.err) == (2, True)
 
 
 @pytest.mark.parametrize("language", ["en", "hu"])

@@ -99,3 +99,8 @@ def test_a_page_says_when_a_figure_lacks_pruned_deals(ulti, folder):
 def test_the_latest_version_of_a_bot_is_found_by_its_number():
     names = ["club v9", "club v10", "club v11, random v1, random v1", "logs: club v12", "search v20"]
     assert (latest_version("club", names), latest_version("random", names)) == ("club v10", None)
+
+
+def test_bad_settings_show_on_every_page(folder):
+    folder.settings.write_text("[nightly]\nhour = 25")
+    assert "nightly.hour" in open_page("contracts")

@@ -8,15 +8,21 @@ from datetime import UTC, date, datetime, timedelta
 
 import dagster as dg
 import pytest
+import yaml
 
-from pipelines.definitions import defs
-from pipelines.defs import schedules
+from pipelines.definitions import definitions_for, defs
+from pipelines.defs import runs, schedules
+from pipelines.defs.resources import Warehouse
 from pipelines.imports.inbox import Watch
-from pipelines.lake import failures
+from pipelines.lake import failures, store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import folder_names
 from pipelines.lake.settings import Nightly, load_settings
-from pipelines.simulation import calendar, self_play
+from pipelines.service.dagster_server import instance_of
+from pipelines.simulation import calendar, self_play, studies
 from tests.helpers import CLUB, ROOT, SEARCH, dated, sweep, write_records
 from tests.pipelines.test_faults import spoil_a_score
+from tests.test_docs import blocks
 from ulti_core.errors import UltiError
 
 SMALL = """
@@ -48,14 +54,15 @@ def run(job, instance, request=None, **options):
 
 
 def tick(sensor, instance, cursor=None):
-    return sensor.evaluate_tick(dg.build_sensor_context(instance=instance, cursor=cursor, definitions=defs))
+    with dg.build_sensor_context(instance, cursor, definitions=defs, resources=defs.resources) as context:
+        return sensor.evaluate_tick(context)
 
 
 def test_a_night_runs_checks_and_publishes_and_running_it_again_is_harmless(instance, sql, ulti):
     result = run("nightly", instance, partition_key="2026-03-13")
     assert result.success
     assert [check.passed for check in result.get_asset_check_evaluations()] == [True] * 3
-    assert result.asset_materializations_for_node("simulated_deals")[0].metadata["deals"].value == 86
+    assert result.asset_materializations_for_node("simulated_deals")[0].metadata["new deals"].value == 86
     assert run("nightly", instance, partition_key="2026-03-13").success
     assert ulti("night", "2026-03-13").out.startswith("Night 2026-03-13: 0 new deals, 0 forced")
     override = {"ops": {"simulated_deals": {"config": {"simulations": [{"deals": 60}], "forced_hands": 0}}}}
@@ -68,10 +75,11 @@ def test_a_night_runs_checks_and_publishes_and_running_it_again_is_harmless(inst
         "SELECT count(DISTINCT hand_1) FROM deals WHERE rules = 'rablo' AND population = current_bot('club')"
     ) == [(120,)]
     assert sql("SELECT DISTINCT population FROM open_card_stats ORDER BY ALL") == [(CLUB,), (SEARCH,)]
+    assert sql("SELECT DISTINCT day FROM forced_bids") == [(date(2026, 3, 13),)]  # the override reached the studies
 
 
 def test_a_failed_check_blocks_publishing_and_shows_until_the_night_succeeds(instance, sql, folder, monkeypatch):
-    def play_badly(plan, workers, play=self_play.play):
+    def play_badly(plan, workers, _, play=self_play.play):
         play(plan, workers)
         spoil_a_score(plan.shards[0].path)
 
@@ -83,19 +91,121 @@ def test_a_failed_check_blocks_publishing_and_shows_until_the_night_succeeds(ins
         "all_deals_replay",
         "scores_balance",
     }
-    assert (sql("FROM deals"), [each.work for each in failures.open_failures(folder)]) == ([], ["night 2026-03-13"])
+    assert (sql("FROM deals"), result.get_asset_materialization_events()) == ([], [])
+    assert [each.work for each in failures.open_failures(folder)] == ["night 2026-03-13, simulated_deals"]
     assert run("nightly", instance, partition_key="2026-03-13").success
     assert failures.open_failures(folder) == []
 
 
-def test_the_schedule_is_on_and_asks_for_that_days_partition(instance):
-    assert schedules.nightly_schedule.default_status == dg.DefaultScheduleStatus.RUNNING
-    assert schedules.nightly_schedule.cron_schedule == "0 2 * * *"
-    today = datetime.now(Nightly().zone).replace(hour=2)
-    context = dg.build_schedule_context(instance, today, repository_def=defs.get_repository_def())
-    assert [each.partition_key for each in schedules.nightly_schedule.evaluate_tick(context).run_requests] == [
-        str(today.date())
+STORED_BY = {
+    "simulated_deals": "SELECT count(*) FROM deals",
+    "nightly_studies": "SELECT count(*) FROM forced_bids",
+    "ingested_logs": "SELECT count(*) FROM deals JOIN rejects USING (file)",
+    "contract_stats": "SELECT count(*) = 0 FROM contract_stats",
+}
+
+
+def materialise(name, instance, definitions=defs, **options):
+    job = definitions.resolve_implicit_global_asset_job_def()
+    if definitions.resolve_asset_graph().get(dg.AssetKey(name)).is_partitioned:
+        options["partition_key"] = "2026-03-13"
+    return job.execute_in_process(instance=instance, asset_selection=[dg.AssetKey(name)], **options)
+
+
+@pytest.mark.parametrize("name", sorted(key.path[0] for key in defs.resolve_asset_graph().materializable_asset_keys))
+def test_every_asset_materialises_alone_stores_what_it_says_and_adds_nothing_twice(name, instance, folder, sql):
+    write_records(folder.inbox / "log.jsonl", dated(sweep()), "{oops}")
+    assert [event.asset_key.path for event in materialise(name, instance).get_asset_materialization_events()] == [
+        [name]
     ]
+    stored, batches = sql(STORED_BY[name]), folder_names(folder)
+    assert stored[0][0] > 0
+    assert materialise(name, instance).success
+    assert (sql(STORED_BY[name]), folder_names(folder)) == (stored, batches)
+
+
+def test_a_night_is_finished_only_when_its_deals_have_been_studied(instance, folder, sql):
+    finished = []
+    for name in ("nightly_studies", "simulated_deals", "nightly_studies"):
+        materialise(name, instance)
+        finished.append((len(calendar.finished_nights(folder)), bool(sql("FROM solved_deals"))))
+    assert finished == [(0, False), (0, False), (1, True)]
+
+
+def test_a_failure_stays_until_its_own_step_succeeds(instance, folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(studies, "run_study", lambda *_: 1 / 0)
+        assert not run("nightly", instance, partition_key="2026-03-13").success
+    materialise("simulated_deals", instance)
+    assert [each.work for each in failures.open_failures(folder)] == ["night 2026-03-13, nightly_studies"]
+    materialise("nightly_studies", instance)
+    assert failures.open_failures(folder) == []
+
+
+def test_the_data_folder_is_a_resource(instance, folder, tmp_path):
+    other = DataFolder(tmp_path / "other")
+    other.root.mkdir()
+    write_records(other.inbox / "log.jsonl", dated(sweep()))
+    materialise("ingested_logs", instance, definitions_for(Warehouse(path=str(other.root))))
+    assert [len(store.batches(each, "import")) for each in (other, folder)] == [1, 0]
+
+
+@pytest.mark.parametrize("job", ["nightly", "ingest"])
+def test_no_job_waits_on_an_asset_that_only_the_other_makes(job):
+    """Dagster would ask "Are you sure?", in red."""
+    graph, own = defs.resolve_asset_graph(), defs.resolve_job_def(job).asset_layer.executable_asset_keys
+    assert {parent for key in own for parent in graph.get(key).parent_keys} & graph.materializable_asset_keys <= own
+
+
+def test_a_night_launched_with_no_partition_is_the_latest_and_its_statistics_come_after_it(instance, sql):
+    result = run("nightly", instance)
+    assert sql("SELECT DISTINCT night FROM deals") == [(calendar.latest_night(Nightly(), datetime.now(UTC)),)]
+    assert result.asset_materializations_for_node("contract_stats")[0].metadata["deals"].value == 86
+
+
+def test_the_docs_launchpad_config_is_accepted():
+    (example,) = blocks("yaml")
+    assert dg.validate_run_config(defs.resolve_job_def("nightly"), yaml.safe_load(example))
+
+
+def test_an_override_holds_when_only_the_failed_asset_is_re_executed(instance, sql):
+    materialise("nightly_studies", instance, run_config={"ops": {"simulated_deals": {"config": {"forced_hands": 7}}}})
+    assert sql("SELECT count(DISTINCT hand_id) FROM forced_bids") == [(7,)]
+
+
+def test_a_wrong_override_is_named(instance):
+    config = {"ops": {"simulated_deals": {"config": {"workers": -1}}}}
+    (event,) = run("nightly", instance, partition_key="2026-03-13", run_config=config).get_step_failure_events()
+    assert "workers: Expected int >= 1" in event.step_failure_data.error.message
+
+
+def scheduled_nights(instance, now):
+    with dg.build_schedule_context(instance, now, defs.resources, repository_def=defs.get_repository_def()) as context:
+        requests = defs.resolve_schedule_def("nightly_schedule").evaluate_tick(context).run_requests
+    return [each.partition_key for each in requests]
+
+
+def test_the_schedule_asks_for_that_days_partition_and_obeys_the_settings_with_no_restart(instance, folder):
+    schedule, today = defs.resolve_schedule_def("nightly_schedule"), datetime.now(Nightly().zone).replace(hour=2)
+    assert (schedule.default_status, schedule.cron_schedule) == (dg.DefaultScheduleStatus.RUNNING, "0 2 * * *")
+    folder.first_night.write_text(str(date.today() - timedelta(30)))
+    folder.settings.write_text("[nightly]\nenabled = false")
+    assert (scheduled_nights(instance, today), tick(schedules.catch_up_sensor, instance).run_requests) == ([], [])
+    folder.settings.write_text("[nightly]\nenabled = true")
+    assert scheduled_nights(instance, today) == [str(today.date())]
+
+
+def test_bad_settings_are_an_error_at_load_and_at_every_tick(instance, folder):
+    folder.settings.write_text("[nightly]\nenabeld = false")
+    for attempt in (
+        lambda: definitions_for(Warehouse()),
+        lambda: scheduled_nights(instance, datetime.now(UTC)),
+        lambda: tick(schedules.catch_up_sensor, instance),
+        lambda: tick(schedules.inbox_sensor, instance),
+    ):
+        with pytest.raises((UltiError, dg.DagsterError)) as raised:
+            attempt()
+        assert "Did you mean 'nightly.enabled'" in str(raised.value.__cause__ or raised.value)
 
 
 def test_missed_nights_are_caught_up_but_none_from_before_the_first_start(instance, folder, sql):
@@ -109,13 +219,44 @@ def test_missed_nights_are_caught_up_but_none_from_before_the_first_start(instan
     assert (count, span) == (3, 2)
 
 
-def test_a_dead_run_does_not_block_the_next(instance, folder, monkeypatch):
+def test_a_dead_run_of_any_job_gives_up_its_slot_and_a_live_one_does_not(instance, folder, monkeypatch):
+    def fails_after_a_tick(*some):
+        tick(runs.dead_run_sensor, instance)
+        return [instance.get_run_by_id(each.run_id).is_failure for each in some]
+
     folder.first_night.write_text(str(date.today() - timedelta(30)))
-    dead = instance.add_run(dg.DagsterRun("nightly", status=dg.DagsterRunStatus.STARTED))
-    assert tick(schedules.catch_up_sensor, instance).run_requests == []
-    monkeypatch.setattr(schedules, "_GRACE_SECONDS", -1)
+    dead = [
+        instance.add_run(dg.DagsterRun(job, status=dg.DagsterRunStatus.STARTED)) for job in ("nightly", "__ASSET_JOB")
+    ]
+    assert (fails_after_a_tick(*dead), tick(schedules.catch_up_sensor, instance).run_requests) == ([False, False], [])
+    monkeypatch.setattr(runs, "_STARTING_SECONDS", -1)
+    assert fails_after_a_tick(*dead) == [True, True]
     assert len(tick(schedules.catch_up_sensor, instance).run_requests) == 1
-    assert instance.get_run_by_id(dead.run_id).is_failure
+    seen = []
+    monkeypatch.setattr(studies, "run_study", lambda *_: seen.extend(fails_after_a_tick(*instance.get_runs(limit=1))))
+    materialise("nightly_studies", instance, raise_on_error=False)
+    assert seen == [False]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "slots", "backfills"),
+    [
+        ("", 10, 1),
+        ("telemetry:\n  enabled: false\nnux:\n  enabled: false\nretention:\n  sensor:\n    purge_after_days: 7\n", 10, 1),
+        ("concurrency: {runs: {max_concurrent_runs: 3}}", 3, 1),
+        ("concurrency: {runs: {tag_concurrency_limits: [{key: dagster/backfill, limit: 2}]}}", 10, 2),
+        ("run_queue: {max_concurrent_runs: 4}", 4, 1),
+        ("run_coordinator: {module: dagster, class: QueuedRunCoordinator, config: {max_concurrent_runs: 5}}", 5, 1),
+        ("concurrency: {pools: {default_limit: 1}}\nrun_queue: {dequeue_interval_seconds: 1}", 10, 1),
+    ],
+)  # fmt: skip
+def test_backfills_are_limited_and_telemetry_is_off_whatever_else_dagster_yaml_says(folder, theirs, slots, backfills):
+    folder.dagster_home.mkdir()
+    (folder.dagster_home / "dagster.yaml").write_text(theirs)
+    with dg.DagsterInstance.from_ref(instance_of(folder)) as instance:
+        queue = instance.get_concurrency_config().run_queue_config
+        assert (instance.telemetry_enabled, instance.nux_enabled, queue.max_concurrent_runs) == (False, False, slots)
+        assert queue.tag_concurrency_limits == [{"key": "dagster/backfill", "limit": backfills}]
 
 
 @pytest.mark.parametrize("start", [datetime(2026, 3, 26, 12, tzinfo=UTC), datetime(2026, 10, 22, 12, tzinfo=UTC)])
@@ -163,6 +304,8 @@ def test_a_half_copied_file_waits(tmp_path, whole):
         ("[nightly]\nhour = 25", "<= 23"),
         ('[nightly]\ntimezone = "Pest"', "Europe/Budapest"),
         ("[[nightly.simulations]]\ndeal = 5", "deals"),
+        ('[proxy]\ndashboard = ["ulti.example.org"]', "proxy: 'ulti.example.org' is no address like 'https://"),
+        ('[proxy]\ndagster = ["https://*.example.org"]', "is no address"),
     ],
 )
 def test_wrong_settings_are_named(folder, text, advice):

@@ -1,0 +1,39 @@
+"""What an asset tells Dagster: the checks that were made, and what was stored or why nothing was."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import dagster as dg
+
+from pipelines.lake import checks
+from ulti_core.errors import UltiError
+
+_DESCRIPTIONS = {
+    checks.ALL_DEALS_REPLAY: "Every new deal, read back from the disk, is legal and replays to its scores.",
+    checks.COUNTS_RECONCILE: "The new files hold as many deals as were played or accepted.",
+    checks.SCORES_BALANCE: "Each new deal's scores add up to zero, except in ramsch.",
+}
+
+
+def check_specs(asset: str) -> list[dg.AssetCheckSpec]:
+    return [
+        dg.AssetCheckSpec(name, asset=asset, blocking=True, description=text) for name, text in _DESCRIPTIONS.items()
+    ]
+
+
+def results_of(store: Callable[[checks.Listener], Mapping[str, Any]]) -> Iterator[Any]:
+    """Run `store`, which tells its argument of the checks that it makes before publishing, and returns metadata."""
+    found: list[checks.Check] = []
+
+    def check_results() -> list[dg.AssetCheckResult]:
+        return [
+            dg.AssetCheckResult(check_name=name, passed=passed, metadata={"finding": finding})
+            for name, passed, finding in found
+        ]
+
+    try:
+        metadata = store(found.extend)
+    except (UltiError, OSError) as error:  # the user's to put right, so the message comes first
+        yield from check_results()
+        raise dg.Failure(str(error)) from None
+    yield dg.MaterializeResult(metadata=metadata, check_results=check_results())
