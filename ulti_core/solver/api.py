@@ -12,7 +12,6 @@ from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.solver.payoffs import Aim
 from ulti_core.solver.values import CardValues, Solver, solve_cards, solve_position
 
-_MIDDLE_POINTS = 40
 _memory = threading.local()
 
 
@@ -39,10 +38,9 @@ class OpenCards:
     def has_trumps(self) -> bool:
         return bool(self._table.board.trump != NONE)
 
-    def _solve(self, aim: Aim, parts: int = 0, guess: int = 1) -> int:
-        solver = own_solver()
-        value = solve_position(solver, self._rules.kernel, self._table, int(aim), parts, guess)
-        _require_exact(solver)
+    def _solve(self, aim: Aim, parts: int = 0) -> int:
+        value, is_exact = solve_position(own_solver(), self._rules.kernel, self._table, int(aim), parts)
+        _require_exact(is_exact)
         return value
 
     def payment(self) -> int:
@@ -53,7 +51,7 @@ class OpenCards:
         """The most that the declarer can have in tricks at the end: no marriages, no talon."""
         if not self.has_trumps:
             raise UltiError("A game without trumps has no card points.")
-        return self._solve(Aim.CARD_POINTS, guess=_MIDDLE_POINTS)
+        return self._solve(Aim.CARD_POINTS)
 
     def can_make(self, *parts: Part) -> bool:
         """Whether these parts can be made together; by default, those of the contract."""
@@ -68,10 +66,10 @@ class OpenCards:
         solver, found = own_solver(), CardValues.new()
         aim, parts = (Aim.PAYMENT, 0) if part is None else (Aim.PARTS, 1 << part)
         legal = solve_cards(solver, self._rules.kernel, self._table, int(aim), parts, found)
-        _require_exact(solver)
+        _require_exact(solver.payoffs.rising)
         return {CARDS[card]: int(found.values[card]) for card in cards_in(legal)}
 
 
-def _require_exact(solver: Solver) -> None:
-    if not solver.payoffs.rising:
+def _require_exact(is_exact: bool) -> None:
+    if not is_exact:
         raise UltiError("Under these rules more card points can pay less, and the solver cannot be exact for that.")

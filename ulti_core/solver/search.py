@@ -16,13 +16,14 @@ from ulti_core.solver.ordering import Hands, next_lead, next_reply
 from ulti_core.solver.payoffs import Fate, Mark
 from ulti_core.solver.proofs import (
     ducks_everything,
+    quick_counters,
     safe_trumps,
     takes_everything,
+    trumps_last_trick,
     ulti_is_lost,
-    ulti_is_sure,
 )
 
-MEMORY_BITS = 16
+MEMORY_BITS = 15
 
 
 class Memo(Struct):
@@ -116,12 +117,20 @@ def _at_a_glance(search: Search, hands: Hands, leader: int, marks: int, points: 
         marks |= marks_of(ours, True) & goal.marks
     if theirs:
         marks |= marks_of(theirs, False) & goal.marks
+    takes_all = False
+    if leader == 0 and goal.marks & ~marks & Mark.LOST_TRICK:
+        takes_all = takes_everything(hands, search.trumps)
+        marks |= pick(takes_all, 0, Mark.LOST_TRICK)
     least, most = goal.least[marks][Fate.FALLS_EARLY], goal.most[marks][Fate.FALLS_EARLY]
     seven = live & search.trumps & SEVENS
     if seven and goal.seven_matters:
         least = min(least, goal.least[marks][Fate.LOSES_LAST])
         most = max(most, goal.most[marks][Fate.LOSES_LAST])
-        if seven & hands[0] and goal.most[marks][Fate.WINS_LAST] < most and ulti_is_sure(hands, leader, search.trumps):
+        if (
+            seven & hands[0]
+            and goal.most[marks][Fate.WINS_LAST] < most
+            and trumps_last_trick(hands, leader, search.trumps)
+        ):
             most = goal.most[marks][Fate.WINS_LAST]
         if not (seven & hands[0] and ulti_is_lost(hands, search.trumps)):
             least = min(least, goal.least[marks][Fate.WINS_LAST])
@@ -132,7 +141,18 @@ def _at_a_glance(search: Search, hands: Hands, leader: int, marks: int, points: 
         return 1
     if points + card_points(live ^ theirs, search.full_count) + search.last_trick < least:
         return 0
-    if leader == 0 and not theirs and not goal.marks & Mark.TRUMPED_HOME and takes_everything(hands, search.trumps):
+    if goal.points_matter:
+        quick = quick_counters(hands, leader, search.trumps)
+        if leader:
+            if points + card_points(live ^ theirs ^ quick, search.full_count) + search.last_trick < least:
+                return 0
+            quick = 0
+        sure = points + card_points(ours | quick, search.full_count)
+        if sure >= most or (
+            sure + search.last_trick >= most and ours and trumps_last_trick(hands, leader, search.trumps)
+        ):
+            return 1
+    if takes_all and not goal.marks & Mark.TRUMPED_HOME:
         needs = goal.needs[(marks | marks_of(live, True)) & goal.marks]
         need = needs[Fate.WINS_LAST] if seven & hands[0] else max(needs[Fate.FALLS_EARLY], needs[Fate.LOSES_LAST])
         if points + card_points(live, search.full_count) + search.last_trick >= need:
@@ -149,7 +169,7 @@ def reaches(search: Search, hands: Hands, leader: int, marks: int, points: int) 
     context, standing = goal.shape + (marks << 2 | leader), (points - goal.base) * goal.points_matter
     memo = search.memory[mix(cards, context) >> 64 - MEMORY_BITS & (1 << MEMORY_BITS) - 1]
     fails_with, succeeds_with, hint = -NEVER, NEVER, 0
-    is_first = count(hands[0]) == search.first_size
+    is_first = count(hands[0]) == search.first_size and search.given[0] != 0
     if not is_first:
         answer = _at_a_glance(search, hands, leader, marks, points)
         if answer >= 0:

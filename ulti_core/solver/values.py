@@ -10,8 +10,10 @@ from ulti_core.kernel.native import lowest
 from ulti_core.kernel.state import Board, Rules, Table
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.solver.goal import mix, set_goal
-from ulti_core.solver.payoffs import UNBOUNDED, Mark, Payoffs, neighbours, tabulate
+from ulti_core.solver.payoffs import UNBOUNDED, Aim, Mark, Payoffs, neighbours, tabulate
 from ulti_core.solver.search import Search, marks_of, reaches, set_equals
+
+_MIDDLE_POINTS = 40
 
 
 class Solver(Struct):
@@ -136,10 +138,11 @@ def value_cards(solver: Solver, table: Table, cards: int, found: CardValues) -> 
 
 
 @entry
-def solve_position(solver: Solver, rules: Rules, table: Table, aim: int, parts: int, guess: int) -> int:
+def solve_position(solver: Solver, rules: Rules, table: Table, aim: int, parts: int) -> tuple[int, bool]:
+    """The value, and whether it is exact."""
     prepare(solver, rules, table, aim, parts)
-    solver.guess = guess
-    return value_after(solver, table, NONE)
+    solver.guess = _MIDDLE_POINTS if aim == Aim.CARD_POINTS else 1
+    return value_after(solver, table, NONE), solver.payoffs.rising
 
 
 @entry
