@@ -8,7 +8,7 @@ up: | $(UV)
 	$(RUN) ulti up
 
 test: | $(UV)
-	$(RUN) pytest
+	$(RUN) pytest --numprocesses 2 --dist loadgroup
 
 lint: | $(UV)
 	$(RUN) ruff check .

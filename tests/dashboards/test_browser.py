@@ -12,6 +12,8 @@ from tests.dashboards.test_pages import PAGES
 from tests.helpers import NASTY_NAME, ULTI
 from tests.ulti_core.test_readers import SHEET
 
+pytestmark = pytest.mark.xdist_group("up")  # so that the servers are started once
+
 
 @pytest.mark.parametrize("language", ["en", "hu"])
 def test_every_page_has_something_to_show(up, page, language):

@@ -22,6 +22,7 @@ from tests.browser import visit
 from tests.dashboards.conftest import OWN_DAGSTER_YAML
 from tests.helpers import NASTY_NAME
 
+pytestmark = pytest.mark.xdist_group("up")  # so that the servers are started once
 UPGRADE = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "A" * 22 + "=="}  # fmt: skip
 SOCKETS = {"dashboard": "/_stcore/stream", "dagster": "/graphql"}
 PROXIES = {"dashboard": "ulti.club.test", "dagster": "runs.club.test:8443"}

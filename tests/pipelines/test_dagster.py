@@ -282,7 +282,7 @@ def test_the_sensor_imports_what_arrives_once_and_changes_nothing_in_the_inbox(i
 
 
 @pytest.mark.parametrize(
-    "whole", [b'{"a": 1}\n{"b": 2}\n', b"A,B,C\n2,-1,-1\n", gzip.compress(b"x" * 99), b'[{"a": 1}, {"b": 2}]']
+    "whole", [b'{"a": 1}\n{"b": 2}\n', b"A,B,C\n2,-1,-1\n", gzip.compress(b"x" * 99, mtime=0), b'[{"a": 1}, {"b": 2}]']
 )
 def test_a_half_copied_file_waits(tmp_path, whole):
     watch, start = Watch({}), time.time()

@@ -111,7 +111,7 @@ HUNGARIAN = SHEET.replace("date,declarer,contract", "Dátum,Felvevő,Bemondás")
         "Friday, table 1\n\n" + SHEET.upper().replace(",", " , ") + "\n\n",
         SHEET.replace(",-1", ",−1").replace("2026-03-13", "13/03/2026") + "total,,,,,,,41,-33,-8",
         as_totals(SHEET),
-        gzip.compress(SHEET.encode()),
+        gzip.compress(SHEET.encode(), mtime=0),
         workbook(line.split(",") for line in SHEET.splitlines()),
     ],
     ids=range(10),
@@ -277,7 +277,7 @@ def test_personal_data_is_blanked_wherever_a_record_is_cut():
         ('{"auction": [], "x": ' + "[" * 5000 + "]" * 5000 + "}", "nested deeper"),
         (json.dumps(sweep(id="x")).replace("{", '{"pad": "' + "x" * 2**21 + '",', 1), "larger than the limit"),
         (json.dumps(sweep(auction=[{"seat": 0, "pass": True}] * 1000)), "longer than the limit"),
-        (gzip.compress(b"{" + b" " * (200 << 20)), "limit"),
+        (gzip.compress(b"{" + b" " * (200 << 20), mtime=0), "limit"),
         ("[[deal]]\nx = " + "[" * 5000, "nested deeper"),
     ],
     ids=range(5),
@@ -423,3 +423,9 @@ def test_a_date_that_could_be_two_is_refused(text):
 def test_personal_data_of_other_shapes_is_blanked():
     assert "Pixel" not in keepable('{"device": {"kind": "phone", "model": "Pixel"}, "agent": null}')
     assert "10.9" not in keepable('"10.9.8.6", "agent": null}')
+
+
+def test_a_sheet_with_both_silent_hundreds_is_paid_for_the_dearer_as_a_played_deal_is(tmp_path):
+    (tmp_path / "s.csv").write_text('declarer,contract,failed,silent,A,B,C\nA,ulti,,"40-100, 20-100",16,-8,-8\n')
+    (verdicts,) = Verifier(load_rules("ultiarena")).verify(tmp_path / "s.csv", [])
+    assert [each.status for each in verdicts] == ["ok"]
