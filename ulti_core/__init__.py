@@ -8,6 +8,7 @@ _HOMES = {
     "Action": "game.actions",
     "Game": "game.game",
     "View": "game.view",
+    "bot": "bots.seating",
     "IllegalAction": "errors",
     "load_rules": "rules",
     "verify_file": "records.verify",

@@ -87,8 +87,6 @@ def draw_answer(answer: advice.Answer) -> None:
     )
     download(frame.drop("deals"), "advice")
     note(say("advisor.explained", bots=advice.ASSUMED_BOTS, samples=number(best["samples"])))
-    if answer.unusual_bid:
-        notice(say("advisor.unusual"), warning=True)
 
 
 title("advisor")

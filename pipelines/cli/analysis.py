@@ -61,8 +61,6 @@ def advise(
         )
         say_table(("do", "trump", "discard", "points", "95% interval", "you declare", "then made"), rows)
     note(f"Assumes {advice.ASSUMED_BOTS} bots in all three seats; {answer.options[0].samples:,} deals for each option.")
-    if answer.unusual_bid:
-        note("These bots seldom open with that bid, so its bidder was given the hands that come nearest to it.")
 
 
 @app.command()

@@ -24,12 +24,12 @@ from pipelines.simulation.workers import Workers
 from pipelines.statistics.counting import count_stage
 from pipelines.statistics.files import checked_files
 from pipelines.statistics.queries import Scope, connect
+from ulti_core.analysis.forced import ForcedBid, force_bids
 from ulti_core.analysis.review import first_position, open_card_steps
-from ulti_core.analysis.selfplay import derive_seed
-from ulti_core.bots.model import brains_for
+from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.seating import BOTS
-from ulti_core.bots.trials import ForcedBid, force_bids
 from ulti_core.errors import UltiError
+from ulti_core.game.seeds import derive_seed
 from ulti_core.rules import RuleSet
 
 KIND = "study"

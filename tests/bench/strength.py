@@ -1,5 +1,4 @@
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 from random import Random
@@ -8,37 +7,26 @@ import numpy as np
 
 from pipelines.simulation.duels import run_duel
 from pipelines.simulation.self_play import Order, simulate
-from pipelines.simulation.workers import Workers, all_cores
+from pipelines.simulation.workers import Workers
 from pipelines.statistics.sql_command import run_query
+from tests.bench.habits import sure_hands
 from tests.bench.speed import positions
-from tests.bench.tools import mean_and_interval, scratch_folder
+from tests.bench.tools import in_parallel, scratch_folder
 from tests.helpers import memory_of
 from ulti_core import Game
 from ulti_core.analysis.advice import advise
 from ulti_core.analysis.review import open_card_steps
 from ulti_core.analysis.selfplay import Lineup, play
-from ulti_core.bots.model import brains_for
+from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.seating import BOTS, Seating
-from ulti_core.bots.table import Players, play_for_score, play_on_quickly, seat_club
 from ulti_core.game.cards import CARD_NUMBERS
 from ulti_core.game.ledger import log_at
-from ulti_core.kernel.codes import Move, Part, Phase
-from ulti_core.kernel.jit import entry
-from ulti_core.kernel.live import hands_of
-from ulti_core.kernel.native import copy, local
-from ulti_core.kernel.payment import Score
-from ulti_core.kernel.state import Table
-from ulti_core.kernel.turns import action, apply_action, start
+from ulti_core.kernel.codes import Part, Phase
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import extend
 from ulti_core.solver.api import OpenCards
 
 RABLO, CLUB, SEARCH = load_rules(), BOTS["club"].kind, BOTS["search"].kind
-
-
-def in_parallel(work, tasks):
-    with ThreadPoolExecutor(all_cores()) as pool:
-        return list(pool.map(work, tasks))
 
 
 def duel(deals: int = 2000):
@@ -90,60 +78,18 @@ def perfect():
         )
 
 
-@entry
-def robberies(rules, brains, deals, rows):
-    """For each robbery: the contract then bid, the bot's own estimate of it, and the score with it and after a pass."""
-    table, branch, players, others, score, found = (
-        local(Table),
-        local(Table),
-        local(Players),
-        local(Players),
-        local(Score),
-        0,
-    )
-    for number in range(deals):
-        start(rules, table, hands_of(rules, 1, number))
-        seat_club(players)
-        first = found
-        while table.board.phase < Phase.TRUMP:
-            copy(branch, table)
-            copy(others, players)
-            seat = table.board.turn
-            play_on_quickly(rules, brains, table, players, 1)
-            if table.board.phase == Phase.DISCARD:
-                play_on_quickly(rules, brains, table, players, 2)
-                apply_action(rules, branch, action(Move.PASS, 0))
-                play_for_score(rules, brains, branch, others, score)
-                rows[found, 0], rows[found, 1] = table.board.contract, players.seats[seat].mind.plan.worth
-                rows[found, 2], rows[found, 3] = seat, score.seats[seat]
-                found += 1
-        play_for_score(rules, brains, table, players, score)
-        for row in range(first, found):
-            rows[row, 2] = score.seats[int(rows[row, 2])]
-    return found
-
-
 def bidding(deals: int = 1_000_000):
-    """Is each bid better than passing, and each kontra right?"""
-    rows = np.zeros((3 * deals, 4))
-    contracts, estimates, bid, passed = rows[: robberies(RABLO.kernel, brains_for(RABLO), deals, rows)].T
-    gains = bid - passed
-    print(f"{len(gains):,} robberies gain {mean_and_interval(gains)} over passing")
-    # Whoever has robbed must bid. A bid that the bot itself expects to lose is a way out, not a choice.
-    for label, chosen in ("by choice", estimates >= 0), ("ways out included", estimates > -1e9):
-        groups = {each.name: gains[chosen & (contracts == place)] for place, each in enumerate(RABLO.ladder)}
-        groups = {name: own for name, own in groups.items() if len(own) >= 30}
-        worse = {name: own for name, own in groups.items() if own.mean() + 1.96 * own.std() / len(own) ** 0.5 < 0}
-        print(
-            f"{label} ({chosen.mean():.1%} of robberies): {len(worse)} of {len(groups)} contracts do clearly worse than passing"
-        )
-        for name, own in worse.items():
-            print(f"    {name}: {len(own):,} bids, {mean_and_interval(own)}")
+    """Are sure hands bid, does each contract pay when it is meant, and is each kontra right?"""
+    found = np.zeros(2, np.int64)
+    sure_hands(RABLO.kernel, brains_for(RABLO), deals, found)
+    print(f"a durchmars is bid with {found[1]:,} of {found[0]:,} hands that cannot lose a trick")
     with scratch_folder() as folder:
         simulate(folder, [Order(RABLO, Lineup.of("club"), deals, 1)], Workers())
         for query in (
+            "SELECT contract, count(*), round(avg(declarer_score), 2) AS ev FROM deals WHERE NOT way_out GROUP BY ALL ORDER BY ev LIMIT 5",
+            "SELECT way_out, count(*), round(avg(declarer_score), 2) FROM deals GROUP BY ALL",
             "SELECT call, sum(deals), round(sum(successes) / sum(deals), 3) AS right FROM kontra_stats GROUP BY ALL",
-            "SELECT part, deals, round(success_rate, 3) AS made FROM part_stats WHERE NOT silent ORDER BY deals DESC",
+            "SELECT countif(contract IS NOT NULL AND NOT took_talon) AS bids_without_the_talon FROM bids",
         ):
             with run_query(folder, query) as result:
                 print(result.fetchall())

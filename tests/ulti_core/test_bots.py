@@ -5,23 +5,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.helpers import SWEEP_HANDS, memory_of
+from tests.helpers import memory_of
 from tests.ulti_core.strategies import random_rules
-from ulti_core import Game
-from ulti_core.analysis.advice import advise
+from ulti_core import Game, bot
 from ulti_core.analysis.duel import duel
 from ulti_core.analysis.selfplay import Lineup, play
-from ulti_core.bots import brain
-from ulti_core.bots.model import brains_for
-from ulti_core.bots.search.sampling import draw, observe
-from ulti_core.bots.seating import BOTS, Seating, thinker
+from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.errors import UltiError
-from ulti_core.game.ledger import log_at, replay
-from ulti_core.kernel.dice import Dice
-from ulti_core.kernel.jit import entry
+from ulti_core.game.cards import CARDS
+from ulti_core.game.ledger import calls_in, log_at, replay
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import SHIPPED, extend
-from ulti_core.training import rounds
 
 RABLO = load_rules()
 
@@ -60,7 +54,7 @@ def test_a_deal_depends_on_its_seed_and_number_alone(bots):
 
 @pytest.mark.parametrize(
     ("label", "deals", "digest"),
-    [("random v1", 500, "c63d22eca7fe"), ("club v2", 500, "827eb41704d8"), ("search v1", 4, "eb0ca2336762")],
+    [("random v1", 500, "c63d22eca7fe"), ("club v3", 500, "450d43bcb3f7"), ("search v2", 4, "fe1c949ab58a")],
 )
 def test_a_bot_that_plays_differently_needs_a_new_version(label, deals, digest):
     """The digests pin behaviour, and say nothing of its quality. Change one only together with its version."""
@@ -79,7 +73,7 @@ def reshuffle_unseen(table, random):
     random.shuffle(cards)
     for seat in others:
         seat.hand = sum(cards.pop() for _ in range(int(seat.hand).bit_count()))
-        seat.discarded = seat.ever_discarded = 0
+        seat.discarded = seat.exchanges = seat.talons[:] = seat.discards[:] = 0
     table.talon = sum(cards) or table.talon
     table.dealt[:] = table.first_hands[:] = table.discards[:] = 0
 
@@ -128,58 +122,6 @@ def test_the_same_test_catches_a_cheater():
     assert peeks(lead_what_the_next_seat_lacks, RABLO, 5)
 
 
-def samples(rules, brains, memory, board, seat, dice, hands):
-    observe(memory.sampler, rules, brains[0], board, seat)
-    for sample in range(len(hands)):
-        draw(memory.sampler, rules, brains[0], dice)
-        for other in range(3):
-            hands[sample, other] = memory.sampler.world.seats[other].hand
-
-
-def sampled_hands(game, count):
-    hands, table = np.zeros((count, 3), np.int64), game.table
-    compiled_samples(
-        game.rules.kernel, brains_for(game.rules), thinker(), table.board, table.seats[game.turn], Dice.new(), hands
-    )
-    return hands
-
-
-compiled_samples = entry(samples)
-
-
-def test_samples_fit_what_the_seat_knows_and_what_the_bid_implies():
-    sevens, trump_lengths = [], []
-    for seed in range(150):
-        game, bots = Game(seed=seed), Seating(RABLO, [BOTS["club"].kind] * 3, seed, 0)
-        board, stop = game.table.board, 1 + seed % 20
-        while not game.is_over and (board.plays < stop or game.view().phase != "play"):
-            bots.play(game.table, 1)
-        if game.is_over:
-            continue
-        view, hands = game.view(), sampled_hands(game, 30)
-        assert (np.bitwise_count(hands) == [len(game.view(seat).hand) for seat in range(3)]).all()
-        assert (np.bitwise_count(np.bitwise_or.reduce(hands, axis=1) | board.played) == 30).all()
-        assert (hands[:, view.seat] == game.table.seats[view.seat].hand).all()
-        for place, (seat, card) in enumerate(view.plays):
-            led = view.plays[place // 3 * 3][1][0]
-            assert card[0] == led or not (hands[:, seat] >> 8 * "HBLA".index(led) & 0xFF).any()
-        for seat in range(3):
-            first = hands[:, seat] | board.spent[seat]
-            assert (
-                np.bitwise_count(first & first >> 1 & 0x10101010) >= sum(who == seat for who, _ in view.marriages)
-            ).all()
-            assert seat not in view.open_hands or (hands[:, seat] == game.table.seats[seat].hand).all()
-        if "ulti" in view.contract and view.seat != view.declarer:
-            first = hands[:, view.declarer] | board.spent[view.declarer]
-            sevens.append((first & board.trumps & 0x01010101 != 0).mean())
-            trump_lengths.append(
-                np.bitwise_count(first & board.trumps).mean()
-                - int(game.table.first_hands[view.declarer] & board.trumps).bit_count()
-            )
-    assert np.mean(sevens) > 0.9
-    assert abs(np.mean(trump_lengths)) < 0.25
-
-
 def contracts_played(rules, deals=20_000):
     results = play(rules, Lineup.of("club"), 1, 0, deals).results
     return Counter(rules.ladder[contract].name for contract in results["contract"])
@@ -202,43 +144,71 @@ def test_club_beats_random(name):
     assert gains.mean() > 10 * gains.std() / 1000**0.5
 
 
-def test_a_fit_learns_and_repeats_exactly():
-    course = rounds.Course(90, seed=1, deals=20_000, sparring_deals=500)
-    first, second = next(rounds.fit(course)), next(rounds.fit(course))
-    assert first.gain > first.margin
-    assert (first.weights == second.weights).all()
-    assert len(first.weights) == brain.ROWS
+SURE_HANDS = [
+    "HA HT HK HU H8 AA AT AK A9 A8 BK L9",
+    "BA BK BO BU LA LK LO LU AA AK H7 H9",
+    "LA LT LK LO L9 L7 HA BA AA AT B8 H9",
+]
 
 
-def test_advice_for_a_sure_hand_takes_every_part():
-    hand = "HA HT HK HO HU H9 H8 H7 LA AA B7 B8"
-    best = advise(hand, RABLO, samples=400).options[0]
-    assert (best.contract.replace("teritett ", ""), best.discard, best.success_rate) == (
-        "piros 40-100 ulti durchmars",
-        "B8 B7",
-        1,
-    )
-    assert best.ev_low >= 2 * (8 + 8 + 24)
+@pytest.mark.parametrize("name", ["club", "search"])
+@pytest.mark.parametrize("hand", SURE_HANDS)
+def test_a_hand_that_cannot_lose_a_trick_bids_a_durchmars_and_makes_it(name, hand):
+    rest = [card for card in CARDS if card not in hand]
+    for seed in range(12 if name == "club" else 1):
+        Random(seed).shuffle(rest)
+        game = Game(dealt=[hand, rest[:10], rest[10:]])
+        for _ in range(2):
+            game.apply(bot(name, seed)(game.view()))
+        assert "durchmars" in game.view().contract
+        game.apply("pass", "pass", "pass")
+        while not game.is_over:
+            game.apply(bot(name if game.turn == 0 else "club", seed)(game.view()))
+        assert [each.made for each in game.score().parts if each.part == "durchmars"] == [True]
 
 
-def test_advice_over_a_bid_weighs_the_talon_against_passing():
-    strong = advise("HA HT HK HO HU H7 LA AA BA B8", RABLO, "ulti", samples=400).options
-    weak = advise("HU H9 BK B9 LK LU L8 AK AU A9", RABLO, "piros 40-100 ulti", samples=400).options
-    assert [each.action for each in strong] == ["take_talon", "pass"]
-    assert [each.action for each in weak] == ["pass", "take_talon"]
+def test_club_raises_its_own_bid_without_the_talon_and_says_which_bids_were_ways_out():
+    ledger = play(RABLO, Lineup.of("club"), 1, 0, 3000)
+    calls = [call for row in range(3000) for call in calls_in(log_at(ledger.logs, row))]
+    assert any(call.contract >= 0 and not call.took_talon for call in calls)
+    results = ledger.results
+    scores = results["scores"][np.arange(3000), results["declarer"]]
+    assert scores[results["way_out"] == 1].mean() < -1 < 4 < scores[results["way_out"] == 0].mean()
+    assert set(play(RABLO, Lineup.of("random"), 1, 0, 50).results["way_out"]) == {-1}
 
 
-@pytest.mark.parametrize("name", SHIPPED)
-def test_advice_is_ranked_under_every_rule_set(name):
-    for cards, over in (f"{SWEEP_HANDS[0]} H7 H8", None), (f"{SWEEP_HANDS[1]} B7 B8", "ulti"), (SWEEP_HANDS[2], "ulti"):
-        options = advise(cards, load_rules(name), over, samples=100).options
-        assert [each.ev for each in options] == sorted((each.ev for each in options), reverse=True)
-        assert all(each.ev_low <= each.ev <= each.ev_high for each in options)
+@pytest.mark.parametrize(("name", "deals"), [("random", 10), ("club", 40), ("search", 2)])
+@pytest.mark.parametrize("rules", ["rablo", "ulti120", "ultiarena"])
+def test_a_bot_by_name_depends_on_the_view_and_seed_alone_and_carries_on_after_any_move(name, deals, rules):
+    random, decide, asked = Random(1), bot(name, 7), []
+    for seed in range(deals):
+        game = Game(rules, seed=seed)
+        while not game.is_over:
+            asked.append((game.view(), decide(game.view())))
+            game.apply(random.choice(game.legal_actions()) if random.random() < 0.2 else asked[-1][1])
+    assert all(action in view.legal_actions for view, action in asked)
+    assert all(bot(name, 7)(view) == action for view, action in random.sample(asked, 25))
+    with pytest.raises(UltiError, match="not the turn"):
+        decide(game.view(0))
 
 
-@pytest.mark.parametrize(
-    ("cards", "cause"), [("HA HT", "has 2"), (SWEEP_HANDS[0], "bid to beat"), ("HA " * 12, "more than once")]
-)
-def test_advice_refuses_what_is_no_hand(cards, cause):
-    with pytest.raises(UltiError, match=cause):
-        advise(cards, RABLO)
+def test_club_bids_the_same_whether_or_not_it_remembers_its_discard():
+    for seed in range(150):
+        remembering, forgetting = Game(seed=seed), Game(seed=seed)
+        Seating(RABLO, [BOTS["club"].kind] * 3, seed, 0).play(remembering.table)
+        while not forgetting.is_over:
+            Seating(RABLO, [BOTS["club"].kind] * 3, seed, 0).play(forgetting.table, 1)
+        assert remembering.record() == forgetting.record()
+
+
+def test_a_bid_without_a_look_at_the_talon_does_not_panic_the_seat_that_put_it_down():
+    club, overcalls = bot("club"), {"blind": 0, "after a look": 0}
+    for number in range(200):
+        for way in overcalls:
+            game = Game(seed=8, number=number)
+            talon = " ".join(game.view().hand[-2:])
+            game.apply(f"discard {talon}", "bid parti")
+            looks = ["take_talon", f"discard {talon}", "bid durchmars"]
+            game.apply(*(["bid_without_talon durchmars"] if way == "blind" else looks), "pass")
+            overcalls[way] += club(game.view()).kind != "pass"
+    assert overcalls["blind"] <= overcalls["after a look"] + 20 < 150

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from ulti_core.analysis.selfplay import play_seated
-from ulti_core.bots.seating import Bot, Seating, find_bot
+from ulti_core.bots.seating import BOTS, Bot, Seating, find_bot
 from ulti_core.bots.table import Kind
 from ulti_core.errors import UltiError, quoted
-from ulti_core.game.actions import Action
+from ulti_core.game.actions import Action, to_number
 from ulti_core.game.game import Game
 from ulti_core.game.view import View
 from ulti_core.kernel.jit import Array
@@ -39,6 +39,8 @@ class OwnBot:
 def load_bot(name: str) -> Bot | OwnBot:
     """A built-in bot, or `module:function`, or `file.py:function`."""
     source, _, function = name.rpartition(":")
+    if not source and name.lower() not in BOTS and Path(name.removesuffix(".py") + ".py").is_file():
+        raise BotFault(f"Say which function of that file is the bot, as in {quoted(name + ':decide')}.")
     if not source:
         return find_bot(name)
     if str(Path.cwd()) not in sys.path:
@@ -77,18 +79,25 @@ def _play_with_outsiders(rules: RuleSet, seats: list[Bot | OwnBot], seed: int, n
     )
     seating.play(game.table)
     while not game.is_over:
-        bot, view = seats[game.turn], game.view()
+        bot = seats[game.turn]
         assert isinstance(bot, OwnBot)
-        where = f"The bot {bot.label} forfeits in deal {number}, in seat {view.seat} with {' '.join(view.hand)}"
-        try:
-            action = bot.decide(view)
-        except (Exception, SystemExit) as error:
-            frame = inspect.trace()[-1]
-            raised = f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
-            raise BotFault(f"{where}: it raised {raised}") from error
-        try:
-            game.apply(action)
-        except UltiError as error:
-            raise BotFault(f"{where}: {error}") from None
+        ask(bot, game, number)
         seating.play(game.table)
     return game.score().seats
+
+
+def ask(bot: OwnBot, game: Game, number: int) -> int:
+    """Let a user's bot act in a deal, and give its action."""
+    view = game.view()
+    where = f"The bot {bot.label} forfeits in deal {number}, in seat {view.seat} with {' '.join(view.hand)}"
+    try:
+        action = bot.decide(view)
+    except (Exception, SystemExit) as error:
+        frame = inspect.trace()[-1]
+        raised = f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+        raise BotFault(f"{where}: it raised {raised}") from error
+    try:
+        game.apply(action)
+    except UltiError as error:
+        raise BotFault(f"{where}: {error}") from None
+    return to_number(game.rules, action)

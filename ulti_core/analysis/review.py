@@ -5,21 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ulti_core.bots.model import brains_for
-from ulti_core.bots.search.hindsight import sampled_values
-from ulti_core.bots.seating import thinker
+from ulti_core.bots.options.bench import Bench
+from ulti_core.bots.options.open_cards import solve_worlds
 from ulti_core.errors import UltiError
-from ulti_core.game.cards import CARD_NUMBERS, CARDS
+from ulti_core.game.cards import CARD_NUMBERS, CARDS, mask_of
 from ulti_core.game.ledger import Log
+from ulti_core.game.position import Position
+from ulti_core.game.seeds import derive_seed
 from ulti_core.game.stepping import steps
 from ulti_core.kernel.codes import NONE
+from ulti_core.kernel.position import unsay_the_future
 from ulti_core.kernel.state import Table
 from ulti_core.rules import RuleSet
-from ulti_core.solver.api import OpenCards
+from ulti_core.solver.api import OpenCards, own_solver
 
 SAMPLES = 192
 _BLOCKS = 8  # neighbouring samples are alike, so the error is taken over blocks of them
 _T_OF_BLOCKS = 2.365
+_MOST_NODES = 3_000_000  # of the solver; hard positions get fewer samples
 _WORTH_KNOWING = 0.5  # points
 
 
@@ -92,13 +95,20 @@ def review(rules: RuleSet, log: Log) -> Review:
 
 
 def _judge(rules: RuleSet, table: Table, step: Step) -> Mistake:
-    board, values = table.board, np.zeros((2 * SAMPLES, 32))
-    filled = sampled_values(rules.kernel, brains_for(rules), thinker(), board, table.seats[step.seat], values)
-    for_side = values if step.seat == board.declarer else -values
-    choosing, checking = for_side[: filled // 2], for_side[filled // 2 : filled]
+    position = Position.at(rules, table)
+    _, board, seat = position
+    unsay_the_future(rules.kernel, board, seat)
     legal = [CARD_NUMBERS[name] for name in OpenCards((rules, table)).card_values()]
+    worlds, values = (
+        Bench(position, derive_seed(int(seat.hand), step.number)).draw(2 * SAMPLES),
+        np.zeros((2 * SAMPLES, 32)),
+    )
+    solved = solve_worlds(
+        rules.kernel, own_solver(), board, seat, mask_of(legal), worlds, 2 * _BLOCKS, _MOST_NODES, values
+    )
+    choosing, checking = np.array_split(values[:solved] * (1 if step.seat == board.declarer else -1), 2)
     played = CARD_NUMBERS[step.card]
     best = max([played, *legal], key=lambda card: choosing[:, card].mean())
-    losses = (checking[:, best] - checking[:, played]).reshape(_BLOCKS, -1).mean(axis=1)
+    losses = np.array([block.mean() for block in np.array_split(checking[:, best] - checking[:, played], _BLOCKS)])
     margin = _T_OF_BLOCKS * losses.std(ddof=1) / _BLOCKS**0.5
     return Mistake(step, CARDS[best], float(losses.mean()), bool(losses.mean() > max(margin, _WORTH_KNOWING)))

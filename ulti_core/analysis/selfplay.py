@@ -1,24 +1,18 @@
 """Bots playing deals among themselves."""
 
-import hashlib
 from dataclasses import dataclass
 
 import numpy as np
 
-from ulti_core.bots.model import brains_for
+from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.seating import Bot, Seating, find_bot
-from ulti_core.bots.table import Kind, play_deals
+from ulti_core.bots.table import Kind, judge_way_out, play_deals
 from ulti_core.errors import UltiError
 from ulti_core.game.game import Game
 from ulti_core.game.ledger import new_ledger
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import Ledger
 from ulti_core.rules import RuleSet
-
-
-def derive_seed(*ingredients: object) -> int:
-    """A seed for the kernel that is unrelated to that of any other ingredients."""
-    return int.from_bytes(hashlib.sha256(repr(ingredients).encode()).digest()[:8]) >> 1
 
 
 @dataclass(frozen=True)
@@ -71,4 +65,6 @@ def play_seated(rules: RuleSet, seed: int, numbers: Array, kinds: Array, ledger:
         game = Game(rules, seed=seed, number=number)
         Seating(rules, kinds[row, :3].tolist(), seed, number).play(game.table)
         game.write_to(ledger, row)
+        declarer = int(kinds[row, max(game.table.board.declarer, 0)])
+        ledger.results["way_out"][row] = judge_way_out(rules.kernel, brains_for(rules), game.table, declarer)
     return ledger

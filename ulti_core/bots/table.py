@@ -5,15 +5,18 @@ from typing import Annotated
 
 from ulti_core.bots import random
 from ulti_core.bots.club import player as club
-from ulti_core.bots.club.bidding import Mind
-from ulti_core.kernel.codes import Move, Phase
-from ulti_core.kernel.dice import Dice, seed_dice
+from ulti_core.bots.club.appraisal import Prospect, worth_of_standing
+from ulti_core.bots.club.mixing import key_of
+from ulti_core.bots.club.player import Mind
+from ulti_core.bots.network.brain import Brain
+from ulti_core.kernel.codes import NONE, Move, Phase
+from ulti_core.kernel.dice import Dice, seed_dice, stirred
 from ulti_core.kernel.jit import Array, Code, Struct, compiled, entry, inlined
 from ulti_core.kernel.live import hands_of
 from ulti_core.kernel.logs import Ledger, write_deal
 from ulti_core.kernel.native import local
 from ulti_core.kernel.payment import Score, score_deal
-from ulti_core.kernel.state import Rules, Table
+from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.turns import apply_action, play_on, split_action, start
 
 
@@ -38,37 +41,38 @@ class Players(Struct):
 
 @inlined
 def seat_player(player: Player, kind: int, seed: int, number: int, seat: int) -> None:
-    player.kind, player.brain, player.mind.whim.is_set, player.mind.planned_hand = kind, 0, False, 0
+    player.kind, player.brain, mind = kind, 0, player.mind
+    mind.seed, mind.plays_on, mind.planned_discard = stirred(seed, number), False, 0
     seed_dice(player.dice, seed, number, seat)
 
 
 @inlined
-def seat_club(players: Players) -> None:
+def seat_all(players: Players, kind: int, seed: int, number: int) -> None:
     for seat in range(3):
-        seat_player(players.seats[seat], Kind.CLUB, 0, 0, seat)
+        seat_player(players.seats[seat], kind, seed, number, seat)
 
 
 @inlined
-def quick_decision(rules: Rules, brains: Array, table: Table, player: Player) -> int:
-    """This is where a bot gets its view: the board and its own seat."""
-    board, seat = table.board, table.seats[table.board.turn]
+def quick_decision(rules: Rules, brains: Array, board: Board, seat: Seat, player: Player) -> int:
     if player.kind == Kind.RANDOM:
         return random.decide(rules, board, seat, player.dice)
     return club.decide(rules, brains[player.brain], board, seat, player.mind)
 
 
 @compiled
-def play_on_quickly(rules: Rules, brains: Array, table: Table, players: Players, actions: int) -> None:
-    """Play until the deal is over, a slower player is to act, or this many actions have been taken."""
+def play_on_quickly(rules: Rules, brains: Array, table: Table, players: Players, actions: int) -> int:
+    """Play until the deal is over, a slower player is to act, or this many actions are taken. Returns those left."""
     board = table.board
     while actions and board.phase != Phase.OVER and players.seats[board.turn].kind < Kind.SEARCH:
-        chosen = quick_decision(rules, brains, table, players.seats[board.turn])
+        # This is where a bot gets its view: the board and its own seat.
+        chosen = quick_decision(rules, brains, board, table.seats[board.turn], players.seats[board.turn])
         move, card = split_action(chosen)
         if move == Move.PLAY:
             play_on(rules, table, card)
         else:
             apply_action(rules, table, chosen)
         actions -= 1
+    return actions
 
 
 TO_THE_END = -1
@@ -78,6 +82,28 @@ TO_THE_END = -1
 def play_for_score(rules: Rules, brains: Array, table: Table, players: Players, score: Score) -> None:
     play_on_quickly(rules, brains, table, players, TO_THE_END)
     score_deal(rules, table, score)
+
+
+@compiled
+def way_out_of(rules: Rules, brain: Brain, table: Table, kind: int) -> int:
+    """1 if a declarer of this kind had to bid, and expected to lose by its best bid; NONE if we cannot say."""
+    board = table.board
+    if board.declarer == NONE or kind == Kind.RANDOM or kind == Kind.OUTSIDER:
+        return NONE
+    call = board.calls - board.passes - 1
+    if rules.one_round or not board.call_took_talon[call] or (call == 0 and rules.opener_may_pass):
+        return 0
+    return int(
+        worth_of_standing(
+            rules, brain, board, Prospect(table.first_hands[board.declarer], board.trump, table.talon, False)
+        )
+        < 0
+    )
+
+
+@entry
+def judge_way_out(rules: Rules, brains: Array, table: Table, kind: int) -> int:
+    return way_out_of(rules, brains[0], table, kind)
 
 
 @entry
@@ -90,6 +116,17 @@ def play_deals(rules: Rules, brains: Array, seed: int, numbers: Array, kinds: Ar
             seat_player(players.seats[seat], kinds[row, seat], seed, number, seat)
         play_for_score(rules, brains, table, players, score)
         write_deal(rules, table, score, ledger, row)
+        ledger.results[row].way_out = way_out_of(rules, brains[0], table, kinds[row, max(table.board.declarer, 0)])
+
+
+@entry
+def quick_action(rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, seed: int) -> int:
+    """What a quick bot does, from the seed and this view alone."""
+    player = local(Player)
+    seat_player(player, kind, seed, 0, 0)
+    seed_dice(player.dice, key_of(seed, board, seat.hand), board.kontras << 8 | board.phase, 0)
+    player.mind.seed = seed
+    return quick_decision(rules, brains, board, seat, player)
 
 
 @entry
@@ -99,5 +136,5 @@ def seat_players(players: Players, kinds: Array, seed: int, number: int) -> None
 
 
 @entry
-def advance(rules: Rules, brains: Array, table: Table, players: Players, actions: int) -> None:
-    play_on_quickly(rules, brains, table, players, actions)
+def advance(rules: Rules, brains: Array, table: Table, players: Players, actions: int) -> int:
+    return play_on_quickly(rules, brains, table, players, actions)

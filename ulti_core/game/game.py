@@ -10,6 +10,7 @@ from ulti_core.errors import IllegalAction, UltiError
 from ulti_core.game.actions import Action, one_card, to_number
 from ulti_core.game.cards import mask_of
 from ulti_core.game.ledger import ScoredPart, log_at, new_ledger, parts_at
+from ulti_core.game.position import Position
 from ulti_core.game.spelling import Cards, read_cards
 from ulti_core.game.view import View, legal_actions, view_of
 from ulti_core.game.writing import to_record
@@ -62,10 +63,10 @@ class Game:
 
     def view(self, seat: int | None = None) -> View:
         """What a seat knows; by default the one whose turn it is."""
-        return view_of(self.rules, self.table.board, self.table.seats[self.turn if seat is None else seat])
+        return view_of(Position.at(self.rules, self.table, seat))
 
     def legal_actions(self) -> list[Action]:
-        return legal_actions(self.rules, self.table.board, self.table.seats[self.turn])
+        return legal_actions(Position.at(self.rules, self.table))
 
     def apply(self, *actions: Action | str) -> None:
         """Make moves, each for the seat whose turn it is."""

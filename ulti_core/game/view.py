@@ -1,14 +1,11 @@
 """What one seat knows, in words."""
 
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, field
 
 from ulti_core.game.actions import Action, from_number
 from ulti_core.game.cards import CARDS, SUITS, names_in
+from ulti_core.game.position import Position
 from ulti_core.kernel.codes import NONE, Part, Phase
-from ulti_core.kernel.live import MAX_ACTIONS, list_actions
-from ulti_core.kernel.state import Board, Seat
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES
 
@@ -32,6 +29,8 @@ class View:
     plays: tuple[tuple[int, str], ...]  # seat and card
     open_hands: dict[int, tuple[str, ...]]
     legal_actions: tuple[Action, ...]  # empty unless it is this seat's turn
+    talons: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]  # what this seat took and put down, each time
+    position: Position = field(repr=False, compare=False)  # all the above as the built-in bots read it
 
     @property
     def trick(self) -> tuple[tuple[int, str], ...]:
@@ -39,13 +38,13 @@ class View:
         return self.plays[len(self.plays) // 3 * 3 :]
 
 
-def legal_actions(rules: RuleSet, board: Board, seat: Seat) -> list[Action]:
-    numbers = np.empty(MAX_ACTIONS, np.int64)
-    found = list_actions(rules.kernel, board, seat, numbers) if board.turn == seat.number else 0
-    return [from_number(rules, number) for number in numbers[:found].tolist()]
+def legal_actions(position: Position) -> list[Action]:
+    return [from_number(position.rules, number) for number in position.actions()]
 
 
-def view_of(rules: RuleSet, board: Board, seat: Seat) -> View:
+def view_of(position: Position) -> View:
+    rules, board, seat = position
+
     def name_of(contract: int) -> str | None:
         return None if contract == NONE else rules.ladder[contract].name
 
@@ -70,5 +69,10 @@ def view_of(rules: RuleSet, board: Board, seat: Seat) -> View:
         ),
         plays=tuple((int(board.players[play]), CARDS[board.cards[play]]) for play in range(board.plays)),
         open_hands={holder: names_in(board.shown[holder]) for holder in range(3) if board.shown[holder]},
-        legal_actions=tuple(legal_actions(rules, board, seat)),
+        legal_actions=tuple(legal_actions(position)),
+        talons=tuple(
+            (names_in(seat.talons[turn]), names_in(seat.discards[turn]))
+            for turn in range(seat.exchanges + (board.phase == Phase.DISCARD and board.turn == seat.number))
+        ),
+        position=position,
     )

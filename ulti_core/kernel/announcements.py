@@ -79,3 +79,4 @@ def say_kontra(rules: Rules, board: Board, seat: int, part: int) -> None:
     board.kontra_seats[board.kontras] = seat
     board.kontra_parts[board.kontras] = part
     board.kontras += 1
+    board.doublers |= 1 << seat

@@ -35,10 +35,12 @@ def lay_out(table: Table, hands: tuple[int, int, int]) -> None:
     board = table.board
     clear(board)
     board.contract = board.rank = board.declarer = board.talon_from = board.trump = board.offender = NONE
+    board.earlier_bid = board.overcalled_rank = NONE
     for number in range(3):
+        board.last_bids[number] = NONE
         seat = table.seats[number]
-        seat.number, seat.hand, seat.discarded, seat.ever_discarded = number, hands[number], 0, 0
-        table.dealt[number] = hands[number]
+        seat.number, seat.hand, seat.discarded, seat.exchanges = number, hands[number], 0, 0
+        seat.talons[0], table.dealt[number] = 0, hands[number]
     table.talon = DECK ^ hands[0] ^ hands[1] ^ hands[2]
 
 
@@ -81,7 +83,11 @@ def call_fault(rules: Rules, board: Board, contract: int, takes_talon: bool) -> 
 def make_call(rules: Rules, table: Table, contract: int, takes_talon: bool, discard: int) -> None:
     board = table.board
     if contract != NONE:
-        board.contract, board.declarer = contract, board.calls % 3
+        seat = board.calls % 3
+        if seat != board.declarer:
+            board.earlier_bid, board.overcalled_rank = board.last_bids[seat], board.rank
+            board.takeovers += 1
+        board.contract, board.declarer, board.last_bids[seat] = contract, seat, contract
         board.rank = rank_of(rules, contract, takes_talon)
         board.hand_game = rules.hand_game and not takes_talon
         board.bids += 1
@@ -96,7 +102,9 @@ def make_call(rules: Rules, table: Table, contract: int, takes_talon: bool, disc
 
 @inlined
 def take_talon(table: Table, seat: int) -> None:
-    table.seats[seat].hand |= table.talon
+    taker = table.seats[seat]
+    taker.hand |= table.talon
+    taker.talons[taker.exchanges] = table.talon
     table.talon = 0
 
 
@@ -107,10 +115,11 @@ def may_discard(rules: Rules, hand: int, cards: int) -> bool:
 
 @inlined
 def put_down(table: Table, seat: int, cards: int) -> None:
-    table.seats[seat].hand ^= cards
-    table.seats[seat].discarded = table.talon = cards
-    table.seats[seat].ever_discarded |= cards
-    table.board.talon_from = seat
+    giver, board = table.seats[seat], table.board
+    giver.hand ^= cards
+    giver.discarded = giver.discards[giver.exchanges] = table.talon = cards
+    giver.exchanges += 1
+    board.talon_from, board.exchanged[seat] = seat, board.calls + 1
 
 
 @inlined

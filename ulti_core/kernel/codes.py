@@ -30,6 +30,14 @@ BID_PARTS = PARTS - 2  # how many can be bid; they come first
 HUNDREDS = 1 << Part.HUNDRED_40 | 1 << Part.HUNDRED_20
 
 
+class Strain(Code):
+    """What a contract says of its trumps."""
+
+    ANY_SUIT = 0
+    HEARTS = 1
+    NO_TRUMP = 2
+
+
 class Phase(Code):
     """What the seat whose turn it is has to decide."""
 

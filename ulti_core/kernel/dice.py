@@ -7,6 +7,7 @@ import numpy as np
 from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.native import count
 
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _NTH_BIT = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.int8)
 
 
@@ -27,9 +28,15 @@ def seed_dice(dice: Dice, seed: int, number: int, purpose: int) -> None:
 
 
 @inlined
+def stirred(key: int, number: int) -> int:
+    """A key that depends on both, and is unrelated to any other."""
+    return np.int64(_scramble(np.uint64(key) + np.uint64(number) * _GOLDEN) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@inlined
 def roll(dice: Dice, sides: int) -> int:
     """A number from 0 to `sides - 1`."""
-    dice.state += np.uint64(0x9E3779B97F4A7C15)
+    dice.state += _GOLDEN
     return np.int64(_scramble(dice.state) >> np.uint64(32)) * sides >> 32  # type: ignore[return-value]
 
 

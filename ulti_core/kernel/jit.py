@@ -26,7 +26,7 @@ _INNER = {**_OPTIONS, "pipeline_class": LinkOnlyCompiler}
 
 def compiled(function: Function) -> Function:
     """Make a function callable from other compiled functions."""
-    return cast(Function, register_jitable(**_INNER)(function))
+    return cast(Function, register_jitable(forceinline=False, **_INNER)(function))  # or callers would decide
 
 
 def inlined(function: Function) -> Function:

@@ -69,6 +69,7 @@ class Result(Struct):
     main_made: bool
     hand_game: bool
     forced: bool
+    way_out: Annotated[int, "i1"]  # 1 or 0 where a bot has said, else NONE
     bids: Annotated[int, "i1"]
     robberies: Annotated[int, "i1"]  # how often the talon was taken by choice
     robbers: Annotated[int, "i1"]  # by whom, as bits
@@ -146,6 +147,7 @@ def _write_result(rules: Rules, table: Table, score: Score, result: Result) -> N
     result.made_parts, result.made = score.made_parts, score.made_parts == board.parts != 0
     result.main_made = score.made_parts & main_parts(board.parts) == main_parts(board.parts) != 0
     result.hand_game, result.bids = board.hand_game, board.bids
+    result.way_out = NONE
     result.robberies = result.robbers = 0
     for call in range(0 if rules.one_round else 1, board.calls):
         if board.call_took_talon[call] and (call == board.declarer or not rules.one_round):

@@ -43,7 +43,7 @@ def play_again(rules: Rules, table: Table, card: int) -> None:
         show_hands(rules, table)
 
 
-@compiled
+@entry
 def unsay_the_future(rules: Rules, board: Board, seat: Seat) -> None:
     """In the first trick of a rewound deal, take back what had not yet been said when this seat played."""
     if board.plays >= 3 or rules.said == Said.BEFORE_FIRST_LEAD:
@@ -56,7 +56,7 @@ def unsay_the_future(rules: Rules, board: Board, seat: Seat) -> None:
             board.forties[other] = board.twenties[other] = 0
         for part in range(PARTS):
             board.levels[part][other] = 0
-    calls, board.kontras = board.kontras, 0
+    calls, board.kontras, board.doublers = board.kontras, 0, 0
     for call in range(calls):
         caller, part = board.kontra_seats[call], board.kontra_parts[call]
         heard = board.plays == 2 if caller == DEFENCE else has(board.has_spoken, caller)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ulti_core.kernel.codes import PARTS
+from ulti_core.kernel.codes import PARTS, Strain
 from ulti_core.kernel.jit import Ints, Struct
 
 MAX_CONTRACTS = 72
 MAX_CALLS = 3 * MAX_CONTRACTS + 4  # every bid, with two passes before it
+MAX_EXCHANGES = MAX_CONTRACTS + 1  # of the talon, by one seat
 MAX_KONTRAS = 72  # six parts doubled six times against each defender
 
 
@@ -28,6 +29,7 @@ class Rules(Struct):
 
     contracts: Annotated[Sequence[Contract], Contract, MAX_CONTRACTS]  # by rising rank
     contract_count: int
+    by_strain: Annotated[Sequence[Ints], "i1", len(Strain), MAX_CONTRACTS + 1]  # the contracts of each, and then NONE
     hearts_are_bid: bool
 
     one_round: bool
@@ -84,6 +86,12 @@ class Board(Struct):
     declarer: int
     hand_game: bool
     talon_from: int  # the seat that put down the talon
+    exchanged: Annotated[Ints, int, 3]  # when each seat last put it down: a later time is greater, and 0 is never
+    last_bids: Annotated[Ints, int, 3]  # each seat's latest contract, or NONE
+    # As they were when the declarer last took the bid from another seat. Raising one's own bid changes none.
+    takeovers: int  # how often that has happened, the first bid included
+    earlier_bid: int  # the declarer's own before that, or NONE
+    overcalled_rank: int  # or NONE
 
     parts: int
     trump: int
@@ -96,6 +104,7 @@ class Board(Struct):
     forties: Annotated[Ints, int, 3]
     twenties: Annotated[Ints, int, 3]
     kontras: int
+    doublers: int  # the seats that have said one
     levels: Annotated[Sequence[Ints], "i1", PARTS, 3]  # doublings, by part and defender
 
     plays: int
@@ -127,7 +136,9 @@ class Seat(Struct):
     number: int
     hand: int
     discarded: int  # its latest discard
-    ever_discarded: int
+    exchanges: int
+    talons: Annotated[Ints, "u4", MAX_EXCHANGES]  # what it took up each time; 0 for the twelve that were dealt
+    discards: Annotated[Ints, "u4", MAX_EXCHANGES]
 
 
 class Table(Struct):

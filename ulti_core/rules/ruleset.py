@@ -8,7 +8,7 @@ import msgspec
 from ulti_core.errors import RulesError
 from ulti_core.kernel import codes, state
 from ulti_core.kernel.cards import COUNTERS
-from ulti_core.kernel.codes import NONE, Part
+from ulti_core.kernel.codes import NONE, Part, Strain
 from ulti_core.rules.contracts import parse_bid, resolve_bid
 from ulti_core.rules.ladder import Contract, build_ladder
 from ulti_core.rules.options import Options
@@ -56,6 +56,10 @@ class RuleSet:
         rules.contract_count = len(self.ladder)
         for contract, target in zip(self.ladder, rules.contracts, strict=False):
             _fill_contract(target, contract)
+        strains = [_strain_of(contract) for contract in self.ladder]
+        for strain in Strain:
+            positions = [position for position, each in enumerate(strains) if each == strain]
+            rules.by_strain[strain][: len(positions) + 1] = [*positions, NONE]
         _fill_options(rules, self.options)
         return rules
 
@@ -82,6 +86,10 @@ def _check_coherence(options: Options) -> None:
     for message, holds in conflicts.items():
         if holds:
             raise RulesError(message + ".")
+
+
+def _strain_of(contract: Contract) -> Strain:
+    return Strain.NO_TRUMP if contract.bid.no_trump else Strain.HEARTS if contract.bid.piros else Strain.ANY_SUIT
 
 
 def _fill_contract(target: state.Contract, contract: Contract) -> None:

@@ -1,8 +1,9 @@
 """Lessons in card play: every card on offer is tried, and the choice moves toward those that paid."""
 
-from ulti_core.bots.brain import Features, odds, summed
 from ulti_core.bots.club.cardplay import Appeal, card_features, outlook_of, rate_cards, situation_features
-from ulti_core.bots.lanes import plus, spread
+from ulti_core.bots.network.brain import Features, odds, row_of, summed
+from ulti_core.bots.network.lanes import plus, spread
+from ulti_core.bots.network.layout import Cards
 from ulti_core.bots.table import Players, play_for_score
 from ulti_core.kernel.cards import has
 from ulti_core.kernel.codes import NONE
@@ -13,7 +14,7 @@ from ulti_core.kernel.state import Rules, Table
 from ulti_core.kernel.turns import play_on
 from ulti_core.solver.payoffs import Aim
 from ulti_core.solver.values import CardValues, Solver, prepare, value_cards
-from ulti_core.training.descent import Pupil, push_features, push_output, wake
+from ulti_core.training.descent import Trainer, push_features, push_output
 
 # A card that is this much worse, in units of the contract's value, is played e times less often.
 TEMPERATURE = 0.04
@@ -46,11 +47,11 @@ def pay_by_solver(rules: Rules, solver: Solver, table: Table, cards: int, pay: A
 
 
 @compiled
-def learn_card(rules: Rules, pupil: Pupil, table: Table, cards: int, pay: Appeal, rate: float) -> None:
+def learn_card(rules: Rules, trainer: Trainer, table: Table, cards: int, pay: Appeal) -> None:
     """Climb the expected pay of a softmax choice, kept a little uncertain by the temperature."""
     board, seat = table.board, table.seats[table.board.turn]
     appeal, shares = local(Appeal), local(Appeal)
-    best = rate_cards(rules, pupil.brain, board, seat, cards, appeal)
+    best = rate_cards(rules, trainer.brain, board, seat, cards, appeal)
     top = appeal.by_card[best]
     whole = mean = 0.0
     for card in range(32):
@@ -61,14 +62,15 @@ def learn_card(rules: Rules, pupil: Pupil, table: Table, cards: int, pay: Appeal
             mean += shares.by_card[card] * pay.by_card[card]
     situation, own, outlook = local(Features), local(Features), outlook_of(board, seat)
     situation_features(rules, board, seat, outlook, situation)
-    wake(pupil, situation.outputs)
-    common, common_wish = summed(pupil.brain, situation), spread(0.0)
+    common, common_gradient = summed(trainer.brain, situation), spread(0.0)
     for card in range(32):
         if has(cards, card):
-            own.next_row, own.count = situation.next_row, 0
-            card_features(board, seat, outlook, card, own)
+            own.first_row, own.count = situation.first_row, 0
+            card_features(rules, board, seat, outlook, card, own)
             error = shares.by_card[card] / whole * (pay.by_card[card] - mean / whole)
-            wish = push_output(pupil, plus(common, summed(pupil.brain, own)), situation.outputs, 4 * error, rate)
-            push_features(pupil, own, wish, rate)
-            common_wish = plus(common_wish, wish)
-    push_features(pupil, situation, common_wish, rate)
+            gradient = push_output(
+                trainer, plus(common, summed(trainer.brain, own)), row_of(own, Cards.appeal), 4 * error
+            )
+            push_features(trainer, own, gradient)
+            common_gradient = plus(common_gradient, gradient)
+    push_features(trainer, situation, common_gradient)

@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from ulti_core.bots.brain import ROWS, Features, logistic, output
-from ulti_core.bots.lanes import WIDTH, Lanes, Row, load, plus, spread, store, times, total, where_positive
+from ulti_core.bots.network.brain import Features, logistic, output
+from ulti_core.bots.network.lanes import WIDTH, Lanes, Row, dot, load, plus, spread, store, times, where_positive
+from ulti_core.bots.network.layout import ROWS
 from ulti_core.kernel.dice import Dice, chance, seed_dice
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
 from ulti_core.kernel.native import local
@@ -18,52 +19,53 @@ class UnpackedBrain(Struct):
     rows: Annotated[Sequence[Row], Row, ROWS]
 
 
-class Pupil(Struct):
+class Trainer(Struct):
     brain: Annotated[Any, UnpackedBrain]  # compiled code takes it wherever it takes a `Brain`
     squares: Annotated[Floats, "f4", ROWS]  # of each row's gradients so far
+    rate: float
 
 
 @compiled
-def wake(pupil: Pupil, row: int) -> None:
+def _wake(trainer: Trainer, row: int) -> None:
     """Give a row its random start when it is first used, so that unused rows stay zero."""
-    if pupil.squares[row] == 0:
-        pupil.squares[row] = _CAUTION
-        dice = local(Dice)
-        seed_dice(dice, 0, row, 0)
-        for lane in range(WIDTH):
-            pupil.brain.rows[row].lanes[lane] = _FIRST_WEIGHTS * (2 * chance(dice) - 1)
+    trainer.squares[row] = _CAUTION
+    dice = local(Dice)
+    seed_dice(dice, 0, row, 0)
+    for lane in range(WIDTH):
+        trainer.brain.rows[row].lanes[lane] = _FIRST_WEIGHTS * (2 * chance(dice) - 1)
 
 
 @inlined
-def _step(pupil: Pupil, row: int, wish: Lanes, size: float, rate: float) -> None:
-    wake(pupil, row)
-    pupil.squares[row] += size
-    weights = pupil.brain.rows[row]
-    store(weights, plus(load(weights), times(wish, spread(rate / math.sqrt(pupil.squares[row])))))
+def _step(trainer: Trainer, row: int, gradient: Lanes, size: float) -> None:
+    if trainer.squares[row] == 0:
+        _wake(trainer, row)
+    trainer.squares[row] += size
+    weights = trainer.brain.rows[row]
+    store(weights, plus(load(weights), times(gradient, spread(trainer.rate / math.sqrt(trainer.squares[row])))))
 
 
 @compiled
-def push_features(pupil: Pupil, features: Features, wish: Lanes, rate: float) -> None:
-    """Move the sum of the features' rows in the direction wished for."""
-    size = total(times(wish, wish))
+def push_features(trainer: Trainer, features: Features, gradient: Lanes) -> None:
+    """Move the sum of the features' rows along a gradient."""
+    size = dot(gradient, gradient)
     for feature in range(features.count):
-        _step(pupil, features.rows[feature], wish, size, rate)
+        _step(trainer, features.rows[feature], gradient, size)
 
 
 @compiled
-def push_output(pupil: Pupil, sums: Lanes, row: int, error: float, rate: float) -> Lanes:
-    """Move an output by `error`, and return what that wishes of the sums."""
-    wish = times(where_positive(sums, load(pupil.brain.rows[row])), spread(error))
-    own_wish = times(where_positive(sums, sums), spread(error))
-    _step(pupil, row, own_wish, total(times(own_wish, own_wish)), rate)
-    return wish
+def push_output(trainer: Trainer, sums: Lanes, row: int, error: float) -> Lanes:
+    """Move an output toward `error` more, and return the gradient for the sums."""
+    gradient = times(where_positive(sums, load(trainer.brain.rows[row])), spread(error))
+    own = times(where_positive(sums, sums), spread(error))
+    _step(trainer, row, own, dot(own, own))
+    return gradient
 
 
 @inlined
-def teach_chance(pupil: Pupil, sums: Lanes, row: int, happened: bool, rate: float) -> Lanes:
-    return push_output(pupil, sums, row, happened - logistic(output(pupil.brain, sums, row)), rate)
+def teach_chance(trainer: Trainer, sums: Lanes, row: int, happened: bool) -> Lanes:
+    return push_output(trainer, sums, row, happened - logistic(output(trainer.brain, sums, row)))
 
 
 @inlined
-def teach_amount(pupil: Pupil, sums: Lanes, row: int, amount: float, rate: float) -> Lanes:
-    return push_output(pupil, sums, row, amount - output(pupil.brain, sums, row), rate)
+def teach_amount(trainer: Trainer, sums: Lanes, row: int, amount: float, weight: float) -> Lanes:
+    return push_output(trainer, sums, row, weight * (amount - output(trainer.brain, sums, row)))

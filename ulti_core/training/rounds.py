@@ -1,38 +1,45 @@
-"""The fit, round by round, until a round gains nothing. The same seed gives the same model."""
+"""The fit, round by round. The same seed gives the same model.
+
+The trainer's weights chase the best answer to the model, and the model follows them slowly. So self-play settles
+where a model that jumped to its last answer would go round in circles.
+"""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import count
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ulti_core.analysis.selfplay import derive_seed
-from ulti_core.bots import model
-from ulti_core.bots.brain import ROWS
+from ulti_core.bots.network import model
+from ulti_core.bots.network.lanes import WIDTH
+from ulti_core.bots.network.layout import ROWS
+from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
 from ulti_core.rules.library import extend, shipped
 from ulti_core.solver.values import Solver
-from ulti_core.training.descent import Pupil
-from ulti_core.training.school import spar, study_auctions, study_cards
+from ulti_core.training.descent import Trainer
+from ulti_core.training.practice import BIDS, CALLS, CARDS, practise, spar
 
-_TERMS = 10  # times in a round that the pupil becomes the teacher
-_CLASSES = 20  # rule sets in a term
-_FIRST_RATE, _RATE_DECAY = 0.6, 0.7
-_MEMORY = 0.5  # how much of its past gradients a row keeps from term to term
+ROUNDS = {90: 15, 120: 4}  # of the shipped models, by card points
+_RULE_SETS = 40  # in a step
+_SHARES = {BIDS: 1.0, CALLS: 1.9, CARDS: 1.3}  # of the deals
+_FIRST_RATE, _LAST_RATE = 0.35, 0.02
+_MEMORY = 0.97  # how much of its past gradients a row keeps from step to step
+_SLOWEST_PULL = 0.03  # how far the model moves toward the trainer in a step
 _TARIFF = ("parti", "40-100", "20-100", "ulti", "negyasz", "durchmars", "betli", "schneider", "schwarz")
 
 
 @dataclass(frozen=True)
 class Course:
     card_points: int
-    seed: int = 0
-    deals: int = 1_200_000  # a round, for the auction; card play gets a fifth as many
-    sparring_deals: int = 50_000
-    solver_share: float = 0.15
+    seed: int
+    rounds: int
+    steps: int = 50  # in a round; after each, the model moves
+    deals: int = 12_000  # in a step
+    sparring_deals: int = 20_000
 
 
 class Round(NamedTuple):
@@ -44,10 +51,12 @@ class Round(NamedTuple):
 
 def _rule_sets(card_points: int, random: Random) -> Iterator[RuleSet]:
     """Mostly the shipped sets, and some with other tariffs and customs, so that the model follows house rules."""
-    names = ["ulti120"] if card_points == 120 else [*["rablo"] * 5, "basic", "basic-expert", "ultiarena", "ultiarena"]
+    names = (
+        ["ulti120"] if card_points == 120 else [*["rablo"] * 12, *["ultiarena"] * 3, "basic", "basic", "basic-expert"]
+    )
     while True:
         rules = shipped(random.choice(names))
-        if random.random() < 0.75:
+        if random.random() < 0.85:
             yield rules
             continue
         values = rules.tables()["values"]
@@ -73,39 +82,28 @@ def _rule_sets(card_points: int, random: Random) -> Iterator[RuleSet]:
 
 
 def fit(course: Course) -> Iterator[Round]:
-    """Yield each round. The last is the first whose gain, and the one before, cannot be told from zero."""
-    pupil, solver, brains = Pupil.new(), Solver.new(), model.new_brains(2)
-    learned = np.frombuffer(pupil, np.float32)[:-ROWS].reshape(ROWS, -1)  # type: ignore[call-overload]
-    previous = np.zeros_like(learned)
-    rule_sets, idle_rounds = _rule_sets(course.card_points, Random(course.seed)), 0
-    deals = course.deals // _TERMS // _CLASSES
-    main_rules = shipped("ulti120" if course.card_points == 120 else "rablo")
+    trainer, solver, brains = Trainer.new(), Solver.new(), model.new_brains(2)
+    trained = np.frombuffer(trainer, np.float32, ROWS * WIDTH).reshape(ROWS, WIDTH)  # type: ignore[call-overload]
+    weights, squares = np.zeros_like(trained), np.asarray(trainer.squares)
+    rule_sets, last_step = _rule_sets(course.card_points, Random(course.seed)), course.rounds * course.steps
 
-    def auctions(classes: list[tuple[RuleSet, int]], rate: float) -> None:
-        for rules, seed in classes:
-            study_auctions(rules.kernel, brains, pupil, seed, deals, rate)
+    def study(subject: int, lessons: list[tuple[RuleSet, int]]) -> None:
+        deals = round(course.deals * _SHARES[subject] / _RULE_SETS)
+        for rules, seed in lessons:
+            practise(rules.kernel, brains, trainer, solver, subject, derive_seed(seed, subject), deals)
 
-    def cards(classes: list[tuple[RuleSet, int]], rate: float) -> None:
-        for rules, seed in classes:
-            study_cards(rules.kernel, brains, pupil, solver, seed + 1, deals // 5, rate, course.solver_share)
-
-    # The two studies touch different rows, so they can run side by side and still repeat exactly.
-    with ThreadPoolExecutor(2) as pool:
-        for number in count(1):
-            for term in range(_TERMS):
-                rate = _FIRST_RATE * _RATE_DECAY ** (number - 1 + term / _TERMS)
-                classes = [(next(rule_sets), derive_seed(course.seed, number, term, each)) for each in range(_CLASSES)]
-                model.set_weights(brains, 0, learned)
-                for study in [pool.submit(study, classes, rate) for study in (auctions, cards)]:
-                    study.result()
-                squares = np.asarray(pupil.squares)
-                squares[squares > 1] = np.maximum(1, _MEMORY * squares[squares > 1])
-            model.set_weights(brains, 0, previous)
-            gains, previous = np.zeros(course.sparring_deals), model.from_bytes(*model.to_bytes(learned))
-            model.set_weights(brains, 1, previous)
-            spar(main_rules.kernel, brains, derive_seed(course.seed, number), gains)
-            gain, margin = float(gains.mean()), float(1.96 * gains.std() / len(gains) ** 0.5)
-            yield Round(number, gain, margin, learned.copy())
-            idle_rounds = idle_rounds + 1 if gain < margin else 0
-            if idle_rounds == 2:
-                return
+    with ThreadPoolExecutor(len(_SHARES)) as pool:
+        for step in range(1, last_step + 1):
+            trainer.rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * step / last_step
+            lessons = [(next(rule_sets), derive_seed(course.seed, step, each)) for each in range(_RULE_SETS)]
+            list(pool.map(study, _SHARES, [lessons] * len(_SHARES)))
+            squares[squares > 1] = np.maximum(1, _MEMORY * squares[squares > 1])
+            weights += np.float32(max(_SLOWEST_PULL, 8 / (step + 7))) * (trained - weights)
+            model.set_weights(brains, 0, weights)
+            if step % course.steps == 0:
+                gains = np.zeros(course.sparring_deals)
+                main_rules = shipped("ulti120" if course.card_points == 120 else "rablo")
+                spar(main_rules.kernel, brains, derive_seed(course.seed, step), gains)
+                model.set_weights(brains, 1, weights)
+                margin = 1.96 * gains.std() / len(gains) ** 0.5
+                yield Round(step // course.steps, float(gains.mean()), float(margin), weights.copy())

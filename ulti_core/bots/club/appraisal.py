@@ -1,25 +1,32 @@
-"""What ten cards are worth under each contract."""
+"""What ten cards are worth under a contract that stands: each part's chances, priced by the tariff."""
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from ulti_core.bots.brain import HAND_NETS, HAND_ROWS, Brain, Features, begin, note, output, summed
-from ulti_core.bots.club.stakes import CHANCES, chances, unit_worth
-from ulti_core.bots.club.traits import EVERY_TRICK, note_bidders, note_holdings, note_talon
-from ulti_core.bots.lanes import Row, load, store
-from ulti_core.kernel.announcements import marriages_in
-from ulti_core.kernel.cards import ACES, SEVENS, TENS, has, holding, suit_cards
-from ulti_core.kernel.codes import BID_PARTS, NONE, PARTS, Part, SilentParti
-from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
+from ulti_core.bots.club.facts import EVERY_TRICK, impossible_parts, known_talon, losers_of, trumps_of
+from ulti_core.bots.club.traits import (
+    Auction,
+    auction_of,
+    bid_hearts,
+    note_auction,
+    note_contract,
+    note_doubling_rules,
+    note_holdings,
+    note_playing_rules,
+    note_talon,
+)
+from ulti_core.bots.network.brain import Brain, Features, begin, logistic, note, output, row_of, summed
+from ulti_core.bots.network.lanes import Lanes, PackedRow, load, plus, store
+from ulti_core.bots.network.layout import Chances
+from ulti_core.kernel.cards import ACES, HEARTS, TENS, has, holding, next_seat
+from ulti_core.kernel.codes import NONE, Part
+from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.judging import bonuses_beside
-from ulti_core.kernel.native import count, local, lowest
-from ulti_core.kernel.payment import BIGGER_PARTIS, concession
-from ulti_core.kernel.state import Contract, Rules
+from ulti_core.kernel.native import count, local, lowest, pick
+from ulti_core.kernel.payment import concession, loss
+from ulti_core.kernel.state import Board, Contract, Rules, Seat
 
-COMPANIES = 4  # a part alone, with others, with a durchmars, or in an open game
-SILENT_OUTPUTS = BID_PARTS * COMPANIES * CHANCES  # then, for each bonus, how often it is won less lost
-LOST_SEVEN = SILENT_OUTPUTS + PARTS
-HAND_OUTPUTS = LOST_SEVEN + 1
-_HOPELESS = 0.1
+_HOPELESS, _DOUBTFUL = 0.15, 0.5  # chances
+_TOO_MANY_LOSERS = 6  # for every trick
 
 
 class Prospect(NamedTuple):
@@ -29,116 +36,109 @@ class Prospect(NamedTuple):
     trump: int
     talon: int  # 0 if unseen
     will_exchange: bool  # the declarer takes the talon after the auction
-    seat: int
-    rivals: tuple[int, int]
 
 
 class Appraisal(Struct):
-    sums: Row
-    net: int
-    impossible: int  # parts
-    hopeless: int  # those, and the parts found to be all but impossible
+    sums: PackedRow
+    first_row: int
+    over_rank: int
     win_factor: int
-    known: int  # which of `units` have been worked out
-    units: Annotated[Floats, float, PARTS * COMPANIES]
-    bonuses: Annotated[Floats, float, PARTS + 1]  # the silent outputs
+    # Sets of parts. The last two grow as contracts are priced.
+    sure: int
+    impossible: int
+    hopeless: int
+    doubtful: int
 
 
-@compiled
-def hand_features(rules: Rules, prospect: Prospect, features: Features) -> None:
-    hand, trump = prospect.hand, prospect.trump
-    begin(features, HAND_NETS + HAND_ROWS * (trump == NONE), HAND_OUTPUTS)
-    note_holdings(features, hand, trump)
-    note_talon(features, hand, trump, prospect.talon)
-    note_bidders(features, prospect.rivals, trump)
-    trumps = 0 if trump == NONE else suit_cards(trump)
+@inlined
+def prospect_features(rules: Rules, board: Board, auction: Auction, prospect: Prospect, features: Features) -> None:
+    hand, trump, talon, will_exchange = prospect
+    trumps, after = trumps_of(trump), next_seat(auction.seat)
+    begin(features, Chances.copies, trump == NONE)
+    note_holdings(features, Chances.holding, hand, trump)
+    note_talon(features, Chances.talon_card, hand, trump, talon)
     voids = (holding(hand, 0) == 0) + (holding(hand, 1) == 0) + (holding(hand, 2) == 0) + (holding(hand, 3) == 0)
-    note(features, count(hand & trumps) + 9 * count(hand & ACES & ~trumps) + 45 * min(voids, 2), 135)
-    talon_state = 0 if prospect.talon else 1 + prospect.will_exchange
-    note(
-        features,
-        talon_state + 3 * (prospect.seat if rules.forehand_leads else 0) + 9 * rules.talon_points,
-        27,
-    )
-    note(features, rules.must_beat + 2 * rules.marriage_needs_trick + 4 * rules.kontra_binds, 12)
+    note(features, Chances.shape, count(hand & trumps), count(hand & ACES & ~trumps), voids)
+    losers, trumps_out = losers_of(hand, talon, trump)
+    note(features, Chances.losers, losers, trumps_out)
+    rival_hearts = bid_hearts(rules, board, after) | bid_hearts(rules, board, next_seat(after))
+    note(features, Chances.hearts, rival_hearts, trump == HEARTS, count(holding(hand, HEARTS)))
+    note(features, Chances.talon_state, pick(talon != 0, 0, 1 + will_exchange), auction.seat)
+    note_auction(features, Chances.rival, Chances.own_bids, auction, trump == HEARTS)
+    note_doubling_rules(features, Chances.doubling_rules, rules)
+    note_playing_rules(features, Chances.playing_rules, rules)
 
 
 @inlined
-def company(terms: Contract, part: int) -> int:
-    others = terms.parts & ~(1 << part | 1 << Part.PARTI)
-    return 3 if terms.face_up else 2 if others & EVERY_TRICK else int(others != 0)
+def contract_features(rules: Rules, contract: int, over_rank: int, features: Features) -> None:
+    note_contract(features, (Chances.contract, Chances.height, Chances.contract_by_custom), rules, contract, over_rank)
 
 
 @inlined
-def part_row(terms: Contract, part: int) -> int:
-    return (part * COMPANIES + company(terms, part)) * CHANCES
+def win_factor_of(rules: Rules, prospect: Prospect) -> int:
+    return 1 + (rules.hand_game & (prospect.talon == 0) & (not prospect.will_exchange))
 
 
 @inlined
-def impossible_parts(hand: int, trump: int, talon: int) -> int:
-    trumps = 0 if trump == NONE else suit_cards(trump)
-    forties, twenties = marriages_in(hand, trumps)
-    return (
-        (hand & trumps & SEVENS == 0) << Part.ULTI
-        | (forties == 0) << Part.HUNDRED_40
-        | (twenties == 0) << Part.HUNDRED_20
-        | (talon & ACES != 0) << Part.FOUR_ACES
-        | (talon & TENS != 0) << Part.FOUR_TENS
-    )
+def ruled_out(prospect: Prospect) -> int:
+    return pick(prospect.will_exchange, 0, impossible_parts(prospect.hand, prospect.trump, prospect.talon))
 
 
 @compiled
-def appraise(rules: Rules, brain: Brain, prospect: Prospect, appraisal: Appraisal) -> None:
-    features = local(Features)
-    hand_features(rules, prospect, features)
+def appraise(
+    rules: Rules, brain: Brain, board: Board, auction: Auction, prospect: Prospect, appraisal: Appraisal
+) -> None:
+    features, hand = local(Features), prospect.hand
+    prospect_features(rules, board, auction, prospect, features)
     store(appraisal.sums, summed(brain, features))
-    appraisal.net, appraisal.known = features.outputs, 0
-    appraisal.impossible = (
-        0 if prospect.will_exchange else impossible_parts(prospect.hand, prospect.trump, prospect.talon)
+    appraisal.first_row, appraisal.over_rank = features.first_row, auction.rank
+    appraisal.win_factor, appraisal.impossible = win_factor_of(rules, prospect), ruled_out(prospect)
+    losers, trumps_out = losers_of(hand, prospect.talon, prospect.trump)
+    appraisal.sure = pick(losers + trumps_out == 0 and not rules.forehand_leads, EVERY_TRICK, 0)
+    appraisal.hopeless = appraisal.doubtful = (
+        appraisal.impossible
+        | pick(losers >= _TOO_MANY_LOSERS + 2 * prospect.will_exchange, EVERY_TRICK, 0)
+        | (count(hand & ACES) < 2) << Part.FOUR_ACES
+        | (count(hand & TENS) < 2) << Part.FOUR_TENS
     )
-    appraisal.hopeless = appraisal.impossible
-    outputs = 0 if prospect.trump == NONE else rules.silent_parts | 1 << PARTS
-    while outputs:
-        bonus = lowest(outputs)
-        outputs &= outputs - 1
-        appraisal.bonuses[bonus] = output(brain, load(appraisal.sums), appraisal.net + SILENT_OUTPUTS + bonus)
-    appraisal.win_factor = 2 if rules.hand_game and not prospect.talon and not prospect.will_exchange else 1
 
 
 @inlined
-def _unit(rules: Rules, brain: Brain, appraisal: Appraisal, terms: Contract, part: int) -> float:
-    slot = part * COMPANIES + company(terms, part)
-    if not has(appraisal.known, slot):
-        made, raised_if_made, raised_if_lost = chances(brain, load(appraisal.sums), appraisal.net + slot * CHANCES)
-        likely = 0.0 if has(appraisal.impossible, part) else made, raised_if_made, raised_if_lost
-        appraisal.units[slot] = unit_worth(rules, part, 0, likely, appraisal.win_factor)
-        appraisal.known |= 1 << slot
-        appraisal.hopeless |= (made < _HOPELESS and part != Part.PARTI) << part
-    return appraisal.units[slot]
+def bonus_unit(rules: Rules, terms: Contract) -> float:
+    """The scale of what silent bonuses add to a contract."""
+    offered, most = bonuses_beside(rules, terms), 0
+    while offered:
+        most = max(most, rules.silent[lowest(offered)])
+        offered &= offered - 1
+    return float(most * terms.factor)
 
 
 @inlined
-def _bonus(rules: Rules, appraisal: Appraisal, terms: Contract, part: int) -> float:
-    value = rules.silent[part] * terms.factor * appraisal.win_factor
-    if has(BIGGER_PARTIS, part) and rules.silent_parti != SilentParti.KEEP:
-        value -= terms.values[Part.PARTI]
-    lost_seven = rules.failed_silent_ulti * terms.factor * appraisal.bonuses[PARTS] * (part == Part.ULTI)
-    return value * appraisal.bonuses[part] + lost_seven
+def sums_under(rules: Rules, brain: Brain, appraisal: Appraisal, contract: int, features: Features) -> Lanes:
+    features.first_row, features.count = appraisal.first_row, 0
+    contract_features(rules, contract, appraisal.over_rank, features)
+    return plus(load(appraisal.sums), summed(brain, features))
 
 
-@compiled
+@inlined
 def worth_of_play(rules: Rules, brain: Brain, appraisal: Appraisal, contract: int) -> float:
-    """The expected payment from each defender."""
-    terms = rules.contracts[contract]
-    worth, parts = 0.0, terms.parts
+    """The declarer's expected score."""
+    terms, features = rules.contracts[contract], local(Features)
+    sums, may_double = sums_under(rules, brain, appraisal, contract, features), rules.top_level > 0
+    worth, parts = bonus_unit(rules, terms) * output(brain, sums, row_of(features, Chances.bonuses)), terms.parts
     while parts:
-        worth += terms.values[lowest(parts)] * _unit(rules, brain, appraisal, terms, lowest(parts))
+        part = lowest(parts)
         parts &= parts - 1
-    bonuses = bonuses_beside(rules, terms)
-    while bonuses:
-        worth += _bonus(rules, appraisal, terms, lowest(bonuses))
-        bonuses &= bonuses - 1
-    return worth
+        made = logistic(output(brain, sums, row_of(features, Chances.made, part)))
+        made = 1.0 if has(appraisal.sure, part) else made * (not has(appraisal.impossible, part))
+        if_made = max(output(brain, sums, row_of(features, Chances.raise_if_made, part)), 0.0) * may_double
+        if_lost = max(output(brain, sums, row_of(features, Chances.raise_if_lost, part)), 0.0) * may_double
+        plain, doubled = loss(rules, part, 1, 1), loss(rules, part, 1, 2)
+        cost = plain + (doubled - plain) * if_lost
+        worth += terms.values[part] * (made * appraisal.win_factor * (1 + if_made) - (1 - made) * cost)
+        appraisal.hopeless |= ((made < _HOPELESS) & (part != Part.PARTI)) << part
+        appraisal.doubtful |= (made < _DOUBTFUL) << part
+    return 2 * worth
 
 
 @inlined
@@ -146,6 +146,21 @@ def worth_of_conceding(rules: Rules, contract: int) -> float:
     terms = rules.contracts[contract]
     worth, parts = 0.0, terms.parts
     while parts:
-        worth -= concession(rules, terms, lowest(parts), 1)[0]
+        worth -= 2 * concession(rules, terms, lowest(parts), 1)[0]
         parts &= parts - 1
     return worth
+
+
+@inlined
+def own_prospect(rules: Rules, board: Board, seat: Seat, trump: int) -> Prospect:
+    """That of the seat which made the standing bid."""
+    talon = known_talon(board, seat)
+    return Prospect(seat.hand, trump, talon, rules.one_round and not talon and board.call_took_talon[seat.number] == 1)
+
+
+@compiled
+def worth_of_standing(rules: Rules, brain: Brain, board: Board, prospect: Prospect) -> float:
+    """What its bidder expects from playing the standing contract."""
+    appraisal = local(Appraisal)
+    appraise(rules, brain, board, auction_of(rules, board, board.declarer), prospect, appraisal)
+    return worth_of_play(rules, brain, appraisal, board.contract)

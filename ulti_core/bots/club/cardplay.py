@@ -4,20 +4,24 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ulti_core.bots.brain import CARD_NETS, CARD_ROWS, Brain, Features, begin, note, output, summed
-from ulti_core.bots.club.traits import EVERY_TRICK, contract_kind, known_talon
-from ulti_core.bots.lanes import plus
+from ulti_core.bots.club.facts import EVERY_TRICK, cannot_lose_a_trick, known_talon, masters_of
+from ulti_core.bots.club.traits import KIND_OF_PARTS, bid_hearts, may_hold_discard
+from ulti_core.bots.network.brain import Brain, Features, begin, note, output, row_of, taken
+from ulti_core.bots.network.lanes import plus
+from ulti_core.bots.network.layout import Cards
 from ulti_core.kernel.cards import (
     ABOVE,
     ACES,
     COUNTERS,
     DECK,
+    HEARTS,
     HEIGHT,
     KINGS,
     OVERS,
     SEVENS,
     TENS,
     card_points,
+    either,
     has,
     holding,
     next_seat,
@@ -96,21 +100,38 @@ def _claimed(board: Board, seat: int) -> int:
 
 
 @inlined
+def _barred(board: Board, seat: Seat, other: int) -> int:
+    return board.lacks[other] | pick(may_hold_discard(board, seat, other), 0, seat.discarded)
+
+
+@inlined
 def outlook_of(board: Board, seat: Seat) -> Outlook:
     after = next_seat(seat.number)
     before = next_seat(after)
-    unseen = DECK & ~(seat.hand | board.played | known_talon(board, seat.number, seat.discarded))
-    may_after = board.shown[after] or unseen & ~board.lacks[after] & ~_claimed(board, before)
-    may_before = board.shown[before] or unseen & ~board.lacks[before] & ~_claimed(board, after)
+    unseen = DECK & ~(seat.hand | board.played | known_talon(board, seat))
+    may_after = either(board.shown[after], unseen & ~_barred(board, seat, after) & ~_claimed(board, before))
+    may_before = either(board.shown[before], unseen & ~_barred(board, seat, before) & ~_claimed(board, after))
     role = 0 if board.declarer == NONE else (seat.number - board.declarer) % 3
     winning = beaters(board.best, board.trumps, board.order) if board.trick else DECK
     return Outlook(game_of(board), seat.hand, may_after | may_before, may_after, may_before, role, winning)
+
+
+@compiled
+def _sure_leads(board: Board, seat: Seat, legal: int) -> int:
+    """With every trick in hand: draw the trumps, and run each suit from the top."""
+    gone = board.played | known_talon(board, seat)
+    if not cannot_lose_a_trick(seat.hand, gone, board.trump):
+        return legal
+    trumps_are_out = board.trumps & ~(seat.hand | gone) != 0
+    return either(legal & masters_of(seat.hand, gone, board.trump) & pick(trumps_are_out, board.trumps, DECK), legal)
 
 
 @inlined
 def choices(rules: Rules, board: Board, seat: Seat) -> int:
     """The legal cards, less those that are as good as the next one up."""
     legal = legal_cards(rules, board, seat)
+    if board.parts & EVERY_TRICK and not board.trick and seat.number == board.declarer:
+        legal = _sure_leads(board, seat, legal)
     if legal & legal - 1 == 0 or board.trump == NONE:
         return legal
     gone = board.played ^ board.trick
@@ -122,15 +143,15 @@ def choices(rules: Rules, board: Board, seat: Seat) -> int:
 
 
 @inlined
-def _tens(points: int, most: int) -> int:
-    return min(max((points + 9) // 10, 0), most)
+def _tens(points: int) -> int:
+    return (points + 9) // 10
 
 
 @inlined
 def _note_points(rules: Rules, board: Board, seat: Seat, features: Features) -> None:
     """How far the declarer is from the goal, and either side from a silent 100."""
     declarer = max(board.declarer, 0)
-    talon = known_talon(board, seat.number, seat.discarded)
+    talon = known_talon(board, seat)
     ours = card_points(board.won[declarer], rules.full_count) + talon_shares(rules, talon)[0]
     gone = board.won[0] | board.won[1] | board.won[2] | talon
     left = card_points(DECK ^ gone, rules.full_count) + 10 * (not rules.full_count)
@@ -140,57 +161,61 @@ def _note_points(rules: Rules, board: Board, seat: Seat, features: Features) -> 
     needed = (theirs + their_marriages + left - ours - our_marriages) // 2 + 1
     if has(board.parts, Part.HUNDRED_40) or has(board.parts, Part.HUNDRED_20):
         needed = (POINTS_WITH_40 if has(board.parts, Part.HUNDRED_40) else POINTS_WITH_20) - ours
-    note(features, _tens(needed, 7) + 8 * _tens(left - needed + 1, 6), 56)
+    note(features, Cards.goal, _tens(needed), _tens(left - needed + 1))
     big = 90 if rules.full_count else 100
     our_slack, their_slack = ours + our_marriages + left - big, theirs + their_marriages + left - big
-    note(features, _tens(our_slack + 1, 5) + 6 * _tens(their_slack + 1, 5), 36)
+    note(features, Cards.hundreds, _tens(our_slack + 1), _tens(their_slack + 1))
 
 
-@compiled
+@inlined
+def _pattern(board: Board, outlook: Outlook, suit: int) -> int:
+    live, own = holding(outlook.hand | outlook.unseen, suit), holding(outlook.hand, suit)
+    return int(_FROM_BOTTOM[live, own] if has(board.parts, Part.BETLI) else _FROM_TOP[live, own])
+
+
+@inlined
 def situation_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook, features: Features) -> None:
     game, hand, unseen, after, before, role, winning = outlook
-    trumps, place = board.trumps, count(board.trick)
-    begin(features, CARD_NETS + CARD_ROWS * (4 * game + 2 * (role > 0) + (place > 0)), 1)
-    note(features, board.plays // 3 + 10 * (place == 2) + 20 * (role == 2), 40)
-    doubled = board.levels[Part.PARTI][0] | board.levels[Part.PARTI][1] != 0
-    note(features, contract_kind(board.parts) % 12 + 12 * doubled + 24 * (board.shown[board.declarer] != 0), 48)
-    note(features, min(count(hand & trumps), 6) + 7 * min(count(unseen & trumps), 6), 49)
-    seven = 1 if hand & trumps & SEVENS else 2 if unseen & trumps & SEVENS else 0
+    trumps, place, next_one = board.trumps, count(board.trick), next_seat(seat.number)
+    begin(features, Cards.copies, game, role > 0, place > 0)
+    note(features, Cards.moment, board.plays // 3, place == 2, role == 2)
+    parti, ulti = board.levels[Part.PARTI], board.levels[Part.ULTI]
+    is_open = board.shown[board.declarer] != 0
+    note(features, Cards.contract, KIND_OF_PARTS[board.parts] % 12, is_open, parti[0] | parti[1] | parti[2])
+    doublers = board.doublers
     note(
         features,
-        (after & trumps != 0)
-        + 2 * (before & trumps != 0)
-        + 4 * (role == 2)
-        + 8 * seven
-        + 24 * (rules.silent[Part.ULTI] > 0),
-        48,
+        Cards.doublers,
+        max(ulti[0], ulti[1], ulti[2]),
+        has(doublers, next_one),
+        has(doublers, next_seat(next_one)),
+        role,
     )
-    note(
-        features,
-        _FROM_TOP[holding(hand | unseen, board.trump), holding(hand, board.trump)] if trumps else 0,
-        128,
-    )
+    note(features, Cards.trumps, count(hand & trumps), count(unseen & trumps))
+    seven, silent_ulti = _whose(trumps & SEVENS, hand, unseen), rules.silent[Part.ULTI]
+    note(features, Cards.trump_holders, after & trumps != 0, before & trumps != 0, role == 2, seven, silent_ulti)
     masters = above_all(hand, unseen) & ~trumps
-    others = hand & at_or_above(unseen) if has(board.parts, Part.BETLI) else hand & ~trumps & ~masters
-    note(features, min(count(masters), 4) + 5 * min(count(others), 6) + 35 * rules.must_beat, 70)
+    others = pick(has(board.parts, Part.BETLI), hand & at_or_above(unseen), hand & ~trumps & ~masters)
+    note(features, Cards.masters, count(masters), count(others), rules.must_beat)
     if trumps:
+        note(features, Cards.trump_pattern, _pattern(board, outlook, board.trump))
         _note_points(rules, board, seat, features)
-    if place:
-        leader_role = (board.best_seat - board.declarer) % 3
-        threat = 0
-        if place == 1:
-            threat = 1 + (after & same_suit(board.led) != 0) + 2 * (after & winning & same_suit(board.led) != 0)
-            threat += 4 * (after & winning & trumps != 0)
-        note(features, threat + 9 * leader_role + 27 * min(count(board.trick & COUNTERS), 2), 81)
-        followers = count(unseen & same_suit(board.led))
-        note(
-            features,
-            min(followers, 5)
-            + 6 * has(trumps, board.led)
-            + 12 * has(trumps, board.best)
-            + 24 * (hand & same_suit(board.led) == 0),
-            48,
-        )
+    if place == 0:
+        for suit in range(4):
+            note(features, Cards.side_pattern, pick(suit == board.trump, 0, _pattern(board, outlook, suit)))
+        return
+    led = same_suit(board.led)
+    threat = 1 + (after & led != 0) + 2 * (after & winning & led != 0) + 4 * (after & winning & trumps != 0)
+    note(
+        features,
+        Cards.threat,
+        threat * (place == 1),
+        (board.best_seat - board.declarer) % 3,
+        count(board.trick & COUNTERS),
+    )
+    note(
+        features, Cards.led_suit, count(unseen & led), has(trumps, board.led), has(trumps, board.best), hand & led == 0
+    )
 
 
 @inlined
@@ -205,38 +230,39 @@ def _whose(card: int, hand: int, unseen: int) -> int:
 
 
 @inlined
-def card_features(board: Board, seat: Seat, outlook: Outlook, card: int, features: Features) -> None:
+def card_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook, card: int, features: Features) -> None:
     """Features that go on from those of the situation."""
     _, hand, unseen, after, before, role, winning = outlook
-    suit, above = same_suit(card), ABOVE[board.order, card]
-    is_trump, counts = has(board.trumps, card), has(COUNTERS, card)
-    higher, lower = count(unseen & above), count(unseen & suit & ~above)
-    note(features, HEIGHT[board.order, card] + 8 * is_trump + 16 * has(winning, card), 32)
-    note(features, min(higher, 4) + 5 * min(lower, 4) + 25 * is_trump + 50 * counts, 100)
+    suit, above, trumps = same_suit(card), ABOVE[board.order, card], board.trumps
+    is_trump, counts, next_one = has(trumps, card), has(COUNTERS, card), next_seat(seat.number)
+    last_one, marriage = next_seat(next_one), suit & (KINGS | OVERS)
+    note(features, Cards.card, HEIGHT[board.order, card], is_trump, has(winning, card))
+    note(features, Cards.rivals, count(unseen & above), count(unseen & suit & ~above), is_trump, counts)
+    note(features, Cards.neighbours, count(hand & above), count(hand & suit & ~above) - 1, count(unseen & suit))
+    note(features, Cards.pattern, _pattern(board, outlook, card >> 3), is_trump)
     note(
         features,
-        min(count(hand & above), 3) + 4 * min(count(hand & suit & ~above) - 1, 3) + 16 * min(higher + lower, 6),
-        112,
+        Cards.reach,
+        _reach(after, suit, above, trumps),
+        _reach(before, suit, above, trumps),
+        role == 2,
+        is_trump,
     )
-    live, own = holding(hand | unseen, card >> 3), holding(hand, card >> 3)
-    note(
-        features,
-        (_FROM_BOTTOM[live, own] if has(board.parts, Part.BETLI) else _FROM_TOP[live, own]) + 128 * is_trump,
-        256,
+    twenties = (board.twenties[next_one] > 0) + 2 * (board.twenties[last_one] > 0)
+    twenties *= (unseen & marriage == marriage) & (not is_trump)
+    note(features, Cards.tops, _whose(suit & ACES, hand, unseen), _whose(suit & TENS, hand, unseen), counts, twenties)
+    spent = (
+        count(board.spent[next_one] & suit),
+        count(board.spent[last_one] & suit),
+        count(board.spent[seat.number] & suit),
     )
-    reach = _reach(after, suit, above, board.trumps) + 6 * _reach(before, suit, above, board.trumps)
-    note(features, reach + 36 * (role == 2) + 72 * is_trump, 144)
-    tops = _whose(suit & ACES, hand, unseen) + 3 * _whose(suit & TENS, hand, unseen)
-    next_one = next_seat(seat.number)
-    twenties = unseen & suit & (KINGS | OVERS) == suit & (KINGS | OVERS) and not is_trump
-    announced = twenties * ((board.twenties[next_one] > 0) + 2 * (board.twenties[next_seat(next_one)] > 0))
-    note(features, tops + 9 * counts + 18 * announced, 72)
-    spent = min(count(board.spent[next_one] & suit), 2) + 3 * min(count(board.spent[next_seat(next_one)] & suit), 2)
-    note(
-        features,
-        spent + 9 * min(count(board.spent[seat.number] & suit), 2) + 27 * (role == 2) + 54 * is_trump,
-        108,
+    note(features, Cards.spent, spent[0], spent[1], spent[2], role == 2, is_trump)
+    is_hearts = card >> 3 == HEARTS
+    next_bid_it, last_bid_it = (
+        is_hearts & bid_hearts(rules, board, next_one),
+        is_hearts & bid_hearts(rules, board, last_one),
     )
+    note(features, Cards.auction, next_bid_it, last_bid_it, count(seat.discarded & unseen & suit), role)
     if board.declarer != NONE and board.shown[board.declarer] and role:
         _note_open_suit(board, outlook, card, features)
 
@@ -252,10 +278,9 @@ def _note_open_suit(board: Board, outlook: Outlook, card: int, features: Feature
     over_them, own = partners, count(outlook.hand & suit)
     for rank in range(8):
         over_them &= pick(has(theirs, (card & 24) + rank), ABOVE[board.order, (card & 24) + rank], DECK)
-    lengths = min(count(theirs & ~above), 3) + 4 * min(count(theirs & above), 2) + 12 * min(count(partners), 3)
-    note(features, lengths + 48 * min(count(over_them), 2), 144)
+    note(features, Cards.open_suit, count(theirs & ~above), count(theirs & above), count(partners), count(over_them))
     live = holding(theirs | partners | outlook.hand, card >> 3)
-    note(features, _FROM_BOTTOM[live, holding(theirs, card >> 3)] + 128 * (own > count(partners)), 256)
+    note(features, Cards.open_pattern, _FROM_BOTTOM[live, holding(theirs, card >> 3)], own > count(partners))
 
 
 class Appeal(Struct):
@@ -267,14 +292,13 @@ def rate_cards(rules: Rules, brain: Brain, board: Board, seat: Seat, cards: int,
     """Score some legal cards, as log-odds of being the one to play, and return the best."""
     features, outlook = local(Features), outlook_of(board, seat)
     situation_features(rules, board, seat, outlook, features)
-    situation, first_row = summed(brain, features), features.next_row
+    situation, appeal_row = taken(brain, features), row_of(features, Cards.appeal)
     best, most = NONE, -1e30
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        features.next_row, features.count = first_row, 0
-        card_features(board, seat, outlook, card, features)
-        appeal.by_card[card] = output(brain, plus(situation, summed(brain, features)), features.outputs)
+        card_features(rules, board, seat, outlook, card, features)
+        appeal.by_card[card] = output(brain, plus(situation, taken(brain, features)), appeal_row)
         best = pick(appeal.by_card[card] > most, card, best)
         most = max(most, appeal.by_card[card])
     return best

@@ -1,94 +1,119 @@
-"""Which two cards to put down. An additive model proposes one pair for each aim; the appraisal chooses."""
+"""Which of the 66 discards deserve a closer look."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from ulti_core.bots.brain import DISCARD_NETS, DISCARD_ROWS, Brain, Features, begin
-from ulti_core.bots.club.traits import note_holdings, note_talon, talon_card
-from ulti_core.bots.lanes import PACKED_UNIT
-from ulti_core.kernel.cards import holding, married_kings, suit_cards
-from ulti_core.kernel.codes import NONE, Part
-from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
-from ulti_core.kernel.native import count, local, lowest
-from ulti_core.kernel.state import Rules
+from ulti_core.bots.club.traits import (
+    Auction,
+    custom_of,
+    likely_trumps,
+    note_auction,
+    note_kind,
+    note_talon,
+    note_unnamed_holdings,
+    role_of,
+    stake_of,
+    standing_value,
+)
+from ulti_core.bots.network.brain import Brain, Features, begin, note, output, row_of, summed
+from ulti_core.bots.network.lanes import Lanes, PackedRow, load, minus, plus, store
+from ulti_core.bots.network.layout import Discards
+from ulti_core.kernel.cards import DECK, holding, same_suit
+from ulti_core.kernel.codes import Phase
+from ulti_core.kernel.jit import Ints, Struct, compiled, inlined
+from ulti_core.kernel.native import count, local, lowest, pick
+from ulti_core.kernel.state import Board, Rules
 
-_PARTI_BESIDE_ULTI = 0.3
-_NEEDED_MARRIAGE = 5.0
+MOST_DISCARDS = 66
+_KEYS_A_UNIT = 1 << 12
+_TAKEN = -(1 << 62)
 
 
-class _Gains(Struct):
-    by_card: Annotated[Floats, float, 32]
+class Shortlist(Struct):
+    count: int
+    keys: Annotated[Ints, int, MOST_DISCARDS]  # a discard's merit, and below that its cards
+
+
+class _Changes(Struct):
+    by_card: Annotated[Sequence[PackedRow], PackedRow, 32]
 
 
 @inlined
-def _net(trump: int) -> int:
-    return DISCARD_NETS + DISCARD_ROWS * (trump == NONE)
+def main_suit_of(rules: Rules, board: Board, twelve: int) -> int:
+    return board.trump if rules.one_round and board.phase == Phase.DISCARD else likely_trumps(twelve)
+
+
+@inlined
+def setting_features(rules: Rules, board: Board, auction: Auction, features: Features) -> None:
+    begin(features, Discards.copies, stake_of(rules, board))
+    note_kind(features, Discards.standing, rules, board.contract)
+    note(features, Discards.standing_value, standing_value(rules, board), custom_of(rules))
+    note_auction(features, Discards.rival, Discards.own_bids, auction, False)
+
+
+@inlined
+def discard_features(twelve: int, discard: int, main_suit: int, features: Features) -> None:
+    note_unnamed_holdings(features, Discards.holding, twelve ^ discard, main_suit)
+    note_talon(features, Discards.talon_card, twelve ^ discard, main_suit, discard)
+
+
+@inlined
+def _kept(brain: Brain, features: Features, hand: int, suit: int, main_suit: int) -> Lanes:
+    return load(brain.rows[row_of(features, Discards.holding, role_of(suit, main_suit), holding(hand, suit))])
+
+
+@inlined
+def _put_down(brain: Brain, features: Features, hand: int, card: int, main_suit: int) -> Lanes:
+    role, left = role_of(card >> 3, main_suit), count(holding(hand, card >> 3))
+    return load(brain.rows[row_of(features, Discards.talon_card, card & 7, role, left)])
+
+
+@inlined
+def _list(shortlist: Shortlist, merit: float, discard: int) -> None:
+    shortlist.keys[shortlist.count] = int(merit * _KEYS_A_UNIT) << 32 | discard
+    shortlist.count += 1
 
 
 @compiled
-def discard_features(hand: int, trump: int, talon: int, features: Features) -> None:
-    """This model has no hidden layer: lane n of the summed rows is the log-odds of part n."""
-    begin(features, _net(trump), 0)
-    note_holdings(features, hand, trump)
-    note_talon(features, hand, trump, talon)
-
-
-@inlined
-def _merit(brain: Brain, row: int, aim: int) -> float:
-    lanes = brain.rows[row].lanes
-    return PACKED_UNIT * (lanes[aim] + _PARTI_BESIDE_ULTI * lanes[Part.PARTI] * (aim == Part.ULTI))
-
-
-@inlined
-def _suit_merit(brain: Brain, hand: int, trump: int, aim: int, suit: int) -> float:
-    merit = _merit(brain, _net(trump) + holding(hand, suit) + 256 * (suit == trump), aim)
-    return merit + _NEEDED_MARRIAGE * (aim == Part.HUNDRED_20 and married_kings(holding(hand, suit)) != 0)
-
-
-@inlined
-def _talon_merit(brain: Brain, hand: int, trump: int, aim: int, card: int) -> float:
-    return _merit(brain, _net(trump) + 512 + talon_card(hand, trump, card), aim)
-
-
-@compiled
-def best_discard(rules: Rules, brain: Brain, hand: int, trump: int, aim: int) -> int:
-    """The two of twelve cards whose going most helps one part."""
-    cards = hand & ~rules.barred_discards
-    if trump != NONE and count(cards & ~suit_cards(trump)) >= 2:
-        cards &= ~suit_cards(trump)
-    singles, best, most, seen = local(_Gains), 0, -1e9, 0
+def rate_discards(
+    rules: Rules, brain: Brain, board: Board, auction: Auction, twelve: int, shortlist: Shortlist
+) -> None:
+    """As `discard_features` would for each, but adding up what one card changes only once."""
+    features, changes, main_suit = local(Features), local(_Changes), main_suit_of(rules, board, twelve)
+    setting_features(rules, board, auction, features)
+    note_unnamed_holdings(features, Discards.holding, twelve, main_suit)
+    whole, merit = summed(brain, features), row_of(features, Discards.merit)
+    cards, seen, shortlist.count = twelve & ~rules.barred_discards, 0, 0
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        suit, rest = card >> 3, hand ^ 1 << card
-        before = _suit_merit(brain, hand, trump, aim, suit)
-        single = _suit_merit(brain, rest, trump, aim, suit) - before + _talon_merit(brain, rest, trump, aim, card)
-        singles.by_card[card], others = single, seen
+        suit, rest = card >> 3, twelve ^ 1 << card
+        other_suits = minus(whole, _kept(brain, features, twelve, suit, main_suit))
+        alone = plus(_kept(brain, features, rest, suit, main_suit), _put_down(brain, features, rest, card, main_suit))
+        alone = plus(other_suits, alone)
+        store(changes.by_card[card], minus(alone, whole))
+        others = seen & ~same_suit(card)
         while others:
-            other = lowest(others)
+            sums = plus(alone, load(changes.by_card[lowest(others)]))
+            _list(shortlist, output(brain, sums, merit), 1 << card | others & -others)
             others &= others - 1
-            gain = single + singles.by_card[other]
-            if other >> 3 == suit:
-                left = rest ^ 1 << other
-                gain = _suit_merit(brain, left, trump, aim, suit) - before
-                gain += _talon_merit(brain, left, trump, aim, card) + _talon_merit(brain, left, trump, aim, other)
-            if gain > most:
-                best, most = 1 << card | 1 << other, gain
+        others = seen & same_suit(card)
+        while others:
+            left = rest ^ others & -others
+            sums = plus(other_suits, _kept(brain, features, left, suit, main_suit))
+            sums = plus(sums, _put_down(brain, features, left, card, main_suit))
+            sums = plus(sums, _put_down(brain, features, left, lowest(others), main_suit))
+            _list(shortlist, output(brain, sums, merit), twelve ^ left)
+            others &= others - 1
         seen |= 1 << card
-    return best
 
 
 @inlined
-def aim_of(parts: int) -> int:
-    """The part of a contract that the discard should serve."""
-    for part in (
-        Part.BETLI,
-        Part.DURCHMARS,
-        Part.SCHWARZ,
-        Part.HUNDRED_20,
-        Part.HUNDRED_40,
-        Part.SCHNEIDER,
-        Part.ULTI,
-    ):
-        if parts >> part & 1:
-            return part
-    return Part.PARTI
+def next_discard(shortlist: Shortlist) -> tuple[int, float]:
+    """Take the best one that is left off the list, and give its merit. At the end its cards are 0."""
+    best = _TAKEN
+    for place in range(shortlist.count):
+        best = max(best, shortlist.keys[place])
+    for place in range(shortlist.count):
+        shortlist.keys[place] = pick(shortlist.keys[place] == best, _TAKEN, shortlist.keys[place])
+    return best & DECK, (best >> 32) / _KEYS_A_UNIT

@@ -1,98 +1,126 @@
 """Kontra and rekontra."""
 
-from ulti_core.bots.brain import KONTRA_NETS, KONTRA_ROWS, Brain, Features, begin, note, summed
-from ulti_core.bots.club.appraisal import impossible_parts
-from ulti_core.bots.club.stakes import CHANCES, chances, unit_worth
+from typing import Annotated
+
+from ulti_core.bots.club.appraisal import Appraisal, Prospect, appraise, sums_under
+from ulti_core.bots.club.facts import EVERY_TRICK, certainly_lost, known_talon, losers_of
+from ulti_core.bots.club.mixing import key_of, noise
 from ulti_core.bots.club.traits import (
-    CONTRACT_KINDS,
-    kind_on_board,
-    known_talon,
-    note_bidders,
+    auction_of,
+    bid_kind,
+    doubled_by,
+    note_auction,
+    note_contract,
+    note_discarded,
+    note_doubling_rules,
     note_holdings,
-    note_talon,
-    rivals_of,
+    note_playing_rules,
 )
-from ulti_core.kernel.cards import ACES, COUNTERS, KINGS, OVERS, SEVENS, has, same_suit
-from ulti_core.kernel.codes import BID_PARTS, NONE, Part
-from ulti_core.kernel.jit import compiled, inlined
-from ulti_core.kernel.native import count, local, lowest
+from ulti_core.bots.network.brain import Brain, Features, begin, note, output, row_of, summed
+from ulti_core.bots.network.layout import NO_CARD, Chances, Doubling
+from ulti_core.kernel.cards import ACES, HEARTS, has, same_suit
+from ulti_core.kernel.codes import BID_PARTS
+from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
+from ulti_core.kernel.native import count, local, lowest, pick
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import beaters, following
 
-
-@inlined
-def doubled_by(board: Board, seat: int) -> int:
-    """What a seat has doubled: the parti (1), ulti (2), or anything else (4)."""
-    doubled = 0
-    for call in range(board.kontras):
-        if board.kontra_seats[call] == seat:
-            part = board.kontra_parts[call]
-            doubled |= 1 if part == Part.PARTI else 2 if part == Part.ULTI else 4
-    return doubled
+_MIXING = 0.03  # the temperature, as a share of the part's value
+_CERTAIN = 2.0  # the gain of a call that cannot go wrong, likewise
 
 
-@compiled
-def kontra_features(rules: Rules, board: Board, seat: Seat, features: Features) -> None:
-    me, trump, hand = seat.number, board.trump, seat.hand
-    declares = me == board.declarer
-    begin(features, KONTRA_NETS + KONTRA_ROWS * (declares + 2 * (trump == NONE)), BID_PARTS * CHANCES)
-    note_holdings(features, hand, trump)
-    note_talon(features, hand, trump, known_talon(board, me, seat.discarded))
-    note_bidders(features, rivals_of(rules, board, me), trump)
-    terms = rules.contracts[board.contract]
-    note(features, kind_on_board(rules, board) + CONTRACT_KINDS * terms.face_up, 2 * CONTRACT_KINDS)
-    note(features, min(board.bids, 4) + 5 * terms.hearts + 10 * ((me - board.declarer) % 3), 30)
-    for other in range(me, me + 3):
-        note(features, min(2 * board.forties[other % 3] + board.twenties[other % 3], 4), 5)
-        note(features, doubled_by(board, other % 3), 8)
-    lead = 0 if board.plays == 0 else 1 + (board.cards[0] & 7) + 8 * has(board.trumps, board.cards[0])
-    note(features, lead + 17 * min(board.plays // 2, 1), 34)
-    if board.trick:
-        can_win = following(hand, board.led, board.trumps) & beaters(board.best, board.trumps, board.order) != 0
-        state = 1 + can_win + 2 * (hand & same_suit(board.led) == 0) + 4 * (board.best_seat == board.declarer)
-    else:
-        state = 0 if board.plays == 0 else 9 + (board.declarer_tricks & 1)
-    note(features, state + 11 * min(count(board.played & COUNTERS), 2), 33)
-    note(
-        features,
-        board.lacks[(me + 1) % 3] & board.trumps != 0 or board.lacks[(me + 2) % 3] & board.trumps != 0,
-        2,
-    )
-    note(features, count(hand & board.trumps) + 9 * count(hand & ACES), 45)
+class Gains(Struct):
+    by_part: Annotated[Floats, float, BID_PARTS]  # in points
 
 
 @inlined
-def certainly_lost(board: Board, seat: Seat) -> int:
-    """The parts that this seat's own cards rule out."""
-    cards = seat.hand | board.spent[seat.number]
-    if seat.number == board.declarer:
-        return impossible_parts(cards, board.trump, 0)
-    trumps = cards & board.trumps
-    return (
-        (trumps & SEVENS != 0) << Part.ULTI
-        | (trumps & (KINGS | OVERS) != 0) << Part.HUNDRED_40
-        | (trumps & ACES != 0) << Part.DURCHMARS
-        | (trumps & ACES != 0) << Part.FOUR_ACES
-    )
+def _losers_now(board: Board, seat: Seat) -> tuple[int, int]:
+    return losers_of(seat.hand, board.played | known_talon(board, seat), board.trump)
 
 
 @compiled
-def part_to_double(rules: Rules, brain: Brain, board: Board, seat: Seat, parts: int) -> int:
-    """One of these parts on which doubling pays, the other side's answer included; or NONE."""
-    features = local(Features)
-    kontra_features(rules, board, seat, features)
-    sums, lost = summed(brain, features), certainly_lost(board, seat)
-    declares = seat.number == board.declarer
+def _note_own_chances(rules: Rules, brain: Brain, board: Board, seat: Seat, features: Features) -> None:
+    """As the declarer saw them before play. Rekontras are too rare to learn those from."""
+    appraisal, rows = local(Appraisal), local(Features)
+    prospect = Prospect(seat.hand | board.spent[seat.number], board.trump, known_talon(board, seat), False)
+    appraise(rules, brain, board, auction_of(rules, board, seat.number), prospect, appraisal)
+    sums = sums_under(rules, brain, appraisal, board.contract, rows)
+    for part in range(BID_PARTS):
+        if has(board.parts, part):
+            note(
+                features,
+                Doubling.own_chance,
+                part,
+                int(1.5 * output(brain, sums, row_of(rows, Chances.made, part)) + 4),
+            )
+
+
+@compiled
+def doubling_features(rules: Rules, brain: Brain, board: Board, seat: Seat, features: Features) -> None:
+    """They leave out the seat's own kontras, so that what it means to double does not change as it speaks."""
+    me, trumps, cards = seat.number, board.trumps, seat.hand | board.spent[seat.number]
+    role = (me - board.declarer) % 3
+    begin(features, Doubling.copies, role == 0, trumps == 0)
+    note_holdings(features, Doubling.holding, cards, board.trump)
+    note_discarded(features, Doubling.discarded_card, board, seat, board.trump)
+    forties_against = board.forties[0] + board.forties[1] + board.forties[2] - board.forties[me]
+    note(features, Doubling.shape, count(cards & trumps), count(cards & ACES & ~trumps), forties_against)
+    losers, trumps_out = _losers_now(board, seat)
+    note(features, Doubling.losers, losers, trumps_out)
+    described = Doubling.contract, Doubling.height, Doubling.contract_by_custom
+    note_contract(features, described, rules, board.contract, board.overcalled_rank)
+    note(features, Doubling.bidder, bid_kind(rules, board.earlier_bid), role)
+    note_auction(features, Doubling.rival, Doubling.own_bids, auction_of(rules, board, me), board.trump == HEARTS)
+    for place in range(3):
+        other, card = (me + place) % 3, board.cards[place]
+        note(features, Doubling.marriages, place, board.forties[other], board.twenties[other])
+        if place:
+            note(features, Doubling.kontras, place - 1, role, doubled_by(board, other))
+        if place < board.plays:
+            note(features, Doubling.played_card, place, card & 7, has(trumps, card), has(same_suit(board.led), card))
+        else:
+            note(features, Doubling.played_card, place, NO_CARD, False, False)
+    can_win = (
+        board.trick != 0 and following(seat.hand, board.led, trumps) & beaters(board.best, trumps, board.order) != 0
+    )
+    in_suit = count(cards & same_suit(board.led)) * (board.plays > 0)
+    note(features, Doubling.trick, board.plays, board.plays > 0 and board.best_seat == board.declarer, can_win, in_suit)
+    note_doubling_rules(features, Doubling.doubling_rules, rules)
+    note_playing_rules(features, Doubling.playing_rules, rules)
+    if role == 0:
+        _note_own_chances(rules, brain, board, seat, features)
+
+
+@inlined
+def settled_parts(board: Board, seat: Seat) -> tuple[int, int]:
+    """The parts that this seat can see its own side winning, and losing."""
+    lost = certainly_lost(board, seat)
+    if seat.number != board.declarer:
+        return lost, 0
+    losers, trumps_out = _losers_now(board, seat)
+    return pick(losers + trumps_out == 0 and board.plays == 3 and board.declarer_tricks == 1, EVERY_TRICK, 0), lost
+
+
+@inlined
+def is_first_raise(board: Board, seat: Seat, part: int) -> bool:
+    """Whether doubling this part would be a kontra or a rekontra. Beyond those the bot wants certainty."""
+    levels = board.levels[part]
+    return (max(levels[0], levels[1], levels[2]) if seat.number == board.declarer else levels[seat.number]) < 2
+
+
+@compiled
+def parts_to_double(rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int, parts: int, gains: Gains) -> int:
+    """Those of these parts on which doubling pays, the other side's answer included."""
+    features, key, wanted = local(Features), key_of(seed, board, seat.hand), 0
+    doubling_features(rules, brain, board, seat, features)
+    sums, (won, lost) = summed(brain, features), settled_parts(board, seat)
     while parts:
         part = lowest(parts)
         parts &= parts - 1
-        levels = board.levels[part]
-        level = max(levels[0], levels[1], levels[2]) if declares else levels[seat.number]
-        made, raised_if_made, raised_if_lost = chances(brain, sums, features.outputs + part * CHANCES)
-        made = 0.0 if has(lost, part) else made
-        doubled = unit_worth(rules, part, level + 1, (made, raised_if_made, raised_if_lost), 1)
-        gain = doubled - unit_worth(rules, part, level + 0, (made, 0.0, 0.0), 1)
-        # The network has seen little beyond rekontra, so there it takes certainty.
-        if (gain > 0) == declares and (level < 2 or has(lost, part)):
-            return part
-    return NONE
+        gain = output(brain, sums, row_of(features, Doubling.gain, part))
+        gain += _MIXING * (noise(key, part) - noise(key, part + BID_PARTS))
+        if has(won | lost, part) or not is_first_raise(board, seat, part):
+            gain = _CERTAIN if has(won, part) else -_CERTAIN
+        gains.by_part[part] = gain * rules.contracts[board.contract].values[part]
+        wanted |= (gain > 0) << part
+    return wanted

@@ -1,82 +1,119 @@
-"""The club bot's next action."""
+"""The club bot's next action. It follows from the seed and the seat's view alone."""
 
-from ulti_core.bots.brain import Brain
-from ulti_core.bots.club.appraisal import worth_of_conceding
-from ulti_core.bots.club.bidding import Mind, update_plan
-from ulti_core.bots.club.calling import gain_over_passing
+from ulti_core.bots.club.appraisal import own_prospect, worth_of_conceding, worth_of_standing
+from ulti_core.bots.club.bidding import choose_offer
 from ulti_core.bots.club.cardplay import best_card
-from ulti_core.bots.club.discard import aim_of, best_discard
-from ulti_core.bots.club.doubling import part_to_double
-from ulti_core.kernel.auction import can_be_overcalled, is_opening
+from ulti_core.bots.club.doubling import Gains, parts_to_double
+from ulti_core.bots.club.mixing import key_of, noise
+from ulti_core.bots.club.offers import Offer, best_trump, likely_suits
+from ulti_core.bots.club.robbing import gain_by_robbing
+from ulti_core.bots.network.brain import Brain
+from ulti_core.kernel.auction import can_be_overcalled, trump_choices
 from ulti_core.kernel.codes import NONE, Move, Phase
-from ulti_core.kernel.jit import compiled, inlined
+from ulti_core.kernel.jit import Struct, compiled, inlined
+from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import first_leader
 from ulti_core.kernel.turns import action, can_concede, open_kontras, open_marriages
 
+_ROBBING_MIXING = 0.15  # the temperature, in points
+
+
+class Mind(Struct):
+    seed: int
+    plays_on: bool  # never concede; training needs to see how a hopeless hand would end
+    # The bid that was chosen with a discard. Thinking again would give the same.
+    planned_discard: int
+    planned_call: int
+
 
 @inlined
-def may_choose_to_pass(rules: Rules, board: Board) -> bool:
-    return board.phase == Phase.CALL or (
-        board.phase == Phase.BID and is_opening(rules, board) and rules.opener_may_pass
-    )
+def call_of(offer: Offer) -> int:
+    if offer.contract == NONE:
+        return action(Move.PASS, 0)
+    return action(Move.BID if offer.takes_talon else Move.BID_WITHOUT_TALON, offer.contract)
+
+
+@inlined
+def weighs_robbing(rules: Rules, board: Board, seat: Seat) -> bool:
+    """Taking an unseen talon is never worse than bidding without it, since it can be put back.
+
+    So a rival who has bid without the seat's own talon is answered as if it had looked: else that would be a trap.
+    """
+    holds_the_floor = board.talon_from == seat.number and (board.declarer == seat.number) | (board.declarer == NONE)
+    return board.phase == Phase.CALL and not rules.one_round and not holds_the_floor
+
+
+@inlined
+def appeal_of_robbing(rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int) -> float:
+    key = key_of(seed, board, seat.hand)
+    return gain_by_robbing(rules, brain, board, seat) + _ROBBING_MIXING * (noise(key, 0) - noise(key, 1))
+
+
+@inlined
+def first_step(rules: Rules, board: Board, seat: Seat, offer: Offer) -> int:
+    """The action with which a seat sets about an offer."""
+    if board.phase == Phase.DISCARD:
+        return action(Move.DISCARD, offer.discard)
+    if board.phase == Phase.BID or rules.one_round or offer.contract == NONE:
+        return call_of(offer)
+    if offer.discard == seat.discarded and rules.bid_without_talon:
+        return action(Move.BID_WITHOUT_TALON, offer.contract)
+    return action(Move.TAKE_TALON, 0)
 
 
 @compiled
-def way_to_bid(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind) -> tuple[int, float]:
-    """The action by which the seat would enter the auction, or NONE; and its worth, if that can be known yet."""
-    if board.phase == Phase.CALL and not rules.one_round:
-        # Its own talon has nothing new to offer.
-        worth_a_look = board.talon_from != seat.number and can_be_overcalled(rules, board)
-        return action(Move.TAKE_TALON, 0) if worth_a_look else NONE, 0.0
-    update_plan(rules, brain, board, seat, mind)
-    plan = mind.plan
-    if plan.contract == NONE:
-        return NONE, 0.0
-    return action(Move.BID if plan.takes_talon else Move.BID_WITHOUT_TALON, plan.contract), plan.worth
+def _in_auction(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind) -> int:
+    planned, mind.planned_discard = mind.planned_discard, 0
+    if board.phase == Phase.BID and planned == seat.discarded:
+        return mind.planned_call
+    if board.phase == Phase.TRUMP:
+        suits = trump_choices(rules, board.contract) & likely_suits(seat.hand)
+        return action(Move.NAME_TRUMP, lowest(suits) if count(suits) == 1 else best_trump(rules, brain, board, seat)[0])
+    if weighs_robbing(rules, board, seat):
+        robs = can_be_overcalled(rules, board) and appeal_of_robbing(rules, brain, board, seat, mind.seed) > 0
+        return action(Move.TAKE_TALON if robs else Move.PASS, 0)
+    offer = local(Offer)
+    choose_offer(rules, brain, board, seat, mind.seed, offer)
+    if board.phase == Phase.DISCARD:
+        mind.planned_discard, mind.planned_call = offer.discard, call_of(offer)
+    return first_step(rules, board, seat, offer)
+
+
+@inlined
+def weighs_conceding(rules: Rules, board: Board) -> bool:
+    """A declarer who leads decides when it has to lead."""
+    is_time = board.phase == (Phase.PLAY if board.turn == first_leader(rules, board) else Phase.SPEAK)
+    return board.plays == 0 and is_time and can_concede(rules, board)
 
 
 @compiled
-def _before_play(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind) -> int:
-    if board.phase == Phase.CALL or board.phase == Phase.BID:
-        bid, worth = way_to_bid(rules, brain, board, seat, mind)
-        if bid == NONE or (
-            may_choose_to_pass(rules, board) and gain_over_passing(rules, brain, board, seat, worth) <= 0
-        ):
-            return action(Move.PASS, 0)
-        return bid
-    if board.phase == Phase.DISCARD and rules.one_round:
-        return action(Move.DISCARD, best_discard(rules, brain, seat.hand, board.trump, aim_of(board.parts)))
-    update_plan(rules, brain, board, seat, mind)
-    plan = mind.plan
-    return action(Move.DISCARD, plan.discard) if board.phase == Phase.DISCARD else action(Move.NAME_TRUMP, plan.trump)
+def gain_by_conceding(rules: Rules, brain: Brain, board: Board, seat: Seat) -> float:
+    worth = worth_of_standing(rules, brain, board, own_prospect(rules, board, seat, board.trump))
+    return worth_of_conceding(rules, board.contract) - worth
 
 
 @compiled
-def _concedes(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind) -> bool:
-    if mind.whim.is_set or (board.phase != Phase.PLAY and board.turn == first_leader(rules, board)):
-        return False  # the leader decides when it has to lead
-    update_plan(rules, brain, board, seat, mind)
-    plan = mind.plan
-    return plan.worth <= worth_of_conceding(rules, board.contract)
-
-
-@compiled
-def _speech(rules: Rules, brain: Brain, board: Board, seat: Seat) -> int:
+def _speech(rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int) -> int:
     forties, twenties = open_marriages(rules, board, seat)
     if forties + twenties:
         return action(Move.ANNOUNCE, 40 if forties else 20)
     parts = open_kontras(rules, board, seat.number)
-    part = part_to_double(rules, brain, board, seat, parts) if parts else NONE
-    return action(Move.DONE, 0) if part == NONE else action(Move.KONTRA, part)
+    wanted = parts_to_double(rules, brain, board, seat, seed, parts, local(Gains)) if parts else 0
+    return action(Move.KONTRA, lowest(wanted)) if wanted else action(Move.DONE, 0)
+
+
+@inlined
+def play_or_speak(rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int) -> int:
+    if board.phase == Phase.SPEAK:
+        return _speech(rules, brain, board, seat, seed)
+    return action(Move.PLAY, best_card(rules, brain, board, seat))
 
 
 @inlined
 def decide(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind) -> int:
     if board.phase < Phase.SPEAK:
-        return _before_play(rules, brain, board, seat, mind)
-    if board.plays == 0 and can_concede(rules, board) and _concedes(rules, brain, board, seat, mind):
+        return _in_auction(rules, brain, board, seat, mind)
+    if weighs_conceding(rules, board) and not mind.plays_on and gain_by_conceding(rules, brain, board, seat) > 0:
         return action(Move.CONCEDE, 0)
-    if board.phase == Phase.SPEAK:
-        return _speech(rules, brain, board, seat)
-    return action(Move.PLAY, best_card(rules, brain, board, seat))
+    return play_or_speak(rules, brain, board, seat, mind.seed)

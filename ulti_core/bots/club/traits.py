@@ -1,81 +1,228 @@
 """Features that several of the networks share."""
 
-from ulti_core.bots.brain import Features, note, note_shared
-from ulti_core.kernel.cards import HEARTS, has, holding
-from ulti_core.kernel.codes import HUNDREDS, NONE, Part
-from ulti_core.kernel.jit import compiled, inlined
-from ulti_core.kernel.native import count, lowest
-from ulti_core.kernel.state import Board, Rules
+from typing import NamedTuple
 
-EVERY_TRICK = 1 << Part.DURCHMARS | 1 << Part.SCHWARZ
-CONTRACT_KINDS = 48
-BID_KINDS = 8
+import numpy as np
+
+from ulti_core.bots.club.facts import EVERY_TRICK
+from ulti_core.bots.network.brain import Features, note
+from ulti_core.bots.network.declaring import Rows
+from ulti_core.bots.network.layout import CONTRACT_KINDS, NO_CARD
+from ulti_core.kernel.cards import HEARTS, holding, next_seat
+from ulti_core.kernel.codes import BID_PARTS, HUNDREDS, NONE, Part
+from ulti_core.kernel.jit import inlined
+from ulti_core.kernel.native import count, highest, lowest, pick
+from ulti_core.kernel.state import Board, Contract, Rules, Seat
+
+NO_CONTRACT = CONTRACT_KINDS - 1  # as a kind
+_DEALT = 1 << 32  # keeps `lowest` and `highest` defined where there are no cards
 
 
-@inlined
-def contract_kind(parts: int) -> int:
-    """Its points part (3), ulti (2), four of a kind or double ulti (2), and every trick or none (4)."""
-    points = 1 if parts & (1 << Part.HUNDRED_40) else 2 if parts & (HUNDREDS | 1 << Part.SCHNEIDER) else 0
+def _kind(parts: int) -> int:
+    """Its points part (3), ulti (2), four of a kind or double ulti (2), and every trick or none (3)."""
+    points = 1 if parts & 1 << Part.HUNDRED_40 else 2 if parts & (HUNDREDS | 1 << Part.SCHNEIDER) else 0
     extra = parts & (1 << Part.FOUR_ACES | 1 << Part.FOUR_TENS | 1 << Part.DOUBLE_ULTI) != 0
-    tricks = 1 if parts & EVERY_TRICK else 2 if has(parts, Part.BETLI) else 0
-    return points + 3 * has(parts, Part.ULTI) + 6 * extra + 12 * tricks
+    tricks = 1 if parts & EVERY_TRICK else 2 if parts & 1 << Part.BETLI else 0
+    return points + 3 * (parts >> Part.ULTI & 1) + 6 * extra + 12 * tricks
+
+
+def _bid_kind(parts: int, no_trump: bool, piros: bool) -> int:
+    """A coarser kind, from 1, for what was bid on the way."""
+    if no_trump:
+        return 10 + piros if parts & 1 << Part.BETLI else 9
+    named = parts & ~(1 << Part.PARTI)
+    return piros + (1 if not named else 3 if named == 1 << Part.ULTI else 7 if named & EVERY_TRICK else 5)
+
+
+_ALL_PARTS = range(1 << BID_PARTS)
+KIND_OF_PARTS = np.array([_kind(parts) for parts in _ALL_PARTS], np.int8)
+_BID_KINDS = np.array(
+    [[[_bid_kind(parts, no, piros) for piros in (False, True)] for no in (False, True)] for parts in _ALL_PARTS],
+    np.int8,
+)
+
+
+class Auction(NamedTuple):
+    """What a seat had heard when it came to bid."""
+
+    seat: int
+    own_bid: int  # kinds of bid; 0 for none
+    next_bid: int
+    last_bid: int
+    bids: int
+    rank: int  # to beat
 
 
 @inlined
-def kind_on_board(rules: Rules, board: Board) -> int:
-    terms = rules.contracts[board.contract]
-    return contract_kind(terms.parts) + 24 * (terms.no_trump and has(terms.parts, Part.DURCHMARS))
-
-
-@compiled
-def last_bid_kind(rules: Rules, board: Board, seat: int) -> int:
-    """0 before a seat's first call, 1 after only passes, and more for what it last bid."""
-    kind = 0
-    for call in range(seat, board.calls, 3):
-        if board.call_contracts[call] == NONE:
-            kind = max(kind, 1)
-            continue
-        terms = rules.contracts[board.call_contracts[call]]
-        if terms.no_trump:
-            kind = 6 + has(terms.parts, Part.BETLI)
-        else:
-            kind = 2 + terms.hearts + 2 * (terms.parts != 1 << Part.PARTI)
-    return kind
+def kind_of(terms: Contract) -> int:
+    return int(KIND_OF_PARTS[terms.parts]) + 24 * (terms.no_trump & (terms.parts == 1 << Part.DURCHMARS))
 
 
 @inlined
-def note_holdings(features: Features, hand: int, trump: int) -> None:
-    """Each suit as it is. Plain suits are all alike."""
+def bid_kind(rules: Rules, contract: int) -> int:
+    terms = rules.contracts[max(contract, 0)]
+    return int(_BID_KINDS[terms.parts, int(terms.no_trump), int((terms.factor == 2) | terms.face_up)]) * (
+        contract != NONE
+    )
+
+
+@inlined
+def bid_hearts(rules: Rules, board: Board, seat: int) -> bool:
+    return (board.last_bids[seat] != NONE) & rules.contracts[max(board.last_bids[seat], 0)].hearts
+
+
+@inlined
+def auction_of(rules: Rules, board: Board, seat: int) -> Auction:
+    """For the seat that has the bid, as it was before it took it.
+
+    Raising one's own bid costs nothing, so whatever was read into it could be used as a trap. It counts as one bid.
+    """
+    after, has_the_bid = next_seat(seat), seat == board.declarer
+    return Auction(
+        seat,
+        bid_kind(rules, pick(has_the_bid, board.earlier_bid, board.last_bids[seat])),
+        bid_kind(rules, board.last_bids[after]),
+        bid_kind(rules, board.last_bids[next_seat(after)]),
+        board.takeovers - has_the_bid,
+        pick(has_the_bid, board.overcalled_rank, board.rank),
+    )
+
+
+@inlined
+def standing_value(rules: Rules, board: Board) -> int:
+    return pick(board.contract == NONE, 0, rules.contracts[max(board.contract, 0)].total)
+
+
+@inlined
+def stake_of(rules: Rules, board: Board) -> int:
+    """How hard the standing bid is to beat, from 0 where there is none."""
+    value = standing_value(rules, board)
+    return (value > 0) + (value > 2) + (value > 7) + (value > 12)
+
+
+@inlined
+def custom_of(rules: Rules) -> int:
+    """The house rules that most change what a bid means."""
+    return rules.may_concede + 2 * (rules.closing_passes == 3) + 4 * (rules.contract_count > 32)
+
+
+@inlined
+def note_auction(features: Features, rival: Rows, own_bids: Rows, auction: Auction, in_hearts: bool) -> None:
+    note(features, rival, 0, auction.next_bid, in_hearts)
+    note(features, rival, 1, auction.last_bid, in_hearts)
+    note(features, own_bids, auction.own_bid, auction.bids)
+
+
+@inlined
+def note_kind(features: Features, feature: Rows, rules: Rules, contract: int) -> None:
+    terms, is_bid = rules.contracts[max(contract, 0)], contract != NONE
+    note(
+        features,
+        feature,
+        pick(is_bid, kind_of(terms), NO_CONTRACT),
+        terms.face_up & is_bid,
+        (terms.factor == 2) & is_bid,
+    )
+
+
+@inlined
+def note_contract(
+    features: Features, described: tuple[Rows, Rows, Rows], rules: Rules, contract: int, over_rank: int
+) -> None:
+    """Its kind, its height, and its kind under these customs. The least overcall is often a way out, and a jump not."""
+    terms, is_bid = rules.contracts[max(contract, 0)], contract != NONE
+    note_kind(features, described[0], rules, contract)
+    note(features, described[1], (terms.rank - over_rank - 1) * is_bid, terms.total * is_bid)
+    note(features, described[2], pick(is_bid, kind_of(terms), NO_CONTRACT), custom_of(rules))
+
+
+@inlined
+def note_doubling_rules(features: Features, feature: Rows, rules: Rules) -> None:
+    note(features, feature, rules.failed_ulti, rules.top_level, rules.kontra_binds, rules.may_concede)
+
+
+@inlined
+def note_playing_rules(features: Features, feature: Rows, rules: Rules) -> None:
+    silent_ulti = rules.silent[Part.ULTI] > 0
+    note(features, feature, rules.must_beat, rules.marriage_needs_trick, rules.talon_points, silent_ulti)
+
+
+@inlined
+def note_auction_rules(features: Features, feature: Rows, rules: Rules) -> None:
+    all_pass = pick(rules.ramsch, 6, 1 + min(rules.all_pass_cost, 4)) * (rules.opener_may_pass | rules.one_round)
+    note(features, feature, custom_of(rules), all_pass)
+
+
+@inlined
+def note_turn(features: Features, feature: Rows, board: Board, seat: int) -> None:
+    note(features, feature, board.passes, seat)
+
+
+@inlined
+def likely_trumps(hand: int) -> int:
+    """The longest suit but hearts, and of equals the one with the higher cards."""
+    most = 0
+    for suit in range(1, 4):
+        most = max(most, count(holding(hand, suit)) << 10 | holding(hand, suit) << 2 | suit)
+    return most & 3
+
+
+@inlined
+def role_of(suit: int, main_suit: int) -> int:
+    """2 for the trumps, or the suit most likely to become them; 1 for hearts; 0 for the others."""
+    return pick(suit == main_suit, 2, int(suit == HEARTS))
+
+
+@inlined
+def note_holdings(features: Features, feature: Rows, hand: int, trump: int) -> None:
     for suit in range(4):
-        note_shared(features, holding(hand, suit) + 256 * (suit == trump))
-    features.next_row += 512
+        note(features, feature, suit == trump, holding(hand, suit))
 
 
 @inlined
-def talon_card(hand: int, trump: int, card: int) -> int:
-    return (card & 7) + 8 * min(count(holding(hand, card >> 3)), 3) + 32 * (card >> 3 == trump)
+def note_unnamed_holdings(features: Features, feature: Rows, hand: int, main_suit: int) -> None:
+    for suit in range(4):
+        note(features, feature, role_of(suit, main_suit), holding(hand, suit))
 
 
 @inlined
-def note_talon(features: Features, hand: int, trump: int, talon: int) -> None:
+def both_of(cards: int) -> tuple[int, int]:
+    """The two cards of a talon. Where there are fewer, the others are 32."""
+    return lowest(cards | _DEALT), pick(count(cards) == 2, highest(cards | 1), 32)
+
+
+@inlined
+def rank_in(card: int) -> int:
+    return pick(card == 32, NO_CARD, card & 7)
+
+
+@inlined
+def note_talon(features: Features, feature: Rows, hand: int, main_suit: int, talon: int) -> None:
     """Each card put down, and what is left of its suit."""
-    while talon:
-        note_shared(features, talon_card(hand, trump, lowest(talon)))
-        talon &= talon - 1
-    features.next_row += 64
+    for card in both_of(talon):
+        note(features, feature, rank_in(card), role_of(card >> 3, main_suit), count(holding(hand, card >> 3)))
 
 
 @inlined
-def note_bidders(features: Features, rivals: tuple[int, int], trump: int) -> None:
-    note(features, rivals[0] + BID_KINDS * (trump == HEARTS), 2 * BID_KINDS)
-    note(features, rivals[1] + BID_KINDS * (trump == HEARTS), 2 * BID_KINDS)
+def may_hold_discard(board: Board, seat: Seat, other: int) -> bool:
+    """Whether another seat has had the talon since this one put it down."""
+    return board.exchanged[other] > board.exchanged[seat.number]
 
 
 @inlined
-def rivals_of(rules: Rules, board: Board, seat: int) -> tuple[int, int]:
-    return last_bid_kind(rules, board, (seat + 1) % 3), last_bid_kind(rules, board, (seat + 2) % 3)
+def note_discarded(features: Features, feature: Rows, board: Board, seat: Seat, main_suit: int) -> None:
+    """The seat's latest discard, and who may have it now."""
+    after = next_seat(seat.number)
+    holders = may_hold_discard(board, seat, after) + 2 * may_hold_discard(board, seat, next_seat(after))
+    for card in both_of(seat.discarded):
+        note(features, feature, rank_in(card), role_of(card >> 3, main_suit), holders * (card != 32))
 
 
 @inlined
-def known_talon(board: Board, seat: int, discarded: int) -> int:
-    return discarded if board.talon_from == seat else 0
+def doubled_by(board: Board, seat: int) -> int:
+    """What a seat has doubled: the parti (1), ulti (2), a 100 (4), or anything else (8)."""
+    parts = 0
+    for call in range(board.kontras):
+        parts |= (board.kontra_seats[call] == seat) << board.kontra_parts[call]
+    others = parts & ~(1 << Part.PARTI | 1 << Part.ULTI | HUNDREDS)
+    return (parts >> Part.PARTI & 1) + 2 * (parts >> Part.ULTI & 1) + 4 * (parts & HUNDREDS != 0) + 8 * (others != 0)

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ulti_core.bots.brain import ROWS, Brain
-from ulti_core.bots.lanes import PACKED_UNIT, WIDTH
+from ulti_core.bots.network.brain import Brain
+from ulti_core.bots.network.lanes import PACKED_UNIT, WIDTH
+from ulti_core.bots.network.layout import LAYOUT, ROWS
+from ulti_core.errors import UltiError
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
 
-MODELS = Path(__file__).with_name("models")
+MODELS = Path(__file__).parent.with_name("models")
 _CACHE_LINE = 64
 
 
@@ -41,7 +43,7 @@ def from_bytes(steps: Array, scales: Array) -> Array:
 
 def save(weights: Array, path: Path) -> None:
     steps, scales = to_bytes(weights)
-    np.savez_compressed(path, steps=steps, scales=scales)
+    np.savez_compressed(path, steps=steps, scales=scales, layout=LAYOUT)
 
 
 @cache
@@ -49,6 +51,8 @@ def load(path: Path) -> Array:
     """An array of one brain."""
     brains = new_brains(1)
     with np.load(path) as file:
+        if file.get("layout") != LAYOUT:
+            raise UltiError(f"The model {path} was fitted for other features. Fit a new one with `ulti fit`.")
         set_weights(brains, 0, from_bytes(file["steps"], file["scales"]))
     return brains
 

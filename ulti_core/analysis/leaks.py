@@ -1,0 +1,115 @@
+"""What a player gains from a bot by answering one decision as well as possible: a one-step best response.
+
+At each decision of the bot's own deals, every option is raced on deals that fit what the seat knows. The winner
+is then compared with the bot's choice on a fresh sample, since a winner looks better than it is.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from ulti_core.analysis.duel import OwnBot, ask
+from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Heat, Option
+from ulti_core.bots.options.menu import CONCEDE, DONE, arguments_of, candidates_of, options_of, speech
+from ulti_core.bots.seating import Bot, decide
+from ulti_core.bots.table import Kind
+from ulti_core.game.actions import from_number
+from ulti_core.game.game import Game
+from ulti_core.game.position import Position
+from ulti_core.game.seeds import derive_seed
+from ulti_core.kernel.codes import Move, Phase
+from ulti_core.kernel.jit import Array
+from ulti_core.kernel.turns import split_action
+from ulti_core.rules import RuleSet
+
+DECISIONS = ("opening", "call", "overcall", "concede", "kontra", "rekontra", "lead", "card")
+LEAK = np.dtype([("decisions", np.int32), ("gain", np.float64)])
+_ALL = 1000
+_CONTRACT_HEATS = Heat(_ALL, 12), Heat(24, 48), Heat(8, 120)
+_HEATS = Heat(_ALL, 24), Heat(48, 48), Heat(16, 168), Heat(6, 480)
+_CARD_HEATS = Heat(_ALL, 48), Heat(4, 192)
+_SCORING_DEALS = 240
+# The club bot's estimates only help the first heats: they are worth a few deals, and no option starts far behind.
+_PRIOR_DEALS, _FURTHEST_BEHIND = 24, 3.0
+_HEAD_START = 6.0  # of the bot's own choice, for those few deals; so an option must win by more than a hair
+
+
+def leaks(rules: RuleSet, bot: Bot | OwnBot, seed: int, start: int, stop: int) -> Array:
+    """A `LEAK` for each of these deals and each kind of decision, added up over the three seats."""
+    found = np.zeros((stop - start, len(DECISIONS)), LEAK)
+    company = RANDOM_BOTS if bot.kind == Kind.RANDOM else CLUB_BOTS
+    for row, number in enumerate(range(start, stop)):
+        for step, (position, own) in enumerate(_decisions(rules, bot, seed, number)):
+            bench = Bench(position, derive_seed(seed, number, step), company)
+            for kind, options in _options(bench, own):
+                if len(options) > 1:
+                    best = bench.race(options, _CARD_HEATS if kind == "card" else _HEATS, _PRIOR_DEALS)[0]
+                    leak = found[row, DECISIONS.index(kind)]
+                    leak["decisions"] += 1
+                    leak["gain"] += 0 if best == own else bench.gains(best, own, _SCORING_DEALS).mean()
+    return found
+
+
+def _decisions(rules: RuleSet, bot: Bot | OwnBot, seed: int, number: int) -> Iterator[tuple[Position, Option]]:
+    """Those of a deal with the bot in every seat. A discard and its bid are one, and so is all that is said at once."""
+    game, own_seed = Game(rules, seed=seed, number=number), derive_seed(seed, number)
+    while not game.is_over:
+        position, actions = Position.at(rules, game.table), list[int]()
+        while (
+            not actions
+            or game.table.board.phase == Phase.BID
+            or split_action(actions[-1])[0] in (Move.ANNOUNCE, Move.KONTRA)
+        ):
+            if isinstance(bot, OwnBot):
+                actions.append(ask(bot, game, number))
+            else:
+                actions.append(decide(bot.kind, Position.at(rules, game.table), own_seed))
+                game.apply(from_number(rules, actions[-1]))
+        yield position, Option(tuple(actions))
+
+
+def _options(bench: Bench, own: Option) -> Iterator[tuple[str, dict[Option, float]]]:
+    """The kinds of decision that a position holds, each with its options. The bot's own comes first."""
+    rules, board, seat = bench.position
+    legal = bench.position.actions()
+
+    def beside_own(options: list[Option]) -> dict[Option, float]:
+        return {own: 0.0} | {each: -_HEAD_START for each in options if each != own}
+
+    singles = [Option((each,)) for each in legal if each != CONCEDE]
+    # The naming of trumps counts with the bid that it finishes.
+    is_opening = board.calls == 0 or (board.phase == Phase.TRUMP and board.bids == 1 and board.declarer == 0)
+    bidding = "opening" if is_opening and not rules.kernel.one_round else "overcall"
+    if own.actions[-1] == CONCEDE:
+        yield "concede", beside_own([Option((DONE,))] if board.phase == Phase.SPEAK else singles)
+    elif board.phase == Phase.DISCARD and not rules.kernel.one_round:
+        yield bidding, _bids(bench, own)
+    elif board.phase < Phase.SPEAK:
+        yield "call" if board.phase == Phase.CALL else bidding, beside_own(singles)
+    elif board.phase == Phase.SPEAK:
+        parts = arguments_of(legal, Move.KONTRA)
+        marriages = tuple(each for each in own.actions if split_action(each)[0] == Move.ANNOUNCE)
+        speeches = [
+            speech(list(some), marriages) for size in range(len(parts) + 1) for some in combinations(parts, size)
+        ]
+        yield "rekontra" if seat.number == board.declarer else "kontra", beside_own(speeches)
+    else:
+        yield "card" if board.plays else "lead", beside_own(singles)
+    is_last_chance = board.phase == Phase.PLAY or (rules.kernel.forehand_leads and seat.number != 0)
+    if CONCEDE in legal and own.actions[-1] != CONCEDE and is_last_chance:
+        yield "concede", beside_own([Option((CONCEDE,))])
+
+
+def _bids(bench: Bench, own: Option) -> dict[Option, float]:
+    """Every contract with its likeliest discards; then every discard, for the best contracts and the bot's own."""
+    estimates = options_of(candidates_of(bench.position, 0))
+    best = max(estimates.values())
+    by_call: dict[int, dict[Option, float]] = {}
+    for option, estimate in estimates.items():
+        by_call.setdefault(option.actions[-1], {})[option] = max(estimate - best, -_FURTHEST_BEHIND)
+    likeliest = dict(each for options in by_call.values() for each in list(options.items())[:2])
+    winners = bench.race(likeliest, _CONTRACT_HEATS, _PRIOR_DEALS)
+    calls = [*list(dict.fromkeys(each.actions[-1] for each in winners))[:2], own.actions[-1]]
+    options = {each: estimate for call in calls for each, estimate in by_call[call].items()}
+    return {own: 0.0} | options | dict.fromkeys(winners[:4], 0.0) | {own: _HEAD_START}

@@ -1,0 +1,75 @@
+"""Run a network: note its features, add up their rows, and read its outputs."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from ulti_core.bots.network.declaring import Rows, place_among
+from ulti_core.bots.network.lanes import Lanes, PackedRow, dot, load, plus, where_positive
+from ulti_core.bots.network.layout import ROWS
+from ulti_core.kernel.jit import Ints, Struct, inlined
+
+_LOGIT_STEPS, _LOGIT_LIMIT = 64, 10
+# A table, rounded, because exp() differs in its last digit from one system to another.
+_LOGISTIC = np.round(
+    1 / (1 + np.exp(-(np.arange(-_LOGIT_LIMIT * _LOGIT_STEPS, _LOGIT_LIMIT * _LOGIT_STEPS + 1) + 0.5) / _LOGIT_STEPS)),
+    7,
+)
+
+
+class Brain(Struct):
+    rows: Annotated[Sequence[PackedRow], PackedRow, ROWS]
+
+
+class Features(Struct):
+    first_row: int  # of the network
+    count: int
+    rows: Annotated[Ints, int, 48]
+
+
+@inlined
+def begin(features: Features, copies: Rows, *case: int) -> None:
+    features.first_row, features.count = place_among(copies, case), 0
+
+
+@inlined
+def row_of(features: Features, rows: Rows, *values: int) -> int:
+    return features.first_row + place_among(rows, values)
+
+
+@inlined
+def note(features: Features, feature: Rows, *values: int) -> None:
+    features.rows[features.count] = features.first_row + place_among(feature, values)
+    features.count += 1
+
+
+@inlined
+def summed(brain: Brain, features: Features) -> Lanes:
+    lanes = load(brain.rows[np.uint64(features.rows[0])])  # type: ignore[call-overload]
+    for feature in range(1, features.count):
+        lanes = plus(lanes, load(brain.rows[np.uint64(features.rows[feature])]))  # type: ignore[call-overload]
+    return lanes
+
+
+@inlined
+def taken(brain: Brain, features: Features) -> Lanes:
+    """The sum of what has been noted, which is then forgotten. So a part that many cases share is added up once."""
+    lanes, features.count = summed(brain, features), 0
+    return lanes
+
+
+@inlined
+def output(brain: Brain, sums: Lanes, row: int) -> float:
+    return dot(where_positive(sums, sums), load(brain.rows[row]))
+
+
+@inlined
+def logistic(logit: float) -> float:
+    return float(_LOGISTIC[int((min(max(logit, -_LOGIT_LIMIT), _LOGIT_LIMIT) + _LOGIT_LIMIT) * _LOGIT_STEPS)])
+
+
+@inlined
+def odds(logit: float) -> float:
+    """About exp(logit)."""
+    return logistic(logit) / (1 - logistic(logit))

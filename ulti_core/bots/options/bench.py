@@ -1,0 +1,98 @@
+"""Try options from Python. `search`, the leaks, advice and review all come here."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ulti_core.bots.network.model import brains_for
+from ulti_core.bots.options.sampling import World, draw_worlds
+from ulti_core.bots.options.trials import MOST_ACTIONS, Line, Trial, try_lines
+from ulti_core.bots.table import Kind
+from ulti_core.errors import UltiError
+from ulti_core.game.position import Position
+from ulti_core.game.seeds import derive_seed
+from ulti_core.kernel.codes import NONE
+from ulti_core.kernel.jit import Array
+
+_CLEARLY_BEHIND = 2.5  # standard errors
+
+
+class Option(NamedTuple):
+    """One way to take a decision. The bots make all the later ones."""
+
+    actions: tuple[int, ...]
+    trump: int = NONE  # to be named if the bid stands; NONE leaves that to the bot
+    unopposed: bool = False  # the others pass, whatever they hold
+    stays: bool = False  # the seat does not raise this bid if the others let it pass
+
+
+class Company(NamedTuple):
+    """Who is thought to sit at the table."""
+
+    kind: Kind  # the bots that play on
+    trust_in_calls: float  # 1 reads calls as the club bot means them, and 0 reads nothing into them
+    trust_in_plays: float
+
+
+CLUB_BOTS, RANDOM_BOTS = Company(Kind.CLUB, 1.0, 1.0), Company(Kind.RANDOM, 0.0, 0.0)
+ANYONE = Company(Kind.CLUB, 0.85, 0.6)
+
+
+class Heat(NamedTuple):
+    """A stage of a race."""
+
+    options: int  # how many enter it, at the most
+    deals: int
+
+
+class Bench:
+    def __init__(self, position: Position, seed: int, company: Company = ANYONE) -> None:
+        self.position, self._seed, self._company, self._draws = position, seed, company, 0
+        self._view = position.rules.kernel, brains_for(position.rules), position.board, position.seat
+
+    def draw(self, deals: int) -> Array:
+        """Worlds that fit all that the seat knows. Each call gives a fresh sample."""
+        worlds, self._draws = np.zeros(deals, World.dtype), self._draws + 1
+        if not draw_worlds(*self._view, self._company[1:], derive_seed(self._seed, self._draws), worlds):
+            raise UltiError("No deal fits what this seat has seen and heard.")
+        return worlds
+
+    def play(self, options: Sequence[Option], worlds: Array) -> Array:
+        """A `Trial` for each option and world."""
+        rows = [(*each.actions, *[NONE] * (MOST_ACTIONS - len(each.actions)), *each[1:]) for each in options]
+        lines, trials = (
+            np.array(rows, np.int64).ravel().view(Line.dtype),
+            np.zeros((len(rows), len(worlds)), Trial.dtype),
+        )
+        try_lines(*self._view, int(self._company.kind), worlds, lines, trials)
+        return trials
+
+    def gains(self, option: Option, usual: Option, deals: int) -> Array:
+        """What an option brings over another, deal by deal, on a fresh sample."""
+        scores = self.play([option, usual], self.draw(deals))["score"]
+        gains: Array = scores[0] - scores[1]
+        return gains
+
+    def race(self, options: dict[Option, float], heats: Sequence[Heat], prior_deals: int) -> list[Option]:
+        """The options that stay to the end, best first. Each comes with an estimate that counts as so many deals.
+
+        The first option is never dropped, so whatever wins has beaten it on all the deals.
+        """
+        runners, priors = list(options), np.array(list(options.values()))
+        scores, left = np.zeros((len(runners), 0)), np.arange(len(runners))
+        means = priors
+        for heat in heats:
+            stays = np.argsort(-means, kind="stable")[: heat.options]
+            if scores.size:
+                errors = (scores[stays] - scores[stays[0]]).std(axis=1) / (scores.shape[1] + prior_deals) ** 0.5
+                stays = stays[means[stays[0]] - means[stays] <= _CLEARLY_BEHIND * errors]
+            if len(stays) == 1:
+                break
+            stays = np.union1d(stays, [0])
+            left = left[stays]
+            scores = np.hstack(
+                [scores[stays], self.play([runners[each] for each in left], self.draw(heat.deals))["score"]]
+            )
+            means = (scores.sum(axis=1) + prior_deals * priors[left]) / (scores.shape[1] + prior_deals)
+        return [runners[each] for each in left[np.argsort(-means, kind="stable")]]

@@ -1,0 +1,49 @@
+"""The options at a decision, with what the club bot thinks of each."""
+
+import numpy as np
+
+from ulti_core.bots.club.discard import MOST_DISCARDS
+from ulti_core.bots.network.model import brains_for
+from ulti_core.bots.options.bench import Option
+from ulti_core.bots.options.estimates import Candidate, Estimates, estimate, list_candidates
+from ulti_core.game.position import Position
+from ulti_core.kernel.codes import NONE, Move
+from ulti_core.kernel.jit import Array
+from ulti_core.kernel.turns import action, split_action
+
+PASS, TAKE_TALON, CONCEDE, DONE = (
+    int(action(move, 0)) for move in (Move.PASS, Move.TAKE_TALON, Move.CONCEDE, Move.DONE)
+)
+
+
+def estimates_of(position: Position, seed: int) -> Estimates:
+    rules, board, seat = position
+    found = Estimates.new()
+    estimate(rules.kernel, brains_for(rules), board, seat, seed, found)
+    return found
+
+
+def candidates_of(position: Position, seed: int, discards: int = MOST_DISCARDS + 1, every_bid: bool = True) -> Array:
+    """For a seat that knows the cards that it would play with: a `Candidate` for each bid and pass, best first."""
+    rules, board, seat = position
+    found = np.empty(discards * (4 * len(rules.ladder) + 1) * (1 + rules.kernel.one_round), Candidate.dtype)
+    found = found[: list_candidates(rules.kernel, brains_for(rules), board, seat, seed, discards, every_bid, found)]
+    return found[np.argsort(-found["appeal"], kind="stable")]
+
+
+def options_of(candidates: Array) -> dict[Option, float]:
+    """The trumps are left to the bot, so of bids that differ only in those the best stands for all."""
+    options: dict[Option, float] = {}
+    for actions, appeal in zip(candidates["line"]["actions"].tolist(), candidates["appeal"].tolist(), strict=True):
+        options.setdefault(Option(tuple(actions[: actions.index(NONE)])), appeal)
+    return options
+
+
+def arguments_of(actions: list[int], move: Move) -> list[int]:
+    """Those of the actions of one kind."""
+    return [argument for kind, argument in map(split_action, actions) if kind == move]
+
+
+def speech(parts: list[int], first: tuple[int, ...] = ()) -> Option:
+    """Double these parts, and say no more."""
+    return Option((*first, *(action(Move.KONTRA, part) for part in parts), DONE))

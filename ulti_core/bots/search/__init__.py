@@ -1,1 +1,0 @@
-"""The `search` bot. It bids like `club`, and chooses its cards on sampled deals."""
