@@ -93,6 +93,14 @@ def measure_axis(measure: Measure, title: str | None = None) -> dict[str, Any]:
     }
 
 
+def _span(rows: Sequence[Row]) -> dict[str, Any]:
+    """An axis for the means and the sound intervals. That of a few deals can be so wide that it would hide all else."""
+    sound = [row[end] for row in rows if row["deals"] >= THIN for end in ("ev_low", "ev_high")]
+    shown = [0, *sound, *(row["ev"] for row in rows)]
+    margin = 0.05 * (max(shown) - min(shown))
+    return {"range": [min(shown) - margin, max(shown) + margin]} if sound and margin else {}
+
+
 def _marker(rows: Sequence[Row], series: int) -> dict[str, Any]:
     return {
         "color": COLOURS[series % len(COLOURS)],
@@ -158,7 +166,8 @@ def ranking(
         traces,
         95 + len(order) * max(34, 18 + 8 * len(series)) + 50 * (len(order) < 5),
         [[link(row) for row in rows] for link, rows in zip(links, rows_of, strict=False)],
-        xaxis=measure_axis(measure, axis_title),
+        xaxis=measure_axis(measure, axis_title)
+        | (_span([row for rows in rows_of for row in rows]) if measure == "ev" else {}),
         yaxis=names | {"showgrid": measure == "success", "zeroline": False},
         barmode="overlay",
         margin={"l": 0, "r": 10, "t": 56, "b": 0},  # room for any legend, so that rows line up between charts

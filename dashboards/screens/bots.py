@@ -38,12 +38,39 @@ def draw_bars(key: str, series: dict[str, pl.DataFrame], label: str, axis: str) 
     )
 
 
+def figures_of(view: str, mean: str, order: str) -> pl.DataFrame:
+    frame = warehouse.frame(f"FROM {{{view}}} WHERE rules = $rules ORDER BY {order}", rules=rules)
+    return frame.rename({mean: "ev", "low": "ev_low", "high": "ev_high"})
+
+
 title("bots")
-warehouse, selection = context.selected()
+warehouse, selection = context.current().warehouse, context.current().selection
+# Duels and leaks store no deals, so the sidebar may not have their rule sets.
+measured = warehouse.frame("SELECT rules FROM {leaks} UNION SELECT rules FROM {duels} ORDER BY ALL")["rules"].to_list()
+rules = measured[0] if selection is None and measured else context.selected()[1].rules
+if others := [each for each in measured if each != rules]:
+    rules = address.choice("under", say("common.rules"), [rules, *others], None, str, width=280)
+
+section("bots.leaks")
+leaks = figures_of("leak_stats", "gain", "bot DESC, step")
+if leaks.is_empty():
+    notice(say("bots.no_leaks"))
+else:
+    leaks = leaks.with_columns(pl.Series("decision", [say(f"decisions.{each}") for each in leaks["decision"]]))
+    bot = address.choice(
+        "bot",
+        say("columns.bot"),
+        leaks["bot"].unique(maintain_order=True).to_list(),
+        selection and selection.population,
+        str,
+        width=280,
+    )
+    own = leaks.filter(pl.col("decisions") > 0, bot=bot)
+    draw_bars("leaks", {"": own}, "decision", "bots.leak_axis")
+    table(own, "leaks", ("decision", "deals", "decisions", "ev", "ev_interval"), labels={"ev": "bots.leak_axis"})
 
 section("bots.duels")
-duels = warehouse.frame("FROM {duel_stats} WHERE rules = $rules ORDER BY mean DESC", rules=selection.rules)
-duels = duels.rename({"mean": "ev", "low": "ev_low", "high": "ev_high"})
+duels = figures_of("duel_stats", "mean", "mean DESC")
 if duels.is_empty():
     notice(say("bots.no_duels"))
 else:
@@ -52,8 +79,7 @@ else:
     table(duels, "duels", ("bot", "opponents", "deals", "ev", "ev_interval"))
 
 section("bots.losses")
-losses = warehouse.frame("FROM {card_loss_stats} WHERE rules = $rules ORDER BY ALL", rules=selection.rules)
-losses = losses.rename({"mean": "ev", "low": "ev_low", "high": "ev_high"})
+losses = figures_of("card_loss_stats", "mean", "ALL")
 if losses.is_empty():
     notice(say("bots.no_losses"))
 else:

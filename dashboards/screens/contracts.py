@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboards.components import address, charts, context
 from dashboards.components.tables import FIGURES, THIN, Link, Row, deals_link, folded_table, interval, table
-from dashboards.components.text import note, section, tiles, title
+from dashboards.components.text import note, notice, section, tiles, title
 from dashboards.components.words import number, percent, points, say, term
 from pipelines.statistics.snapshot import Selection
 
@@ -27,6 +27,21 @@ def stats_of(chosen: Selection) -> pl.DataFrame:
     return warehouse.frame("FROM {contract_stats} ORDER BY rank, contract", chosen)
 
 
+def bids_of(chosen: Selection, bids: str) -> tuple[pl.DataFrame, Link]:
+    """The bids that were meant, or the ways out, or all."""
+    if bids == "all_bids":
+        return stats_of(chosen), link_to(chosen)
+    way_out = bids == "ways_out"
+    frame = warehouse.frame(
+        "FROM {way_out_stats} WHERE way_out = $way_out ORDER BY rank, contract", chosen, way_out=way_out
+    )
+    return frame, link_to(chosen, of="way_out", is_way_out=way_out)
+
+
+def tells_ways_out(chosen: Selection) -> bool:
+    return not warehouse.figures("way_out", [], chosen).is_empty()
+
+
 def main_rates(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(
         success_rate="main_rate",
@@ -36,14 +51,14 @@ def main_rates(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def link_to(chosen: Selection) -> Link:
+def link_to(chosen: Selection, **behind: object) -> Link:
     own = {
         "of": "contract",
         "rules": chosen.rules,
         "population": chosen.population,
         "declared": chosen.player and True,
     }
-    return lambda row: address.link("deals", is_contract=row["contract"], **own)
+    return lambda row: address.link("deals", is_contract=row["contract"], **own | behind)
 
 
 def draw_headline() -> None:
@@ -78,14 +93,30 @@ def draw_contracts() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         extent = address.switch("show", say("contracts.show"), ["most_played", "all"])
         rival = address.optional_choice("versus", say("contracts.versus"), list(rivals), "common.nothing", width=280)
-    shown = stats if extent == "all" else stats.filter(pl.col("deals").rank("ordinal", descending=True) <= MOST_PLAYED)
-    series, links = {own_name: shown}, [link_to(selection)]
-    if rival:
-        other = replace(selection, rules=rivals[rival]["rules"], population=rivals[rival]["population"], player=None)
-        series[rival] = stats_of(other).filter(
-            pl.col("contract").is_in(shown["contract"].to_list()) | (extent == "all")
+        other = selection
+        if rival:
+            other = replace(
+                selection, rules=rivals[rival]["rules"], population=rivals[rival]["population"], player=None
+            )
+        # Like is compared with like, so both must say which bids were meant.
+        can_part = tells_ways_out(selection) and (not rival or tells_ways_out(other))
+        bids = (
+            address.switch("bids", say("contracts.bids"), ["meant", "ways_out", "all_bids"]) if can_part else "all_bids"
         )
-        links.append(link_to(other))
+    if can_part:
+        note(say(f"contracts.{bids}_note"))
+    elif tells_ways_out(selection):
+        notice(say("contracts.cannot_part", rival=rival))
+    own, own_link = bids_of(selection, bids)
+    if own.is_empty():
+        notice(say("common.empty_filter"))
+        return
+    shown = own if extent == "all" else own.filter(pl.col("deals").rank("ordinal", descending=True) <= MOST_PLAYED)
+    series, links = {own_name: shown}, [own_link]
+    if rival:
+        theirs, their_link = bids_of(other, bids)
+        series[rival] = theirs.filter(pl.col("contract").is_in(shown["contract"].to_list()) | (extent == "all"))
+        links.append(their_link)
     left, right = st.columns(2)
     with left:
         charts.ranking("ev", series, contract_of, "ev", links)
@@ -100,7 +131,7 @@ def draw_contracts() -> None:
         )
     note(say("contracts.explained", thin=THIN))
     columns = ("contract", "deals", "share", *FIGURES[1:], "main_rate", "break_even", "concessions", "forced_openings")
-    table(stats, "contracts", columns, links[0])
+    table(own, "contracts", columns, links[0])
 
 
 def draw_parts() -> None:

@@ -13,6 +13,7 @@ from pipelines.cli.options import AsJson, Rules, Seed, WorkerCount, find_rules, 
 from pipelines.cli.output import note, progress_bar, say, say_json, say_table
 
 app = typer.Typer()
+_ENOUGH_FOR_LEAKS = 100  # deals
 
 
 @app.command()
@@ -100,6 +101,44 @@ def duel(
 
 
 @app.command()
+def leaks(
+    bot: Annotated[str, typer.Argument(help="random, club, search, or your own as module:function.")] = "club",
+    rules: Rules = "rablo",
+    deals: Annotated[int, typer.Option(min=2, max=10**7)] = 200,
+    seed: Seed = None,
+    workers: WorkerCount = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure what a player gains from a bot by the best answer at each kind of decision, and store it."""
+    from pipelines.simulation.leaks import run_leaks
+    from pipelines.simulation.workers import Workers
+    from ulti_core.analysis.duel import load_bot
+
+    chosen = find_rules(rules)
+    with redirect_stdout(sys.stderr):  # a user's bot may print
+        player, folder = load_bot(bot), ready_folder()
+        with progress_bar("Trying every option", deals) as advance:
+            seed, rows = run_leaks(folder, chosen, player, deals, seed, Workers(workers), advance)
+    if as_json:
+        say_json(rows)
+        return
+    say(f"Leaks of {player.label} under {chosen.name}, in {deals:,} deals of seed {seed}:")
+    cells = (
+        (f"{row['gain']:+.2f}", f"{row['low']:+.2f} to {row['high']:+.2f}") if row["decisions"] else ("–", "–")
+        for row in rows
+    )
+    say_table(
+        ("decision", "times", "gain", "95% interval"),
+        ((row["decision"], row["decisions"], *each) for row, each in zip(rows, cells, strict=True)),
+    )
+    note("Points a deal for one player; for the opening, in a deal that this player opens.")
+    if deals < _ENOUGH_FOR_LEAKS:
+        note(
+            f"Fewer than {_ENOUGH_FOR_LEAKS} deals miss the rare, large leaks. The view leak_stats pools all your runs."
+        )
+
+
+@app.command()
 def night(
     day: Annotated[datetime | None, typer.Argument(formats=["%Y-%m-%d"], help="By default, the latest.")] = None,
 ) -> None:
@@ -122,11 +161,11 @@ def fit(
     card_points: Annotated[Literal["90", "120"], typer.Option(help="Which game's model.")] = "90",
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
-    """Fit the club bot's model from nothing, until a round gains nothing. It takes about a quarter of an hour."""
-    from ulti_core.bots import model
+    """Fit the club bot's model from nothing, and save it after each round. It takes up to an hour."""
+    from ulti_core.bots.network import model
     from ulti_core.training import rounds
 
     folder.mkdir(parents=True, exist_ok=True)
-    for each in rounds.fit(rounds.Course(int(card_points), seed)):
+    for each in rounds.fit(rounds.Course(int(card_points), seed, rounds.ROUNDS[int(card_points)])):
         model.save(each.weights, model.model_path(int(card_points), folder))
         say(f"Round {each.number}: {each.gain:+.3f} ± {each.margin:.3f} points a deal over the round before.")

@@ -23,7 +23,7 @@ LOG_COLUMNS = [
 ]
 # A scored item is one number, which Parquet writes five times as fast as a struct. Its fields start at these bits.
 ITEM_FIELDS = {"part": 0, "silent": 4, "by_defence": 5, "made": 6, "multiplier": 7, "points": 14}
-_RESULT_COLUMNS = [name for name in Result.dtype.names or () if name not in ("scores", "contract")]
+_RESULT_COLUMNS = [name for name in Result.dtype.names or () if name not in ("scores", "contract", "way_out")]
 
 
 def named(codes: Array, names: Sequence[str]) -> Any:
@@ -39,6 +39,7 @@ def ledger_columns(rules: RuleSet, ledger: Ledger, rows: int) -> dict[str, Any]:
         numbers[f"score_{seat}"] = results["scores"][:, seat]
         numbers[f"dealt_{seat}"], numbers[f"hand_{seat}"] = heads["dealt"][:, seat], heads["hands"][:, seat]
     columns = {name: pa.array(values.astype(PLAYED[name].to_pandas_dtype())) for name, values in numbers.items()}
+    columns["way_out"] = pa.array(results["way_out"] == 1, mask=results["way_out"] == NONE)
     columns["contract"] = named(results["contract"].copy(), [contract.name for contract in rules.ladder])
     columns |= {name: _text_column(getattr(ledger.logs, name), rows) for name in LOG_TEXTS}
     contracts = ledger.logs.auction.data[1 : ledger.logs.auction.offsets[rows] : 2]

@@ -1,4 +1,4 @@
-"""A row of the view `runs`: what a simulation, study, duel or imported file came to."""
+"""A row of the view `runs`: what a simulation, measurement or imported file came to."""
 
 import time
 from collections.abc import Sequence

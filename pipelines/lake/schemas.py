@@ -26,6 +26,7 @@ PLAYED = {
     "made_parts": pa.int16(),
     "hand_game": pa.bool_(),
     "forced": pa.bool_(),
+    "way_out": pa.bool_(),  # null unless a bot declared
     "bids": pa.int8(),
     "robberies": pa.int8(),
     "robbers": pa.int8(),
@@ -145,6 +146,19 @@ SCHEMAS = {
             "open_score": pa.int32(),
             "declarer_loss": pa.int32(),
             "defence_loss": pa.int32(),
+        }
+    ),
+    "leaks": pa.schema(
+        {
+            "run_id": TEXT,
+            "rules": TEXT,
+            "bot": TEXT,
+            "seed": pa.int64(),
+            "number": pa.int64(),
+            "step": pa.int8(),
+            "decision": TEXT,
+            "decisions": pa.int32(),
+            "gain": pa.float64(),  # of the three seats together
         }
     ),
     "duels": pa.schema(

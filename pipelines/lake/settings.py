@@ -42,7 +42,7 @@ class Nightly(Struct, frozen=True):
         Simulation(50_000, "basic"),
         Simulation(50_000, "ulti120"),
         Simulation(50_000, "ultiarena"),
-        Simulation(2_000, bots="search"),
+        Simulation(4_000, bots="search"),
     )
 
     @property

@@ -6,7 +6,7 @@ from pathlib import Path
 from pipelines.imports import ingest
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
-from pipelines.simulation import duels, self_play, studies
+from pipelines.simulation import duels, leaks, self_play, studies
 from pipelines.simulation.workers import Workers
 from ulti_core.analysis.advice import advise
 from ulti_core.analysis.review import review
@@ -39,13 +39,14 @@ def fill_if_empty(folder: DataFolder, workers: Workers, tell: Callable[[str], No
     orders = [
         self_play.Order(rablo, Lineup.of("club"), 200_000, _SEED),
         self_play.Order(load_rules("basic"), Lineup.of("club"), 25_000, _SEED),
-        self_play.Order(rablo, Lineup.of("search"), 100, _SEED),
+        self_play.Order(rablo, Lineup.of("search"), 50, _SEED),
     ]
     self_play.simulate(folder, orders, workers)
-    tell("Forcing bids, solving a sample and playing two duels…")
+    tell("Forcing bids, solving a sample, playing two duels and looking for leaks…")
     studies.run_study(folder, studies.Study(None, [rablo], 20_000, 20, _SEED), workers)
     duels.run_duel(folder, rablo, (club, BOTS["random"]), 5_000, _SEED, workers)
-    duels.run_duel(folder, rablo, (search, club), 50, _SEED, workers)
+    duels.run_duel(folder, rablo, (search, club), 30, _SEED, workers)
+    leaks.run_leaks(folder, rablo, club, 30, _SEED, workers)
     unfinished.unlink()
 
 

@@ -1,1 +1,1 @@
-"""Bots' play into the lake: self-play, duels, studies and the night that is made of them."""
+"""Bots' play into the lake: self-play, duels, leaks, studies and the night that is made of them."""

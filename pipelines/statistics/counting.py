@@ -133,11 +133,17 @@ class Shortfall(NamedTuple):
         )
 
 
+def _lacking(statistic: Statistic, pruned: list[Batch]) -> list[Batch]:
+    could_count = (
+        batch for batch in pruned if statistic.source == SIMULATED and batch.manifest.format >= statistic.first_format
+    )
+    return [batch for batch in could_count if statistic.kind not in batch.contents]
+
+
 def shortfalls(scope: Scope, batches: Iterable[Batch], counted: Iterable[Statistic]) -> list[Shortfall]:
     """Those rows of the view `coverage`, for some statistics, that fall short."""
     pruned = [batch for batch in batches if batch.is_pruned]
-    of_deals = (each for each in counted if each.source == SIMULATED)
-    views = {each.view_name for each in of_deals if any(each.kind not in batch.contents for batch in pruned)}
+    views = {each.view_name for each in counted if _lacking(each, pruned)}
     if not views:
         return []
     query = f"SELECT {', '.join(Shortfall._fields)} FROM {{coverage}} WHERE covered < deals ORDER BY ALL"
@@ -149,7 +155,7 @@ def uncounted(batches: Iterable[Batch]) -> Iterator[str]:
     """A line for each statistic that pruned batches lack, with the identities that its `same_as` could join."""
     pruned = [batch for batch in batches if batch.is_pruned]
     for each in statistics().values():
-        if lacking := [batch for batch in pruned if each.source == SIMULATED and each.kind not in batch.contents]:
+        if lacking := _lacking(each, pruned):
             held = {identity for batch in lacking for identity in each.identities_in(batch.contents)}
             others = f", which were counted as {', '.join(sorted(held))}" if held else ""
             yield f"{each.view_name}, defined as {each.identity}, leaves out {len(lacking):,} pruned batches{others}."

@@ -20,6 +20,7 @@ class Statistic:
     facts: str  # a row for each event: deal_id, rules, population, day, made, points, and the columns of `by`
     by: list[str]
     also_count: list[str] = field(default_factory=list)  # flags, beside `made`
+    first_format: int = 1  # batches of earlier formats did not store what it counts
     about: str = ""  # the comment of its view, unless sql/views has one written out
     view: str = ""  # if that is not called NAME_stats
     columns: Mapping[str, str] = field(default_factory=dict)  # comments

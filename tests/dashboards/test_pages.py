@@ -104,3 +104,17 @@ def test_the_latest_version_of_a_bot_is_found_by_its_number():
 def test_bad_settings_show_on_every_page(folder):
     folder.settings.write_text("[nightly]\nhour = 25")
     assert "nightly.hour" in open_page("contracts")
+
+
+def test_contracts_shows_what_was_meant_apart_from_ways_out_and_bots_shows_the_leaks(ulti, sql):
+    ulti("simulate", "--deals", 5000, "--seed", 1)
+    for bids, condition in ("meant", "NOT way_out"), ("ways_out", "way_out"), ("all_bids", "true"):
+        ((deals,),) = sql(f"SELECT count(*) FROM deals WHERE contract = 'betli' AND {condition}")
+        assert f'<td>betli</td><td class="number">{deals:,}</td>' in open_page("contracts", bids=bids)
+    assert "ulti leaks" in open_page("bots")
+    opening = ulti("leaks", "random", "--deals", 2, "--json").json[0]
+    assert f"{opening['gain']:+.2f}" in open_page("bots")
+    other = ulti("leaks", "random", "--deals", 2, "--rules", "basic", "--json").json[0]
+    assert f"{other['gain']:+.2f}" in open_page("bots", under="basic")
+    ulti("simulate", "--deals", 100, "--bots", "random")
+    assert "does not say which bids were ways out" in open_page("contracts", versus=f"{RANDOM} · rablo")

@@ -14,7 +14,8 @@ import pytest
 
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.manifests import DamagedBatch
+from pipelines.lake.inventory import take_inventory
+from pipelines.lake.manifests import DamagedBatch, check_batch
 from pipelines.statistics import definitions
 from pipelines.statistics.definitions import statistics
 from pipelines.statistics.snapshot import Selection, Snapshot
@@ -78,6 +79,7 @@ def test_a_later_release_adds_a_column_a_statistic_and_a_kind_of_file_to_the_fir
     rows, notes = later.sql(by_luck)
     assert rows == [(None, old, old, None)]
     assert "luck_stats covers 30 of the 50 deals of random v1 under rablo" in notes
+    assert "covers" not in later.sql("SELECT count(*) FROM way_out_stats")[1]  # those deals never said
     later.run(*ULTI, "simulate", "--bots", "random", "--deals", 7)
     later.run(*ULTI, "ingest", write_records(tmp_path / "new.jsonl", dated(sweep(), played_at="2020-01-01")))
     later.run(
@@ -192,6 +194,8 @@ def test_a_client_whose_views_are_of_an_old_definition_is_told(ulti, folder, red
 _DYING = """
 import os, signal, sys
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import take_inventory
+from pipelines.lake.manifests import check_batch
 from pipelines.statistics.database import prepare
 
 def replace(*paths, rename=os.replace):
@@ -216,7 +220,10 @@ def test_an_upgrade_that_is_killed_after_each_kind_of_step_loses_nothing(tmp_pat
             subprocess.run([sys.executable, "-c", _DYING, step], cwd=tmp_path, env=environment).returncode
             == -signal.SIGKILL
         )
-        assert not Snapshot(old).damaged
+        inventory = take_inventory(old)
+        assert not inventory.damaged
+        for batch in inventory.batches:
+            check_batch(batch, thorough=True)
     counted = "SELECT (SELECT sum(deals) FROM length_stats) = count(*) FROM deals"
     assert later.sql(counted)[0] == [(True,)]
     assert sealed == {path: path.read_bytes() for path in sealed}
@@ -238,10 +245,13 @@ def bids_of(record):
     return [call for call in record["auction"] if "bid" in call]
 
 
+def exchanges_of(record):
+    return [call for call in bids_of(record) if "discard" in call]
+
+
 def first_hands(record):
-    """Under rablo each bid takes the talon and puts two cards down."""
     hands, talon = [set(hand.split()) for hand in record["dealt"]], set()
-    for call in bids_of(record):
+    for call in exchanges_of(record):
         held, talon = hands[call["seat"]] | talon, set(call["discard"].split())
         hands[call["seat"]] = held - talon
     return hands
@@ -263,7 +273,7 @@ def test_the_breaks_are_those_of_the_defenders_cards(records, sql):
         declarer = bids_of(record)[-1]["seat"]
         defenders = [hand for seat, hand in enumerate(first_hands(record)) if seat != declarer]
         held = [sum(card[0] == record["trump"] for card in hand) for hand in defenders]
-        expected[min(len(bids_of(record)) - 1, 2), sum(held), max(held)].append(record["scores"][declarer])
+        expected[min(len(exchanges_of(record)) - 1, 2), sum(held), max(held)].append(record["scores"][declarer])
     assert_figures(sql, "break_stats", "robberies, outstanding, longer", expected)
     for *key, share in sql("SELECT robberies, outstanding, longer, share FROM break_stats"):
         alike = sum(len(points) for other, points in expected.items() if list(other[:2]) == key[:2])
@@ -273,10 +283,10 @@ def test_the_breaks_are_those_of_the_defenders_cards(records, sql):
 def test_the_seats_figures_are_those_of_the_scores(records, sql):
     expected = defaultdict(list)
     for record in records:
-        bidders = [call["seat"] for call in bids_of(record)]
+        robbers = [call["seat"] for call in exchanges_of(record)[1:]]
         for seat in range(3):
-            role = "declaring" if seat == bidders[-1] else "defending"
-            key = record["players"][seat], seat, role, seat in bidders[1:], bool(record["kontras"])
+            role = "declaring" if seat == bids_of(record)[-1]["seat"] else "defending"
+            key = record["players"][seat], seat, role, seat in robbers, bool(record["kontras"])
             expected[key].append(record["scores"][seat])
     assert_figures(sql, "seat_stats", "player, seat, role, robbed, doubled", expected)
     gains = sum(score > 0 for points in expected.values() for score in points)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import duckdb
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from scipy import stats
 
@@ -16,7 +17,7 @@ from pipelines.statistics.definitions import views
 from pipelines.statistics.queries import connect
 from pipelines.statistics.snapshot import Selection, Snapshot
 from pipelines.statistics.views import example_queries
-from tests.helpers import CLUB, SWEEP_HANDS, dated, rout, sweep, write_records
+from tests.helpers import CLUB, RANDOM, SWEEP_HANDS, dated, rout, sweep, write_records
 from ulti_core.errors import UltiError
 from ulti_core.kernel.codes import Ending
 from ulti_core.rules import load_rules
@@ -328,3 +329,44 @@ def test_the_console_cannot_write_read_outside_or_run_on(folder, tmp_path):
     with pytest.raises(UltiError, match="limit of 2 seconds"):
         run_confined(snapshot, "SELECT sum(hash(range)) FROM range(1000000000000)", seconds=2)
     assert before == {path: path.read_bytes() for path in folder.root.rglob("*") if path.is_file()}
+
+
+def test_leaks_are_stored_once_and_a_players_share_is_a_third_but_for_the_opening(ulti, sql, folder):
+    rows = ulti("leaks", "random", "--deals", 4, "--seed", 1, "--json").json
+    assert [row["decision"] for row in rows] == [
+        "opening",
+        "call",
+        "overcall",
+        "concede",
+        "kontra",
+        "rekontra",
+        "lead",
+        "card",
+    ]
+    assert rows[0]["gain"] > 5
+    assert all(row["high"] - row["low"] > 1 for row in rows)  # four deals prove nothing, even with no leak in them
+    assert "opening" in ulti("leaks", "random", "--deals", 2, "--seed", 1).out
+    assert sql("SELECT deals, gain, low, high FROM leak_stats ORDER BY step") == [
+        pytest.approx((4, row["gain"], row["low"], row["high"])) for row in rows
+    ]
+    (path,) = folder.batches.glob("leak-*/leaks.parquet")
+    stored = pq.ParquetFile(path).read()["gain"].to_numpy().reshape(4, 8)
+    assert [row["gain"] for row in rows] == pytest.approx(stored.mean(axis=0) / [1, *[3] * 7])
+
+
+def test_ways_out_are_told_from_bids_that_were_meant_where_that_is_known(ulti, sql, tmp_path):
+    ulti("simulate", "--deals", 3000, "--seed", 1)
+    ulti("simulate", "--deals", 50, "--bots", "random")
+    ulti("ingest", write_records(tmp_path / "log.jsonl", sweep()))
+    assert sql("SELECT DISTINCT population, way_out IS NULL FROM deals ORDER BY ALL") == [
+        (CLUB, False),
+        ("logs", True),
+        (RANDOM, True),
+    ]
+    assert sql("SELECT contract, way_out, deals, ev, main_rate FROM way_out_stats ORDER BY ALL") == sql(
+        "SELECT contract, way_out, count(*), avg(declarer_score), avg(main_made::INT) FROM deals WHERE way_out IS NOT NULL GROUP BY ALL ORDER BY ALL"
+    )
+    last_bids = (
+        "SELECT deal_id, arg_max(took_talon, turn) AS took_talon FROM bids WHERE contract IS NOT NULL GROUP BY ALL"
+    )
+    assert sql(f"SELECT bool_and(took_talon) FROM deals JOIN ({last_bids}) USING (deal_id) WHERE way_out") == [(True,)]

@@ -37,6 +37,9 @@ QUERIES = [
     "SELECT population, robberies, outstanding, longer, deals FROM break_stats",
     "SELECT population, part, call, defender_trumps, deals, successes FROM kontra_stats",
     "SELECT population, bid, overcall, times FROM overcall_stats",
+    "SELECT deal_id, way_out FROM deals",
+    "SELECT contract, way_out, deals, successes FROM way_out_stats",
+    "SELECT bot, decision, deals, round(gain, 6) FROM leak_stats",
     "FROM mine",
 ]
 
@@ -54,6 +57,7 @@ if __name__ == "__main__":
         "simulate --bots random --seed 1 --deals 50",
         "night 2026-03-13",
         "duel club random --deals 5",
+        "leaks random --deals 2",
         "ingest inbox",
         "forget mistake.jsonl",
     ):

@@ -4,10 +4,7 @@ SELECT rules, population, contract, deals, deals / sum(deals) OVER (PARTITION BY
     main_rate, main_low, main_high, concessions, forced_openings, value, rank, break_even
 FROM (
     SELECT rules, population, contract,
-{figures},
-        sum(main_made) / sum(deals) AS main_rate,
-        wilson_low(sum(main_made), sum(deals)) AS main_low, wilson_high(sum(main_made), sum(deals)) AS main_high,
-        sum(deals * conceded::INTEGER)::BIGINT AS concessions, sum(deals * forced::INTEGER)::BIGINT AS forced_openings
+{contract_figures}
     FROM {contract_counts}
     WHERE contract IS NOT NULL
     GROUP BY ALL
