@@ -8,8 +8,9 @@ import streamlit as st
 from dashboards.components import address, context
 from dashboards.components.cards import stylesheet
 from dashboards.components.text import notice
-from dashboards.components.words import LANGUAGES, say
+from dashboards.components.words import say
 from ulti_core.errors import UltiError
+from ulti_core.text.languages import LANGUAGES
 
 # They have no icons, because Streamlit would fetch each from Google as the tab's icon.
 PAGES = ("contracts", "hands", "auction", "advisor", "deals", "players", "bots", "data", "sql")

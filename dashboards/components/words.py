@@ -1,19 +1,13 @@
 """Everything that the dashboard says, in the reader's language."""
 
-import tomllib
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
-LANGUAGES = {"en": "English", "hu": "Magyar"}
+from ulti_core.text.languages import Catalogue
+
+catalogue = Catalogue(Path(__file__).parent.parent / "locales").texts
 _ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négyász", "negytizes": "négytízes"}
-
-
-@cache
-def catalogue(language: str) -> dict[str, str]:
-    tables = tomllib.loads((Path(__file__).parent.parent / "locales" / f"{language}.toml").read_text(encoding="utf-8"))
-    return {f"{table}.{key}": text for table, texts in tables.items() for key, text in texts.items()}
 
 
 def language() -> str:

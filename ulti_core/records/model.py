@@ -58,6 +58,17 @@ class Body(Protocol):
         """Read its words, or raise `Unreadable`."""
 
 
+class Evening(msgspec.Struct, frozen=True, gc=False):
+    """One sitting of one table, as a sheet has it."""
+
+    number: int  # tells apart the evenings of a file
+    players: tuple[str, ...]  # by column
+    day: str | None  # on which it began
+    name: str | None = None  # of its match, if the sheet gives one
+    stake: int | None = None  # the money that a point is worth
+    possible_stake: int | None = None  # if its cells may as well be money at this stake, and nothing settles it
+
+
 class Entry(msgspec.Struct, gc=False):
     """One record as found in a file."""
 
@@ -65,6 +76,7 @@ class Entry(msgspec.Struct, gc=False):
     raw: str
     body: Body | Unreadable
     id: str | None = None  # of an unreadable record, where it can be made out
+    evening: Evening | None = None  # of a sheet's row, readable or not
 
 
 class Note(msgspec.Struct):

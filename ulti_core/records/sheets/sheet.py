@@ -9,7 +9,7 @@ from enum import StrEnum
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.claims import possible_scores
 from ulti_core.records.dates import day_comes_first, parse_time
-from ulti_core.records.model import Claim, Entry, Note
+from ulti_core.records.model import Claim, Entry, Evening, Note
 from ulti_core.records.record import find_seat
 from ulti_core.records.sheets.layout import Cell, Layout, points_in, read_cell
 from ulti_core.records.sheets.row import SheetRow
@@ -79,16 +79,19 @@ def read_sheet(layout: Layout, options: SheetOptions, title: str | None = None) 
     deals = [(row, change) for row, change in zip(rows, reading.changes, strict=True) if row.is_deal]
     sitters = _sitters(deals, players)
     for (row, change), sitter in zip(deals, sitters, strict=True):
+        name = tidy_name(row.fields.get("match", "")) or (None if row.day else title)
+        sitting = Evening(layout.rows[0][0], players, row.day and row.day[:10], name)
         label = row.fields.get("deal", "").removesuffix(".0").rstrip(".")[:40] or None
         problem_here = row.problem or (change if isinstance(change, Unreadable) else None)
         if not problem_here and len(players) == 4 and sitter is None:
             problem_here = Unreadable("it is not clear who deals and sits out; mark that player's cell with *")
         if problem_here or isinstance(change, Unreadable):
-            yield Entry(row.line, row.raw, problem_here or Unreadable(), label)
+            yield Entry(row.line, row.raw, problem_here or Unreadable(), label, sitting)
             continue
         evening = row.day[:10] if row.day else title
         match = tidy_name(row.fields.get("match", "")) or " ".join(filter(None, (evening, ", ".join(sorted(players)))))
-        yield Entry(row.line, row.raw, SheetRow(label, row.fields, players, change, sitter, row.day, match))
+        body = SheetRow(label, row.fields, players, change, sitter, row.day, match)
+        yield Entry(row.line, row.raw, body, evening=sitting)
     yield from reading.wrong_totals
 
 

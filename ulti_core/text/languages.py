@@ -1,0 +1,48 @@
+"""What the program says, in English and in Hungarian."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = {"en": "English", "hu": "Magyar"}
+
+
+class Message(str):
+    """English text that carries its Hungarian, so that it can be stored once and read in either language."""
+
+    hungarian: str
+
+    def __new__(cls, english: str, hungarian: str | None = None) -> "Message":
+        message = super().__new__(cls, english)
+        message.hungarian = english if hungarian is None else hungarian
+        return message
+
+
+def in_language(text: object, language: str) -> str:
+    return text.hungarian if language == "hu" and isinstance(text, Message) else str(text)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A folder for each language, of TOML files. Any file may add to any table."""
+
+    folder: Path
+
+    def texts(self, language: str) -> dict[str, str]:
+        return _texts(self.folder / language)
+
+    def tell(self, key: str, /, **values: object) -> Message:
+        """Values that are messages themselves appear in the same language."""
+        translated = {name: getattr(value, "hungarian", value) for name, value in values.items()}
+        return Message(self.texts("en")[key].format(**values), self.texts("hu")[key].format(**translated))
+
+
+@cache
+def _texts(folder: Path) -> dict[str, str]:
+    return {
+        f"{table}.{key}": text
+        for path in sorted(folder.glob("*.toml"))
+        for table, texts in tomllib.loads(path.read_text(encoding="utf-8")).items()
+        for key, text in texts.items()
+    }
