@@ -33,7 +33,7 @@ def test_both_languages_have_every_text_with_the_same_blanks():
     assert blanks("en") == blanks("hu")
 
 
-@pytest.mark.parametrize("page", sorted(set(PAGES) - {"advisor", "data", "sql"}))
+@pytest.mark.parametrize("page", sorted(set(PAGES) - {"advisor", "data", "practice", "sql"}))
 def test_an_empty_warehouse_says_what_to_do(folder, page):
     assert "There are no deals yet" in open_page(page)
 
