@@ -124,6 +124,12 @@ class FailedUlti(Code):
     SINGLE = 2
 
 
+class DefenderUlti(Code):
+    SHARED = 0
+    PERSONAL = 1
+    ALONE = 2
+
+
 class SilentParti(Code):
     REPLACE_UNDOUBLED = 0
     REPLACE = 1

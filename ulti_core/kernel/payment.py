@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ulti_core.kernel.cards import card_points, has
-from ulti_core.kernel.codes import DEFENCE, HUNDREDS, NONE, PARTS, Ending, FailedUlti, Part, SilentParti
+from ulti_core.kernel.codes import DEFENCE, HUNDREDS, NONE, PARTS, DefenderUlti, Ending, FailedUlti, Part, SilentParti
 from ulti_core.kernel.jit import Ints, Struct, compiled, inlined
 from ulti_core.kernel.judging import Outcome, judge
 from ulti_core.kernel.native import lowest
@@ -43,7 +43,7 @@ def concession(rules: Rules, contract: Contract, part: int, multiplier: int) -> 
     """What a conceded part costs against one defender, and the multiplier at which it is paid."""
     if contract.parts == 1 << Part.PARTI and rules.conceded_parti != NONE:
         return rules.conceded_parti * contract.factor, 1
-    multiplier = max(multiplier, 2)
+    multiplier = 1 if rules.concedes_at_face_value else max(multiplier, 2)
     return loss(rules, part, contract.values[part], multiplier), multiplier
 
 
@@ -109,11 +109,15 @@ def _settle_silent_ulti(rules: Rules, board: Board, outcome: Outcome, score: Sco
         return
     value *= rules.contracts[board.contract].factor
     by_defence = outcome.seven_seat != board.declarer
-    personal = by_defence and rules.silent_ulti_personal and outcome.seven_seat != DEFENCE
+    sharing = rules.defender_ulti if by_defence and outcome.seven_seat != DEFENCE else DefenderUlti.SHARED
     _open_item(score, Part.ULTI, True, by_defence, won)
     for defender in range(3):
-        if defender != board.declarer and (defender == outcome.seven_seat or not personal):
+        if defender != board.declarer and (defender == outcome.seven_seat or sharing == DefenderUlti.SHARED):
             _pay(score, board, defender, -value if by_defence else value, 1)
+    if sharing == DefenderUlti.ALONE:
+        partner = 3 - board.declarer - outcome.seven_seat
+        score.seats[outcome.seven_seat] += value
+        score.seats[partner] -= value
 
 
 @compiled

@@ -42,3 +42,10 @@ def score_outcome(
 @entry
 def append_deal(rules: Rules, table: Table, score: Score, ledger: Ledger, row: int) -> None:
     write_deal(rules, table, score, ledger, row)
+
+
+@entry
+def write_deals(rules: Rules, tables: Array, scores: Array, choices: Array, ledger: Ledger) -> None:
+    """Fill a ledger with scored deals. Many rows of a sheet are alike, so each is a choice among few."""
+    for row, choice in enumerate(choices):
+        write_deal(rules, tables[choice], scores[choice], ledger, row)

@@ -6,7 +6,7 @@ from typing import Annotated
 from ulti_core.kernel.codes import PARTS, Strain
 from ulti_core.kernel.jit import Ints, Struct
 
-MAX_CONTRACTS = 72
+MAX_CONTRACTS = 78  # a log writes a contract as one ASCII character
 MAX_CALLS = 3 * MAX_CONTRACTS + 4  # every bid, with two passes before it
 MAX_EXCHANGES = MAX_CONTRACTS + 1  # of the talon, by one seat
 MAX_KONTRAS = 72  # six parts doubled six times against each defender
@@ -61,12 +61,13 @@ class Rules(Struct):
     silent: Annotated[Ints, int, PARTS]
     silent_parts: int
     failed_silent_ulti: int
-    silent_ulti_personal: bool
+    defender_ulti: int
     silent_for_declarer_only: bool
     silent_parti: int
 
     may_concede: bool
-    conceded_parti: int  # NONE for the kontra price
+    concedes_at_face_value: bool
+    conceded_parti: int  # NONE for the price of any other part
     stop: int
     may_give_rest: bool
     may_call_revoke: bool

@@ -6,13 +6,9 @@ from collections.abc import Callable, Sequence
 from ulti_core.errors import UltiError, Unreadable
 from ulti_core.game.ledger import Log, new_ledger, pack_logs, replay
 from ulti_core.kernel.cards import DECK, card_points
-from ulti_core.kernel.codes import NONE, Fault
-from ulti_core.kernel.logs import Ledger
-from ulti_core.kernel.payment import Score
-from ulti_core.kernel.sheet import append_deal
-from ulti_core.kernel.state import Table
+from ulti_core.kernel.codes import Fault
 from ulti_core.records import messages
-from ulti_core.records.claims import possible_scores, settle_claim
+from ulti_core.records.claims import Settlement, bare_points, ledger_of, possible_scores, settlements
 from ulti_core.records.model import Body, Claim, Deal, Entry, Verdict
 from ulti_core.rules import RuleSet
 
@@ -42,9 +38,7 @@ def judge(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet], explai
     for rules, pending in with_cards.items():
         _replay(rules, pending, explain)
     for rules, pending in from_sheets.items():
-        ledger, rows = new_ledger(rules, len(pending)), 0
-        for verdict, deal in pending:
-            rows += _settle(verdict, deal, ledger, rows)
+        _settle_rows(rules, pending)
     return verdicts
 
 
@@ -80,28 +74,30 @@ def _compare(verdict: Verdict, deal: Deal, scores: tuple[int, ...]) -> None:
         verdict.status, verdict.message = "score_mismatch", messages.mismatch(verdict, deal)
 
 
-def _settle(verdict: Verdict, deal: Deal, ledger: Ledger, row: int) -> bool:
-    """Judge a row of a sheet, and say whether it went into the ledger."""
-    claim, written = deal.facts, deal.written
+def _settle_rows(rules: RuleSet, pending: Pending) -> None:
+    accepted = [(verdict, deal, settled) for verdict, deal in pending if (settled := _settle(verdict, deal))]
+    ledger = ledger_of(rules, [settled for _, _, settled in accepted])
+    for row, (verdict, deal, settled) in enumerate(accepted):
+        verdict.ledger, verdict.row, verdict.seat_scores = ledger, row, settled.scores
+        if verdict.evidence == "outcome":
+            _compare(verdict, deal, settled.scores)
+        elif deal.written and (problem := _points_problem(deal, deal.written)):
+            verdict.status, verdict.message = "score_mismatch", problem
+
+
+def _settle(verdict: Verdict, deal: Deal) -> Settlement | None:
+    """How a row of a sheet ended, or None if it is refused."""
+    claim = deal.facts
     choice = _likeliest_outcome(deal, claim) if isinstance(claim, Claim) else None
-    if isinstance(claim, Claim) and choice is not None:
-        fault, table, score = settle_claim(deal.rules, claim, claim.outcomes[choice])
-        if fault:
-            _refuse(verdict, fault, messages.claim_fault(fault, deal, claim))
-            return False
-        verdict.evidence = "outcome"
-    else:
-        table, score = Table.new(), Score.new()
-        table.board.contract = table.board.declarer = table.board.trump = NONE
-        score.seats[:] = (written or ())[:3]
+    if not isinstance(claim, Claim) or choice is None:
         verdict.evidence = "points"
-    append_deal(deal.rules.kernel, table, score, ledger, row)
-    verdict.ledger, verdict.row, verdict.seat_scores = ledger, row, tuple(map(int, score.seats))
-    if verdict.evidence == "outcome":
-        _compare(verdict, deal, verdict.seat_scores)
-    elif written and (problem := _points_problem(deal, written)):
-        verdict.status, verdict.message = "score_mismatch", problem
-    return True
+        return bare_points((deal.written or ())[:3])
+    settled = settlements(deal.rules, claim)[choice]
+    if settled.fault:
+        _refuse(verdict, settled.fault, messages.claim_fault(settled.fault, deal, claim))
+        return None
+    verdict.evidence = "outcome"
+    return settled
 
 
 def _likeliest_outcome(deal: Deal, claim: Claim) -> int | None:

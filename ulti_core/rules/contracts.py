@@ -59,10 +59,9 @@ class Bid:
     face_up: bool = False
     no_trump: bool = False
 
-    @property
-    def paid_parts(self) -> list[Part]:
-        has_parti = not self.parts & {Part.HUNDRED_40, Part.HUNDRED_20, Part.DURCHMARS, Part.BETLI}
-        return sorted(self.parts | {Part.PARTI} if has_parti else self.parts)
+    def paid_parts(self, attached_parti: bool = True) -> list[Part]:
+        attaches = attached_parti and not self.parts & {Part.HUNDRED_40, Part.HUNDRED_20, Part.DURCHMARS, Part.BETLI}
+        return sorted(self.parts | {Part.PARTI} if attaches or not self.parts else self.parts)
 
     @property
     def name(self) -> str:
@@ -102,7 +101,7 @@ def parse_bid(text: str) -> Bid:
         no_trump="no_trump" in words or "re" in words or Part.BETLI in parts,
     )
     # A parti that is named where none belongs makes a contract that no ladder has.
-    return bid if Part.PARTI not in parts or Part.PARTI in bid.paid_parts else replace(bid, parts=parts)
+    return bid if Part.PARTI not in parts or Part.PARTI in bid.paid_parts() else replace(bid, parts=parts)
 
 
 def resolve_bid(bid: Bid, ladder: Container[Bid]) -> Bid | None:

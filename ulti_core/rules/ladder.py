@@ -7,7 +7,7 @@ from itertools import product
 from ulti_core.errors import RulesError, Unreadable, nearest, quoted
 from ulti_core.kernel.codes import Part
 from ulti_core.rules.contracts import Bid, parse_bid, resolve_bid
-from ulti_core.rules.options import Options, Values
+from ulti_core.rules.options import Options
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def build_ladder(options: Options) -> tuple[Contract, ...]:
     """The contracts that can be bid, lowest first."""
     if options.contracts.ladder:
         return _explicit_ladder(options)
-    contracts = [_priced(bid, options.values) for bid in _possible_bids(options.contracts.__getattribute__)]
+    contracts = [_priced(bid, options) for bid in _possible_bids(options.contracts.__getattribute__)]
 
     def strength(contract: Contract, factor: int) -> tuple[int, bool, int]:
         has_attached_parti = Part.PARTI in contract.values and len(contract.values) > 1
@@ -55,8 +55,9 @@ def _possible_bids(exists: Callable[[str], bool]) -> Iterator[Bid]:
 
     crowns = [(parts, False) for parts in optional(Part.FOUR_ACES, when=exists("four_aces"))]
     crowns += [({Part.FOUR_TENS}, False)] * exists("four_tens")
-    crowns += [({Part.DURCHMARS}, False)] * exists("trump_durchmars")
-    crowns += [({Part.DURCHMARS}, True)] * (exists("trump_durchmars") and exists("open_durchmars"))
+    for aces in optional(Part.FOUR_ACES, when=exists("four_aces") and exists("aces_with_durchmars")):
+        crowns += [({Part.DURCHMARS, *aces}, False)] * exists("trump_durchmars")
+        crowns += [({Part.DURCHMARS, *aces}, True)] * (exists("trump_durchmars") and exists("open_durchmars"))
     groups = [optional(Part.HUNDRED_40, Part.HUNDRED_20, when=exists("hundreds")), optional(Part.ULTI)]
     groups += [optional(part, when=exists("schneider")) for part in (Part.SCHNEIDER, Part.SCHWARZ, Part.DOUBLE_ULTI)]
     for piros, (crown, face_up) in product([False, True][: 1 + exists("piros")], crowns):
@@ -86,13 +87,14 @@ def _explicit_ladder(options: Options) -> tuple[Contract, ...]:
                 raise RulesError(f"contracts.ladder lists '{bid.name}' twice.")
             if bid.piros and not bid.no_trump and not options.contracts.piros:
                 raise RulesError(f"contracts.ladder lists '{bid.name}', which needs contracts.piros = true.")
-            ladder[bid] = replace(_priced(bid, options.values), rank=rank, rank_without_talon=rank)
+            ladder[bid] = replace(_priced(bid, options), rank=rank, rank_without_talon=rank)
     if not ladder:
         raise RulesError("contracts.ladder holds no contract.")
     return tuple(ladder.values())
 
 
-def _priced(bid: Bid, values: Values) -> Contract:
+def _priced(bid: Bid, options: Options) -> Contract:
+    values = options.values
     if bid.no_trump:
         (part,) = bid.parts
         plain = values.betli if part == Part.BETLI else values.szintelen_durchmars or values.durchmars
@@ -115,4 +117,5 @@ def _priced(bid: Bid, values: Values) -> Contract:
         Part.SCHWARZ: values.schwarz,
         Part.DOUBLE_ULTI: values.dupla_ulti,
     }
-    return Contract(bid, {part: tariff[part] * (2 if bid.piros else 1) for part in bid.paid_parts})
+    parts = bid.paid_parts(options.contracts.attached_parti)
+    return Contract(bid, {part: tariff[part] * (2 if bid.piros else 1) for part in parts})

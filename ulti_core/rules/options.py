@@ -42,6 +42,8 @@ class Contracts(Struct, frozen=True):
     four_aces: Annotated[bool, _means("Negyasz")]
     four_tens: Annotated[bool, _means("Negytizes")]
     trump_durchmars: Annotated[bool, _means("Durchmars with trumps")]
+    aces_with_durchmars: Annotated[bool, _means("Negyasz may join a durchmars with trumps")]
+    attached_parti: Annotated[bool, _means("A trump contract without a 100 or a durchmars includes a parti")]
     no_trump: Annotated[bool, _means("Betli and no-trump durchmars")]
     open_betli: Annotated[bool, _means("Teritett betli")]
     open_durchmars: Annotated[bool, _means("Teritett durchmars, of each kind that exists")]
@@ -119,8 +121,8 @@ class Silent(Struct, frozen=True):
     ulti: Annotated[Bonus, _means("The trump 7 wins the last trick")]
     failed_ulti: Annotated[Bonus, _means("The cost when the trump 7 loses the last trick")]
     defender_ulti: Annotated[
-        Literal["shared", "personal"],
-        _means("A defender's silent ulti is settled by both defenders, or by that one alone"),
+        Literal["shared", "personal", "alone"],
+        _means("Both defenders settle it with the declarer; only its player does; or its player, with both others"),
     ]
     hundred: Annotated[Bonus, _means("The parti won with 100 or more, all marriages counted")]
     hundred_40: Annotated[Bonus, _means("In place of `hundred`: the 40 and 60 card points")] = field(name="40-100")
@@ -140,14 +142,19 @@ class Silent(Struct, frozen=True):
 class Ending(Struct, frozen=True):
     """Ending a deal early."""
 
-    concede: Annotated[bool, _means("The declarer may give up before the first lead, at kontra prices")]
+    concede: Annotated[bool, _means("The declarer may give up before the first lead")]
+    conceded_at: Annotated[
+        Literal["kontra_price", "face_value"], _means("A concession loses every part doubled, or undoubled")
+    ]
     stop: Annotated[
         Literal["when_decided", "when_no_trump_is_lost", "never"],
         _means("Play may stop once decided; must stop when a no-trump game is lost; or always goes on"),
     ]
     give_rest: Annotated[bool, _means("After the first trick, the rest may be given to one side")]
     revoke: Annotated[bool, _means("A called revoke ends the deal")]
-    conceded_parti: Annotated[Bonus | None, _means("What a thrown-in parti costs; if not set, its kontra price")] = None
+    conceded_parti: Annotated[
+        Bonus | None, _means("What a thrown-in parti costs; if not set, as `conceded_at` says")
+    ] = None
 
 
 class Options(Struct, frozen=True):

@@ -142,7 +142,7 @@ def _fill_options(rules: state.Rules, options: Options) -> None:
         rules.silent[part] = value
         rules.silent_parts |= (value > 0) << part
     rules.failed_silent_ulti = silent.failed_ulti
-    rules.silent_ulti_personal = silent.defender_ulti == "personal"
+    rules.defender_ulti = codes.DefenderUlti[silent.defender_ulti.upper()]
     rules.silent_for_declarer_only = silent.declarer_only
     rules.silent_parti = codes.SilentParti[silent.parti.upper()]
 
@@ -151,5 +151,6 @@ def _fill_options(rules: state.Rules, options: Options) -> None:
         ending.give_rest,
         ending.revoke,
     )
+    rules.concedes_at_face_value = ending.conceded_at == "face_value"
     rules.conceded_parti = NONE if ending.conceded_parti is None else ending.conceded_parti
     rules.stop = codes.Stop[ending.stop.upper()]

@@ -69,7 +69,7 @@ def _claim(fields: dict[str, str], players: Players, rules: RuleSet) -> Claim | 
         return None
     declarer = _active_seat(fields["declarer"], players)
     contract = rules.find(words)
-    parts = parse_bid(words).paid_parts
+    parts = parse_bid(words).paid_parts(rules.options.contracts.attached_parti)
     conceded = fold(fields.get("failed", "")) in _CONCEDED
     if conceded:
         failures = [parts]
@@ -165,7 +165,7 @@ def _bonuses(text: str, declarer: int, players: Players, rules: RuleSet) -> tupl
                 raise Unreadable("these rules have two silent 100s; write '40-100' or '20-100'")
             if part in (Part.HUNDRED_40, Part.HUNDRED_20) and silent.hundred:
                 part = Part.HUNDRED
-            if part == Part.ULTI and seat == DEFENCE and silent.defender_ulti == "personal":
+            if part == Part.ULTI and seat == DEFENCE and silent.defender_ulti != "shared":
                 raise Unreadable("a defender's silent ulti is personal under these rules; write 'ulti:Name'")
             if part == Part.ULTI:
                 seven_seat = seat
