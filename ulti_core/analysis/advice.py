@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ulti_core.bots.options.bench import Bench, Option
+from ulti_core.bots.options.bench import PEOPLE, Bench, Option, at_worse_table
 from ulti_core.bots.options.menu import PASS, TAKE_TALON, candidates_of
 from ulti_core.bots.seating import BOTS
 from ulti_core.errors import UltiError, Unreadable, quoted
@@ -68,7 +68,7 @@ def advise(
         raise UltiError(f"{quoted(over)} is not a contract under the rules {quoted(rules.name)}.")
     if len(hand) == 10 and not over and rules.options.auction.style == "robbing":
         raise UltiError("With 10 cards there is a bid to beat: say which. The forehand opens with 12.")
-    benches = [Bench(position, derive_seed(mask_of(hand))) for position in _positions(rules, hand, seat, over)]
+    benches = [Bench(position, derive_seed(mask_of(hand)), PEOPLE) for position in _positions(rules, hand, seat, over)]
     if not benches:
         raise UltiError("No contract is higher than that bid.")
     with ThreadPoolExecutor(4) as pool:
@@ -182,8 +182,7 @@ class _Trials:
 
 def _without_gifts(trials: Array) -> Array:
     """A careful table never doubles a bid that it cannot beat, so such a bid may not count on a kontra."""
-    if trials["made"][trials["stood"]].all():
-        trials["score"] -= trials["gift"]
+    trials["score"] = at_worse_table(trials)
     return trials
 
 

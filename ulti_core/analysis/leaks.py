@@ -9,6 +9,8 @@ from itertools import combinations
 
 import numpy as np
 
+from ulti_core.analysis.decisions import DECISIONS as DECISIONS
+from ulti_core.analysis.decisions import decision_at
 from ulti_core.analysis.duel import OwnBot, ask
 from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Heat, Option
 from ulti_core.bots.options.menu import CONCEDE, DONE, arguments_of, candidates_of, options_of, speech
@@ -23,7 +25,6 @@ from ulti_core.kernel.jit import Array
 from ulti_core.kernel.turns import split_action
 from ulti_core.rules import RuleSet
 
-DECISIONS = ("opening", "call", "overcall", "concede", "kontra", "rekontra", "lead", "card")
 LEAK = np.dtype([("decisions", np.int32), ("gain", np.float64)])
 _ALL = 1000
 _CONTRACT_HEATS = Heat(_ALL, 12), Heat(24, 48), Heat(8, 120)
@@ -78,15 +79,10 @@ def _options(bench: Bench, own: Option) -> Iterator[tuple[str, dict[Option, floa
         return {own: 0.0} | {each: -_HEAD_START for each in options if each != own}
 
     singles = [Option((each,)) for each in legal if each != CONCEDE]
-    # The naming of trumps counts with the bid that it finishes.
-    is_opening = board.calls == 0 or (board.phase == Phase.TRUMP and board.bids == 1 and board.declarer == 0)
-    bidding = "opening" if is_opening and not rules.kernel.one_round else "overcall"
     if own.actions[-1] == CONCEDE:
         yield "concede", beside_own([Option((DONE,))] if board.phase == Phase.SPEAK else singles)
     elif board.phase == Phase.DISCARD and not rules.kernel.one_round:
-        yield bidding, _bids(bench, own)
-    elif board.phase < Phase.SPEAK:
-        yield "call" if board.phase == Phase.CALL else bidding, beside_own(singles)
+        yield decision_at(bench.position), _bids(bench, own)
     elif board.phase == Phase.SPEAK:
         parts = arguments_of(legal, Move.KONTRA)
         marriages = tuple(each for each in own.actions if split_action(each)[0] == Move.ANNOUNCE)
@@ -95,7 +91,7 @@ def _options(bench: Bench, own: Option) -> Iterator[tuple[str, dict[Option, floa
         ]
         yield "rekontra" if seat.number == board.declarer else "kontra", beside_own(speeches)
     else:
-        yield "card" if board.plays else "lead", beside_own(singles)
+        yield decision_at(bench.position), beside_own(singles)
     is_last_chance = board.phase == Phase.PLAY or (rules.kernel.forehand_leads and seat.number != 0)
     if CONCEDE in legal and own.actions[-1] != CONCEDE and is_last_chance:
         yield "concede", beside_own([Option((CONCEDE,))])

@@ -1,7 +1,5 @@
 """The `search` bot. It starts from what `club` thinks, and tries the options that are close on sampled deals."""
 
-import numpy as np
-
 from ulti_core.bots.options.bench import Bench, Heat, Option
 from ulti_core.bots.options.estimates import Estimates
 from ulti_core.bots.options.menu import (
@@ -14,20 +12,19 @@ from ulti_core.bots.options.menu import (
     options_of,
     speech,
 )
-from ulti_core.bots.options.open_cards import solve_worlds
+from ulti_core.bots.options.open_cards import SOLVER_WEIGHT, open_card_scores
 from ulti_core.game.cards import cards_in
 from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.turns import action
-from ulti_core.solver.api import own_solver
 
 # The effort is in counts, never by the clock, so that a decision repeats.
 _HEATS = Heat(10, 72), Heat(5, 168), Heat(3, 288)
 _DISCARDS = 8
 _PRIOR_DEALS = 200  # what an estimate of the club bot is worth
 _CLOSE, _CLOSE_BY_STAKE = 2.5, 0.15  # points behind the best estimate, within which an option is tried
-_CARD_DEALS, _SOLVED_ONE_IN, _NODES, _SOLVER_WEIGHT = 288, 3, 60_000, 0.4
+_CARD_DEALS, _SOLVED_ONE_IN, _NODES = 288, 3, 60_000
 
 
 def decide(position: Position, seed: int) -> int:
@@ -65,17 +62,12 @@ def _options(position: Position, seed: int, estimates: Estimates) -> dict[Option
 
 
 def _best_card(bench: Bench, on_offer: int) -> int:
-    """The solver assumes that everyone sees all, and the play-outs that nobody searches. The blend beats either."""
-    rules, board, seat = bench.position
     cards = cards_in(on_offer)
     options = [Option((action(Move.PLAY, card),)) for card in cards]
     if len(options) == 1:
         return options[0].actions[0]
     worlds = bench.draw(_CARD_DEALS)
-    values = (1 - _SOLVER_WEIGHT) * bench.play(options, worlds)["score"].mean(axis=1)
-    if board.declarer != NONE:
-        some = worlds[::_SOLVED_ONE_IN].copy()
-        solved = np.zeros((len(some), 32))
-        solved = solved[: solve_worlds(rules.kernel, own_solver(), board, seat, on_offer, some, 1, _NODES, solved)]
-        values += _SOLVER_WEIGHT * (1.0 if seat.number == board.declarer else -0.5) * solved.mean(axis=0)[cards]
+    values = (1 - SOLVER_WEIGHT) * bench.play(options, worlds)["score"].mean(axis=1)
+    if bench.position.board.declarer != NONE:
+        values += SOLVER_WEIGHT * open_card_scores(bench.position, cards, worlds[::_SOLVED_ONE_IN], _NODES).mean(axis=1)
     return options[int(values.argmax())].actions[0]

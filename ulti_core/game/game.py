@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ulti_core.errors import IllegalAction, UltiError
 from ulti_core.game.actions import Action, one_card, to_number
 from ulti_core.game.cards import mask_of
-from ulti_core.game.ledger import ScoredPart, log_at, new_ledger, parts_at
+from ulti_core.game.ledger import Log, ScoredPart, log_at, new_ledger, parts_at
 from ulti_core.game.position import Position
 from ulti_core.game.spelling import Cards, read_cards
 from ulti_core.game.view import View, legal_actions, view_of
@@ -102,7 +102,11 @@ class Game:
 
     def record(self) -> dict[str, Any]:
         """The finished deal as a deal record, with its scores."""
-        return to_record(self.rules, log_at(self._finished().logs, 0)) | {"scores": list(self.score().seats)}
+        return to_record(self.rules, self.log()) | {"scores": list(self.score().seats)}
+
+    def log(self) -> Log:
+        """The finished deal as it is stored."""
+        return log_at(self._finished().logs, 0)
 
     def _finished(self) -> Ledger:
         ledger = new_ledger(self.rules, 1)

@@ -21,6 +21,9 @@ class Position(NamedTuple):
         """By default, that of the seat whose turn it is."""
         return cls(rules, _copied(table.board), _copied(table.seats[table.board.turn if seat is None else seat]))
 
+    def copy(self) -> "Position":
+        return Position(self.rules, _copied(self.board), _copied(self.seat))
+
     def actions(self) -> list[int]:
         """The legal ones; none unless it is this seat's turn."""
         numbers = np.empty(MAX_ACTIONS, np.int64)

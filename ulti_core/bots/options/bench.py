@@ -25,6 +25,7 @@ class Option(NamedTuple):
     trump: int = NONE  # to be named if the bid stands; NONE leaves that to the bot
     unopposed: bool = False  # the others pass, whatever they hold
     stays: bool = False  # the seat does not raise this bid if the others let it pass
+    must_stand: bool = False  # deals in which it is overcalled are not played, and the others never conceded
 
 
 class Company(NamedTuple):
@@ -33,10 +34,12 @@ class Company(NamedTuple):
     kind: Kind  # the bots that play on
     trust_in_calls: float  # 1 reads calls as the club bot means them, and 0 reads nothing into them
     trust_in_plays: float
+    wary: bool = False  # an option may not count on a foolish kontra: it gets the worse of two tables
 
 
 CLUB_BOTS, RANDOM_BOTS = Company(Kind.CLUB, 1.0, 1.0), Company(Kind.RANDOM, 0.0, 0.0)
 ANYONE = Company(Kind.CLUB, 0.85, 0.6)
+PEOPLE = ANYONE._replace(wary=True)
 
 
 class Heat(NamedTuple):
@@ -44,6 +47,12 @@ class Heat(NamedTuple):
 
     options: int  # how many enter it, at the most
     deals: int
+
+
+def at_worse_table(trials: Array) -> Array:
+    """Each option's scores among the bots or among careful players, whichever come to less."""
+    bots, careful = trials["score"], trials["careful_score"]
+    return np.where(careful.sum(axis=-1, keepdims=True) < bots.sum(axis=-1, keepdims=True), careful, bots)
 
 
 class Bench:
@@ -54,23 +63,23 @@ class Bench:
     def draw(self, deals: int) -> Array:
         """Worlds that fit all that the seat knows. Each call gives a fresh sample."""
         worlds, self._draws = np.zeros(deals, World.dtype), self._draws + 1
-        if not draw_worlds(*self._view, self._company[1:], derive_seed(self._seed, self._draws), worlds):
+        trust = self._company.trust_in_calls, self._company.trust_in_plays
+        if not draw_worlds(*self._view, trust, derive_seed(self._seed, self._draws), worlds):
             raise UltiError("No deal fits what this seat has seen and heard.")
         return worlds
 
     def play(self, options: Sequence[Option], worlds: Array) -> Array:
         """A `Trial` for each option and world."""
-        rows = [(*each.actions, *[NONE] * (MOST_ACTIONS - len(each.actions)), *each[1:]) for each in options]
-        lines, trials = (
-            np.array(rows, np.int64).ravel().view(Line.dtype),
-            np.zeros((len(rows), len(worlds)), Trial.dtype),
-        )
+        wary = self._company.wary
+        rows = [(*each.actions, *[NONE] * (MOST_ACTIONS - len(each.actions)), *each[1:], wary) for each in options]
+        lines = np.array(rows, np.int64).ravel().view(Line.dtype)
+        trials = np.zeros((len(rows), len(worlds)), Trial.dtype)
         try_lines(*self._view, int(self._company.kind), worlds, lines, trials)
         return trials
 
     def gains(self, option: Option, usual: Option, deals: int) -> Array:
         """What an option brings over another, deal by deal, on a fresh sample."""
-        scores = self.play([option, usual], self.draw(deals))["score"]
+        scores = at_worse_table(self.play([option, usual], self.draw(deals)))
         gains: Array = scores[0] - scores[1]
         return gains
 
@@ -80,8 +89,8 @@ class Bench:
         The first option is never dropped, so whatever wins has beaten it on all the deals.
         """
         runners, priors = list(options), np.array(list(options.values()))
-        scores, left = np.zeros((len(runners), 0)), np.arange(len(runners))
-        means = priors
+        trials, left = np.zeros((len(runners), 0), Trial.dtype), np.arange(len(runners))
+        scores, means = at_worse_table(trials), priors
         for heat in heats:
             stays = np.argsort(-means, kind="stable")[: heat.options]
             if scores.size:
@@ -91,8 +100,7 @@ class Bench:
                 break
             stays = np.union1d(stays, [0])
             left = left[stays]
-            scores = np.hstack(
-                [scores[stays], self.play([runners[each] for each in left], self.draw(heat.deals))["score"]]
-            )
+            trials = np.hstack([trials[stays], self.play([runners[each] for each in left], self.draw(heat.deals))])
+            scores = at_worse_table(trials)
             means = (scores.sum(axis=1) + prior_deals * priors[left]) / (scores.shape[1] + prior_deals)
         return [runners[each] for each in left[np.argsort(-means, kind="stable")]]

@@ -18,6 +18,7 @@ from ulti_core.bots.club.player import (
     weighs_robbing,
 )
 from ulti_core.bots.club.traits import auction_of
+from ulti_core.bots.options.certainties import SureBid, find_sure_bid
 from ulti_core.bots.options.trials import Line, line_of
 from ulti_core.kernel.codes import Phase
 from ulti_core.kernel.jit import Array, Floats, Struct, entry
@@ -42,6 +43,7 @@ class Estimates(Struct):
     by_trump: Annotated[Floats, float, 4]
     kontras: Gains
     cards: int  # the legal ones, less those that are as good as another
+    sure_bid: SureBid
 
 
 @entry
@@ -74,6 +76,8 @@ def estimate(rules: Rules, brains: Array, board: Board, seat: Seat, seed: int, f
         found.robs_or_passes, found.robbing = True, appeal_of_robbing(rules, brain, board, seat, seed)
     if weighs_conceding(rules, board):
         found.conceding = gain_by_conceding(rules, brain, board, seat)
+    if board.phase < Phase.TRUMP:
+        find_sure_bid(rules, board, seat, found.sure_bid)
     if board.phase == Phase.TRUMP:
         for trump in range(4):
             found.by_trump[trump] = worth_of_standing(rules, brain, board, own_prospect(rules, board, seat, trump))

@@ -1,11 +1,28 @@
 """Value the cards on offer with the solver, world by world. It is apart, so that only its users compile the solver."""
 
+import numpy as np
+
 from ulti_core.bots.options.sampling import lay_world, set_table
+from ulti_core.game.cards import mask_of
+from ulti_core.game.position import Position
 from ulti_core.kernel.jit import Array, entry
 from ulti_core.kernel.native import local
 from ulti_core.kernel.state import Board, Rules, Seat, Table
+from ulti_core.solver.api import own_solver
 from ulti_core.solver.payoffs import Aim
 from ulti_core.solver.values import CardValues, Solver, prepare, value_cards
+
+# The solver assumes that everyone sees all, and the play-outs that nobody searches. A blend beats either.
+SOLVER_WEIGHT = 0.4
+
+
+def open_card_scores(position: Position, cards: list[int], worlds: Array, nodes: int) -> Array:
+    """The seat's score after each card, in as many of the worlds as can be solved within so many positions."""
+    rules, board, seat = position
+    values = np.zeros((len(worlds), 32))
+    solved = solve_worlds(rules.kernel, own_solver(), board, seat, mask_of(cards), worlds.copy(), 1, nodes, values)
+    scores: Array = values[:solved, cards].T * (1.0 if seat.number == board.declarer else -0.5)
+    return scores
 
 
 @entry

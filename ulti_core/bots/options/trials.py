@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ulti_core.bots.club.offers import Offer
 from ulti_core.bots.club.player import call_of, first_step
+from ulti_core.bots.options.certainties import careful_speech, sure_step
 from ulti_core.bots.options.sampling import lay_world, set_table
 from ulti_core.bots.table import Players, play_for_score, play_on_quickly, seat_all
 from ulti_core.kernel.codes import BID_PARTS, NONE, PARTS, Move, Phase
@@ -17,21 +18,26 @@ MOST_ACTIONS = BID_PARTS + 1
 
 
 class Line(Struct):
-    """An option as compiled code takes it: see `bench.Option`."""
+    """An option as compiled code takes it: see `bench.Option`, and `bench.Company` for `wary`."""
 
     actions: Annotated[Ints, int, MOST_ACTIONS]  # and after them NONE
     trump: int
     unopposed: int
     stays: int
+    must_stand: int
+    wary: int
 
 
 class Trial(Struct):
     """How one option went in one world."""
 
     score: Annotated[int, "i4"]  # the seat's own
-    gift: Annotated[int, "i4"]  # what it owes to kontras, if its bid stood and was made
+    careful_score: Annotated[int, "i4"]  # in wary company: if the others double only on certainties
+    undoubled_score: Annotated[int, "i4"]  # for a bid that must stand
+    scores: Annotated[Ints, "i4", 3]
     made_parts: Annotated[int, "i2"]
     contract: Annotated[int, "i1"]
+    trump: Annotated[int, "i1"]
     declared: bool  # the seat ended as the declarer,
     stood: bool  # and nobody bid after the option
     made: bool
@@ -39,7 +45,8 @@ class Trial(Struct):
 
 @compiled
 def line_of(rules: Rules, board: Board, seat: Seat, offer: Offer, line: Line) -> None:
-    line.trump, line.unopposed, line.stays, length = offer.trump, False, False, 1
+    line.unopposed = line.stays = line.must_stand = line.wary = False
+    line.trump, length = offer.trump, 1
     line.actions[0] = first_step(rules, board, seat, offer)
     if line.actions[0] == action(Move.TAKE_TALON, 0):
         line.actions[1], length = action(Move.DISCARD, offer.discard), 2
@@ -58,10 +65,15 @@ def bid_out(rules: Rules, brains: Array, table: Table, players: Players, line: L
     bids = board.bids
     while board.phase < Phase.SPEAK:
         has_its_word_back = board.turn == seat == board.declarer and board.bids == bids
+        if line.must_stand and (board.bids > bids or (board.phase == Phase.DISCARD and not rules.one_round)):
+            return False
+        sure = sure_step(rules, board, table.seats[seat]) if line.wary and board.turn == seat else NONE
         if board.phase == Phase.CALL and (line.unopposed or (line.stays and has_its_word_back)):
             apply_action(rules, table, action(Move.PASS, 0))
         elif board.phase == Phase.TRUMP and has_its_word_back and line.trump != NONE:
             apply_action(rules, table, action(Move.NAME_TRUMP, line.trump))
+        elif sure != NONE:
+            apply_action(rules, table, sure)
         else:
             play_on_quickly(rules, brains, table, players, 1)
     return board.declarer == seat and board.bids == bids
@@ -76,22 +88,60 @@ def _undoubled(rules: Rules, table: Table, score: Score, seat: int) -> int:
     return int(score.seats[seat])
 
 
+@compiled
+def _others_doubled(board: Board, seat: int, since: int) -> bool:
+    doubled = False
+    for call in range(since, board.kontras):
+        doubled |= board.kontra_seats[call] != seat
+    return doubled
+
+
+@compiled
+def _among_careful_players(rules: Rules, brains: Array, table: Table, players: Players, seat: int) -> int:
+    """The seat's score if, from here on, the others double only what they can see themselves winning."""
+    board, score = table.board, local(Score)
+    while board.phase != Phase.OVER and board.plays <= 3:
+        if board.phase == Phase.SPEAK and board.turn != seat:
+            apply_action(rules, table, careful_speech(rules, board, table.seats[board.turn]))
+        else:
+            play_on_quickly(rules, brains, table, players, 1)
+    play_for_score(rules, brains, table, players, score)
+    return int(score.seats[seat])
+
+
+@compiled
+def _try_line(rules: Rules, brains: Array, table: Table, players: Players, line: Line, trial: Trial) -> None:
+    board, score, after_auction = table.board, local(Score), local(Table)
+    seat = board.turn
+    trial.stood = bid_out(rules, brains, table, players, line)
+    if line.must_stand and not trial.stood:
+        return
+    players.seats[seat].mind.plays_on = line.must_stand != 0
+    may_differ = line.wary and not line.must_stand and board.plays <= 3
+    if may_differ:
+        copy(after_auction, table)
+    play_for_score(rules, brains, table, players, score)
+    for each in range(3):
+        trial.scores[each] = score.seats[each]
+    trial.score = trial.careful_score = trial.undoubled_score = score.seats[seat]
+    trial.made_parts, trial.contract, trial.trump = score.made_parts, board.contract, board.trump
+    trial.declared, trial.made = board.declarer == seat, score.made_parts == board.parts != 0
+    if may_differ and _others_doubled(board, seat, after_auction.board.kontras):
+        trial.careful_score = _among_careful_players(rules, brains, after_auction, players, seat)
+    if line.must_stand and board.kontras:
+        trial.undoubled_score = _undoubled(rules, table, score, seat)
+
+
 @entry
 def try_lines(
     rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, worlds: Array, lines: Array, trials: Array
 ) -> None:
     """A row of trials for each line. Bots of one kind play on, and in one world they have the same luck each time."""
-    start, table, players, score = local(Table), local(Table), local(Players), local(Score)
+    start, table, players = local(Table), local(Table), local(Players)
     set_table(board, seat, start)
     for number in range(len(worlds)):
         lay_world(worlds[number], start)
         for place in range(len(lines)):
             copy(table, start)
             seat_all(players, kind, worlds[number].luck, 0)
-            trial, end = trials[place, number], table.board
-            trial.stood = bid_out(rules, brains, table, players, lines[place])
-            play_for_score(rules, brains, table, players, score)
-            trial.score, trial.made_parts, trial.contract = score.seats[seat.number], score.made_parts, end.contract
-            trial.declared, trial.made = end.declarer == seat.number, score.made_parts == end.parts != 0
-            if trial.stood and trial.made and end.kontras:
-                trial.gift = trial.score - _undoubled(rules, table, score, seat.number)
+            _try_line(rules, brains, table, players, lines[place], trials[place, number])

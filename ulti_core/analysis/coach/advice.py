@@ -1,0 +1,125 @@
+"""What to do at any decision, from what one seat knows."""
+
+from dataclasses import dataclass
+
+from ulti_core.analysis.coach.answers import Advice, describe
+from ulti_core.analysis.coach.choices import Choice, advisable, every_choice, with_trump
+from ulti_core.analysis.coach.odds import Break, Outcomes, breaks, holders, part_chances
+from ulti_core.analysis.coach.refusals import Refusal
+from ulti_core.analysis.coach.weighing import bench_for, by_heading, measure, playable, ranked
+from ulti_core.analysis.decisions import decision_at
+from ulti_core.bots.options.bench import Bench
+from ulti_core.bots.options.menu import PASS, TAKE_TALON
+from ulti_core.errors import UltiError, quoted
+from ulti_core.game.actions import Action
+from ulti_core.game.cards import mask_of
+from ulti_core.game.position import Position
+from ulti_core.game.spelling import Cards, parse_suit, read_cards
+from ulti_core.game.view import View
+from ulti_core.kernel.auction import trump_choices
+from ulti_core.kernel.codes import NONE, Phase
+
+SAMPLES, LEAST_SAMPLES = 4000, 50
+_HEADINGS, _OTHER_DISCARDS = 4, 2  # shown in the auction, beside passing and what the cards play best
+
+
+@dataclass(frozen=True)
+class Answer:
+    decision: str  # one of `DECISIONS`
+    options: list[Advice]  # best first
+    holders: dict[str, tuple[float, ...]]  # each unseen card's chance to be with seats 0, 1 and 2, and in the talon
+    # Once trumps are named, and if the best option is taken:
+    parts: dict[str, float] | None  # how often the declarer makes each part
+    breaks: tuple[Break, ...]
+
+    @property
+    def best(self) -> Action:
+        """The next action of the best option."""
+        return self.options[0].first_action
+
+    @property
+    def playable(self) -> list[Advice]:
+        """What the cards can play: the bids, by their points if they stand."""
+        bids = [each for each in self.options if each.parts and (not each.ruled_out or each.is_own)]
+        by_contract = {(each.contract, each.trump): each for each in sorted(bids, key=_points_if_it_stands)}
+        return sorted(by_contract.values(), key=_points_if_it_stands, reverse=True)
+
+
+def _points_if_it_stands(advice: Advice) -> float:
+    return advice.if_it_stands or 0.0
+
+
+def advise(
+    view: View,
+    *,
+    bid: str | None = None,
+    discard: Cards | None = None,
+    trump: str | None = None,
+    samples: int = SAMPLES,
+) -> Answer:
+    """Rank the seat's options. `bid`, `discard` and `trump` add one of your own, whose gaps are filled in."""
+    if not view.legal_actions:
+        raise (
+            Refusal("nothing_to_decide")
+            if view.turn is None
+            else Refusal("not_your_turn", turn=view.turn, seat=view.seat)
+        )
+    choices = every_choice(view.position)
+    own = own_choices(view.position, choices, bid, discard, trump)
+    return answer(bench_for(view.position), advisable(view.position, choices), own, samples)
+
+
+def answer(bench: Bench, choices: list[Choice], own: list[Choice], samples: int) -> Answer:
+    if samples < LEAST_SAMPLES:
+        raise UltiError(f"Advice needs at least {LEAST_SAMPLES} samples.")
+    position = bench.position
+    if position.board.phase != Phase.PLAY:
+        choices = shortlist(position, ranked(bench, choices, samples))
+    best_own = ranked(bench, own, samples)[0] if own else None
+    sample = measure(bench, list(dict.fromkeys([*choices, *filter(None, [best_own])])), samples)
+    trials = sample.trials_of(sample.best_first()[0])
+    is_played = position.board.phase > Phase.TRUMP and position.board.declarer != NONE
+    return Answer(
+        decision_at(position),
+        describe(bench, sample, best_own),
+        holders(position, sample.worlds),
+        part_chances(position, trials) if is_played else None,
+        breaks(position, Outcomes(sample.worlds, trials)) if is_played else (),
+    )
+
+
+def shortlist(position: Position, best_first: list[Choice]) -> list[Choice]:
+    """The best choice under each heading. Of the many in an auction, only the few that are worth showing."""
+    groups = by_heading(best_first)
+    leaders = [group[0] for group in groups]
+    if position.board.phase >= Phase.TRUMP:
+        return leaders
+    shown = [each for place, each in enumerate(leaders) if place < _HEADINGS or each.heading in (PASS, TAKE_TALON)]
+    discards = {each.discard: each for each in reversed(groups[0]) if each.discard != shown[0].discard}
+    others = sorted(discards.values(), key=groups[0].index) if position.board.phase == Phase.DISCARD else []
+    return list(dict.fromkeys(shown + others[:_OTHER_DISCARDS] + playable(best_first)))
+
+
+def own_choices(
+    position: Position, choices: list[Choice], bid: str | None, discard: Cards | None, trump: str | None
+) -> list[Choice]:
+    """Those that fit what the user asks about."""
+    if not (bid or discard or trump):
+        return []
+    rules, own = position.rules, choices
+    if bid:
+        if (contract := rules.find(bid)) is None:
+            raise Refusal("no_such_contract", bid=quoted(bid), rules=quoted(rules.name))
+        own = [each for each in own if each.is_bid and each.contract == contract]
+    if discard:
+        (cards,) = read_cards([discard])
+        own = [each for each in own if each.discard == mask_of(cards) and len(cards) == 2]
+    if trump and position.board.phase < Phase.TRUMP:
+        suit = parse_suit(trump)
+        fitting = (each for each in own if each.is_bid and trump_choices(rules.kernel, each.contract) >> suit & 1)
+        own = [with_trump(position, each, suit) for each in fitting]
+    elif trump:
+        own = [each for each in own if each.option.trump == parse_suit(trump)]
+    if not own:
+        raise Refusal("cannot_price", seat=position.seat.number)
+    return advisable(position, own) or own

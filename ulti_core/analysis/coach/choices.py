@@ -1,0 +1,174 @@
+"""What a seat can do at a decision, and which of it is fit to be advised."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+from ulti_core.bots.club.appraisal import Prospect, ruled_out
+from ulti_core.bots.club.bidding import cards_in_play
+from ulti_core.bots.club.facts import known_talon
+from ulti_core.bots.club.offers import may_pass
+from ulti_core.bots.club.player import weighs_robbing
+from ulti_core.bots.options.bench import Option
+from ulti_core.bots.options.menu import (
+    CONCEDE,
+    DONE,
+    PASS,
+    TAKE_TALON,
+    arguments_of,
+    candidates_of,
+    estimates_of,
+    speech,
+)
+from ulti_core.game.position import Position
+from ulti_core.kernel.cards import ORDERS, SEVENS, card_points
+from ulti_core.kernel.codes import NONE, Move, Part, Phase
+from ulti_core.kernel.turns import action, open_marriages, split_action
+
+_LOSING_MARGIN = 3.0  # points: how much more than it must a bid may be expected to lose
+_OUT_OF_REACH = 8.0  # points behind the option that the club bot likes best
+
+
+class Choice(NamedTuple):
+    """An option, and what is known of it before it is tried."""
+
+    option: Option
+    heading: int  # the action that it is listed under; of the choices under one, only the best matter
+    contract: int = NONE  # that the seat would declare by it
+    discard: int = 0
+    ruled_out: int = 0  # the parts of that contract which the seat's cards cannot make
+    worth: float = 0.0  # as the club bot sees it: if the contract stands,
+    prior: float = 0.0  # and through the rest of the auction
+
+    @property
+    def first(self) -> int:
+        return self.option.actions[0]
+
+    @property
+    def is_bid(self) -> bool:
+        return self.contract != NONE and self.heading != PASS
+
+
+def every_choice(position: Position) -> list[Choice]:
+    """In the auction, those that the club bot likes come first."""
+    rules, board, seat = position
+    legal = position.actions()
+    if board.phase == Phase.SPEAK:
+        return [*_speeches(position), *_singles(each for each in legal if each == CONCEDE)]
+    if board.phase == Phase.PLAY:
+        return _singles(legal)
+    if board.phase == Phase.TRUMP:
+        return [*_trumps(position), *_singles(each for each in legal if each == CONCEDE)]
+    if not weighs_robbing(rules.kernel, board, seat):
+        return _offers(position)
+    calls = _singles(each for each in legal if each in (PASS, TAKE_TALON))
+    if not arguments_of(legal, Move.BID_WITHOUT_TALON):
+        return calls
+    # The club bot lists such bids only for a seat that has never had the talon.
+    newcomer = position.copy()
+    newcomer.seat.discarded, newcomer.board.talon_from = 0, NONE
+    return calls + [each for each in _offers(newcomer) if split_action(each.first)[0] == Move.BID_WITHOUT_TALON]
+
+
+def _singles(actions: Iterable[int]) -> list[Choice]:
+    return [Choice(Option((each,)), each) for each in actions]
+
+
+def _trumps(position: Position) -> Iterator[Choice]:
+    contract = int(position.board.contract)
+    for suit in arguments_of(position.actions(), Move.NAME_TRUMP):
+        naming = action(Move.NAME_TRUMP, suit)
+        yield with_trump(position, Choice(Option((naming,)), naming, contract), suit)
+
+
+def _speeches(position: Position) -> Iterator[Choice]:
+    """Saying no more; and each thing that can be said, followed by the marriages and any of the kontras."""
+    rules, board, seat = position
+    forties, twenties = open_marriages(rules.kernel, board, seat)
+    marriages = [action(Move.ANNOUNCE, value) for value in [40] * forties + [20] * twenties]
+    parts = arguments_of(position.actions(), Move.KONTRA)
+    for size in range(len(parts) + 1):
+        for doubled in combinations(parts, size):
+            words = list(speech(list(doubled), tuple(marriages)).actions)
+            for word in dict.fromkeys(words[:-1]):
+                place = words.index(word)
+                yield Choice(Option((word, *words[:place], *words[place + 1 :])), word)
+    yield Choice(Option((DONE,)), DONE)
+
+
+@lru_cache(maxsize=1024)
+def _parts_ruled_out(hand: int, trump: int, talon: int, will_exchange: bool) -> int:
+    return int(ruled_out(Prospect(hand, trump, talon, will_exchange)))
+
+
+def with_trump(position: Position, choice: Choice, trump: int) -> Choice:
+    rules, board, seat = position
+    talon = choice.discard or int(known_talon(board, seat))
+    hand = int(cards_in_play(board, seat)) & ~talon
+    takes_talon = split_action(choice.first)[0] == Move.BID or board.call_took_talon[seat.number]
+    lost = _parts_ruled_out(hand, trump, talon, bool(rules.kernel.one_round and takes_talon and not talon))
+    parts = int(rules.kernel.contracts[choice.contract].parts)
+    return choice._replace(option=choice.option._replace(trump=trump), ruled_out=lost & parts)
+
+
+def _offers(position: Position) -> list[Choice]:
+    """A bare parti is a plan, which the seat may raise. Any higher bid is meant to be played."""
+    rules, board, seat = position
+    candidates, choices = candidates_of(position, 0), []
+    parts, cards = rules.kernel.contracts["parts"].tolist(), int(cards_in_play(board, seat))  # type: ignore[call-overload]
+    is_calling, one_round = bool(board.phase == Phase.CALL), bool(rules.kernel.one_round)
+    own_bid = int(board.contract) if board.declarer == seat.number else NONE
+    offers = candidates["offer"][
+        ["contract", "trump", "discard", "takes_talon", "worth", "unopposed", "stands", "value"]
+    ]
+    for offer, line in zip(offers.tolist(), candidates["line"]["actions"].tolist(), strict=True):
+        contract, trump, discard, takes_talon, worth, unopposed, stands, value = offer
+        actions = tuple(line[: line.index(NONE)])
+        heading = actions[0] if is_calling else actions[-1]
+        if contract == NONE:
+            choices.append(Choice(Option(actions), heading, own_bid, discard, 0, worth, value))
+        elif one_round or discard or not takes_talon:
+            stays = parts[contract] != 1 << Part.PARTI
+            lost = parts[contract] & _parts_ruled_out(cards & ~discard, trump, discard, takes_talon and not discard)
+            prior = value - stays * stands * (unopposed - worth) * (own_bid == NONE)
+            choices.append(Choice(Option(actions, trump, stays=stays), heading, contract, discard, lost, worth, prior))
+    return sorted(choices, key=lambda each: -each.prior)
+
+
+def advisable(position: Position, choices: list[Choice]) -> list[Choice]:
+    """No bluffs: a bid must be one that the seat could be left to play, or the cheapest way out of having to bid."""
+    rules, board, seat = position
+    bids = [each for each in choices if each.is_bid]
+    if board.phase >= Phase.TRUMP or not bids:
+        return choices
+    sure, others = estimates_of(position, 0).sure_bid.contract, [each for each in choices if not each.is_bid]
+    if sure != NONE:  # nothing less is worth a thought, and nobody will double it
+        bids = [each for each in bids if rules.ladder[each.contract].total >= rules.ladder[sure].total] or bids
+    sound = [each for each in bids if not each.ruled_out]
+    if weighs_robbing(rules.kernel, board, seat):
+        return others + [each for each in sound if each.worth > 0]
+    best = max((each.worth for each in sound), default=-float("inf"))
+    needs_way_out = best < 0 and not may_pass(rules.kernel, board) and (board.calls > 0 or not sound)
+    bids = bids if needs_way_out else sound
+    floor = 1.25 * min(0.0, max((each.worth for each in bids), default=0.0)) - _LOSING_MARGIN
+    lowest = min((each.contract for each in bids), default=NONE)
+    bids = [each for each in bids if each.worth >= floor or (each.contract == lowest and not each.option.stays)]
+    likeliest = max(each.prior for each in (*others, *bids))
+    return others + (
+        [each for each in bids if each.prior >= likeliest - max(_OUT_OF_REACH, 0.7 * abs(likeliest))] or bids[:1]
+    )
+
+
+def stand_in(position: Position, card: int) -> int:
+    """The highest card of the hand that is as good as this one: no live card lies between, and they count the same."""
+    rules, board, seat = position
+    gone, order = int(board.played ^ board.trick | known_talon(board, seat)), ORDERS[board.order]
+    for rank in order[order.index(card & 7) + 1 :]:
+        above = card & 24 | rank
+        if not gone >> above & 1:
+            points = {card_points(1 << each, rules.kernel.full_count) for each in (card, above)}
+            has_points = board.trump != NONE or board.declarer == NONE
+            is_special = (board.trumps & SEVENS) >> card & 1 or (has_points and len(points) > 1)
+            return stand_in(position, above) if seat.hand >> above & 1 and not is_special else card
+    return card

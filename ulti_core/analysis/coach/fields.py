@@ -1,0 +1,75 @@
+"""The fields of a position: those of a deal record, as far as one seat knows them."""
+
+import difflib
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+
+from ulti_core.analysis.coach.refusals import Refusal
+from ulti_core.errors import quoted
+from ulti_core.game.view import View
+from ulti_core.kernel.codes import HUNDREDS, Phase
+from ulti_core.records.record import Call, Cards, Few, Name, Record, plain_data
+
+
+class SeenCall(Call, frozen=True, gc=False):
+    took: Cards | None = None
+
+
+class Fields(Record, kw_only=True, gc=False):
+    seat: int | Name
+    hand: Cards
+    auction: Annotated[list[SeenCall], Few] = msgspec.field(default_factory=list)  # type: ignore[assignment]
+    open_hands: dict[Name, Cards] | None = None
+    spoken: bool = False  # the seat has said all that it means to, so the question is its card
+
+
+def fields_of(position: Mapping[str, Any]) -> Fields:
+    """As in a record, a field that is none of ours is ignored. One that looks like a slip for ours is not."""
+    try:
+        data = plain_data(msgspec.to_builtins(position, str_keys=True))
+        fields = msgspec.convert(data, Fields, strict=False)
+    except (msgspec.ValidationError, TypeError, RecursionError) as error:
+        problem = str(error).replace("Object missing required field", "there is no").replace("- at `$.", "in `")
+        raise Refusal("not_a_position", problem=problem[0].lower() + problem[1:]) from None
+    for names, shape in [(data, Fields), *((call, SeenCall) for call in data.get("auction", ()))]:
+        for name in sorted(names.keys() - set(shape.__struct_encode_fields__)):
+            if near := difflib.get_close_matches(name, shape.__struct_encode_fields__, 1, 0.75):
+                raise Refusal("unknown_field", field=quoted(name), nearest=near[0])
+    return fields
+
+
+def write_position(view: View) -> dict[str, Any]:
+    """What `read_position` reads as this view. The rule set is not among it."""
+    board = view.position.board
+    position: dict[str, Any] = {"seat": view.seat, "hand": " ".join(view.hand), "auction": _calls(view)}
+    if board.phase < Phase.TRUMP:
+        return position | ({"trump": view.trump} if view.trump else {})
+    marriages: list[dict[str, Any]] = [{"seat": seat, "value": value} for seat, value in view.marriages]
+    if board.parts & HUNDREDS and all(seat != view.declarer for seat, _ in view.marriages):
+        marriages.append({"seat": view.declarer, "value": 0})
+    return position | {
+        "trump": view.trump,
+        "marriages": marriages,
+        "kontras": [{"seat": seat, "part": part} for seat, part in view.kontras],
+        "play": " ".join(card for _, card in view.plays),
+        "open_hands": {str(seat): " ".join(hand) for seat, hand in view.open_hands.items() if seat != view.seat},
+        "spoken": view.phase == "play",
+    }
+
+
+def _calls(view: View) -> list[dict[str, Any]]:
+    took_talon, calls = view.position.board.call_took_talon, list[dict[str, Any]]()
+    exchanges = [
+        {name: " ".join(cards) for name, cards in zip(("took", "discard"), exchange, strict=True) if cards}
+        for exchange in view.talons
+    ]
+    for number, (seat, bid) in enumerate(view.auction):
+        call: dict[str, Any] = {"seat": seat, "bid": bid} if bid else {"seat": seat, "pass": True}
+        if bid and not took_talon[number]:
+            call["talon"] = False
+        if seat == view.seat and took_talon[number] and exchanges:
+            call |= exchanges.pop(0)
+        calls.append(call)
+    return calls + [{"seat": view.seat} | exchange for exchange in exchanges if exchange]

@@ -1,0 +1,50 @@
+"""The luck of the cards: what a deal was worth to each seat before anybody could be to blame.
+
+It has a mean of zero however the seats play, so a result with the luck taken out has the same mean, and less spread.
+"""
+
+import numpy as np
+
+from ulti_core.bots.options.bench import CLUB_BOTS, Bench, Option
+from ulti_core.bots.options.sampling import World
+from ulti_core.game.ledger import Log
+from ulti_core.game.retracing import turns
+from ulti_core.game.seeds import derive_seed
+from ulti_core.kernel.cards import DECK
+from ulti_core.kernel.codes import Phase
+from ulti_core.kernel.jit import Array
+from ulti_core.rules import RuleSet
+
+_DEALS, _REPLAYS = 600, 60
+
+
+def luck_of(rules: RuleSet, log: Log) -> tuple[float, ...] | None:
+    """In points for each seat, as club bots would play. None unless the cards are known as they were dealt.
+
+    The cards fall in two steps: the forehand's, and then, since it opens without seeing them, the others'.
+    Each step brings the deal's worth after it, less its worth before.
+    """
+    played = turns(rules, log) if log.dealt[0] else []
+    if not played:
+        return None
+    start, seed = played[0].position, derive_seed("luck", log.dealt)
+    bench, dice = Bench(start, seed, CLUB_BOTS), np.random.default_rng(seed)
+    opening = Option(tuple(each.action for each in played[: 2 if start.board.phase == Phase.DISCARD else 1]))
+    any_deal = np.cumsum(dice.permuted(np.tile(1 << np.arange(32), (_DEALS, 1)), axis=1), axis=1)
+    any_hands = np.diff(any_deal[:, np.cumsum([hand.bit_count() for hand in log.dealt]) - 1], prepend=0)
+
+    def worth(option: Option, worlds: Array) -> Array:
+        scores: Array = bench.play([option], worlds)[0]["scores"].mean(axis=0)
+        return scores
+
+    same_forehand, anything = bench.draw(_DEALS), Option(())
+    forehands = worth(anything, same_forehand) - worth(anything, _worlds(any_hands, dice))
+    others = worth(opening, _worlds(np.tile(log.dealt, (_REPLAYS, 1)), dice)) - worth(opening, same_forehand)
+    return tuple((forehands + others).tolist())
+
+
+def _worlds(hands: Array, dice: np.random.Generator) -> Array:
+    worlds = np.zeros(len(hands), World.dtype)
+    worlds["hands"], worlds["talon"] = hands, DECK ^ hands.sum(axis=1)
+    worlds["luck"] = dice.integers(1 << 30, size=len(hands))
+    return worlds

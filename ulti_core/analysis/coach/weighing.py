@@ -1,0 +1,123 @@
+"""Choose among options on one sample of deals, and measure them on another."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ulti_core.analysis.coach.choices import Choice, stand_in
+from ulti_core.bots.options.bench import PEOPLE, Bench, Heat, Option, at_worse_table
+from ulti_core.bots.options.open_cards import SOLVER_WEIGHT, open_card_scores
+from ulti_core.game.position import Position
+from ulti_core.game.seeds import derive_seed
+from ulti_core.kernel.codes import NONE, Move, Phase
+from ulti_core.kernel.jit import Array
+from ulti_core.kernel.turns import action, split_action
+
+_Z = 2.0  # for 95%, from a few dozen blocks or more
+_BLOCK, _LEAST_BLOCKS = 24, 24  # neighbouring deals are alike, so errors are taken over blocks of them
+_RACED_FROM, _PRIOR_DEALS = 9, 100
+_HEATS = (64, 40), (24, 12), (10, 4)  # options, and how many times fewer deals than the last sample has
+_HEADINGS, _BY_WORTH, _VARIANTS_OF_FIRST, _VARIANTS = 9, 3, 20, 4
+_SOLVED_ONE_IN, _NODES_A_DEAL, _HALF_TRUSTED = 6, 300, 12  # the last is a number of solved deals
+
+
+class Estimate(NamedTuple):
+    mean: float
+    margin: float  # half the width of its 95% interval
+
+
+class Sample(NamedTuple):
+    """Some choices, each played on the same deals."""
+
+    choices: list[Choice]
+    worlds: Array
+    trials: Array
+    terms: list[Array]  # each has a row for a choice; their means add up to its points
+
+    def points(self, choice: Choice, over: Choice | None = None) -> Estimate:
+        rows = [
+            term[self.choices.index(choice)] - (term[self.choices.index(over)] if over else 0) for term in self.terms
+        ]
+        return Estimate(sum(float(row.mean()) for row in rows), sum(map(_margin, rows)))
+
+    def trials_of(self, choice: Choice) -> Array:
+        trials: Array = self.trials[self.choices.index(choice)]
+        return trials
+
+    def best_first(self) -> list[Choice]:
+        means = sum(term.mean(axis=1) for term in self.terms)
+        return [self.choices[place] for place in np.argsort(np.negative(means), kind="stable")]
+
+
+def _margin(values: Array) -> float:
+    size = min(max(len(values) // _LEAST_BLOCKS, 1), _BLOCK)
+    blocks = values[: len(values) // size * size].reshape(-1, size).mean(axis=1)
+    return float(_Z * blocks.std(ddof=1) / len(blocks) ** 0.5) if len(blocks) > 1 else 0.0
+
+
+def bench_for(position: Position) -> Bench:
+    """The same position always gets the same deals."""
+    _, board, seat = position
+    moment = (seat.hand, board.calls, board.phase, board.played, board.kontras)
+    return Bench(position, derive_seed("coach", *map(int, moment)), PEOPLE)
+
+
+def by_heading(choices: list[Choice]) -> list[list[Choice]]:
+    groups: dict[int, list[Choice]] = {}
+    for choice in choices:
+        groups.setdefault(choice.heading, []).append(choice)
+    return list(groups.values())
+
+
+def playable(choices: list[Choice]) -> list[Choice]:
+    """The bids that would bring the most if they stood, each with its best discard for that."""
+    bids = sorted((each for each in choices if each.is_bid and not each.ruled_out), key=lambda each: -each.worth)
+    return [group[0] for group in by_heading(bids)[:_BY_WORTH]]
+
+
+def ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
+    """Best first. Of many bids and discards, only those that the club bot thinks well of are tried."""
+    if len(choices) == 1:
+        return choices
+    if bench.position.board.phase >= Phase.TRUMP or len(choices) < _RACED_FROM:
+        return measure(bench, choices, deals // 2).best_first()
+    first, *others = by_heading(sorted(choices, key=lambda each: -each.prior))
+    variants = _VARIANTS_OF_FIRST if len(first) > 1 or not others else 1
+    headings = _HEADINGS if variants > 1 else _HEATS[0][0]
+    entrants = [*first[:variants], *(each for group in others[:headings] for each in group[:_VARIANTS])]
+    by_option = {each.option: each for each in (*entrants, *playable(choices))}
+    heats = [Heat(options, max(deals // fewer, 8)) for options, fewer in _HEATS]
+    survivors = bench.race({option: each.prior for option, each in by_option.items()}, heats, _PRIOR_DEALS)
+    return list(dict.fromkeys([*map(by_option.__getitem__, survivors), *sorted(choices, key=lambda each: -each.prior)]))
+
+
+def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:
+    """On fresh deals. Cards that are as good as each other are tried once."""
+    options, worlds = [_as_tried(bench.position, each.option) for each in choices], bench.draw(deals)
+    distinct = list(dict.fromkeys(options))
+    trials = bench.play(distinct, worlds)
+    terms = [at_worse_table(trials).astype(float)]
+    if bench.position.board.phase == Phase.PLAY and bench.position.board.declarer != NONE:
+        terms = _blended(bench.position, distinct, worlds, terms[0])
+    rows = [distinct.index(each) for each in options]
+    return Sample(choices, worlds, trials[rows], [term[rows] for term in terms])
+
+
+def _as_tried(position: Position, option: Option) -> Option:
+    move, card = split_action(option.actions[0])
+    return Option((action(Move.PLAY, stand_in(position, card)),)) if move == Move.PLAY else option
+
+
+def _blended(position: Position, options: list[Option], worlds: Array, played: Array) -> list[Array]:
+    """The solver has a say in how far each card is from the best. The level stays that of the play-outs."""
+    moves = [split_action(each.actions[0]) for each in options]
+    rows = [row for row, (move, _) in enumerate(moves) if move == Move.PLAY]
+    if len(rows) < 2:
+        return [played]
+    cards, nodes = [moves[row][1] for row in rows], _NODES_A_DEAL * len(worlds)
+    solved = open_card_scores(position, cards, worlds[::_SOLVED_ONE_IN], nodes)
+    best, count = played[rows].mean(axis=1).argmax(), solved.shape[1]
+    weight, gaps = SOLVER_WEIGHT * (count - 1) / (count + _HALF_TRUSTED), np.zeros((len(options), count))
+    played[rows] += weight * (played[rows[best]] - played[rows])
+    gaps[rows] = weight * (solved - solved[best])
+    return [played, gaps]
