@@ -33,76 +33,58 @@ def solve(file: Path, rules: Rules = "rablo", as_json: AsJson = False) -> None:
 
 @app.command()
 def advise(
-    cards: Annotated[list[str], typer.Argument(help="10 or 12 cards, such as 'HA HT HK ...'.")],
+    cards: Annotated[list[str] | None, typer.Argument(help="10 or 12 cards, such as 'HA HT HK ...'.")] = None,
+    position: Annotated[Path | None, typer.Option(metavar="FILE", help="What a seat knows, in JSON or TOML.")] = None,
     rules: Rules = "rablo",
     over: Annotated[str | None, typer.Option(metavar="BID", help="The standing bid.")] = None,
     bidder: Annotated[Literal["previous", "next"], typer.Option(help="Where its bidder sits.")] = "previous",
+    bid: Annotated[str | None, typer.Option("--bid", metavar="BID", help="Also price this bid.")] = None,
+    discard: Annotated[str | None, typer.Option(metavar="CARDS", help="Also price this discard.")] = None,
+    trump: Annotated[str | None, typer.Option(metavar="SUIT", help="Also price these trumps.")] = None,
     samples: Annotated[int, typer.Option(min=50, max=200_000, help="Deals for each option.")] = 4000,
     as_json: AsJson = False,
 ) -> None:
-    """Rank what to do with a hand."""
-    from ulti_core.analysis import advice
+    """Rank what to do with a hand, or at any decision of a deal."""
+    if bool(cards) == bool(position) or (position and over):
+        raise UltiError("Give either your cards, with --over for a standing bid, or --position FILE.")
+    from pipelines.cli.advice_text import say_advice
+    from ulti_core.analysis.coach import advice, fields, hands, reading
 
-    answer = advice.advise(" ".join(cards), find_rules(rules), over, bidder == "next", samples)
+    if position:
+        view = reading.read_position(fields.load_position(position), find_rules(rules), library())
+        answer = advice.advise(view, bid=bid, discard=discard, trump=trump, samples=samples)
+    else:
+        hand, is_next = " ".join(cards or ()), bidder == "next"
+        answer = hands.advise_hand(
+            hand, find_rules(rules), over, is_next, bid=bid, discard=discard, trump=trump, samples=samples
+        )
     if as_json:
         say_json(answer.options)
     else:
-        rows = (
-            (
-                each.contract + " (no talon)" * (each.action == "bid_without_talon"),
-                each.trump,
-                each.discard,
-                f"{each.ev:+.1f}",
-                f"{each.ev_low:+.1f} to {each.ev_high:+.1f}",
-                f"{each.declares:.0%}",
-                None if each.success_rate is None else f"{each.success_rate:.0%}",
-            )
-            for each in answer.options
-        )
-        say_table(("do", "trump", "discard", "points", "95% interval", "you declare", "then made"), rows)
-    note(f"Assumes {advice.ASSUMED_BOTS} bots in all three seats; {answer.options[0].samples:,} deals for each option.")
+        say_advice(answer)
+    bots = answer.options[0].bots
+    note(f"Assumes {bots} bots in all three seats, and no foolish kontra; {samples:,} deals for each option.")
 
 
 @app.command()
 def review(deal_id: Annotated[int, typer.Argument(min=0, max=2**63 - 1)], as_json: AsJson = False) -> None:
-    """Show where a stored deal was won or lost."""
+    """Judge every decision of a stored deal, and show where it was won or lost."""
+    from pipelines.cli.review_text import say_review
+    from pipelines.lake.columns import SCORES
     from pipelines.lake.stored import log_of
     from pipelines.statistics.snapshot import Snapshot
-    from ulti_core.analysis.review import review as review_deal
+    from ulti_core.analysis.coach.review import review as review_deal
     from ulti_core.records.model import seat_name
 
     snapshot = Snapshot(ready_folder())
     deal = snapshot.deal(deal_id)
     if deal is None or deal["evidence"] != "play":
         raise UltiError(f"Deal {deal_id} has no cards." if deal else f"There is no deal {deal_id} in the view `deals`.")
-    found = review_deal(snapshot.rule_sets[deal["rules"]], log_of(deal))
+    found = review_deal((snapshot.rule_sets[deal["rules"]], log_of(deal)))
     if as_json:
         say_json({"deal_id": deal_id, "declarer_score": deal["declarer_score"], **asdict(found)})
         return
-    players = tuple(deal[f"player_{seat}"] for seat in range(3))
-    say(f"{deal['contract']} by {seat_name(players, deal['declarer'])}, who scored {deal['declarer_score']:+}.")
-    say(f"With open cards and perfect play it was worth {found.opening_value:+}. After each card:")
-    tricks = (found.steps[start : start + 3] for start in range(0, len(found.steps), 3))
-    cells = (
-        [f"{seat_name(players, s.seat)}: {s.card} {s.value:+}{' ?' * (s.loss > 0)}" for s in trick] for trick in tricks
-    )
-    say_table(
-        ("trick", "lead", "second", "third"),
-        ((n, *row, *[""] * (3 - len(row))) for n, row in enumerate(cells, 1)),
-    )
-    say()
-    if not found.mistakes:
-        say("No card gave away a point.")
-        return
-    rows = (
-        (
-            each.step.trick,
-            seat_name(players, each.step.seat),
-            each.step.card,
-            each.step.loss,
-            " ".join(each.step.better),
-            f"yes: {each.likely_best} was {each.expected_loss:.1f} better on average" if each.foreseeable else "no",
-        )
-        for each in found.mistakes
-    )
-    say_table(("trick", "who", "card", "points lost", "better in hindsight", "could have known"), rows)
+    names = [seat_name(tuple(deal[f"player_{each}"] for each in range(3)), seat) for seat in range(3)]
+    if deal["declarer_score"] is not None:
+        say(f"{deal['contract']} by {names[deal['declarer']]}, who scored {deal['declarer_score']:+}.")
+    say_review(found, names, [deal[name] for name in SCORES])

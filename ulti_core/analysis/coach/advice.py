@@ -20,7 +20,7 @@ from ulti_core.kernel.auction import trump_choices
 from ulti_core.kernel.codes import NONE, Phase
 
 SAMPLES, LEAST_SAMPLES = 4000, 50
-_HEADINGS, _OTHER_DISCARDS = 4, 2  # shown in the auction, beside passing and what the cards play best
+_HEADINGS, _OTHER_DISCARDS = 4, 2  # shown in the auction, beside passing and taking the talon
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class Answer:
     def playable(self) -> list[Advice]:
         """What the cards can play: the bids, by their points if they stand."""
         bids = [each for each in self.options if each.parts and (not each.ruled_out or each.is_own)]
-        by_contract = {(each.contract, each.trump): each for each in sorted(bids, key=_points_if_it_stands)}
-        return sorted(by_contract.values(), key=_points_if_it_stands, reverse=True)
+        best = {(each.contract, each.is_own): each for each in sorted(bids, key=_points_if_it_stands)}
+        return sorted(best.values(), key=_points_if_it_stands, reverse=True)
 
 
 def _points_if_it_stands(advice: Advice) -> float:
@@ -74,7 +74,7 @@ def answer(bench: Bench, choices: list[Choice], own: list[Choice], samples: int)
         raise UltiError(f"Advice needs at least {LEAST_SAMPLES} samples.")
     position = bench.position
     if position.board.phase != Phase.PLAY:
-        choices = shortlist(position, ranked(bench, choices, samples))
+        choices = shortlist(position, ranked(bench, choices, samples)) + playable(bench, choices, samples)
     best_own = ranked(bench, own, samples)[0] if own else None
     sample = measure(bench, list(dict.fromkeys([*choices, *filter(None, [best_own])])), samples)
     trials = sample.trials_of(sample.best_first()[0])
@@ -97,7 +97,7 @@ def shortlist(position: Position, best_first: list[Choice]) -> list[Choice]:
     shown = [each for place, each in enumerate(leaders) if place < _HEADINGS or each.heading in (PASS, TAKE_TALON)]
     discards = {each.discard: each for each in reversed(groups[0]) if each.discard != shown[0].discard}
     others = sorted(discards.values(), key=groups[0].index) if position.board.phase == Phase.DISCARD else []
-    return list(dict.fromkeys(shown + others[:_OTHER_DISCARDS] + playable(best_first)))
+    return shown + others[:_OTHER_DISCARDS]
 
 
 def own_choices(
@@ -114,12 +114,20 @@ def own_choices(
     if discard:
         (cards,) = read_cards([discard])
         own = [each for each in own if each.discard == mask_of(cards) and len(cards) == 2]
-    if trump and position.board.phase < Phase.TRUMP:
-        suit = parse_suit(trump)
-        fitting = (each for each in own if each.is_bid and trump_choices(rules.kernel, each.contract) >> suit & 1)
-        own = [with_trump(position, each, suit) for each in fitting]
-    elif trump:
-        own = [each for each in own if each.option.trump == parse_suit(trump)]
+    if trump:
+        own = _in_suit(position, own, parse_suit(trump))
     if not own:
         raise Refusal("cannot_price", seat=position.seat.number)
     return advisable(position, own) or own
+
+
+def _in_suit(position: Position, choices: list[Choice], suit: int) -> list[Choice]:
+    """The club bot lists only the likely suits, so a bid may have to be moved to this one."""
+    if (listed := [each for each in choices if each.option.trump == suit]) or position.board.phase >= Phase.TRUMP:
+        return listed
+    bids = (each for each in choices if each.is_bid and position.board.trump == NONE)
+    return [
+        with_trump(position, each, suit)
+        for each in bids
+        if trump_choices(position.rules.kernel, each.contract) >> suit & 1
+    ]

@@ -12,7 +12,7 @@ from ulti_core.bots.options.bench import Bench
 from ulti_core.bots.options.menu import PASS, TAKE_TALON
 from ulti_core.bots.seating import BOTS
 from ulti_core.game.actions import Action, from_number
-from ulti_core.game.cards import SUITS, spell
+from ulti_core.game.cards import SUITS
 from ulti_core.game.position import Position
 from ulti_core.kernel.codes import NONE, Part, Phase
 from ulti_core.kernel.jit import Array
@@ -20,7 +20,8 @@ from ulti_core.rules.contracts import PART_NAMES
 
 ASSUMED_BOTS = BOTS["club"].label
 SELDOM = 0.5  # a bid that is played less often than this is a plan
-_TRIFLE = 0.1  # points
+_TRIFLE, _FAR_BEHIND = 0.1, 8.0  # points
+_LEAST_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Advice:
 
 def describe(bench: Bench, sample: Sample, own: Choice | None) -> list[Advice]:
     """Best first."""
-    position, deals, order = bench.position, len(sample.worlds), sample.best_first()
+    position, deals, order = bench.position, len(sample.worlds), _worth_showing(bench.position, sample, own)
     declaring = [each for each in order if each.contract != NONE]
     standing = when_standing(bench, declaring, deals) if declaring else {}
     rules, board, _ = position
@@ -93,25 +94,34 @@ def describe(bench: Bench, sample: Sample, own: Choice | None) -> list[Advice]:
     return found
 
 
+def _worth_showing(position: Position, sample: Sample, own: Choice | None) -> list[Choice]:
+    """Best first. Beyond the first few, bids that turn out to be far behind would only be clutter."""
+    order = sample.best_first()
+    best = sample.points(order[0]).mean
+    floor = best - max(_FAR_BEHIND, abs(best) / 2)
+    is_bidding = position.board.phase < Phase.TRUMP
+    return [
+        each
+        for place, each in enumerate(order)
+        if not (is_bidding and each.is_bid) or place < _LEAST_SHOWN or each == own or sample.points(each).mean >= floor
+    ]
+
+
 def _names(position: Position, choice: Choice) -> dict[str, Any]:
     rules, board, _ = position
     contract = board.contract if choice.contract == NONE else choice.contract
     trump = board.trump if choice.option.trump == NONE else choice.option.trump
     name = "ramsch" if contract == NONE else rules.ladder[contract].name
     kind, value = from_number(rules, choice.heading)
+    actions = [from_number(rules, each) for each in choice.option.actions]
     return {
         "action": kind,
         "value": value,
-        "actions": tuple(str(from_number(rules, each)) for each in choice.option.actions),
+        "actions": tuple(map(str, actions)),
         "contract": {PASS: "pass", TAKE_TALON: "take the talon"}.get(choice.heading, name),
         "trump": None if trump == NONE else SUITS[trump],
-        "discard": spell(choice.discard)
-        if choice.discard and (choice.first != choice.heading or kind in _DISCARDING)
-        else None,
+        "discard": next((each.value for each in actions if each.kind == "discard"), None),
     }
-
-
-_DISCARDING = "discard", "take_talon"
 
 
 def _when_declaring(choice: Choice, trials: Array) -> dict[str, Any]:

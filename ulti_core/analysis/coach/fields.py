@@ -1,7 +1,10 @@
 """The fields of a position: those of a deal record, as far as one seat knows them."""
 
 import difflib
+import json
+import tomllib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -10,6 +13,7 @@ from ulti_core.analysis.coach.refusals import Refusal
 from ulti_core.errors import quoted
 from ulti_core.game.view import View
 from ulti_core.kernel.codes import HUNDREDS, Phase
+from ulti_core.records import limits
 from ulti_core.records.record import Call, Cards, Few, Name, Record, plain_data
 
 
@@ -23,6 +27,18 @@ class Fields(Record, kw_only=True, gc=False):
     auction: Annotated[list[SeenCall], Few] = msgspec.field(default_factory=list)  # type: ignore[assignment]
     open_hands: dict[Name, Cards] | None = None
     spoken: bool = False  # the seat has said all that it means to, so the question is its card
+
+
+def load_position(path: Path) -> Any:
+    """From a file of JSON or TOML."""
+    if not path.is_file() or path.stat().st_size > limits.RECORD_SIZE:
+        raise Refusal("no_such_file", file=path)
+    try:
+        data = path.read_bytes()
+        text = data.decode(json.detect_encoding(data))
+        return json.loads(text) if text.lstrip().startswith("{") or path.suffix == ".json" else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Refusal("unreadable_file", file=path.name, problem=str(error)[:200]) from None
 
 
 def fields_of(position: Mapping[str, Any]) -> Fields:

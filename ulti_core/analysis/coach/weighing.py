@@ -17,7 +17,8 @@ _Z = 2.0  # for 95%, from a few dozen blocks or more
 _BLOCK, _LEAST_BLOCKS = 24, 24  # neighbouring deals are alike, so errors are taken over blocks of them
 _RACED_FROM, _PRIOR_DEALS = 9, 100
 _HEATS = (64, 40), (24, 12), (10, 4)  # options, and how many times fewer deals than the last sample has
-_HEADINGS, _BY_WORTH, _VARIANTS_OF_FIRST, _VARIANTS = 9, 3, 20, 4
+_ENTRANTS, _BY_WORTH, _VARIANTS_OF_FIRST, _VARIANTS = 60, 3, 20, 5
+_FEWER_FOR_PLAYABLE = 8
 _SOLVED_ONE_IN, _NODES_A_DEAL, _HALF_TRUSTED = 6, 300, 12  # the last is a number of solved deals
 
 
@@ -55,11 +56,14 @@ def _margin(values: Array) -> float:
     return float(_Z * blocks.std(ddof=1) / len(blocks) ** 0.5) if len(blocks) > 1 else 0.0
 
 
-def bench_for(position: Position) -> Bench:
+def seed_of(position: Position) -> int:
     """The same position always gets the same deals."""
     _, board, seat = position
-    moment = (seat.hand, board.calls, board.phase, board.played, board.kontras)
-    return Bench(position, derive_seed("coach", *map(int, moment)), PEOPLE)
+    return derive_seed("coach", *map(int, (seat.hand, board.calls, board.phase, board.played, board.kontras)))
+
+
+def bench_for(position: Position) -> Bench:
+    return Bench(position, seed_of(position), PEOPLE)
 
 
 def by_heading(choices: list[Choice]) -> list[list[Choice]]:
@@ -69,10 +73,22 @@ def by_heading(choices: list[Choice]) -> list[list[Choice]]:
     return list(groups.values())
 
 
-def playable(choices: list[Choice]) -> list[Choice]:
-    """The bids that would bring the most if they stood, each with its best discard for that."""
+def _richest(choices: list[Choice]) -> list[list[Choice]]:
+    """The bids that the club bot expects most from if they stand, each with its likeliest discards."""
     bids = sorted((each for each in choices if each.is_bid and not each.ruled_out), key=lambda each: -each.worth)
-    return [group[0] for group in by_heading(bids)[:_BY_WORTH]]
+    return [group[:_VARIANTS] for group in by_heading(bids)[:_BY_WORTH]]
+
+
+def playable(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
+    """What the cards can play: the richest bids, each with the discard that brings most if it is left alone."""
+    groups = _richest(choices)
+    worlds = bench.draw(max(deals // _FEWER_FOR_PLAYABLE, 8) if groups else 0)
+
+    def best_of(group: list[Choice]) -> Choice:
+        alone = [each.option._replace(unopposed=True, must_stand=True) for each in group]
+        return group[bench.play(alone, worlds)["undoubled_score"].sum(axis=1).argmax()] if len(group) > 1 else group[0]
+
+    return list(map(best_of, groups))
 
 
 def ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
@@ -82,10 +98,8 @@ def ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
     if bench.position.board.phase >= Phase.TRUMP or len(choices) < _RACED_FROM:
         return measure(bench, choices, deals // 2).best_first()
     first, *others = by_heading(sorted(choices, key=lambda each: -each.prior))
-    variants = _VARIANTS_OF_FIRST if len(first) > 1 or not others else 1
-    headings = _HEADINGS if variants > 1 else _HEATS[0][0]
-    entrants = [*first[:variants], *(each for group in others[:headings] for each in group[:_VARIANTS])]
-    by_option = {each.option: each for each in (*entrants, *playable(choices))}
+    entrants = [*first[:_VARIANTS_OF_FIRST], *(each for group in others for each in group[:_VARIANTS])][:_ENTRANTS]
+    by_option = {each.option: each for each in (*entrants, *(group[0] for group in _richest(choices)))}
     heats = [Heat(options, max(deals // fewer, 8)) for options, fewer in _HEATS]
     survivors = bench.race({option: each.prior for option, each in by_option.items()}, heats, _PRIOR_DEALS)
     return list(dict.fromkeys([*map(by_option.__getitem__, survivors), *sorted(choices, key=lambda each: -each.prior)]))

@@ -1,0 +1,147 @@
+"""Advice in words and tables."""
+
+from pipelines.cli.output import say, say_table
+from ulti_core.analysis.coach.advice import Answer
+from ulti_core.analysis.coach.answers import SELDOM, Advice
+from ulti_core.analysis.coach.odds import Break
+from ulti_core.game.cards import SUIT_NAMES, SUITS
+
+_OFTEN = 0.3  # a sequel that comes less often is no plan
+_WORTH_A_ROW = 0.01
+
+
+def say_advice(answer: Answer) -> None:
+    options = list({frozenset(each.actions): each for each in reversed(answer.options)}.values())[::-1]
+    best, in_auction = options[0], answer.parts is None and options[0].action != "play"
+    say(_headline(best))
+    if len(equals := [each for each in options if each.rank == 1]) > 1:
+        say(f"The first {len(equals)} options cannot be told apart.")
+    say()
+    ranks = [each.rank for each in options]
+    rows = [
+        {
+            "": f"{each.rank}{'=' * (ranks.count(each.rank) > 1)}",
+            "do": _deed(each) + _remark(each),
+            "discard": each.discard,
+            "points": f"{each.ev:+.1f}",
+            "95% interval": f"{each.ev_low:+.1f} to {each.ev_high:+.1f}",
+            "you play it": f"{each.declares:.0%}" if in_auction and each.parts else None,
+            "then": _sequel(each),
+        }
+        for each in options
+    ]
+    _say_rows(rows)
+    if answer.playable:
+        say()
+        say("What these cards can play, if the bid stands and nobody doubles:")
+        _say_rows([_playable_row(each) for each in answer.playable])
+        _say_breaks(answer.playable[0].breaks, f"The other trumps, if {_game(answer.playable[0])} stands")
+    elif answer.parts:
+        say()
+        say(f"The declarer then makes {_chances(answer.parts)}.")
+        _say_breaks(answer.breaks, "The trumps that are out" + ", the declarer's first" * (not best.declares))
+        _say_holders(answer, best.trump)
+
+
+def _say_rows(rows: list[dict[str, str | None]]) -> None:
+    """Without the columns that are empty."""
+    columns = [name for name in rows[0] if any(row[name] for row in rows)]
+    say_table(columns, ([row[name] for name in columns] for row in rows))
+
+
+def _in_suit(contract: str, trump: str | None) -> str:
+    return f"{contract} in {SUIT_NAMES[SUITS.index(trump)]}" if trump and "piros" not in contract else contract
+
+
+def _game(advice: Advice) -> str:
+    is_named = advice.action in ("pass", "take_talon")
+    return _in_suit(advice.then or "", advice.trump) if is_named else _in_suit(advice.contract, advice.trump)
+
+
+def _deed(advice: Advice) -> str:
+    match advice.action:
+        case "bid":
+            return _game(advice) if advice.declares >= _WORTH_A_ROW else advice.contract
+        case "bid_without_talon":
+            return f"{_game(advice)}, without the talon"
+        case "pass" | "take_talon":
+            return advice.contract
+        case "name_trump":
+            return f"name {SUIT_NAMES[SUITS.index(advice.value)]}"
+        case "discard":
+            return "put down"
+        case "done":
+            return "say no more"
+    words = ", ".join(each for each in advice.actions if each != "done")
+    return words.replace("kontra", "rekontra") if advice.declares else words
+
+
+def _remark(advice: Advice) -> str:
+    remarks = ["yours"] * advice.is_own + ["a way out"] * (advice.way_out and bool(advice.ruled_out))
+    remarks += [f"these cards cannot make {' or '.join(advice.ruled_out)}"] * bool(advice.ruled_out)
+    return f" ({'; '.join(remarks)})" if remarks else ""
+
+
+def _sequel(advice: Advice) -> str | None:
+    if advice.action == "pass" and advice.parts:
+        return f"play {_game(advice)}"
+    if advice.then is None:
+        return "otherwise defend" if advice.action.startswith("bid") and advice.declares < SELDOM else None
+    sequel = f"{_in_suit(advice.then, advice.then_trump)} {advice.then_rate:.0%}"
+    others = advice.goes_on - advice.then_rate
+    if advice.goes_on < _OFTEN:
+        return f"{'otherwise' if advice.parts else 'mostly'} defend" + f"; {sequel}" * (
+            advice.then_rate >= _WORTH_A_ROW
+        )
+    return sequel + f", others {others:.0%}" * (others >= _WORTH_A_ROW)
+
+
+def _headline(best: Advice) -> str:
+    deed = _deed(best)
+    if best.action.startswith("bid"):
+        deed = f"put down {best.discard} and " * bool(best.discard) + f"bid {deed}"
+    elif best.discard:
+        deed += f" {best.discard}" if best.action == "discard" else f", putting down {best.discard}"
+    if best.then and best.then_rate >= _OFTEN and not (best.action == "pass" and best.parts):
+        sequel = f"{'most often ' * (best.then_rate < 0.5)}{_in_suit(best.then, best.then_trump)}"
+        deed += f", then {sequel}" + " if you get the word back" * (best.action != "take_talon")
+    elif best.action.startswith("bid") and best.declares + best.goes_on < SELDOM:
+        deed += ", and expect to be overcalled and to defend"
+    return f"{deed[0].upper()}{deed[1:]}." + " It is a way out: every bid loses." * best.way_out
+
+
+def _chances(parts: dict[str, float]) -> str:
+    return ", ".join(f"{part} {chance:.0%}" for part, chance in parts.items())
+
+
+def _playable_row(advice: Advice) -> dict[str, str | None]:
+    return {
+        "contract": _game(advice) + " (yours)" * advice.is_own,
+        "discard": advice.discard,
+        "points": f"{advice.if_it_stands:+.1f}",
+        "made": _chances(advice.parts or {}),
+    }
+
+
+def _say_breaks(breaks: tuple[Break, ...], title: str) -> None:
+    if len(breaks) > 1 and any(chance < 1 for each in breaks for chance in each.parts.values()):
+        say()
+        say(f"{title}:")
+        likely = (each for each in breaks if each.chance >= _WORTH_A_ROW)
+        rows = (("{}–{}".format(*each.split), f"{each.chance:.0%}", _chances(each.parts)) for each in likely)
+        say_table(("split", "chance", "then made"), rows)
+
+
+def _say_holders(answer: Answer, trump: str | None) -> None:
+    cards = {card: places for card, places in answer.holders.items() if card[0] == trump or card[1] in "AT"}
+    if cards:
+        say()
+        say("Where the unseen aces, tens and trumps are:")
+        names = "seat 0", "seat 1", "seat 2", "talon"
+        _say_rows(
+            [
+                {"card": card}
+                | {name: f"{chance:.0%}" if chance else None for name, chance in zip(names, places, strict=True)}
+                for card, places in cards.items()
+            ]
+        )
