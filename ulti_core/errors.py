@@ -7,6 +7,11 @@ from collections.abc import Iterable
 class UltiError(Exception):
     """Something that the user can put right. The command line shows it without a traceback."""
 
+    @property
+    def message(self) -> str:
+        """The text as it was given. Unlike `str(error)`, a `Message` keeps its Hungarian."""
+        return self.args[0] if self.args and isinstance(self.args[0], str) else str(self)
+
 
 class RulesError(UltiError):
     """A rule set that cannot be found or used."""

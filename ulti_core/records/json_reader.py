@@ -1,7 +1,6 @@
 """JSON Lines, JSON documents and TOML: from text to records."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate
@@ -15,6 +14,7 @@ from ulti_core.records import limits
 from ulti_core.records.model import Body, Entry
 from ulti_core.records.record import Record, plain_data, with_canonical_cards
 from ulti_core.records.ultiarena import NESTED_FIELDS, Game
+from ulti_core.text.toml import parse_toml
 
 Shape = TypeVar("Shape")
 
@@ -32,6 +32,7 @@ _STRUCTURE = re.compile(_STRING + r"|[\[\]{},]")
 _OPENING = re.compile(r'\s*(\{\s*"(?:deals?|games)"\s*:\s*)?\[')
 _ID = re.compile(r"""\bid["']?\s*[:=]\s*(?:"([^"\\\n]{1,200})"|(\d{1,20}))""")
 _DEAL_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*deal[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
+_DEAL_TABLE = re.compile(r"^([ \t]*+\[++[ \t]*+)deal\b", re.MULTILINE | re.IGNORECASE)
 _DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
@@ -192,12 +193,9 @@ def _load_toml(text: str, first_line: int) -> dict[str, Any]:
     if len(text) > limits.RECORD_SIZE:
         raise Unreadable(f"the record is larger than the limit of {limits.RECORD_SIZE // limits.MEGABYTE} MB")
     try:
-        tables: dict[str, Any] = plain_data(tomllib.loads(re.sub(r"(?im)^(\s*\[+\s*)deal\b", r"\1deal", text)))
+        tables: dict[str, Any] = plain_data(parse_toml(_DEAL_TABLE.sub(r"\1deal", text), first_line))
     except RecursionError:
         raise Unreadable(f"the record is nested deeper than the limit of {limits.NESTING} levels") from None
-    except ValueError as error:
-        cause = re.sub(r"at line (\d+)", lambda place: f"at line {int(place[1]) + first_line - 1}", str(error))
-        raise Unreadable(f"this is not valid TOML: {cause[:200]}") from None
     return tables
 
 

@@ -43,6 +43,7 @@ class Deal(msgspec.Struct, gc=False):
     population: str = LOGS
     objection: tuple[Fault, str] | None = None  # a fault that the reader saw and the kernel cannot
     columns: tuple[int, ...] | None = None  # the seat of each player column of a sheet
+    board: str | None = None  # in a duplicate tournament, the name of the cards that every table plays
 
 
 class Body(Protocol):
@@ -77,6 +78,7 @@ class Entry(msgspec.Struct, gc=False):
     body: Body | Unreadable
     id: str | None = None  # of an unreadable record, where it can be made out
     evening: Evening | None = None  # of a sheet's row, readable or not
+    cells: dict[str, str] | None = None  # of a sheet's row, by the standard headers and the players' names
 
 
 class Note(msgspec.Struct):
@@ -120,7 +122,7 @@ class Verdict(msgspec.Struct, gc=False):
             "evidence": self.evidence,
             "reason": self.reason,
             "at": self.at,
-            "message": self.message,
+            "message": self.message and str(self.message),
         }
 
 

@@ -1,7 +1,7 @@
 """Verify whole files, a chunk of records at a time."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,7 +11,7 @@ from ulti_core.records.explain import explain
 from ulti_core.records.files import read_file
 from ulti_core.records.judge import judge
 from ulti_core.records.model import Body, Entry, Note, Verdict
-from ulti_core.records.sheets import Cells, SheetOptions
+from ulti_core.records.sheets import Cells, Reading, SheetOptions
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
 from ulti_core.text.words import printable
@@ -30,14 +30,19 @@ class Verifier:
     library: RuleLibrary = field(default_factory=RuleLibrary)
     cells: Cells | None = None
     explain: bool = True  # look for house rules that would put wrong records right
+    stake: int | None = None  # the cells of a sheet hold this many times the points
+    columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # roles chosen, by a `Reading`'s key
+    vocabulary: Path | None = None  # a club's own words, if there is such a file
 
     def rules_for(self, body: Body) -> RuleSet:
         return self.rules if self.force else body.own_rules(self.library) or self.rules
 
-    def verify(self, path: Path, notes: list[str]) -> Iterator[list[Verdict]]:
+    def verify(self, path: Path, notes: list[str], readings: list[Reading] | None = None) -> Iterator[list[Verdict]]:
         """The verdicts of a file, in order. What else there is to say is added to `notes`."""
         name = printable(path.name)
-        entries = _without_notes(read_file(path, SheetOptions(self.rules, self.cells)), name, notes)
+        entries = _without_notes(
+            read_file(path, SheetOptions(self.rules, self.cells, [] if readings is None else readings)), name, notes
+        )
         explained = not self.explain
         with _rare_garbage_collection():
             for chunks, chunk in enumerate(iter(lambda: _next_chunk(entries), []), 1):

@@ -1,6 +1,5 @@
 """Find and read rule sets: the shipped ones, and house rules that extend them."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ from ulti_core.errors import RulesError, UltiError, nearest, quoted
 from ulti_core.rules.options import Options
 from ulti_core.rules.ruleset import RuleSet
 from ulti_core.text.tables import convert_tables
+from ulti_core.text.toml import load_toml
 from ulti_core.text.words import fold, tidy_name
 
 DEFAULT_RULES = "rablo"
@@ -68,11 +68,9 @@ def is_shipped(rules: RuleSet) -> bool:
 
 def _read(path: Path, is_root: bool = False) -> RuleSet:
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise RulesError(f"Cannot read the rules in {path}: save the file as UTF-8.") from None
-    except (OSError, ValueError, RecursionError) as error:
-        raise RulesError(f"Cannot read the rules in {path}: {error}") from None
+        document = load_toml(path)
+    except UltiError as error:
+        raise RulesError(f"Cannot read the rules in {path}: {error}.") from None
     if is_root:
         return extend(None, path.stem, document, document.pop("description"))
     return from_document(tidy_name(path.stem), document)

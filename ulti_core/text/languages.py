@@ -1,6 +1,7 @@
 """What the program says, in English and in Hungarian."""
 
 import tomllib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -30,7 +31,7 @@ class Catalogue:
     folder: Path
 
     def texts(self, language: str) -> dict[str, str]:
-        return _texts(self.folder / language)
+        return _texts(self.folder, language)
 
     def tell(self, key: str, /, **values: object) -> Message:
         """Values that are messages themselves appear in the same language."""
@@ -39,10 +40,23 @@ class Catalogue:
 
 
 @cache
-def _texts(folder: Path) -> dict[str, str]:
+def _texts(folder: Path, language: str) -> dict[str, str]:
     return {
         f"{table}.{key}": text
-        for path in sorted(folder.glob("*.toml"))
+        for path in sorted((folder / language).glob("*.toml"))
         for table, texts in tomllib.loads(path.read_text(encoding="utf-8")).items()
         for key, text in texts.items()
     }
+
+
+tell = Catalogue(Path(__file__).parent.with_name("locales")).tell  # the engine's own messages
+
+
+def joined(separator: str, texts: Iterable[str]) -> Message:
+    parts = list(texts)
+    return Message(separator.join(parts), separator.join([in_language(part, "hu") for part in parts]))
+
+
+def reworded(text: str, change: Callable[[str], str]) -> Message:
+    """A message with the same change made in both languages."""
+    return Message(change(text), change(in_language(text, "hu")))

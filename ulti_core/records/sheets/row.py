@@ -12,6 +12,7 @@ from ulti_core.kernel.codes import DEFENCE, NONE, Part
 from ulti_core.kernel.judging import Outcome
 from ulti_core.records.model import Claim, Deal, Players, population_of
 from ulti_core.records.record import find_seat, parts_meant
+from ulti_core.records.sheets.reading import STORY
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import PART_NAMES, parse_bid
 from ulti_core.text.words import fold
@@ -37,6 +38,11 @@ class SheetRow(msgspec.Struct):
 
     def label(self) -> str | None:
         return self.id
+
+    def as_written(self) -> dict[str, str]:
+        """The row's story under the standard headers."""
+        story = {name: self.fields[name] for name in (*STORY, "origin") if self.fields.get(name)}
+        return story if self.sitter is None else story | {"sitter": self.players[self.sitter]}
 
     def own_rules(self, library: RuleLibrary) -> None:
         return None

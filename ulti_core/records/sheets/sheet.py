@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.claims import possible_scores
@@ -12,6 +11,7 @@ from ulti_core.records.dates import day_comes_first, parse_time
 from ulti_core.records.model import Claim, Entry, Evening, Note
 from ulti_core.records.record import find_seat
 from ulti_core.records.sheets.layout import Cell, Layout, points_in, read_cell
+from ulti_core.records.sheets.reading import Cells, Reading
 from ulti_core.records.sheets.row import SheetRow
 from ulti_core.rules import RuleSet
 from ulti_core.text.words import fold, tidy_name
@@ -23,17 +23,11 @@ _DEAL_NUMBER = re.compile(r"\W*|\D{0,10}\d[\d./-]*\D{0,10}|[IVXL]+\.?")
 _STORY = ("declarer", "contract", "kontra", "rekontra", "szubkontra", "failed", "silent")
 
 
-class Cells(StrEnum):
-    """What the players' columns hold."""
-
-    CHANGES = "changes"
-    TOTALS = "totals"
-
-
 @dataclass(frozen=True)
 class SheetOptions:
     rules: RuleSet
     cells: Cells | None = None  # None to work it out
+    readings: list[Reading] = field(default_factory=list)
 
 
 @dataclass
@@ -69,6 +63,15 @@ class _Reading:
 def read_sheet(layout: Layout, options: SheetOptions, title: str | None = None) -> Iterator[Entry | Note]:
     rows, players = list(_rows(layout)), tuple(layout.players.values())
     yield from _mark_unlabelled_ends(rows)
+    roles = {column: role for role, column in layout.fields.items() if role != "ignored"}
+    columns = [
+        "player" if each in layout.players else roles.get(each, "left_out") for each in range(len(layout.header))
+    ]
+    kinds = {row.line: "deal" if row.is_deal else "sum" if row.is_total else "balance" for row in rows}
+    shown = [(line, kinds.get(line, "left_out"), cells) for line, cells in layout.rows]
+    options.readings.append(
+        Reading("|".join(map(fold, layout.header)), title, layout.header, columns, shown, options.cells)
+    )
     if layout.unknown:
         yield Note(f"these columns were left out: {', '.join(map(quoted, layout.unknown))}")
     try:
@@ -86,7 +89,9 @@ def read_sheet(layout: Layout, options: SheetOptions, title: str | None = None) 
         if not problem_here and len(players) == 4 and sitter is None:
             problem_here = Unreadable("it is not clear who deals and sits out; mark that player's cell with *")
         if problem_here or isinstance(change, Unreadable):
-            yield Entry(row.line, row.raw, problem_here or Unreadable(), label, sitting)
+            texts = dict(layout.rows)[row.line]
+            cells = row.fields | {name: texts[column] for column, name in layout.players.items()}
+            yield Entry(row.line, row.raw, problem_here or Unreadable(), label, sitting, cells)
             continue
         evening = row.day[:10] if row.day else title
         match = tidy_name(row.fields.get("match", "")) or " ".join(filter(None, (evening, ", ".join(sorted(players)))))
