@@ -57,6 +57,7 @@ class Done(NamedTuple):
 
     @property
     def json(self):
+        assert self.out, self.err
         return json.loads(self.out)
 
     @property

@@ -75,7 +75,8 @@ def _last_opened() -> dict[tuple[object, ...], tuple[Snapshot, pl.DataFrame]]:
 
 
 def _open(folder: DataFolder) -> tuple[Snapshot, pl.DataFrame]:
-    state = (folder, *folder_names(folder), time.time() // _FRESH_SECONDS)
+    joins = folder.players.stat().st_mtime_ns if folder.players.exists() else None
+    state = (folder, *folder_names(folder), joins, time.time() // _FRESH_SECONDS)
     place = st.empty()
 
     def show(done: int, total: int) -> None:

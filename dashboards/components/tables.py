@@ -19,7 +19,7 @@ Link = Callable[[Row], str]
 FIGURES = ("deals", "success_rate", "success_interval", "ev", "ev_interval")
 # With a player chosen, these figures count only the deals that the player declared.
 _OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "break"}
-_RATES = {"main_rate", "success_rate", "share", "break_even", "expected", "declares"}
+_RATES = {"main_rate", "success_rate", "share", "break_even", "expected", "declares", "matchpoints"}
 _OUR_WORDS = {
     "contract",
     "part",

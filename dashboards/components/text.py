@@ -1,5 +1,6 @@
 """Text on the page. It all goes through here as escaped HTML, so that nothing is ever read as Markdown."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 
@@ -16,6 +17,11 @@ def safe(text: object) -> str:
     return text if isinstance(text, Markup) else escape(str(text))
 
 
+def label(text: object) -> str:
+    """A user's text as the label of a widget, which Streamlit would read as Markdown."""
+    return re.sub(r"[!-/:-@[-`{-~]", lambda mark: f"\u2060\\{mark[0]}", str(text))
+
+
 def title(page: str) -> None:
     st.title(say(f"{page}.title"), anchor=False)
     st.html(f'<p class="lead">{safe(say(f"{page}.lead"))}</p>')
@@ -29,6 +35,10 @@ def section(key: str, **values: object) -> None:
 
 def note(text: str) -> None:
     st.html(f'<p class="note">{safe(text)}</p>')
+
+
+def link(text: str, target: str) -> None:
+    st.html(f'<p class="lead"><a href="{safe(target)}">{safe(text)} →</a></p>')
 
 
 def notice(text: str, warning: bool = False) -> None:

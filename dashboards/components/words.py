@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ulti_core.text.languages import Catalogue
+from ulti_core.text.languages import Catalogue, Message, in_language
 
 catalogue = Catalogue(Path(__file__).parent.parent / "locales").texts
 _ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négyász", "negytizes": "négytízes"}
@@ -16,6 +16,11 @@ def language() -> str:
 
 def say(key: str, **values: object) -> str:
     return catalogue(language())[key].format(**values)
+
+
+def spoken(text: str, hungarian: str | None = None) -> str:
+    """A message of the engine's or the warehouse's; or one that was stored, with its Hungarian beside it."""
+    return in_language(Message(text, hungarian) if hungarian else text, language())
 
 
 def term(value: object) -> str:

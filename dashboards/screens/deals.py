@@ -14,14 +14,27 @@ from dashboards.components.words import say, term
 LISTED = 100
 
 
-def behind_a_figure() -> pl.DataFrame:
+def before() -> int | None:
+    """Where this page of the list begins."""
+    text = st.query_params.get("before", "")
+    return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
+def draw_paging() -> None:
+    with st.container(horizontal=True):
+        st.button(say("list.latest"), disabled=not before(), on_click=st.query_params.update, kwargs={"before": ""})
+        last = str(found["deal_id"].min())
+        st.button(say("list.earlier"), disabled=not has_more, on_click=st.query_params.update, kwargs={"before": last})
+
+
+def behind_a_figure() -> tuple[pl.DataFrame, bool]:
     equal = {key.removeprefix("is_"): value for key, value in st.query_params.items() if key.startswith("is_")}
     notice(say("deals.behind", what=", ".join(f"{key} = {term(value)}" for key, value in equal.items())))
     chosen = replace(selection, as_declarer="declared" in st.query_params)
-    return warehouse.deals_behind(st.query_params["of"], equal, chosen, LISTED)
+    return warehouse.deals_behind(st.query_params["of"], equal, chosen, LISTED, before())
 
 
-def searched() -> pl.DataFrame:
+def searched() -> tuple[pl.DataFrame, bool]:
     contracts = warehouse.figures("contract", ["contract"], selection, "contract IS NOT NULL").sort(
         "deals", descending=True
     )
@@ -32,7 +45,7 @@ def searched() -> pl.DataFrame:
         made = address.optional_choice("made", say("columns.made"), ["true", "false"], show=term, width=140)
         st.text_input(say("deals.by_number"), key="wanted", width=180, on_change=open_wanted)
     equal = {key: value for key, value in {"contract": contract, "made": made}.items() if value}
-    return warehouse.deals_behind("contract", equal, selection, LISTED)
+    return warehouse.deals_behind("contract", equal, selection, LISTED, before())
 
 
 def open_wanted() -> None:
@@ -42,7 +55,7 @@ def open_wanted() -> None:
 
 title("deals")
 warehouse, selection = context.selected()
-found = behind_a_figure() if "of" in st.query_params else searched()
+found, has_more = behind_a_figure() if "of" in st.query_params else searched()
 wanted = st.query_params.get("deal") or (str(found["deal_id"][0]) if len(found) else "")
 deal = warehouse.deal(int(wanted)) if wanted.isdecimal() and len(wanted) < 19 else None
 if deal:
@@ -50,6 +63,7 @@ if deal:
 elif wanted:
     notice(say("deals.unknown", id=wanted[:30]), warning=True)
 section("deals.list", rows=LISTED)
+draw_paging()
 context.stop_if_empty(found, "deals.none")
 listed = found.with_columns(declarer_name=pl.concat_list("player_0", "player_1", "player_2").list.get("declarer"))
 kept = {key: value for key, value in st.query_params.items() if key not in ("deal", "step")}

@@ -7,9 +7,13 @@ import streamlit as st
 
 from dashboards.components import address, charts, context
 from dashboards.components.tables import FIGURES, THIN, Row, deals_link, folded_table, table
-from dashboards.components.text import note, notice, section, title
+from dashboards.components.text import link, notice, section, title
 from dashboards.components.words import say, term
+from dashboards.records import names, season
+from dashboards.records.outcome import draw_outcome
+from pipelines.statistics.people import People
 from pipelines.statistics.snapshot import Selection
+from ulti_core.records.model import LOGS
 
 MOST_PLAYERS, MOST_MATCHES = 20, 100
 GAINED = {"success_rate": "columns.gained"}
@@ -22,12 +26,12 @@ def luck_of(row: Row) -> str:
 
 
 def draw_players() -> None:
+    section("players.a_deal", thin=THIN)
     shown = players.top_k(MOST_PLAYERS, by="deals").sort("ev", descending=True)
-    link = deals_link("seat", "player")
-    charts.ranking("players", {"": shown}, lambda row: row["player"], "ev", [link], say("common.own_points_axis"))
-    note(say("players.explained", thin=THIN))
+    behind = deals_link("seat", "player")
+    charts.ranking("players", {"": shown}, lambda row: row["player"], "ev", [behind], say("common.own_points_axis"))
     verdicts = pl.Series("luck", [luck_of(row) for row in players.to_dicts()])
-    table(players.with_columns(verdicts), "players", ("player", "deals", "ev", "ev_interval", "luck"), link)
+    table(players.with_columns(verdicts), "players", ("player", "deals", "ev", "ev_interval", "luck"), behind)
 
 
 def draw_roles() -> None:
@@ -43,9 +47,9 @@ def draw_roles() -> None:
         say("players.doubled" if doubled else "players.undoubled"): roles.filter(doubled=doubled)
         for doubled in (False, True)
     }
-    link = deals_link("seat", "role", "doubled", player=player)
-    charts.ranking("roles", series, lambda row: term(row["role"]), "ev", [link] * 2, say("common.own_points_axis"))
-    folded_table(roles, "roles", ("role", "doubled", *FIGURES), link, GAINED)
+    behind = deals_link("seat", "role", "doubled", player=player)
+    charts.ranking("roles", series, lambda row: term(row["role"]), "ev", [behind] * 2, say("common.own_points_axis"))
+    folded_table(roles, "roles", ("role", "doubled", *FIGURES), behind, GAINED)
 
 
 def draw_matches() -> None:
@@ -58,10 +62,10 @@ def draw_matches() -> None:
     # A match is shown whole, even if the filters cover only a part of it.
     whole = Selection(selection.rules, selection.population, matches=tuple(ids))
     matches = warehouse.frame("FROM {matches} ORDER BY day DESC NULLS LAST, match_id DESC", whole)
-    names = {row["match_id"]: f"{row['match']} ({row['match_id']})" for row in matches.to_dicts()}
+    labels = {row["match_id"]: f"{row['match']} ({row['match_id']})" for row in matches.to_dicts()}
     one = replace(
         whole,
-        matches=(address.choice("match", say("columns.match"), list(names), None, names.__getitem__, width=420),),
+        matches=(address.choice("match", say("columns.match"), list(labels), None, labels.__getitem__, width=420),),
     )
     totals = warehouse.frame("FROM {running_totals} ORDER BY player, deal", one)
     traces, links = [], []
@@ -96,22 +100,37 @@ def draw_matches() -> None:
             "standings",
             ("place", "player", "deals", "total"),
         )
+        if is_logged:
+            season.draw_payments(warehouse, one)
     folded_table(matches, "matches", ("day", "match", "deals", "players", "leaders", "top_total"))
+
+
+def draw_way_to_the_club() -> None:
+    """The club's own records come before any others, and the samples last."""
+    logged = context.current().populations.filter("is_logged").to_dicts()
+    best = min(logged, key=lambda row: (row["population"] != LOGS, "samples" in row["population"]), default=None)
+    if best and selection.population != best["population"] and (best["population"] == LOGS or not is_logged):
+        target = address.link("players", rules=best["rules"], population=best["population"], player=None)
+        link(
+            say("players.to_club" if best["population"] == LOGS else "players.to_logs", logs=best["population"]), target
+        )
 
 
 title("players")
 warehouse, selection = context.selected()
-logged = context.current().populations.filter("is_logged")
-if len(logged) and selection.population not in logged["population"]:
-    first = logged.row(0, named=True)
-    st.page_link(
-        "screens/players.py",
-        label=say("players.to_logs"),
-        icon=":material/groups:",
-        query_params=address.parameters(rules=first["rules"], population=first["population"]),
-    )
-players = warehouse.figures("seat", ["player"], selection, "player IS NOT NULL").sort("ev", descending=True)
+is_logged = selection.population in context.current().populations.filter("is_logged")["population"]
+draw_outcome()
+draw_way_to_the_club()
+# A chosen player is looked at more closely, and the others' rows stay whole.
+everyone = replace(selection, player=None)
+players = warehouse.figures("seat", ["player"], everyone, "player IS NOT NULL").sort("ev", descending=True)
 context.stop_if_empty(players, "players.none")
+if is_logged:
+    known, present = People(warehouse.folder, warehouse.scope()), sorted(players["player"])
+    names.draw_twins(warehouse, known, present)
+    season.draw_league(warehouse, selection)
+draw_matches()
 draw_players()
 draw_roles()
-draw_matches()
+if is_logged:
+    names.draw_names(warehouse, known, present)

@@ -5,8 +5,8 @@ import sys
 
 import typer
 
-from pipelines.cli import analysis, bots, logs, serve, warehouse
-from pipelines.cli.output import COULD_NOT_RUN, note
+from pipelines.cli import analysis, bots, club, logs, serve, warehouse
+from pipelines.cli.output import COULD_NOT_RUN, note, speak, spoken
 from ulti_core.errors import UltiError
 
 app = typer.Typer(
@@ -15,11 +15,12 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for group in (serve, logs, bots, analysis, warehouse):
+for group in (serve, logs, club, bots, analysis, warehouse):
     app.add_typer(group.app)
 
 
 def main() -> None:
+    speak(None)
     try:
         app(logs.with_bare_force_rules(sys.argv[1:]), prog_name="ulti")
     except BrokenPipeError:
@@ -28,7 +29,7 @@ def main() -> None:
         from_database = type(error).__module__.lstrip("_").startswith("duckdb")
         if not isinstance(error, UltiError | OSError) and not from_database:
             raise
-        for line in str(error).splitlines():
+        for line in spoken(error.message if isinstance(error, UltiError) else str(error)).splitlines():
             note(line)
         if from_database and ".parquet" in str(error) and "batches" in str(error):
             note("A stored file may be damaged. Run `ulti doctor`.")

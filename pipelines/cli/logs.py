@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pipelines.cli.options import AsJson, find_rules, library, ready_folder
-from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table
+from pipelines.cli.options import AsJson, Language, find_rules, ready_folder
+from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table, speak, spoken
+from pipelines.cli.reports import say_import, say_questions, say_reading
+from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError
 
 if TYPE_CHECKING:
+    from pipelines.imports.evenings import Answer
     from ulti_core.records.model import Verdict
     from ulti_core.records.verify import Verifier
 
@@ -27,6 +30,11 @@ CellsHold = Annotated[
     Literal["changes", "totals"] | None,
     typer.Option(help="What a score sheet's cells hold, where the sheet does not show it."),
 ]
+Stake = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=10**6, help="A sheet's cells hold N times the points.")
+]
+Replace = Annotated[bool, typer.Option("--replace", help="What is in doubt is a new version of what it resembles.")]
+KeepBoth = Annotated[bool, typer.Option("--keep-both", help="What is in doubt is other deals.")]
 SAME_AS_RULES = ""  # what a bare --force-rules becomes
 _SHOWN_WHILE_STORING = 20
 
@@ -44,13 +52,17 @@ def with_bare_force_rules(arguments: list[str]) -> list[str]:
     ]
 
 
-def _verifier(rules: str | None, force_rules: str | None, cells: str | None) -> "Verifier":
+def _verifier(rules: str | None, force_rules: str | None, cells: str | None, stake: int | None) -> "Verifier":
+    from pipelines.imports.habits import verifier_for
     from ulti_core.records.sheets import Cells
-    from ulti_core.records.verify import Verifier
     from ulti_core.rules import DEFAULT_RULES
 
     chosen = find_rules(force_rules or rules or DEFAULT_RULES)
-    return Verifier(chosen, force_rules is not None, library(), Cells(cells) if cells else None)
+    return verifier_for(DataFolder.default(), chosen, force_rules is not None, Cells(cells) if cells else None, stake)
+
+
+def _fault(verdict: "Verdict") -> str:
+    return f"{verdict.reason or verdict.status}: {spoken(verdict.message or '')}"
 
 
 def _files(paths: list[Path]) -> list[Path]:
@@ -67,23 +79,32 @@ def verify(
     rules: DefaultRules = None,
     force_rules: ForceRules = None,
     cells: CellsHold = None,
+    stake: Stake = None,
+    show: Annotated[bool, typer.Option("--show", help="Show how each sheet was read, and its standings.")] = False,
+    language: Language = None,
     as_json: AsJson = False,
 ) -> None:
     """Check logs and score sheets, and store nothing."""
-    verifier, statuses = _verifier(rules, force_rules, cells), Counter[str]()
+    from pipelines.imports.preview import Tally
+
+    speak(language)
+    verifier, statuses = _verifier(rules, force_rules, cells, stake), Counter[str]()
     for path in _files(paths):
-        notes: list[str] = []
-        for verdicts in verifier.verify(path, notes):
+        notes, tally = list[str](), Tally()
+        for verdicts in verifier.verify(path, notes, tally.readings if show else None):
             statuses.update(verdict.status for verdict in verdicts)
+            tally.add(verdicts if show else ())
             for verdict in verdicts:
                 if as_json:
-                    say_json(verdict.summary())
+                    say_json(verdict.summary() | {"message": verdict.message and spoken(verdict.message)})
                 elif verdict.status != "ok":
-                    say(f"{verdict.reason or verdict.status}: {verdict.message}")
+                    say(_fault(verdict))
+        if show and not as_json:
+            say_reading(tally)
         for text in notes:
             note(text)
-    tally = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) or "none"
-    (note if as_json else say)(f"Records: {tally}.")
+    counted = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) or "none"
+    (note if as_json else say)(f"Records: {counted}.")
     raise typer.Exit(NOT_ALL_OK if statuses.keys() - {"ok"} else 0)
 
 
@@ -93,59 +114,107 @@ def ingest(
     rules: DefaultRules = None,
     force_rules: ForceRules = None,
     cells: CellsHold = None,
+    stake: Stake = None,
+    replace: Replace = False,
+    keep_both: KeepBoth = False,
+    language: Language = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check logs and score sheets, and store them."""
-    from pipelines.imports import ingest as imports
+    """Check logs and score sheets, and store them. What may be a correction or other deals is held."""
+    from pipelines.imports.ingest import ingest as store
+    from pipelines.statistics.words import tell
 
-    verifier, files, folder = _verifier(rules, force_rules, cells), _files(paths), ready_folder()
-    messages, wrong = list[str](), 0
+    speak(language)
+    answer = _answer(replace, keep_both)
+    verifier, files, folder = _verifier(rules, force_rules, cells, stake), _files(paths), ready_folder()
+    faults, wrong = list[str](), 0
     with progress_bar("Reading", None) as advance:
 
         def listen(verdicts: "list[Verdict]") -> None:
             nonlocal wrong
-            found = [f"{each.reason or each.status}: {each.message}" for each in verdicts if each.status != "ok"]
-            messages.extend(found[: _SHOWN_WHILE_STORING - len(messages)])
+            found = [each for each in verdicts if each.status != "ok"]
+            faults.extend(map(_fault, found[: _SHOWN_WHILE_STORING - len(faults)]))
             wrong += len(found)
             advance(len(verdicts))
 
-        staged = imports.ingest(folder, files, verifier, listen)
-    if wrong > len(messages):
-        messages.append(f"… and {wrong - len(messages):,} more: see `ulti verify`, or the views rejects and deals.")
-    for text in messages + [text for report in staged.reports for text in report.notes]:
+        staged = store(folder, files, verifier, listen, answer)
+    for text in faults:
         note(text)
-    counts = imports.COUNTS
-    if as_json:
-        say_json({count: staged.total(count) for count in counts})
+    if wrong > len(faults):
+        note(tell("advice.more_faults", count=wrong - len(faults)))
+    say_import(staged, as_json)
+    raise typer.Exit(NOT_ALL_OK if wrong or staged.total("held") else 0)
+
+
+def _answer(replace: bool, keep_both: bool) -> "Answer | None":
+    from pipelines.imports.evenings import Answer
+
+    if replace and keep_both:
+        raise UltiError("Give --replace or --keep-both, not both.")
+    return Answer.REPLACE if replace else Answer.KEEP_BOTH if keep_both else None
+
+
+@app.command()
+def held(
+    question: Annotated[str | None, typer.Argument(help="Its number, such as 7.1.")] = None,
+    replace: Replace = False,
+    keep_both: KeepBoth = False,
+    stake: Stake = None,
+    drop: Annotated[bool, typer.Option("--drop", help="Leave the held records out.")] = False,
+    language: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the records that wait for an answer, with the rows that differ; or answer for some."""
+    from pipelines.imports import questions
+    from pipelines.statistics.files import published
+    from pipelines.statistics.words import tell
+
+    speak(language)
+    folder, answers = ready_folder(), replace + keep_both + drop + bool(stake)
+    if answers > 1 or (answers and not question):
+        raise UltiError("Name one question, and give one answer. `ulti held` alone lists the questions.")
+    if question and drop:
+        questions.leave_out(folder, question)
+        note(tell("advice.dropped"))
+    elif question and answers:
+        staged = questions.answer(folder, question, _answer(replace, keep_both), stake)
+        say_import(staged, as_json)
+        raise typer.Exit(NOT_ALL_OK if staged.total("held") else 0)
     else:
-        rows = ([each.run_id, each.file, *(getattr(each, count) for count in counts)] for each in staged.reports)
-        say_table(("run", "file", *counts), rows)
-    raise typer.Exit(NOT_ALL_OK if wrong else 0)
+        found = questions.open_questions(published(folder))
+        if question:
+            found = [questions.find({each.id: each for each in found}, question)]
+        say_questions(found, as_json, is_whole=bool(question))
 
 
 @app.command()
 def forget(
     imports: Annotated[list[str] | None, typer.Argument(help="Runs such as import-3, or imported files.")] = None,
+    language: Language = None,
     as_json: AsJson = False,
 ) -> None:
-    """Take imports back out of the warehouse. Alone, it lists them."""
+    """Take imports back, and erase them from the disk. Alone, it lists them."""
     from pipelines.statistics.sql_command import run_query
+    from pipelines.statistics.words import tell
 
+    speak(language)
     folder = ready_folder()
     if not imports:
         listing = """
             SELECT run_id, what AS file, strftime(finished_at, '%Y-%m-%d %H:%M') AS "when",
-                accepted, duplicate, rejected
+                accepted, duplicate, rejected, held
             FROM runs WHERE kind = 'import' AND NOT forgotten ORDER BY finished_at
         """
         with run_query(folder, listing) as result:
             say_table([column[0] for column in result.description], result.fetchall())
         return
     from pipelines.imports.forget import forget as take_back
+    from pipelines.imports.forget import left_in_inbox
 
     done = take_back(folder, imports)
     if as_json:
         say_json(done._asdict())
     else:
-        kept = f" {done.kept:,} stay, as other imports hold them." if done.kept else ""
-        say(f"Forgot {', '.join(done.runs)}: {done.removed:,} deals are gone.{kept}")
+        say(done.summary)
+    for name in left_in_inbox(folder, done.runs):
+        note(tell("advice.in_inbox", file=name))

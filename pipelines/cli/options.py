@@ -1,6 +1,6 @@
 """What several commands share."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
 Rules = Annotated[str, typer.Option(metavar="R", help="A rule set's name, or the path of a TOML file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Language = Annotated[
+    Literal["en", "hu"] | None,
+    typer.Option("--lang", envvar="ULTI_LANG", help="Of the messages about records. By default, the system's."),
+]
 Seed = Annotated[int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same deals.")]
 WorkerCount = Annotated[int | None, typer.Option("--workers", min=1, max=1024, help="By default, every core.")]
 

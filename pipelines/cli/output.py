@@ -1,24 +1,40 @@
 """Results go to standard output, progress and notes to standard error. Users' text stays text."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 
 import msgspec
 
+from ulti_core.text.languages import in_language
 from ulti_core.text.words import printable
 
 NOT_ALL_OK, COULD_NOT_RUN = 1, 2
 _JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 
 
+_language = ContextVar("language", default="en")
+
+
+def speak(language: str | None) -> None:
+    """Choose the language of the messages that have two. With None, it is the system's."""
+    system = next(filter(None, map(os.environ.get, ("ULTI_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    _language.set(language or ("hu" if system.startswith("hu") else "en"))
+
+
+def spoken(text: str) -> str:
+    return in_language(text, _language.get())
+
+
 def note(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    print(printable(spoken(text)), file=sys.stderr)
 
 
 def say(text: str = "") -> None:
-    print(printable(text))
+    print(printable(spoken(text)))
 
 
 def as_json(value: object) -> str:

@@ -8,7 +8,7 @@ import dagster as dg
 from pipelines.defs.resources import Warehouse
 from pipelines.defs.results import check_specs, results_of
 from pipelines.imports.inbox_import import import_from_inbox
-from pipelines.imports.ingest import COUNTS
+from pipelines.imports.runs import COUNTS
 from pipelines.lake.checks import Listener
 from ulti_core.errors import quoted
 from ulti_core.records.files import files_in
@@ -36,8 +36,8 @@ def ingested_logs(context: dg.AssetExecutionContext, config: ImportConfig, wareh
         staged, batch = import_from_inbox(folder, paths, config.rules, config.force_rules, on_checks)
         return {count: staged.total(count) for count in COUNTS} | {
             "batch": batch.name if batch else "nothing new",
-            "files": [each.file for each in staged.reports],
-            "notes": [note for each in staged.reports for note in each.notes],
+            # Notes may name people, and Dagster's log is beyond the reach of `forget`. They are in the view `runs`.
+            "runs": [f"{run.run_id}: {run.file}" for run in staged.runs],
         }
 
     yield from results_of(store)

@@ -1,15 +1,26 @@
-"""Which earlier rejects a file puts right."""
+"""Stage the rejects that belong to no evening, and clear the earlier ones that a file puts right."""
 
-from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from pipelines.imports.rows import Numbered, cards_key, table_key
+from pipelines.imports.runs import Run
+from pipelines.imports.staging import Staging
 from ulti_core.records.model import Verdict
 from ulti_core.records.privacy import keepable
 
 _ALIKE = 0.85
 _COMPARED = 2000  # characters
+_OPEN = "CREATE OR REPLACE TABLE open_rejects AS FROM {live_rejects} WHERE version IS NULL AND file = ?"
+_SAME = "USING (position, raw, message)"
+# A fault of a whole file is over once a file of that name has been read again. Other rejects are once the file is a
+# later version of theirs: one that has most of its deals.
+_OUTDATED = """
+    SELECT reject_id FROM open_rejects WHERE line IS NULL OR run_id IN (
+        SELECT run_id FROM {log_versions} WHERE run_id IN (SELECT run_id FROM open_rejects)
+        GROUP BY run_id HAVING avg((deal_id IN (FROM kept))::INTEGER) > 0.5
+    )
+"""
 
 
 class Reject(NamedTuple):
@@ -24,21 +35,35 @@ class Reject(NamedTuple):
 class OpenRejects:
     """The rejects of earlier files with one name. A file that merely reuses the name clears none."""
 
-    def __init__(self, rejects: Iterable[Reject]) -> None:
+    def __init__(self, stage: Staging, run: Run) -> None:
+        self._stage, self._run = stage, run
+        stage.ask(_OPEN, [run.file])
+        rows = stage.ask(f"SELECT {', '.join(Reject._fields[:-1])}, raw[:{_COMPARED}] FROM open_rejects WHERE line > 0")
         self._by_place: dict[str | int, list[Reject]] = {}
-        for reject in rejects:
+        for reject in map(Reject._make, rows):
             # A record that could not be read may have lost its id, and may be found by its position too.
             places = {reject.record_id or reject.position, *(() if reject.table_key else [reject.position])}
             for place in places:
                 self._by_place.setdefault(place, []).append(reject)
-        self.cleared: set[int] = set()
+        self._mended: set[int] = set()
 
     def compare(self, records: Numbered) -> None:
         """Note the rejects of which these records, accepted or not, are later versions."""
         for position, verdict in records if self._by_place else ():
             for reject in self._by_place.get(verdict.id or "", []) + self._by_place.get(position, []):
                 if _is_later_version(verdict, reject):
-                    self.cleared.add(reject.reject_id)
+                    self._mended.add(reject.reject_id)
+
+    def stage(self) -> None:
+        """A reject that is there already stays as it is. The view `kept` has the ids of the file's deals."""
+        stage, ours = self._stage, "(FROM refused WHERE version IS NULL)"
+        if stage.ask(f"FROM {ours} LIMIT 1"):
+            stage.add("rejects", f"FROM {ours} ANTI JOIN open_rejects {_SAME}")
+        if stage.ask("FROM open_rejects LIMIT 1"):
+            unchanged = {each for (each,) in stage.ask(f"SELECT reject_id FROM open_rejects SEMI JOIN {ours} {_SAME}")}
+            over = {each for (each,) in stage.ask(_OUTDATED)} | (set() if self._run.held else self._mended)
+            cleared = ({"reject_id": each, "run_id": self._run.run_id} for each in sorted(over - unchanged))
+            stage.add_rows("cleared", cleared)
 
 
 def _is_later_version(verdict: Verdict, reject: Reject) -> bool:

@@ -1,127 +1,192 @@
-"""Tell whether two lists of scores are one evening. A sheet's row has no identity but its place among the others."""
+"""Evenings, their versions and their rows. A sheet's row has no identity but its place among the others."""
 
-from collections.abc import Iterable
-from difflib import SequenceMatcher
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
 
-_RICHNESS = {"points": 0, "outcome": 1, "play": 2}
-_ENOUGH_ROWS = 3  # fewer can agree by chance
+import msgspec
+
+from pipelines.imports.staging import ROWS_A_RUN
+from pipelines.statistics.words import tell
+from ulti_core.records.model import LOGS
+from ulti_core.text.languages import Message
+
+RICHNESS = {None: -1, "points": 0, "outcome": 1, "play": 2}
+
+
+class Doubt(StrEnum):
+    """Why records are held."""
+
+    STALE = "stale"
+    REWRITE = "rewrite"
+    ORDER = "order"
+    FILE = "file"
+    DATE = "date"
+    NAMES = "names"
+    MATCH = "match"
+    OVERLAP = "overlap"
+    TWICE = "twice"
+    STAKE = "stake"
+    CARDS = "cards"
+
+
+class Answer(StrEnum):
+    REPLACE = "replace"
+    KEEP_BOTH = "keep-both"
 
 
 class Row(NamedTuple):
-    key: int  # the position of a new row, the deal id of a stored one
-    number: str | None  # as its file gives it
-    payments: int  # a hash, by player
-    story: int  # a hash of declarer and contract
-    version_key: int
-    evidence: str
+    revision: int
+    deal_id: int | None
+    line: int | None
+    number: str | None
+    evidence: str | None  # None for a reject, which has only its `raw` text
+    date: str | None
+    players: list[str]  # by seat
+    written: list[int]
+    scores: list[int]
+    declarer: str | None
+    contract: str | None
+    terms: int  # a hash of the rest of what it claims
+    spelling: int  # and of how it is written
+    raw: str | None
+
+    def paid(self, renamed: Mapping[str, str] = {}) -> str:
+        """Who was paid what, however the columns are arranged."""
+        if not self.evidence:
+            return ""
+        names = [renamed.get(name, name) for name in map(_key, self.players)]
+        return repr(sorted(zip(names, self.written, strict=True)))
+
+    @property
+    def story(self) -> tuple[str, str | None]:
+        return _key(self.declarer), self.contract
+
+    @property
+    def claim(self) -> tuple[object, ...]:
+        """All that makes a difference to a figure."""
+        if not self.evidence:
+            return ()
+        return self.paid(), self.story, self.terms, *sorted(zip(map(_key, self.players), self.scores, strict=True))
+
+    def __str__(self) -> str:
+        if not self.evidence:
+            return self.raw or ""
+        scores = ", ".join(f"{name or '?'} {each:+}" for name, each in zip(self.players, self.written, strict=True))
+        return f"{self.declarer or '?'}, {self.contract}: {scores}" if self.contract else scores
 
 
-class Evening(NamedTuple):
-    """What one file has for one table, date and match."""
+def _key(name: str | None) -> str:
+    return (name or "").lower()
 
+
+class Heading(msgspec.Struct, frozen=True, omit_defaults=True):
+    players: tuple[str, ...] = ()  # by column
+    day: str | None = None
+    name: str | None = None
+    population: str = LOGS
+    stake: int | None = None
+    possible_stake: int | None = None
+    digest: str | None = None  # of its file
+    source: str = "file"  # or an "answer" or the "grid", which hold one evening and say nothing of a file's others
+    match_id: int | None = None
+    doubt: Doubt | None = None  # while it is held
+    rivals: tuple[int, ...] = ()  # the evenings that it then resembles
+
+    @property
+    def label(self) -> Message:
+        return tell(
+            "evening.dated" if self.day else "evening.undated",
+            day=self.day,
+            players=", ".join(self.players) + (f"; {self.name}" if self.name else ""),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """An evening as one import had it."""
+
+    number: int
     file: str
-    table_key: int
-    match: str | None  # if the file names it
-    is_dated: bool
+    heading: Heading
     rows: list[Row]
+    divisor: int = 1  # by which its cells were turned into points, after they were read
 
+    @property
+    def run(self) -> int:
+        return self.number // ROWS_A_RUN
 
-class Link(NamedTuple):
-    position: int
-    deal_id: int
-    replaces: bool
+    @cached_property
+    def table(self) -> frozenset[str]:
+        return frozenset(map(_key, self.heading.players))
 
+    @cached_property
+    def payments(self) -> list[str]:
+        return [row.paid() for row in self.rows]
 
-class Linker:
-    """Gathers the links of one file's evenings, and the files that it could not tell them from."""
+    @cached_property
+    def deal_ids(self) -> set[int]:
+        return {row.deal_id for row in self.rows if row.deal_id}
 
-    def __init__(self, shown_evidence: dict[int, str]) -> None:
-        self._shown_evidence = shown_evidence
-        self.links: dict[int, Link] = {}  # by deal
-        self.doubts: set[str] = set()
-
-    def link(self, new: Evening, stored: Iterable[Evening]) -> None:
-        """`stored` is oldest first."""
-        rivals = [
-            old
-            for old in stored
-            if not new.rows[0].evidence == old.rows[0].evidence == "play"
-            and (None in (new.match, old.match) or new.match == old.match)
+    def at_stake(self, stake: int) -> "Version | None":
+        """With its cells taken for money, if they can be. A stake of 1 says that they are points."""
+        deals = [row for row in self.rows if row.evidence]
+        if any(each % stake for row in deals for each in (*row.written, *row.scores)):
+            return None
+        rows = [
+            row._replace(written=[each // stake for each in row.written], scores=[each // stake for each in row.scores])
+            if row.evidence
+            else row
+            for row in self.rows
         ]
-        linked, doubts = set[int](), set[str]()
-        # The latest import of the same name is the one that a correction revises.
-        rivals = sorted(rivals, key=lambda old: (old.file == new.file, old.table_key == new.table_key))[::-1]
-        for place, old in enumerate(rivals):
-            pairs, is_revision = _pairs(new, old)
-            for row, twin in pairs:
-                if row.key not in linked and twin.key not in self.links:
-                    gain = _RICHNESS[row.evidence] - _RICHNESS[self._shown_evidence[twin.key]]
-                    corrects = is_revision and row.version_key != twin.version_key
-                    outranked = self._shown_evidence[twin.key] == "play"
-                    self.links[twin.key] = Link(row.key, twin.key, gain > 0 or (corrects and not outranked))
-                    linked.add(row.key)
-            paired = {twin.key for _, twin in pairs}
-            if (
-                place == 0
-                and is_revision
-                and any(twin.key not in paired for twin in old.rows[: len(new.rows) + 1][:-1])
-            ):
-                self.doubts.add(old.file)  # a row has been taken out of the middle
-            if len(pairs) < len(old.rows) and (old.file == new.file or _overlap(new, old)):
-                doubts.add(old.file)
-        self.doubts |= doubts if len(linked) < len(new.rows) else set()
+        heading = msgspec.structs.replace(self.heading, stake=stake if stake > 1 else None, possible_stake=None)
+        return replace(self, heading=heading, rows=rows, divisor=stake)
 
 
-def _agree(row: Row, twin: Row) -> bool:
-    return row.payments == twin.payments and (row.story == twin.story or "points" in (row.evidence, twin.evidence))
+@dataclass(eq=False)
+class Evening:
+    """All versions of one sitting, oldest first."""
+
+    id: int
+    versions: list[Version] = field(default_factory=list)
+    ousted: set[int] = field(default_factory=set)  # the revisions that its versions superseded, of other evenings too
+    live: list[Row] = field(default_factory=list)  # the rows of its versions that nothing has superseded
+    equals: list[Version] = field(default_factory=list)  # the versions that hold just the deals that count
+
+    def refresh(self, superseded: set[int]) -> None:
+        self.live = [row for version in self.versions for row in version.rows if row.revision not in superseded]
+        alive = {row.deal_id for row in self.live if row.deal_id}
+        self.equals = [version for version in self.versions if self.live and version.deal_ids == alive]
+        if self.live and not self.equals:
+            # Format 1 pieced an evening together from several files, none of which may speak for the whole.
+            rows = {row.deal_id or row.revision: row for row in self.live}
+            self.equals = [replace(self.versions[-1], file="", rows=list(rows.values()))]
+
+    @property
+    def current(self) -> Version:
+        return self.equals[-1]
+
+    @property
+    def match_id(self) -> int:
+        return self.current.heading.match_id or -self.id
+
+    @property
+    def richest(self) -> Version:
+        return max(reversed(self.equals), key=lambda version: sum(RICHNESS[row.evidence] for row in version.rows))
+
+    def as_in(self, file: str) -> Version | None:
+        """The current version as a file of this name had it. What was corrected in the grid is no file's."""
+        own = [version for version in self.equals if version.file == file and version.heading.source != "grid"]
+        return own[-1] if own else None
 
 
-def _numbers_fit(row: Row, twin: Row) -> bool:
-    return None in (row.number, twin.number) or row.number == twin.number or "play" in (row.evidence, twin.evidence)
-
-
-def _overlap(new: Evening, old: Evening) -> bool:
-    return new.is_dated and not {row.payments for row in new.rows}.isdisjoint(row.payments for row in old.rows)
-
-
-def _pairs(new: Evening, old: Evening) -> tuple[list[tuple[Row, Row]], bool]:
-    """The rows that are the same deals, and whether the new file is a later version of the old."""
-    payments = [[row.payments for row in each.rows] for each in (old, new)]
-    steps = SequenceMatcher(None, *payments, autojunk=False).get_opcodes()  # type: ignore[call-overload]
-    equal, changed = (
-        [
-            pair
-            for step, old_start, old_stop, new_start, new_stop in steps
-            if step == wanted
-            for pair in zip(new.rows[new_start:new_stop], old.rows[old_start:old_stop], strict=False)
-        ]
-        for wanted in ("equal", "replace")
-    )
-    changed = [pair for pair in changed if _numbers_fit(*pair)]
-    agreeing = [pair for pair in equal if _agree(*pair)]
-    if "play" in (new.rows[0].evidence, old.rows[0].evidence) and new.is_dated:
-        return agreeing, False  # a sheet holds the whole evening, and so any deal of it that was written out
-
-    same_file, shorter = new.file == old.file, min(len(new.rows), len(old.rows))
-    same_length = len(new.rows) == len(old.rows)
-    is_start = all(_agree(*pair) and _numbers_fit(*pair) for pair in zip(new.rows, old.rows, strict=False))
-    # Without a date, one short sheet is the start of another only if it has the same name or length.
-    extends = is_start and (new.is_dated or same_file or shorter >= _ENOUGH_ROWS or same_length)
-    mostly_same = len(agreeing) >= _ENOUGH_ROWS and 3 * len(agreeing) >= 2 * shorter
-    same_slot = same_file and new.is_dated and new.table_key == old.table_key
-    is_numbered = new.rows[0].number is not None and new.rows[0].number == old.rows[0].number
-    corrects = same_slot and (2 * len(agreeing) >= shorter or (shorter < _ENOUGH_ROWS and (same_length or is_numbered)))
-    if extends or mostly_same or corrects:
-        revises = same_file and "play" not in (new.rows[0].evidence, old.rows[0].evidence)
-        return equal + changed * revises, revises
-    return _seam(new, old) if new.is_dated else [], False
-
-
-def _seam(new: Evening, old: Evening) -> list[tuple[Row, Row]]:
-    """Two or more rows that end one sheet and begin the other."""
-    for size in range(min(len(new.rows), len(old.rows), 200), 1, -1):
-        for rows, twins in (new.rows[:size], old.rows[-size:]), (new.rows[-size:], old.rows[:size]):
-            if all(_agree(*pair) and _numbers_fit(*pair) for pair in zip(rows, twins, strict=True)):
-                return list(zip(rows, twins, strict=True))
-    return []
+def versions_of(rows: Iterable[Sequence[Any]]) -> list[Version]:
+    """From rows that begin with their version's number, file and heading."""
+    versions: dict[int, Version] = {}
+    for number, file, heading, *row in rows:
+        if number not in versions:
+            versions[number] = Version(number, file, msgspec.json.decode(heading, type=Heading), [])
+        versions[number].rows.append(Row(*row))
+    return list(versions.values())

@@ -1,42 +1,40 @@
-"""Take imports back. A deal that another import also holds stays, and one that they corrected returns."""
+"""Take imports back, and erase them. A deal that another import holds stays, and one that they replaced returns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pipelines.imports.ingest import KIND, copy_as, counters, scratch_database
+from pipelines.imports.importer import file_name
+from pipelines.imports.staging import KIND, Staging, staging
 from pipelines.lake import store
 from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import Manifest
-from pipelines.lake.schemas import write_rows
-from pipelines.statistics.files import published
-from pipelines.statistics.queries import connect
-from pipelines.statistics.text import literal
+from pipelines.lake.manifests import Batch, Manifest, check_batch
+from pipelines.statistics.files import paths_of, published, read_files
+from pipelines.statistics.people import refresh_aliases
+from pipelines.statistics.queries import asker
+from pipelines.statistics.words import tell
 from ulti_core.errors import UltiError, quoted
-from ulti_core.text.words import printable, tidy_name
+from ulti_core.records.files import files_in
+from ulti_core.text.languages import Message, joined
 
-_IMPORTS = "SELECT run_id, what, sha256 FROM {runs_files} WHERE kind = 'import' AND (run_id IN (FROM {forgotten})) = ?"
-_VERSIONS = """
-    CREATE VIEW versions AS
-    FROM (FROM {logged} UNION ALL BY NAME FROM {copies})
-    ANTI JOIN dropped USING (run_id) ANTI JOIN {forgotten} USING (run_id)
+_RECORDS = ("logged", "copies", "rejects", "held")  # the kinds of file that hold what was imported
+_IMPORTS = f"""
+    SELECT run_id, what, sha256, run_id IN (FROM {{forgotten}}),
+        run_id IN ({" UNION ".join(f"SELECT run_id FROM {{{kind}_files}}" for kind in _RECORDS)})
+    FROM {{runs_files}} WHERE kind = '{KIND}' ORDER BY split_part(run_id, '-', 2)::BIGINT
 """
-# The deals that do not have exactly one version in the views, from an import that still counts.
-_UNSETTLED = """
-    CREATE TABLE unsettled AS
-    SELECT deal_id FROM {stored_logs} GROUP BY deal_id HAVING count(*) > 1 OR bool_or(run_id IN (FROM dropped))
-    UNION
-    SELECT deal_id FROM versions ANTI JOIN {stored_logs} USING (deal_id)
-"""
-_LEAVING = "SELECT batch, deal_id FROM {stored_logs} SEMI JOIN unsettled USING (deal_id)"
-_HEIRS = """
-    CREATE TABLE heirs AS FROM versions SEMI JOIN unsettled USING (deal_id)
-    QUALIFY 1 = row_number() OVER (
-        PARTITION BY deal_id ORDER BY list_position(['play', 'outcome', 'points'], evidence), revision DESC
-    )
-"""
+_NOTES = ("notes", "notes_hu")
+_EVERY_DEAL = "SELECT deal_id FROM {logged} UNION ALL SELECT deal_id FROM {copies}"
+
+
+class Import(NamedTuple):
+    run_id: str
+    file: str
+    digest: str
+    is_forgotten: bool
+    has_records: bool
 
 
 class Forgotten(NamedTuple):
@@ -44,60 +42,89 @@ class Forgotten(NamedTuple):
     removed: int
     kept: int  # because another import holds them, perhaps in an earlier version
 
+    @property
+    def summary(self) -> Message:
+        gone = tell("advice.forgot", runs=", ".join(self.runs), removed=self.removed)
+        return joined("", [gone, tell("advice.kept", kept=self.kept)]) if self.kept else gone
+
 
 def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
-    """Each name is a run, such as `import-3`, or an imported file."""
+    """Each name is a run, such as `import-3`, or an imported file with all its versions."""
     with exclusive(folder, KIND):
-        imports = _imports(folder, forgotten=False)
-        named = {run for name in names for run in _runs_named(name, imports)}
-        # Reading the very same file again stored nothing, so such runs go together.
-        files = {each[1:] for each in imports if each[0] in named}
-        return _settle(folder, sorted(each[0] for each in imports if each[1:] in files))
+        # An earlier release left on the disk what it forgot.
+        imports = [each for each in _imports(folder) if each.has_records or not each.is_forgotten]
+        named = {each for name in names for each in _named(name, imports)}
+        runs = [each.run_id for each in imports if any(_go_together(each, other) for other in named)]
+        with staging(folder) as stage:
+            stage.add_rows("forgotten", ({"run_id": run} for run in runs))
+            unsettled, kept = stage.show(_EVERY_DEAL)
+            manifest = _absorb(stage, store.batches(folder, KIND))
+        store.publish(folder, stage.path, stage.name, manifest)
+        refresh_aliases(folder)
+    return Forgotten(runs, unsettled - kept, kept)
 
 
 def resettle(folder: DataFolder) -> None:
     """After a batch has been set aside, show exactly one of the remaining versions of each deal."""
     with exclusive(folder, KIND):
-        _settle(folder, [])
+        with staging(folder) as stage:
+            stage.show(_EVERY_DEAL)
+        store.publish(folder, stage.path, stage.name, Manifest(counters=stage.counters))
 
 
 def was_forgotten(folder: DataFolder, paths: Sequence[Path]) -> set[Path]:
     """The files that were imported just as they are now, and then taken back."""
-    digests = {digest for _, _, digest in _imports(folder, forgotten=True)}
+    digests = {each.digest for each in _imports(folder) if each.is_forgotten}
     return {path for path in paths if digests and checksum(path) in digests}
 
 
-def _imports(folder: DataFolder, forgotten: bool) -> list[tuple[str, str, str]]:
-    with connect() as connection:
-        return connection.execute(published(folder).expand(_IMPORTS), [forgotten]).fetchall()
+def left_in_inbox(folder: DataFolder, runs: Sequence[str]) -> list[str]:
+    """The files of these runs that the inbox still has. They are the user's to delete."""
+    names = {each.file for each in _imports(folder) if each.run_id in runs}
+    return [file_name(path) for path in files_in(folder.inbox) if file_name(path) in names]
 
 
-def _settle(folder: DataFolder, runs: list[str]) -> Forgotten:
-    """Publish a batch that drops these runs. Of a deal's other versions, the richest and then the latest shows."""
-    scope = published(folder)
-    stage, batch = store.fresh_stage(folder, KIND), store.next_name(folder, KIND)
-    with scratch_database(stage) as connection:
-        connection.execute("CREATE TABLE dropped AS SELECT unnest(?::VARCHAR[]) AS run_id", [runs])
-        connection.execute(scope.expand(";".join((_VERSIONS, _UNSETTLED, _HEIRS))))
-        copy_as(connection, "removed", scope.expand(_LEAVING), stage / "removed.parquet")
-        heirs = f"SELECT * REPLACE ({literal(batch)} AS batch) FROM heirs"
-        copy_as(connection, "logged", heirs, stage / "logged.parquet")
-        counts = "SELECT (SELECT count(*) FROM unsettled), (SELECT count(*) FROM heirs)"
-        ((unsettled, kept),) = connection.execute(counts).fetchall()
-    write_rows(stage, "forgotten", ({"run_id": run} for run in runs))
-    store.publish(folder, stage, batch, Manifest(counters=counters(folder)))
-    return Forgotten(runs, unsettled - kept, kept)
+def _imports(folder: DataFolder) -> list[Import]:
+    with asker(published(folder)) as ask:
+        return list(map(Import._make, ask(_IMPORTS)))
 
 
-def _runs_named(name: str, imports: list[tuple[str, str, str]]) -> list[str]:
-    if any(run == name for run, _, _ in imports):
-        return [name]
-    found = [(run, digest) for run, file, digest in imports if file == printable(tidy_name(Path(name).name))]
+def _named(name: str, imports: list[Import]) -> list[Import]:
+    found = [each for each in imports if each.run_id == name] or [
+        each for each in imports if each.file == file_name(name)
+    ]
     if not found:
-        raise UltiError(f"No import is called {quoted(name)}. `ulti forget` alone lists them.")
-    if len({digest for _, digest in found}) > 1:
-        raise UltiError(
-            f"Different files were imported as {quoted(name)}: {', '.join(run for run, _ in found)}. "
-            "Name the runs to forget; `ulti forget` alone lists them."
-        )
-    return [run for run, _ in found]
+        raise UltiError(tell("error.no_import", name=quoted(name)))
+    return found
+
+
+def _go_together(each: Import, named: Import) -> bool:
+    """Reading the very same file again stored nothing, so such a run goes with the one that did."""
+    is_same_file = (each.file, each.digest) == (named.file, named.digest)
+    return each == named or (is_same_file and named.has_records and not each.has_records)
+
+
+def _absorb(stage: Staging, batches: Sequence[Batch]) -> Manifest:
+    """Stage all that is to stay of the batches that hold anything of a forgotten import."""
+    stage.ask("CREATE TABLE gone AS FROM {forgotten}")
+    tainted = [batch for batch in batches if _holds_any_gone(stage, batch)]
+    for batch in tainted:
+        check_batch(batch, thorough=True)  # or damage would be sealed in as sound
+    for kind in sorted({kind for batch in tainted for kind in batch.contents}):
+        rows = read_files(kind, list(paths_of(kind, tainted)))
+        if kind == "runs":
+            notes = ", ".join(f"CASE WHEN run_id NOT IN (FROM gone) THEN {each} END AS {each}" for each in _NOTES)
+            stage.add(kind, f"SELECT * REPLACE ({notes}) FROM {rows}")
+        else:
+            stage.add(kind, f"FROM {rows}" + " ANTI JOIN gone USING (run_id)" * (kind in _RECORDS))
+    rule_sets = {label: rules for batch in tainted for label, rules in batch.manifest.rule_sets.items()}
+    return Manifest(rule_sets=rule_sets, counters=stage.counters, absorbs=[batch.name for batch in tainted])
+
+
+def _holds_any_gone(stage: Staging, batch: Batch) -> bool:
+    def has(kinds: Iterable[str], condition: str = "true") -> bool:
+        files = (read_files(kind, [batch.path / f"{kind}.parquet"]) for kind in kinds if kind in batch.contents)
+        queries = (f"FROM {each} SEMI JOIN gone USING (run_id) WHERE {condition} LIMIT 1" for each in files)
+        return any(stage.sql.execute(query).fetchall() for query in queries)
+
+    return has(_RECORDS) or has(["runs"], "len(notes) > 0")

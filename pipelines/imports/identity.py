@@ -1,108 +1,100 @@
-"""Decide, file by file, which deals are new, which are duplicates and which are corrections."""
+"""Stage the deals with cards that are in `incoming`: which are new, duplicates, corrections, or in doubt."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import Any
-
-import duckdb
+import msgspec
 import pyarrow as pa
 
-from pipelines.imports import evenings
-from pipelines.statistics.queries import Scope
-from pipelines.statistics.text import sql_files
+from pipelines.imports.book import Book
+from pipelines.imports.evenings import Answer, Doubt, Heading, Row
+from pipelines.imports.runs import Run
+from pipelines.imports.staging import ROWS_A_RUN, Staging
+from pipelines.imports.twins import Written, twins
+from pipelines.statistics.text import literal
 
 _LINKS = pa.schema({"position": pa.int64(), "deal_id": pa.int64(), "replaces": pa.bool_()})
-# Deals with cards know each other by them. Only where a sheet is involved do the scores have to tell.
-_SHARED_EVENINGS = """
-    CREATE OR REPLACE TABLE shared_evenings AS
-    SELECT evening
-    FROM (SELECT evening, bool_and(evidence = 'play') AS carded FROM arrivals GROUP BY ALL) AS new
-    JOIN (SELECT evening, bool_and(evidence = 'play') AS carded FROM known GROUP BY ALL) AS old USING (evening)
-    WHERE NOT (new.carded AND old.carded)
+_UNLINKED = """
+    SELECT population, match,\n{sheet_row}
+    FROM (SELECT *, NULL::BIGINT AS deal_id, NULL AS raw FROM incoming) SEMI JOIN (
+        FROM arrivals ANTI JOIN links USING (position) ANTI JOIN doubts USING (position) WHERE position = first_position
+    ) USING (position)
+    WHERE day::VARCHAR IN (SELECT unnest(?::VARCHAR[]))
+    ORDER BY position
 """
-_NEW_ROWS = """
-    SELECT evening, table_key, own_match, day IS NOT NULL, position, record_id, payments, story, version_key, evidence
-    FROM arrivals SEMI JOIN shared_evenings USING (evening) ANTI JOIN links USING (position)
-    WHERE position = first_position ORDER BY position
+_ANSWERED = """
+    INSERT INTO links SELECT min(position), deal_id, true FROM doubts GROUP BY deal_id;
+    DELETE FROM doubts WHERE position IN (SELECT position FROM links)
 """
-_STORED_ROWS = """
-    SELECT evening, run_id, file, table_key, own_match, day IS NOT NULL,
-        deal_id, record_id, payments, story, version_key, evidence
-    FROM known SEMI JOIN shared_evenings USING (evening) ANTI JOIN links USING (deal_id)
-    ORDER BY revision
+# The held records that are in this file too, as they were or corrected, and whether they are just as they were.
+_ASKED_BEFORE = """
+    SELECT revision, any_value(version),
+        bool_or(old.version_key = new.version_key AND new.position IN (SELECT position FROM doubts))
+    FROM (SELECT revision, version,\n{identity} FROM {waiting} WHERE evidence = 'play') AS old
+    JOIN arrivals AS new USING (cards_key)
+    WHERE old.content_key = new.content_key OR old.slot_key = new.slot_key
+    GROUP BY revision
 """
-_SHOWN_EVIDENCE = (
-    "SELECT deal_id, evidence FROM known SEMI JOIN shared_evenings USING (evening) WHERE shown IS NOT NULL"
-)
-_LOOKALIKES = """
-    SELECT count(DISTINCT position) FROM arrivals ANTI JOIN links USING (position)
-    JOIN known USING (cards_key, evening)
-    WHERE arrivals.evidence = 'play' AND position = first_position AND shown IS NOT NULL
-        AND (known.file = getvariable('file') OR arrivals.has_players AND arrivals.table_key = known.table_key)
+_SETTLED = """
+    FROM incoming JOIN settled USING (position) JOIN (SELECT position, occurrence FROM arrivals) USING (position)
 """
 _REMEMBER = """
     INSERT INTO known BY NAME
-    SELECT * EXCLUDE (position, first_position, is_stored, replaces), $first_revision + position AS revision,
-        $run_id AS run_id, getvariable('file') AS file, CASE WHEN is_stored THEN $batch END AS shown
+    SELECT * EXCLUDE (position, first_position, is_stored, replaces, match_key, record_id),
+        $base + position AS revision, $run_id AS run_id, getvariable('file') AS file,
+        CASE WHEN is_stored THEN $run_id END AS shown
     FROM arrivals JOIN settled USING (position)
 """
 
 
-@dataclass
-class Settlement:
-    stored: int = 0
-    replaced: int = 0
-    notes: list[str] = field(default_factory=list)
+def stage_deals(stage: Staging, book: Book, run: Run) -> None:
+    """Leaves the table `settled`, with the id of each deal."""
+    if not stage.ask("FROM duckdb_tables() WHERE table_name = 'known'"):
+        stage.run("known")
+    stage.run("match_deals")
+    run.is_answered = bool(run.answer and stage.ask("FROM doubts LIMIT 1"))
+    if run.answer:
+        stage.ask(_ANSWERED if run.answer == Answer.REPLACE else "DELETE FROM doubts")
+    _link_to_sheets(stage, book)
+    stage.ask("SET VARIABLE last_deal = ?::BIGINT", [stage.counters["deal"]])
+    stage.run("settle")
+    stage.ask(_REMEMBER, {"base": run.base, "run_id": run.run_id})
+    ((run.accepted, run.replaced, last),) = stage.ask(
+        "SELECT count(*) FILTER (is_stored), count(*) FILTER (replaces), coalesce(max(deal_id), 0) FROM settled"
+    )
+    stage.counters["deal"] = max(stage.counters["deal"], last)
+    _hold_doubts(stage, run)
+    stage.add("logged", f"{_SETTLED} WHERE is_stored")
+    if run.replaced:
+        stage.add("removed", "FROM removals")
+    if (not run.is_repeat or run.accepted) and run.duplicate:
+        stage.add("copies", f"{_SETTLED} WHERE NOT is_stored")
+    ((run.mismatched,),) = stage.ask(f"SELECT count(*) {_SETTLED} WHERE is_stored AND status <> 'ok'")
 
 
-class Identity:
-    """Keeps the tables `known`, `removals` and, for the latest file, `settled`."""
+def _link_to_sheets(stage: Staging, book: Book) -> None:
+    """A deal whose row of a sheet is stored takes that row's place."""
+    on_sheets = [
+        Written(version.heading.population, version.heading.name, row)
+        for version in (evening.richest for evening in book.evenings.values())
+        for row in version.rows
+        if row.date and row.deal_id and row.deal_id not in book.with_cards
+    ]
+    if not on_sheets:
+        return
+    found = stage.ask(_UNLINKED, [sorted({each.row.date or "" for each in on_sheets})])
+    pairs = list(twins((Written(population, match, Row(*row)) for population, match, *row in found), on_sheets))
+    links = [{"position": deal.revision % ROWS_A_RUN, "deal_id": row.deal_id, "replaces": True} for deal, row in pairs]
+    stage.sql.from_arrow(pa.Table.from_pylist(links, _LINKS)).insert_into("links")
+    book.with_cards.update(row.deal_id for _, row in pairs if row.deal_id)
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, scope: Scope, batch: str, last_deal: int) -> None:
-        self._connection, self._scope, self._batch, self.last_deal = connection, scope, batch, last_deal
-        connection.execute(scope.expand(sql_files("imports")["known"]))
-        connection.execute("CREATE TABLE removals (batch VARCHAR, deal_id BIGINT)")
 
-    def _rows(self, sql: str) -> list[tuple[Any, ...]]:
-        return self._connection.execute(sql).fetchall()
-
-    def settle(self, file: str, run_id: str, first_revision: int) -> Settlement:
-        """Settle the deals in the view `incoming`."""
-        run = self._connection.execute
-        run("SET VARIABLE last_deal = ?::BIGINT", [self.last_deal])
-        run(self._scope.expand(sql_files("imports")["match_deals"]))
-        notes = self._link_evenings(file)
-        if lookalikes := self._rows(_LOOKALIKES)[0][0]:
-            notes.append(
-                f"{lookalikes:,} deals have the cards of stored ones but differ from them, "
-                "and cannot be told to be corrections; both are kept"
-            )
-        run(sql_files("imports")["settle"])
-        run(_REMEMBER, {"first_revision": first_revision, "run_id": run_id, "batch": self._batch})
-        ((stored, replaced, last),) = self._rows(
-            "SELECT countif(is_stored), countif(replaces), max(deal_id) FROM settled"
-        )
-        self.last_deal = max(self.last_deal, last)
-        return Settlement(stored, replaced, notes)
-
-    def _link_evenings(self, file: str) -> list[str]:
-        self._connection.execute(_SHARED_EVENINGS)
-        if not self._rows("FROM shared_evenings LIMIT 1"):
-            return []
-        new: dict[tuple[Any, ...], list[evenings.Row]] = defaultdict(list)
-        for row in self._rows(_NEW_ROWS):
-            new[row[:4]].append(evenings.Row(*row[4:]))
-        old: dict[int, dict[tuple[Any, ...], list[evenings.Row]]] = defaultdict(lambda: defaultdict(list))
-        for row in self._rows(_STORED_ROWS):
-            old[row[0]][row[1:6]].append(evenings.Row(*row[6:]))
-        linker = evenings.Linker(defaultdict(lambda: "points", self._rows(_SHOWN_EVIDENCE)))
-        for (evening, *heading), rows in new.items():
-            stored = [evenings.Evening._make((*key[1:], twins)) for key, twins in old[evening].items()]
-            linker.link(evenings.Evening._make((file, *heading, rows)), stored)
-        links = pa.Table.from_pylist([each._asdict() for each in linker.links.values()], _LINKS)
-        self._connection.from_arrow(links).insert_into("links")
-        return [
-            f"it cannot be told how some rows stand to the stored ones from {name}; both are kept. "
-            "`ulti forget` takes the wrong import back"
-            for name in sorted(linker.doubts)
-        ]
+def _hold_doubts(stage: Staging, run: Run) -> None:
+    ((run.held,),) = stage.ask("SELECT count(*) FROM doubts")
+    asked = stage.ask(_ASKED_BEFORE)
+    if run.is_repeat and run.held == len(asked) and all(is_same for _, _, is_same in asked):
+        run.questions = sorted({version for _, version, _ in asked})
+        return
+    stage.add_rows("cleared", ({"reject_id": revision, "run_id": run.run_id} for revision, _, _ in asked))
+    if run.held:
+        run.questions = [run.base + 1]
+        heading = literal(msgspec.json.encode(Heading(digest=run.digest, doubt=Doubt.CARDS)).decode())
+        rows = "FROM incoming JOIN doubts USING (position)"
+        stage.add("held", f"SELECT * REPLACE ({run.base + 1} AS version), {heading} AS heading {rows}")

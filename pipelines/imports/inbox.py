@@ -1,12 +1,13 @@
 """Which files in the inbox are whole and new. They are only ever read."""
 
 import gzip
+import re
 import time
 import zipfile
 import zlib
 from pathlib import Path
 
-from ulti_core.records.files import GZIP, SQLITE, ZIP, files_in
+from ulti_core.records.files import GZIP, OLD_EXCEL, SQLITE, ZIP, files_in
 
 PATIENCE = 20  # times the quiet period that a file which looks cut off is given to grow
 
@@ -47,7 +48,7 @@ def looks_whole(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             start, size = file.read(100), file.seek(0, 2)
-            file.seek(max(0, size - 16))
+            file.seek(max(0, size - 4096))
             end = file.read()
         if start.startswith(GZIP):
             with gzip.open(path) as packed:
@@ -55,16 +56,22 @@ def looks_whole(path: Path) -> bool:
             return True
     except (OSError, EOFError, zlib.error):
         return False
+    if start.startswith(OLD_EXCEL):
+        return size % 512 == 0  # it is made of whole sectors
     if start.startswith(ZIP):
         return zipfile.is_zipfile(path)
     if start.startswith(SQLITE):
         page_size = int.from_bytes(start[16:18])
         return size >= (65536 if page_size == 1 else page_size) * int.from_bytes(start[28:32])
-    # Some programs make a file at its full size, of zeros, before they fill it.
+    if end.endswith(bytes(8)):  # some programs make a file at its full size, of zeros, before they fill it
+        return False
     text, is_array = (
         end.replace(b"\x00", b""),
         start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"[") and b"[[" not in start,
     )
     if start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") or is_array:
         return text.rstrip().endswith(b"]" if is_array else b"}")
-    return text.endswith((b"\n", b"\r"))
+    # Many programs end a sheet without a line break. Then its last row must have all the cells of the one above.
+    *above, last = re.split(rb"[\r\n]+", text)
+    cells = [len(re.findall(rb"[,;\t|]", line)) for line in (*above[-1:], last)]
+    return not last or last.endswith(b">") or (bool(above) and cells[1] >= cells[0] and not last.endswith(b"-"))

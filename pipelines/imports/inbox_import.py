@@ -4,16 +4,15 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import pyarrow.parquet as pq
-
 from pipelines.imports import ingest
 from pipelines.imports.forget import was_forgotten
+from pipelines.imports.habits import verifier_for
+from pipelines.imports.staging import KIND
 from pipelines.lake import checks, failures
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import Batch
 from pipelines.lake.settings import load_settings
-from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleLibrary
 
 
@@ -26,15 +25,16 @@ def import_from_inbox(
 ) -> tuple[ingest.StagedImport, Batch | None]:
     """A file that was forgotten stays out, and an import that would change nothing leaves no batch."""
     with failures.recording(folder, *(ingest.work_of(path.name) for path in paths)):
-        library = RuleLibrary(folder.rules)
-        verifier = Verifier(library.named(rules or load_settings(folder).inbox.rules), force_rules, library)
-        with exclusive(folder, ingest.KIND):
+        chosen = RuleLibrary(folder.rules).named(rules or load_settings(folder).inbox.rules)
+        with exclusive(folder, KIND):
             unwanted = was_forgotten(folder, paths)
-            staged = ingest.stage_files(folder, [path for path in paths if path not in unwanted], verifier)
+            wanted = [path for path in paths if path not in unwanted]
+            staged = ingest.stage(folder, ingest.reading(folder, wanted, verifier_for(folder, chosen, force_rules)))
             found = ingest.check(staged)
             on_checks(found)
             checks.require(found)
-            if any(pq.read_metadata(path).num_rows for path in staged.stage.glob("*.parquet") if path.stem != "runs"):
+            is_news = any(not run.is_repeat for run in staged.runs)
+            if is_news or any(path.stem != "runs" for path in staged.stage.glob("*.parquet")):
                 return staged, ingest.publish(staged)
             shutil.rmtree(staged.stage)
             return staged, None

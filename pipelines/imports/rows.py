@@ -1,38 +1,77 @@
 """Verdicts as the rows that an import stages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 
+from pipelines.imports.evenings import Heading
 from pipelines.lake.columns import ledger_columns
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import SCHEMAS
 from ulti_core.game.ledger import Log
-from ulti_core.records.model import Deal, Verdict
+from ulti_core.records.model import LOGS, Deal, Evening, Verdict
 from ulti_core.records.privacy import keepable, without_addresses
+from ulti_core.records.sheets.row import SheetRow
+from ulti_core.text.languages import in_language
 from ulti_core.text.words import printable
 
 Numbered = Sequence[tuple[int, Verdict]]  # each with its position in the file
 _NOBODY = (None,) * 4
 
 
-def deal_tables(accepted: Numbered, rule_sets: StoredRuleSets) -> list[Any]:
+class Sheets:
+    """Numbers a file's evenings from 1, and learns their headings from its verdicts."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Evening, int] = {}
+        self._populations: dict[Evening, str] = {}
+
+    def add(self, verdicts: Iterable[Verdict]) -> None:
+        for verdict in verdicts:
+            if evening := verdict.entry.evening:
+                self.numbers.setdefault(evening, len(self.numbers) + 1)
+                if verdict.deal:
+                    self._populations.setdefault(evening, verdict.deal.population)
+
+    def headings(self, digest: str, source: str) -> dict[int, Heading]:
+        return {
+            number: Heading(
+                *(each.players, each.day, each.name, self._populations.get(each, LOGS)),
+                *(each.stake, each.possible_stake, digest, source),
+            )
+            for each, number in self.numbers.items()
+        }
+
+    def columns(self, verdict: Verdict) -> tuple[int | None, str | None]:
+        """A row's `version` within its file, and its `cells`."""
+        entry = verdict.entry
+        if entry.evening is None:
+            return None, None
+        cells = entry.cells or {}
+        if isinstance(entry.body, SheetRow):
+            points = dict(zip(entry.body.players, map(str, entry.body.points or ()), strict=False))
+            cells = entry.body.as_written() | points
+        return self.numbers[entry.evening], msgspec.json.encode(cells).decode()
+
+
+def deal_tables(accepted: Numbered, rule_sets: StoredRuleSets, sheets: Sheets) -> list[Any]:
     """A table for each ledger that holds some of these deals."""
     by_ledger: dict[int, list[tuple[int, Verdict]]] = {}
     for each in accepted:
         by_ledger.setdefault(id(each[1].ledger), []).append(each)
-    return [_deal_table(group, rule_sets) for group in by_ledger.values()]
+    return [_deal_table(group, rule_sets, sheets) for group in by_ledger.values()]
 
 
-def _deal_table(group: Numbered, rule_sets: StoredRuleSets) -> Any:
+def _deal_table(group: Numbered, rule_sets: StoredRuleSets, sheets: Sheets) -> Any:
     positions, verdicts = zip(*group, strict=True)
     deals: list[Deal] = [verdict.deal for verdict in verdicts]
     rules, rows = deals[0].rules, np.array([verdict.row for verdict in verdicts])
     played = pa.table(ledger_columns(rules, verdicts[0].ledger, rows[-1] + 1)).take(rows)
     players = [[(deal.players + _NOBODY)[seat] for deal in deals] for seat in range(4)]
+    versions, cells = zip(*map(sheets.columns, verdicts), strict=True) if sheets.numbers else [[None] * len(deals)] * 2
     columns = {
         "position": positions,
         "line": [verdict.entry.line for verdict in verdicts],
@@ -40,6 +79,11 @@ def _deal_table(group: Numbered, rule_sets: StoredRuleSets) -> Any:
         "status": [verdict.status for verdict in verdicts],
         "evidence": [verdict.evidence for verdict in verdicts],
         "message": [verdict.message for verdict in verdicts],
+        "message_hu": [verdict.message and in_language(verdict.message, "hu") for verdict in verdicts],
+        "version": versions,
+        "cells": cells,
+        "board": [deal.board for deal in deals],
+        "match_key": [None for deal in deals],
         "rules": [rule_sets.label(rules)] * len(deals),
         "population": [deal.population for deal in deals],
         "match": [deal.match for deal in deals],
@@ -48,7 +92,7 @@ def _deal_table(group: Numbered, rule_sets: StoredRuleSets) -> Any:
         **dict(zip(("player_0", "player_1", "player_2", "dealer"), players, strict=True)),
     }
     for name, values in columns.items():
-        played = played.append_column(name, pa.array(values, SCHEMAS["logged"].field(name).type))
+        played = played.append_column(name, pa.array(values, SCHEMAS["held"].field(name).type))
     return played
 
 
@@ -66,7 +110,7 @@ def cards_key(verdict: Verdict) -> str | None:
     return str(log.dealt if log.dealt[0] else log.hands)
 
 
-def reject_table(rejected: Numbered) -> Any:
+def reject_table(rejected: Numbered, sheets: Sheets) -> Any:
     rows = [
         {
             "line": verdict.entry.line,
@@ -76,6 +120,8 @@ def reject_table(rejected: Numbered) -> Any:
             "reason": verdict.reason,
             "at": verdict.at,
             "message": without_addresses(verdict.message or ""),
+            "message_hu": without_addresses(in_language(verdict.message or "", "hu")),
+            **dict(zip(("version", "cells"), sheets.columns(verdict), strict=True)),
             "raw": keepable(verdict.entry.raw),
             "table_key": table_key(verdict.deal),
             "cards_key": cards_key(verdict),

@@ -6,6 +6,7 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from pipelines.lake.folder import DataFolder
@@ -39,6 +40,15 @@ def flush(path: Path) -> None:
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def cached_checksum(path: Path) -> str:
+    return _checksum_as_of(path, path.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=100_000)
+def _checksum_as_of(path: Path, _changed: int) -> str:
+    return checksum(path)
 
 
 def require_space(folder: DataFolder, needed: int) -> None:

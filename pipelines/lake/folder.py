@@ -30,6 +30,20 @@ class DataFolder:
         return self.root / "rules"
 
     @property
+    def players(self) -> Path:
+        """The names that are one person's."""
+        return self.root / "players.txt"
+
+    @property
+    def words(self) -> Path:
+        return self.root / "words.toml"
+
+    @property
+    def columns(self) -> Path:
+        """The roles that users have chosen for sheets' columns."""
+        return self.root / "columns.json"
+
+    @property
     def dagster_home(self) -> Path:
         return self.root / "dagster"
 
@@ -52,6 +66,11 @@ class DataFolder:
     @property
     def damaged(self) -> Path:
         return self.lake / "damaged"
+
+    @property
+    def erasing(self) -> Path:
+        """Exists while absorbed batches may still be on the disk."""
+        return self.lake / "erasing"
 
     @property
     def nights(self) -> Path:

@@ -62,7 +62,16 @@ def take_inventory(folder: DataFolder) -> Inventory:
         else:
             found.batches.append(batch)
     found.batches.sort(key=lambda batch: batch.name)
-    return found
+    return _without_absorbed(found, set(present))
+
+
+def _without_absorbed(found: Inventory, present: set[str]) -> Inventory:
+    heirs = {name: batch.name for batch in found.batches for name in batch.manifest.absorbs}
+    return Inventory(
+        [batch for batch in found.batches if batch.name not in heirs],
+        {name: problem for name, problem in found.damaged.items() if name not in heirs},
+        found.strays | {name: f"{heir} has taken its place" for name, heir in heirs.items() if name in present},
+    )
 
 
 def _objection(batch: Batch, others: list[Batch], is_first_look: bool) -> str | None:

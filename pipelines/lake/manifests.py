@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from pipelines.lake.disk import checksum, whole_file
+from pipelines.lake.disk import cached_checksum, checksum, whole_file
 from ulti_core.errors import UltiError
 
 FORMAT = 2
@@ -75,6 +75,7 @@ class Manifest(msgspec.Struct, kw_only=True, frozen=True):
     streams: list[Stream] = []
     counters: dict[str, int] = {}  # the last run number and deal id that imports have used
     topics: list[str] = []  # what a study covered
+    absorbs: list[str] = []  # batches whose rows it holds in their place
     files: dict[str, StoredFile] = {}
 
 
@@ -183,11 +184,6 @@ def check_files(batch: Batch, names: Iterable[str], thorough: bool) -> None:
         if is_same and thorough:
             is_same = checksum(path) == sealed.sha256
         elif is_same and not is_shard(name):
-            is_same = _checksum_as_of(path, found.st_ctime_ns) == sealed.sha256
+            is_same = cached_checksum(path) == sealed.sha256
         if not is_same:
             raise DamagedBatch(batch.name, f"{name} has changed since it was stored")
-
-
-@lru_cache(maxsize=100_000)
-def _checksum_as_of(path: Path, _changed: int) -> str:
-    return checksum(path)

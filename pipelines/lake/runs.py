@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from ulti_core.text.languages import in_language
+
 
 def run_row(
     run_id: str,
@@ -18,6 +20,7 @@ def run_row(
     accepted: int,
     duplicate: int = 0,
     rejected: int = 0,
+    held: int = 0,
     mismatched: int | None = None,
     replaced: int | None = None,
     night: date | None = None,
@@ -33,13 +36,15 @@ def run_row(
         "night": night,
         "what": what,
         "settings": settings_text(settings),
-        "read": accepted + duplicate + rejected,
+        "read": accepted + duplicate + rejected + held,
         "accepted": accepted,
         "duplicate": duplicate,
         "rejected": rejected,
         "mismatched": mismatched,
         "replaced": replaced,
+        "held": held,
         "notes": notes,
+        "notes_hu": notes and [in_language(note, "hu") for note in notes],
         "sha256": sha256,
     }
 

@@ -50,9 +50,16 @@ _DEAL = {
     "dealer": TEXT,
     **PLAYED,
 }
+_IN_EVENING = {  # null outside score sheets, and in format 1
+    "evening": pa.int64(),  # the same in all of an evening's versions
+    "version": pa.int64(),
+    "heading": TEXT,  # the version's date, players and so on, as JSON
+    "turn": pa.int32(),  # the row's place in it
+    "cells": TEXT,  # the row as it was written, as JSON
+}
 _LOGGED = {
     **_DEAL,
-    "batch": TEXT,
+    "batch": TEXT,  # what a row of `removed` calls this row, beside its deal_id
     "revision": pa.int64(),  # orders the versions of one deal
     "file": TEXT,
     "line": pa.int64(),
@@ -67,6 +74,10 @@ _LOGGED = {
     "message": TEXT,
     "written": pa.list_(pa.int64()),
     "occurrence": pa.int64(),  # tells apart equal deals of one file
+    "message_hu": TEXT,
+    "board": TEXT,
+    "stake": pa.int64(),
+    **_IN_EVENING,
 }
 _REJECT = {
     "reject_id": pa.int64(),
@@ -82,6 +93,8 @@ _REJECT = {
     "raw": TEXT,
     "table_key": TEXT,  # its players and date, if they can be read
     "cards_key": TEXT,  # its cards, if they are a deal
+    "message_hu": TEXT,
+    **_IN_EVENING,
 }
 _RUN = {
     "run_id": TEXT,
@@ -94,17 +107,33 @@ _RUN = {
     **dict.fromkeys(("read", "accepted", "duplicate", "rejected", "mismatched", "replaced"), pa.int64()),
     "notes": pa.list_(TEXT),
     "sha256": TEXT,
+    "held": pa.int64(),
+    "notes_hu": pa.list_(TEXT),
 }
+_REVIEWED = {"deal_id": pa.int64(), "revision": pa.int64(), "run_id": TEXT, "bot": TEXT}  # the run is the deal's import
 _STUDY = {"run_id": TEXT, "rules": TEXT, "population": TEXT, "day": pa.date32()}
 
 SCHEMAS = {
     "simulated": pa.schema({**_DEAL, "night": pa.date32()}),
     "logged": pa.schema(_LOGGED),
-    "copies": pa.schema(_LOGGED),  # duplicates, kept in case the import that holds the deal is forgotten
+    "copies": pa.schema(_LOGGED),  # duplicates and all rows of sheets, from which `logged` can be made again
+    "held": pa.schema({**_REJECT, **_LOGGED, "match_key": TEXT}),  # records that wait for the user's answer
     "removed": pa.schema({"batch": TEXT, "deal_id": pa.int64()}),
     "rejects": pa.schema(_REJECT),
-    "cleared": pa.schema({"reject_id": pa.int64(), "run_id": TEXT}),
+    # Records that a later run has superseded. Rejects and revisions are numbered alike, so it may name either.
+    "cleared": pa.schema({"reject_id": pa.int64(), "run_id": TEXT, "version": pa.int64()}),
+    "aliases": pa.schema({"spelling": TEXT, "player": TEXT}),
     "forgotten": pa.schema({"run_id": TEXT}),
+    "reviews": pa.schema({**_REVIEWED, **_by_seat("luck", pa.float64())}),
+    "decisions": pa.schema(
+        {
+            **_REVIEWED,
+            **dict.fromkeys(("seat", "step", "move"), pa.int16()),
+            **dict.fromkeys(("decision", "kind", "chosen", "best"), TEXT),
+            **dict.fromkeys(("loss", "loss_low", "loss_high", "unbiased_loss"), pa.float64()),
+            "is_mistake": pa.bool_(),
+        }
+    ),
     "runs": pa.schema(_RUN),
     "ladders": pa.schema(
         {

@@ -63,10 +63,25 @@ def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> B
         manifest = replace(manifest, lake=next(filter(None, lakes), uuid.uuid4().hex), name=name, files=files)
         write_manifest(stage, manifest)
         flush(stage)
+        if manifest.absorbs:
+            folder.erasing.touch()
+            flush(folder.lake)
         stage.rename(folder.batches / name)
     flush(folder.batches)
     update_catalog(folder)
+    finish_erasing(folder)
     return Batch(folder.batches / name, manifest)
+
+
+def finish_erasing(folder: DataFolder) -> None:
+    """Delete the batches that others have absorbed. Without the marker, such a folder is one that the user put back."""
+    if folder.erasing.exists():
+        with exclusive(folder, "publication"):
+            for name in (name for batch in update_catalog(folder).batches for name in batch.manifest.absorbs):
+                if BATCH_NAME.fullmatch(name) and (folder.batches / name).exists():
+                    shutil.rmtree(folder.batches / name)
+            flush(folder.batches)
+            folder.erasing.unlink(missing_ok=True)
 
 
 def enter_counts(batch: Batch, names: Iterable[str]) -> None:

@@ -48,6 +48,8 @@ def record_of(row: Row, rules: RuleSet) -> dict[str, Any]:
         # Deals of bots stay apart from people's when they are imported again.
         "origin": None if row["population"] == LOGS else row["population"].removeprefix(f"{LOGS}: "),
         "match": row["match"] or (row["match_id"] and str(row["match_id"])),
+        "match_key": row["match"] and row["match_id"] and str(row["match_id"]),
+        "board": row["board"],
         "played_at": row["written_at"],
         "players": players if any(players) else None,
     }

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from pipelines.imports import ingest
+from pipelines.imports import ingest, staging
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
 from pipelines.simulation import duels, leaks, self_play, studies
@@ -28,7 +28,7 @@ SAMPLES = _PACKAGED if _PACKAGED.exists() else _IN_CHECKOUT
 def fill_if_empty(folder: DataFolder, workers: Workers, tell: Callable[[str], None]) -> None:
     """If it is interrupted, the next start finishes it."""
     unfinished = folder.lake / "first-run"
-    if not any(name.startswith((self_play.KIND, ingest.KIND)) for name in folder_names(folder)):
+    if not any(name.startswith((self_play.KIND, staging.KIND)) for name in folder_names(folder)):
         unfinished.touch()
     if not unfinished.exists():
         return

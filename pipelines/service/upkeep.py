@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from pipelines.imports.forget import resettle
-from pipelines.imports.ingest import KIND as IMPORT
+from pipelines.imports.staging import KIND as IMPORT
 from pipelines.lake import rule_sets, store
 from pipelines.lake.columns import LOG_COLUMNS, SCORES
 from pipelines.lake.disk import whole_file

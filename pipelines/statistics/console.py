@@ -15,7 +15,7 @@ from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import exact_path
 from pipelines.statistics.user_query import answer
-from pipelines.statistics.views import kinds_in, statistics_behind, views_named_in
+from pipelines.statistics.views import TABLE_MACROS, kinds_in, statistics_behind, views_named_in
 from ulti_core.errors import UltiError
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ _HARMLESS = {
     "duckdb_tables",
     "duckdb_views",
     "duckdb_functions",
+    *TABLE_MACROS,
 }
 _ONLY_SELECT = "Only one SELECT over the warehouse's views and your own tables can run here."
 

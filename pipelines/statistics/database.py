@@ -16,10 +16,12 @@ from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import BLANKS
 from pipelines.lake.locks import exclusive
+from pipelines.lake.store import finish_erasing
 from pipelines.statistics.counting import Progress, recount, show_progress
 from pipelines.statistics.definitions import macros, views
 from pipelines.statistics.generated import generated
 from pipelines.statistics.patterns import FOLDER_MACRO, matching_files, shard_patterns, write_blanks
+from pipelines.statistics.people import refresh_aliases
 from pipelines.statistics.queries import Scope
 from pipelines.statistics.text import SQL, exact_path, literal
 from pipelines.statistics.views import create_views
@@ -41,6 +43,8 @@ def prepare(folder: DataFolder, refresh: bool = False, progress: Progress = show
     The database is opened only if its views are missing or stale.
     """
     folder.inbox.mkdir(parents=True, exist_ok=True)
+    finish_erasing(folder)
+    refresh_aliases(folder)
     shards = shard_patterns(recount(folder, progress, thorough=refresh).batches)
     stamp = folder.lake / "views.stamp"
 

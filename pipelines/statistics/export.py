@@ -12,7 +12,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.stored import record_of
 from pipelines.statistics.definitions import statistics, views
-from pipelines.statistics.files import published
+from pipelines.statistics.files import no_rows, published
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import literal
@@ -20,7 +20,7 @@ from pipelines.statistics.views import create_views, views_named_in, write_comme
 from ulti_core.errors import UltiError
 
 _BATCH_ROWS = 10_000
-_KEPT_WHOLE = ("ladders", "runs", "forgotten", "removed")  # in an export of some deals, which they describe
+_KEPT_WHOLE = ("ladders", "runs", "forgotten", "removed", "aliases")  # in an export of some deals, which they describe
 
 
 @dataclass
@@ -50,8 +50,10 @@ def export(folder: DataFolder, target: Path, where: str | None = None, limit: in
         if limit is not None:
             chosen = chosen.filter("evidence = 'play'" if as_records else "true").order("deal_id").limit(limit)
         chosen.select("deal_id").create("chosen")
-        deals = f"(FROM {scope.source('stored')} SEMI JOIN chosen USING (deal_id))"
         if as_records:
+            # With the names as they were written, or the same deals would be others when they are imported again.
+            as_written = Scope(scope.files, overrides={"aliases": no_rows("aliases")})
+            deals = f"(FROM {as_written.source('stored')} SEMI JOIN chosen USING (deal_id))"
             return _write_records(connection, deals, StoredRuleSets(folder), scratch, name.endswith(".gz"))
         return _write_database(connection, scope, scratch, is_whole=where is None and limit is None)
 

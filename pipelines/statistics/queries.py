@@ -1,7 +1,9 @@
 """The SQL in sql/, put together. `{name}` in a file stands for another query, for a code, or for stored files."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import duckdb
 
@@ -10,6 +12,7 @@ from pipelines.statistics.definitions import Statistic, fragments, macros, queri
 from pipelines.statistics.text import PLACEHOLDER, literal
 
 CATALOG = "catalog"
+Ask = Callable[[str], list[Any]]  # gives the rows of a query of our own
 Files = Callable[[str], str]  # the query that reads a kind of file, or the catalog
 
 
@@ -67,6 +70,12 @@ def _statistics_of_deals() -> str:
     counted = (each for each in statistics().values() if each.source == SIMULATED)
     rows = ", ".join(f"({literal(each.view_name)}, {literal(each.kind)})" for each in counted)
     return f"(FROM (VALUES {rows}) AS each(statistic, kind))"
+
+
+@contextmanager
+def asker(scope: Scope) -> Iterator[Ask]:
+    with connect() as connection:
+        yield lambda query: connection.execute(scope.expand(query)).fetchall()
 
 
 def connect(**config: str | int) -> duckdb.DuckDBPyConnection:

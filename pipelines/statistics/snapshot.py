@@ -94,7 +94,8 @@ class Snapshot:
         def files(kind: str) -> str:
             if kind == CATALOG:
                 return listed_catalog(catalog.listing(sound, ()))
-            return read_files(kind, list(paths_of(kind, sound)))
+            # The newest first, so that a search for the last deals can pass over most files.
+            return read_files(kind, list(paths_of(kind, sound))[::-1])
 
         has_changed, self.batches, self._files = sound != self.batches, sound, files
         self.shortfalls = shortfalls(self.scope(), sound, statistics().values())
@@ -143,16 +144,26 @@ class Snapshot:
         known = self.frame(query, selection, contract=contract)
         return [name for name in columns if known[name].item()]
 
-    def deals_behind(self, counts: str, equal: Mapping[str, str], selection: Selection, limit: int) -> "pl.DataFrame":
-        """Some of the deals that a figure was counted from. `equal` gives columns' values as text."""
+    def deals_behind(
+        self, counts: str, equal: Mapping[str, str], selection: Selection, limit: int, before: int | None = None
+    ) -> tuple["pl.DataFrame", bool]:
+        """The last stored of the deals that a figure was counted from, and whether there are more.
+
+        `equal` gives columns' values as text.
+        """
         facts = f"{{{counts}_facts}}"
         known = self.frame(f"FROM {facts} LIMIT 0").columns if f"{counts}_facts" in queries() else []
         if "deal_id" not in known or not set(equal) <= set(known):
             raise UltiError("This link does not lead to any statistic.")
-        conditions = " AND ".join(["true", *(f'"{name}"::VARCHAR = ${name}' for name in equal)])
-        found = self.frame(f"SELECT deal_id FROM {facts} WHERE {conditions} LIMIT {limit}", selection, **equal)
-        ids = ", ".join(map(str, [0, *found["deal_id"]]))
-        return self.frame(f"FROM {{deals}} WHERE deal_id IN ({ids}) ORDER BY deal_id", selection)
+        conditions = " AND ".join(
+            [f"deal_id < {before or 2**63 - 1}", *(f'"{name}"::VARCHAR = ${name}' for name in equal)]
+        )
+        query = f"SELECT deal_id FROM {facts} WHERE {conditions} ORDER BY deal_id DESC LIMIT {limit + 1}"
+        found = self.frame(query, selection, **equal)
+        ids = ", ".join(map(str, [0, *found["deal_id"][:limit]]))
+        return self.frame(f"FROM {{deals}} WHERE deal_id IN ({ids}) ORDER BY deal_id DESC", selection), len(
+            found
+        ) > limit
 
     def deal(self, deal_id: int) -> dict[str, Any] | None:
         """A deal's stored row."""

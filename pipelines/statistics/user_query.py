@@ -12,7 +12,7 @@ from pipelines.statistics.database import THEIR_TABLES, is_lock_error
 from pipelines.statistics.definitions import views
 from pipelines.statistics.queries import Scope
 from pipelines.statistics.text import literal
-from pipelines.statistics.views import asks_for_catalog, create_views, views_named_in
+from pipelines.statistics.views import TABLE_MACROS, asks_for_catalog, create_views, views_named_in
 from ulti_core.errors import UltiError, nearest, quoted
 
 Result = TypeVar("Result")
@@ -59,8 +59,9 @@ def _with_views(connection: duckdb.DuckDBPyConnection, scope: Scope, run: Callab
 
 
 def _missing_table(error: duckdb.CatalogException) -> str:
-    found = re.search(r"Table with name (.+?) does not exist", str(error))
-    return found[1].strip('"') if found else ""
+    found = re.search(r"Table( Function)? with name (.+?) does not exist", str(error))
+    name = found[2].strip('"') if found else ""
+    return TABLE_MACROS.get(name.lower(), "") if found and found[1] else name
 
 
 def _attach(connection: duckdb.DuckDBPyConnection, database: Path, is_listing: bool) -> list[str]:

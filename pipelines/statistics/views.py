@@ -9,11 +9,13 @@ import duckdb
 
 from pipelines.statistics.definitions import Statistic, statistics, views
 from pipelines.statistics.queries import Scope
-from pipelines.statistics.text import SQL, literal
+from pipelines.statistics.text import SQL, literal, sql_files
+
+TABLE_MACROS = {"league_between": "evening_results"}  # each with the view that it reads, and is made with
 
 
 def _words(query: str) -> set[str]:
-    return set(re.findall(r"\w+", query.lower()))
+    return {TABLE_MACROS.get(word, word) for word in re.findall(r"\w+", query.lower())}
 
 
 def asks_for_catalog(query: str) -> bool:
@@ -54,6 +56,8 @@ def create_views(connection: duckdb.DuckDBPyConnection, scope: Scope, names: Ite
     for name in sorted(names):
         connection.execute(f"CREATE OR REPLACE VIEW {name} AS {scope.expand(views()[name])}")
         write_comments(connection, name, "VIEW")
+        for macro in (macro for macro, view in TABLE_MACROS.items() if view == name):
+            connection.execute(scope.expand(sql_files("lake")[macro]))
 
 
 def write_comments(connection: duckdb.DuckDBPyConnection, name: str, kind: str) -> None:
@@ -77,7 +81,8 @@ def column_comment(view: str, column: str) -> str:
 
 @cache
 def _glossary() -> dict[str, dict[str, str]]:
-    shared = tomllib.loads((SQL / "comments.toml").read_text(encoding="utf-8"))
+    files = (tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted((SQL / "comments").glob("*.toml")))
+    shared = {view: columns for tables in files for view, columns in tables.items()}
     return shared | {
         each.view_name: {**shared.get(each.view_name, {}), **each.columns} for each in statistics().values()
     }

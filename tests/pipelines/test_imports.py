@@ -7,6 +7,7 @@ from random import Random
 import pyarrow.parquet as pq
 
 from tests.helpers import NASTY_NAME, beaten_seven, dated, sweep, write_records
+from tests.pipelines.sheets import written
 from tests.ulti_core.test_readers import ARENA, SHEET, TYPED, as_totals, damaged, database, samples
 
 FIRST, SECOND = dated(sweep(scores=[8, -4, -4])), dated(beaten_seven(), id=2)
@@ -14,12 +15,6 @@ FIRST, SECOND = dated(sweep(scores=[8, -4, -4])), dated(beaten_seven(), id=2)
 
 def counts(done):
     return tuple(done.json[key] for key in ("accepted", "duplicate", "rejected"))
-
-
-def written(path, text):
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text, encoding="utf-8")
-    return path
 
 
 def test_verify_prints_a_line_a_record_and_exits_by_them(ulti, tmp_path, sql):
@@ -84,7 +79,6 @@ def test_a_correction_replaces_its_deal_and_clears_its_reject_and_forget_undoes_
     assert sql(state) == [(["score_mismatch"], 2)]
     assert ulti("ingest", write_records(tmp_path / "log.jsonl", FIRST, SECOND, broken), "--json").json["replaced"] == 1
     assert sql(state) == [(["ok"] * 3, 0)]
-    assert "Name the runs" in ulti("forget", "log.jsonl").err
     assert ulti("forget", "import-2", "--json").json == {"runs": ["import-2"], "removed": 2, "kept": 1}
     assert sql(state) == [(["score_mismatch"], 2)]
     ulti("forget", "log.jsonl")
@@ -103,10 +97,10 @@ def test_a_correction_within_one_command_shows_only_the_later_version(ulti, tmp_
 
 def test_a_new_file_with_an_old_name_removes_nothing(ulti, tmp_path, sql):
     ulti("ingest", write_records(tmp_path / "log.jsonl", FIRST, SECOND | {"play": "LA H9"}, sweep(id=3)))
-    next_week = [each | {"played_at": "2026-03-20"} for each in (FIRST, SECOND)]
-    done = ulti("ingest", write_records(tmp_path / "log.jsonl", *next_week, sweep("ulti", id=3)))
-    assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [(5, 1)]
-    assert "both are kept" in done.err  # the third has the same cards, and no players or date to tell by
+    next_week = [each | {"played_at": "2026-03-20"} for each in (SECOND | {"id": 1}, FIRST | {"id": 2})]
+    done = ulti("ingest", write_records(tmp_path / "log.jsonl", *next_week, sweep("ulti", id=3)), "--json")
+    assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [(4, 1)]
+    assert done.json["held"] == 1  # the third has the same cards, and no players or date to tell by
 
 
 def test_forgetting_one_of_two_imports_keeps_what_the_other_holds(ulti, tmp_path, sql):
@@ -117,22 +111,21 @@ def test_forgetting_one_of_two_imports_keeps_what_the_other_holds(ulti, tmp_path
 
 
 def test_sheets_are_matched_as_whole_evenings(ulti, tmp_path, sql):
-    def ingest(name, text):
-        return counts(ulti("ingest", written(tmp_path / name, text), "--json"))
+    def ingest(name, text, *options):
+        return counts(ulti("ingest", written(tmp_path / name, text), "--json", *options))
 
     header, *rows = SHEET.splitlines(keepends=True)
     assert ingest("friday.csv", header + "".join(rows[:3])) == (3, 0, 0)
     assert ingest("totals.csv", as_totals(SHEET)) == (2, 3, 0)
     assert ingest("late.csv", header + rows[4] * 2) == (2, 0, 0)  # equal rows, and not the same evening's start
     assert ingest("totals.csv", SHEET.replace("piros ulti,,,,,20,-10,-10", "ulti,,,,,10,-5,-5")) == (1, 4, 0)
-    assert ingest("totals.csv", SHEET.replace("03-13", "03-20")) == (5, 0, 0)
+    assert ingest("totals.csv", SHEET.replace("03-13", "03-20"), "--keep-both") == (5, 0, 0)
     assert sql("SELECT count(*), count(*) FILTER (contract = 'piros ulti') FROM deals") == [(12, 1)]
 
 
-def test_undated_sheets_with_one_name_are_both_kept_and_points_enter_no_rate(ulti, tmp_path, sql):
+def test_undated_sheets_are_matches_of_their_own_and_points_enter_no_rate(ulti, tmp_path, sql):
     ulti("ingest", written(tmp_path / "s.csv", "A,B,C\n2,-1,-1\n-5,10,-5\n-2,-2,4\n"))
-    done = ulti("ingest", written(tmp_path / "s.csv", "A,B,C\n2,-1,-1\n4,4,-8\n-1,2,-1\n"))
-    assert "both are kept" in done.err
+    ulti("ingest", written(tmp_path / "s.csv", "A,B,C\n2,-1,-1\n4,4,-8\n-1,2,-1\n"), "--keep-both")
     assert sql("SELECT evidence, count(*), count(made), count(DISTINCT match_id) FROM deals GROUP BY ALL") == [
         ("points", 6, 0, 2)
     ]
@@ -147,7 +140,8 @@ def test_cards_replace_the_same_evenings_sheet_in_either_order(ulti, tmp_path, s
 
 
 def test_the_outside_cases_count_once(ulti, cases, sql):
-    assert ulti("ingest", *(cases / "sheets").glob("*.csv"), "--json").json["accepted"] == 24
+    done = ulti("ingest", *sorted((cases / "sheets").glob("*.csv")), "--json")
+    assert (counts(done), done.json["held"]) == ((12, 12, 0), 12)  # one of the three has no date
     assert counts(ulti("ingest", cases / "ultiarena" / "games.jsonl.gz", "--json")) == (2000, 0, 0)
     assert counts(ulti("ingest", cases / "ultiarena" / "games.db", "--json")) == (0, 250, 0)
     assert counts(ulti("ingest", cases / "published.jsonl", "--json")) == (11, 0, 0)
@@ -205,7 +199,7 @@ def test_damaged_files_are_counted_in_full(ulti, tmp_path, sql):
     done = ulti("ingest", tmp_path / "in", "--json").json
     assert (
         done["read"]
-        == done["accepted"] + done["duplicate"] + done["rejected"]
+        == done["accepted"] + done["duplicate"] + done["rejected"] + done["held"]
         == len(ulti("verify", tmp_path / "in", "--json").lines)
     )
     assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [
@@ -226,12 +220,6 @@ def evening(path, numbers, header="date,deal,A,B,C", row="2026-03-13,{number},{p
     return written(path, "\n".join([header, *(row.format(number=n, points=ROWS[n - 1]) for n in numbers)]))
 
 
-def test_the_pages_of_one_evening_add_up_without_loss_or_doubling(ulti, tmp_path, sql):
-    for name, numbers in ("s.csv", [1, 2, 3, 4]), ("s.csv", [5, 6]), ("t.csv", [5, 6, 7]), ("u.csv", [6, 7, 8]):
-        assert ulti("ingest", evening(tmp_path / name, numbers), "--cells", "changes", "--json").json["replaced"] == 0
-    assert sql("SELECT count(*), count(DISTINCT match_id) FROM deals") == [(8, 1)]
-
-
 def test_matches_with_different_names_share_no_rows(ulti, tmp_path, sql):
     for match, numbers in ("noon", [1]), ("night", [1, 2, 3]):
         ulti(
@@ -248,16 +236,6 @@ def test_a_fourth_player_joining_doubles_nothing(ulti, tmp_path, sql):
     longer = evening(tmp_path / "s.csv", [1, 2, 3], "date,deal,A,B,C,D")
     ulti("ingest", written(longer, longer.read_text() + "\n2026-03-13,4,,2,-1,-1"))
     assert sql("SELECT count(*) FROM deals") == [(4,)]
-
-
-def test_a_repaired_row_keeps_its_place_and_a_deleted_one_is_mentioned(ulti, tmp_path, sql):
-    whole = evening(tmp_path / "s.csv", [1, 2, 3, 4, 5]).read_text()
-    for text in whole.replace("-5,-5,10", "-5,-5,1O"), whole:
-        ulti("ingest", written(tmp_path / "s.csv", text))
-    assert sql(
-        "SELECT list(total ORDER BY deal), (SELECT count(*) FROM rejects) FROM running_totals WHERE player = 'A'"
-    ) == [([20, 15, 26, 58, 60], 0)]
-    assert "both are kept" in ulti("ingest", evening(tmp_path / "s.csv", [1, 2, 4, 5])).err
 
 
 def test_one_deals_cards_keep_it_in_its_evenings_match(ulti, tmp_path, sql):

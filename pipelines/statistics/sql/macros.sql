@@ -35,6 +35,13 @@ CREATE OR REPLACE MACRO ending_name(ending) AS {ending_names}[ending + 1];
 CREATE OR REPLACE MACRO of_seat(seat, first, second, third) AS
     CASE seat WHEN 0 THEN first WHEN 1 THEN second WHEN 2 THEN third END;
 
+-- The player behind a name as it was written.
+CREATE OR REPLACE MACRO known_as(name, spellings, people) AS coalesce(people[list_position(spellings, name)], name);
+
+-- Either end may be null, for no limit. What has no date is in no season.
+CREATE OR REPLACE MACRO is_between(day, first_day, last_day) AS
+    (first_day IS NULL OR day >= first_day::DATE) AND (last_day IS NULL OR day <= last_day::DATE);
+
 -- A hand is a mask with a bit for each card, and a holding is one suit of it.
 CREATE OR REPLACE MACRO holding(hand, suit) AS (hand::BIGINT >> {SUIT_SIZE} * nullif(suit, {NONE})) & {WHOLE_SUIT};
 CREATE OR REPLACE MACRO suit_cards(held, suit) AS concat_ws(' ', {held_cards});

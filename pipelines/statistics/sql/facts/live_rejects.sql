@@ -1,3 +1,2 @@
 SELECT * FROM {rejects_files}
-WHERE run_id NOT IN (SELECT run_id FROM {forgotten})
-    AND reject_id NOT IN (SELECT reject_id FROM {cleared} WHERE run_id NOT IN (SELECT run_id FROM {forgotten}))
+WHERE run_id NOT IN (SELECT run_id FROM {forgotten}) AND reject_id NOT IN (SELECT revision FROM {superseded})

@@ -1,7 +1,7 @@
 -- Link each incoming deal with cards to a stored deal, if it is one.
 
 CREATE OR REPLACE TABLE arrivals AS
-SELECT position, position AS first_position, 1::BIGINT AS occurrence, record_id, evidence, match, rules, population, day,
+SELECT position, position AS first_position, 1::BIGINT AS occurrence, record_id, match, match_key, rules, population, day,
     CASE WHEN match IS NOT NULL THEN [player_0, player_1, player_2, dealer] END AS players,
 {identity}
 FROM incoming;
@@ -13,7 +13,7 @@ FROM (
     FROM (
         SELECT position, content_key, min(position) OVER (PARTITION BY content_key, record_id) AS first_position
         FROM arrivals
-        WHERE content_key IN (SELECT content_key FROM arrivals WHERE evidence = 'play' GROUP BY ALL HAVING count(*) > 1)
+        WHERE content_key IN (SELECT content_key FROM arrivals GROUP BY ALL HAVING count(*) > 1)
     )
 ) AS twins
 WHERE arrivals.position = twins.position;
@@ -21,7 +21,7 @@ WHERE arrivals.position = twins.position;
 -- The same content under the same id comes first; then the same content; then the same slot, which shows
 -- a correction only if there are players or a date to go by, and the file does not also hold the old version.
 CREATE OR REPLACE TABLE links AS
-WITH firsts AS (SELECT * FROM arrivals WHERE evidence = 'play' AND position = first_position),
+WITH firsts AS (SELECT * FROM arrivals WHERE position = first_position),
 candidates AS (
     SELECT position, deal_id, 1 AS preference,
         firsts.version_key NOT IN (arg_max(known.version_key, revision), any_value(now.version_key)) AS replaces
@@ -37,7 +37,6 @@ candidates AS (
     UNION ALL
     SELECT position, deal_id, 3, false
     FROM firsts JOIN known USING (content_key, occurrence)
-    WHERE known.evidence = 'play'
 ),
 best AS (
     SELECT position, min(preference) AS preference,
@@ -49,3 +48,21 @@ SELECT arg_min(position, [preference, position]) AS position, deal_id,
     arg_min(replaces, [preference, position]) AS replaces
 FROM best
 GROUP BY deal_id;
+
+-- A deal with the cards of a stored one may be its correction or another deal, and the user must say: if it stands in
+-- the same place of its file, with only the date or a name changed, or if the same players held them at the same time.
+CREATE OR REPLACE TABLE doubts AS
+SELECT position, min(deal_id) AS deal_id
+FROM (FROM arrivals ANTI JOIN links USING (position) WHERE position = first_position) AS new
+JOIN (
+    FROM known ANTI JOIN links USING (deal_id)
+    WHERE shown IS NOT NULL AND cards_key IN (SELECT cards_key FROM arrivals)
+) AS old USING (cards_key, population)
+WHERE CASE
+    WHEN new.place_key = old.place_key AND new.table_key = old.table_key THEN true
+    WHEN new.day IS DISTINCT FROM old.day OR NOT new.has_players THEN false
+    WHEN new.place_key = old.place_key THEN len(list_intersect(new.seat_keys, old.seat_keys)) >= 2
+    ELSE new.seat_keys = old.seat_keys
+        AND coalesce(new.moment = old.moment, true) AND coalesce(new.match = old.match, true)
+END
+GROUP BY position;

@@ -11,5 +11,5 @@ SELECT deal_id, source, population, rules, contract, suit_name(trump) AS trump,
     nullif(card_points, {NONE}) AS card_points,
     hand_cards(hand_0) AS hand_0, hand_cards(hand_1) AS hand_1, hand_cards(hand_2) AS hand_2,
     CASE WHEN evidence = 'play' THEN hand_cards({DECK} - hand_0 - hand_1 - hand_2) END AS talon,
-    written AS written_scores, message, run_id, file, line, record_id, way_out
+    written AS written_scores, message, run_id, file, line, record_id, way_out, board, stake
 FROM {stored}

@@ -1,0 +1,126 @@
+"""What waits in the inbox, what became of earlier imports, and the way to take one back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import streamlit as st
+
+from dashboards.components import address
+from dashboards.components.tables import Row, download, draw_rows, table
+from dashboards.components.text import note, notice, section, tiles
+from dashboards.components.words import number, say, spoken, term
+from dashboards.records.outcome import carry_out
+from dashboards.records.verdicts import draw_faults, offence
+from pipelines.imports.forget import forget, left_in_inbox
+from pipelines.imports.importer import file_name
+from pipelines.imports.inbox_import import import_from_inbox
+from pipelines.lake.disk import cached_checksum
+from pipelines.lake.folder import DataFolder
+from pipelines.statistics.snapshot import Snapshot
+from pipelines.statistics.words import tell
+from ulti_core.records.files import files_in
+from ulti_core.text.languages import joined
+
+_IMPORTS = "FROM {runs_files} WHERE kind = 'import' AND run_id NOT IN (FROM {forgotten}) ORDER BY finished_at DESC"
+_MOST_NOTED, _MOST_FAULTS = 10, 100
+
+
+def draw_inbox(warehouse: Snapshot) -> None:
+    folder = warehouse.folder
+    read = set(warehouse.frame("SELECT what, sha256 FROM {runs_files} WHERE kind = 'import'").rows())
+    waiting = [path for path in files_in(folder.inbox) if (file_name(path), _checksum(path)) not in read]
+    if waiting:
+        section("data.inbox")
+        draw_rows([{"file": path.relative_to(folder.inbox).as_posix()} for path in waiting], ["file"])
+        if st.button(say("data.read_now")):
+            carry_out(lambda: import_from_inbox(folder, waiting, None, False, lambda _: None)[0])
+
+
+def _checksum(path: Path) -> str | None:
+    try:
+        return cached_checksum(path)
+    except OSError:  # it has just been moved away, or cannot be read
+        return None
+
+
+def draw_imports(warehouse: Snapshot) -> None:
+    imports = warehouse.frame(_IMPORTS).rename({"what": "file"})
+    if imports.is_empty():
+        return
+    section("data.imports")
+    listed = imports.select(
+        "file", "finished_at", "read", "accepted", "duplicate", "rejected", "held", "replaced", "run_id"
+    )
+    table(listed, "imports", listed.columns)
+    rows = imports.to_dicts()
+    noted = [row for row in rows if row["notes"]][:_MOST_NOTED]
+    if noted:
+        with st.expander(say("data.notes"), expanded=noted[0] is rows[0]):
+            for row in noted:
+                texts = map(spoken, row["notes"], row["notes_hu"] or row["notes"])
+                notice("\n".join([f"{row['run_id']}, {_when(row)}", *texts]))
+    _draw_take_back(warehouse.folder, rows)
+
+
+def _when(row: Row) -> str:
+    return f"{row['finished_at'].astimezone():%Y-%m-%d %H:%M}"
+
+
+def _draw_take_back(folder: DataFolder, rows: Sequence[Row]) -> None:
+    def take_back(name: str) -> str:
+        done = forget(folder, [name])
+        return joined(
+            "\n", [done.summary, *(tell("advice.in_inbox", file=each) for each in left_in_inbox(folder, done.runs))]
+        )
+
+    runs = {row["run_id"]: row for row in rows}
+    labels = {run: f"{row['file']} · {_when(row)} · {run}" for run, row in runs.items()}
+    run = st.selectbox(
+        say("data.take_back"), list(runs), None, labels.__getitem__, key=f"take back {len(runs)}",
+        placeholder=say("data.choose_import"), width=560,
+    )  # fmt: skip
+    if run is None:
+        return
+    versions = [row for row in rows if row["file"] == runs[run]["file"]]
+    notice(say("data.take_back_warning"), warning=True)
+    with st.container(horizontal=True):
+        one = st.button(say("data.take_back_one"), type="primary")
+        every = len(versions) > 1 and st.button(say("data.take_back_all", count=len(versions)))
+    if one or every:
+        carry_out(lambda: take_back(run if one else runs[run]["file"]))
+
+
+def draw_quality(warehouse: Snapshot) -> None:
+    section("data.quality")
+    totals = warehouse.frame("FROM {import_totals}").row(0, named=True)
+    tiles((say(f"columns.{name}"), number(total), "") for name, total in totals.items())
+    reasons = warehouse.frame("FROM {reject_reasons} ORDER BY times DESC")
+    if len(reasons):
+        section("data.rejects")
+        note(" · ".join(f"{term(row['status'])}: {number(row['times'])}" for row in reasons.to_dicts()))
+        rejects = warehouse.frame("FROM {live_rejects} ORDER BY reject_id DESC LIMIT 10000")
+        draw_faults(
+            (row["reason"] or row["status"], _message(row), offence(row["raw"], row["at"]))
+            for row in rejects.head(_MOST_FAULTS).to_dicts()
+        )
+        download(rejects.select("file", "line", "status", "reason", "at", "message", "raw"), "rejects")
+    mismatches = warehouse.frame("FROM {mismatches} ORDER BY deal_id DESC LIMIT 10000")
+    if len(mismatches):
+        section("data.mismatches")
+        draw_rows(
+            [row | {"message": _message(row)} for row in mismatches.head(_MOST_FAULTS).to_dicts()],
+            ["message"],
+            lambda row: address.link("deals", deal=row["deal_id"], rules=row["rules"], population=row["population"]),
+        )
+        download(mismatches.drop("message_hu"), "mismatches")
+
+
+def _message(row: Row) -> str:
+    return spoken(row["message"], row["message_hu"])
+
+
+def draw_other_runs(warehouse: Snapshot) -> None:
+    runs = warehouse.frame("FROM {runs} WHERE kind <> 'import' ORDER BY finished_at DESC LIMIT 100")
+    if len(runs):
+        section("data.runs")
+        table(runs, "runs", ("finished_at", "kind", "what", "accepted", "run_id"))

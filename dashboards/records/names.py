@@ -1,0 +1,50 @@
+"""Join the names of one player, and part them again."""
+
+from functools import partial
+
+import streamlit as st
+
+from dashboards.components.text import note, notice, section
+from dashboards.components.words import say, spoken
+from dashboards.records.outcome import carry_out
+from pipelines.statistics import people
+from pipelines.statistics.snapshot import Snapshot
+
+_MOST_TWINS = 5
+
+
+def draw_twins(warehouse: Snapshot, known: people.People, present: list[str]) -> None:
+    """Above the table, since each pair makes it wrong."""
+    for problem in known.problems:
+        notice(f"{warehouse.folder.players.name}, {spoken(problem)}", warning=True)
+    for name, other in [pair for pair in known.likely_twins() if set(pair) <= set(present)][:_MOST_TWINS]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            note(say("names.twins", name=name, other=other))
+            is_pressed = st.button(say("names.join"), key=f"twins {name} {other}")
+        if is_pressed:
+            carry_out(partial(people.join, warehouse.folder, name, other))
+
+
+def draw_names(warehouse: Snapshot, known: people.People, present: list[str]) -> None:
+    section("names.title")
+    choose = partial(st.selectbox, index=None, placeholder=say("names.choose"), width=240)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        other = choose(say("names.other"), present, key="join_other")
+        name = choose(
+            say("names.name"), [each for each in present if each != other], key="join_name", accept_new_options=True
+        )
+        is_pressed = st.button(say("names.join"), disabled=not (name and other))
+    if is_pressed and name and other:
+        carry_out(partial(people.join, warehouse.folder, name, other))
+    joined = {
+        spelling: f"{spelling} → {person}"
+        for person in present
+        for spelling in known.spellings.get(person, ())
+        if spelling.lower() != person.lower()
+    }
+    if joined:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            spelling = choose(say("names.joined"), list(joined), format_func=joined.__getitem__, key="part_name")
+            is_pressed = st.button(say("names.part"), disabled=not spelling)
+        if is_pressed and spelling:
+            carry_out(partial(people.part, warehouse.folder, spelling))

@@ -1,0 +1,160 @@
+"""Upload files, see how they were read, put a column right, and store them."""
+
+import hashlib
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import streamlit as st
+
+from dashboards.components.tables import draw_rows
+from dashboards.components.text import label, note, notice, safe, tiles
+from dashboards.components.words import number, say, spoken, term
+from dashboards.records.outcome import carry_out
+from dashboards.records.verdicts import draw_standings, draw_verdicts, named_scores
+from pipelines.imports.habits import Columns, remember_columns, verifier_for
+from pipelines.imports.ingest import StagedImport, ingest
+from pipelines.imports.preview import Tally
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.settings import load_settings
+from ulti_core.records.model import Verdict
+from ulti_core.records.sheets import COLUMN_ROLES, Cells, Reading, role_name
+from ulti_core.records.verify import Verifier
+from ulti_core.rules import RuleLibrary
+
+Upload = tuple[str, bytes]
+_STATUSES = ("ok", "score_mismatch", "illegal", "unreadable")
+_MOST_VERDICTS, _MOST_ROWS, _MOST_TABLES = 75, 200, 6
+
+
+@dataclass
+class Preview:
+    statuses: Counter[str] = field(default_factory=Counter)
+    verdicts: list[Verdict] = field(default_factory=list)  # the first of each status
+    notes: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+
+
+@contextmanager
+def _saved(uploads: list[Upload]) -> Iterator[list[Path]]:
+    with tempfile.TemporaryDirectory() as folder:
+        names = (Path(name).name[-120:].strip(".") or "upload" for name, _ in uploads)
+        paths = [Path(folder, str(place), name) for place, name in enumerate(names)]
+        for path, (_, data) in zip(paths, uploads, strict=True):
+            path.parent.mkdir()
+            path.write_bytes(data)
+        yield paths
+
+
+def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Preview:
+    """Kept until the files, or the way to read them, change."""
+    words = verifier.vocabulary.stat().st_mtime_ns if verifier.vocabulary and verifier.vocabulary.exists() else None
+    key = identity, verifier.rules, verifier.force, verifier.cells, verifier.stake, repr(verifier.columns), words
+    if st.session_state.get("preview", [None])[0] != key:
+        found = Preview()
+        with st.spinner(say("common.working")), _saved(uploads) as paths:
+            for chunk in (each for path in paths for each in verifier.verify(path, found.notes, found.tally.readings)):
+                found.tally.add(chunk)
+                for verdict in chunk:
+                    found.statuses[verdict.status] += 1
+                    found.verdicts += [verdict] * (found.statuses[verdict.status] <= _MOST_VERDICTS)
+        st.session_state["preview"] = key, found
+    preview: Preview = st.session_state["preview"][1]
+    return preview
+
+
+def _draw_reading(reading: Reading) -> None:
+    def line(cells: list[str], tag: str = "td", style: str = "") -> str:
+        return f'<tr class="{style}">{"".join(f"<{tag}>{safe(cell)}</{tag}>" for cell in cells)}</tr>'
+
+    # In a long sheet, the rows that are not deals are those to check.
+    rows = [row for place, row in enumerate(reading.rows) if place < _MOST_ROWS or row[1] != "deal"][: 2 * _MOST_ROWS]
+    lines = [line([say("data.read_as"), "", *(spoken(role_name(role)) for role in reading.columns)], "th")]
+    lines.append(line(["", say("columns.line"), *reading.header], "th"))
+    lines += [
+        line([spoken(role_name(role)), str(at), *cells], style="thin" * (role != "deal")) for at, role, cells in rows
+    ]
+    st.html(
+        f'<div class="scroll" style="max-height: 20rem"><table class="sheet reading">{"".join(lines)}</table></div>'
+    )
+    if reading.cells:
+        note(f"{say('data.cells')}: {say(f'data.cells_{reading.cells}').lower()}.")
+
+
+def _draw_column_choices(reading: Reading, chosen: Columns, prefix: str) -> None:
+    def choose(column: int, key: str) -> None:
+        chosen.setdefault(reading.key, {})[column] = st.session_state[key]
+
+    names = {role: spoken(role_name(role)) for role in COLUMN_ROLES}
+    with st.expander(say("data.fix_columns"), expanded=reading.cells is None), st.container(horizontal=True):
+        for column, (header, role) in enumerate(zip(reading.header, reading.columns, strict=False)):
+            key = f"{prefix} {reading.key} {column}"
+            st.session_state[key] = role
+            st.selectbox(
+                label(header[:30] or say("data.column", number=column + 1)), COLUMN_ROLES, key=key,
+                format_func=names.__getitem__, on_change=choose, args=(column, key), width=170,
+            )  # fmt: skip
+
+
+def _draw_preview(preview: Preview, chosen: Columns, prefix: str) -> None:
+    tiles((term(status), number(preview.statuses[status]), "") for status in _STATUSES)
+    for text in preview.notes:
+        notice(spoken(text))
+    draw_verdicts(preview.verdicts)
+    if stakes := {evening.possible_stake for evening in preview.tally.totals if evening.possible_stake}:
+        notice(say("data.may_be_money", stake=number(min(stakes))), warning=True)
+    draw_standings(preview.tally)
+    by_header = {reading.key: reading for reading in reversed(preview.tally.readings)}
+    for place, reading in enumerate(preview.tally.readings):
+        if place < _MOST_TABLES or reading.cells is None:
+            _draw_reading(reading)
+            if by_header[reading.key] is reading:
+                _draw_column_choices(reading, chosen, prefix)
+    if records := [each for each in preview.verdicts if each.seat_scores and not each.entry.evening]:
+        rows = [{"line": each.entry.line, "status": each.status, "scores": named_scores(each)} for each in records]
+        draw_rows(rows, ("line", "status", "scores"))
+
+
+def _choose_verifier(folder: DataFolder, prefix: str) -> Verifier:
+    library = RuleLibrary(folder.rules)
+    names, usual = library.names(), load_settings(folder).inbox.rules
+    labels = {each: say(f"data.cells_{each}") for each in ("auto", *Cells)}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        rules = st.selectbox(say("data.rules"), names, names.index(usual) if usual in names else 0, width=220)
+        cells = st.selectbox(say("data.cells"), list(labels), format_func=labels.__getitem__, width=220)
+        stake = st.number_input(
+            say("data.stake"), 1, 10**6, None, key=f"{prefix} stake", placeholder=say("data.cells_auto"), width=220
+        )
+        force = st.toggle(say("data.force"))
+    return verifier_for(folder, library.named(rules), force, None if cells == "auto" else Cells(cells), stake)
+
+
+def draw_upload(folder: DataFolder) -> None:
+    # New keys are the only way to empty the upload box.
+    prefix = f"upload {st.session_state.setdefault('uploads', 0)}"
+    left, right = st.columns(2)
+    files = left.file_uploader(say("data.upload"), accept_multiple_files=True, key=f"{prefix} files")
+    pasted = right.text_area(say("data.paste"), height=68, key=f"{prefix} text").encode(errors="replace")
+    uploads = [(file.name, file.getvalue()) for file in files]
+    uploads += [(f"pasted-{hashlib.sha256(pasted).hexdigest()[:8]}.txt", pasted)] * bool(pasted.strip())
+    if not uploads:
+        st.session_state.pop("preview", None)
+        return
+    usual = _choose_verifier(folder, prefix)
+    chosen: Columns = st.session_state.setdefault(f"{prefix} columns", {})
+    changed = {key: {**usual.columns.get(key, {}), **roles} for key, roles in chosen.items()}
+    verifier = replace(usual, columns={**usual.columns, **changed})
+    _draw_preview(_preview(uploads, ([file.file_id for file in files], pasted), verifier), chosen, prefix)
+
+    def store() -> StagedImport:
+        with _saved(uploads) as paths:
+            staged = ingest(folder, paths, verifier)
+        if changed:
+            remember_columns(folder, changed)
+        return staged
+
+    if st.button(say("data.store"), type="primary"):
+        carry_out(store, lambda: st.session_state.update(uploads=st.session_state["uploads"] + 1))

@@ -1,0 +1,60 @@
+"""Verdicts and standings, as the upload, the grid and the score keeper show them before anything is stored."""
+
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+
+from dashboards.components import cards
+from dashboards.components.text import Markup, safe
+from dashboards.components.words import number, say, spoken, term
+from pipelines.imports.preview import Tally, label_of
+from ulti_core.records.json_reader import played_cards
+from ulti_core.records.model import Verdict, seat_name
+
+_MOST_EVENINGS = 12
+
+
+def offence(raw: str, at: int | None) -> Markup | None:
+    """The trick with the wrong card, as far as that card."""
+    played = played_cards(raw) if at else []
+    return cards.hand(played[(at - 1) // 3 * 3 : at], small=True, faulty=(at - 1) % 3 + 1) if at and played else None
+
+
+def draw_faults(faults: Iterable[tuple[str, str, Markup | None]]) -> None:
+    """Each is a status, a message and perhaps cards. They are stacked, so that a phone shows them whole."""
+    items = "".join(
+        f'<div class="notice warning fault" style="margin-bottom: .4rem"><b>{safe(term(status))}.</b> {safe(message)}'
+        f"{wrong or ''}</div>"
+        for status, message, wrong in faults
+    )
+    if items:
+        st.html(f'<div class="scroll">{items}</div>')
+
+
+def draw_verdicts(verdicts: Sequence[Verdict]) -> None:
+    wrong = (each for each in verdicts if each.status != "ok")
+    draw_faults(
+        (each.reason or each.status, spoken(each.message or ""), offence(each.entry.raw, each.at)) for each in wrong
+    )
+
+
+def named_scores(verdict: Verdict) -> str:
+    names = verdict.deal.players if verdict.deal else ()
+    return ", ".join(
+        f"{seat_name(names, seat)} {number(each, '+')}" for seat, each in enumerate(verdict.seat_scores or ())
+    )
+
+
+def draw_standings(tally: Tally) -> None:
+    """Those of each evening, and then of them all."""
+    lines = []
+    for evening, totals in list(tally.totals.items())[-_MOST_EVENINGS:]:
+        stake = say("data.at_stake", stake=number(evening.stake)) if evening.stake else ""
+        lines.append(
+            (say("data.evening", evening=spoken(label_of(evening)), deals=tally.deals[evening]) + stake, totals)
+        )
+    if len(tally.totals) > 1:
+        lines.append((say("data.all_evenings", count=len(tally.totals)), tally.overall()))
+    for caption, totals in lines:
+        places = " · ".join(f"{safe(name)} <b>{number(total, '+')}</b>" for name, total in totals.most_common())
+        st.html(f'<p class="note">{safe(caption)}</p><p class="lead standings">{places}</p>')

@@ -1,0 +1,102 @@
+"""Commands for a club's season."""
+
+import shlex
+from datetime import datetime
+from itertools import groupby
+from typing import Annotated, Any
+
+import typer
+
+from pipelines.cli.options import AsJson, Language, ready_folder
+from pipelines.cli.output import note, say, say_json, say_table, speak
+from ulti_core.errors import UltiError
+
+app = typer.Typer()
+Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Included, as 2026-09-01.")]
+_TABLES = {
+    "league": "FROM {season_league} ORDER BY rules, population, place, player",
+    "evenings": """
+        SELECT rules, population, day, match, player, deals, total, place, stake, money FROM {season_evenings}
+        WHERE player = $player ORDER BY rules, population, day, evening_id
+    """,
+    "payments": """
+        SELECT rules, population, day, payer, payee, amount FROM {settlements}
+        WHERE is_between(day, $since::DATE, $until::DATE) ORDER BY rules, population, day, evening_id, amount DESC
+    """,
+    "boards": """
+        FROM {tournament_standings} WHERE is_between(day, $since::DATE, $until::DATE)
+        ORDER BY rules, population, day, place, player
+    """,
+}
+
+
+@app.command()
+def league(
+    since: Day = None,
+    until: Day = None,
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="List this player's evenings.")] = None,
+    payments: Annotated[bool, typer.Option("--payments", help="List who pays whom.")] = False,
+    boards: Annotated[bool, typer.Option("--boards", help="Rank the duplicate tournaments.")] = False,
+    population: Annotated[str, typer.Option(help="Whose logs; `logs: ORIGIN` for records with an origin.")] = "logs",
+    language: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """The league table, for each rule set that the club has played under."""
+    from pipelines.statistics.files import published
+    from pipelines.statistics.people import People
+    from pipelines.statistics.queries import connect
+    from pipelines.statistics.words import tell
+
+    speak(language)
+    if bool(player) + payments + boards > 1:
+        raise UltiError("Give only one of --player, --payments and --boards.")
+    folder = ready_folder()
+    scope = published(folder)
+    table = "evenings" if player else "payments" if payments else "boards" if boards else "league"
+    asked: dict[str, Any] = {"since": since, "until": until}
+    if player:
+        asked["player"] = People(folder, scope).find(player)
+    with connect() as connection:
+        result = connection.execute(scope.expand(_TABLES[table]), asked)
+        header, found = [column[0] for column in result.description], result.fetchall()
+    rows = [row for row in found if row[1] == population]
+    if as_json:
+        say_json([dict(zip(header, row, strict=True)) for row in rows])
+    for rules, group in groupby(() if as_json else rows, lambda row: row[0]):
+        say(f"{population}, {rules}")
+        say_table(header[2:], [row[2:] for row in group])
+    if not rows:
+        note(tell("people.no_evenings"))
+        for other in sorted({row[1] for row in found}):
+            note(f"  --population {shlex.quote(other)}")
+
+
+@app.command()
+def players(
+    join: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="NAME OTHER", help="Count OTHER as NAME, in past deals too.")
+    ] = None,
+    part: Annotated[str | None, typer.Option(metavar="NAME", help="Make a joined name its own player again.")] = None,
+    language: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the players with their names, and point out likely twins."""
+    from pipelines.statistics import people
+    from pipelines.statistics.files import published
+    from pipelines.statistics.words import tell
+
+    speak(language)
+    folder = ready_folder()
+    if join:
+        people.join(folder, *join)
+    if part:
+        people.part(folder, part)
+    known = people.People(folder, published(folder))
+    rows = [(name, known.deals_of(name), names[1:]) for name, names in sorted(known.spellings.items())]
+    rows = [row for row in rows if row[1]]
+    if as_json:
+        say_json([dict(zip(("player", "deals", "also"), row, strict=True)) for row in rows])
+    else:
+        say_table(("player", "deals", "also"), ((name, deals, ", ".join(also)) for name, deals, also in rows))
+    for name, other in known.likely_twins():
+        note(tell("people.twins", name=name, other=other, command=shlex.join([name, other])))

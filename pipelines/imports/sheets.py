@@ -1,0 +1,88 @@
+"""Stage the evenings of a score sheet, whose rows are in `incoming` and `refused`."""
+
+from collections.abc import Mapping, Sequence
+
+import pyarrow as pa
+
+from pipelines.imports.book import Book
+from pipelines.imports.decisions import Decider, Decision, Effect
+from pipelines.imports.evenings import Heading, Row, Version
+from pipelines.imports.filing import Filed, Filer, changes_nothing, settles
+from pipelines.imports.runs import Run
+from pipelines.imports.staging import Staging
+from pipelines.statistics.words import tell
+
+_PLACES = pa.schema(
+    dict.fromkeys(("position", "deal_id", "evening", "version", "turn", "match_id", "stake", "divisor"), pa.int64())
+    | dict.fromkeys(("heading", "began"), pa.string())
+)
+_ARRIVALS = """
+    SELECT version,\n{sheet_row}
+    FROM (SELECT *, NULL::BIGINT AS deal_id FROM incoming UNION ALL BY NAME FROM refused WHERE version IS NOT NULL)
+    ORDER BY position
+"""
+_DEALS = """
+    SELECT incoming.* EXCLUDE (version) REPLACE (
+            coalesce(began::DATE, day) AS day, [each // divisor FOR each IN written] AS written,
+            score_0 // divisor AS score_0, score_1 // divisor AS score_1, score_2 // divisor AS score_2
+        ),
+        places.* EXCLUDE (position)
+    FROM incoming JOIN places USING (position)
+"""
+_REJECTS = """
+    SELECT refused.*, evening, version, heading, turn
+    FROM (SELECT * EXCLUDE (evening, version, heading, turn) FROM refused) AS refused JOIN places USING (position)
+"""
+_MOST_NAMED = 5
+
+
+def arrivals(stage: Staging, run: Run, headings: Mapping[int, Heading]) -> list[Version]:
+    versions = {number: Version(run.base + number, run.file, heading, []) for number, heading in headings.items()}
+    for number, *row in stage.ask(_ARRIVALS):
+        versions[number].rows.append(Row(*row))
+    return list(versions.values())
+
+
+def stage_evenings(stage: Staging, book: Book, run: Run, versions: Sequence[Version]) -> set[int]:
+    """Gives the ids of the file's deals that count."""
+    decider = Decider(book, run.file, run.answer)
+    decisions = decider.decide(versions)
+    missing = decider.missing(decisions)
+    for evening in missing[:_MOST_NAMED]:
+        run.note(tell("note.missing", evening=evening.current.heading.label))
+    if missing[_MOST_NAMED:]:
+        run.note(tell("note.more_missing", count=len(missing[_MOST_NAMED:])))
+    if not run.is_repeat or not all(changes_nothing(decision, book) for decision in decisions):
+        return stage_decisions(stage, book, run, decisions)
+    for decision in decisions:
+        if decision.effect == Effect.HELD:
+            run.held += len(decision.new.rows)
+            run.questions += [number for number, held in book.questions.items() if settles(decision.new, held)]
+        else:
+            run.rejected += decision.new.payments.count("")
+    return set()
+
+
+def stage_decisions(stage: Staging, book: Book, run: Run, decisions: Sequence[Decision]) -> set[int]:
+    filed = Filer(stage, book).file(decisions)
+    _write(stage, run, filed)
+    run.accepted, run.replaced, run.held = len(filed.accepted), filed.counts["replaced"], filed.counts["held"]
+    run.rejected += filed.counts["rejected"]
+    wrong = "SELECT count(*) FROM incoming WHERE status <> 'ok' AND position IN (SELECT unnest(?::BIGINT[]))"
+    ((run.mismatched,),) = stage.ask(wrong, [filed.accepted])
+    run.questions = [decision.new.number for decision in decisions if decision.effect == Effect.HELD]
+    run.staked_matches, run.is_answered = filed.staked_matches, any(decision.is_answered for decision in decisions)
+    for note in filed.notes:
+        run.note(note)
+    return {place["deal_id"] for place in filed.places if place["evening"] and place["deal_id"]}
+
+
+def _write(stage: Staging, run: Run, filed: Filed) -> None:
+    stage.sql.register("places", pa.Table.from_pylist(filed.places, _PLACES))
+    stage.add("copies", f"{_DEALS} WHERE evening IS NOT NULL")
+    if filed.counts["rejected"]:
+        stage.add("rejects", f"{_REJECTS} WHERE evening IS NOT NULL")
+    if filed.counts["held"]:
+        stage.add("held", f"FROM ({_DEALS} UNION ALL BY NAME {_REJECTS}) WHERE evening IS NULL")
+    ousted = ({"reject_id": revision, "run_id": run.run_id, "version": by} for revision, by in filed.ousted)
+    stage.add_rows("cleared", ousted)

@@ -1,0 +1,114 @@
+"""A batch of logs in the making. Its SQL sees the warehouse as it will be once the batch is published."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from pipelines.lake import store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.schemas import SCHEMAS
+from pipelines.statistics.files import published, read_files
+from pipelines.statistics.generated import generated
+from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.text import literal, sql_files
+
+KIND = "import"
+ROWS_A_RUN = 10**9  # a row's revision, and a reject's id, is its run's number times this plus its position
+_ROW_GROUP = 20_000
+
+
+def with_files(scope: Scope, more: Mapping[str, Sequence[Path]]) -> Scope:
+    def files(kind: str) -> str:
+        if not more.get(kind):
+            return scope.files(kind)
+        return f"(FROM {scope.files(kind)} UNION ALL BY NAME FROM {read_files(kind, more[kind])})"
+
+    return Scope(files)
+
+
+class Staging:
+    def __init__(self, folder: DataFolder, path: Path, connection: duckdb.DuckDBPyConnection) -> None:
+        self.path, self.sql, self.name = path, connection, store.next_name(folder, KIND)
+        # Those of batches that were set aside stay used.
+        used = [manifest.counters for manifest in store.manifests_ever(folder, KIND)]
+        self.counters = {name: max((each.get(name, 0) for each in used), default=0) for name in ("run", "deal")}
+        self._pieces: dict[str, list[Path]] = defaultdict(list)
+        self.scope = with_files(published(folder), self._pieces)
+        (path / "pieces").mkdir()
+
+    def take_number(self, counter: str) -> int:
+        self.counters[counter] += 1
+        return self.counters[counter]
+
+    def ask(self, query: str, parameters: object = None) -> list[Any]:
+        """`query` is our own: users' text goes in as parameters."""
+        return self.sql.execute(self.scope.expand(query), parameters).fetchall()
+
+    def run(self, script: str) -> None:
+        self.sql.execute(self.scope.expand(sql_files("imports")[script]))
+
+    def add(self, kind: str, query: str) -> int:
+        """Stage a query's rows, and count them. A column that it lacks is null."""
+        piece = self.path / "pieces" / f"{kind}-{len(self._pieces[kind]):06}.parquet"
+        if rows := self._copy(kind, query, piece):
+            self._pieces[kind].append(piece)
+        return rows
+
+    def add_rows(self, kind: str, rows: Iterable[Mapping[str, Any]]) -> None:
+        if rows := list(rows):
+            self.sql.register("given_rows", pa.Table.from_pylist(rows, SCHEMAS[kind]))
+            self.add(kind, "FROM given_rows")
+
+    def _copy(self, kind: str, query: str, path: Path) -> int:
+        types = generated().columns[kind].items()
+        columns = ", ".join(f'"{name}"::{type_} AS "{name}"' for name, type_ in types)
+        given = set(self.sql.sql(query).columns)
+        absent = "".join(f', NULL AS "{name}"' for name, _ in types if name not in given)
+        options = f"COMPRESSION zstd, ROW_GROUP_SIZE {_ROW_GROUP}"
+        rows = f"SELECT {columns} FROM (SELECT *{absent} FROM ({query}))"
+        return int(self.sql.execute(f"COPY ({rows}) TO {literal(path)} ({options})").fetchall()[0][0])
+
+    def show(self, concerned: str) -> tuple[int, int]:
+        """Put into the views exactly one version of each of these deals that still has any.
+
+        Gives the number of deals whose rows leave the views or enter them, and of those that are there afterwards.
+        """
+        self.ask(f"CREATE OR REPLACE TABLE concerned AS SELECT DISTINCT deal_id FROM ({concerned})")
+        if not self.ask("FROM concerned LIMIT 1"):
+            return 0, 0
+        self.run("show")
+        ((unsettled,),) = self.ask("SELECT count(*) FROM unsettled")
+        if not unsettled:
+            return 0, 0
+        self.add("removed", "FROM shown SEMI JOIN unsettled USING (deal_id)")
+        return unsettled, self.add("logged", f"SELECT * REPLACE ({literal(self.name)} AS batch) FROM heirs")
+
+    def join_pieces(self) -> None:
+        """Leave one file of each kind, ready to be published."""
+        for kind, pieces in self._pieces.items():
+            whole = self.path / f"{kind}.parquet"
+            if len(pieces) == 1:
+                pieces[0].rename(whole)
+            elif pieces:
+                self._copy(kind, f"FROM {read_files(kind, pieces)}", whole)
+
+
+@contextmanager
+def staging(folder: DataFolder) -> Iterator[Staging]:
+    """Hold the import lock from here until the batch is published. What does not fit in memory goes to the disk."""
+    path = store.fresh_stage(folder, KIND)
+    limits = {"memory_limit": "320MB", "temp_directory": str(path / "spill"), "preserve_insertion_order": "false"}
+    try:
+        with connect(threads=1, **limits) as connection:
+            stage = Staging(folder, path, connection)
+            yield stage
+            stage.join_pieces()
+    except BaseException:
+        shutil.rmtree(path, ignore_errors=True)
+        raise

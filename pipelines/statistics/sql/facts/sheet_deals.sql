@@ -1,0 +1,1 @@
+SELECT deal_id FROM {log_versions} WHERE evidence <> 'play'

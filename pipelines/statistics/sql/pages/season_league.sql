@@ -1,0 +1,3 @@
+SELECT {league_figures}
+FROM {season_evenings} AS evening_results
+GROUP BY rules, population, player

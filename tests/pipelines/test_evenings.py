@@ -1,0 +1,264 @@
+"""An evening counts once, in its latest version. What may be a correction or other deals waits for an answer."""
+
+import json
+from itertools import accumulate
+
+import pyarrow.parquet as pq
+import pytest
+
+from tests.helpers import beaten_seven, dated, sweep, write_records
+from tests.pipelines import formats
+from tests.pipelines.sheets import DAY, NAMES, payments, sheet, totals, written
+from tests.ulti_core.test_readers import SHEET
+
+ROWS = payments(8)
+FIXED = [*ROWS[:2], (14, -7, -7), *ROWS[3:]]
+
+
+@pytest.fixture
+def ingest(ulti, tmp_path):
+    def run(text, *options, name="friday.csv"):
+        done = ulti("ingest", written(tmp_path / name, text), "--json", "--cells", "changes", *options)
+        counts = done.json
+        assert counts["read"] == sum(counts[each] for each in ("accepted", "duplicate", "rejected", "held"))
+        assert done.status == bool(counts["held"] or counts["rejected"] or counts["mismatched"])
+        run.said = done.err
+        return {key: counts[key] for key in ("accepted", "duplicate", "rejected", "held") if counts[key]}
+
+    return run
+
+
+@pytest.fixture
+def stored(sql):
+    """Anna's running totals in each match, which show its deals and their order."""
+
+    def matches():
+        rows = sql("SELECT list(total ORDER BY deal) FROM running_totals WHERE player = 'Anna' GROUP BY match_id")
+        return sorted(each for (each,) in rows)
+
+    return matches
+
+
+def as_stored(*evenings):
+    return sorted(list(accumulate(row[0] for row in rows)) for rows in evenings)
+
+
+def test_new_undated_deals_are_not_found_among_a_seasons(ingest, stored):
+    season, night = payments(300, 2, (1, 2, 5)), payments(12, 3, (1, 2, 5))
+    ingest(sheet((None, season)), name="season.csv")
+    assert ingest(sheet((None, night))) == {"accepted": 12}
+    assert stored() == as_stored(season, night)
+
+
+VERSIONS = {
+    "a row fixed": FIXED,
+    "a row deleted": ROWS[:3] + ROWS[4:],
+    "the last row deleted": ROWS[:-1],
+    "a row deleted and the next fixed": [*ROWS[:3], (14, -7, -7), *ROWS[5:]],
+    "rows inserted": [(14, -7, -7), *ROWS[:4], (-9, 18, -9), *ROWS[4:]],
+    "a row fixed and many added": FIXED + payments(20, 4),
+}
+
+
+@pytest.mark.parametrize("rows", VERSIONS.values(), ids=VERSIONS)
+def test_a_new_version_replaces_its_evening_whole_until_it_is_forgotten(ingest, stored, ulti, rows):
+    ingest(sheet((DAY, ROWS)))
+    assert "held" not in ingest(sheet((DAY, rows)))
+    assert stored() == as_stored(rows)
+    ulti("forget", "import-2")
+    assert stored() == as_stored(ROWS)
+
+
+DOUBTS = {
+    "rewrite": (DAY, payments(3, 5), NAMES, "friday.csv"),
+    "date": ("2026-03-14", ROWS, NAMES, "friday.csv"),
+    "names": (DAY, ROWS, ("Anna", "Bela", "Cili"), "friday.csv"),
+    "order": (DAY, sorted(ROWS), NAMES, "friday.csv"),
+    "file": (DAY, FIXED, NAMES, "friday (1).csv"),
+    "overlap": (DAY, ROWS[-3:] + payments(6, 6), NAMES, "page 2.csv"),
+}
+
+
+@pytest.mark.parametrize("doubt", DOUBTS)
+def test_what_is_in_doubt_counts_nowhere_until_it_is_answered(ingest, stored, ulti, doubt):
+    day, rows, names, name = DOUBTS[doubt]
+    second = sheet((day, rows), names=names)
+    ingest(sheet((DAY, ROWS)))
+    assert ingest(second, name=name) == ingest(second, name=name) == {"held": len(rows)}
+    assert [each["doubt"] for each in ulti("held", "--json").json] == [doubt]
+    assert stored() == as_stored(ROWS)
+    ingest(second, "--keep-both", name=name)
+    assert (stored(), ulti("held", "--json").json) == (as_stored(ROWS, rows), [])
+    assert ingest(second, name=name) == {"duplicate": len(rows)}
+    ulti("forget", "import-4", "import-5")
+    assert ulti("held", "2.1", "--replace").status == 0
+    assert stored() == as_stored(rows)
+
+
+def test_a_question_shows_the_rows_that_differ_in_either_language_and_can_be_dropped(ingest, stored, ulti):
+    ingest(sheet((DAY, [(2, -1, -1), (-4, 8, -4), (-5, -5, 10)])))
+    ingest(sheet((DAY, [(2, -1, -1), (-3, 6, -3), (-5, -5, 10)])), name="pasted.txt")
+    assert [line.strip() for line in ingest.said.splitlines() if "line 3" in line] == [
+        "stored, line 3: Anna -4, Béla +8, Cili -4",
+        "held, line 3: Anna -3, Béla +6, Cili -3",
+    ]
+    assert "line 2" not in ingest.said
+    assert "Javítás, vagy más leosztások?" in ulti("held", "--lang", "hu").out
+    assert ulti("held", "9.9", "--drop").status == 2
+    ulti("held", "2.1", "--drop")
+    assert (ulti("held", "--json").json, stored()) == ([], [[2, -2, -7]])
+
+
+def test_a_version_that_was_replaced_does_not_come_back_unasked(ingest, stored):
+    twice = [*ROWS, ROWS[-1]]
+    ingest(sheet((DAY, twice)))
+    ingest(sheet((DAY, ROWS)))
+    assert ingest(sheet((DAY, twice))) == {"held": 9}
+    assert stored() == as_stored(ROWS)
+    ingest(sheet((DAY, twice)), "--replace")
+    assert stored() == as_stored(twice)
+
+
+def test_an_evening_goes_on_in_any_file_and_its_start_stays_a_duplicate(ingest, stored, ulti):
+    ingest(sheet((DAY, ROWS[:5])), name="early.csv")
+    assert ingest(sheet((DAY, ROWS))) == {"accepted": 3, "duplicate": 5}
+    assert ingest(sheet((DAY, ROWS[:5])), name="early.csv") == {"duplicate": 5}
+    assert ingest(sheet((DAY, FIXED[:5])), name="early.csv") == {"held": 5}  # or the last three would be lost
+    assert stored() == as_stored(ROWS)
+    ulti("forget", "friday.csv")
+    assert stored() == as_stored(ROWS[:5])
+
+
+@pytest.mark.parametrize("mended", [ROWS, ROWS[:2] + ROWS[3:]], ids=["rewritten", "deleted"])
+def test_a_reject_goes_with_its_version(ingest, stored, sql, ulti, mended):
+    assert ingest(sheet((DAY, [*ROWS[:2], "lots,-1,-1", *ROWS[3:]]))) == {"accepted": 7, "rejected": 1}
+    ingest(sheet((DAY, mended)))
+    assert (stored(), sql("FROM rejects")) == (as_stored(mended), [])
+    ulti("forget", "import-2")
+    assert sql("SELECT line FROM rejects") == [(4,)]
+
+
+def test_an_evening_that_a_file_has_lost_stays_and_is_named(ingest, stored):
+    later = payments(6, 7)
+    ingest(sheet((DAY, ROWS), ("2026-03-20", later)))
+    assert ingest(sheet(("2026-03-20", later))) == {"duplicate": 6}
+    assert (DAY in ingest.said, stored()) == (True, as_stored(ROWS, later))
+
+
+def test_rows_that_had_a_wrong_date_do_not_count_twice(ingest, stored):
+    ingest(sheet((DAY, ROWS[:7]), ("2026-03-31", ROWS[7:])))
+    assert ingest(sheet((DAY, ROWS))) == {"held": 8}
+    ingest(sheet((DAY, ROWS)), "--replace")
+    assert stored() == as_stored(ROWS)
+
+
+def test_an_evening_split_in_two_does_not_count_twice(ingest, stored):
+    ingest(sheet((DAY, ROWS)))
+    split = sheet((DAY, ROWS[:4]), ("2026-03-20", ROWS[4:]))
+    assert ingest(split) == {"held": 8}
+    ingest(split, "--replace")
+    assert stored() == as_stored(ROWS[:4], ROWS[4:])
+
+
+def test_the_pages_of_an_evening_are_one_match_and_the_whole_takes_their_place(ingest, stored):
+    def page(first, last):
+        rows = (f"{DAY},{number},{','.join(map(str, ROWS[number - 1]))}\n" for number in range(first, last + 1))
+        return f"date,deal,{','.join(NAMES)}\n{''.join(rows)}"
+
+    ingest(page(1, 5), name="1.csv")
+    assert ingest(page(6, 8), name="2.csv") == {"accepted": 3}
+    assert stored() == as_stored(ROWS)
+    assert ingest(page(1, 8)) == {"held": 8}
+    ingest(page(1, 8), "--replace")
+    assert stored() == as_stored(ROWS)
+
+
+def test_the_richer_evidence_stays_while_the_poorer_sheet_is_corrected(ingest, sql):
+    rows = [tuple(map(int, line.split(",")[-3:])) for line in SHEET.splitlines()[1:6]]
+    names = SHEET.splitlines()[0].split(",")[-3:]
+    ingest(sheet((DAY, rows), names=names))
+    assert ingest(SHEET, name="full.csv") == {"accepted": 5}
+    assert ingest(sheet((DAY, [(2, -1, -1), *rows]), names=names)) == {"accepted": 1, "duplicate": 5}
+    in_order = (
+        "SELECT list(evidence ORDER BY deal) FROM running_totals JOIN deals USING (deal_id) WHERE player = 'Anna'"
+    )
+    assert sql(in_order) == [(["points", *["outcome"] * 5],)]
+
+
+def test_a_deals_cards_keep_its_place_in_the_evening_and_outlive_its_row(ingest, ulti, sql, tmp_path, stored):
+    names, rows = ("Anna", "Bálint", "Csenge"), [(-5, -5, 10), (8, -4, -4), (2, -4, 2), (4, -2, -2)]
+    assert ulti("ingest", write_records(tmp_path / "log.jsonl", dated(sweep()))).status == 0
+    assert ingest(sheet((DAY, rows), names=names)) == {"accepted": 3, "duplicate": 1}
+    assert (stored(), sql("SELECT countif(evidence = 'play') FROM deals")) == (as_stored(rows), [(1,)])
+    ulti("forget", "friday.csv")
+    assert sql("SELECT evidence, match_id FROM deals") == [("play", None)]
+
+
+def test_points_that_may_be_money_are_asked_about_once(ingest, ulti, sql):
+    money = [tuple(50 * each for each in row) for row in ROWS]
+    assert ingest(sheet((DAY, money))) == {"held": 8}
+    assert ulti("held", "1.1", "--replace").status == ulti("held", "1.1", "--stake", 7).status == 2
+    assert "pays" in ulti("held", "1.1", "--stake", 50).err
+    assert ingest(sheet((DAY, [*money, (100, -50, -50)]))) == {"accepted": 1, "duplicate": 8}
+    expected = totals(ROWS, [(2, -1, -1)])
+    assert sql("SELECT player, total, money FROM league ORDER BY 1") == [(name, expected[name], 50 * expected[name]) for name in NAMES]  # fmt: skip
+
+
+@pytest.mark.parametrize("change", [{"played_at": "2026-03-14"}, {"players": ["Anna", "Balint", "Csenge"]}])
+def test_a_deal_with_cards_whose_date_or_name_is_fixed_is_held(ulti, sql, tmp_path, change):
+    ulti("ingest", write_records(tmp_path / "log.jsonl", dated(sweep())))
+    log = write_records(tmp_path / "log.jsonl", dated(sweep(), **change), dated(beaten_seven(), id=2))
+    assert [(done["accepted"], done["held"]) for done in (ulti("ingest", log, "--json").json for _ in range(2))] == [(1, 1), (0, 1)]  # fmt: skip
+    (question,) = ulti("held", "--json").json
+    ulti("held", question["id"], "--replace")
+    assert (sql("SELECT list(run_id ORDER BY deal_id) FROM deals"), ulti("held", "--json").json) == ([(["import-4", "import-2"],)], [])  # fmt: skip
+
+
+def test_a_reject_deleted_from_a_log_is_cleared(ulti, sql, tmp_path):
+    ulti("ingest", write_records(tmp_path / "log.jsonl", dated(sweep()), "{oops"))
+    ulti("ingest", write_records(tmp_path / "log.jsonl", dated(sweep())))
+    assert sql("FROM rejects") == []
+
+
+def on_disk(folder):
+    tables = (pq.ParquetFile(path).read().to_pylist() for path in folder.root.rglob("*.parquet"))
+    others = (path.read_bytes() for path in folder.root.rglob("*") if path.is_file() and path.suffix != ".parquet")
+    return json.dumps(list(tables), default=str).lower().encode() + b"".join(others).lower()
+
+
+def test_forget_erases_every_version_and_leaves_the_rest_of_their_batches(ulti, sql, tmp_path, folder, stored):
+    names = ("Secret", "Béla", "Cili")
+    public = written(tmp_path / "public.csv", sheet(("2026-03-20", payments(6, 9))))
+    ulti("ingest", written(tmp_path / "private.csv", sheet((DAY, [*ROWS, "Secret,1,1"]), names=names)), public)
+    for rows in FIXED, payments(3, 5):
+        ulti("ingest", written(tmp_path / "private.csv", sheet((DAY, rows), names=("secret", *names[1:]))))
+    assert b"secret" in on_disk(folder)
+    assert ulti("forget", "private.csv", "--json").json["runs"] == ["import-1", "import-3", "import-4"]
+    assert b"secret" not in on_disk(folder)
+    assert (stored(), ulti("doctor").status, ulti("held", "--json").json) == (as_stored(payments(6, 9)), 0, [])
+
+
+def test_an_erasure_that_was_cut_short_is_finished_by_the_next_command(ulti, sql, tmp_path, folder, monkeypatch):
+    ulti("ingest", written(tmp_path / "a.csv", sheet((DAY, ROWS), names=("Secret", "Béla", "Cili"))))
+    with monkeypatch.context() as cut:
+        cut.setattr("pipelines.lake.store.update_catalog", lambda _: (_ for _ in ()).throw(OSError("power cut")))
+        assert ulti("forget", "a.csv").status == 2
+    assert (sql("FROM deals"), b"secret" in on_disk(folder)) == ([], True)
+    assert (ulti("doctor").status, b"secret" in on_disk(folder)) == (0, False)
+
+
+def test_an_evening_of_format_1_is_known_again_and_replaced_whole(ingest, ulti, tmp_path, monkeypatch):
+    formats.unpack(1, tmp_path / "old")
+    monkeypatch.setenv("ULTI_DATA", str(tmp_path / "old"))
+    header, *rows = (tmp_path / "old" / "inbox" / "sheet.csv").read_text().splitlines(keepends=True)
+    state = "SELECT count(*) AS deals, count(DISTINCT match_id) AS matches FROM deals WHERE file = 'sheet.csv'"
+    assert ingest("".join([header, *rows]), name="sheet.csv") == {"duplicate": 5}
+    assert ingest("".join([header, *rows[1:5]]), name="sheet.csv") == {"duplicate": 4}
+    assert ulti("sql", state, "--format", "json").json == [{"deals": 4, "matches": 1}]
+    ulti("forget", "import-5")
+    assert ulti("sql", state, "--format", "json").json == [{"deals": 5, "matches": 1}]
+    assert b"mistake.jsonl" in on_disk_of_logs(tmp_path / "old", "runs") and b"mistake.jsonl" not in on_disk_of_logs(tmp_path / "old", "logged")  # fmt: skip
+
+
+def on_disk_of_logs(root, kind):
+    return str([pq.ParquetFile(path).read().to_pylist() for path in root.rglob(f"{kind}.parquet")]).encode()
