@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from tests.ulti_core.sheets import read
 from ulti_core import verify_file
 from ulti_core.analysis.positions import solve_file
 from ulti_core.rules import RuleLibrary, load_rules
@@ -48,3 +49,21 @@ def test_sheets_give_the_expected_verdicts(cases):
 def test_solved_positions_get_their_values(cases):
     answers = solve_file(cases / "solved.jsonl", load_rules(), RuleLibrary())
     assert [each["value"] for each in answers] == [each["value"] for each in lines_of(cases / "solved.jsonl")]
+
+
+def test_every_habit_of_a_club_is_read_right(cases, subtests):
+    for expected in json.loads((cases / "club" / "expected.json").read_text()):
+        name, rules = expected.pop("file"), expected.pop("rules", "rablo")
+        with subtests.test(name):
+            found = read(cases / "club" / name, rules=load_rules(cases / "club" / rules if "." in rules else rules))
+            assert "says" not in expected or found.says(expected.pop("says"))
+            figures = {
+                "deals": len(found.deals),
+                "mismatches": sum(each.status == "score_mismatch" for each in found.verdicts),
+                "rejects": len(found.verdicts) - len(found.deals),
+                "matches": len(found.evenings),
+                "with_outcome": sum(each.evidence == "outcome" for each in found.verdicts),
+                "totals": found.totals,
+            }
+            assert {key: figures[key] for key in expected} == expected, found.scores
+            assert not any(evening and evening.possible_stake for evening in found.evenings)

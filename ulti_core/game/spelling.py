@@ -8,30 +8,17 @@ from itertools import product
 from typing import NamedTuple
 
 from ulti_core.errors import Unreadable, quoted
-from ulti_core.game.cards import CARD_NUMBERS
+from ulti_core.game.cards import CARD_NUMBERS, SUIT_NAMES
 from ulti_core.kernel.cards import ACE, UNDER
+from ulti_core.text.languages import Message, tell
+from ulti_core.text.vocabulary import STANDARD
 from ulti_core.text.words import fold
 
 Cards = str | Sequence[str]
 
-_SUIT_WORDS = (
-    "h p piros heart hearts ♥ ♡ ❤",
-    "b t tok bell bells diamond diamonds ♦ ♢",
-    "l z zold leaf leaves spade spades ♠ ♤",
-    "a m makk acorn acorns club clubs ♣ ♧",
-)
-_RANK_WORDS = (
-    "7 vii 7es hetes seven",
-    "8 viii 8as nyolcas eight",
-    "9 ix 9es kilences nine",
-    "u j also under unter jack",
-    "o q f felso filko over ober queen",
-    "k kiraly king",
-    "t x 10 10es tizes ten",
-    "asz diszno ace",
-)
-_SUITS = {word: suit for suit, words in enumerate(_SUIT_WORDS) for word in words.split()}
-_RANKS = {word: rank for rank, words in enumerate(_RANK_WORDS) for word in words.split()}
+_RANK_NAMES = ("seven", "eight", "nine", "under", "over", "king", "ten", "ace")
+_SUITS = {word: SUIT_NAMES.index(suit) for word, suit in STANDARD.words("suits").items()}
+_RANKS = {word: _RANK_NAMES.index(rank) for word, rank in STANDARD.words("ranks").items()}
 _FILLERS = ("of", "and", "és")
 _SYMBOL_RUN = re.compile(r"([♥♡❤♦♢♠♤♣♧])((?:10|[789TUOKAJQ]){2,})")
 
@@ -47,7 +34,7 @@ class _Convention(NamedTuple):
 
 def parse_suit(text: str) -> int:
     if fold(text) not in _SUITS:
-        raise Unreadable(f"{quoted(text)} is not a suit")
+        raise Unreadable(tell("card.not_a_suit", text=quoted(text)))
     return _SUITS[fold(text)]
 
 
@@ -64,7 +51,7 @@ def read_cards(hands: Sequence[Cards], others: Sequence[Cards] = ()) -> list[lis
         except Unreadable as error:
             failure = failure or error
     if not readings:
-        raise failure or Unreadable("the cards cannot be read")
+        raise failure or Unreadable(tell("card.unreadable"))
 
     def fit(reading: list[list[int]]) -> int:
         held = [card for hand in reading[: len(hands)] for card in hand]
@@ -78,10 +65,10 @@ def read_cards(hands: Sequence[Cards], others: Sequence[Cards] = ()) -> list[lis
     return reading
 
 
-def _why_ambiguous(first: _Convention, rival: _Convention) -> str:
+def _why_ambiguous(first: _Convention, rival: _Convention) -> Message:
     if (first.small_a, first.capital_a) != (rival.small_a, rival.capital_a):
-        return "'a' can be alsó or ász here, and the other cards do not settle it; write 'alsó' and 'ász'"
-    return "'T' can be tök or ten here, and the other cards do not settle it; write 'tök' and '10'"
+        return tell("card.under_or_ace")
+    return tell("card.bells_or_ten")
 
 
 def _words(text: str) -> list[str]:
@@ -89,7 +76,25 @@ def _words(text: str) -> list[str]:
     text = _SYMBOL_RUN.sub(lambda run: " ".join([run[1], *re.findall("10|.", run[2])]), text)
     text = re.sub(r"(?<!\S)([♥♡❤♦♢♠♤♣♧])(?=\w+\s+(?:10|[789TUOKAJQ])(?!\S))", r"\1 ", text)
     text = re.sub(r"(?i)(?<=\d)-(?=[ea]s\b)", "", text)
-    return [word for word in re.split(r"[\s,;:./|_–()-]+", text) if word and word.lower() not in _FILLERS]
+    text = re.sub(r"\b[TAta](?= ?:)", lambda letter: SUIT_NAMES[parse_suit(letter[0])], text)  # no rank has a colon
+    return [
+        word for word in re.split(r"[\s,;:./|_–—()-]+", _without_voids(text)) if word and word.lower() not in _FILLERS
+    ]
+
+
+def _without_voids(text: str) -> str:
+    """Drop the suits that a hand lists as empty, like "makk: –"."""
+    words = re.findall(r"[^\s,;:./|_–—()-]+|[,;:/|–—-]", text)
+    kept: list[str] = []
+    for word, after in zip(words, [*words[1:], ";"], strict=False):
+        ends_suit = after in ",;/|" or (_is_suit(after) and not _is_rank(after))
+        heading = kept[-2:-1] if kept[-1:] == [":"] else kept[-1:]
+        is_void = STANDARD.meaning("marks", word) == "nothing" or word == ":"
+        if is_void and ends_suit and heading and _is_suit(heading[0]) and not _is_rank(heading[0]):
+            del kept[-1 - (kept[-1] == ":") :]
+        else:
+            kept.append(word)
+    return " ".join(kept)
 
 
 def _conventions(words: list[str]) -> list[_Convention]:
@@ -143,7 +148,7 @@ def _read_field(words: list[str], convention: _Convention) -> list[int]:
             continue
         splits = sorted(_splits(word), key=lambda split: split[2] != convention.rank_first)
         if not splits:
-            raise Unreadable(f"{quoted(word)} is not a card")
+            raise Unreadable(tell("card.not_a_card", text=quoted(word)))
         cards += [*_read_loose(loose, convention), _card(splits[0][0], splits[0][1], convention)]
         loose = []
     return cards + _read_loose(loose, convention)
@@ -160,10 +165,10 @@ def _read_loose(words: list[str], convention: _Convention) -> list[int]:
         if not _is_rank(word) or (fold(word) == "t" and convention.lone_t_is_suit):
             suit, ranks_seen = _SUITS[fold(word)], 0
         elif suit is None:
-            raise Unreadable(f"{quoted(word)} has no suit")
+            raise Unreadable(tell("card.no_suit", text=quoted(word)))
         else:
             cards.append(_card(suit, word, convention))
             ranks_seen += 1
     if not ranks_seen:
-        raise Unreadable(f"{quoted(words[-1])} has no rank")
+        raise Unreadable(tell("card.no_rank", text=quoted(words[-1])))
     return cards

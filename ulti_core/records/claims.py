@@ -8,12 +8,11 @@ import numpy as np
 
 from ulti_core.game.ledger import new_ledger
 from ulti_core.kernel.codes import NONE, Fault
-from ulti_core.kernel.judging import Outcome
 from ulti_core.kernel.logs import Ledger
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.sheet import score_outcome, write_deals
 from ulti_core.kernel.state import Table
-from ulti_core.records.model import Claim
+from ulti_core.records.model import Claim, Version
 from ulti_core.rules import RuleSet
 
 
@@ -32,19 +31,19 @@ def _frozen(fault: int, table: Table, score: Score) -> Settlement:
 
 @lru_cache(maxsize=8192)
 def settlements(rules: RuleSet, claim: Claim) -> list[Settlement]:
-    """A settlement for each of a claim's outcomes."""
+    """A settlement for each of a claim's versions."""
     bid = (claim.contract, claim.declarer, int(claim.hand_game), claim.marriages)
-    kontras = np.frombuffer(bytearray(claim.kontras, "ascii"), np.uint8)
 
-    def settle(outcome: Outcome) -> Settlement:
+    def settle(version: Version) -> Settlement:
         table, score = Table.new(), Score.new()
-        return _frozen(score_outcome(rules.kernel, bid, kontras, outcome, table, score), table, score)
+        kontras = np.frombuffer(bytearray(version.kontras, "ascii"), np.uint8)
+        return _frozen(score_outcome(rules.kernel, bid, kontras, version.outcome, table, score), table, score)
 
-    return list(map(settle, claim.outcomes))
+    return list(map(settle, claim.versions))
 
 
 def possible_scores(rules: RuleSet, claim: Claim) -> list[tuple[int, ...]]:
-    """The scores of each of a claim's outcomes; none if it breaks a rule."""
+    """The scores of each of a claim's versions that breaks no rule."""
     return [each.scores for each in settlements(rules, claim) if not each.fault]
 
 

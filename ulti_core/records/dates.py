@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from dateutil import parser
 
 from ulti_core.errors import Unreadable, quoted
+from ulti_core.text.languages import tell
 from ulti_core.text.words import fold
 
 _HUNGARIAN_MONTHS = (
-    "januar", "februar febr", "marcius marc", "aprilis", "majus maj", "junius",
-    "julius", "augusztus", "szeptember szept", "oktober okt", "november", "december",
+    "januar i", "februar febr ii", "marcius marc iii", "aprilis iv", "majus maj v", "junius vi",
+    "julius vii", "augusztus viii", "szeptember szept szep ix", "oktober okt x", "november xi", "december xii",
 )  # fmt: skip
 _HUNGARIAN_DAYS = ("hetfo", "kedd", "szerda", "csutortok", "pentek", "szombat", "vasarnap")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([/-])(\d\d?)\2\d{2,4}\b")
 
 
 class _Words(parser.parserinfo):
@@ -23,42 +25,107 @@ class _Words(parser.parserinfo):
         (*english, *hungarian.split())  # type: ignore[misc]
         for english, hungarian in zip(parser.parserinfo.MONTHS, _HUNGARIAN_MONTHS, strict=True)
     ]
-    JUMP = [*parser.parserinfo.JUMP, *_HUNGARIAN_DAYS, "(", ")"]  # noqa: RUF012
 
 
 _PARSER = parser.parser(_Words())
+_ENGLISH_DAYS = [name.lower() for names in _Words.WEEKDAYS for name in names]
+_MONTH = rf"(?<![a-z])(?:{'|'.join(name.lower() for names in _Words.MONTHS for name in names)})(?![a-z])"
+_GAP = r"[ ./,_-]{1,3}"
+# Weekdays, and the endings of "13-án", "1-jei" and "13th".
+_PADDING = re.compile(
+    rf"\b(?:{'|'.join((*_HUNGARIAN_DAYS, *_ENGLISH_DAYS))}|este|of)\b|[()]|(?<=\d)(?:\.?-?j?[ae][ni]?|-i|st|nd|rd|th)\b"
+)
+_DAY_AND_MONTH = re.compile(r"(\d\d?)([/-])(\d\d?)\2\d{2,4}\b")
+_DOTTED = re.compile(r"\d\d?\. ?\d\d?\. ?\d{4}")
+_YEAR = r"(?:19|20)\d\d"
+_FULL_DATE = re.compile(
+    rf"(?<!\d)(?:{_YEAR}{_GAP}(?:\d\d?|{_MONTH}){_GAP}\d\d?|\d\d?{_GAP}(?:\d\d?|{_MONTH}){_GAP}{_YEAR}"
+    rf"|{_MONTH}{_GAP}\d\d?{_GAP}{_YEAR}|{_YEAR}[01]\d[0-3]\d)(?!\d)"
+)
+_WITHOUT_YEAR = re.compile(rf"(?:{_MONTH}(?:{_GAP})?\d\d?|\d\d?{_GAP}{_MONTH}|(\d\d?)([./-]) ?(\d\d?))\.?")
+
+
+def _bare(text: str) -> str:
+    return " ".join(_PADDING.sub(" ", fold(text[:200])).split()).strip(" ,:")
 
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:
     """What some dates like 13/03/2026 show of their writer's habit, if anything."""
-    matches = [match for text in texts if (match := _DAY_AND_MONTH.match(text.strip()))]
-    habits = {int(match[1]) > 12 for match in matches if max(int(match[1]), int(match[3])) > 12}
+    habits = set()
+    for text in texts:
+        if (match := _DAY_AND_MONTH.match(text)) and max(int(match[1]), int(match[3])) > 12:
+            habits.add(int(match[1]) > 12)
+        elif _DOTTED.match(text):
+            habits.add(True)
     return habits.pop() if len(habits) == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def lacks_year(text: str) -> bool:
+    """Whether a text is a month and a day, and nothing else."""
+    return bool(_WITHOUT_YEAR.fullmatch(_bare(text)))
+
+
+@lru_cache(maxsize=4096)
+def date_in(text: str) -> str | None:
+    """The one date that a title or a line of its own gives."""
+    found = _FULL_DATE.findall(_bare(text))
+    return found[0].replace("_", "-") if len(found) == 1 else text if lacks_year(text) else None
+
+
+def year_in(text: str) -> int | None:
+    years = set(re.findall(rf"(?<!\d){_YEAR}(?!\d)", text))
+    return int(years.pop()) if len(years) == 1 else None
+
+
+def parse_day_near(text: str, near: date, day_first: bool | None) -> date:
+    """A date without its year: the one from three months before a known date to nine after it."""
+    words = _bare(text)
+    if (match := _WITHOUT_YEAR.fullmatch(words)) and match[1]:
+        first, second = int(match[1]), int(match[3])
+        if match[2] == "/" and day_first is None and max(first, second) <= 12 and first != second:
+            raise Unreadable(tell("date.either_order", text=quoted(text)))
+        words = f"{second}.{first}" if first > 12 or (day_first and second <= 12) else f"{first}.{second}"
+    days = []
+    for year in near.year - 1, near.year, near.year + 1:
+        with suppress(Unreadable):
+            days.append(parse_moment(f"{year}. {words}").date())
+    if not days:
+        raise Unreadable(tell("date.not_a_date", text=quoted(text)))
+    return min(days, key=lambda day: abs((day - near).days - 91))
 
 
 def parse_time(text: str, day_first: bool | None = None) -> str:
     """A date, or a date and time, in ISO form."""
+    return in_iso_form(parse_moment(text, day_first))
+
+
+def in_iso_form(moment: datetime) -> str:
+    return date.isoformat(moment) if moment.tzinfo is None and not moment.hour + moment.minute else moment.isoformat()
+
+
+def parse_moment(text: str, day_first: bool | None = None) -> datetime:
     text = text.strip()
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
         moment = _parse_freely(text, day_first)
     if not 1800 <= moment.year <= 2200:
-        raise Unreadable(f"{quoted(text)} is not a likely date")
-    return date.isoformat(moment) if moment.tzinfo is None and not moment.hour + moment.minute else moment.isoformat()
+        raise Unreadable(tell("date.unlikely", text=quoted(text)))
+    return moment
 
 
+@lru_cache(maxsize=4096)
 def _parse_freely(text: str, day_first: bool | None) -> datetime:
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86400))
-    words = re.sub(r"\.(\s+|$)", " ", re.sub(r"(?<=\d)\.\s+(?=\d\d?\b(?!:)|\d{4})", ".", fold(text[:100])))
+    words = re.sub(r"(?<=[a-z])\.|\.(?=[a-z])", " ", _bare(text))
+    words = re.sub(r"\.(\s+|$)", " ", re.sub(r"(?<=\d)\.\s+(?=\d\d?\b(?!:)|\d{4})", ".", words))
     words = re.sub(r"(?<=\d)t(?=\d)|(?<=\d)z$|\butc\b", lambda match: match[0].upper(), words)
     if re.match(r"\d{4}", words):
         orders = [False]
-    elif not re.search(r"\d{4}", words) and not re.match(
-        r"\d\d?/(1[3-9]|[23]\d)/\d\d\b", words
-    ):  # 26-03-13 can be either way round
-        raise Unreadable(f"{quoted(text)} is not a date with a full year; write it like 2026-03-13")
+    elif not re.search(r"\d{4}", words) and not re.match(r"\d\d?/(1[3-9]|[23]\d)/\d\d\b", words):
+        raise Unreadable(tell("date.no_year", text=quoted(text)))  # 26-03-13 can be either way round
     elif re.match(r"\d\d?\.\d", words):
         orders = [True]
     else:
@@ -72,7 +139,7 @@ def _parse_freely(text: str, day_first: bool | None) -> datetime:
     except (ValueError, ArithmeticError):
         readings = []
     if not readings or len(readings[0]) > 1:
-        raise Unreadable(f"{quoted(text)} is not a date; write it like 2026-03-13")
+        raise Unreadable(tell("date.not_a_date", text=quoted(text)))
     if readings[0] != readings[-1]:
-        raise Unreadable(f"the date {quoted(text)} can be read day first or month first; write it like 2026-03-13")
+        raise Unreadable(tell("date.either_order", text=quoted(text)))
     return readings[0].pop()

@@ -1,24 +1,32 @@
 """Look for another rule set, or one house rule, under which a file's wrong records would be right."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import inspect
 
 from ulti_core.errors import RulesError
+from ulti_core.game.ledger import ScoredPart, parts_at
+from ulti_core.records.claims import ledger_of, settlements
 from ulti_core.records.judge import judge
-from ulti_core.records.model import Verdict
+from ulti_core.records.model import Claim, Entry, Verdict
 from ulti_core.rules import RuleSet
+from ulti_core.rules.ladder import Contract
 from ulti_core.rules.library import SHIPPED, extend, shipped
 from ulti_core.rules.options import Options
+from ulti_core.text.languages import Message, joined, tell
 from ulti_core.text.tables import bare_type, toml_value
 
-SAMPLE = 100  # wrong records, and as many right ones, that each idea is tried on
+KEPT = 2_500  # wrong records of a file, and as many right ones, on which the best ideas are counted
+SAMPLE = 100  # of each, on which every idea is tried
+_FINALISTS = 6
+_MOST_RULE_SETS = 4
 _MOST_SUGGESTIONS = 3
 _MOST_GUESSED_VALUES = 12
+_MOST_VERSIONS = 8  # of a row that does not say how it ended
 _LEAST_SHARE = 0.2  # of the mismatches that an idea must explain
 _BEYOND_ANY_RULE = {"must_follow", "must_trump"}
 _USUAL_BONUSES = {"ulti": 2, "hundred": 2, "durchmars": 3, "four_aces": 2, "four_tens": 2}
@@ -26,75 +34,129 @@ _BONUS_KEYS = {"100": "hundred", "negyasz": "four_aces", "negytizes": "four_tens
 _NO_BEARING_ON_A_VERDICT = {"open_hands"}
 
 Change = tuple[str, str, Any]  # section, key, value
+Item = TypeVar("Item")
 
 
 class Idea(NamedTuple):
-    condition: str  # as in "3 of 3 mismatches vanish if 20-100 is worth 6"
+    condition: Message  # as in "3 of 3 mismatches vanish if 20-100 is worth 6"
     how: str
     rules: RuleSet
 
 
-def explain(verdicts: list[Verdict]) -> list[str]:
-    """Add hints to the messages that an idea explains, and return a note for each such idea."""
-    by_rules: dict[RuleSet, list[Verdict]] = {}
-    for verdict in verdicts:
-        if verdict.deal and verdict.evidence != "points":
-            by_rules.setdefault(verdict.deal.rules, []).append(verdict)
-    return [note for rules, group in list(by_rules.items())[:4] for note in _explain(rules, group)]
+class _Spread:
+    """Entries from all over a file: every one, or every second, or fourth, so that they stay few."""
+
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self.seen, self.step = 0, 1
+
+    def add(self, entries: list[Entry]) -> None:
+        self.entries += entries[-self.seen % self.step :: self.step]
+        self.seen += len(entries)
+        while len(self.entries) > KEPT:
+            self.entries, self.step = self.entries[::2], 2 * self.step
 
 
-def _explain(rules: RuleSet, verdicts: list[Verdict]) -> Iterator[str]:
+class _Trial(NamedTuple):
+    idea: Idea
+    righted: set[int]  # places among the wrong records
+    broken: int  # right records that it turns wrong
+
+
+class Hints:
+    """Is shown a file's verdicts, and then says which rules explain the most of them."""
+
+    def __init__(self) -> None:
+        self._wrong: dict[RuleSet, _Spread] = defaultdict(_Spread)
+        self._right: dict[RuleSet, _Spread] = defaultdict(_Spread)
+
+    def add(self, verdicts: list[Verdict]) -> None:
+        wrong: dict[RuleSet, list[Entry]] = defaultdict(list)
+        right: dict[RuleSet, list[Entry]] = defaultdict(list)
+        for verdict in verdicts:
+            if verdict.deal and verdict.deal.facts and verdict.status not in ("ok", "unreadable"):
+                wrong[verdict.deal.rules].append(verdict.entry)
+        for verdict in _spread([verdict for verdict in verdicts if verdict.status == "ok"], KEPT // 5):
+            if verdict.deal and verdict.deal.facts:
+                right[verdict.deal.rules].append(verdict.entry)
+        for found, kept in (wrong, self._wrong), (right, self._right):
+            for rules, entries in found.items():
+                kept[rules].add(entries)
+
+    def notes(self, last_verdicts: list[Verdict]) -> Iterator[Message]:
+        """A note for each idea. The verdicts that are still at hand get it in their messages too."""
+        for rules, wrong in list(self._wrong.items())[:_MOST_RULE_SETS]:
+            for idea, righted, note in _explain(rules, wrong.entries, self._right[rules].entries):
+                for verdict in last_verdicts:
+                    if id(verdict.entry) in righted and verdict.message:
+                        verdict.message = tell("hint.message", message=verdict.message, condition=idea.condition)
+                yield note if wrong.step == 1 else tell("hint.sampled", note=note, step=wrong.step, wrong=wrong.seen)
+
+
+def _spread(items: list[Item], most: int) -> list[Item]:
+    return items if len(items) <= most else [items[place * len(items) // most] for place in range(most)]
+
+
+def _explain(rules: RuleSet, faulty: list[Entry], right: list[Entry]) -> Iterator[tuple[Idea, set[int], Message]]:
+    """Each idea, with the ids of the entries that it puts right, and its note."""
+    verdicts = judge(faulty, lambda _: rules, explain=False)
     mismatches = [verdict for verdict in verdicts if verdict.status == "score_mismatch"]
     illegal = [verdict for verdict in verdicts if verdict.status == "illegal"]
-    wrong = mismatches + [verdict for verdict in illegal if verdict.reason not in _BEYOND_ANY_RULE]
-    right = [verdict for verdict in verdicts if verdict.status == "ok"][:SAMPLE]
-    sample = mismatches[:SAMPLE] + wrong[len(mismatches) :][:SAMPLE]
-    trials = [
-        (idea, fixed, len(right) - len(_passing(right, idea)))
-        for idea in (_ideas(rules, sample) if sample else ())
-        if (fixed := _passing(sample, idea))
-    ]
+    mendable = [verdict for verdict in illegal if verdict.reason not in _BEYOND_ANY_RULE]
+    wrong = [verdict.entry for verdict in mismatches + mendable]
+    sample = [verdict.entry for verdict in _spread(mismatches, SAMPLE) + _spread(mendable, SAMPLE)]
+    ideas = _ideas(rules, _spread(mismatches, 3 * SAMPLE)) if sample else ()
+    trials = _trials(list(ideas), sample, _spread(right, SAMPLE))
+    if len(wrong) > len(sample) or len(right) > SAMPLE:
+        finalists = sorted(trials, key=lambda trial: trial.broken - len(trial.righted))[:_FINALISTS]
+        trials = _trials([trial.idea for trial in finalists], wrong, right)
     explained: set[int] = set()
     for _ in range(_MOST_SUGGESTIONS):
-        best = max(trials, key=lambda trial: len(trial[1] - explained) - trial[2], default=None)
-        if best is None or len(best[1] - explained) <= best[2]:
+        best = max(trials, key=lambda trial: len(trial.righted - explained) - trial.broken, default=None)
+        if best is None or len(best.righted - explained) <= best.broken:
             return
-        idea, in_sample, broken = best
-        righted = [wrong[position] for position in _passing(wrong, idea)]
-        paid = sum(verdict.status == "score_mismatch" for verdict in righted)
-        if paid == len(righted) < _LEAST_SHARE * len(mismatches):
+        paid = sum(place < len(mismatches) for place in best.righted)
+        if paid == len(best.righted) < _LEAST_SHARE * len(mismatches):
             return  # among many slips, some odd value always fits a few
-        explained |= in_sample
-        for verdict in righted:
-            verdict.message = f"{verdict.message}. It would be right {idea.condition}"
-        counts = [f"{paid} of {len(mismatches)} mismatches"] * (paid > 0)
-        counts += [f"{len(righted) - paid} of {len(illegal)} illegal records"] * (paid < len(righted))
-        cost = f", though {broken} of {len(right)} right records would turn wrong" if broken else ""
-        yield f"{' and '.join(counts)} vanish {idea.condition} ({idea.how}){cost}"
+        explained |= best.righted
+        counts = [tell("hint.mismatches", some=paid, all=len(mismatches))] * (paid > 0)
+        counts += [tell("hint.illegal", some=len(best.righted) - paid, all=len(illegal))] * (paid < len(best.righted))
+        both = counts[0] if len(counts) == 1 else tell("hint.both", one=counts[0], other=counts[1])
+        note = tell("hint.note", counts=both, condition=best.idea.condition, how=best.idea.how)
+        cost = [tell("hint.cost", some=best.broken, all=len(right))] * (best.broken > 0)
+        yield best.idea, {id(wrong[place]) for place in best.righted}, joined(", ", [note, *cost])
 
 
-def _passing(verdicts: list[Verdict], idea: Idea) -> set[int]:
-    again = judge([verdict.entry for verdict in verdicts], lambda _: idea.rules, explain=False)
-    return {position for position, verdict in enumerate(again) if verdict.status == "ok"}
+def _trials(ideas: list[Idea], wrong: list[Entry], right: list[Entry]) -> list[_Trial]:
+    return [
+        _Trial(idea, righted, len(right) - len(_passing(right, idea)))
+        for idea in ideas
+        if (righted := _passing(wrong, idea))
+    ]
 
 
-def _ideas(rules: RuleSet, wrong: list[Verdict]) -> Iterator[Idea]:
+def _passing(entries: list[Entry], idea: Idea) -> set[int]:
+    again = judge(entries, lambda _: idea.rules, explain=False)
+    return {place for place, verdict in enumerate(again) if verdict.status == "ok"}
+
+
+def _ideas(rules: RuleSet, mismatches: list[Verdict]) -> Iterator[Idea]:
     """Single house rules first, so that the smaller change wins a tie."""
-    guesses = Counter(change for verdict in wrong for change in _values_that_would_pay(rules, verdict))
+    guesses = Counter(change for verdict in mismatches for change in dict.fromkeys(_values_that_would_pay(verdict)))
     for change in dict.fromkeys([*(each for each, _ in guesses.most_common(_MOST_GUESSED_VALUES)), *_switches(rules)]):
         with suppress(RulesError):
             yield _house_rule(rules, change)
     for name in SHIPPED:
         if shipped(name).options != rules.options:
-            yield Idea(f"under the rule set {name}", f"--force-rules {name}", shipped(name))
+            yield Idea(tell("hint.rule_set", name=name), f"--force-rules {name}", shipped(name))
 
 
 @lru_cache(maxsize=512)
 def _house_rule(rules: RuleSet, change: Change) -> Idea:
     section, key, value = change
-    setting = f"{key} = {toml_value(value)}"
-    condition = f"if {key} is worth {value}" if section == "values" else f"with {section}.{setting}"
-    return Idea(condition, f"house rule: [{section}] {setting}", extend(rules, rules.name, {section: {key: value}}))
+    words = {"section": section, "key": key, "value": toml_value(value)}
+    condition = tell("hint.value" if section == "values" else "hint.option", **words)
+    return Idea(condition, tell("hint.house_rule", **words), extend(rules, rules.name, {section: {key: value}}))
 
 
 def _switches(rules: RuleSet) -> Iterator[Change]:
@@ -114,19 +176,36 @@ def _switches(rules: RuleSet) -> Iterator[Change]:
                 yield from ((section.name, key, value) for value in values if value != tables[section.name][key])
 
 
-def _values_that_would_pay(rules: RuleSet, verdict: Verdict) -> Iterator[Change]:
+def _values_that_would_pay(verdict: Verdict) -> Iterator[Change]:
     """An item's points are proportional to its value, so the written score gives the value that it implies."""
-    if not (verdict.ledger and verdict.deal and verdict.deal.written and verdict.seat_scores):
+    deal, ledger, rows = verdict.deal, verdict.ledger, [verdict.row]
+    if not (deal and deal.written and ledger):
         return
-    result, tables = verdict.ledger.results[verdict.row], rules.tables()
-    gap = verdict.deal.written[result["declarer"]] - verdict.seat_scores[result["declarer"]]
-    contract = rules.ladder[result["contract"]]
-    for item in (item for item in verdict.parts if item.points):
-        section, key = ("silent", _BONUS_KEYS.get(item.part, item.part)) if item.silent else ("values", item.part)
-        key = "failed_ulti" if item.silent and not item.made else key
-        candidates = {key: tables[section].get(key)}
-        if contract.bid.no_trump:
-            candidates[contract.name.replace(" ", "_")] = contract.total
-        for name, value in candidates.items():
-            if value and value * gap % item.points == 0 and 0 < value + value * gap // item.points <= 4 * value:
-                yield section, name, value + value * gap // item.points
+    if verdict.evidence == "points" and isinstance(deal.facts, Claim):
+        versions = [each for each in settlements(deal.rules, deal.facts) if not each.fault][:_MOST_VERSIONS]
+        ledger, rows = ledger_of(deal.rules, versions), list(range(len(versions)))
+    for row in rows:
+        result = ledger.results[row]
+        gap = deal.written[result["declarer"]] - int(result["scores"][result["declarer"]])
+        for item in (item for item in parts_at(ledger, row) if item.points):
+            for section, key, value in _prices(deal.rules, deal.rules.ladder[result["contract"]], item):
+                if value and value * gap % item.points == 0 and 0 < value + value * gap // item.points <= 4 * value:
+                    yield section, key, value + value * gap // item.points
+
+
+def _prices(rules: RuleSet, contract: Contract, item: ScoredPart) -> Iterator[Change]:
+    """The options that set an item's price, the narrowest first, with their present values."""
+    tables = rules.tables()
+    if item.silent:
+        key = _BONUS_KEYS.get(item.part, item.part) if item.made else "failed_ulti"
+        yield "silent", key, tables["silent"].get(key)
+        return
+    if contract.bid.no_trump:
+        yield "values", contract.name.replace(" ", "_"), contract.total
+    elif contract.bid.face_up and item.part == "durchmars":
+        yield (
+            "values",
+            "teritett_durchmars",
+            rules.options.values.teritett_durchmars or 2 * tables["values"]["durchmars"],
+        )
+    yield "values", item.part, tables["values"].get(item.part)

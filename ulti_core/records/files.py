@@ -10,14 +10,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
-
 from ulti_core.errors import UltiError, Unreadable
 from ulti_core.records import json_reader, limits
 from ulti_core.records.model import Entry, Note
-from ulti_core.records.sheets import SheetOptions, read_csv, read_workbook
+from ulti_core.records.record import Record
+from ulti_core.records.sheets.grids import read_text
+from ulti_core.records.sheets.sheet import SheetOptions, read_worksheets
+from ulti_core.records.sheets.workbooks import read_workbook
 from ulti_core.records.ultiarena import database_lines
 from ulti_core.rules import load_rules
+from ulti_core.text.decoding import decoded
+from ulti_core.text.languages import tell
+from ulti_core.text.vocabulary import STANDARD, Vocabulary
 
 GZIP, ZIP, SQLITE, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"SQLite format 3\x00", b"\xd0\xcf\x11\xe0"
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
@@ -46,9 +50,9 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     files: list[Path] = []
     for path in paths:
         if not path.exists():
-            raise UltiError(f"There is no file or folder {path}.")
+            raise UltiError(tell("file.missing", path=path))
         if not path.is_dir() and not path.is_file():
-            raise UltiError(f"{path} is not an ordinary file. Save its contents to one first.")
+            raise UltiError(tell("file.not_ordinary", path=path))
         files += files_in(path) if path.is_dir() else [path]
     return files
 
@@ -60,11 +64,19 @@ def read_file(path: Path, options: SheetOptions) -> Iterator[Entry | Note]:
         file.seek(0)
         stream = io.BufferedReader(_Unpacked(file), 1 << 16) if packed else file
         try:
-            yield from _read_stream(stream, path, options, packed)
+            found = _read_stream(stream, path, options, packed)
+            yield from found if options.vocabulary is STANDARD else _in_standard_words(found, options.vocabulary)
         except Unreadable as problem:
             yield Entry(None, "", problem)
         except UnicodeError:
-            yield Entry(None, "", Unreadable("the text is damaged or cut off in the middle of a character"))
+            yield Entry(None, "", Unreadable(tell("file.damaged_text")))
+
+
+def _in_standard_words(found: Iterator[Entry | Note], vocabulary: Vocabulary) -> Iterator[Entry | Note]:
+    for each in found:
+        if isinstance(each, Entry) and isinstance(each.body, Record):
+            each.body = each.body.respelt(vocabulary)
+        yield each
 
 
 def json_texts(path: Path) -> Iterator[tuple[int | None, str]]:
@@ -93,11 +105,11 @@ class _Unpacked(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         if self._gzip.tell() > limits.UNPACKED_ALLOWANCE + limits.UNPACKED_RATIO * self._file.tell():
-            raise Unreadable(f"the file unpacks to more than the limit of {limits.UNPACKED_RATIO} times its size")
+            raise Unreadable(tell("file.unpacks_too_far", limit=limits.UNPACKED_RATIO))
         try:
             return self._gzip.readinto1(buffer)
         except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise Unreadable("the gzip file is damaged or cut off, so the rest of it cannot be read") from None
+            raise Unreadable(tell("file.damaged_gzip")) from None
 
 
 def _preview(stream: IO[bytes]) -> bytes:
@@ -120,12 +132,12 @@ def _read_stream(stream: IO[bytes], path: Path, options: SheetOptions, packed: b
     preview = start.decode(encoding, errors="replace").replace("\r", "\n")
     if start.startswith(SQLITE):
         yield from _read_database(stream, path, packed)
-    elif start.startswith(ZIP):
-        yield from read_workbook(_whole(stream, limits.WORKBOOK_SIZE), options)
-    elif start.startswith(OLD_EXCEL):
-        raise Unreadable("this is an old or password-protected Office file; save it as plain .xlsx or .csv")
+    elif start.startswith((ZIP, OLD_EXCEL)):
+        worksheets, notes = read_workbook(_whole(stream, limits.WORKBOOK_SIZE))
+        yield from notes
+        yield from read_worksheets(worksheets, options)
     elif not preview.strip():
-        yield Note("the file is empty")
+        yield Note(tell("file.empty"))
     elif suffix == ".toml" or json_reader.is_toml(preview):
         yield from json_reader.read_toml(_typed_text(stream))
     elif suffix in _JSON_SUFFIXES or (suffix not in _SHEET_SUFFIXES and preview.lstrip()[0] in "[{"):
@@ -135,7 +147,7 @@ def _read_stream(stream: IO[bytes], path: Path, options: SheetOptions, packed: b
         else:
             yield from json_reader.read_document(_whole(text, limits.JSON_DOCUMENT_SIZE))
     else:
-        yield from read_csv(_typed_text(stream), options)
+        yield from read_worksheets(read_text(_typed_text(stream)), options)
 
 
 def _read_database(stream: IO[bytes], path: Path, packed: bool) -> Iterator[Entry]:
@@ -150,15 +162,9 @@ def _read_database(stream: IO[bytes], path: Path, packed: bool) -> Iterator[Entr
 def _whole(stream: IO[Any], limit: int) -> Any:
     data = stream.read(limit + 1)
     if len(data) > limit:
-        raise Unreadable(
-            f"the file is larger than the limit of {limit // limits.MEGABYTE} MB for its format; JSON Lines has none"
-        )
+        raise Unreadable(tell("file.too_large", limit=limit // limits.MEGABYTE))
     return data
 
 
 def _typed_text(stream: IO[bytes]) -> str:
-    data = _whole(stream, limits.TYPED_FILE_SIZE)
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1250"], threshold=0.9).best()
-    if text is None or "\x00" in str(text):
-        raise Unreadable("this is not a log, a score sheet or any text in UTF-8, UTF-16 or Windows-1250")
-    return io.StringIO(str(text), newline=None).read()
+    return decoded(_whole(stream, limits.TYPED_FILE_SIZE))

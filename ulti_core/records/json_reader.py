@@ -14,6 +14,7 @@ from ulti_core.records import limits
 from ulti_core.records.model import Body, Entry
 from ulti_core.records.record import Record, plain_data, with_canonical_cards
 from ulti_core.records.ultiarena import NESTED_FIELDS, Game
+from ulti_core.text.languages import Message, tell
 from ulti_core.text.toml import parse_toml
 
 Shape = TypeVar("Shape")
@@ -50,21 +51,21 @@ def _refused(line: int, text: str, problem: Unreadable) -> Entry:
 
 def _decode(text: str) -> Body:
     if len(text) > limits.RECORD_SIZE:
-        raise Unreadable(f"the record is larger than the limit of {limits.RECORD_SIZE // limits.MEGABYTE} MB")
+        raise Unreadable(tell("json.too_large", limit=limits.RECORD_SIZE // limits.MEGABYTE))
     if text.count("[") + text.count("{") > limits.NESTING:
         steps = (_DEPTH_STEPS.get(token, 0) for token in _STRUCTURE.findall(text))
         if max(accumulate(steps)) > limits.NESTING:
-            raise Unreadable(f"the record is nested deeper than the limit of {limits.NESTING} levels")
+            raise Unreadable(tell("json.too_deep", limit=limits.NESTING))
     try:
         try:
             return _GAME.decode(text) if '"transcript"' in text else _decode_record(text)
         except msgspec.ValidationError:
             return _convert(msgspec.json.decode(text))
     except UnicodeError:
-        raise Unreadable("the text is not UTF-8; save the file as UTF-8") from None
+        raise Unreadable(tell("json.not_utf8")) from None
     except msgspec.DecodeError as error:
-        cause = "it is cut off" if "truncated" in str(error) else str(error).removeprefix("JSON is malformed: ")
-        raise Unreadable(f"this is not valid JSON: {cause}") from None
+        cause = tell("json.cut_off") if "truncated" in str(error) else str(error).removeprefix("JSON is malformed: ")
+        raise Unreadable(tell("json.invalid", cause=cause)) from None
 
 
 def _decode_record(text: str) -> Body:
@@ -81,7 +82,7 @@ def _decode_record(text: str) -> Body:
 def _convert(data: Any) -> Body:
     """The patient way, for field names in other letter cases and for rows dumped from SQLite."""
     if not isinstance(data, dict):
-        raise Unreadable("this is not a deal record, which is an object with `dealt` and `auction`")
+        raise Unreadable(tell("json.not_a_record"))
     try:
         if "transcript" in data and "auction" not in data:
             texts = {key: data[key] for key in NESTED_FIELDS if isinstance(data.get(key), str)}
@@ -89,10 +90,21 @@ def _convert(data: Any) -> Body:
             return msgspec.convert(data | nested, Game, strict=False)
         return msgspec.convert(plain_data(data), Record, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
-        problem, _, place = str(error).partition(" - at `$.")
-        problem = re.sub(r"Expected `\w+` of length <= (\d+)", r"it is longer than the limit of \1", problem)
-        problem = problem.replace("Object missing required field", "there is no")
-        raise Unreadable(f"in `{place}, {problem[0].lower()}{problem[1:]}" if place else problem) from None
+        raise Unreadable(_in_plain_words(str(error))) from None
+
+
+def _in_plain_words(complaint: str) -> Message:
+    """What msgspec says of a field."""
+    problem, _, place = complaint.partition(" - at `$.")
+    if too_long := re.fullmatch(r"Expected `\w+` of length <= (\d+)", problem):
+        cause = tell("json.too_long", limit=too_long[1])
+    elif missing := re.fullmatch(r"Object missing required field (.+)", problem):
+        cause = tell("json.missing", field=missing[1])
+    elif types := re.fullmatch(r"Expected (`.+`), got (`.+`)", problem):
+        cause = tell("json.wrong_type", expected=types[1], found=types[2])
+    else:
+        cause = tell("json.wrong_value", cause=problem[0].lower() + problem[1:])
+    return tell("json.in_field", field=f"`{place}", cause=cause) if place else cause
 
 
 def is_json_lines(start: str) -> bool:
@@ -130,10 +142,7 @@ def read_lines(lines: Iterable[str]) -> Iterator[Entry]:
             is_junk = isinstance(entry.body, Unreadable) and entry.id is None
             unreadable_in_a_row = unreadable_in_a_row + 1 if is_junk else 0
             if unreadable_in_a_row > limits.UNREADABLE_IN_A_ROW:
-                raise Unreadable(
-                    f"more than {limits.UNREADABLE_IN_A_ROW:,} lines in a row are not records, "
-                    f"so the file was not read from line {number} on"
-                )
+                raise Unreadable(tell("json.no_records", limit=limits.UNREADABLE_IN_A_ROW, line=number))
             yield entry
 
 
@@ -163,7 +172,7 @@ def read_document(text: str) -> Iterator[Entry]:
         start = token.end()
     yield from entries(len(text))
     if not closed and depth == 0:
-        raise Unreadable("the list of records is cut off before its closing bracket")
+        raise Unreadable(tell("json.list_cut_off"))
 
 
 def is_toml(start: str) -> bool:
@@ -174,7 +183,7 @@ def read_toml(text: str) -> Iterator[Entry]:
     """Each `[[deal]]` is read alone, so one bad record spoils no other. Fields above the first hold for all."""
     starts = [header.start() for header in _DEAL_HEADER.finditer(text)]
     if not starts:
-        raise Unreadable("there is no [[deal]] in this TOML file")
+        raise Unreadable(tell("toml.no_deal"))
     shared = _load_toml(text[: starts[0]], 1)
     line = 1 + text.count("\n", 0, starts[0])
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
@@ -182,7 +191,7 @@ def read_toml(text: str) -> Iterator[Entry]:
         try:
             tables = _load_toml(piece, line)
             if set(tables) != {"deal"}:
-                raise Unreadable("a table here is not part of the deal; write [[deal.auction]], not [[auction]]")
+                raise Unreadable(tell("toml.stray_table"))
             yield Entry(line, piece.rstrip(), _convert(shared | tables["deal"][0]))
         except Unreadable as problem:
             yield _refused(line, piece.rstrip(), problem)
@@ -191,11 +200,11 @@ def read_toml(text: str) -> Iterator[Entry]:
 
 def _load_toml(text: str, first_line: int) -> dict[str, Any]:
     if len(text) > limits.RECORD_SIZE:
-        raise Unreadable(f"the record is larger than the limit of {limits.RECORD_SIZE // limits.MEGABYTE} MB")
+        raise Unreadable(tell("json.too_large", limit=limits.RECORD_SIZE // limits.MEGABYTE))
     try:
         tables: dict[str, Any] = plain_data(parse_toml(_DEAL_TABLE.sub(r"\1deal", text), first_line))
     except RecursionError:
-        raise Unreadable(f"the record is nested deeper than the limit of {limits.NESTING} levels") from None
+        raise Unreadable(tell("json.too_deep", limit=limits.NESTING)) from None
     return tables
 
 

@@ -8,9 +8,11 @@ from ulti_core.game.ledger import Log, new_ledger, pack_logs, replay
 from ulti_core.kernel.cards import DECK, card_points
 from ulti_core.kernel.codes import Fault
 from ulti_core.records import messages
-from ulti_core.records.claims import Settlement, bare_points, ledger_of, possible_scores, settlements
+from ulti_core.records.claims import Settlement, bare_points, ledger_of, settlements
 from ulti_core.records.model import Body, Claim, Deal, Entry, Verdict
+from ulti_core.records.payments import Points, differences, without_slip
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import tell
 
 Pending = list[tuple[Verdict, Deal]]
 _ALL_POINTS = 120
@@ -18,19 +20,19 @@ _RICHEST_TALON = 22
 
 
 def judge(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet], explain: bool = True) -> list[Verdict]:
-    """Verdicts in the entries' order. Without `explain`, illegal records get no message."""
+    """Verdicts in the entries' order. Without `explain`, wrong records get no message."""
     verdicts = []
     with_cards: dict[RuleSet, Pending] = defaultdict(list)
     from_sheets: dict[RuleSet, Pending] = defaultdict(list)
     for entry in entries:
         body = entry.body
         if isinstance(body, Unreadable):
-            verdicts.append(Verdict(entry, entry.id, "unreadable", message=str(body)))
+            verdicts.append(Verdict(entry, entry.id, "unreadable", message=body.message))
             continue
         try:
             deal = body.spell_out(rules_for(body))
         except UltiError as problem:
-            verdicts.append(Verdict(entry, body.label(), "unreadable", message=str(problem)))
+            verdicts.append(Verdict(entry, body.label(), "unreadable", message=problem.message))
             continue
         verdict = Verdict(entry, body.label(), "ok", deal)
         verdicts.append(verdict)
@@ -38,7 +40,7 @@ def judge(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet], explai
     for rules, pending in with_cards.items():
         _replay(rules, pending, explain)
     for rules, pending in from_sheets.items():
-        _settle_rows(rules, pending)
+        _settle_rows(rules, pending, explain)
     return verdicts
 
 
@@ -61,7 +63,7 @@ def _replay(rules: RuleSet, pending: Pending, explain: bool) -> None:
                 seat_scores,
             )
             if deal.written != seat_scores:
-                _compare(verdict, deal, seat_scores)
+                _compare(verdict, deal, seat_scores, explain)
         row += not fault
 
 
@@ -69,52 +71,57 @@ def _refuse(verdict: Verdict, fault: Fault, message: str) -> None:
     verdict.status, verdict.reason, verdict.message = "illegal", fault.label, message
 
 
-def _compare(verdict: Verdict, deal: Deal, scores: tuple[int, ...]) -> None:
+def _compare(verdict: Verdict, deal: Deal, scores: Points, explain: bool) -> None:
     if deal.written is not None and deal.written not in (scores, (*scores, 0)):
-        verdict.status, verdict.message = "score_mismatch", messages.mismatch(verdict, deal)
+        verdict.status, verdict.message = "score_mismatch", messages.mismatch(verdict, deal) if explain else ""
 
 
-def _settle_rows(rules: RuleSet, pending: Pending) -> None:
+def _settle_rows(rules: RuleSet, pending: Pending, explain: bool) -> None:
     accepted = [(verdict, deal, settled) for verdict, deal in pending if (settled := _settle(verdict, deal))]
     ledger = ledger_of(rules, [settled for _, _, settled in accepted])
     for row, (verdict, deal, settled) in enumerate(accepted):
         verdict.ledger, verdict.row, verdict.seat_scores = ledger, row, settled.scores
-        if verdict.evidence == "outcome":
-            _compare(verdict, deal, settled.scores)
-        elif deal.written and (problem := _points_problem(deal, deal.written)):
-            verdict.status, verdict.message = "score_mismatch", problem
+        if verdict.status == "ok" and deal.written != settled.scores:
+            _compare(verdict, deal, settled.scores, explain)
 
 
 def _settle(verdict: Verdict, deal: Deal) -> Settlement | None:
     """How a row of a sheet ended, or None if it is refused."""
-    claim = deal.facts
-    choice = _likeliest_outcome(deal, claim) if isinstance(claim, Claim) else None
-    if not isinstance(claim, Claim) or choice is None:
-        verdict.evidence = "points"
-        return bare_points((deal.written or ())[:3])
-    settled = settlements(deal.rules, claim)[choice]
-    if settled.fault:
-        _refuse(verdict, settled.fault, messages.claim_fault(settled.fault, deal, claim))
+    claim, points = deal.facts, (deal.meant or deal.written or ())[:3]
+    if not isinstance(claim, Claim):
+        return _settle_points(verdict, deal, points)
+    versions = settlements(deal.rules, claim)
+    legal = [each for each in versions if not each.fault]
+    if not legal:
+        _refuse(verdict, versions[0].fault, messages.claim_fault(versions[0].fault, deal, claim))
         return None
-    verdict.evidence = "outcome"
-    return settled
+    shown = legal if len(legal) == 1 or not points else _shown_by(points, legal)
+    if len(shown) == 1 or claim.is_plain:
+        verdict.evidence = "outcome"
+        return (shown or legal)[0]
+    if not shown and not sum(points):
+        verdict.status, verdict.message = "score_mismatch", tell("points.no_result_pays", points=list(points))
+    return _settle_points(verdict, deal, shown[0].scores if shown else points)
 
 
-def _likeliest_outcome(deal: Deal, claim: Claim) -> int | None:
-    """Where a sheet has no column for failures, its points must show them. None if they do not."""
-    scores = possible_scores(deal.rules, claim)
-    if len(scores) <= 1:
-        return 0
-    matches = [choice for choice, each in enumerate(scores) if each == (deal.written or ())[:3]]
-    return matches[0] if len(matches) == 1 else None
+def _shown_by(points: Points, versions: list[Settlement]) -> list[Settlement]:
+    """The versions that pay these points or, if they do not balance, all but one of them."""
+    if not sum(points):
+        return [each for each in versions if each.scores == points]
+    near = [each for each in versions if differences(each.scores, points) == 1]
+    return near if len({each.scores for each in near}) == 1 else []
 
 
-def _points_problem(deal: Deal, written: tuple[int, ...]) -> str | None:
-    if any(written[3:]):
-        return f"the dealer sits out and scores 0, not {written[3]}"
-    if isinstance(deal.facts, Claim) and written[:3] not in possible_scores(deal.rules, deal.facts):
-        return f"no result of this contract pays {list(written[:3])}; say in a column `failed` which parts were lost"
-    full_count = deal.rules.options.play.card_points == _ALL_POINTS
-    missing = card_points(DECK, full_count) + sum(written)
-    is_ramsch = deal.rules.options.auction.all_pass == "ramsch" and max(written) <= 0 <= missing <= _RICHEST_TALON
-    return None if sum(written) == 0 or is_ramsch else f"the scores add up to {sum(written):+}, not to zero"
+def _settle_points(verdict: Verdict, deal: Deal, points: Points) -> Settlement | None:
+    """Points that do not balance never enter the standings as they were typed."""
+    meant = points if not sum(points) or _is_ramsch(deal.rules, points) else without_slip(points)
+    if meant is None:
+        verdict.status, verdict.message = "unreadable", tell("points.unbalanced", excess=f"{sum(points):+}")
+        return None
+    verdict.evidence = "points"
+    return bare_points(meant)
+
+
+def _is_ramsch(rules: RuleSet, points: Points) -> bool:
+    missing = card_points(DECK, rules.options.play.card_points == _ALL_POINTS) + sum(points)
+    return rules.options.auction.all_pass == "ramsch" and max(points) <= 0 <= missing <= _RICHEST_TALON

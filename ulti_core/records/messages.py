@@ -1,56 +1,76 @@
 """Tell a player what is wrong with a record."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from ulti_core.errors import quoted
-from ulti_core.game.cards import CARDS, SUIT_NAMES, spell
-from ulti_core.game.ledger import Log, calls_in, from_text, pack_logs, pairs_in, replay
+from ulti_core.game.cards import CARDS, SUITS, names_in
+from ulti_core.game.ledger import Log, ScoredPart, calls_in, from_text, pack_logs, pairs_in, replay
 from ulti_core.kernel.auction import auction_is_over, forehand_size
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault, Part
 from ulti_core.kernel.state import Table
 from ulti_core.records.model import Claim, Deal, Entry, Verdict, seat_name
-from ulti_core.records.record import Record, with_canonical_cards
+from ulti_core.records.record import Record, with_canonical_cards, with_talon_dealt
 from ulti_core.records.ultiarena import Game
 from ulti_core.rules.contracts import PART_NAMES
+from ulti_core.text.languages import Message, joined, tell
 
-CARD_FAULTS = {
-    Fault.CARD_NOT_HELD: "does not hold it",
-    Fault.MUST_FOLLOW: "must follow suit",
-    Fault.MUST_TRUMP: "must play a trump",
-    Fault.MUST_BEAT: "must beat the best card of the trick",
-    Fault.KEEP_SEVEN: "must keep the trump 7 for the ulti",
+_CARD_FAULTS = (Fault.CARD_NOT_HELD, Fault.MUST_FOLLOW, Fault.MUST_TRUMP, Fault.MUST_BEAT, Fault.KEEP_SEVEN)
+_ACCENTED = {
+    "negyasz": "négy ász",
+    "negytizes": "négy tízes",
+    "teritett": "terített",
+    "szintelen": "színtelen",
+    "marriage": "pár",
 }
 
 
-def mismatch(verdict: Verdict, deal: Deal) -> str:
-    def by_player(scores: tuple[int, ...]) -> str:
+def _contract(name: str) -> Message:
+    """The name of a contract or a part, which Hungarians write with its accents."""
+    return Message(name, " ".join(_ACCENTED.get(word, word) for word in name.split()))
+
+
+def _cards(names: Iterable[str]) -> Message:
+    """Cards by their codes in English, and in words in Hungarian."""
+    codes = list(names)
+    spoken = (tell("card.name", suit=tell(f"suit.{code[0]}"), rank=tell(f"rank.{code[1]}")).hungarian for code in codes)
+    return Message(" ".join(codes), ", ".join(spoken))
+
+
+def _item(item: ScoredPart) -> Message:
+    kind = "defenders" if item.side == "defence" else "silent" if item.silent else "bid"
+    name = tell(f"item.{kind}", part=_contract(item.part))
+    stakes = f" ×{item.multiplier}" if item.multiplier > 1 else ""
+    return tell("item.made" if item.made else "item.lost", name=name, stakes=stakes, points=f"{item.points:+}")
+
+
+def mismatch(verdict: Verdict, deal: Deal) -> Message:
+    def by_player(scores: tuple[int, ...]) -> Message:
         seats = [seat for seat in deal.columns or range(4) if seat < len(scores)]
-        return ", ".join(f"{seat_name(deal.players, seat)} {scores[seat]:+}" for seat in seats)
+        return joined(", ", (joined(" ", (seat_name(deal.players, seat), f"{scores[seat]:+}")) for seat in seats))
 
-    items = "; ".join(map(str, verdict.parts))
-    return f"written: {by_player(deal.written or ())}. By the rules: {by_player(verdict.seat_scores or ())}" + (
-        f" (for the declarer: {items})" if items else ""
-    )
-
-
-def claim_fault(fault: Fault, deal: Deal, claim: Claim) -> str:
-    rules = quoted(deal.rules.name)
-    return {
-        Fault.CONTRACT_NOT_ALLOWED: f"{quoted(claim.contract_text)} is not a contract under the rules {rules}",
-        Fault.BAD_AUCTION: f"the rules {rules} have no hand game",
-        Fault.BAD_KONTRA: f"a kontra is on a part that {quoted(claim.contract_text)} lacks, is by the declarer, "
-        f"or passes the ceiling of ×{deal.rules.options.kontra.ceiling}",
-        Fault.BAD_END: f"the rules {rules} allow no concession here",
-    }[fault]
+    written, right = deal.written or (), verdict.seat_scores or ()
+    sides = {"written": by_player(written), "right": by_player(right)}
+    if verdict.evidence == "points" and written[:3] == right:
+        return tell("points.dealer_scores", points=written[3])
+    if verdict.evidence == "points":
+        return tell("points.put_right", excess=f"{sum(written):+}", **sides)
+    items = joined("; ", map(_item, verdict.parts))
+    return tell("points.itemised", items=items, **sides) if items else tell("points.mismatch", **sides)
 
 
-def log_fault(entry: Entry, deal: Deal) -> tuple[int | None, str]:
+def claim_fault(fault: Fault, deal: Deal, claim: Claim) -> Message:
+    rules, ceiling = quoted(deal.rules.name), deal.rules.options.kontra.ceiling
+    return tell(f"claim.{fault.label}", contract=quoted(claim.contract_text), rules=rules, ceiling=ceiling)
+
+
+def log_fault(entry: Entry, deal: Deal) -> tuple[int | None, Message]:
     """The position of the wrong card, if a card is at fault, and the message."""
     assert isinstance(deal.facts, Log)
     table = Table.new()
     fault, position, legal, _ = replay(deal.rules, pack_logs([deal.facts]), table=table)[0].item()
     scene = _Scene(entry, deal, deal.facts, table, position)
-    if fault in CARD_FAULTS:
+    if fault in _CARD_FAULTS:
         return position + 1, scene.wrong_card(Fault(fault), legal)
     describe = {
         Fault.BAD_DEAL: scene.bad_deal,
@@ -78,117 +98,113 @@ class _Scene:
         return seat_name(self.deal.players, seat)
 
     @property
-    def contract(self) -> str:
-        return "a deal with no bid" if self.board.contract == NONE else self.rules.ladder[self.board.contract].name
+    def contract(self) -> Message:
+        position = self.board.contract
+        return tell("fault.no_bid") if position == NONE else _contract(self.rules.ladder[position].name)
 
-    def wrong_card(self, fault: Fault, legal: int) -> str:
-        card = CARDS[from_text(self.log.play)[self.position]]
+    def wrong_card(self, fault: Fault, legal: int) -> Message:
+        card = _cards([CARDS[from_text(self.log.play)[self.position]]])
         if self.position >= 30:
-            return f"{card} is played after the last trick"
-        return (
-            f"trick {self.position // 3 + 1}: {self.who(self.board.turn)} plays {card}, "
-            f"but {CARD_FAULTS[fault]}. Legal: {spell(legal)}"
-        )
+            return tell("fault.card_after_end", card=card)
+        scene = {"trick": self.position // 3 + 1, "who": self.who(self.board.turn), "card": card}
+        return tell("fault.wrong_card", duty=tell(f"fault.{fault.label}"), legal=_cards(names_in(legal)), **scene)
 
-    def bad_deal(self) -> str:
+    def bad_deal(self) -> Message:
         if not isinstance(self.body, Record):
-            return "the three hands are not 30 different cards"
-        record = with_canonical_cards(self.body)
+            return tell("fault.not_thirty_cards")
+        record = with_canonical_cards(with_talon_dealt(self.body, self.rules))
         hands = [str(hand).split() for hand in record.dealt or record.hands or []]
         counts = Counter(card for hand in hands for card in hand)
         sizes = [forehand_size(self.rules.kernel) if record.dealt else 10, 10, 10]
         if twice := [card for card, times in counts.items() if times > 1]:
-            missing = [card for card in CARDS if card not in counts]
-            return f"dealt more than once: {' '.join(twice)}. Not dealt: {' '.join(missing)}"
+            return tell(
+                "fault.dealt_twice", twice=_cards(twice), missing=_cards(card for card in CARDS if card not in counts)
+            )
         if [len(hand) for hand in hands] != sizes:
-            return f"the hands have {[len(hand) for hand in hands]} cards, and should have {sizes}"
-        return "`hands` is not what `dealt` and the discards leave"
+            return tell("fault.hand_sizes", found=[len(hand) for hand in hands], right=sizes)
+        return tell("fault.hands_not_dealt")
 
-    def bad_auction(self) -> str:
+    def bad_auction(self) -> Message:
         if self.position == NONE:
-            return "the forehand must open with a bid"
-        call = calls_in(self.log)[self.position]
-        place = f"call {self.position + 1}"
+            return tell("fault.no_opening")
+        call, number = calls_in(self.log)[self.position], self.position + 1
         if call.seat == DEFENCE:
-            return f"{place} is by a seat that is not in the deal"
+            return tell("fault.outsider_calls", call=number)
         if auction_is_over(self.rules.kernel, self.board):
-            return f"{place}: {self.who(call.seat)} calls after the auction is over"
+            return tell("fault.late_call", call=number, who=self.who(call.seat))
         if self.board.calls == 0 and (call.seat != 0 or call.contract == NONE):
-            return f"{place}: the forehand, {self.who(0)}, must open with a bid"
-        return f"{place}: {self.who(call.seat)} bids without taking the talon, which is not allowed here"
+            return tell("fault.forehand_must_open", call=number, who=self.who(0))
+        return tell("fault.without_talon", call=number, who=self.who(call.seat))
 
-    def _bid(self) -> str:
+    def _bid(self) -> dict[str, object]:
         words = "?"
         if isinstance(self.body, Record):
             words = self.body.auction[self.position].bid or words
         elif isinstance(self.body, Game):
             words = self.body.transcript.auction[self.position].contract
-        return f"call {self.position + 1}: {self.who(self.board.calls % 3)} bids {quoted(words)}"
+        return {"call": self.position + 1, "who": self.who(self.board.calls % 3), "bid": quoted(words)}
 
-    def contract_not_allowed(self) -> str:
-        return f"{self._bid()}, which is not a contract under the rules {quoted(self.rules.name)}"
+    def contract_not_allowed(self) -> Message:
+        return tell("fault.contract_not_allowed", rules=quoted(self.rules.name), **self._bid())
 
-    def bid_not_higher(self) -> str:
-        return f"{self._bid()}, which is not higher than {self.contract}"
+    def bid_not_higher(self) -> Message:
+        return tell("fault.bid_not_higher", contract=self.contract, **self._bid())
 
-    def bad_discard(self) -> str:
-        barred = "" if self.rules.options.auction.discard_aces_and_tens else ", neither an ace nor a ten"
+    def bad_discard(self) -> Message:
+        barred = "" if self.rules.options.auction.discard_aces_and_tens else tell("fault.no_ace_or_ten")
         if self.position == NONE:
-            return f"only whoever takes the talon discards: two held cards{barred}, and the last two stay in the talon"
+            return tell("fault.discards", barred=barred)
         call = calls_in(self.log)[self.position]
-        place = f"call {self.position + 1}: {self.who(call.seat)}"
+        scene = {"call": self.position + 1, "who": self.who(call.seat)}
         if not call.took_talon and self.board.calls:
-            return f"{place} discards without taking the talon"
+            return tell("fault.discard_without_talon", **scene)
         if call.seat != 0 and int(self.table.seats[0].hand).bit_count() > 10:
-            return f"{place} takes the talon, but the record does not say what the forehand put there"
-        wrote = " ".join(CARDS[card] for card in call.discard if card < len(CARDS)) or "something else"
-        held = spell(self.table.seats[call.seat].hand)
-        return f"{place} must discard two different cards of {held}{barred}; the record has {wrote}"
+            return tell("fault.first_discard_unknown", **scene)
+        wrote = _cards(CARDS[card] for card in call.discard if card < len(CARDS)) or tell("fault.something_else")
+        held = _cards(names_in(self.table.seats[call.seat].hand))
+        return tell("fault.wrong_discard", held=held, barred=barred, wrote=wrote, **scene)
 
-    def bad_trump(self) -> str:
+    def bad_trump(self) -> Message:
         if self.log.trump == NONE:
-            return f"{self.contract} needs a trump suit, and the record names none"
-        return f"{self.contract} cannot be played with {SUIT_NAMES[self.log.trump]} as trumps"
+            return tell("fault.no_trump_named", contract=self.contract)
+        return tell("fault.wrong_trump", contract=self.contract, suit=tell(f"suit.{SUITS[self.log.trump]}"))
 
-    def bad_marriage(self) -> str:
+    def bad_marriage(self) -> Message:
         if self.position == NONE:
-            return "a marriage that a player holds is not listed, and under these rules none can be withheld"
+            return tell("fault.marriage_withheld")
         seat, tens = pairs_in(self.log.marriages)[self.position]
         if seat == DEFENCE or not tens:
-            return "a marriage is a 20 or a 40, announced by one of the three seats"
-        return f"{self.who(seat)} announces a {10 * tens}, but holds none that counts in {self.contract}"
+            return tell("fault.not_a_marriage")
+        return tell("fault.marriage_not_held", who=self.who(seat), value=10 * tens, contract=self.contract)
 
-    def bad_kontra(self) -> str:
+    def bad_kontra(self) -> Message:
         seat, part = pairs_in(self.log.kontras)[self.position]
-        caller = "the defence" if seat == DEFENCE else self.who(seat)
+        caller = tell("kontra.defence") if seat == DEFENCE else self.who(seat)
         ceiling = self.rules.options.kontra.ceiling
         if ceiling == 1:
-            cause = "these rules have no kontra"
+            cause = tell("kontra.none")
         elif seat > DEFENCE:
-            caller, cause = "someone", "is not in the deal"
+            caller, cause = tell("kontra.someone"), tell("kontra.outsider")
         elif not self.board.parts >> part & 1:
-            cause = f"{self.contract} has no such part"
-        elif self.board.plays:
-            cause = "the deal ended before that turn came"
+            cause = tell("kontra.no_such_part", contract=self.contract)
         else:
-            cause = f"that changes nothing: the sides double in turn, defenders first, up to ×{ceiling}"
-        return f"{caller} doubles the {PART_NAMES[Part(part)]}, but {cause}"
+            cause = tell("kontra.too_late") if self.board.plays else tell("kontra.out_of_turn", ceiling=ceiling)
+        return tell("kontra.wrong", who=caller, part=_contract(PART_NAMES[Part(part)]), cause=cause)
 
-    def bad_end(self) -> str:
+    def bad_end(self) -> Message:
         ending, options = self.log.ending, self.rules.options.ending
         if self.position != NONE or ending == Ending.PLAYED:
-            return f"play goes on after the deal ended, with card {self.board.plays}"
+            return tell("fault.play_goes_on", card=self.board.plays)
         if ending == Ending.CONCEDED and options.concede:
-            return "a declarer can concede only before the first lead, and before anyone's kontra"
+            return tell("fault.late_concession")
         if ending == Ending.REVOKE and options.revoke:
-            return "the deal is marked as a revoke, but its last card is legal"
+            return tell("fault.no_revoke")
         if ending in (Ending.REST_TO_DECLARER, Ending.REST_TO_DEFENCE) and options.give_rest:
-            return "the rest can be given up only after the first trick and before the last card"
-        return f"the ending '{Ending(ending).label}' does not exist under the rules {quoted(self.rules.name)}"
+            return tell("fault.rest_out_of_time")
+        return tell("fault.no_such_ending", ending=Ending(ending).label, rules=quoted(self.rules.name))
 
-    def incomplete(self) -> str:
-        stop = f"play stops after {self.board.plays} of 30 cards"
+    def incomplete(self) -> Message:
         with_scores = self.log._replace(head=(*self.log.head[:-1], 1))
         if not replay(self.rules, pack_logs([with_scores]))["fault"][0]:
-            return f"{stop}; a trump game may stop once decided only if the record has `scores`"
-        return f"{stop}, before {self.contract} may end"
+            return tell("fault.stops_without_scores", cards=self.board.plays)
+        return tell("fault.stops_early", cards=self.board.plays, contract=self.contract)

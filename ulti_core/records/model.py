@@ -1,7 +1,7 @@
 """What every reader yields, and what becomes of it."""
 
 from functools import lru_cache
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import msgspec
 
@@ -11,6 +11,7 @@ from ulti_core.kernel.codes import Fault
 from ulti_core.kernel.judging import Outcome
 from ulti_core.kernel.logs import Ledger
 from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.text.languages import tell
 from ulti_core.text.words import tidy_name
 
 Status = Literal["ok", "score_mismatch", "illegal", "unreadable"]
@@ -19,7 +20,14 @@ Players = tuple[str | None, ...]
 LOGS = "logs"  # the population of a user's own records
 
 
-class Claim(msgspec.Struct, frozen=True, gc=False):
+class Version(NamedTuple):
+    """One way that a deal on a score sheet can have gone."""
+
+    kontras: str
+    outcome: Outcome
+
+
+class Claim(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     """What a score sheet says happened."""
 
     contract: int  # NONE if the rules lack it
@@ -27,8 +35,8 @@ class Claim(msgspec.Struct, frozen=True, gc=False):
     declarer: int
     hand_game: bool
     marriages: int
-    kontras: str
-    outcomes: tuple[Outcome, ...]  # several if the sheet does not say which parts failed
+    versions: tuple[Version, ...]  # several where the sheet leaves it to the points which parts failed or were doubled
+    is_plain: bool  # the first is what the words mean, unless the points show another
 
 
 class Deal(msgspec.Struct, gc=False):
@@ -44,6 +52,7 @@ class Deal(msgspec.Struct, gc=False):
     objection: tuple[Fault, str] | None = None  # a fault that the reader saw and the kernel cannot
     columns: tuple[int, ...] | None = None  # the seat of each player column of a sheet
     board: str | None = None  # in a duplicate tournament, the name of the cards that every table plays
+    meant: tuple[int, ...] | None = None  # what a sheet's own totals prove, where `written` is mistyped
 
 
 class Body(Protocol):
@@ -63,7 +72,7 @@ class Evening(msgspec.Struct, frozen=True, gc=False):
     """One sitting of one table, as a sheet has it."""
 
     number: int  # tells apart the evenings of a file
-    players: tuple[str, ...]  # by column
+    players: tuple[str, ...]  # those who played, by column
     day: str | None  # on which it began
     name: str | None = None  # of its match, if the sheet gives one
     stake: int | None = None  # the money that a point is worth
@@ -78,7 +87,9 @@ class Entry(msgspec.Struct, gc=False):
     body: Body | Unreadable
     id: str | None = None  # of an unreadable record, where it can be made out
     evening: Evening | None = None  # of a sheet's row, readable or not
-    cells: dict[str, str] | None = None  # of a sheet's row, by the standard headers and the players' names
+    cells: dict[str, str] | None = (
+        None  # of a sheet's row that cannot be read, by the standard headers and the players' names
+    )
 
 
 class Note(msgspec.Struct):
@@ -127,7 +138,7 @@ class Verdict(msgspec.Struct, gc=False):
 
 
 def seat_name(players: Players, seat: int) -> str:
-    return (players[seat] if 0 <= seat < len(players) else None) or f"seat {seat}"
+    return (players[seat] if 0 <= seat < len(players) else None) or tell("record.seat", seat=seat)
 
 
 @lru_cache(maxsize=256)

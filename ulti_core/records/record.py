@@ -7,20 +7,23 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from ulti_core.errors import Unreadable, nearest, quoted
 from ulti_core.game.cards import CARD_NUMBERS
 from ulti_core.game.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
 from ulti_core.game.spelling import parse_suit, read_cards
-from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Part
+from ulti_core.kernel.codes import DEFENCE, NONE, Ending
 from ulti_core.kernel.logs import ALL_MARRIAGES, CODE_ZERO, NOT_A_CARD
 from ulti_core.kernel.state import MAX_CONTRACTS
 from ulti_core.records import limits
 from ulti_core.records.dates import parse_time
 from ulti_core.records.model import Deal, Players, population_of
 from ulti_core.rules import RuleLibrary, RuleSet
-from ulti_core.rules.contracts import parse_bid, parse_parts
+from ulti_core.rules.contracts import own_hundred, parse_bid, parse_parts, suit_in_bid
 from ulti_core.rules.library import from_document
+from ulti_core.text.languages import tell
+from ulti_core.text.vocabulary import STANDARD, Vocabulary
 from ulti_core.text.words import fold, tidy_name
 
 Name = Annotated[str, Meta(max_length=limits.NAME_LENGTH)]
@@ -28,12 +31,11 @@ Few = Meta(max_length=limits.LIST_LENGTH)
 Cards = Annotated[str, Meta(max_length=30 * limits.LIST_LENGTH)] | Annotated[tuple[Name, ...], Few]
 Points = Annotated[int, Meta(ge=-limits.SCORE, le=limits.SCORE)]
 
-DEFENCE_WORDS = {"def", "ellen", "defence", "defense", "defenders", "ellenfel", "ellenfelek", "ellenjatekosok", "vedok"}
 NO_SUCH_CONTRACT = MAX_CONTRACTS
 _NO_SUCH_SEAT = 4
 _NO_TRUMP_WORDS = {"", "none", "null", "no trump", "no trumps", "nincs", "szintelen"}
 _ENDINGS = {ending.label: ending for ending in Ending if Ending.CONCEDED <= ending <= Ending.REVOKE}
-_ENDINGS |= {"bedobas": Ending.CONCEDED, "rest_to_defense": Ending.REST_TO_DEFENCE, "renonsz": Ending.REVOKE}
+_ENDINGS |= {"rest_to_defense": Ending.REST_TO_DEFENCE, "renonsz": Ending.REVOKE}
 # The quick way to read canonical cards: each letter becomes a hex digit, and so each card a byte.
 _LETTERS = "789UOKTAHBL "
 _AS_HEX = bytes(ord("0123456789a x"[_LETTERS.find(chr(code))]) for code in range(256))
@@ -80,6 +82,8 @@ class Record(Struct, gc=False):
     play: Cards | None = None
     end: Name | None = None
     scores: tuple[Points, ...] | dict[str, Points] | None = None
+    talon: Cards | bool | None = None
+    board: int | Name | None = None
 
     def label(self) -> str | None:
         return None if self.id is None else str(self.id).strip()
@@ -89,12 +93,36 @@ class Record(Struct, gc=False):
             return _carried_rules(self.rules or "house", msgspec.json.encode(self.house_rules))
         return library.named(self.rules) if self.rules else None
 
+    def respelt(self, vocabulary: Vocabulary) -> "Record":
+        """With standard words in place of a club's own."""
+
+        def cards(some: Cards | None) -> str:
+            return vocabulary.respell(_one_text(some or ""), "suits", "ranks")
+
+        def words(text: str) -> str:
+            return vocabulary.respell(text, "contracts", "results")
+
+        return replace(
+            self,
+            auction=[
+                replace(call, bid=call.bid and words(call.bid), discard=cards(call.discard)) for call in self.auction
+            ],
+            kontras=self.kontras and tuple(replace(kontra, part=words(kontra.part)) for kontra in self.kontras),
+            dealt=self.dealt and list(map(cards, self.dealt)),
+            hands=self.hands and list(map(cards, self.hands)),
+            talon=None if isinstance(self.talon, bool) else cards(self.talon),
+            trump=cards(self.trump),
+            play=cards(self.play),
+            end=self.end and words(self.end),
+        )
+
     def spell_out(self, rules: RuleSet) -> Deal:
         players = _players(self.players) if self.players else ()
+        record = with_talon_dealt(self, rules) if self.talon else self
         try:
-            log = _log(self, rules, players)
+            log = _log(record, rules, players)
         except ValueError:  # a card that is not in its canonical spelling
-            log = _log(with_canonical_cards(self), rules, players)
+            log = _log(with_canonical_cards(record), rules, players)
         return Deal(
             rules,
             log,
@@ -103,6 +131,7 @@ class Record(Struct, gc=False):
             None if self.match is None else tidy_name(str(self.match)) or None,
             parse_time(self.played_at) if self.played_at else None,
             population_of(self.origin),
+            board=None if self.board is None else str(self.board).strip() or None,
         )
 
 
@@ -126,7 +155,7 @@ def _carried_rules(name: str, document: bytes) -> RuleSet:
 @lru_cache(maxsize=4096)
 def _players(names: Players) -> Players:
     if len(names) not in (3, 4):
-        raise Unreadable(f"`players` has {len(names)} names, and a table has three or four")
+        raise Unreadable(tell("record.player_count", count=len(names)))
     return tuple(tidy_name(name or "") or None for name in names)
 
 
@@ -134,10 +163,10 @@ def _scores(scores: tuple[int, ...] | dict[str, int], players: Players) -> tuple
     if isinstance(scores, dict):
         by_seat = {find_seat(name, players): points for name, points in scores.items()}
         if sorted(by_seat) != list(range(len(scores))):
-            raise Unreadable("`scores` does not name each player once")
+            raise Unreadable(tell("record.scores_by_name"))
         scores = tuple(points for _, points in sorted(by_seat.items()))
     if len(scores) not in (3, 4):
-        raise Unreadable(f"`scores` has {len(scores)} entries, and a table has three or four")
+        raise Unreadable(tell("record.score_count", count=len(scores)))
     return scores
 
 
@@ -148,10 +177,10 @@ def find_seat(name: str, players: Players) -> int:
     if name.strip() in ("0", "1", "2", "3"):
         places = sorted({*places, int(name)})
     if len(places) > 1:
-        raise Unreadable(f"{quoted(name)} can mean more than one player")
+        raise Unreadable(tell("record.ambiguous_name", name=quoted(name)))
     if not places:
-        named = ", ".join(quoted(player) for player in players if player) or "none are named"
-        raise Unreadable(f"{quoted(name)} is not one of the players ({named})")
+        named = ", ".join(quoted(player) for player in players if player) or tell("record.no_names")
+        raise Unreadable(tell("record.stranger", name=quoted(name), players=named))
     return places[0]
 
 
@@ -160,22 +189,35 @@ def _seat(seat: int | str, players: Players, outsider: int) -> int:
     return number if 0 <= number < 3 else outsider
 
 
+def _one_text(cards: Cards) -> str:
+    return cards if isinstance(cards, str) else " ".join(cards)
+
+
+def with_talon_dealt(record: Record, rules: RuleSet) -> Record:
+    """Where three hands of ten and a talon are listed, the forehand of a robbing auction starts with both."""
+    if not record.dealt or not record.talon or record.talon is True or rules.options.auction.style != "robbing":
+        return record
+    spelt = with_canonical_cards(replace(record, dealt=[*record.dealt, record.talon]))
+    forehand, *others, talon = map(_one_text, spelt.dealt or ())
+    return replace(spelt, dealt=[f"{forehand} {talon}" if len(forehand.split()) == 10 else forehand, *others])
+
+
 def with_canonical_cards(record: Record) -> Record:
     dealt, hands = record.dealt or [], record.hands or []
     others = [*(hands if dealt else []), record.play or "", *(call.discard or "" for call in record.auction)]
     fields = (" ".join(_NAMES[card] for card in cards) for cards in read_cards(dealt or hands, others))
-    return msgspec.structs.replace(
+    return replace(
         record,
         dealt=[next(fields) for _ in dealt],
         hands=[next(fields) for _ in hands],
         play=next(fields),
-        auction=[msgspec.structs.replace(call, discard=next(fields) or None) for call in record.auction],
+        auction=[replace(call, discard=next(fields) or None) for call in record.auction],
     )
 
 
 def _card_text(cards: str | tuple[str, ...]) -> bytes:
     """Canonical cards as the kernel's text. Any other spelling raises `ValueError`."""
-    names = cards if isinstance(cards, str) else " ".join(cards)
+    names = _one_text(cards)
     text = bytes.fromhex(names.encode("ascii").translate(_AS_HEX).decode()).translate(_FROM_HEX)
     if 0 in text or (text and len(names) != 3 * len(text) - 1):
         raise ValueError(names)
@@ -194,31 +236,37 @@ def _masks(hands: list[str | tuple[str, ...]]) -> Sequence[int]:
 
 def _log(record: Record, rules: RuleSet, players: Players) -> Log:
     if not record.dealt and not record.hands:
-        raise Unreadable("the record has neither `dealt` nor `hands`")
+        raise Unreadable(tell("record.no_hands"))
+    auction, discards, contract = _auction(record.auction, rules, players)
     head = (
         *(_masks(record.dealt) if record.dealt else NO_HANDS),
         *(_masks(record.hands) if record.hands else NO_HANDS),
-        _trump(record.trump),
+        _trump(record.trump, contract),
         _ending(record.end),
         record.scores is not None,
     )
     play = _card_text(record.play or "").decode()
-    auction, discards, contract = _auction(record.auction, rules, players)
     marriages = ALL_MARRIAGES if record.marriages is None else _marriages(record.marriages, players)
     kontras = _kontras(record.kontras, contract, players) if record.kontras else ""
     return Log(head, auction, discards, marriages, kontras, play)
 
 
-@lru_cache(maxsize=256)
-def _trump(text: str | None) -> int:
-    return NONE if text is None or fold(text) in _NO_TRUMP_WORDS else parse_suit(text)
+@lru_cache(maxsize=4096)
+def _trump(text: str | None, contract: str | None) -> int:
+    trump = NONE if text is None or fold(text) in _NO_TRUMP_WORDS else parse_suit(text)
+    in_bid = contract and suit_in_bid(contract)
+    if in_bid and trump not in (NONE, parse_suit(in_bid)):
+        raise Unreadable(tell("record.two_trumps", bid=quoted(contract), trump=quoted(text)))
+    return parse_suit(in_bid) if in_bid else trump
 
 
 @lru_cache(maxsize=256)
 def _ending(text: str | None) -> int:
     key = fold(text or "").replace(" ", "_").replace("-", "_")
+    if STANDARD.meaning("results", key) == "conceded":
+        return Ending.CONCEDED
     if key and key not in _ENDINGS:
-        raise Unreadable(f"{quoted(text)} is not an ending. Did you mean '{nearest(key, _ENDINGS)}'?")
+        raise Unreadable(tell("record.not_an_ending", text=quoted(text), meant=nearest(key, _ENDINGS)))
     return int(_ENDINGS.get(key, Ending.PLAYED))
 
 
@@ -258,9 +306,9 @@ def _discard(cards: str | tuple[str, ...]) -> str:
 def _is_pass(call: Call, rules: RuleSet, seat: int, first: bool) -> bool:
     words = fold(call.bid or "")
     if call.passes and words not in ("", "pass", "passz"):
-        raise Unreadable(f"a call is both a pass and the bid {quoted(call.bid)}")
+        raise Unreadable(tell("record.pass_and_bid", bid=quoted(call.bid)))
     if not words and not call.passes:
-        raise Unreadable("a call has neither `bid` nor `pass`")
+        raise Unreadable(tell("record.empty_call"))
     if words == "passz" and call.passes is None:
         return _passz_is_a_pass(rules, seat, first, bool(call.discard) or call.talon is not None)
     return bool(call.passes) or words == "pass"
@@ -274,7 +322,7 @@ def _passz_is_a_pass(rules: RuleSet, seat: int, first: bool, handles_talon: bool
         return False
     if not first or rules.find("parti") is None:
         return True
-    raise Unreadable("'passz' can be a pass or the lowest bid here; write `pass = true` or the bid 'parti'")
+    raise Unreadable(tell("record.passz"))
 
 
 @lru_cache(maxsize=4096)
@@ -291,17 +339,12 @@ def _marriages(marriages: tuple[Marriage, ...], players: Players) -> str:
 def _kontras(kontras: tuple[Kontra, ...], contract: str | None, players: Players) -> str:
     text = ""
     for kontra in kontras:
-        by_defence = isinstance(kontra.seat, str) and fold(kontra.seat) in DEFENCE_WORDS
+        by_defence = isinstance(kontra.seat, str) and STANDARD.meaning("bonuses", kontra.seat) == "defence"
         seat = DEFENCE if by_defence else _seat(kontra.seat, players, _NO_SUCH_SEAT)
         text += _kontra(seat, kontra.part, contract)
     return text
 
 
 def _kontra(seat: int, words: str, contract: str | None) -> str:
-    return "".join(to_text(seat, part) for part in parts_meant(words, contract))
-
-
-def parts_meant(words: str, contract: str | None) -> list[Part]:
-    """The parts that some words name. A bare `100` is the contract's own."""
-    hundreds = parse_bid(contract).parts & {Part.HUNDRED_40, Part.HUNDRED_20} if contract else frozenset()
-    return [min(hundreds, default=part) if part == Part.HUNDRED else part for part in parse_parts(words)]
+    bid_parts = parse_bid(contract).parts if contract else ()
+    return "".join(to_text(seat, own_hundred(part, bid_parts)) for part in parse_parts(words))

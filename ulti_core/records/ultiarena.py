@@ -23,6 +23,7 @@ from ulti_core.records.model import Deal
 from ulti_core.records.record import NO_SUCH_CONTRACT, Few, Name, Points, marriage_text
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import parse_parts
+from ulti_core.text.languages import tell
 from ulti_core.text.words import tidy_name
 
 NESTED_FIELDS = ("seat_gp", "players", "transcript")  # JSON text in the SQLite file
@@ -33,6 +34,7 @@ Seat = Annotated[int, Meta(ge=0, le=2)]
 Level = Annotated[int, Meta(ge=0, le=6)]
 # Not a tuple: a constrained int in a union with a fixed tuple crashes msgspec's garbage collection.
 Levels = Annotated[list[Level], Meta(min_length=2, max_length=2)]
+_NAMELESS = {"human": "(guest)", "bot": "(program)", "ai": "(program)"}
 _BITS = [1 << card for card in range(32)]
 _AS_TEXT = bytes((CODE_ZERO + card) % 256 for card in range(256))
 _TRICK_NUMBERS = tuple(play // 3 for play in range(limits.LIST_LENGTH))
@@ -129,19 +131,16 @@ class Game(Struct, gc=False):
         holder = dict.fromkeys(first, 0) | dict.fromkeys(second, 1) | dict.fromkeys(third, 2)
         talon = story.deal.talon
         if not len(first) == len(second) == len(third) == 10 or len(talon) != 2 or len(holder.keys() | talon) != 32:
-            return Fault.BAD_DEAL, "the three hands of ten and the talon are not the 32 cards"
+            return Fault.BAD_DEAL, tell("arena.bad_deal")
         bids = [(call.pid, call.contract) for call in story.auction if call.kind == "bid"]
         if (bids[-1] if bids else (0, "passz")) != (self.soloist_seat, self.contract):
-            return Fault.BAD_AUCTION, "the game's `contract` and `soloist_seat` are not those of the last bid"
+            return Fault.BAD_AUCTION, tell("arena.bad_auction")
         for index, suit, value in story.marriages:
             king_and_over = holder.get(8 * _suit(suit) + 4), holder.get(8 * _suit(suit) + 5)
             if king_and_over != (index, index) or (value == 40) != (_suit(suit) == _suit(self.trump or suit)):
-                return (
-                    Fault.BAD_MARRIAGE,
-                    "a marriage is listed in a suit where its player has none of that value",
-                )
+                return Fault.BAD_MARRIAGE, tell("arena.bad_marriage")
         if tuple(map(holder.get, cards)) != indices or tricks != _TRICK_NUMBERS[: len(tricks)]:
-            return Fault.CARD_NOT_HELD, "a card in `plays` is put down to the wrong player or trick"
+            return Fault.CARD_NOT_HELD, tell("arena.bad_play")
         return None
 
 
@@ -157,8 +156,8 @@ def _call(rules: RuleSet, seat: int, kind: str, name: str) -> str:
 def _people(players: tuple[_Player, ...]) -> tuple[tuple[str | None, ...], str]:
     """The names by seat, and the population: people are not pooled with programs."""
     if [player.seat for player in players] != [0, 1, 2]:
-        raise Unreadable("`players` is not seats 0, 1 and 2 in order")
-    names = tuple(tidy_name(player.user_id or player.agent or "") or None for player in players)
+        raise Unreadable(tell("arena.bad_seats"))
+    names = tuple(tidy_name(player.user_id or player.agent or "") or _NAMELESS[player.kind] for player in players)
     humans = sum(player.kind == "human" for player in players)
     return names, "ultiarena: " + {0: "programs", 3: "people"}.get(humans, "people with programs")
 
@@ -176,13 +175,13 @@ def database_lines(path: Path) -> Iterator[str]:
             with closing(sqlite3.connect(address, uri=True)) as database:
                 yield from _rows(database)
         except sqlite3.Error as error:
-            raise Unreadable(f"the SQLite file cannot be read as UltiArena's games: {error}") from None
+            raise Unreadable(tell("arena.bad_database", cause=error)) from None
 
 
 def _rows(database: sqlite3.Connection) -> Iterator[str]:
     database.text_factory = lambda data: data.decode(errors="replace")
     if not database.execute("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'games'").fetchone():
-        raise Unreadable("the SQLite file has no table `games`, so it is not UltiArena's")
+        raise Unreadable(tell("arena.no_games"))
     rows = database.execute("SELECT * FROM games")
     names = [column[0] for column in rows.description]
     for row in rows:

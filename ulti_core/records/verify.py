@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from ulti_core.records.explain import explain
+from ulti_core.records.explain import Hints
 from ulti_core.records.files import read_file
 from ulti_core.records.judge import judge
 from ulti_core.records.model import Body, Entry, Note, Verdict
 from ulti_core.records.sheets import Cells, Reading, SheetOptions
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
+from ulti_core.text.languages import Message, joined, reworded, tell
+from ulti_core.text.vocabulary import load_vocabulary
 from ulti_core.text.words import printable
 
 CHUNK_RECORDS = 2_500
@@ -38,22 +40,22 @@ class Verifier:
         return self.rules if self.force else body.own_rules(self.library) or self.rules
 
     def verify(self, path: Path, notes: list[str], readings: list[Reading] | None = None) -> Iterator[list[Verdict]]:
-        """The verdicts of a file, in order. What else there is to say is added to `notes`."""
-        name = printable(path.name)
-        entries = _without_notes(
-            read_file(path, SheetOptions(self.rules, self.cells, [] if readings is None else readings)), name, notes
-        )
-        explained = not self.explain
+        """The verdicts of a file, in order. What else there is to say is added to `notes`, which is complete
+        with the last of them. `readings` gets one for each table of a score sheet."""
+        name, vocabulary, hints = printable(path.name), load_vocabulary(self.vocabulary), Hints()
+        options = SheetOptions(self.rules, self.cells, self.stake, self.columns, vocabulary, readings)
+        entries = _without_notes(read_file(path, options), name, notes)
         with _rare_garbage_collection():
-            for chunks, chunk in enumerate(iter(lambda: _next_chunk(entries), []), 1):
-                verdicts = judge(chunk, self.rules_for)
-                wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
-                if wrong and not explained:
-                    explained, is_part = True, chunks > 1 or len(chunk) == CHUNK_RECORDS
-                    among = f", lines {chunk[0].line} to {chunk[-1].line}" if is_part else ""
-                    notes += [f"{name}{among}: {note}." for note in explain(verdicts)]
-                for verdict in wrong:
-                    verdict.message = _located(verdict, name)
+            following = _next_chunk(entries)
+            while chunk := following:
+                verdicts, following = judge(chunk, self.rules_for), _next_chunk(entries)
+                if self.explain:
+                    hints.add(verdicts)
+                if not following:
+                    notes += [_sentence(name, note) for note in hints.notes(verdicts)]
+                for verdict in verdicts:
+                    if verdict.status != "ok":
+                        verdict.message = _located(verdict, name)
                 yield verdicts
 
 
@@ -78,7 +80,7 @@ def verify_file(
 def _without_notes(found: Iterator[Entry | Note], name: str, notes: list[str]) -> Iterator[Entry]:
     for each in found:
         if isinstance(each, Note):
-            notes.append(f"{name}: {each.text}.")
+            notes.append(_sentence(name, each.text))
         else:
             yield each
 
@@ -93,10 +95,16 @@ def _next_chunk(entries: Iterator[Entry]) -> list[Entry]:
     return chunk
 
 
-def _located(verdict: Verdict, name: str) -> str:
-    place = name if verdict.entry.line is None else f"{name}, line {verdict.entry.line}"
-    message = f"{place}: {verdict.message}"
+def _located(verdict: Verdict, name: str) -> Message:
+    place = name if verdict.entry.line is None else tell("file.line", name=name, line=verdict.entry.line)
+    message = verdict.message or ""
     played_at = verdict.deal.played_at if verdict.deal else None
     if isinstance(verdict.entry.body, Game) and played_at and played_at < SUITS_RENUMBERED:
-        message += f". Exports made before {SUITS_RENUMBERED} number the suits differently; export it again"
-    return printable(message if message.endswith((".", "?")) else message + ".")
+        message = tell("arena.old_export", message=message, day=SUITS_RENUMBERED)
+    return _sentence(place, message)
+
+
+def _sentence(place: str, text: str) -> Message:
+    return reworded(
+        joined(": ", (place, text)), lambda each: printable(each if each.endswith((".", "?")) else each + ".")
+    )

@@ -1,13 +1,13 @@
 """What a contract is called: its canonical name, and the ways people spell it."""
 
-import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.kernel.codes import Part
-from ulti_core.text.words import fold
+from ulti_core.text.languages import tell
+from ulti_core.text.vocabulary import split_words
 
 # In the order of a contract's name.
 PART_NAMES = {
@@ -26,28 +26,8 @@ PART_NAMES = {
     Part.MARRIAGE: "marriage",
 }
 
-# Matched against folded text with spaces and punctuation taken out, first pattern first.
-_WORDS: dict[Part | str, str] = {
-    Part.DOUBLE_ULTI: "(?:dupla|double)ulti(?:mo)?",
-    Part.HUNDRED_40: "(?:40|negyven)(?:100|szaz)",
-    Part.HUNDRED_20: "(?:20|husz)(?:100|szaz)",
-    Part.HUNDRED: "100|szaz|hundred",
-    Part.ULTI: "ulti(?:mo)?",
-    Part.FOUR_ACES: "(?:negy|4|four)(?:asz|aces)",
-    Part.FOUR_TENS: "(?:negy|4|four)(?:tizes|tens|10es)",
-    Part.DURCHMARS: "durch?marsch|durch?mars|durch|duri",
-    Part.BETLI: "betli",
-    Part.SCHNEIDER: "schneider",
-    Part.SCHWARZ: "schwarz",
-    "no_trump": "szintelen|szinnelkuli?|notrumps?",
-    Part.PARTI: "parti|passz|(?:szin)?jatek",
-    "piros": "piros|hearts|red(?!ur)",
-    "re": "re(?=betli|dur)",
-    "face_up": "teritett|open",
-    "plain_suit": "tok|zold|makk|bells|leaves|acorns",  # which is named only after the auction
-}
-_WORD = re.compile("|".join(f"({pattern})" for pattern in _WORDS.values()))
-_MEANINGS = list(_WORDS)
+PARTS_BY_NAME = {name: part for part, name in PART_NAMES.items()}
+_PLAIN_SUITS = ("bells", "leaves", "acorns")
 
 
 @dataclass(frozen=True)
@@ -75,47 +55,55 @@ class Bid:
         return " ".join(["piros"] * self.piros + words)
 
 
-def _words(text: str, what: str) -> list[Part | str]:
-    letters = re.sub(r"[\W_]", "", fold(text[:200]))
-    matches = list(_WORD.finditer(letters))
-    if not matches or len(text) > 200 or sum(len(match[0]) for match in matches) != len(letters):
-        raise Unreadable(f"{quoted(text)} is not {what}")
-    return [_MEANINGS[(match.lastindex or 0) - 1] for match in matches]
-
-
 @lru_cache(maxsize=4096)
 def parse_bid(text: str) -> Bid:
     """Read a contract in any word order, letter case and common spelling."""
-    words = _words(text, "a contract")
-    parts = frozenset(word for word in words if isinstance(word, Part))
+    # Books give two names at once: "piros betli vagy rebetli".
+    names = " ".join(split_words(text, "contracts") or ()).split(" or ")
+    bids = {_bid_of(name.split(), text) for name in names}
+    if len(bids) > 1:
+        raise Unreadable(tell("contract.unknown", text=quoted(text)))
+    return bids.pop()
+
+
+def _bid_of(words: list[str], text: str) -> Bid:
+    parts = frozenset(PARTS_BY_NAME[word] for word in words if word in PARTS_BY_NAME)
+    suits = {word for word in words if word in _PLAIN_SUITS}
     if Part.HUNDRED in parts:
-        raise Unreadable(f"{quoted(text)} does not say whether it is a 40-100 or a 20-100")
-    if not parts and words != ["piros"]:
-        raise Unreadable(f"{quoted(text)} is not a contract")
-    if "plain_suit" in words and ("piros" in words or Part.BETLI in parts):
-        raise Unreadable(f"{quoted(text)} names a suit that cannot be its trumps")
-    bid = Bid(
-        parts - {Part.PARTI},
-        piros="piros" in words or "re" in words,
-        face_up="face_up" in words,
-        no_trump="no_trump" in words or "re" in words or Part.BETLI in parts,
-    )
+        raise Unreadable(tell("contract.which_hundred", text=quoted(text)))
+    if "or" in words or not (parts or (words and set(words) <= {"piros", "plain"})):
+        raise Unreadable(tell("contract.unknown", text=quoted(text)))
+    no_trump = "szintelen" in words or Part.BETLI in parts
+    if len(suits) > 1 or (suits and ("piros" in words or no_trump)):
+        raise Unreadable(tell("contract.wrong_suit", text=quoted(text)))
+    bid = Bid(parts - {Part.PARTI}, piros="piros" in words, face_up="teritett" in words, no_trump=no_trump)
     # A parti that is named where none belongs makes a contract that no ladder has.
     return bid if Part.PARTI not in parts or Part.PARTI in bid.paid_parts() else replace(bid, parts=parts)
 
 
+@lru_cache(maxsize=4096)
+def suit_in_bid(text: str) -> str | None:
+    """The trumps that a bid like "zöld ulti" names, though they need be named only after the auction."""
+    return next((word for word in split_words(text, "contracts") or () if word in _PLAIN_SUITS), None)
+
+
 def resolve_bid(bid: Bid, ladder: Container[Bid]) -> Bid | None:
     """The contract that a bid means on a ladder. Without a lone trump durchmars, it is the no-trump one."""
-    if bid in ladder:
-        return bid
-    without_trumps = replace(bid, no_trump=True)
-    return without_trumps if bid.parts == {Part.DURCHMARS} and without_trumps in ladder else None
+    meanings = [bid, replace(bid, no_trump=True)] if bid.parts == {Part.DURCHMARS} else [bid]
+    if bid.face_up and bid.parts == {Part.BETLI}:  # "terített piros betli" is the one open betli
+        meanings.append(replace(bid, piros=False))
+    return next((each for each in meanings if each in ladder), None)
 
 
 @lru_cache(maxsize=4096)
 def parse_parts(text: str) -> tuple[Part, ...]:
     """Read the names of one or more parts. Words like `piros` may come with them."""
-    parts = tuple(word for word in _words(text, "a part of a contract") if isinstance(word, Part))
+    parts = tuple(PARTS_BY_NAME[word] for word in split_words(text, "contracts") or () if word in PARTS_BY_NAME)
     if not parts:
-        raise Unreadable(f"{quoted(text)} is not a part of a contract")
+        raise Unreadable(tell("contract.not_a_part", text=quoted(text)))
     return parts
+
+
+def own_hundred(part: Part, contract: Iterable[Part]) -> Part:
+    """A bare `100` is the contract's own."""
+    return min({Part.HUNDRED_40, Part.HUNDRED_20} & set(contract), default=part) if part == Part.HUNDRED else part

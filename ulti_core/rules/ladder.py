@@ -8,6 +8,7 @@ from ulti_core.errors import RulesError, Unreadable, nearest, quoted
 from ulti_core.kernel.codes import Part
 from ulti_core.rules.contracts import Bid, parse_bid, resolve_bid
 from ulti_core.rules.options import Options
+from ulti_core.text.languages import tell
 
 
 @dataclass(frozen=True)
@@ -82,14 +83,14 @@ def _explicit_ladder(options: Options) -> tuple[Contract, ...]:
                 bid = None
             if bid is None:
                 suggestion = nearest(name, (each.name for each in known))
-                raise RulesError(f"contracts.ladder: {quoted(name)} is no contract. Did you mean '{suggestion}'?")
+                raise RulesError(tell("rules.no_such_rung", name=quoted(name), meant=suggestion))
             if bid in ladder:
-                raise RulesError(f"contracts.ladder lists '{bid.name}' twice.")
+                raise RulesError(tell("rules.rung_twice", name=bid.name))
             if bid.piros and not bid.no_trump and not options.contracts.piros:
-                raise RulesError(f"contracts.ladder lists '{bid.name}', which needs contracts.piros = true.")
+                raise RulesError(tell("rules.rung_needs_piros", name=bid.name))
             ladder[bid] = replace(_priced(bid, options), rank=rank, rank_without_talon=rank)
     if not ladder:
-        raise RulesError("contracts.ladder holds no contract.")
+        raise RulesError(tell("rules.no_rungs"))
     return tuple(ladder.values())
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from ulti_core.errors import RulesError, UltiError, nearest, quoted
 from ulti_core.rules.options import Options
 from ulti_core.rules.ruleset import RuleSet
+from ulti_core.text.languages import tell
 from ulti_core.text.tables import convert_tables
 from ulti_core.text.toml import load_toml
 from ulti_core.text.words import fold, tidy_name
@@ -30,7 +31,7 @@ def extend(base: RuleSet | None, name: str, changes: Mapping[str, Any], descript
     try:
         return RuleSet(name, convert_tables(tables, Options), description)
     except UltiError as error:
-        raise RulesError(f"Rule set {quoted(name)}: {error}") from None
+        raise RulesError(tell("rules.wrong", name=quoted(name), cause=error.message)) from None
 
 
 def from_document(name: str, document: Mapping[str, Any]) -> RuleSet:
@@ -38,10 +39,8 @@ def from_document(name: str, document: Mapping[str, Any]) -> RuleSet:
     changes = dict(document)
     base, description = changes.pop("extends", None), str(changes.pop("description", ""))
     if base not in SHIPPED:
-        raise RulesError(
-            f"Rule set {quoted(name)} must say which shipped set it changes: {', '.join(SHIPPED)}. "
-            f'Did you mean extends = "{nearest(base or DEFAULT_RULES, SHIPPED)}"?'
-        )
+        meant = nearest(base or DEFAULT_RULES, SHIPPED)
+        raise RulesError(tell("rules.no_base", name=quoted(name), choices=", ".join(SHIPPED), meant=meant))
     return extend(shipped(base), name, changes, description)
 
 
@@ -70,7 +69,7 @@ def _read(path: Path, is_root: bool = False) -> RuleSet:
     try:
         document = load_toml(path)
     except UltiError as error:
-        raise RulesError(f"Cannot read the rules in {path}: {error}.") from None
+        raise RulesError(tell("rules.unreadable", path=path, cause=error.message)) from None
     if is_root:
         return extend(None, path.stem, document, document.pop("description"))
     return from_document(tidy_name(path.stem), document)
@@ -98,12 +97,12 @@ class RuleLibrary:
         if key in SHIPPED and key in self._paths:
             own = _read(self._paths[key])
             if own.options != shipped(key).options:
-                raise RulesError(f"{self._paths[key]} has the name of a shipped rule set. Give it another.")
+                raise RulesError(tell("rules.name_taken", path=self._paths[key]))
         if key in SHIPPED:
             return shipped(key)
         if key in self._paths:
             return _read(self._paths[key])
-        raise RulesError(f"There is no rule set {quoted(name)}. Did you mean '{nearest(name, self.names())}'?")
+        raise RulesError(tell("rules.missing", name=quoted(name), meant=nearest(name, self.names())))
 
     def load(self, name_or_path: str | Path) -> RuleSet:
         """The rule set that a user asks for, by name or as a TOML file."""

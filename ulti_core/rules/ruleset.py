@@ -12,6 +12,7 @@ from ulti_core.kernel.codes import NONE, Part, Strain
 from ulti_core.rules.contracts import parse_bid, resolve_bid
 from ulti_core.rules.ladder import Contract, build_ladder
 from ulti_core.rules.options import Options
+from ulti_core.text.languages import tell
 
 
 class RuleSet:
@@ -22,7 +23,7 @@ class RuleSet:
         self.name, self.options, self.description = name, options, description
         self.ladder: tuple[Contract, ...] = build_ladder(options)
         if len(self.ladder) > state.MAX_CONTRACTS:
-            raise RulesError(f"These parts make {len(self.ladder)} contracts; the most is {state.MAX_CONTRACTS}.")
+            raise RulesError(tell("rules.too_many", count=len(self.ladder), limit=state.MAX_CONTRACTS))
         self._positions = {contract.bid: position for position, contract in enumerate(self.ladder)}
         self._hash = hash((name, options))
 
@@ -69,23 +70,15 @@ def _check_coherence(options: Options) -> None:
     in_120 = options.play.card_points == 120
     silent_hundreds = silent.hundred_40 or silent.hundred_20
     conflicts = {
-        "contracts.hundreds and the silent 100s need play.card_points = 90 and marriages.bonus = 0": (
-            (contracts.hundreds or silent.hundred or silent_hundreds) and (in_120 or options.marriages.bonus)
-        ),
-        "contracts.schneider and silent.schneider need play.card_points = 120": (
-            (contracts.schneider or silent.schneider) and not in_120
-        ),
-        "contracts.schneider has its own bid for every trick, so contracts.trump_durchmars must be false": (
-            contracts.schneider and contracts.trump_durchmars
-        ),
-        "silent.hundred must be 0 where silent.40-100 or silent.20-100 is set": silent.hundred and silent_hundreds,
-        "auction.hand_game needs auction.style = 'one_round' and an empty contracts.ladder": (
-            auction.hand_game and (auction.style != "one_round" or contracts.ladder)
-        ),
+        "hundreds": ((contracts.hundreds or silent.hundred or silent_hundreds) and (in_120 or options.marriages.bonus)),
+        "schneider": ((contracts.schneider or silent.schneider) and not in_120),
+        "schwarz": (contracts.schneider and contracts.trump_durchmars),
+        "silent_hundreds": silent.hundred and silent_hundreds,
+        "hand_game": (auction.hand_game and (auction.style != "one_round" or contracts.ladder)),
     }
-    for message, holds in conflicts.items():
+    for key, holds in conflicts.items():
         if holds:
-            raise RulesError(message + ".")
+            raise RulesError(tell(f"conflict.{key}"))
 
 
 def _strain_of(contract: Contract) -> Strain:

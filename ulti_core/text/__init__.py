@@ -1,1 +1,1 @@
-"""What people type, made safe and comparable. It knows nothing of the game."""
+"""What people type, made safe and comparable, and what we say to them. It knows no rule of the game."""

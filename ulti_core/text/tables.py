@@ -7,6 +7,7 @@ import msgspec
 from msgspec import inspect
 
 from ulti_core.errors import UltiError, nearest, quoted
+from ulti_core.text.languages import tell
 
 Shape = TypeVar("Shape", bound=msgspec.Struct)
 
@@ -17,7 +18,7 @@ def convert_tables(tables: Mapping[str, Any], shape: type[Shape]) -> Shape:
         return msgspec.convert(tables, shape)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).replace("`", "").partition(" - at $.")
-        raise UltiError(f"{place}: {problem}." if place else f"{problem}.") from None
+        raise UltiError(tell("option.wrong", cause=f"{place}: {problem}" if place else problem)) from None
 
 
 def bare_type(kind: inspect.Type) -> inspect.Type:
@@ -47,7 +48,7 @@ def _check(value: Any, kind: inspect.Type, path: str, keys: list[str]) -> None:
             if key not in fields:
                 elsewhere = [each for each in keys if each.endswith(f".{key}")]
                 suggestion = nearest(path + key, elsewhere or keys)
-                raise UltiError(f"There is no option {quoted(path + key)}. Did you mean '{suggestion}'?")
+                raise UltiError(tell("option.missing", name=quoted(path + key), meant=suggestion))
             if inner is not None:
                 _check(inner, fields[key], f"{path}{key}.", keys)
     elif isinstance(kind, inspect.VarTupleType) and isinstance(value, list):
@@ -55,14 +56,16 @@ def _check(value: Any, kind: inspect.Type, path: str, keys: list[str]) -> None:
             _check(item, kind.item_type, path, keys)
     elif isinstance(kind, inspect.BoolType) and not isinstance(value, bool):
         meant = "false" if str(value).lower() in ("no", "nem", "off", "0", "false") else "true"
-        raise UltiError(f"{name} is true or false, not {quoted(value)}. Did you mean {meant}?")
+        raise UltiError(tell("option.not_boolean", name=name, value=quoted(value), meant=meant))
     elif isinstance(kind, inspect.LiteralType) and (value not in kind.values or isinstance(value, bool)):
         choices = [str(choice) for choice in kind.values]
         if isinstance(value, int) and isinstance(kind.values[0], int):
             meant = min(choices, key=lambda choice: abs(int(choice) - value))
         else:
             meant = nearest(value, choices)
-        raise UltiError(f"{name} is one of {', '.join(choices)}, not {quoted(value)}. Did you mean {meant}?")
+        raise UltiError(
+            tell("option.not_a_choice", name=name, choices=", ".join(choices), value=quoted(value), meant=meant)
+        )
 
 
 def toml_value(value: object) -> str:

@@ -1,11 +1,18 @@
 """People's words and names, made comparable."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
+
+from ulti_core.text.languages import Message, joined, tell
+
+_MOST_LISTED = 12
 
 
 def fold(text: str) -> str:
     """Lower case, without accents or stray spaces."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFKD", text.casefold())
     return " ".join("".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf")).split())
 
@@ -14,6 +21,14 @@ def fold(text: str) -> str:
 def tidy_name(name: str) -> str:
     """One spelling for a name that differs only in Unicode form or spaces."""
     return " ".join(unicodedata.normalize("NFC", name.replace("\u200b", "").replace("\ufeff", "")).split())
+
+
+def listed(texts: Iterable[str]) -> Message:
+    """Some texts for a message: all of them, or the first few and a count."""
+    shown = list(texts)
+    if len(shown) > _MOST_LISTED + 1:
+        shown[_MOST_LISTED:] = [tell("words.more", count=len(shown) - _MOST_LISTED)]
+    return joined(", ", shown)
 
 
 def printable(text: str) -> str:

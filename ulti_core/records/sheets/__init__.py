@@ -1,18 +1,11 @@
-"""Score sheets: a row a deal, a column a player."""
+"""Score sheets: a row a deal, a column a player.
 
-from ulti_core.records.sheets.grids import read_csv, read_workbook
+A file becomes `grids` of text, in which `tables` are found by their headers. Their `columns` and `rows` get roles,
+the `tally` adds them up, and `evenings` makes an entry of each deal, whose `story` is judged like any record.
+"""
+
 from ulti_core.records.sheets.reading import COLUMN_ROLES, ROW_ROLES, Cells, Reading, role_name
 from ulti_core.records.sheets.row import SheetRow
 from ulti_core.records.sheets.sheet import SheetOptions
 
-__all__ = [
-    "COLUMN_ROLES",
-    "ROW_ROLES",
-    "Cells",
-    "Reading",
-    "SheetOptions",
-    "SheetRow",
-    "read_csv",
-    "read_workbook",
-    "role_name",
-]
+__all__ = ["COLUMN_ROLES", "ROW_ROLES", "Cells", "Reading", "SheetOptions", "SheetRow", "role_name"]

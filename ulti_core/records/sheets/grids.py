@@ -1,73 +1,92 @@
-"""From a CSV file or a workbook to grids of text."""
+"""From CSV or HTML to grids of text."""
 
 import csv
 import io
+import re
 import warnings
-import zipfile
-from collections.abc import Iterator
-from datetime import date
-from itertools import islice
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from ulti_core.errors import Unreadable, quoted
+from ulti_core.errors import Unreadable
 from ulti_core.records import limits
-from ulti_core.records.model import Entry, Note
-from ulti_core.records.sheets.layout import Grid, find_layouts
-from ulti_core.records.sheets.sheet import SheetOptions, read_sheet
+from ulti_core.text.languages import tell
 
-_NO_HEADER = "no row names three or four players above columns of scores, so this is not a score sheet"
-
-
-def read_csv(text: str, options: SheetOptions) -> Iterator[Entry | Note]:
-    for separator in ";\t,|":
-        try:
-            rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            grid = _within_limits([(rows.line_num, row[: limits.SHEET_COLUMNS]) for row in rows])
-        except csv.Error as error:
-            raise Unreadable(f"this cannot be read as CSV: {error}") from None
-        if layouts := find_layouts(grid):
-            for layout in layouts:
-                yield from read_sheet(layout, options)
-            return
-    raise Unreadable(_NO_HEADER)
+Grid = list[tuple[int, list[str]]]  # the rows that are not blank, each with its line number
+_SEPARATORS = ";\t,|"
+_SAMPLE = 1 << 14
+_HTML = re.compile(r"\s*<(?:!doctype|!--|\?xml|(?:html|head|meta|body|table|div|style|h\d|p)\b)", re.IGNORECASE)
+_GUARD = re.compile(r"^'(?=[=+@-])")  # put before a cell so that no spreadsheet runs it
 
 
-def read_workbook(data: bytes, options: SheetOptions) -> Iterator[Entry | Note]:
-    worksheets = {title: find_layouts(grid) for title, grid in _worksheets(data).items()}
-    if not any(worksheets.values()):
-        raise Unreadable(_NO_HEADER)
-    for title, layouts in worksheets.items():
-        for layout in layouts:
-            yield from read_sheet(layout, options, title if len(worksheets) > 1 else None)
-        if not layouts:
-            yield Note(f"the worksheet {quoted(title)} was left out: {_NO_HEADER}")
+class Worksheet(NamedTuple):
+    grid: Grid
+    title: str | None = None
 
 
-def _worksheets(data: bytes) -> dict[str, Grid]:
-    import openpyxl  # slow to import, and seldom needed
+def to_grid(rows: Iterable[tuple[int, list[str]]]) -> Grid:
+    grid: Grid = []
+    for line, row in rows:
+        cells = list(map(str.strip, row[: limits.SHEET_COLUMNS]))
+        if text := "".join(cells):
+            grid.append((line, [_GUARD.sub("", cell) for cell in cells] if "'" in text else cells))
+            if len(grid) > limits.SHEET_ROWS:
+                raise Unreadable(tell("sheet.too_long", limit=limits.SHEET_ROWS))
+    return grid
+
+
+def read_text(text: str) -> list[Worksheet]:
+    return _html_tables(text) if _HTML.match(text) and "<table" in text.lower() else [Worksheet(_csv_grid(text))]
+
+
+def _csv_grid(text: str) -> Grid:
+    def wide_rows(separator: str) -> int:
+        return sum(len(row) >= 3 for row in csv.reader(io.StringIO(text[:_SAMPLE]), delimiter=separator))
 
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.WORKBOOK_SIZE:
-            raise Unreadable(f"the workbook unpacks to more than the limit of {limits.WORKBOOK_SIZE >> 20} MB")
+        rows = csv.reader(io.StringIO(text), delimiter=max(_SEPARATORS, key=wide_rows), skipinitialspace=True)
+        return to_grid((rows.line_num, row) for row in rows)
+    except csv.Error as error:
+        raise Unreadable(tell("sheet.not_csv", cause=error)) from None
+
+
+def _html_tables(text: str) -> list[Worksheet]:
+    """A row's line is its number among the rows of the page. A heading or caption is a title above its table."""
+    import bs4  # slow to import, and seldom needed
+
+    try:
         with warnings.catch_warnings(action="ignore"):
-            grids = {}
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()
-                rows = enumerate(islice(sheet.iter_rows(values_only=True), 1 << 20), 1)
-                grid = [(line, [_text(cell) for cell in row[: limits.SHEET_COLUMNS]]) for line, row in rows if row]
-                grids[sheet.title] = _within_limits(grid)
-    except Unreadable:
-        raise
-    except Exception:  # openpyxl lets any error of zip, XML or its own classes through
-        raise Unreadable("this is not an .xlsx workbook, or it is damaged or cut off") from None
-    return {title: grid for title, grid in grids.items() if grid}
+            page = bs4.BeautifulSoup(text, "html.parser")
+    except bs4.ParserRejectedMarkup:
+        raise Unreadable(tell("sheet.not_html")) from None
+    tables: list[Grid] = []
+    heading: Grid = []
+    row: list[str] = []
+    line, column = 0, None  # of the open cell
+    covered: dict[int, int] = {}  # the last line that a cell above reaches, by column
 
+    def span(cell: bs4.Tag, direction: str) -> int:
+        size = str(cell.get(direction, ""))
+        return max(1, int(size[:3])) if size.isdecimal() else 1
 
-def _text(cell: object) -> str:
-    return "" if cell is None else cell.isoformat() if isinstance(cell, date) else str(cell)
-
-
-def _within_limits(grid: Grid) -> Grid:
-    grid = [(line, [cell.strip() for cell in row]) for line, row in grid if "".join(row).strip()]
-    if len(grid) > limits.SHEET_ROWS:
-        raise Unreadable(f"the sheet has more than the limit of {limits.SHEET_ROWS:,} rows")
-    return grid
+    # In the order of the text, so that it does not matter whether the tags of cells and rows are closed.
+    for node in page.descendants:
+        if not isinstance(node, bs4.Tag):
+            if type(node) is bs4.element.NavigableString and column is not None and node.find_parent(["td", "th"]):
+                row[column] += node
+        elif node.name in ("h1", "h2", "h3", "h4", "caption") and not node.find_parent(["td", "th"]):
+            (tables[-1] if node.name == "caption" and tables else heading).append((line, [node.get_text(" ")]))
+        elif node.name == "table":
+            tables.append(heading)
+            heading, covered, column = [], {}, None
+        elif node.name == "tr" and tables:
+            line, row, column = line + 1, [], None
+            tables[-1].append((line, row))
+        elif node.name in ("td", "th") and len(row) < limits.SHEET_COLUMNS:
+            while covered.get(len(row), 0) >= line > 0:
+                row.append("")
+            column = len(row)
+            row += [""] * span(node, "colspan")
+            covered |= dict.fromkeys(range(column, len(row)), line + span(node, "rowspan") - 1)
+        elif node.name == "input" and column is not None:
+            row[column] += str(node.get("value", ""))
+    return [Worksheet(to_grid(rows)) for rows in tables]

@@ -16,6 +16,7 @@ COLUMN_ROLES = (
     *STORY,
     "result",
     "sitter",
+    "dealer",
     "match",
     "table",
     "board",
@@ -25,7 +26,20 @@ COLUMN_ROLES = (
     "personal",
     "left_out",
 )
-ROW_ROLES = ("deal", "sum", "balance", "money", "placing", "date", "title", "header", "unplayed", "left_out")
+ROW_ROLES = (
+    "deal",
+    "sum",
+    "subtotal",
+    "balance",
+    "money",
+    "placing",
+    "date",
+    "stake",
+    "title",
+    "header",
+    "unplayed",
+    "left_out",
+)
 
 
 class Cells(StrEnum):

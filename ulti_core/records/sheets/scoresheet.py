@@ -1,0 +1,102 @@
+"""One table with its columns and rows understood, and what there is to say about it."""
+
+from collections.abc import Iterator, Mapping
+
+from ulti_core.errors import quoted
+from ulti_core.records.payments import differences, is_payment, is_personal
+from ulti_core.records.sheets.cells import CellReader
+from ulti_core.records.sheets.columns import Columns
+from ulti_core.records.sheets.fit import Fit
+from ulti_core.records.sheets.reading import Cells
+from ulti_core.records.sheets.rows import NO_STORY, RowReader
+from ulti_core.records.sheets.stakes import Money
+from ulti_core.records.sheets.tables import Table
+from ulti_core.records.sheets.tally import Tally, likely_tallies, tally_as
+from ulti_core.rules import RuleSet
+from ulti_core.text.languages import Message, tell
+from ulti_core.text.words import listed
+
+
+class Scoresheet:
+    def __init__(
+        self,
+        table: Table,
+        columns: Columns,
+        read: CellReader,
+        rules: RuleSet,
+        spellings: Mapping[str, str],
+        titles: list[str],
+    ) -> None:
+        """`spellings` has the file's one way to write each name, and `titles` are those of all its worksheets."""
+        self.table, self.columns, self.read = table, columns, read
+        self.name = table.title if len(titles) > 1 else None  # of its match, if it has no date
+        self.names = tuple(spellings[name.casefold()] for name in columns.players.values())
+        self.fit = Fit(self.names, rules)
+        self.is_in_money = any(
+            read.names_money(table.header[each]) for each in columns.players if each < len(table.header)
+        )
+        self.stakes: dict[int, None] = {}
+        reader = RowReader(table, columns, self.names, read)
+        self.rows = reader.rows(titles)
+        self.notes = [*columns.notes, *reader.notes()]
+        self._is_personal = "personal" in columns.roles
+
+    def raw(self, cells: list[str]) -> str:
+        """A row as it is kept if rejected."""
+        # Its cells may have slipped, so there is no telling which are personal.
+        return "[not kept: the sheet has personal data]" if self._is_personal else "; ".join(cells)
+
+    def tallies(self, cells: Cells | None) -> list[Tally]:
+        """One, unless the cells can be read both ways."""
+        cells = Cells.CHANGES if self.columns.totals else cells
+        return [tally_as(cells, self.rows, self.fit)] if cells else list(likely_tallies(self.rows, self.fit))
+
+    def note_money(self, money: Money) -> None:
+        if money.stake:
+            self.stakes[money.stake] = None
+        if money.unit > 1 and (note := tell("sheet.in_money", stake=money.unit)) not in self.notes:
+            self.notes.append(note)
+
+    def check_running_totals(self, tally: Tally) -> Iterator[Message]:
+        """Compare the totals beside the changes with them. Where a change does not balance, they may mend it."""
+        columns = [self.columns.totals.get(column) for column in self.columns.players]
+        before: list[int | None] = [None] * len(columns)
+        wrong: list[Message] = []
+        was_wrong: dict[int, int] = {}  # the right total of each player whose last was not
+        for above, deal in zip([None, *tally.deals], tally.deals if self.columns.totals else (), strict=False):
+            after = [None if each is None else self.read.score(deal.row.cells[each]).points for each in columns]
+            begins = not above or (above.row.sitting, above.part) != (deal.row.sitting, deal.part)
+            if deal.change and sum(deal.change):
+                steps = tuple(0 if new is None else new - (old or 0) for old, new in zip(before, after, strict=True))
+                deal.meant = steps if not sum(steps) and differences(steps, deal.change) == 1 else deal.meant
+            change = deal.meant or deal.change
+            for place, (old, new) in enumerate(zip(before, after, strict=True)):
+                mended = was_wrong.pop(place, old)
+                if (
+                    change
+                    and new is not None
+                    and old is not None
+                    and new - change[place] not in (old, mended, 0 if begins else old)
+                ):
+                    was_wrong[place] = old + change[place]
+                    values = {"name": self.names[place], "written": new, "right": was_wrong[place]}
+                    wrong.append(tell("sheet.running_total_wrong", line=deal.row.line, **values))
+            known = zip(before, after, change or [0] * len(columns), strict=True)
+            before = [new if new is not None else None if old is None else old + step for old, new, step in known]
+        yield from wrong
+
+    def account(self, tally: Tally) -> Iterator[Message]:
+        """Name every row that was left out, and every one that is counted in doubt."""
+        left_out = [row for row in self.rows if tally.roles.get(row.line, row.role) == "left_out"]
+        if left_out:
+            lines = (f"{row.line} ({quoted(self.raw(list(filter(None, row.cells))), 40)})" for row in left_out)
+            yield tell("sheet.lines_left_out", lines=listed(lines))
+        if idle := [str(line) for line, role in tally.roles.items() if role == "unplayed"]:
+            yield tell("sheet.lines_idle", lines=listed(idle))
+        if undated := {deal.row.sitting.undated: None for deal in tally.deals if deal.row.sitting.undated}:
+            yield tell("sheet.no_year", dates=listed(map(quoted, undated)))
+        bare = [deal for deal in tally.deals if deal.row.story is NO_STORY and not deal.problem]
+        odd = {each for each in {deal.change for deal in bare} if each and any(each) and not sum(each)}
+        odd = {each for each in odd if not is_payment(each) and not is_personal(each)}
+        if odd:
+            yield tell("sheet.odd_payments", lines=listed(str(deal.row.line) for deal in bare if deal.change in odd))

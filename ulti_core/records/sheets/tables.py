@@ -1,0 +1,88 @@
+"""Find the tables of a worksheet by their headers."""
+
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+
+from ulti_core.records.sheets.cells import CellReader
+from ulti_core.records.sheets.grids import Grid
+from ulti_core.text.words import fold, tidy_name
+
+_LOOK_AHEAD = 50  # rows from a header to its first scores
+
+
+@dataclass
+class Table:
+    title: str | None  # of its worksheet
+    above: Grid  # what stands before its header
+    line: int
+    header: list[str]
+    rows: Grid = field(default_factory=list)
+    header_lines: set[int] = field(default_factory=set)  # of rows that repeat or continue the header
+
+    @property
+    def key(self) -> str:
+        return "|".join(map(fold, self.header)).rstrip("|")
+
+
+def find_tables(grid: Grid, title: str | None, read: CellReader) -> list[Table]:
+    """A new table begins at each header that differs from the last by more than letter case."""
+    tables: list[Table] = []
+    rows: Grid = []
+    for place, (line, cells) in enumerate(grid):
+        last = tables[-1] if tables else None
+        if _is_header(grid, place, read):
+            if not last or _spelling(_completed(cells, last.header, read)) != _spelling(last.header):
+                above = _take_titles(rows, read) if last else rows
+                over = last.header if last else above[-1][1] if above and above[-1][0] == line - 1 else []
+                tables.append(Table(title, above, line, _completed(cells, over, read)))
+                rows = tables[-1].rows
+                continue
+            last.header_lines.add(line)
+        elif last and _continues_header(cells, read) and (not rows or rows[-1][0] in last.header_lines):
+            last.header_lines.add(line)
+        rows.append((line, cells))
+    return tables
+
+
+def _spelling(header: list[str]) -> str:
+    return "|".join(tidy_name(cell).casefold() for cell in header).rstrip("|")
+
+
+def _is_header(grid: Grid, place: int, read: CellReader) -> bool:
+    """Whether a row has names where the next scores have numbers. A deal without scores has none there."""
+    cells = grid[place][1]
+    if sum(map(read.is_name, cells)) < 3 or sum(map(read.is_number, cells)) >= 3:
+        return False
+    if {"declarer", "contract"} <= set(map(read.header, cells)):
+        return True
+    for _, below in grid[place + 1 : place + _LOOK_AHEAD]:
+        numbers = list(map(read.is_number, below))
+        named = {cell for cell, is_number in zip(cells, numbers, strict=False) if is_number and read.is_name(cell)}
+        if len(named) >= 3:
+            return read.label(cells[0]) != "placing"
+        if sum(numbers) >= 3 and not named:
+            return False
+        if sum(read.is_name(cell) and read.is_name(under) for cell, under in zip(cells, below, strict=False)) >= 3:
+            return False  # that row is nearer to the scores
+    return False
+
+
+def _continues_header(cells: list[str], read: CellReader) -> bool:
+    """A second line of a header, like "points, total" under each name."""
+    words = [cell for cell in cells if cell]
+    return len(words) >= 3 and all(read.header(word) or read.unit(word) for word in words)
+
+
+def _completed(header: list[str], over: list[str], read: CellReader) -> list[str]:
+    """A header, with its blanks filled from the headers above them."""
+    pairs = islice(zip_longest(header, over, fillvalue=""), len(header))
+    return [cell or (upper if read.header(upper) else "") for cell, upper in pairs]
+
+
+def _take_titles(rows: Grid, read: CellReader) -> Grid:
+    """Remove the lines that follow a table's last scores: they belong to the next."""
+    end = len(rows)
+    while end and sum(map(bool, rows[end - 1][1])) <= 2 and sum(map(read.is_number, rows[end - 1][1])) < 2:
+        end -= 1
+    titles, rows[end:] = rows[end:], []
+    return titles

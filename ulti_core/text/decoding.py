@@ -1,0 +1,16 @@
+"""From the bytes of a file that someone typed to its text."""
+
+import io
+
+from ulti_core.errors import Unreadable
+from ulti_core.text.languages import tell
+
+
+def decoded(data: bytes) -> str:
+    """With every line ending as a newline."""
+    from bs4 import UnicodeDammit  # slow to import, and JSON needs none of it
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1250"]).unicode_markup
+    if text is None or "\x00" in text:
+        raise Unreadable(tell("file.not_text"))
+    return io.StringIO(text, newline=None).read()
