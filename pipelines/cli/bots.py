@@ -54,7 +54,7 @@ def simulate(
     order = self_play.Order(find_rules(rules), Lineup.of(bots, players, match_length), deals, seed)
     folder = ready_folder()
     settings = load_settings(folder)
-    pool = Workers(workers or settings.workers, scheduler or (None if workers else settings.scheduler))
+    pool = Workers.asked_for(settings, workers, scheduler)
     started = time.perf_counter()
     with progress_bar("Playing", deals) as advance:
         plan = self_play.simulate(folder, [order], pool, advance)

@@ -1,6 +1,6 @@
 """What an asset tells Dagster: the checks that were made, and what was stored or why nothing was."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import dagster as dg
@@ -8,6 +8,7 @@ import dagster as dg
 from pipelines.lake import checks
 from ulti_core.errors import UltiError
 
+_TABLE_ROWS = 20
 _DESCRIPTIONS = {
     checks.ALL_DEALS_REPLAY: "Every new deal, read back from the disk, is legal and replays to its scores.",
     checks.COUNTS_RECONCILE: "The new files hold as many deals as were played or accepted.",
@@ -19,6 +20,11 @@ def check_specs(asset: str) -> list[dg.AssetCheckSpec]:
     return [
         dg.AssetCheckSpec(name, asset=asset, blocking=True, description=text) for name, text in _DESCRIPTIONS.items()
     ]
+
+
+def table_of(rows: Sequence[Mapping[str, Any]]) -> dg.TableMetadataValue | str:
+    """The first few."""
+    return dg.MetadataValue.table([dg.TableRecord(dict(row)) for row in rows[:_TABLE_ROWS]]) if rows else "none"
 
 
 def results_of(store: Callable[[checks.Listener], Mapping[str, Any]]) -> Iterator[Any]:

@@ -57,7 +57,7 @@ def _asset_of(step: Step, nights: dg.PartitionsDefinition[str]) -> dg.AssetsDefi
             folder = warehouse.prepared()
             settings = _overridden(load_settings(folder), _config_of_first_step(context.run), config.model_dump())
             day = _day_of(context, settings.nightly)
-            outcome = run_step(step, Night(folder, day, settings, on_checks=on_checks))
+            outcome = run_step(step, Night(folder, day, settings, on_checks=on_checks, tell=context.log.warning))
             return {"night": str(day), **outcome.stored, **outcome.details}
 
         yield from results_of(store)

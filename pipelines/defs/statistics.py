@@ -5,6 +5,7 @@ import warnings
 import dagster as dg
 
 from pipelines.defs.resources import Warehouse
+from pipelines.defs.results import table_of
 from pipelines.statistics.sql_command import run_query
 
 _LARGEST = """
@@ -28,16 +29,9 @@ with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
 def contract_stats(warehouse: Warehouse) -> dg.MaterializeResult[None]:
     """The view of that name in ulti.duckdb: a row for each rule set, population and contract."""
     with run_query(warehouse.prepared(), _LARGEST) as result:
-        names, rows = [column[0] for column in result.description], result.fetchall()
-    largest = (
-        dg.MetadataValue.table([dg.TableRecord(dict(zip(names, row, strict=True))) for row in rows[:20]])
-        if rows
-        else "none"
-    )
+        names = [column[0] for column in result.description]
+        rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+    deals = sum(row["deals"] for row in rows)
     return dg.MaterializeResult(
-        metadata={
-            "dagster/row_count": len(rows),
-            "deals": sum(row[3] for row in rows),
-            "most_played": largest,
-        }
+        metadata={"dagster/row_count": len(rows), "deals": deals, "most_played": table_of(rows)}
     )

@@ -30,6 +30,10 @@ class DataFolder:
         return self.root / "rules"
 
     @property
+    def studies(self) -> Path:
+        return self.root / "studies"
+
+    @property
     def players(self) -> Path:
         """The names that are one person's."""
         return self.root / "players.txt"

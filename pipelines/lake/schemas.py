@@ -112,6 +112,21 @@ _RUN = {
 }
 _REVIEWED = {"deal_id": pa.int64(), "revision": pa.int64(), "run_id": TEXT, "bot": TEXT}  # the run is the deal's import
 _STUDY = {"run_id": TEXT, "rules": TEXT, "population": TEXT, "day": pa.date32()}
+KNOWN = {  # to the deciding seat of a study; `statistics/sql/columns/known.sql` works them out
+    **dict.fromkeys(("seat", "declarer", "defender"), pa.int8()),
+    "contract": TEXT,
+    "value": pa.int32(),
+    "bids": pa.int8(),
+    **dict.fromkeys(("had_talon", "doubled"), pa.bool_()),
+    **dict.fromkeys(("trump", "hand"), TEXT),
+    **dict.fromkeys(("trumps", "top_trumps"), pa.int8()),
+    **dict.fromkeys(("seven", "trump_ace", "trump_ten", "forty"), pa.bool_()),
+    **dict.fromkeys(("twenties", "longest_side", "marriages", "side_aces", "aces", "tens", "sevens"), pa.int8()),
+    **dict.fromkeys(("hearts", "voids", "gaps", "holes", "trick"), pa.int8()),
+    **dict.fromkeys(("lead_card", "lead"), TEXT),
+}
+_SERIES = dict.fromkeys(("study", "series", "rules", "population"), TEXT)
+_CHOICE = {**_SERIES, "choice": TEXT, "place": pa.int8()}
 
 SCHEMAS = {
     "simulated": pa.schema({**_DEAL, "night": pa.date32()}),
@@ -162,6 +177,38 @@ SCHEMAS = {
             "made": pa.bool_(),
             "main_made": pa.bool_(),
             "declarer_score": pa.int32(),
+        }
+    ),
+    "trials": pa.schema(
+        {
+            **_CHOICE,
+            "run_id": TEXT,
+            "deal": pa.int64(),
+            "step": pa.int16(),
+            "cards": pa.uint32(),
+            **dict.fromkeys(("seat", "bidder", "suit", "bids", "plays", "led"), pa.int8()),
+            **{name: KNOWN[name] for name in ("contract", "value", "had_talon", "doubled")},
+            **dict.fromkeys(("points", "gain"), pa.int32()),
+            "played": TEXT,
+            **dict.fromkeys(("made", "main_made"), pa.bool_()),
+        }
+    ),
+    "study_sums": pa.schema(  # see `statistics/sql/studies/sums.sql`
+        {
+            **_CHOICE,
+            **KNOWN,
+            **dict.fromkeys(("deals", "situations", "n_squares"), pa.int64()),
+            **{name + sum_: pa.float64() for name in ("points", "gain") for sum_ in ("", "_squares", "_by_n")},
+            **dict.fromkeys(("stood", "stood_squares", "made", "main_made"), pa.int64()),
+        }
+    ),
+    "study_runs": pa.schema(
+        {
+            **_SERIES,
+            **dict.fromkeys(("run_id", "question", "definition"), TEXT),
+            "night": pa.date32(),
+            "situations": pa.int64(),
+            "cursor": pa.int64(),  # where the next run goes on
         }
     ),
     "solved": pa.schema(

@@ -1,7 +1,6 @@
 """ulti.toml, the one optional settings file. It lives in the data folder."""
 
 import re
-import tomllib
 from contextlib import suppress
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -12,6 +11,7 @@ from msgspec import Meta, Struct
 from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError, quoted
 from ulti_core.text.tables import convert_tables
+from ulti_core.text.toml import load_toml
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Port = Annotated[int, Meta(ge=1, le=65535)]
@@ -35,7 +35,7 @@ class Nightly(Struct, frozen=True):
     timezone: str | None = None  # this machine's, if not set
     catch_up: Annotated[int, Meta(ge=0, le=366)] = 7  # missed nights
     seed: Count = 0
-    forced_hands: Count = 10_000  # for each rule set
+    forced_hands: Count = 10_000  # for each rule set; and the situations that each shipped study gains
     solved_per_contract: Count = 15  # for each rule set and population
     simulations: tuple[Simulation, ...] = (
         Simulation(850_000),
@@ -100,11 +100,9 @@ def load_settings(folder: DataFolder) -> Settings:
     if not folder.settings.exists():
         return Settings()
     try:
-        settings = convert_tables(tomllib.loads(folder.settings.read_text(encoding="utf-8-sig")), Settings)
+        settings = convert_tables(load_toml(folder.settings), Settings)
         if settings.nightly.timezone:
             _ = settings.nightly.zone
-    except UnicodeDecodeError:
-        raise UltiError(f"{folder.settings}: save the file as UTF-8.") from None
-    except (UltiError, OSError, ValueError, RecursionError) as error:
+    except UltiError as error:
         raise UltiError(f"{folder.settings}: {error}") from None
     return settings

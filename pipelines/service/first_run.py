@@ -6,7 +6,9 @@ from pathlib import Path
 from pipelines.imports import ingest, staging
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
-from pipelines.simulation import duels, leaks, self_play, studies
+from pipelines.simulation import duels, leaks, samples, self_play
+from pipelines.simulation.studies import running
+from pipelines.simulation.studies.files import shipped_studies
 from pipelines.simulation.workers import Workers
 from ulti_core.analysis.advice import advise
 from ulti_core.analysis.review import review
@@ -42,8 +44,12 @@ def fill_if_empty(folder: DataFolder, workers: Workers, tell: Callable[[str], No
         self_play.Order(rablo, Lineup.of("search"), 50, _SEED),
     ]
     self_play.simulate(folder, orders, workers)
+    tell("Answering the studies…")
+    running.run_studies(
+        folder, [running.Order(each, each.definition.situations) for each in shipped_studies().values()], workers
+    )
     tell("Forcing bids, solving a sample, playing two duels and looking for leaks…")
-    studies.run_study(folder, studies.Study(None, [rablo], 20_000, 20, _SEED), workers)
+    samples.take_samples(folder, samples.Order(None, [rablo], 10_000, 20, _SEED), workers)
     duels.run_duel(folder, rablo, (club, BOTS["random"]), 5_000, _SEED, workers)
     duels.run_duel(folder, rablo, (search, club), 30, _SEED, workers)
     leaks.run_leaks(folder, rablo, club, 30, _SEED, workers)

@@ -1,5 +1,6 @@
 """What a night is made of. Dagster's assets and `ulti night` are both made from `STEPS`."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -8,10 +9,12 @@ from typing import Any
 from pipelines.lake import checks, failures
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import Settings
-from pipelines.simulation import calendar, self_play, studies
+from pipelines.simulation import calendar, samples, self_play
+from pipelines.simulation.studies.nights import advance_studies
 from pipelines.simulation.workers import Progress, Workers
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.text.words import printable
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,11 @@ class Night:
     settings: Settings
     progress: Progress = lambda _: None  # told of the deals played
     on_checks: checks.Listener = lambda _: None
+    tell: Callable[[str], None] = lambda note: print(printable(note), file=sys.stderr)  # of lesser troubles
 
     @property
     def workers(self) -> Workers:
-        return Workers(self.settings.workers, self.settings.scheduler)
+        return Workers.asked_for(self.settings)
 
     def orders(self) -> list[self_play.Order]:
         """Entries with the same rules and bots get different seeds, so that each adds its own deals."""
@@ -72,14 +76,25 @@ def simulated_deals(night: Night) -> Outcome:
 def nightly_studies(night: Night) -> Outcome:
     """The forced-bid experiment, and a sample of each contract of the night's stored deals, solved with open cards."""
     sizes = night.settings.nightly
-    study = studies.Study(night.day, night.rule_sets(), sizes.forced_hands, sizes.solved_per_contract, sizes.seed)
-    findings = studies.run_study(night.folder, study, night.workers)
+    order = samples.Order(night.day, night.rule_sets(), sizes.forced_hands, sizes.solved_per_contract, sizes.seed)
+    findings = samples.take_samples(night.folder, order, night.workers)
     return Outcome({"forced bids": findings.forced_bids, "solved": findings.solved_deals})
+
+
+def study_trials(night: Night) -> Outcome:
+    """More situations for each study, shipped or in studies/, whose intervals are still wider than it asks."""
+    reports = advance_studies(night.folder, night.day, night.settings.nightly.forced_hands, night.workers)
+    gains = {name: report.added for name, report in reports.items() if report.added}
+    for name, report in reports.items():
+        if report.mistake or report.shortfall:
+            night.tell(report.mistake or f"{name}: {report.shortfall}")
+    return Outcome({"situations": sum(gains.values())}, {"studies": gains})
 
 
 STEPS = (
     Step(simulated_deals, is_checked=True),
     Step(nightly_studies, reads=("simulated_deals",)),
+    Step(study_trials),
 )
 
 

@@ -1,6 +1,7 @@
 """A shard: the piece of a simulation that one worker plays, writes and replays."""
 
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -17,7 +18,7 @@ from pipelines.lake.manifests import SERIES_SIZE, Stream, shard_name
 from pipelines.lake.schemas import SCHEMAS
 from pipelines.simulation.workers import all_cores
 from ulti_core.analysis.selfplay import Lineup, play
-from ulti_core.bots.seating import find_bot
+from ulti_core.bots.seating import Bot, find_bot
 from ulti_core.errors import UltiError
 from ulti_core.game.ledger import new_ledger
 from ulti_core.game.seeds import derive_seed
@@ -78,11 +79,15 @@ def kernel_seed(stream: Stream) -> int:
     return derive_seed(stream.seed, stream.night and stream.night.isoformat(), stream.seating)
 
 
+def require_same_bots(bots: Iterable[Bot]) -> None:
+    if any(find_bot(bot.name) != bot for bot in bots):
+        raise UltiError("A worker has other versions of the bots. Install the same release everywhere.")
+
+
 def play_shard(shard: Shard) -> None:
     if not shard.stage.is_dir():
         raise UltiError(f"A worker cannot see {shard.stage}. The data folder must be on shared storage.")
-    if any(find_bot(bot.name) != bot for bot in shard.lineup.bots):
-        raise UltiError("A worker has other versions of the bots. Install the same release everywhere.")
+    require_same_bots(shard.lineup.bots)
     ledger = _ledger(shard.rules, shard.deals, threading.get_ident())
     play(shard.rules, shard.lineup, kernel_seed(shard.stream), shard.start, shard.stop, ledger)
     columns = _labels(shard) | ledger_columns(shard.rules, ledger, shard.deals)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import TypeVar
 
+from pipelines.lake.settings import Settings
 from ulti_core.errors import UltiError
 
 Task = TypeVar("Task")
@@ -21,6 +22,11 @@ def all_cores() -> int:
 class Workers:
     count: int | None = None  # all cores if None
     scheduler: str | None = None
+
+    @classmethod
+    def asked_for(cls, settings: Settings, count: int | None = None, scheduler: str | None = None) -> "Workers":
+        """Those of the settings, unless a command names others. To ask for a count is to ask for this machine."""
+        return cls(count or settings.workers, scheduler or (None if count else settings.scheduler))
 
     @property
     def threads(self) -> int:

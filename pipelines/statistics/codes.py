@@ -3,7 +3,7 @@
 import duckdb
 
 from pipelines.lake.columns import ITEM_FIELDS
-from pipelines.lake.schemas import SCHEMAS
+from pipelines.lake.schemas import KNOWN, SCHEMAS
 from pipelines.statistics.text import literal, literal_list
 from ulti_core.bots.seating import BOTS
 from ulti_core.game.cards import RANKS, SUIT_NAMES, SUITS
@@ -24,7 +24,10 @@ def codes() -> dict[str, str]:
         "TOOK_TALON": TOOK_TALON,
         "SUIT_SIZE": len(RANKS),
         "WHOLE_SUIT": 2 ** len(RANKS) - 1,
-        **{name: getattr(cards, name) for name in ("DECK", "SEVENS", "UNDERS", "OVERS", "KINGS", "TENS", "ACES")},
+        **{
+            name: getattr(cards, name)
+            for name in ("HEARTS", "DECK", "SEVENS", "UNDERS", "OVERS", "KINGS", "TENS", "ACES")
+        },
         **{f"Rank.{name}": rank for name, rank in ranks.items()},
         **{f"Held.{name}": 1 << rank for name, rank in ranks.items()},
         **{f"{code.__name__}.{each.name}": each.value for code in (Ending, Part) for each in code},
@@ -43,6 +46,8 @@ def codes() -> dict[str, str]:
         "RANKS": literal(RANKS),
         **_item_fields(),
         **_macro_bodies(),
+        **_hole_tables(),
+        "known_names": ", ".join(KNOWN),
     }
 
 
@@ -69,6 +74,18 @@ def _macro_bodies() -> dict[str, str]:
         "held_cards": ", ".join(reversed(list(spelled))),
         "held_suits": ", ".join(suits),
         "held_gaps": " + ".join(gaps),
+    }
+
+
+def _hole_tables() -> dict[str, str]:
+    """A character for each holding: the holes of all its cards, of its highest, and of its next highest."""
+    order = cards.ORDERS[cards.TEN_LOW]
+    heights = ([height for height, rank in enumerate(order) if held >> rank & 1] for held in range(2 ** len(RANKS)))
+    holes = [[0, 0, *(height - place for place, height in enumerate(each))] for each in heights]
+    tables = {"all": map(sum, holes), "highest": (each[-1] for each in holes), "next": (each[-2] for each in holes)}
+    return {
+        f"holes_of_{name}": literal("".join(chr(CODE_ZERO + count) for count in counts))
+        for name, counts in tables.items()
     }
 
 

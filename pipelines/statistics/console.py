@@ -4,13 +4,15 @@ import io
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import duckdb
 
 from pipelines.lake.folder import DataFolder
+from pipelines.statistics.confinement import MEMORY_MB as MEMORY_MB
+from pipelines.statistics.confinement import SECONDS as SECONDS
+from pipelines.statistics.confinement import limit_memory, lock, nodes
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import exact_path
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 
     from pipelines.statistics.snapshot import Snapshot
 
-SECONDS, ROWS, MEMORY_MB, RESULT_MB = 20, 10_000, 1024, 50
+ROWS, RESULT_MB = 10_000, 50
 # Any other might write a file or change a setting: the folders that DuckDB may read, it may also write.
 _HARMLESS = {
     "range",
@@ -63,20 +65,13 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS) -> 
     return Result(frame.head(ROWS), len(frame) > ROWS, [each for each in snapshot.shortfalls if each.statistic in read])
 
 
-def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(tree, dict):
-        yield tree
-    for branch in tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ():
-        yield from _nodes(branch)
-
-
 def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> None:
     connection.extract_statements(query)  # for its message, if the syntax is wrong
     tree = json.loads(connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0])
     if tree["error"] or len(tree["statements"]) != 1:
         hint = " A PIVOT must list its values, as in: ON contract IN ('ulti', 'betli')." * ("pivot" in query.lower())
         raise UltiError(_ONLY_SELECT + hint)
-    for node in _nodes(tree):
+    for node in nodes(tree):
         if str(node.get("type")).endswith("_QUERY_NODE"):  # a COPY, INSERT or the like within a WITH
             raise UltiError(_ONLY_SELECT)
         if node.get("type") == "TABLE_FUNCTION" and node["function"].get("function_name", "").lower() not in _HARMLESS:
@@ -89,7 +84,7 @@ def _confine(connection: duckdb.DuckDBPyConnection, folder: DataFolder) -> None:
     for setting, paths in ("allowed_directories", [folder.batches]), ("allowed_paths", files):
         connection.execute(f"SET {setting} = ?", [[spell(path) for path in paths for spell in (str, exact_path)]])
     connection.execute("SET allowed_configs = ['search_path']")
-    connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+    lock(connection)
 
 
 def _serve(query: str, root: str, files: dict[str, str]) -> bytes:
@@ -115,16 +110,8 @@ def _serve(query: str, root: str, files: dict[str, str]) -> bytes:
     return bytes(relation.select(*columns).pl().write_ipc(None).getvalue())
 
 
-def _limit_memory() -> None:
-    """DuckDB's own limit does not cover a single huge value."""
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (3 * MEMORY_MB << 20,) * 2)
-
-
 if __name__ == "__main__":
-    _limit_memory()
+    limit_memory()
     try:
         sys.stdout.buffer.write(_serve(**json.load(sys.stdin)))
     except (duckdb.OutOfMemoryException, MemoryError):

@@ -43,6 +43,7 @@ def prepare(folder: DataFolder, refresh: bool = False, progress: Progress = show
     The database is opened only if its views are missing or stale.
     """
     folder.inbox.mkdir(parents=True, exist_ok=True)
+    folder.studies.mkdir(exist_ok=True)
     finish_erasing(folder)
     refresh_aliases(folder)
     shards = shard_patterns(recount(folder, progress, thorough=refresh).batches)

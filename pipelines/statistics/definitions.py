@@ -44,7 +44,7 @@ class Statistic:
     @cached_property
     def _meaning(self) -> list[str]:
         """The words of its counts over a batch's files, and of every macro that they call."""
-        words, needed = _tokens(_written_out(self.counts)), set[str]()
+        words, needed = tokens(_written_out(self.counts)), set[str]()
         while called := sorted(_macro_tokens().keys() & set(words) - needed):
             needed.update(called)
             words += [word for name in called for word in _macro_tokens()[name]]
@@ -134,7 +134,8 @@ def _written_out(sql: str) -> str:
     return PLACEHOLDER.sub(meaning, sql)
 
 
-def _tokens(sql: str) -> list[str]:
+def tokens(sql: str) -> list[str]:
+    """Its words, without comments, spacing or capitals."""
     found = (token for token in _TOKEN.findall(sql) if not token.startswith(("--", "/*")))
     return [token if token.startswith("'") else token.lower() for token in found]
 
@@ -143,7 +144,7 @@ def _tokens(sql: str) -> list[str]:
 def _macro_tokens() -> dict[str, list[str]]:
     """The words of each macro, by its name."""
     statements: list[list[str]] = [[]]
-    for token in _tokens(macros()):
+    for token in tokens(macros()):
         if token == ";":
             statements.append([])
         else:

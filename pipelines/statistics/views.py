@@ -76,13 +76,17 @@ def view_comment(name: str) -> str:
 def column_comment(view: str, column: str) -> str:
     """Empty if nobody wrote one, which a test forbids."""
     glossary = _glossary()
-    return glossary.get(view, {}).get(column) or glossary["all"].get(re.sub(r"_[0-2]$", "_N", column), "")
+    own = glossary.get(view, {})
+    shared = glossary["all"] | glossary.get(own.get("otherwise_as", ""), {})
+    return own.get(column) or shared.get(re.sub(r"_[0-2]$", "_N", column), "")
 
 
 @cache
 def _glossary() -> dict[str, dict[str, str]]:
     files = (tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted((SQL / "comments").glob("*.toml")))
-    shared = {view: columns for tables in files for view, columns in tables.items()}
+    shared: dict[str, dict[str, str]] = {}
+    for view, columns in (each for tables in files for each in tables.items()):
+        shared[view] = shared.get(view, {}) | columns
     return shared | {
         each.view_name: {**shared.get(each.view_name, {}), **each.columns} for each in statistics().values()
     }

@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from pipelines.definitions import definitions_for, defs
-from pipelines.defs import runs, schedules
+from pipelines.defs import runs, schedules, studies
 from pipelines.defs.resources import Warehouse
 from pipelines.imports.inbox import Watch
 from pipelines.lake import failures, store
@@ -19,7 +19,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
 from pipelines.lake.settings import Nightly, load_settings
 from pipelines.service.dagster_server import instance_of
-from pipelines.simulation import calendar, self_play, studies
+from pipelines.simulation import calendar, samples, self_play
 from tests.helpers import CLUB, ROOT, SEARCH, dated, sweep, write_records
 from tests.pipelines.test_faults import spoil_a_score
 from tests.test_docs import blocks
@@ -33,6 +33,13 @@ catch_up = 2
 simulations = [{deals = 60}, {deals = 24, rules = "ulti120", players = 4}, {deals = 2, bots = "search"}]
 [inbox]
 quiet_seconds = 0
+"""
+STUDY = """
+situations = 50
+decision = "lead"
+[choices]
+trump = "play trump"
+side = "play side"
 """
 
 
@@ -54,7 +61,8 @@ def run(job, instance, request=None, **options):
 
 
 def tick(sensor, instance, cursor=None):
-    with dg.build_sensor_context(instance, cursor, definitions=defs, resources=defs.resources) as context:
+    given = {"definitions": defs, "resources": defs.resources, "instance_ref": instance.get_ref()}
+    with dg.build_sensor_context(instance, cursor, **given) as context:
         return sensor.evaluate_tick(context)
 
 
@@ -91,7 +99,7 @@ def test_a_failed_check_blocks_publishing_and_shows_until_the_night_succeeds(ins
         "all_deals_replay",
         "scores_balance",
     }
-    assert (sql("FROM deals"), result.get_asset_materialization_events()) == ([], [])
+    assert (sql("FROM deals"), result.asset_materializations_for_node("simulated_deals")) == ([], [])
     assert [each.work for each in failures.open_failures(folder)] == ["night 2026-03-13, simulated_deals"]
     assert run("nightly", instance, partition_key="2026-03-13").success
     assert failures.open_failures(folder) == []
@@ -100,6 +108,8 @@ def test_a_failed_check_blocks_publishing_and_shows_until_the_night_succeeds(ins
 STORED_BY = {
     "simulated_deals": "SELECT count(*) FROM deals",
     "nightly_studies": "SELECT count(*) FROM forced_bids",
+    "study_trials": "SELECT count(*) FROM study_trials WHERE study = 'ulti'",
+    "study_stats": "SELECT sum(situations) FROM study_stats WHERE study = 'ours'",
     "ingested_logs": "SELECT count(*) FROM deals JOIN rejects USING (file)",
     "contract_stats": "SELECT count(*) = 0 FROM contract_stats",
 }
@@ -107,7 +117,10 @@ STORED_BY = {
 
 def materialise(name, instance, definitions=defs, **options):
     job = definitions.resolve_implicit_global_asset_job_def()
-    if definitions.resolve_asset_graph().get(dg.AssetKey(name)).is_partitioned:
+    if name == "study_stats":
+        instance.add_dynamic_partitions("studies", ["ours"])
+        options["partition_key"] = "ours"
+    elif definitions.resolve_asset_graph().get(dg.AssetKey(name)).is_partitioned:
         options["partition_key"] = "2026-03-13"
     return job.execute_in_process(instance=instance, asset_selection=[dg.AssetKey(name)], **options)
 
@@ -115,6 +128,7 @@ def materialise(name, instance, definitions=defs, **options):
 @pytest.mark.parametrize("name", sorted(key.path[0] for key in defs.resolve_asset_graph().materializable_asset_keys))
 def test_every_asset_materialises_alone_stores_what_it_says_and_adds_nothing_twice(name, instance, folder, sql):
     write_records(folder.inbox / "log.jsonl", dated(sweep()), "{oops}")
+    (folder.studies / "ours.toml").write_text(STUDY)
     assert [event.asset_key.path for event in materialise(name, instance).get_asset_materialization_events()] == [
         [name]
     ]
@@ -126,15 +140,43 @@ def test_every_asset_materialises_alone_stores_what_it_says_and_adds_nothing_twi
 
 def test_a_night_is_finished_only_when_its_deals_have_been_studied(instance, folder, sql):
     finished = []
-    for name in ("nightly_studies", "simulated_deals", "nightly_studies"):
+    for name in ("nightly_studies", "study_trials", "simulated_deals", "nightly_studies"):
         materialise(name, instance)
         finished.append((len(calendar.finished_nights(folder)), bool(sql("FROM solved_deals"))))
-    assert finished == [(0, False), (0, False), (1, True)]
+    assert finished == [(0, False), (0, False), (0, False), (1, True)]
+
+
+def test_each_study_file_is_a_partition_that_runs_when_it_is_new_or_edited(instance, folder, sql):
+    def run_what_is_asked(cursor):
+        result = tick(studies.studies_sensor, instance, cursor)
+        for request in result.dynamic_partitions_requests:
+            for name in request.partition_keys:
+                if isinstance(request, dg.AddDynamicPartitionsRequest):
+                    instance.add_dynamic_partitions("studies", [name])
+                else:
+                    instance.delete_dynamic_partition("studies", name)
+        runs = {
+            each.partition_key: run("studies", instance, partition_key=each.partition_key)
+            for each in result.run_requests
+        }
+        return result.cursor, {name: each.success for name, each in runs.items()}
+
+    (folder.studies / "Örs's lead.toml").write_text(STUDY)
+    (folder.studies / "wrong.toml").write_text(STUDY.replace("lead", "led"))
+    cursor, outcomes = run_what_is_asked(None)
+    assert outcomes == {"Örs's lead": True, "wrong": False}
+    assert "Did you mean lead?" in failures.open_failures(folder)[0].message
+    assert run_what_is_asked(cursor)[1] == {}
+    (folder.studies / "Örs's lead.toml").write_text(STUDY.replace("play side", "play side ace"))
+    (folder.studies / "wrong.toml").unlink()
+    assert run_what_is_asked(cursor)[1] == {"Örs's lead": True}
+    assert (instance.get_dynamic_partitions("studies"), failures.open_failures(folder)) == (["Örs's lead"], [])
+    assert sql("SELECT situations, is_newest FROM studies ORDER BY ALL") == [(50, False), (50, True)]
 
 
 def test_a_failure_stays_until_its_own_step_succeeds(instance, folder, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(studies, "run_study", lambda *_: 1 / 0)
+        patch.setattr(samples, "take_samples", lambda *_: 1 / 0)
         assert not run("nightly", instance, partition_key="2026-03-13").success
     materialise("simulated_deals", instance)
     assert [each.work for each in failures.open_failures(folder)] == ["night 2026-03-13, nightly_studies"]
@@ -175,7 +217,7 @@ def test_an_override_holds_when_only_the_failed_asset_is_re_executed(instance, s
 
 def test_a_wrong_override_is_named(instance):
     config = {"ops": {"simulated_deals": {"config": {"workers": -1}}}}
-    (event,) = run("nightly", instance, partition_key="2026-03-13", run_config=config).get_step_failure_events()
+    event, *_ = run("nightly", instance, partition_key="2026-03-13", run_config=config).get_step_failure_events()
     assert "workers: Expected int >= 1" in event.step_failure_data.error.message
 
 
@@ -233,7 +275,9 @@ def test_a_dead_run_of_any_job_gives_up_its_slot_and_a_live_one_does_not(instanc
     assert fails_after_a_tick(*dead) == [True, True]
     assert len(tick(schedules.catch_up_sensor, instance).run_requests) == 1
     seen = []
-    monkeypatch.setattr(studies, "run_study", lambda *_: seen.extend(fails_after_a_tick(*instance.get_runs(limit=1))))
+    monkeypatch.setattr(
+        samples, "take_samples", lambda *_: seen.extend(fails_after_a_tick(*instance.get_runs(limit=1)))
+    )
     materialise("nightly_studies", instance, raise_on_error=False)
     assert seen == [False]
 

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from pipelines.lake.inventory import BLANKS
-from pipelines.simulation import studies
+from pipelines.simulation import samples
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.console import run_confined
 from pipelines.statistics.definitions import views
@@ -240,9 +240,9 @@ def test_sql_reads_the_users_tables_and_refuses_to_pretend_to_write(ulti, folder
 
 def test_a_study_forces_bids_and_solves_each_contract_once(ulti, folder, sql):
     ulti("simulate", "--deals", 300)
-    study = studies.Study(None, [load_rules()], 2000, 2)
-    found = studies.run_study(folder, study, Workers())
-    assert studies.run_study(folder, study, Workers()) == (0, 0)
+    study = samples.Order(None, [load_rules()], 2000, 2)
+    found = samples.take_samples(folder, study, Workers())
+    assert samples.take_samples(folder, study, Workers()) == (0, 0)
     assert found.solved_deals == sql("SELECT sum(least(deals, 2)) FROM contract_stats")[0][0]
     rates = dict(
         sql("SELECT trumps, avg(main_made::INT) FROM forced_bids WHERE contract = 'ulti' AND seven GROUP BY ALL")

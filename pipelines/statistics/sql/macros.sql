@@ -19,6 +19,14 @@ CREATE OR REPLACE MACRO margin_of_mean(total, squares, n) AS
 CREATE OR REPLACE MACRO mean_low(total, squares, n) AS total / n - margin_of_mean(total, squares, n);
 CREATE OR REPLACE MACRO mean_high(total, squares, n) AS total / n + margin_of_mean(total, squares, n);
 
+-- The same for a mean over n situations, of which one deal may have several. The sums are over deals: of a deal's
+-- total, of its square, of its product with the deal's situations, and of the square of those.
+CREATE OR REPLACE MACRO scatter_by_deal(total, squares, products, n, n_squares) AS
+    greatest(0, squares - 2 * total / n * products + total / n * total / n * n_squares);
+-- A small group may have missed a rare outcome. So it allows for one more, three deviations away, as they are in all the groups.
+CREATE OR REPLACE MACRO margin_by_deal(scatter, n, deals, whole_variance) AS
+    student_t(deals - 1) * sqrt(scatter * deals / (deals - 1) + 9 * whole_variance) / n;
+
 -- The population of a built-in bot's version in this release.
 CREATE OR REPLACE MACRO current_bot(name) AS
     coalesce({bot_labels}[list_position({bot_names}, name)], error('There is no bot ' || name));
@@ -64,3 +72,18 @@ CREATE OR REPLACE MACRO is_gap(held, card, lower, needed) AS
 CREATE OR REPLACE MACRO suit_gaps(held) AS {held_gaps};
 CREATE OR REPLACE MACRO count_gaps(hand) AS
     suit_gaps(holding(hand, 0)) + suit_gaps(holding(hand, 1)) + suit_gaps(holding(hand, 2)) + suit_gaps(holding(hand, 3));
+
+CREATE OR REPLACE MACRO side_length(hand, trump, suit) AS
+    CASE WHEN suit = trump THEN 0 ELSE bit_count(holding(hand, suit)) END;
+
+-- A card's holes are the lower cards of its suit that the hand lacks. Of twelve cards, the worst two are put down.
+CREATE OR REPLACE MACRO suit_holes(held) AS code_at({holes_of_all}, held);
+CREATE OR REPLACE MACRO worst_holes(held) AS [code_at({holes_of_highest}, held), code_at({holes_of_next}, held)];
+CREATE OR REPLACE MACRO count_holes(hand) AS (
+    suit_holes(holding(hand, 0)) + suit_holes(holding(hand, 1))
+    + suit_holes(holding(hand, 2)) + suit_holes(holding(hand, 3))
+    - CASE WHEN bit_count(hand::BIGINT) = 12 THEN list_sum(list_sort(flatten([
+        worst_holes(holding(hand, 0)), worst_holes(holding(hand, 1)),
+        worst_holes(holding(hand, 2)), worst_holes(holding(hand, 3))
+    ]))[7:8]) ELSE 0 END
+)::TINYINT;

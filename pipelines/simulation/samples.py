@@ -1,4 +1,4 @@
-"""The night's studies: the forced-bid experiment, and a sample of its deals solved with open cards."""
+"""The night's samples: hands that are made to play each contract, and stored deals solved with open cards."""
 
 import time
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
-import numpy as np
 import pyarrow as pa
 
 from pipelines.lake import store
@@ -24,12 +23,14 @@ from pipelines.simulation.workers import Workers
 from pipelines.statistics.counting import count_stage
 from pipelines.statistics.files import checked_files
 from pipelines.statistics.queries import Scope, connect
-from ulti_core.analysis.forced import ForcedBid, force_bids
 from ulti_core.analysis.review import first_position, open_card_steps
-from ulti_core.bots.network.model import brains_for
+from ulti_core.analysis.studies.choices import UNNARROWED, Narrowing
+from ulti_core.analysis.studies.experiment import Experiment
+from ulti_core.analysis.studies.situations import Decision
 from ulti_core.bots.seating import BOTS
 from ulti_core.errors import UltiError
 from ulti_core.game.seeds import derive_seed
+from ulti_core.kernel.codes import Move
 from ulti_core.rules import RuleSet
 
 KIND = "study"
@@ -45,7 +46,7 @@ _SAMPLE = """
 
 
 @dataclass(frozen=True)
-class Study:
+class Order:
     """Of the deals of one night; or, with none, of those simulated by hand."""
 
     night: date | None
@@ -60,45 +61,45 @@ class Findings(NamedTuple):
     solved_deals: int
 
 
-def run_study(folder: DataFolder, study: Study, workers: Workers) -> Findings:
-    """What was studied before is not studied again, so running it twice is harmless."""
+def take_samples(folder: DataFolder, order: Order, workers: Workers) -> Findings:
+    """What was sampled before is not sampled again, so running it twice is harmless."""
     started, labels, pool = time.time(), StoredRuleSets(folder), Workers(workers.count)
     with exclusive(folder, KIND):
         done = {topic for batch in store.batches(folder, KIND) for topic in batch.manifest.topics}
         run_id, stage = store.next_name(folder, KIND), store.fresh_stage(folder, KIND)
-        common: dict[str, Any] = {"run_id": run_id, "day": study.night or date.today()}
+        common: dict[str, Any] = {"run_id": run_id, "day": order.night or date.today()}
         to_force = {
             topic: rules
-            for rules in study.rule_sets
-            if study.forced_hands
-            and (topic := f"forced {labels.label(rules)} {BOTS['club'].label} {study.night} {study.seed}") not in done
+            for rules in order.rule_sets
+            if order.forced_hands
+            and (topic := f"forced {labels.label(rules)} {BOTS['club'].label} {order.night} {order.seed}") not in done
         }
         to_solve = [
             batch
             for batch in store.batches(folder, SIMULATION)
-            if batch.manifest.streams[0].night == study.night and not batch.is_pruned
-            if study.solved_per_contract and _topic(batch) not in done
+            if batch.manifest.streams[0].night == order.night and not batch.is_pruned
+            if order.solved_per_contract and _topic(batch) not in done
         ]
         if not to_force and not to_solve:
             return Findings(0, 0)
-        require_space(folder, 200 * study.forced_hands * len(to_force))
-        tasks = [(rules, contract) for rules in to_force.values() for contract in _studied_contracts(rules)]
-        forced = dict(pool.run(lambda task: _force(*task, study, labels, common), tasks))
+        require_space(folder, 400 * order.forced_hands * len(to_force))
+        tasks = [(rules, contract) for rules in to_force.values() for contract in _single_contracts(rules)]
+        forced = dict(pool.run(lambda task: _force(*task, order, labels, common), tasks))
         if forced:
             write_table(stage, "forced", pa.concat_tables(forced[task] for task in tasks))
-        deals = _sample(to_solve, study.solved_per_contract)
+        deals = _sample(to_solve, order.solved_per_contract)
         solved = [row | common for _, row in pool.run(lambda deal: _solve(labels[deal["rules"]], deal), deals) if row]
         write_rows(stage, "solved", sorted(solved, key=lambda row: row["deal_id"]))
         with connect() as connection:
             count_stage(connection, stage)
         findings = Findings(sum(table.num_rows for table in forced.values()), len(solved))
         settings = {
-            "forced_hands": study.forced_hands,
-            "solved_per_contract": study.solved_per_contract,
-            "seed": study.seed,
+            "forced_hands": order.forced_hands,
+            "solved_per_contract": order.solved_per_contract,
+            "seed": order.seed,
         }
         what = f"{findings.forced_bids:,} forced bids; {findings.solved_deals:,} deals solved"
-        run = run_row(run_id, KIND, started, what, settings, accepted=sum(findings), night=study.night)
+        run = run_row(run_id, KIND, started, what, settings, accepted=sum(findings), night=order.night)
         write_rows(stage, "runs", [run])
         rule_sets = {labels.label(rules): to_stored(rules) for rules in to_force.values()}
         store.publish(
@@ -114,28 +115,24 @@ def _topic(batch: Batch) -> str:
     return "solved " + " ".join(f"{stream.series}:{stream.start}" for stream in batch.manifest.streams)
 
 
-def _studied_contracts(rules: RuleSet) -> list[int]:
-    """The lowest contract on the ladder that names each part alone."""
-    lowest: dict[tuple[object, bool], int] = {}
-    for position, contract in enumerate(rules.ladder):
-        if len(contract.bid.parts) <= 1 and not contract.bid.face_up:
-            lowest.setdefault((contract.bid.parts, contract.bid.no_trump), position)
-    return list(lowest.values())
+def _single_contracts(rules: RuleSet) -> list[int]:
+    """All but the combinations, which would be most of the rows and few of the bids."""
+    return [position for position, contract in enumerate(rules.ladder) if len(contract.bid.parts) <= 1]
 
 
-def _force(rules: RuleSet, contract: int, study: Study, labels: StoredRuleSets, common: dict[str, Any]) -> Any:
-    results = np.zeros(study.forced_hands, ForcedBid.dtype)
-    seed = derive_seed(KIND, study.seed, study.night and study.night.isoformat())
-    force_bids(rules.kernel, brains_for(rules), seed, 0, contract, results)
-    names = {
-        "rules": labels.label(rules),
-        "population": BOTS["club"].label,
-        "contract": rules.ladder[contract].name,
-    }
+def _force(rules: RuleSet, contract: int, order: Order, labels: StoredRuleSets, common: dict[str, Any]) -> Any:
+    """A study of the first lead, with a contract imposed and nothing to choose."""
+    club, seed = BOTS["club"], derive_seed(KIND, order.seed, order.night and order.night.isoformat())
+    experiment = Experiment(rules, club, seed, Decision.LEAD, (UNNARROWED,), imposed=Narrowing(Move.BID, contract))
+    situations = experiment.situations(0, order.forced_hands)
+    outcomes = experiment.outcomes(situations)[:, 0]
+    names = {"rules": labels.label(rules), "population": club.label, "contract": rules.ladder[contract].name}
+    columns = {"hand_id": situations["deal"], "discard": situations["discarded"], "declarer_score": outcomes["points"]}
+    columns |= {name: situations[name] for name in ("hand", "trump")}
+    columns |= {name: outcomes[name] for name in ("made", "main_made")}
     return pa.table(
-        {name: pa.repeat(value, len(results)) for name, value in (common | names).items()}
-        | {name: results[name].copy() for name in ForcedBid.dtype.names or ()}
-        | {"hand_id": np.arange(len(results))}
+        {name: pa.repeat(value, len(situations)) for name, value in (common | names).items()}
+        | {name: values.copy() for name, values in columns.items()}
     )
 
 

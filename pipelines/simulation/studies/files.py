@@ -1,0 +1,166 @@
+"""Study files: those that ship, and those in the data folder's studies/."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from pipelines.lake.disk import whole_file
+from pipelines.lake.folder import DataFolder
+from ulti_core.analysis.decisions import DECISIONS
+from ulti_core.errors import UltiError, nearest, quoted
+from ulti_core.text.tables import convert_tables, toml_value
+from ulti_core.text.toml import load_toml
+from ulti_core.text.words import fold, tidy_name
+
+SHIPPED = Path(__file__).with_name("shipped")
+MOST_SITUATIONS = 10**8
+_KEYS_THAT_STRAY = ("question", "situations", "decision", "where", "by", "rules", "bots", "margin", "seed")
+_Text = Annotated[str, Meta(max_length=4000)]
+_Decision = Literal[DECISIONS]  # type: ignore[valid-type]
+
+
+class Definition(Struct, frozen=True, omit_defaults=True):
+    """What a study file holds."""
+
+    question: _Text = ""
+    question_hu: _Text = ""
+    situations: Annotated[int, Meta(ge=1, le=MOST_SITUATIONS)] = 10_000
+    margin: Annotated[float, Meta(ge=0, le=1000)] = 0.1  # points either side of a gain, at which the nights stop
+    decision: _Decision | None = None
+    where: _Text = ""
+    by: str | tuple[str, ...] = ()
+    hand: _Text | tuple[_Text, ...] = ""
+    contract: _Text = ""
+    afterwards: Literal["bots", "pass", "all pass"] = "bots"
+    rules: str | tuple[str, ...] = "rablo"
+    bots: str = "club"
+    seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] = 0
+    choices: Annotated[dict[_Text, _Text], Meta(max_length=32)] = {}
+    choices_hu: dict[str, _Text] = {}
+
+
+class Study(Struct, frozen=True):
+    name: str
+    definition: Definition
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, name: str, tables: Mapping[str, Any], path: Path | None = None) -> "Study":
+        """From the keys of a study file."""
+        choices = tables.get("choices")
+        for key in _KEYS_THAT_STRAY if isinstance(choices, dict) else ():
+            if key in tables["choices"]:
+                raise UltiError(f"'{key}' stands among the choices. Move it above the line [choices].")
+        return cls(tidy_name(name), convert_tables(tables, Definition), path)
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.path is not None and self.path.parent == SHIPPED
+
+    @property
+    def by(self) -> tuple[str, ...]:
+        """Every result is by rule set and choice already."""
+        names = (name.strip().lower() for each in _listed(self.definition.by) for name in each.split(","))
+        return tuple(dict.fromkeys(name for name in names if name not in ("", "rules", "choice")))
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return _listed(self.definition.rules)
+
+    @property
+    def compares_rules(self) -> bool:
+        """With choices to compare, each of several rule sets has a comparison of its own instead."""
+        return len(self.rules) > 1 and len(self.definition.choices) < 2
+
+    @property
+    def hand(self) -> str:
+        return " ".join(_listed(self.definition.hand))
+
+    def question(self, language: str = "en") -> str:
+        return (self.definition.question_hu if language == "hu" else "") or self.definition.question or self.name
+
+    def choice_name(self, choice: str, language: str = "en") -> str:
+        return self.definition.choices_hu.get(choice, choice) if language == "hu" else choice
+
+    def changed(self, **keys: Any) -> "Study":
+        return Study.of(self.name, self.tables() | keys, self.path)
+
+    def tables(self) -> dict[str, Any]:
+        tables: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self.definition))
+        return tables
+
+    def as_toml(self) -> str:
+        tables = self.tables()
+        lines = [f"{key} = {toml_value(value)}" for key, value in tables.items() if not isinstance(value, dict)]
+        for name, table in ((name, table) for name, table in tables.items() if isinstance(table, dict)):
+            lines += ["", f"[{name}]", *(f"{toml_value(key)} = {toml_value(value)}" for key, value in table.items())]
+        return "\n".join(lines).replace("\x7f", "\\u007f") + "\n"
+
+
+def _listed(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else value
+
+
+def read_study(path: Path) -> Study:
+    try:
+        return Study.of(path.stem, load_toml(path), path)
+    except UltiError as error:
+        raise UltiError(f"{path}: {error}") from None
+
+
+@cache
+def shipped_studies() -> dict[str, Study]:
+    return {path.stem: read_study(path) for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def own_files(folder: DataFolder) -> dict[str, Path]:
+    """By name. Editors' hidden files and locks are not studies."""
+    paths = (path for path in sorted(folder.studies.glob("*")) if path.suffix.lower() == ".toml" and path.is_file())
+    return {tidy_name(path.stem): path for path in paths if not path.name.startswith((".", "~", "#"))}
+
+
+def all_studies(folder: DataFolder) -> tuple[list[Study], dict[str, str]]:
+    """The shipped ones and then the user's, which may replace them; and why each other file cannot be read."""
+    studies, mistakes = dict(shipped_studies()), dict[str, str]()
+    for name, path in own_files(folder).items():
+        try:
+            studies[name] = read_study(path)
+        except UltiError as error:
+            mistakes[name] = str(error)
+    return list(studies.values()), mistakes
+
+
+def find_study(folder: DataFolder, name_or_path: str) -> Study:
+    path, own = Path(name_or_path), own_files(folder)
+    if path.is_file():
+        return read_study(path)
+    name = tidy_name(name_or_path.removesuffix(".toml"))
+    if name in own:
+        return read_study(own[name])
+    if name_or_path in shipped_studies():
+        return shipped_studies()[name_or_path]
+    guess = nearest(path.stem, [*own, *shipped_studies()])
+    raise UltiError(f"There is no file or study {quoted(name_or_path, 200)}. Did you mean {quoted(guess)}?")
+
+
+def name_for(question: str) -> str:
+    """A name that is safe as a file's."""
+    return "-".join(re.findall(r"[a-z0-9]+", fold(question)))[:60].strip("-") or "study"
+
+
+def save_study(folder: DataFolder, study: Study, overwrite: bool = False) -> Study:
+    """Keep it for the nights, which go on from what it has stored under this name."""
+    if study.name != name_for(study.name):
+        raise UltiError(f"{quoted(study.name)} cannot name a file. Call it '{name_for(study.name)}'.")
+    path = own_files(folder).get(study.name, folder.studies / f"{study.name}.toml")
+    if not overwrite and (path.exists() or study.name in shipped_studies()):
+        raise UltiError(f"There is a study '{study.name}' already. Give this one another name.")
+    folder.studies.mkdir(exist_ok=True)
+    with whole_file(path) as scratch:
+        scratch.write_text(study.as_toml(), encoding="utf-8")
+    return read_study(path)

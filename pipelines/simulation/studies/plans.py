@@ -1,0 +1,141 @@
+"""What a study file means: the experiments to run, and the series that their results belong to."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.schemas import KNOWN
+from pipelines.simulation.studies.files import Study
+from pipelines.statistics.conditions import StudyError
+from pipelines.statistics.definitions import tokens
+from ulti_core.analysis.studies.choices import OWN_CHOICE, UNNARROWED, Narrowing, read_choice
+from ulti_core.analysis.studies.experiment import Experiment
+from ulti_core.analysis.studies.situations import Afterwards, Decision
+from ulti_core.bots.seating import Bot, find_bot
+from ulti_core.bots.table import Kind
+from ulti_core.errors import UltiError, nearest, quoted
+from ulti_core.game.cards import CARDS, mask_of
+from ulti_core.game.seeds import derive_seed
+from ulti_core.game.spelling import read_cards
+from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.rules.library import to_document
+
+METHOD = 1  # raise it with any change in what a study's words or columns mean
+_IN_AUCTION = (Decision.OPENING, Decision.CALL, Decision.OVERCALL)
+
+
+class Comparison(NamedTuple):
+    """Its experiments play the situations that the first one finds, and each gain is over its first choice."""
+
+    experiments: tuple[Experiment, ...]
+    names: tuple[str, ...]  # of the choices of one experiment after another
+
+    @property
+    def rule_sets(self) -> list[RuleSet]:
+        """That of each choice."""
+        return [each.rules for each in self.experiments for _ in each.choices]
+
+
+@dataclass(frozen=True)
+class Plan:
+    study: Study
+    series: str
+    bot: Bot
+    comparisons: tuple[Comparison, ...]
+
+
+def plan_of(folder: DataFolder, study: Study) -> Plan:
+    """Raises `StudyError` for any mistake in the study, except in its condition."""
+    try:
+        return _plan(folder, study)
+    except UltiError as error:
+        raise StudyError(str(error)) from None
+
+
+def _plan(folder: DataFolder, study: Study) -> Plan:
+    asked, rule_sets = study.definition, _rule_sets(folder, study)
+    check_columns(study.by)
+    if not asked.choices and not study.compares_rules:
+        raise UltiError("There is nothing to compare. Add [choices], or a list of rules.")
+    if asked.choices and asked.decision is None:
+        raise UltiError('Say which decision the choices are for, such as decision = "kontra".')
+    experiments = tuple(_experiment(study, rules) for rules in rule_sets)
+    if study.compares_rules:
+        comparisons = [Comparison(experiments, tuple(rules.name for rules in rule_sets))]
+    else:
+        comparisons = [Comparison((each,), tuple(asked.choices)) for each in experiments]
+    return Plan(study, _series(study, experiments), experiments[0].bot, tuple(comparisons))
+
+
+def check_columns(names: tuple[str, ...]) -> None:
+    for name in names:
+        if name not in KNOWN:
+            raise UltiError(f"by: there is no column {quoted(name)}. Did you mean '{nearest(name, KNOWN)}'?")
+
+
+def _series(study: Study, experiments: tuple[Experiment, ...]) -> str:
+    """Changes with all that could change a result, and not with the question, the size or the layout."""
+    played = [
+        (each.rules.name, to_document(each.rules), each.bot.label, each.seed, each.decision.label, each.hand)
+        for each in experiments
+    ]
+    choices = [(each.afterwards.label, each.imposed, each.choices) for each in experiments]
+    asked = study.definition
+    meaning = METHOD, study.name, played, choices, list(asked.choices), tokens(asked.where), sorted(study.by)
+    return hashlib.sha256(msgspec.json.encode(meaning)).hexdigest()[:12]
+
+
+@contextmanager
+def _about(key: str) -> Iterator[None]:
+    try:
+        yield
+    except UltiError as error:
+        raise UltiError(f"{key}: {str(error).removesuffix('.')}{'.' * (not str(error).endswith('?'))}") from None
+
+
+def _rule_sets(folder: DataFolder, study: Study) -> list[RuleSet]:
+    """A file of rules is looked for beside the study, and then in the data folder."""
+    library, found = RuleLibrary(folder.rules), list[RuleSet]()
+    homes = [*([study.path.parent] if study.path else []), folder.root]
+    with _about("rules"):
+        for name in study.rules:
+            paths = (home / name for home in homes if name.lower().endswith(".toml"))
+            found.append(library.load(next((path for path in paths if path.is_file()), name)))
+        if not 0 < len(found) == len({each.name for each in found}):
+            raise UltiError("name one rule set, or several with different names")
+    return found
+
+
+def _experiment(study: Study, rules: RuleSet) -> Experiment:
+    asked = study.definition
+    decision, afterwards = Decision[(asked.decision or "opening").upper()], asked.afterwards.upper().replace(" ", "_")
+    with _about("bots"):
+        if (bot := find_bot(asked.bots)).kind == Kind.SEARCH:
+            raise UltiError("options are played out by 'club' or 'random'; 'search' is too slow for that")
+    with _about("hand"):
+        hand = _cards(study.hand)
+    with _about("afterwards"):
+        if asked.afterwards != "bots" and decision not in _IN_AUCTION:
+            raise UltiError(f"at the decision '{decision.label}' the auction is over")
+    with _about("contract"):
+        if asked.contract and decision in _IN_AUCTION:
+            raise UltiError("it takes the place of the auction. For the standing bid, use `where`")
+        imposed = read_choice(rules, "opening", f"bid {asked.contract}") if asked.contract else UNNARROWED
+    choices = list[Narrowing]()
+    for name, text in (asked.choices or {"": OWN_CHOICE}).items():
+        with _about(f"the choice {quoted(name)}"):
+            choices.append(read_choice(rules, decision.label, text))
+    seed = derive_seed("study", study.name, asked.seed)
+    return Experiment(rules, bot, seed, decision, tuple(choices), Afterwards[afterwards], hand, imposed)
+
+
+def _cards(text: str) -> int:
+    (cards,) = read_cards([text])
+    if twice := [card for card in cards if cards.count(card) > 1]:
+        raise UltiError(f"{CARDS[twice[0]]} is there twice")
+    return mask_of(cards)

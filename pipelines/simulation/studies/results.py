@@ -1,0 +1,71 @@
+"""A study's figures, as they are stored or by other columns."""
+
+from collections.abc import Mapping, Sequence
+from string import Template
+from typing import TYPE_CHECKING, Any
+
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.schemas import KNOWN
+from pipelines.simulation.studies.files import Study
+from pipelines.simulation.studies.plans import check_columns, plan_of
+from pipelines.statistics.definitions import views
+from pipelines.statistics.files import published
+from pipelines.statistics.queries import connect
+from pipelines.statistics.snapshot import Snapshot
+from pipelines.statistics.text import literal, sql_files
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def sums_query(series: str, by: Sequence[str], condition: str = "true") -> str:
+    """Rows of the kind `study_sums`, from the trials of a series."""
+    return Template(sql_files("studies")["sums"]).substitute(
+        series=literal(series),
+        condition=condition,
+        by="".join(f'"{name}", ' for name in by),
+        known=", ".join(f'"{name}"' if name in by else f'NULL AS "{name}"' for name in KNOWN),
+    )
+
+
+def figures_query(series: str, by: Sequence[str], source: str = "{study_stats}") -> str:
+    others = ", ".join(f'"{name}"' for name in ["study", "series", "population", *KNOWN, "rules", "choice", "place"])
+    groups = "".join(f'"{name}", ' for name in by)
+    return (
+        f"SELECT choice, {groups}* EXCLUDE ({others}), rules FROM {source} "
+        f"WHERE series = {literal(series)} ORDER BY {groups}place, rules"
+    )
+
+
+def stored_rows(folder: DataFolder, study: Study) -> list[dict[str, Any]]:
+    """As `results`, for a command, which stops at a damaged batch."""
+    query = published(folder).expand(figures_query(plan_of(folder, study).series, study.by))
+    with connect() as connection:
+        rows: list[dict[str, Any]] = connection.sql(query).to_arrow_table().to_pylist()
+    return rows
+
+
+def results(snapshot: Snapshot, study: Study, by: Sequence[str] | None = None, **equal: Any) -> "pl.DataFrame":
+    """A row for each choice and group of the study as it now reads; none if that has not been run.
+
+    With `by`, or with values for some columns, they are counted anew from its trials.
+    """
+    series = plan_of(snapshot.folder, study).series
+    if by is None and not equal:
+        return snapshot.frame(figures_query(series, study.by))
+    by = study.by if by is None else by
+    check_columns(tuple(by))
+    regrouped = views()["study_stats"].replace("{study_sums}", f"({sums_query(series, by, _matching(equal))})")
+    return snapshot.frame(figures_query(series, by, f"(\n{regrouped})"), **equal)
+
+
+def trials(snapshot: Snapshot, study: Study, limit: int, **equal: Any) -> "pl.DataFrame":
+    """The first rows of `study_trials` that have these values, for a look behind a figure."""
+    chosen = f"series = {literal(plan_of(snapshot.folder, study).series)} AND {_matching(equal)}"
+    query = f"FROM {{study_trials}} WHERE {chosen} ORDER BY deal, step, place LIMIT {int(limit)}"
+    return snapshot.frame(query, **equal)
+
+
+def _matching(equal: Mapping[str, Any]) -> str:
+    check_columns(tuple(name for name in equal if name not in ("choice", "rules")))
+    return " AND ".join(["true", *(f'"{name}" IS NOT DISTINCT FROM ${name}' for name in equal)])

@@ -1,0 +1,197 @@
+"""Add situations to studies, and publish them as one batch. No situation of a series is stored twice."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipelines.lake import store
+from pipelines.lake.columns import named
+from pipelines.lake.disk import require_space
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import Manifest
+from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.lake.runs import run_row
+from pipelines.lake.schemas import SCHEMAS, write_rows, write_table
+from pipelines.simulation.studies.files import Study, shipped_studies
+from pipelines.simulation.studies.menus import column_words
+from pipelines.simulation.studies.plans import Comparison, Plan, plan_of
+from pipelines.simulation.studies.results import sums_query
+from pipelines.simulation.studies.sampling import Sampler, contract_names, situation_columns
+from pipelines.simulation.workers import Progress, Workers
+from pipelines.statistics.conditions import StudyError, condition_of
+from pipelines.statistics.files import published, read_files
+from pipelines.statistics.queries import Scope, connect
+from ulti_core.errors import UltiError
+from ulti_core.kernel.jit import Array
+
+KIND = "trials"
+_BYTES_A_TRIAL = 16
+_STORED = """
+    SELECT series, rules, sum(situations)::BIGINT, max(cursor), coalesce(bool_or(night = $night), false)
+    FROM {study_runs} GROUP BY ALL
+"""
+_MARGINS = "SELECT series, margin FROM {studies}"
+
+
+class Order(NamedTuple):
+    study: Study
+    situations: int  # to have in all; on a night, to add
+
+
+@dataclass
+class Report:
+    """Of one study. With several rule sets, the counts are of all of them together."""
+
+    added: int = 0
+    already_stored: int = 0
+    shortfall: str = ""  # why it has fewer situations than were asked for
+    mistake: str = ""  # why it has gained none
+
+
+class _Stored(NamedTuple):
+    situations: int = 0
+    cursor: int = 0
+    has_had_the_night: bool = False
+
+
+def run_study(folder: DataFolder, study: Study, workers: Workers, progress: Progress = lambda _: None) -> Report:
+    """Store what it lacks of its `situations`. `progress` is told of each number of them that has been played."""
+    (report,) = run_studies(folder, [Order(study, study.definition.situations)], workers, progress)
+    if report.mistake:
+        raise UltiError(report.mistake)
+    return report
+
+
+def run_studies(
+    folder: DataFolder,
+    orders: Sequence[Order],
+    workers: Workers,
+    progress: Progress = lambda _: None,
+    night: date | None = None,
+) -> list[Report]:
+    """A mistake in one study does not stop the others. A night adds to a series once, unless that is settled."""
+    with exclusive(folder, KIND):
+        run = _Run(folder, workers, progress, night)
+        with pq.ParquetWriter(run.trials, SCHEMAS[KIND], compression="zstd") as writer:
+            reports = [run.add(order, writer) if order.situations else Report() for order in orders]
+        run.publish()
+    return reports
+
+
+class _Run:
+    def __init__(self, folder: DataFolder, workers: Workers, progress: Progress, night: date | None) -> None:
+        self._folder, self._workers, self._progress, self._night = folder, workers, progress, night
+        self._started, self._labels, scope = time.time(), StoredRuleSets(folder), published(folder)
+        self._run_id, self._stage = store.next_name(folder, KIND), store.fresh_stage(folder, KIND)
+        self.trials = self._stage / f"{KIND}.parquet"
+        with connect() as connection:
+            rows = connection.execute(scope.expand(_STORED), {"night": night}).fetchall()
+            self._margins = dict(connection.execute(scope.expand(_MARGINS)).fetchall()) if night else {}
+        self._stored = {(series, rules): _Stored(*rest) for series, rules, *rest in rows}
+        self._plans: dict[str, Plan] = {}  # those that have gained
+        self._rows: list[dict[str, Any]] = []
+
+    def add(self, order: Order, writer: Any) -> Report:
+        report, study = Report(), order.study
+        try:
+            plan = plan_of(self._folder, study)
+            with condition_of(study.definition.where, _words(plan), _is_ours(study)) as condition:
+                for comparison in plan.comparisons:
+                    stored = self._stored.get((plan.series, self._label(comparison)), _Stored())
+                    report.already_stored += stored.situations
+                    sampler = Sampler(comparison, condition, self._workers, stored.cursor)
+                    self._sample(plan, sampler, self._wanted(plan, order, stored), writer, report)
+        except StudyError as error:
+            report.mistake = f"{study.path or study.name}: {error}"
+        return report
+
+    def _label(self, comparison: Comparison) -> str:
+        return self._labels.label(comparison.rule_sets[0])
+
+    def _wanted(self, plan: Plan, order: Order, stored: _Stored) -> int:
+        if self._night is None:
+            return max(order.situations - stored.situations, 0)
+        asked = plan.study.definition
+        is_settled = stored.situations >= asked.situations and (self._margins[plan.series] or 0) <= asked.margin
+        return 0 if is_settled or stored.has_had_the_night else order.situations
+
+    def _sample(self, plan: Plan, sampler: Sampler, wanted: int, writer: Any, report: Report) -> None:
+        require_space(self._folder, _BYTES_A_TRIAL * wanted * len(sampler.comparison.names))
+        try:
+            for situations, outcomes in sampler.rounds(wanted, self._progress):
+                for table in self._tables(plan, sampler.comparison, situations, outcomes):
+                    writer.write_table(table.select(writer.schema.names).cast(writer.schema))
+        finally:  # a condition may fail on a later situation, and those before it are sound
+            if sampler.found:
+                self._note(plan, sampler)
+                report.added += sampler.found
+        if sampler.found < wanted:
+            report.shortfall = _why_so_few(sampler, wanted)
+            if not report.added + report.already_stored:
+                raise StudyError(report.shortfall)
+
+    def _tables(self, plan: Plan, comparison: Comparison, situations: Array, outcomes: Array) -> Iterator[Any]:
+        known, same = situation_columns(comparison.rule_sets[0], situations), np.zeros(len(situations), np.int8)
+        for place, (name, rules) in enumerate(zip(comparison.names, comparison.rule_sets, strict=True)):
+            own = outcomes[:, place]
+            labels = {"study": plan.study.name, "series": plan.series, "population": plan.bot.label, "choice": name}
+            labels |= {"run_id": self._run_id, "rules": self._labels.label(rules)}
+            results = {
+                "place": same + place + 1,
+                "points": own["points"].copy(),
+                "gain": own["points"] - outcomes[:, 0]["points"],
+                "played": contract_names(rules, own["contract"]),
+                **{flag: pa.array(own[flag].copy(), mask=~own["stood"]) for flag in ("made", "main_made")},
+            }
+            yield pa.table(known | results | {key: named(same, [label]) for key, label in labels.items()})
+
+    def _note(self, plan: Plan, sampler: Sampler) -> None:
+        study, self._plans[plan.series] = plan.study, plan
+        row = {"run_id": self._run_id, "study": study.name, "series": plan.series, "night": self._night}
+        row |= {"rules": self._label(sampler.comparison), "population": plan.bot.label, "question": study.question()}
+        self._rows.append(row | {"definition": study.as_toml(), "situations": sampler.found, "cursor": sampler.cursor})
+
+    def publish(self) -> None:
+        if not self._rows:
+            return
+        plans, scope = self._plans.values(), Scope(lambda kind: read_files(kind, [self.trials]))
+        with connect(temp_directory=str(self._stage / "spill")) as connection:
+            queries = (scope.expand(sums_query(plan.series, plan.study.by)) for plan in plans)
+            sums = [connection.sql(query).to_arrow_table().cast(SCHEMAS["study_sums"]) for query in queries]
+        write_table(self._stage, "study_sums", pa.concat_tables(sums))
+        write_rows(self._stage, "study_runs", self._rows)
+        what, added = ", ".join(plan.study.name for plan in plans), sum(row["situations"] for row in self._rows)
+        series = {plan.study.name: plan.series for plan in plans}
+        run = run_row(self._run_id, "study", self._started, what, series, accepted=added, night=self._night)
+        write_rows(self._stage, "runs", [run])
+        used = {rules for plan in plans for each in plan.comparisons for rules in each.rule_sets}
+        manifest = Manifest(rule_sets={self._labels.label(rules): to_stored(rules) for rules in used})
+        store.publish(self._folder, self._stage, self._run_id, manifest)
+
+
+def _is_ours(study: Study) -> bool:
+    """Whether its condition ships, and so needs no process of its own."""
+    return any(study.definition.where == each.definition.where for each in shipped_studies().values())
+
+
+def _words(plan: Plan) -> dict[str, list[str]]:
+    return column_words([each.rule_sets[0] for each in plan.comparisons])
+
+
+def _why_so_few(sampler: Sampler, wanted: int) -> str:
+    deals = f"{sampler.deals:,} deals"
+    if sampler.found:
+        return f"Only {sampler.found:,} of {wanted:,} situations came up in {deals}. Run it again for more."
+    if sampler.legal:
+        return f"The condition was never met in {deals}. Loosen it, or deal the cards with `hand`."
+    return (
+        f"No situation came up in {deals}: the bots never reached that decision with all the choices legal. "
+        "To force a contract on the forehand, use `contract`."
+    )

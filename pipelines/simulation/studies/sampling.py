@@ -1,0 +1,115 @@
+"""Find a comparison's next situations, and play them. The workers do both; the condition is judged here."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from pipelines.lake.columns import named
+from pipelines.simulation.shards import require_same_bots
+from pipelines.simulation.studies.plans import Comparison
+from pipelines.simulation.workers import Progress, Workers
+from pipelines.statistics.conditions import Condition
+from ulti_core.analysis.studies.experiment import Experiment
+from ulti_core.analysis.studies.situations import MOST_STEPS, Decision
+from ulti_core.kernel.codes import NONE
+from ulti_core.kernel.jit import Array
+from ulti_core.rules import RuleSet
+
+Task = TypeVar("Task")
+
+_FIRST_ROUND, _LARGEST_ROUND = 2_000, 400_000  # deals, or situations if a deal has several
+_LARGEST_TASK = 5_000  # situations to play; deals to scan are quicker
+# In deals, and ten times as many for the opening, which needs no play: before the first situation, and for each.
+_PATIENCE, _DEALS_A_SITUATION = 250_000, 500
+
+
+@dataclass
+class Sampler:
+    """Takes situations in the order of the deals, so the result depends on neither the workers nor the rounds."""
+
+    comparison: Comparison
+    condition: Condition
+    workers: Workers
+    cursor: int  # the first situation that has not been looked at
+    deals: int = 0  # looked at in this run
+    legal: int = 0  # situations among them in which the choices were legal
+    found: int = 0
+
+    def rounds(self, wanted: int, progress: Progress) -> Iterator[tuple[Array, Array]]:
+        """Situations with their outcomes, until there are enough, or it is clear that they are too rare."""
+        ease = 10 if self.comparison.experiments[0].decision == Decision.OPENING else 1
+        while self.found < wanted and (left := ease * self._allowance(wanted) - self.deals) > 0:
+            situations = self._next_situations(min(self._round_size(wanted), left), wanted - self.found)
+            if not len(situations):
+                continue
+            pieces = np.array_split(situations, self._tasks(len(situations), _LARGEST_TASK))
+            outcomes = self._run(partial(_play, self.comparison.experiments), pieces, progress)
+            are_legal = outcomes["is_legal"].all(axis=1)
+            self.found += int(are_legal.sum())
+            yield situations[are_legal], outcomes[are_legal]
+
+    def _allowance(self, wanted: int) -> int:
+        return _PATIENCE + _DEALS_A_SITUATION * min(wanted, 10 * self.found)
+
+    def _round_size(self, wanted: int) -> int:
+        if not self.deals:
+            return min(_FIRST_ROUND, 20 * wanted)
+        enough = 1.02 * (wanted - self.found + 10) * self.deals / max(self.found, 1)
+        # A rate from a few situations may be far too low.
+        trusted = self.deals * (4 + self.found)
+        return int(min(enough, trusted, _LARGEST_ROUND * self.deals / max(self.legal, self.deals))) + 1
+
+    def _next_situations(self, deals: int, most: int) -> Array:
+        experiment, start = self.comparison.experiments[0], self.cursor // MOST_STEPS
+        edges = np.linspace(start, start + deals, self._tasks(deals, 10 * _LARGEST_TASK) + 1, dtype=int).tolist()
+        situations = self._run(partial(_scan, experiment), list(map(range, edges, edges[1:])))
+        situations = situations[np.searchsorted(_places(situations), self.cursor) :]
+        met = situations[self.condition(pa.table(situation_columns(experiment.rules, situations)))][:most]
+        self.deals, self.legal = self.deals + deals, self.legal + len(situations)
+        self.cursor = int(_places(met)[-1]) + 1 if len(met) == most else (start + deals) * MOST_STEPS
+        return met
+
+    def _tasks(self, size: int, largest: int) -> int:
+        return min(size, self.workers.threads * -(-size // (largest * self.workers.threads)))
+
+    def _run(self, work: Callable[[Task], Array], tasks: Sequence[Task], progress: Progress = lambda _: None) -> Array:
+        results = {}
+        for task, result in self.workers.run(work, tasks):
+            results[id(task)] = result
+            progress(len(result))
+        return np.concatenate([results[id(task)] for task in tasks])
+
+
+def _places(situations: Array) -> Array:
+    places: Array = situations["deal"] * MOST_STEPS + situations["step"]
+    return places
+
+
+def _scan(experiment: Experiment, deals: range) -> Array:
+    require_same_bots([experiment.bot])
+    return experiment.situations(deals.start, deals.stop)
+
+
+def _play(experiments: Sequence[Experiment], situations: Array) -> Array:
+    require_same_bots([each.bot for each in experiments])
+    return np.hstack([each.outcomes(situations) for each in experiments])
+
+
+def contract_names(rules: RuleSet, contracts: Array) -> Any:
+    return named(contracts.copy(), [each.name for each in rules.ladder])
+
+
+def situation_columns(rules: RuleSet, situations: Array) -> dict[str, Any]:
+    """As they are stored, and as `sql/columns/known.sql` reads them."""
+    renamed = {"hand": "cards", "trump": "suit", "declarer": "bidder"}
+    columns = {renamed.get(name, name): situations[name].copy() for name in situations.dtype.names or ()}
+    contracts, values = columns["contract"], np.array([each.total for each in rules.ladder], np.int32)
+    standing = {
+        "contract": contract_names(rules, contracts),
+        "value": pa.array(values[contracts], mask=contracts == NONE),
+    }
+    return columns | standing

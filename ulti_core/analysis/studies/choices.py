@@ -1,0 +1,198 @@
+"""Read a choice: an action, a class of actions, or a few of them parted by commas."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ulti_core.analysis.studies.narrowing import NAMED_PARTS
+from ulti_core.errors import Unreadable, nearest, quoted
+from ulti_core.game.cards import SUIT_NAMES
+from ulti_core.game.spelling import parse_suit, read_cards
+from ulti_core.kernel.auction import trump_choices
+from ulti_core.kernel.cards import ACES, DECK, KINGS, OVERS, SEVENS, TENS, UNDERS, suit_cards
+from ulti_core.kernel.codes import NONE, Move, Part
+from ulti_core.rules import RuleSet
+from ulti_core.rules.contracts import PART_NAMES, parse_parts
+from ulti_core.text.words import fold
+
+OWN_CHOICE = "bot"
+_EIGHTS, _NINES = SEVENS << 1, SEVENS << 2
+
+
+class CardClass(NamedTuple):
+    as_trumps: int = DECK
+    as_side: int = DECK
+
+    def __and__(self, other: "CardClass") -> "CardClass":
+        return CardClass(self.as_trumps & other.as_trumps, self.as_side & other.as_side)
+
+    def __invert__(self) -> "CardClass":
+        return CardClass(DECK ^ self.as_trumps, DECK ^ self.as_side)
+
+    @classmethod
+    def of(cls, cards: int) -> "CardClass":
+        return cls(cards, cards)
+
+
+_ANY_CARD = CardClass()
+_BY_RANK = {
+    "ace": ACES,
+    "ten": TENS,
+    "king": KINGS,
+    "over": OVERS,
+    "under": UNDERS,
+    "nine": _NINES,
+    "eight": _EIGHTS,
+    "seven": SEVENS,
+    "high": ACES | TENS,
+    "court": KINGS | OVERS | UNDERS,
+    "low": _NINES | _EIGHTS | SEVENS,
+}
+CLASSES = {
+    "trump": CardClass(DECK, 0),
+    "side": CardClass(0, DECK),
+    **{word: CardClass.of(cards) for word, cards in _BY_RANK.items()},
+    **{name: CardClass.of(suit_cards(suit)) for suit, name in enumerate(SUIT_NAMES)},
+}
+_SAME_AS = {"plain": "side", "7": "seven", "8": "eight", "9": "nine", "10": "ten"}
+_FILLERS = ("a", "an", "the", "any", "on", "card", "cards", "suit")
+SPREADS = {"one suit": 1, "two suits": 2}
+
+# The words that a choice may start with, at each kind of decision.
+ACTIONS = {
+    "opening": ("bid", "discard", "pass", "name_trump", "bid_without_talon"),
+    "call": ("pass", "take_talon", "bid", "bid_without_talon", "name_trump"),
+    "overcall": ("bid", "discard", "name_trump"),
+    "concede": ("concede", "play", "done"),
+    "kontra": ("done", "kontra"),
+    "rekontra": ("done", "kontra"),
+    "lead": ("play", "concede"),
+    "card": ("play",),
+}
+_ALIASES = {"rekontra": "kontra", "lead": "play", "take": "take_talon", "rob": "take_talon"}
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """A `narrowing.Choice`, for Python."""
+
+    move: int = NONE
+    contract: int = NONE
+    trump: int = NONE
+    parts: int = 0
+    first: CardClass = _ANY_CARD
+    second: CardClass = _ANY_CARD
+    suits: int = 0
+
+
+UNNARROWED = Narrowing()
+
+
+def read_choice(rules: RuleSet, decision: str, text: str) -> Narrowing:
+    found, kinds = UNNARROWED, list[str]()
+    if fold(text) == OWN_CHOICE:
+        return found
+    for step in text.split(","):
+        word, _, value = " ".join(step.split()).partition(" ")
+        kinds.append(_kind_of(word, decision))
+        found = _with_step(rules, found, kinds[-1], value)
+    others = [kind for kind in kinds if kind not in ("discard", "name_trump")]
+    if len(others) > 1 and set(others) != {"kontra"}:
+        raise Unreadable(f"a seat cannot both {others[0]} and {others[1]}")
+    if found.trump != NONE and not trump_choices(rules.kernel, found.contract) >> found.trump & 1:
+        raise Unreadable(f"it needs a bid that can be played in {SUIT_NAMES[found.trump]}")
+    return found
+
+
+def _kind_of(word: str, decision: str) -> str:
+    kind, allowed = _ALIASES.get(fold(word), fold(word)), ACTIONS[decision]
+    if kind == "pass" and "kontra" in allowed:
+        return "done"
+    if kind not in allowed:
+        guess = nearest(word, (*allowed, OWN_CHOICE))
+        raise Unreadable(f"{quoted(word)} is no action at the decision '{decision}'. Did you mean '{guess}'?")
+    return kind
+
+
+def _with_step(rules: RuleSet, found: Narrowing, kind: str, value: str) -> Narrowing:
+    move = Move[kind.upper()]
+    match move:
+        case Move.BID | Move.BID_WITHOUT_TALON:
+            contract = read_contract(rules, value)
+            return replace(found, move=move, contract=contract, trump=max(found.trump, _suit_named_in(value)))
+        case Move.NAME_TRUMP:
+            return replace(found, trump=parse_suit(value))
+        case Move.KONTRA:
+            return replace(found, move=move, parts=found.parts | (_read_parts(value) if value else NAMED_PARTS))
+        case Move.DISCARD:
+            return replace(_with_discard(found, value), move=move if found.move == NONE else found.move)
+        case Move.PLAY:
+            cards = _read_classes(value)
+            if len(cards) > 1:
+                raise Unreadable(f"{quoted(value)} is more than one card")
+            return replace(found, move=Move.DONE if cards[0] == _ANY_CARD else move, first=cards[0])
+    if value and not (move == Move.TAKE_TALON and fold(value) in ("talon", "the talon")):
+        raise Unreadable(f"'{kind}' takes no value")
+    return replace(found, move=move)
+
+
+def read_contract(rules: RuleSet, text: str) -> int:
+    with suppress(Unreadable):
+        if (contract := rules.find(text)) is not None:
+            return contract
+    guess = nearest(text, (each.name for each in rules.ladder))
+    raise Unreadable(f"{quoted(text)} is no contract of {rules.name}. Did you mean '{guess}'?")
+
+
+def _suit_named_in(contract: str) -> int:
+    """The plain suit of a bid like `makk ulti`."""
+    for word in contract.split():
+        with suppress(Unreadable):
+            if suit := parse_suit(word):
+                return suit
+    return NONE
+
+
+def _read_parts(text: str) -> int:
+    with suppress(Unreadable):
+        if max(parts := parse_parts(text)) < Part.HUNDRED:
+            return sum(1 << part for part in set(parts))
+    guess = nearest(text, (name for part, name in PART_NAMES.items() if part < Part.HUNDRED))
+    raise Unreadable(f"{quoted(text)} is no part of a contract. Did you mean '{guess}'?")
+
+
+def _with_discard(found: Narrowing, value: str) -> Narrowing:
+    if fold(value) in SPREADS:
+        return replace(found, suits=SPREADS[fold(value)])
+    word, _, rest = value.partition(" ")
+    if fold(word) in ("no", "two"):
+        both = _read_class(rest) if fold(word) == "two" else ~_read_classes(rest)[0]
+        return replace(found, first=found.first & both, second=found.second & both)
+    classes = _read_classes(value)
+    if len(classes) > 2:
+        raise Unreadable("a discard is two cards")
+    for cards in classes:  # each goes to the card that is still less narrowed
+        found = replace(found, first=found.second & cards, second=found.first)
+    return found
+
+
+def _read_classes(text: str) -> list[CardClass]:
+    """One class, or one for each card that is named."""
+    try:
+        return [_read_class(text)]
+    except Unreadable as no_class:
+        try:
+            return [CardClass.of(1 << card) for card in read_cards([text])[0]]
+        except Unreadable:
+            raise no_class from None
+
+
+def _read_class(text: str) -> CardClass:
+    found = _ANY_CARD
+    for word in fold(text).split():
+        names = [name for name in (_SAME_AS.get(word), word, word.removesuffix("s"), f"{word}s") if name in CLASSES]
+        if names:
+            found &= CLASSES[names[0]]
+        elif word not in _FILLERS or (word == "a" and fold(text).endswith(" a")):  # `hearts A` is a card
+            raise Unreadable(f"{quoted(word)} is no card or class of cards. Did you mean '{nearest(word, CLASSES)}'?")
+    return found

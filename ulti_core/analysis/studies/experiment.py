@@ -1,0 +1,88 @@
+"""A study under one rule set, as workers are handed it."""
+
+from dataclasses import astuple, dataclass, replace
+from math import comb
+
+import numpy as np
+
+from ulti_core.analysis.studies.choices import UNNARROWED, CardClass, Narrowing
+from ulti_core.analysis.studies.narrowing import Choice, suit_for
+from ulti_core.analysis.studies.outcomes import Outcome, Scratch, try_choices
+from ulti_core.analysis.studies.situations import Afterwards, Decision, Setting, Situation, find_situations
+from ulti_core.bots.network.model import brains_for
+from ulti_core.bots.options.sampling import World
+from ulti_core.bots.options.trials import Line, Trial
+from ulti_core.bots.seating import Bot
+from ulti_core.errors import UltiError
+from ulti_core.kernel.auction import forehand_size
+from ulti_core.kernel.codes import NONE
+from ulti_core.kernel.jit import Array
+from ulti_core.kernel.state import Rules
+from ulti_core.rules import RuleSet
+
+_OF_THE_DECLARER = (Decision.CONCEDE, Decision.REKONTRA, Decision.LEAD)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A deal follows from the seed and its number alone."""
+
+    rules: RuleSet
+    bot: Bot
+    seed: int
+    decision: Decision
+    choices: tuple[Narrowing, ...]
+    afterwards: Afterwards = Afterwards.BOTS
+    hand: int = 0
+    imposed: Narrowing = UNNARROWED
+
+    def __post_init__(self) -> None:
+        most = forehand_size(self.rules.kernel) if self.decision == Decision.OPENING else 10
+        if self.hand.bit_count() > most:
+            raise UltiError(f"hand: at the decision '{self.decision.label}', name {most} cards at the most.")
+
+    def situations(self, start: int, stop: int) -> Array:
+        """A `Situation` for each decision of these deals at which every choice is legal."""
+        deals, found = np.arange(start, stop), np.empty(0, Situation.dtype)
+        length = len(deals) * (32 if self.decision in (Decision.CALL, Decision.OVERCALL, Decision.CARD) else 2)
+        while length > len(found):
+            found = np.empty(length, Situation.dtype)
+            length = find_situations(*self._for_the_kernel(), deals, found)
+        return found[:length].copy()
+
+    def outcomes(self, situations: Array) -> Array:
+        """An `Outcome` for each situation and choice."""
+        found = np.empty((len(situations), len(self.choices)), Outcome.dtype)
+        scratch = Scratch(np.zeros(1, World.dtype), np.zeros(1, Line.dtype), np.zeros((1, 1), Trial.dtype))
+        try_choices(*self._for_the_kernel(), situations.astype(Situation.dtype), scratch, found)
+        return found
+
+    def _for_the_kernel(self) -> tuple[Rules, Array, Setting, Array]:
+        codes = self.seed, self.bot.kind, self.decision, self.afterwards, self.hand
+        bids = astuple(self._imposed_bid()), astuple(self._bid_in_view())
+        setting = np.array([(*codes, self._odds(), *bids)], Setting.dtype)[0]
+        choices = np.array([astuple(each) for each in self.choices], Choice.dtype)
+        return self.rules.kernel, brains_for(self.rules), setting, choices
+
+    def _odds(self) -> list[int]:
+        """The forehand's twelve cards hold any given few more often than another seat's ten."""
+        if self.decision == Decision.OPENING:
+            return [1, 0, 0]
+        if self.imposed.move != NONE:
+            return [int(self.decision != Decision.KONTRA), *[int(self.decision not in _OF_THE_DECLARER)] * 2]
+        return [comb(size, self.hand.bit_count()) for size in (forehand_size(self.rules.kernel), 10, 10)]
+
+    def _imposed_bid(self) -> Narrowing:
+        """A forehand that is given cards keeps them, and if they are ten, they settle its suit."""
+        bid, others = self.imposed, ~CardClass.of(self.hand)
+        if bid.move == NONE or self.decision == Decision.KONTRA or self.rules.kernel.one_round:
+            return bid
+        if bid.trump == NONE and self.hand.bit_count() == 10 and self.decision in _OF_THE_DECLARER:
+            bid = replace(bid, trump=int(suit_for(self.rules.kernel, bid.contract, self.hand)))
+        return replace(bid, first=others, second=others)
+
+    def _bid_in_view(self) -> Narrowing:
+        """Of the choices' bids with trumps, the one with most parts, and of equals the last."""
+        ladder = self.rules.ladder
+        bids = [each for each in self.choices if each.contract != NONE and not ladder[each.contract].bid.no_trump]
+        return max(reversed(bids), key=lambda each: len(ladder[each.contract].bid.parts), default=UNNARROWED)
