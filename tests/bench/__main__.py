@@ -1,11 +1,12 @@
 import typer
 
-from tests.bench import habits, pages, scale, speed, strength
+from tests.bench import advice, habits, pages, reviews, scale, speed, strength
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
-    *(speed.selfplay, speed.ingest, speed.solver, speed.startup),
-    *(strength.duel, strength.perfect, strength.bidding, strength.losses, strength.calibration),
+    *(speed.selfplay, speed.ingest, speed.solver, speed.startup, speed.coach),
+    *(strength.duel, strength.perfect, strength.bidding, strength.losses),
+    *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),
     habits.habits,
     *(scale.scale, scale.years, pages.dashboard, pages.screenshots),
 ):

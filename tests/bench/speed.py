@@ -10,6 +10,9 @@ from pipelines.simulation.self_play import Order, simulate
 from pipelines.simulation.workers import Workers
 from tests.bench.tools import best_seconds, cost_of, scratch_folder, share, yardstick
 from tests.helpers import CASES, SWEEP_HANDS, write_records
+from tests.players import CLUB
+from ulti_core import Game, advise, bot, review
+from ulti_core.analysis.coach.review import losses
 from ulti_core.analysis.positions import GOALS, solve_file
 from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.game.cards import SUITS, spell
@@ -99,6 +102,37 @@ def solver():
             theirs = sum(position["peer_ms"] for position, _ in pairs) * reading["solve_ms"] / SOLVE_MS_OF_PEER_TIMES
             versus = f", {theirs / ours:.0f} times as fast as the peer, {sum(p['value'] != a['value'] for p, a in pairs)} wrong"
         print(f"{goal}: {ours / len(pairs):.3f} ms{versus}")
+
+
+def cpu_seconds(work, *arguments):
+    started = time.process_time()
+    work(*arguments)
+    return time.process_time() - started
+
+
+def coach(deals: int = 30, rules: str = "rablo"):
+    """CPU time, warm: advice at every decision of the club bot's deals, their reviews, and the bots' answers."""
+    times = defaultdict(list)
+    for number in range(-1, deals):
+        game = Game(rules, seed=1, number=number + 1)
+        while not game.is_over:
+            times["advice"].append(cpu_seconds(advise, game.view()))
+            game.apply(CLUB(game.view()))
+        times["review"].append(cpu_seconds(review, game))
+        times["review to be stored"].append(cpu_seconds(losses, game))
+        game, search = Game(rules, seed=1, number=number + 1), bot("search")
+        while not game.is_over:
+            times["two search bots' answer"].append(cpu_seconds(play_until, game, search, number % 3))
+            game.apply(*[] if game.is_over else [CLUB(game.view())])
+        if number < 0:
+            times.clear()
+    for name, each in times.items():
+        print(f"{name}: {sum(each) / len(each):.2f} s on average, {max(each):.2f} s at the most, of {len(each):,}")
+
+
+def play_until(game, opponent, seat):
+    while not game.is_over and game.turn != seat:
+        game.apply(opponent(game.view()))
 
 
 def startup():

@@ -1,7 +1,6 @@
 from collections import defaultdict
 from functools import partial
 from itertools import product
-from random import Random
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from tests.bench.speed import positions
 from tests.bench.tools import in_parallel, scratch_folder
 from tests.helpers import memory_of
 from ulti_core import Game
-from ulti_core.analysis.advice import advise
 from ulti_core.analysis.review import open_card_steps
 from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.network.model import brains_for
@@ -107,39 +105,3 @@ def losses(bots: str = "club", deals: int = 4000):
     for kind, points in sorted(lost.items(), key=lambda each: -each[1]):
         print(f"{', '.join(kind)}: {points:.2f}")
     print(f"all: {sum(lost.values()):.2f}")
-
-
-def made_at_a_table(hand, option, random):
-    """Whether an advised bid is made against fresh hands; None if it is overcalled."""
-    others = random.sample([card for card in CARD_NUMBERS if card not in hand], 20)
-    game, bots = Game(RABLO, dealt=[hand, others[:10], others[10:]]), Seating(RABLO, [CLUB] * 3, 1, 0)
-    game.apply(f"discard {option.discard}", f"bid {option.contract}")
-    while game.table.board.phase < Phase.TRUMP:
-        bots.play(game.table, 1)
-    if game.table.board.bids > 1:
-        return None
-    game.apply(*[f"name_trump {option.trump}"] * bool(game.table.board.phase == Phase.TRUMP))
-    bots.play(game.table)
-    return game.score().made
-
-
-def advised_and_played(number, samples):
-    """For one hand, by tenths: the predicted success of an advised bid, and its results at six tables."""
-    hand, random = Game(RABLO, seed=1, number=number).view().hand, Random(number)
-    options = [each for each in advise(hand, RABLO, samples=samples).options if each.declares >= 0.5]
-    by_tenth = {min(int(10 * each.success_rate), 9): each for each in reversed(options)}
-    return {
-        tenth: [
-            (each.success_rate, made) for _ in range(6) if (made := made_at_a_table(hand, each, random)) is not None
-        ]
-        for tenth, each in by_tenth.items()
-    }
-
-
-def calibration(hands: int = 3500, samples: int = 400):
-    """Predicted success against that achieved, by tenths."""
-    results = in_parallel(partial(advised_and_played, samples=samples), range(hands))
-    for tenth in range(10):
-        own = [each[tenth] for each in results if each.get(tenth)]
-        predicted, made = np.mean([table for tables in own for table in tables], axis=0)
-        print(f"{tenth}0%: {len(own):,} hands, predicted {predicted:.1%}, made {made:.1%}")

@@ -154,7 +154,7 @@ def advisable(position: Position, choices: list[Choice]) -> list[Choice]:
     floor = 1.25 * min(0.0, max((each.worth for each in bids), default=0.0)) - _LOSING_MARGIN
     lowest = min((each.contract for each in bids), default=NONE)
     bids = [each for each in bids if each.worth >= floor or (each.contract == lowest and not each.option.stays)]
-    likeliest = max(each.prior for each in (*others, *bids))
+    likeliest = max((each.prior for each in (*others, *bids)), default=0.0)
     return others + (
         [each for each in bids if each.prior >= likeliest - max(_OUT_OF_REACH, 0.7 * abs(likeliest))] or bids[:1]
     )
