@@ -35,11 +35,13 @@ def openings(hands: int = 300, sure: int = 100, seed: int = 1):
         hand, spare, worth = sure_hand(random)
         for name, answer in ("opening", advise_hand(hand + spare, RABLO)), ("ten", advise_hand(hand, RABLO, "parti")):
             best = answer.options[0]
-            found[name].append((best.ev / worth, "teritett" in (best.then or best.contract)))
+            stands_at = answer.playable[0].if_it_stands
+            found[name].append((best.ev / worth, stands_at / worth, "teritett" in (best.then or best.contract)))
     for name, each in found.items():
-        shares, is_open = np.array(each).T
+        shares, standing, is_open = np.array(each).T
         print(
-            f"{sure} sure hands, {name}: {is_open.sum():.0f} told to play it open; {(shares >= 0.97).sum()} valued at 97% of their sure worth, the least at {shares.min():.1%}"
+            f"{sure} sure hands, {name}: {is_open.sum():.0f} told to play it open; at 97% of their sure worth are",
+            f"{(standing >= 0.97).sum()} if the bid stands, and {(shares >= 0.97).sum()} with overcalls (the least at {shares.min():.1%})",
         )
 
 
@@ -86,4 +88,6 @@ def calibration(hands: int = 3000, samples: int = 400, tables: int = 8):
                 results[tenth].append((chance, np.mean(made)))
     for tenth, each in sorted(results.items()):
         predicted, made = 100 * np.array(each).T
-        print(f"{tenth}0%: {len(each):,} hands, predicted {predicted.mean():.1f}%, achieved {mean_and_interval(made - predicted)} points more")
+        print(
+            f"{tenth}0%: {len(each):,} hands, predicted {predicted.mean():.1f}%, achieved {mean_and_interval(made - predicted)} points more"
+        )

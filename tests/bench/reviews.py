@@ -47,7 +47,11 @@ def blunders(each: int = 50, deals: int = 60):
             if len(view.legal_actions) > 1:
                 slip, usual, kind = planted(view, random)
                 if len(found[kind]) < each and costs_enough(view, slip, usual, number):
-                    found[kind].append(judge(Turn(view.position, to_number(view.rules, slip), 0, True), 0, with_options=False).is_mistake)
+                    found[kind].append(
+                        judge(
+                            Turn(view.position, to_number(view.rules, slip), 0, True), 0, with_options=False
+                        ).is_mistake
+                    )
             game.apply(CLUB(view))
         if number > 60 * each or (len(found) >= len(DECISIONS) and min(map(len, found.values())) == each):
             break

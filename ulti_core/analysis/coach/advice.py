@@ -18,6 +18,7 @@ from ulti_core.game.spelling import Cards, parse_suit, read_cards
 from ulti_core.game.view import View
 from ulti_core.kernel.auction import trump_choices
 from ulti_core.kernel.codes import NONE, Phase
+from ulti_core.rules.contracts import suit_in_bid
 
 SAMPLES, LEAST_SAMPLES = 4000, 50
 _HEADINGS, _OTHER_DISCARDS = 4, 2  # shown in the auction, beside passing and taking the talon
@@ -111,6 +112,7 @@ def own_choices(
         if (contract := rules.find(bid)) is None:
             raise Refusal("no_such_contract", bid=quoted(bid), rules=quoted(rules.name))
         own = [each for each in own if each.is_bid and each.contract == contract]
+        trump = trump or suit_in_bid(bid)
     if discard:
         (cards,) = read_cards([discard])
         own = [each for each in own if each.discard == mask_of(cards) and len(cards) == 2]

@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,11 +9,13 @@ from typing import Annotated, Any
 import msgspec
 
 from ulti_core.analysis.coach.refusals import Refusal
-from ulti_core.errors import quoted
+from ulti_core.errors import Unreadable, quoted
 from ulti_core.game.view import View
 from ulti_core.kernel.codes import HUNDREDS, Phase
 from ulti_core.records import limits
 from ulti_core.records.record import Call, Cards, Few, Name, Record, plain_data
+from ulti_core.text.decoding import decoded
+from ulti_core.text.toml import parse_toml
 
 
 class SeenCall(Call, frozen=True, gc=False):
@@ -34,11 +35,10 @@ def load_position(path: Path) -> Any:
     if not path.is_file() or path.stat().st_size > limits.RECORD_SIZE:
         raise Refusal("no_such_file", file=path)
     try:
-        data = path.read_bytes()
-        text = data.decode(json.detect_encoding(data))
-        return json.loads(text) if text.lstrip().startswith("{") or path.suffix == ".json" else tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise Refusal("unreadable_file", file=path.name, problem=str(error)[:200]) from None
+        text = decoded(path.read_bytes())
+        return json.loads(text) if text.lstrip().startswith("{") or path.suffix.lower() == ".json" else parse_toml(text)
+    except (Unreadable, ValueError, RecursionError) as error:
+        raise Refusal("unreadable_file", file=path.name, problem=getattr(error, "message", error)) from None
 
 
 def fields_of(position: Mapping[str, Any]) -> Fields:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ulti_core.bots.options.bench import CLUB_BOTS, Bench, Option
 from ulti_core.bots.options.sampling import World
+from ulti_core.game.cards import cards_in
 from ulti_core.game.ledger import Log
 from ulti_core.game.retracing import turns
 from ulti_core.game.seeds import derive_seed
@@ -15,7 +16,9 @@ from ulti_core.kernel.codes import Phase
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
 
-_DEALS, _REPLAYS = 600, 60
+_DEALS, _REPLAYS = 600, 80
+# Others do not play a deal just as club bots would, so it is averaged with deals like it. That dilutes it.
+_UNDILUTED = 1.2
 
 
 def luck_of(rules: RuleSet, log: Log) -> tuple[float, ...] | None:
@@ -30,17 +33,28 @@ def luck_of(rules: RuleSet, log: Log) -> tuple[float, ...] | None:
     start, seed = played[0].position, derive_seed("luck", log.dealt)
     bench, dice = Bench(start, seed, CLUB_BOTS), np.random.default_rng(seed)
     opening = Option(tuple(each.action for each in played[: 2 if start.board.phase == Phase.DISCARD else 1]))
-    any_deal = np.cumsum(dice.permuted(np.tile(1 << np.arange(32), (_DEALS, 1)), axis=1), axis=1)
-    any_hands = np.diff(any_deal[:, np.cumsum([hand.bit_count() for hand in log.dealt]) - 1], prepend=0)
 
     def worth(option: Option, worlds: Array) -> Array:
         scores: Array = bench.play([option], worlds)[0]["scores"].mean(axis=0)
         return scores
 
     same_forehand, anything = bench.draw(_DEALS), Option(())
-    forehands = worth(anything, same_forehand) - worth(anything, _worlds(any_hands, dice))
-    others = worth(opening, _worlds(np.tile(log.dealt, (_REPLAYS, 1)), dice)) - worth(opening, same_forehand)
-    return tuple((forehands + others).tolist())
+    forehands = worth(anything, same_forehand) - worth(anything, _any_deals(log.dealt, dice))
+    others = worth(opening, _deals_like(log.dealt, dice)) - worth(opening, same_forehand)
+    return tuple((forehands + _UNDILUTED * others).tolist())
+
+
+def _any_deals(dealt: tuple[int, ...], dice: np.random.Generator) -> Array:
+    piles = np.cumsum(dice.permuted(np.tile(1 << np.arange(32), (_DEALS, 1)), axis=1), axis=1)
+    return _worlds(np.diff(piles[:, np.cumsum([hand.bit_count() for hand in dealt]) - 1], prepend=0), dice)
+
+
+def _deals_like(dealt: tuple[int, ...], dice: np.random.Generator) -> Array:
+    """The deal itself; and as often with a card of seat 1 exchanged for one of seat 2, which is no less likely."""
+    hands = np.tile(dealt, (2 * _REPLAYS, 1))
+    for hand in dealt[1:]:
+        hands[_REPLAYS:, 1:] ^= 1 << dice.choice(cards_in(hand), (_REPLAYS, 1))
+    return _worlds(hands, dice)
 
 
 def _worlds(hands: Array, dice: np.random.Generator) -> Array:

@@ -26,7 +26,7 @@ from ulti_core.kernel.announcements import may_announce
 from ulti_core.kernel.codes import DEFENCE, NONE, Fault, Move, Part, Phase
 from ulti_core.kernel.state import Table
 from ulti_core.kernel.turns import action
-from ulti_core.records.record import find_seat
+from ulti_core.records.record import Record, find_seat
 from ulti_core.rules import DEFAULT_RULES, RuleLibrary, RuleSet, load_rules
 from ulti_core.rules.contracts import PART_NAMES
 
@@ -74,12 +74,13 @@ class _Reading:
         fields, log = self._fields, self._spelled_out()
         for number, call in enumerate(calls_in(log)):
             self._make_call(number, call)
-        is_over = fields.play is not None or log.trump != NONE or fields.kontras or fields.marriages
+        is_over = fields.play is not None or fields.trump or fields.kontras or fields.marriages
         if is_over or (self._rules.kernel.one_round and (self._hand.bit_count() == 12 or any(map(any, self._seen)))):
             self._pass_until(NONE)
         else:
             self._pass_until(self._me)
-        self._name_trump(log.trump)
+        if not self._auction_lasts():
+            self._name_trump(log.trump)
         self._begin_own_exchange(self._seen[len(calls_in(log)) :])
         marriages = [(self._seat(each.seat), each.value) for each in fields.marriages or ()]
         self._play(pairs_in(log.kontras), {seat for seat, value in marriages if value})
@@ -98,7 +99,8 @@ class _Reading:
             calls[number] = msgspec.structs.replace(call, discard=spell(seen.discard) or None)
         if calls and self._seat(calls[-1].seat) == self._me and not calls[-1].bid and not calls[-1].passes:
             calls.pop()
-        record = msgspec.structs.replace(self._fields, auction=calls, dealt=None, hands=["HA"], play=None)
+        fields = self._fields
+        record = Record([*calls], players=fields.players, hands=["HA"], trump=fields.trump, kontras=fields.kontras)
         log = record.spell_out(self._rules).facts
         assert isinstance(log, Log)
         return log

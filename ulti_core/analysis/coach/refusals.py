@@ -1,15 +1,12 @@
-"""Why a position or a question is refused, in English and in Hungarian."""
-
-from pathlib import Path
+"""Why a position or a question is refused."""
 
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import Catalogue, Message
-
-_CATALOGUE = Catalogue(Path(__file__).with_name("locales"))
+from ulti_core.text.languages import tell
 
 
 class Refusal(UltiError):
+    """`cause` is the key of its message in the table `refusals`."""
+
     def __init__(self, cause: str, /, **values: object) -> None:
+        super().__init__(tell(f"refusals.{cause}", **values))
         self.cause = cause
-        self.message: Message = _CATALOGUE.tell(f"refusals.{cause}", **values)
-        super().__init__(self.message)
