@@ -20,12 +20,15 @@ class Fit:
     def _multiples(self, story: Story, change: Points) -> frozenset[int] | None:
         """How many times a change may be the payment for a story. None if that cannot be told."""
         paid = [place for place, name in enumerate(self.names) if change[place] or name == story.declarer]
-        if len(paid) != 3:
-            return frozenset() if story.names_a_contract and len(paid) > 3 else None
+        if len(paid) > 3:
+            return frozenset() if story.names_a_contract else None
+        paid = sorted([*paid, *(place for place in range(len(change)) if place not in paid)][:3])
         written = [change[place] for place in paid]
         with suppress(Unreadable):
             claim = claim_of(story, tuple([self.names[place] for place in paid]), self.rules)
             if claim and (payments := possible_scores(self.rules, claim)):
+                if not any(written) and tuple(written) in payments:
+                    return None  # nothing is any multiple of nothing
                 return frozenset(filter(None, (multiple_of(written, payment) for payment in payments)))
         return None
 

@@ -25,6 +25,10 @@ def mark_of(text: str) -> str | None:
     return STANDARD.meaning("marks", text)
 
 
+def without_articles(text: str) -> str:
+    return " ".join(word for word in text.split() if mark_of(word) != "article")
+
+
 def active_seat(name: str, seats: Seats) -> int:
     if name.strip().isdigit() and name.strip() not in seats:
         raise Unreadable(tell("story.not_a_name", name=quoted(name)))
@@ -74,7 +78,7 @@ def _separators(seats: Seats) -> re.Pattern[str]:
 def _words(text: str, parts: list[Part], seats: Seats, sections: tuple[str, ...]) -> Iterator[Word]:
     if not re.search(r"[\w×✓✔?]", text):
         return
-    meanings = split_words(re.sub(r"\b(?:az?|the|on) ", "", text), "contracts", *sections)
+    meanings = split_words(without_articles(text), "contracts", *sections)
     if meanings is None and (stranger := text.partition(":")[2].strip()):
         find_seat(stranger, seats)
     if meanings is None:

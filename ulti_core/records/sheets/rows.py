@@ -15,6 +15,7 @@ from ulti_core.records.record import find_seat
 from ulti_core.records.sheets.calendar import Calendar
 from ulti_core.records.sheets.cells import CellReader, is_placing
 from ulti_core.records.sheets.columns import DEAL_NUMBER, Columns
+from ulti_core.records.sheets.phrases import without_articles
 from ulti_core.records.sheets.reading import STORY
 from ulti_core.records.sheets.story import NOT_TOLD, Story
 from ulti_core.records.sheets.tables import Table
@@ -191,7 +192,7 @@ class RowReader:
             return "date"
         if role := self._announcement(row.cells):
             return role
-        if texts and (heading := self.read.label(texts[0])):
+        if texts and row.cells.count("") == len(row.cells) - 1 and (heading := self.read.label(texts[0])):
             row.aside = heading  # with no column for labels, one stands above its row
             return "title"
         said = [text for text in row.cells if self.read.score(text).is_text and text not in (*facts[:2], facts.dealer)]
@@ -282,7 +283,7 @@ class RowReader:
             return {"yes": "made", "no": "failed"}.get(mark or "", "")
         if meaning := self.read.vocabulary.meaning("results", words):
             return meaning
-        if {"made", "failed"} & set(split_words(words.replace(" az ", " ").replace(" a ", " "), *_STORY_WORDS) or ()):
+        if {"made", "failed"} & set(split_words(without_articles(words), *_STORY_WORDS) or ()):
             return words
         self._unknown_results[words] = None
         return ""

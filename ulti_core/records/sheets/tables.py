@@ -38,7 +38,7 @@ def find_tables(grid: Grid, title: str | None, read: CellReader) -> list[Table]:
                 rows = tables[-1].rows
                 continue
             last.header_lines.add(line)
-        elif last and _continues_header(cells, read) and (not rows or rows[-1][0] in last.header_lines):
+        elif last and (not rows or rows[-1][0] in last.header_lines) and _continues_header(cells, read):
             last.header_lines.add(line)
         rows.append((line, cells))
     return tables

@@ -92,9 +92,11 @@ class Tally:
         before = self._standing
         if before is None:
             deal.change, deal.problem, self._standing = None, Unreadable(tell("sheet.total_above_lost")), totals
+            self.oddness += deal.row.story is not NO_STORY  # as changes, its contract can vouch for it
             return
         self._standing = _filled(deal.row, before)
         deal.change = tuple(map(sub, self._standing, before))
+        self.oddness += self._unlike_a_total(deal.row, deal.change)
         below = self._rows[place + 1] if sum(deal.change) and place + 1 < len(self._rows) else None
         if below and below.role == "deal" and sum(after := _filled(below, self._standing)) == sum(before):
             # One mistyped total spoils two changes, and only its true value mends both.
@@ -106,6 +108,13 @@ class Tally:
             ]
             if len(mended) == 1:
                 self._standing, deal.meant = mended[0], tuple(map(sub, mended[0], before))
+
+    def _unlike_a_total(self, row: Row, change: Points) -> int:
+        """Totals are seldom all zero, do not move for whoever sits out, and balance only if their change does."""
+        points = row.scores.points or ()
+        sitting_out = (place for place, name in enumerate(self._fit.names) if name == row.facts.sitter)
+        moved = any(change[place] for place in (*row.scores.starred, *sitting_out))
+        return (not any(points)) + 2 * moved + 2 * (sum(change) != 0 and sum(points) == 0 and bool(row.scores.blank))
 
     def _begin_evening(self, row: Row) -> None:
         same_sitting = bool(self.deals) and row.sitting == self.deals[-1].row.sitting and not self._after_balance
@@ -177,7 +186,8 @@ class Tally:
         if role is None:
             if row.aside in _SUMMARIES and not self._could_be_a_deal(row):
                 return row.aside
-            return "left_out" if row.odd_label and sum(points) and self.cells == Cells.CHANGES else "deal"
+            balances = not sum(points) and any(points)
+            return "left_out" if row.odd_label and not balances and not self._could_be_a_deal(row) else "deal"
         if role == "placing" or row.odd_label or row.aside or self._stands_out(row, role):
             self.sure_sums += role == "sum"
             return self._noted(row, role)
@@ -284,7 +294,8 @@ def _filled(row: Row, others: Points) -> Points:
 
 
 def _is_idle(deal: Played) -> bool:
-    return deal.row.story is NO_STORY and deal.change is not None and not any(deal.change)
+    is_bare = deal.row.story is NO_STORY and not deal.row.scores.starred
+    return is_bare and deal.change is not None and not any(deal.change)
 
 
 def tally_as(cells: Cells, rows: list[Row], fit: Fit) -> Tally:

@@ -17,7 +17,8 @@ from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import listed
 
 Formulas = dict[tuple[int, int], tuple[str, str]]  # the name and text of each, by line and column
-# A formula that gives an empty text is saved with t="str".
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*+>')
+# A program may write formulas that no spreadsheet has worked out yet. One that gives an empty text is saved with t="str".
 _WITHOUT_VALUE = re.compile(rb'<c (?![^<>]*t="str")[^<>]*+><f\b[^<]*+(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -35,13 +36,17 @@ def read_workbook(data: bytes) -> tuple[list[Worksheet], list[Note]]:
 
 
 def _worksheets(data: bytes) -> Iterator[Worksheet | Message]:
-    formulas = _formulas(data) if zipfile.is_zipfile(io.BytesIO(data)) and _lacks_values(data) else {}
+    parts = _xlsx_worksheets(data) if zipfile.is_zipfile(io.BytesIO(data)) else []
+    for part in parts:
+        _check_area(*_extent(part))  # beforehand, since calamine takes memory for every blank cell in it
+    formulas = _formulas(data) if any(map(_WITHOUT_VALUE.search, parts)) else {}
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for sheet in workbook.sheets_metadata:
         if sheet.visible != SheetVisibleEnum.Visible:
             yield tell("workbook.hidden", title=quoted(sheet.name))
         elif sheet.typ == SheetTypeEnum.WorkSheet:
             cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            _check_area(cells.total_height, cells.total_width)
             values: Sequence[Sequence[object]] = cells.to_python(skip_empty_area=False, preserve_errors=True)
             rows = {line: list(map(_text, row[: limits.SHEET_COLUMNS])) for line, row in enumerate(values, 1)}
             if blank := _show_formulas(rows, formulas.get(sheet.name, {})):
@@ -57,12 +62,24 @@ def _text(cell: object) -> str:
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 
-def _lacks_values(data: bytes) -> bool:
-    """Whether a program wrote formulas that no spreadsheet has worked out yet."""
+def _xlsx_worksheets(data: bytes) -> list[bytes]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_SIZE:
         raise Unreadable(tell("workbook.too_large", limit=limits.WORKBOOK_SIZE // limits.MEGABYTE))
-    return any(_WITHOUT_VALUE.search(archive.read(name)) for name in archive.namelist() if "worksheets/" in name)
+    return [archive.read(name) for name in archive.namelist() if "worksheets/" in name]
+
+
+def _extent(worksheet: bytes) -> tuple[int, int]:
+    """The last row and column of its XML that hold anything."""
+    filled = _FILLED_CELL.findall(worksheet)
+    letters = max({column for column, _ in filled}, key=lambda column: (len(column), column), default=b"")
+    width = sum(26**place * (letter - ord("A") + 1) for place, letter in enumerate(reversed(letters)))
+    return max((int(row) for _, row in filled), default=0), width
+
+
+def _check_area(height: int, width: int) -> None:
+    if height * width > limits.SHEET_ROWS * limits.SHEET_COLUMNS:
+        raise Unreadable(tell("workbook.too_wide", rows=height, columns=width))
 
 
 def _formulas(data: bytes) -> dict[str, Formulas]:
