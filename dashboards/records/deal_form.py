@@ -7,14 +7,13 @@ import streamlit as st
 from dashboards.components.text import label
 from dashboards.components.words import say, term
 from pipelines.imports.typed import TypedEvening, TypedRow
-from ulti_core.kernel.codes import Part
 from ulti_core.records.model import Verdict
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.rules.ladder import Contract
 
 Judge = Callable[[list[TypedRow]], list[Verdict]]
-_LEVELS = ("kontra", "rekontra", "szubkontra")
+_LEVELS = ("kontra", "rekontra", "szubkontra", "×16", "×32", "×64")
 _BONUSES = ("100", "40-100", "20-100", "durchmars", "negyasz", "negytizes", "schneider", "schwarz")
 
 
@@ -22,7 +21,7 @@ def draw_deal_form(evening: TypedEvening, rules: RuleSet, judge: Judge, prefix: 
     """None until enough has been chosen."""
     sitter = _draw_sitter(evening, prefix)
     playing = [name for name in evening.players if name != sitter]
-    fields = {"sitter": sitter, "failed": ""}
+    fields = {"sitter": sitter}
     if st.toggle(say("tonight.by_hand"), key=f"{prefix} by hand"):
         with st.container(horizontal=True):
             points = {
@@ -71,21 +70,21 @@ def _draw_sitter(evening: TypedEvening, prefix: str) -> str:
 
 
 def _draw_parts(rules: RuleSet, contract: Contract, defenders: list[str], prefix: str) -> dict[str, str]:
-    kontra, said = rules.options.kontra, {name: list[str]() for name in ("failed", *_LEVELS)}
+    kontra, failed, doubled = rules.options.kontra, list[str](), list[str]()
     levels = _LEVELS[: kontra.ceiling.bit_length() - 1]
-    is_personal = kontra.binds != "both" and (kontra.binds != "both_with_trumps" or contract.bid.no_trump)
-    for part in (PART_NAMES[Part(each)] for each in contract.values):
+    is_personal = kontra.binds == "caller" or (kontra.binds == "both_with_trumps" and contract.bid.no_trump)
+    for part in (PART_NAMES[each] for each in sorted(contract.values, reverse=True)):
         with st.container(horizontal=True):
             result = st.segmented_control(
                 term(part), ["made", "failed"], default="made", required=True,
                 format_func=lambda each: say(f"tonight.{each}"), key=f"{prefix} {part}",
             )  # fmt: skip
-            said["failed"] += [part] * (result == "failed")
+            failed += [part] * (result == "failed")
             for who in (defenders if is_personal else [""]) if levels else ():
                 title = say("tonight.kontra_by", name=label(who)) if who else say("tonight.kontra_on", part=term(part))
                 if level := st.segmented_control(title, levels, key=f"{prefix} {part} kontra {who}"):
-                    said[level].append(f"{part}:{who}" if who else part)
-    return {name: ", ".join(parts) for name, parts in said.items()}
+                    doubled.append(f"{part} {level}".removesuffix(" kontra") + f": {who}" * bool(who))
+    return {"kontra": "; ".join(doubled), "failed": ", ".join(failed)}
 
 
 def _possible_bonuses(fields: dict[str, str], defenders: list[str], judge: Judge) -> dict[str, str]:

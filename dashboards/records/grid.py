@@ -65,7 +65,6 @@ def _draw_heading(evening: TypedEvening, prefix: str) -> TypedEvening:
 
 def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> list[TypedRow]:
     used = {name for row in evening.rows for name, text in row.fields.items() if text}
-    has_failures = any("failed" in row.fields for row in evening.rows)
     fields = [name for name in FIELDS if name in used or name in _USUAL or (name == "sitter" and evening.players[3:])]
     seats = [f"player {place}" for place in range(len(evening.players))]
     frame = pl.DataFrame(
@@ -86,11 +85,6 @@ def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> lis
         TypedRow({name: (row[name] or "").strip() for name in fields}, [(row[seat] or "").strip() for seat in seats])
         for row in pl.DataFrame(edited).sort("order", nulls_last=True, maintain_order=True).to_dicts()
     ]
-    # With a column of failures, a blank says that the contract was made. Without one, the points must show it.
-    if not has_failures and not any(row.fields["failed"] for row in rows):
-        rows = [
-            TypedRow({name: text for name, text in row.fields.items() if name != "failed"}, row.points) for row in rows
-        ]
     return [row for row in rows if any((*row.fields.values(), *row.points))]
 
 

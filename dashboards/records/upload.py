@@ -124,11 +124,11 @@ def _choose_verifier(folder: DataFolder, prefix: str) -> Verifier:
     labels = {each: say(f"data.cells_{each}") for each in ("auto", *Cells)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rules = st.selectbox(say("data.rules"), names, names.index(usual) if usual in names else 0, width=220)
+        force = st.toggle(say("data.force"))
         cells = st.selectbox(say("data.cells"), list(labels), format_func=labels.__getitem__, width=220)
         stake = st.number_input(
             say("data.stake"), 1, 10**6, None, key=f"{prefix} stake", placeholder=say("data.cells_auto"), width=220
         )
-        force = st.toggle(say("data.force"))
     return verifier_for(folder, library.named(rules), force, None if cells == "auto" else Cells(cells), stake)
 
 

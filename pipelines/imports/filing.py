@@ -205,7 +205,7 @@ class Filer:
                 "evening": evening,
                 "version": version.number,
                 "heading": heading,
-                "turn": turn,
+                "sheet_turn": turn,
                 "match_id": version.heading.match_id,
                 "stake": version.heading.stake,
                 "began": version.heading.day,

@@ -33,7 +33,7 @@ from ulti_core.text.words import printable, tidy_name
 
 Listener = Callable[[list[Verdict]], None]
 _REJECT_COLUMNS = ", ".join(f'"{name}"' for name in SCHEMAS["rejects"].names)
-_ASSIGNED = "deal_id, match_id, occurrence, evening, heading, turn, stake, file, run_id, batch, revision"
+_ASSIGNED = "deal_id, match_id, occurrence, evening, heading, sheet_turn, stake, file, run_id, batch, revision"
 _OF_REJECTS = ", ".join(f'"{name}"' for name in SCHEMAS["rejects"].names if name not in SCHEMAS["logged"].names)
 
 

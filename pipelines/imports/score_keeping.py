@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from pipelines.imports.ingest import StagedImport, ingest
-from pipelines.imports.typed import TypedEvening, as_sheet
+from pipelines.imports.typed import TypedEvening, TypedRow, as_sheet, verdicts_of
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
@@ -49,6 +49,10 @@ def drafts(folder: DataFolder) -> dict[str, Draft]:
 
 
 def begin(folder: DataFolder, rules: RuleSet, evening: TypedEvening) -> str:
+    trial = TypedRow({"sitter": "".join(evening.players[3:])}, ["2", "-1", "-1", ""][: len(evening.players)])
+    read = verdicts_of(folder, msgspec.structs.replace(evening, rows=[trial]), rules)
+    if [each.deal and list(each.deal.players) for each in read] != [evening.players]:
+        raise UltiError(tell("error.bad_names"))
     name = secrets.token_hex(4)
     (folder.root / "tonight").mkdir(exist_ok=True)
     _save(folder.root / "tonight" / f"{name}.json", Draft(to_stored(rules), evening))

@@ -13,7 +13,9 @@ from pipelines.imports.staging import Staging
 from pipelines.statistics.words import tell
 
 _PLACES = pa.schema(
-    dict.fromkeys(("position", "deal_id", "evening", "version", "turn", "match_id", "stake", "divisor"), pa.int64())
+    dict.fromkeys(
+        ("position", "deal_id", "evening", "version", "sheet_turn", "match_id", "stake", "divisor"), pa.int64()
+    )
     | dict.fromkeys(("heading", "began"), pa.string())
 )
 _ARRIVALS = """
@@ -30,8 +32,8 @@ _DEALS = """
     FROM incoming JOIN places USING (position)
 """
 _REJECTS = """
-    SELECT refused.*, evening, version, heading, turn
-    FROM (SELECT * EXCLUDE (evening, version, heading, turn) FROM refused) AS refused JOIN places USING (position)
+    SELECT refused.*, evening, version, heading, sheet_turn
+    FROM (SELECT * EXCLUDE (evening, version, heading, sheet_turn) FROM refused) AS refused JOIN places USING (position)
 """
 _MOST_NAMED = 5
 

@@ -12,12 +12,12 @@ import msgspec
 from pipelines.imports.habits import verifier_for
 from pipelines.lake.folder import DataFolder
 from ulti_core.records.model import Verdict
-from ulti_core.records.sheets import Cells, Reading
+from ulti_core.records.sheets import Cells
 from ulti_core.records.sheets.reading import STORY
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleSet
 
-FIELDS = ("time", "deal", "board", *STORY, "result", "sitter")  # of a row, beside its points
+FIELDS = ("time", "deal", "board", *STORY, "sitter")  # of a row, beside its points
 
 
 class TypedRow(msgspec.Struct):
@@ -39,9 +39,8 @@ def as_sheet(folder: DataFolder, evening: TypedEvening, rules: RuleSet, file: st
     """The file, and the way to read it in which nothing is left to work out."""
     common = {"date": evening.day, "match": evening.name, "origin": evening.origin, "stake": evening.stake}
     common = {name: value for name, value in common.items() if value}
-    used = {name for row in evening.rows for name, text in row.fields.items() if text or name == "failed"}
-    fields, blank = [name for name in FIELDS if name in used], [""] * len(evening.players)
-    roles = dict(enumerate([*common, *fields, *["player"] * len(evening.players)]))
+    used = {name for row in evening.rows for name, text in row.fields.items() if text}
+    fields, blank = [name for name in FIELDS if name in used or name == "failed"], [""] * len(evening.players)
     verifier = verifier_for(folder, rules, True, Cells.CHANGES, None if evening.stake else 1)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, file)
@@ -52,13 +51,11 @@ def as_sheet(folder: DataFolder, evening: TypedEvening, rules: RuleSet, file: st
                 sheet.writerow(
                     [*common.values(), *(row.fields.get(name, "") for name in fields), *(row.points or blank)]
                 )
-        readings: list[Reading] = []
-        list(replace(verifier, explain=False).verify(path, [], readings))
-        yield path, replace(verifier, columns={reading.key: roles for reading in readings})
+        yield path, replace(verifier, columns={}, explain=False)
 
 
 def verdicts_of(folder: DataFolder, evening: TypedEvening, rules: RuleSet) -> list[Verdict]:
     if not evening.rows:
         return []
     with as_sheet(folder, evening, rules, "evening.csv") as (path, verifier):
-        return [verdict for chunk in replace(verifier, explain=False).verify(path, []) for verdict in chunk]
+        return [verdict for chunk in verifier.verify(path, []) for verdict in chunk]

@@ -54,7 +54,7 @@ _IN_EVENING = {  # null outside score sheets, and in format 1
     "evening": pa.int64(),  # the same in all of an evening's versions
     "version": pa.int64(),
     "heading": TEXT,  # the version's date, players and so on, as JSON
-    "turn": pa.int32(),  # the row's place in it
+    "sheet_turn": pa.int32(),  # the row's place in it
     "cells": TEXT,  # the row as it was written, as JSON
 }
 _LOGGED = {

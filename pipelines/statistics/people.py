@@ -19,7 +19,8 @@ from pipelines.lake.manifests import DamagedBatch, Manifest
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import Scope, asker
 from pipelines.statistics.words import tell
-from ulti_core.errors import UltiError, nearest, quoted
+from ulti_core.errors import UltiError, Unreadable, nearest, quoted
+from ulti_core.text.decoding import decoded
 from ulti_core.text.languages import Message
 from ulti_core.text.words import fold, printable, tidy_name
 
@@ -41,7 +42,7 @@ class People:
         with asker(scope) as ask:
             tables = ask(_TABLES)
         self.deals = Counter[str]()  # by spelling
-        self.problems: list[Message] = []
+        self.problems: list[str] = []
         self._tables: dict[str, set[int]] = {}  # where each person sat
         for number, (names, deals) in enumerate(tables):
             for name in filter(None, names):
@@ -56,8 +57,11 @@ class People:
             for name in (name for name in others if not self.have_met(usual, name)):
                 self._merge(usual, name)
         self._usual = {key: names[0] for key, names in by_case.items()}
-        for line, names in enumerate(map(_names_in, _lines(folder)), 1):
-            self._join_line(names, line)
+        try:
+            for line, names in enumerate(map(_names_in, _lines(folder)), 1):
+                self._join_line(names, line)
+        except Unreadable as problem:
+            self.problems.append(problem.message)
 
     def _join_line(self, names: list[str], line: int) -> None:
         if len(names) == 1:
@@ -108,13 +112,7 @@ def _have_met(person: str, other: str) -> Message:
 
 
 def _lines(folder: DataFolder) -> list[str]:
-    if not folder.players.exists():
-        return []
-    from bs4 import UnicodeDammit
-
-    return str(
-        UnicodeDammit(folder.players.read_bytes(), user_encodings=["utf-8", "windows-1250"]).unicode_markup
-    ).splitlines()
+    return decoded(folder.players.read_bytes()).splitlines() if folder.players.exists() else []
 
 
 def _names_in(line: str) -> list[str]:

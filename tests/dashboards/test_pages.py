@@ -70,7 +70,7 @@ def test_the_headline_is_that_of_the_deals_and_new_batches_appear(ulti, sql):
 def test_the_books_deals_show_on_the_dashboard(ulti, cases):
     ulti("ingest", cases / "published.jsonl")
     assert "<b>11</b>" in open_page("contracts")
-    assert open_page("data").count("if 20-100 is worth 6") == 3
+    assert open_page("data").count("if 20-100 is worth 6") == 4  # three deals, and the note
 
 
 def test_damage_failures_and_missed_nights_show(ulti, folder):

@@ -183,7 +183,7 @@ def test_the_statistics_are_those_of_the_deals(ulti, sql, tmp_path, folder):
     )
     snapshot, selection = Snapshot(folder), Selection("ultiarena", CLUB)
     for row in snapshot.figures("lead", ["contract", "lead"], selection).head(5).to_dicts():
-        behind = snapshot.deals_behind("lead", {"contract": row["contract"], "lead": row["lead"]}, selection, 5000)
+        behind, _ = snapshot.deals_behind("lead", {"contract": row["contract"], "lead": row["lead"]}, selection, 5000)
         assert (len(behind), behind["declarer_score"].mean()) == pytest.approx((row["deals"], row["ev"]))
 
 

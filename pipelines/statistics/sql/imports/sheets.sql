@@ -23,4 +23,4 @@ rows AS (
 SELECT evening, coalesce(version, min(revision) OVER (PARTITION BY evening, run_id)) AS version, file, heading,
 {sheet_row}
 FROM rows
-ORDER BY version, turn, revision
+ORDER BY version, sheet_turn, revision
