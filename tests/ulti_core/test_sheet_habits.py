@@ -29,6 +29,11 @@ ONE_EVENING = {
     "roman placings": ";Anna;Béla;Cili|1.;10;-5;-5|2.;-5;10;-5|3.;-4;-4;8|4.;-4;2;2|;III.;I.;II.",
     "placings without a label": "Anna;Béla;Cili|10;-5;-5|-5;10;-5|-4;-4;8|-4;2;2|-3;3;0|3;1;2",
     "labels that we do not know": "Kör;Anna;Béla;Cili|1;10;-5;-5|2;-5;10;-5|3;-4;-4;8|4;-4;2;2|Ennyi lett;-3;3;0|Dobogó;3;1;2|Sörök;2;4;4",
+    "averages and a winner": "Kör;Anna;Béla;Cili|1;10;-5;-5|2;-5;10;-5|3;-4;-4;8|4;-4;2;2|Átlag;-1;1;0|Per deal;-0,75;0,75;0|Győztes;;x;",
+    "a sum under a range": "Kör;Anna;Béla;Cili|1;10;-5;-5|2;-5;10;-5|3;-4;-4;8|4;-4;2;2|1-4;-3;3;0",
+    "rounds, deals and weekdays": "Nap;Forduló;Osztás;Anna;Béla;Cili|péntek;1;1;10;-5;-5|;1;2;-5;10;-5|;1;3;-4;-4;8|;1;4;-4;2;2",
+    "numbers in words": "Osztás;Anna;Béla;Cili|első;10;-5;-5|második;-5;10;-5|harmadik;-4;-4;8|negyedik;-4;2;2",
+    "a balance beside the changes": "#;Anna;;Béla;;Cili;|áthozat;;20;;-10;;-10|1;10;30;-5;-15;-5;-15|2;-5;25;10;-5;-5;-20|3;-4;21;-4;-9;8;-12|4;-4;17;2;-7;2;-10",
     "a label above its row": "Anna;Béla;Cili|10;-5;-5|-5;10;-5|-4;-4;8|-4;2;2|Összesen:;;|-3;3;0",
     "standings below": "Kör;Anna;Béla;Cili|1;10;-5;-5|2;-5;10;-5|3;-4;-4;8|4;-4;2;2|Név;Pont;;|Béla;3;;|Cili;0;;|Anna;-3;;",
     "the total on top": "Kör;Anna;Béla;Cili|Összesen;-3;3;0|1;10;-5;-5|2;-5;10;-5|3;-4;-4;8|4;-4;2;2",
@@ -65,6 +70,7 @@ TOLD = {
     "headers that only the cells explain": "Wer;Was;Wie;Anna;Béla;Cili|Anna;ulti;ok;10;-5;-5|Béla;betli;ok;-5;10;-5|Cili;40-100;ok;-4;-4;8|Anna;piros passz;lost;-4;2;2",
     "a result in words": "Anna,Béla,Cili,Soloist,Game,Outcome|10,-5,-5,anna,tök ulti,won|-5,10,-5,BELA,betli,made|-4,-4,8,Cili,40 100,|-4,2,2,Anna,piros,lost",
     "a result as yes or no": "Játék;Vállaló;Vállalás;Sikerült?;Anna;Béla;Cili|1;Anna;ulti és parti;igen;10;-5;-5|2;Béla;betli;IGAZ;-5;10;-5|3;Cili;40-100;✓;-4;-4;8|4;Anna;piros játszma;nem;-4;2;2",
+    "a result as a sign": "felvevő;bemondás;eredmény;Anna;Béla;Cili|Anna;ulti;+;10;-5;-5|Béla;betli;+;-5;10;-5|Cili;40-100;+;-4;-4;8|Anna;piros parti;-;-4;2;2",
     "results part by part": "felvevő;bemondás;eredmény;Anna;Béla;Cili|Anna;ulti;ulti megvan, parti megvan;10;-5;-5|Béla;betli;megvolt;5;5;-10|Cili;40-100;teljesítve;1;1;-2|Anna;piros parti;a parti nem sikerült;-3;3;0",
     "no points at all": "declarer,contract,failed,Anna,Béla,Cili|Anna,ulti,,,,|Béla,betli,,,,|Cili,40-100,,,,|Anna,piros parti,parti,,,",
     "a total in the story's columns": "felvevő;bemondás;Anna;Béla;Cili|Anna;ulti;10;-5;-5|Béla;betli;-5;10;-5|Cili;40-100;-4;-4;8|Anna;piros parti;-4;2;2|;Összesen;-3;3;0|A vége;;-3;3;0",
@@ -90,6 +96,8 @@ TWO_DATES = {
     "totals that go on": "felvevő;bemondás;Anna;Béla;Cili|2026.03.13.|;;10;-5;-5|;;5;5;-10|2026.03.20.|Cili;40-100;1;1;-2|;;-3;3;0",
     "totals that start again": "felvevő;bemondás;Anna;Béla;Cili|2026.03.13.|;;10;-5;-5|;;5;5;-10|2026.03.20.|Cili;40-100;-4;-4;8|;;-8;-2;10",
     "sums without labels": "dátum;Anna;Béla;Cili|2026-03-13;10;-5;-5|;-5;10;-5|;5;5;-10|2026-03-20;-4;-4;8|;-4;2;2|;-8;-2;10|;-3;3;0",
+    "sums and a grand total": "dátum;Anna;Béla;Cili|2026-03-13;10;-5;-5|;-5;10;-5|;5;5;-10|2026-03-20;-4;-4;8|;-4;2;2|;-8;-2;10|Összesen;-3;3;0",
+    "a date of printing": "2026.03.13.|Nyomtatva: 2026.04.01.|Anna;Béla;Cili|10;-5;-5|-5;10;-5|2026.03.20.|-4;-4;8|-4;2;2",
     "sums that lack a date": "dátum;Anna;Béla;Cili|2026-03-13;10;-5;-5|2026-03-13;-5;10;-5|;5;5;-10|2026-03-20;-4;-4;8|2026-03-20;-4;2;2|;-8;-2;10",
     "dated sums": "dátum;Anna;Béla;Cili|2026-03-13;10;-5;-5|;-5;10;-5|03.13. összesen;5;5;-10|2026-03-20;-4;-4;8|;-4;2;2|03.20. összesen;-8;-2;10|Mindösszesen;-3;3;0",
 }  # fmt: skip
@@ -124,6 +132,7 @@ def test_two_sittings_are_two_evenings(tmp_path, habit):
 IN_MONEY = {
     "a row of money": ("#;Anna;Béla;Cili|1;10;-5;-5|2;-5;10;-5|3;-4;-4;8|4;-4;2;2|Forint;-150 Ft;150 Ft;0 Ft", 50),
     "what each pays": ("#,Anna,Béla,Cili|1,10,-5,-5|2,-5,10,-5|3,-4,-4,8|4,-4,2,2|Total,-3,3,0|To pay (HUF),60,-60,0", 20),
+    "a multiplier as the label": ("#;Anna;Béla;Cili|1;10;-5;-5|2;-5;10;-5|3;-4;-4;8|4;-4;2;2|×20;-60;60;0", 20),
     "money without a label": ("Anna;Béla;Cili|10;-5;-5|-5;10;-5|-4;-4;8|-4;2;2|-3;3;0|-30;30;0", 10),
     "money below running totals": ("#;Anna;Béla;Cili|1;10;-5;-5|2;5;5;-10|3;1;1;-2|4;-3;3;0|Kassza;-300;300;0", 100),
     "a stake in the title": ("Tét: 20 Ft|Anna;Béla;Cili|10;-5;-5|-5;10;-5|-4;-4;8|-4;2;2", 20),
@@ -206,6 +215,17 @@ def test_a_last_deal_that_equals_the_others_by_chance_is_a_deal_where_no_evening
     assert len(read(tmp_path / "sheet", sheet(text)).deals) == 6
     alone = read(tmp_path / "sheet", sheet(text.partition("|2026-03-20")[0]))
     assert (len(alone.deals), alone.says("line 5 holds the sums")) == (3, True)
+
+
+def test_where_evenings_end_with_sums_so_does_a_short_one_and_one_that_is_added_up_wrongly(tmp_path):
+    evenings = [
+        "03-13,2,-1,-1|,-5,10,-5|,-4,-4,8|,-7,5,2",
+        "03-20,2,-1,-1|,2,-1,-1",
+        "03-27,2,-1,-1|,-5,10,-5|,-3,8,-5",
+    ]
+    found = read(tmp_path / "sheet", sheet("date,A,B,C" + "".join(f"|2026-{each}" for each in evenings)))
+    assert (len(found.deals), found.totals) == (6, {"A": -8, "B": 13, "C": -5})
+    assert found.says("the total [-3, 8, -5] is wrong")
 
 
 @pytest.mark.parametrize(

@@ -177,6 +177,7 @@ def test_a_kontra_by_its_level_its_part_or_its_caller(tmp_path, headers, cells, 
     ("result", "contract", "points", "right"),
     [
         ("bukott", "40-100", "8,-4,-4", [-8, 4, 4]),
+        ("bukott", "ulti", "10,-5,-5", [-14, 7, 7]),
         ("sikerült", "ulti", "-14,7,7", [10, -5, -5]),
         ("bedobta", "parti", "-2,1,1", [-4, 2, 2]),
         ("az ulti bukott", "ulti", "10,-5,-5", [-14, 7, 7]),

@@ -73,6 +73,12 @@ def date_in(text: str) -> str | None:
     return found[0].replace("_", "-") if len(found) == 1 else text if lacks_year(text) else None
 
 
+def is_only_a_date(text: str) -> bool:
+    """Whether a text is a date, perhaps with a time or a word like "date:", and not a remark that has one."""
+    found = date_in(text)
+    return found is not None and len(_bare(text)) <= len(found) + len(" 20:15:00+01:00")
+
+
 def year_in(text: str) -> int | None:
     years = set(re.findall(rf"(?<!\d){_YEAR}(?!\d)", text))
     return int(years.pop()) if len(years) == 1 else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 Points = tuple[int, ...]
+ROUND_SUM = 5  # a stake is a multiple of this, unless much evidence says otherwise
 _LEAST_NO_TRUMP_VALUE = 5
 
 
@@ -24,6 +25,13 @@ def is_payment(points: Points) -> bool:
 
 def differences(one: Points, other: Points) -> int:
     return sum(a != b for a, b in zip(one, other, strict=True))
+
+
+def multiple_of(points: Points, unit: Points) -> int | None:
+    """The whole number by which some points are another's."""
+    largest = max(unit, key=abs)
+    times = points[unit.index(largest)] // largest if largest else 0
+    return times if times and all(each == times * one for each, one in zip(points, unit, strict=True)) else None
 
 
 def balanced_by_one_cell(points: Points, total: int = 0) -> Iterator[Points]:

@@ -16,7 +16,7 @@ _DAY = timedelta(days=1)
 class Calendar:
     """It is told the dates and times of a table in order. A row without any goes on with those above it."""
 
-    def __init__(self, dates: Collection[str], titles: Collection[str]) -> None:
+    def __init__(self, dates: Collection[str], titles: Collection[str], year: int | None) -> None:
         self.day: str | None = None  # on which the evening began
         self.played_at: str | None = None
         self.undated: str | None = None  # a date that tells evenings apart, though its year is not known
@@ -24,7 +24,9 @@ class Calendar:
         self._day_first = day_comes_first(dates)
         self._date: date | None = None  # as it was last written
         self._last: datetime | None = None  # the time of the deal above
-        self._near = self._first_date(dates) or next((date(year, 4, 2) for year in map(year_in, titles) if year), None)
+        year = next(filter(None, map(year_in, titles)), year)
+        # Dates without a year are taken near this one. From 2 April, that is the whole of its year.
+        self._near = self._first_date(dates) or (date(year, 4, 2) if year else None)
 
     def _first_date(self, dates: Collection[str]) -> date | None:
         for text in dates:

@@ -1,12 +1,16 @@
 """What a single cell says: points, a mark, a label, or a stake."""
 
 import re
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from ulti_core.text.vocabulary import Vocabulary
 from ulti_core.text.words import fold, tidy_name
 
+DEAL_NUMBER = re.compile(r"\W*|\D{0,10}?(\d{1,9})[\d./-]*\D{0,10}|[IVXL]+\.?")
+_TIMES = re.compile(r"(?<![^\W\d])[x×] ?\d+|\d+ ?[x×]\b")  # as in "×20"
 _NUMBER = re.compile(r"([+-]?)(\d{1,9}|\d{1,3}(?:[ ']\d{3})+|[1-9]\d{0,2}[.,](?!000)\d{3})(?:[.,]0{1,2}|,-)?(-?)")
 _WORD = re.compile(r"[^\W\d_]+|[€$£=∑]")
 _ORDINAL = re.compile(r"(?:[1-9]|i{1,3}|iv)(?:\.|st|nd|rd|th)(?: hely\w*)?")
@@ -68,7 +72,7 @@ class CellReader:
 
     def _label(self, text: str) -> str | None:
         """The role of a row with this label."""
-        words = _WORD.findall(fold(text[:200]))
+        words = _WORD.findall(_TIMES.sub(" money ", fold(text[:200])))
         units = {self.unit(word) for word in words}
         rest = " ".join(word for word in words if not self.unit(word))
         role = self.vocabulary.meaning("rows", rest)
@@ -95,6 +99,19 @@ class CellReader:
             if word.isdecimal() and (after == "money" or (before == "stake" and after != "points"))
         ]
         return amounts[0] or None if len(amounts) == 1 and {"stake", "points"} & set(kinds) else None
+
+
+@lru_cache(maxsize=1024)
+def deal_number(text: str) -> str:
+    """What is kept of a label like "3." or "3. osztás"."""
+    numbers = re.findall(r"\d+", text.removesuffix(".0"))
+    return (numbers[0] if len(numbers) == 1 and DEAL_NUMBER.fullmatch(text) else text.rstrip("."))[:40]
+
+
+def picker(columns: Sequence[int | None]) -> Callable[[list[str]], tuple[str, ...]]:
+    """A quick way to some cells of a row. Where there is no column, the cell is blank."""
+    pick = itemgetter(*(-1 if column is None else column for column in columns), -1, -1)  # fewer than two give no tuple
+    return lambda cells: pick([*cells, ""])[:-2]
 
 
 def is_placing(text: str) -> bool:

@@ -1,22 +1,20 @@
 """Give each column of a table its role: by the user's choice, by its header, or by what its cells prove."""
 
 import difflib
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records import limits
-from ulti_core.records.dates import date_in, lacks_year
-from ulti_core.records.sheets.cells import CellReader
+from ulti_core.records.dates import is_only_a_date, lacks_year
+from ulti_core.records.sheets.cells import DEAL_NUMBER, CellReader
 from ulti_core.records.sheets.reading import COLUMN_ROLES, STORY, role_name
 from ulti_core.records.sheets.tables import Table
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.vocabulary import spelling, split_words
 from ulti_core.text.words import fold, listed
 
-DEAL_NUMBER = re.compile(r"\W*|\D{0,10}?(\d{1,9})[\d./-]*\D{0,10}|[IVXL]+\.?")
 _SAMPLE = 300  # rows on which a column's arithmetic is tried
 _REPEATABLE = {"player", "running_total", "kontra", "silent", "remark", "personal", "left_out"}
 _NEVER_LEFT_OUT = ("kontra", "rekontra", "failed", "silent")  # without one, deals would be misjudged
@@ -36,6 +34,7 @@ class Columns:
 
 def find_columns(table: Table, chosen: Mapping[int, str], read: CellReader) -> Columns:
     finder = _Finder(table, chosen, read)
+    finder.keep_the_finest()
     finder.pair_running_totals()
     finder.find_players()
     finder.recognise_the_rest()
@@ -71,11 +70,27 @@ class _Finder:
         role = self.read.header(self.header[column])
         if role == "contract" and self._holds(column, DEAL_NUMBER.fullmatch) and not self._holds(column, self._is_bid):
             return "deal"  # "game" is either
+        if role == "deal" and self.texts[column] and not self._holds(column, DEAL_NUMBER.fullmatch):
+            return "deal" if self._holds(column, self.read.is_number) or self._numbers_the_deals(column) else None
+        if role == "date" and self.texts[column] and not any(map(str.isdigit, "".join(self.texts[column]))):
+            return "left_out"  # weekdays
         if role == "time" and self._holds(column, _is_full_date):
             return "date"
         if role == "result" and self._holds(column, self.read.is_number) and not self.texts[column] <= {"0", "1"}:
             return "left_out"
         return None if role == "running_total" else role  # that depends on its neighbours
+
+    def _numbers_the_deals(self, column: int) -> bool:
+        return any(cells[column] and DEAL_NUMBER.fullmatch(cells[column]) for cells in self.sample[:3])
+
+    def keep_the_finest(self) -> None:
+        """Of two columns for one thing, like the round and the deal in it, the more varied says more."""
+        for role in set(self.roles.values()) - _REPEATABLE:
+            rivals = [column for column, each in self.roles.items() if each == role]
+            best = max(rivals, key=lambda column: (column in self.chosen, len(self.texts[column])))
+            for column in set(rivals) - {best}:
+                if role in ("deal", "date", "time") or not self.texts[column] or best in self.chosen:
+                    self.roles[column] = "left_out"
 
     def _holds(self, column: int, test: Callable[[str], object]) -> bool:
         """Whether most of a column's different texts pass a test."""
@@ -222,6 +237,5 @@ class _Finder:
 
 
 def _is_full_date(text: str) -> bool:
-    """Whether a text is a date, and not a remark that has one."""
-    found = date_in(text)
-    return found is not None and (len(text) < 2 * len(found) + 4) and not (lacks_year(text) and text[0].isdigit())
+    """Two bare numbers, like "1.2.", may be anything."""
+    return is_only_a_date(text) and not (lacks_year(text) and not any(map(str.isalpha, text)))

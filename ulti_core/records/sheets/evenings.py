@@ -6,23 +6,25 @@ from operator import itemgetter
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.model import Entry, Evening
 from ulti_core.records.payments import Points
+from ulti_core.records.sheets.books import Played
+from ulti_core.records.sheets.cells import deal_number
 from ulti_core.records.sheets.row import SheetRow, story_cells
-from ulti_core.records.sheets.rows import Row, Sitting, deal_number
+from ulti_core.records.sheets.rows import Row
 from ulti_core.records.sheets.scoresheet import Scoresheet
 from ulti_core.records.sheets.seating import FULL_TABLE, sitters, tables_of
 from ulti_core.records.sheets.stakes import Money, Purse
-from ulti_core.records.sheets.tally import Played, Tally
 from ulti_core.text.languages import tell
 from ulti_core.text.words import tidy_name
 
 
-def entries_of(sheet: Scoresheet, tally: Tally, stake: int | None, numbers: Iterator[int]) -> list[Entry]:
+def entries_of(sheet: Scoresheet, played: list[Played], stake: int | None, numbers: Iterator[int]) -> list[Entry]:
     """In the order of the rows. `numbers` gives each evening its own."""
-    sittings: dict[tuple[Sitting, int], list[Played]] = {}
-    for deal in tally.deals:
-        sittings.setdefault((deal.row.sitting, deal.part), []).append(deal)
-    purse, entries = Purse(tally.deals, sheet.fit, stake, sheet.is_in_money), list[Entry]()
-    for (sitting, _), of_sitting in sittings.items():
+    sittings: dict[object, list[Played]] = {}
+    for deal in played:
+        sittings.setdefault(deal.evening, []).append(deal)
+    purse, entries = Purse(played, sheet.fit, stake, sheet.is_in_money), list[Entry]()
+    for of_sitting in sittings.values():
+        sitting = of_sitting[0].row.sitting
         for places, deals in tables_of(of_sitting, sheet.names):
             in_column = (sheet.read.score(deal.row.facts.stake).points for deal in deals if deal.row.facts.stake)
             money = purse.money(deals, next((each for each in in_column if each and each > 0), None))
@@ -51,7 +53,7 @@ def _entries(
 
     for deal, sitter in zip(deals, sitters(deals, places, sheet.names), strict=True):
         row, facts = deal.row, deal.row.facts
-        label, points = deal_number(facts.deal) or None if facts.deal else None, None
+        label, points = deal_number(facts.deal) or None, None
         try:
             points = in_points(deal.change)
             problem = deal.problem or _seating_problem(players, sitter)

@@ -5,11 +5,16 @@ from functools import cache
 
 from ulti_core.errors import Unreadable
 from ulti_core.records.claims import possible_scores
-from ulti_core.records.payments import Points, is_even, is_personal
+from ulti_core.records.payments import ROUND_SUM, Points, is_even, is_personal, multiple_of
 from ulti_core.records.sheets.story import Story, claim_of
 from ulti_core.rules import RuleSet
 
-ROUND_SUM = 5  # a stake is a multiple of this, unless much evidence says otherwise
+# How odd a row is, if the sheet is read in some way.
+RIGHT = 0  # it pays what its contract does, or has the usual shape
+RARE = 1  # a personal kontra, a deal without payment, or a slip
+MISPRICED = 2
+NO_PAYMENT = 3
+WRONG = 4  # neither its contract's payment nor any deal's
 
 
 class Fit:
@@ -23,29 +28,21 @@ class Fit:
         if len(paid) > 3:
             return frozenset() if story.names_a_contract else None
         paid = sorted([*paid, *(place for place in range(len(change)) if place not in paid)][:3])
-        written = [change[place] for place in paid]
+        written = tuple([change[place] for place in paid])
         with suppress(Unreadable):
             claim = claim_of(story, tuple([self.names[place] for place in paid]), self.rules)
             if claim and (payments := possible_scores(self.rules, claim)):
-                if not any(written) and tuple(written) in payments:
+                if not any(written) and written in payments:
                     return None  # nothing is any multiple of nothing
                 return frozenset(filter(None, (multiple_of(written, payment) for payment in payments)))
         return None
 
     def _oddness(self, story: Story, change: Points) -> int:
-        """0 for a deal's right payment, or one of the usual shape; up to 4 for what no deal pays."""
         if sum(change):
-            return 1  # a slip, however the sheet is read
+            return RARE
         multiples = self.multiples(story, change) if story.contract else None
         if multiples is None:
-            return 0 if is_even(change) else 1 if is_personal(change) or not any(change) else 3
+            return RIGHT if is_even(change) else RARE if is_personal(change) or not any(change) else NO_PAYMENT
         if any(times == 1 or (times > 0 and times % ROUND_SUM == 0) for times in multiples):
-            return 0
-        return 2 if is_even(change) else 4
-
-
-def multiple_of(points: Points | list[int], unit: Points) -> int | None:
-    """The whole number by which some points are another's."""
-    largest = max(unit, key=abs)
-    times = points[unit.index(largest)] // largest if largest else 0
-    return times if times and all(each == times * one for each, one in zip(points, unit, strict=True)) else None
+            return RIGHT
+        return MISPRICED if is_even(change) else WRONG

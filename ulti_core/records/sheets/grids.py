@@ -14,7 +14,6 @@ from ulti_core.text.languages import tell
 Grid = list[tuple[int, list[str]]]  # the rows that are not blank, each with its line number
 _SEPARATORS = ";\t,|"
 _SAMPLE = 1 << 14
-_HTML = re.compile(r"\s*<(?:!doctype|!--|\?xml|(?:html|head|meta|body|table|div|style|h\d|p)\b)", re.IGNORECASE)
 _GUARD = re.compile(r"^'(?=[=+@-])")  # put before a cell so that no spreadsheet runs it
 
 
@@ -35,7 +34,11 @@ def to_grid(rows: Iterable[tuple[int, list[str]]]) -> Grid:
 
 
 def read_text(text: str) -> list[Worksheet]:
-    return _html_tables(text) if _HTML.match(text) and "<table" in text.lower() else [Worksheet(_csv_grid(text))]
+    return (
+        _html_tables(text)
+        if text.lstrip().startswith("<") and "<table" in text.lower()
+        else [Worksheet(_csv_grid(text))]
+    )
 
 
 def _csv_grid(text: str) -> Grid:
@@ -87,6 +90,6 @@ def _html_tables(text: str) -> list[Worksheet]:
             column = len(row)
             row += [""] * span(node, "colspan")
             covered |= dict.fromkeys(range(column, len(row)), line + span(node, "rowspan") - 1)
-        elif node.name == "input" and column is not None:
-            row[column] += str(node.get("value", ""))
+        elif node.name in ("input", "br") and column is not None:
+            row[column] += str(node.get("value", " "))
     return [Worksheet(to_grid(rows)) for rows in tables]

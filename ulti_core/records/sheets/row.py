@@ -42,7 +42,8 @@ class SheetRow(msgspec.Struct, gc=False):
         claim = claim_of(self.story, seats, rules)
         if self.points is None and claim is None:
             raise Unreadable(tell("story.nothing"))
-        if self.points is None and claim and not claim.is_plain:
+        is_open = claim and len(claim.versions) > 1 and (not claim.is_plain or self.story.failed == "failed")
+        if self.points is None and is_open:
             raise Unreadable(tell("story.no_result" if self.story.failed == NOT_TOLD else "story.which_part"))
         return Deal(
             rules,

@@ -1,30 +1,25 @@
 """Give each row of a table its role, as far as its own cells show it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cache
-from operator import itemgetter
 from typing import NamedTuple
 
 import msgspec
 
 from ulti_core.errors import Unreadable, quoted
-from ulti_core.records.dates import date_in
+from ulti_core.records.dates import date_in, is_only_a_date
 from ulti_core.records.payments import Points
-from ulti_core.records.record import find_seat
 from ulti_core.records.sheets.calendar import Calendar
-from ulti_core.records.sheets.cells import CellReader, is_placing
-from ulti_core.records.sheets.columns import DEAL_NUMBER, Columns
-from ulti_core.records.sheets.phrases import without_articles
-from ulti_core.records.sheets.reading import STORY
-from ulti_core.records.sheets.story import NOT_TOLD, Story
+from ulti_core.records.sheets.cells import DEAL_NUMBER, CellReader, deal_number, is_placing, picker
+from ulti_core.records.sheets.columns import Columns
+from ulti_core.records.sheets.sittings import Sitting, Sittings
+from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story
 from ulti_core.records.sheets.tables import Table
+from ulti_core.records.sheets.telling import StoryReader
 from ulti_core.text.languages import Message, tell
-from ulti_core.text.vocabulary import split_words
-from ulti_core.text.words import listed, tidy_name
+from ulti_core.text.words import listed
 
-NO_STORY = Story()
-_STORY_WORDS = ("contracts", "calls", "kontras", "results", "bonuses")
+_NEVER_LABELS = ("player", "running_total", "personal", "stake", "kontra", "rekontra", "szubkontra")
 
 
 class Scores(NamedTuple):
@@ -36,15 +31,11 @@ class Scores(NamedTuple):
     is_money: bool
     texts: list[str]  # that are neither numbers nor marks
 
-
-class Sitting(NamedTuple):
-    """What the deals of one evening share."""
-
-    section: int  # counts the headers and other breaks above it
-    day: str | None
-    undated: str | None  # a date without a year
-    match: str
-    table: str
+    def filled(self, others: Points) -> Points:
+        """The points, with others in the blank cells."""
+        if not self.blank:
+            return self.points or others
+        return tuple([others[at] if at in self.blank else each for at, each in enumerate(self.points or others)])
 
 
 class Facts(NamedTuple):
@@ -69,174 +60,158 @@ class Row(msgspec.Struct, gc=False):
     scores: Scores
     facts: Facts
     story: Story = NO_STORY
-    sitting: Sitting = Sitting(0, None, None, "", "")
+    sitting: Sitting = Sitting()
     played_at: str | None = None
     stake: int | None = None  # from a line above it
     aside: str | None = None  # the role that a remark gives it, if the numbers agree
-    odd_label: str = ""  # a text where a deal has its number or date
+    odd_label: str = ""  # a text where a deal has its number, date or declarer
     problem: Unreadable | None = None
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has nothing that only a deal has, but perhaps a number."""
+        facts = self.facts
+        return self.story is NO_STORY and not (facts.date or facts.time or facts.sitter or self.scores.starred)
 
 
 class RowReader:
-    def __init__(self, table: Table, columns: Columns, names: tuple[str, ...], read: CellReader) -> None:
-        self.table, self.columns, self.names, self.read = table, columns, names, read
-        self._score_cells = itemgetter(*columns.players)
-        self._story_columns = columns.all(*STORY, "result")
-        self._story_cells = _picker(self._story_columns)
-        self._fact_cells = _picker([next(iter(columns.all(role)), -1) for role in Facts._fields])
-        self._scores, self._story = cache(self._read_scores), cache(self._read_story)
-        # A label stands first, or where a deal has its number, date or story. Elsewhere it may be a remark.
-        self._asides = [each for each in columns.all("remark", "left_out") if each > min(columns.players)]
-        self._asides += [each for each in columns.all("remark") if each not in self._asides]
-        others = columns.all("player", "running_total", "personal", "stake")
-        self._labels = [each for each in range(len(columns.roles)) if each not in (*self._asides, *others)]
-        self._beyond = [each for each in columns.all("left_out") if each >= len(table.header)]
-        self._unknown_results: dict[str, None] = {}
-        self._section, self._match, self._table = 0, "", ""
+    def __init__(
+        self, table: Table, columns: Columns, names: tuple[str, ...], read: CellReader, year: int | None
+    ) -> None:
+        """`year` is for dates that lack theirs, where the table has none either."""
+        self._table, self._roles, self._names, self._read = table, columns.roles, names, read
+        self._score_cells, self._scores = picker(list(columns.players)), cache(self._read_scores)
+        self._fact_cells = picker([next(iter(columns.all(role)), None) for role in Facts._fields])
+        self._stories = StoryReader(table.rows, columns, names, read)
+        self._calendar = _calendar_for(table, columns, year)
+        self._sittings = Sittings(self._calendar)
         self._stake: int | None = None
-        self._numbers: list[str] = []  # of the deals since the last break
-        self._sitting = Sitting(0, None, None, "", "")
+        self._notes: list[Message] = []
+        # A label stands first, or where a deal has its number, date or story. Elsewhere it may be a remark.
+        self._asides = columns.all("remark") + [each for each in columns.all("left_out") if each > min(columns.players)]
+        self._labels = [
+            at for at, role in enumerate(self._roles) if role not in _NEVER_LABELS and at not in self._asides
+        ]
+        self._beyond = [each for each in columns.all("left_out") if each >= len(table.header)]
 
-    def rows(self, other_titles: list[str]) -> list[Row]:
-        """The titles of the other worksheets may give the year."""
-        titles = [self.table.title or "", *(cell for _, cells in self.table.above for cell in cells)]
-        dates = [cells[column] for column in self.columns.all("date") for _, cells in self.table.rows]
-        lines = [text for _, cells in self.table.rows if cells.count("") >= len(cells) - 2 for text in cells if text]
-        found = filter(None, map(date_in, titles + lines))
-        self.calendar = Calendar(dict.fromkeys([*filter(None, dates), *found]), [*titles, *other_titles])
-        if day := date_in(self.table.title or ""):
-            self.calendar.turn_to(day)
-        rows = [self._title(line, cells) for line, cells in self.table.above]
-        rows.append(self._plain(self.table.line, self.table.header, "header"))
-        for line, cells in self.table.rows:
-            rows.append(self._row(line, cells, rows[-1]))
+    def rows(self) -> list[Row]:
+        """All but the header."""
+        if day := date_in(self._table.title or ""):
+            self._calendar.turn_to(day)
+        rows = [self._title(line, cells) for line, cells in self._table.above]
+        for line, cells in self._table.rows:
+            rows.append(self._row(line, cells, rows[-1] if rows else None))
         return rows
 
     def notes(self) -> Iterator[Message]:
-        if self._unknown_results:
-            yield tell("sheet.unknown_results", words=listed(map(quoted, self._unknown_results)))
+        yield from self._notes
+        if unknown := self._stories.unknown_results:
+            yield tell("sheet.unknown_results", words=listed(map(quoted, unknown)))
 
-    def _plain(self, line: int, cells: list[str], role: str) -> Row:
-        return Row(line, cells, role, self._scores(("",) * len(self.names)), Facts(*[""] * len(Facts._fields)))
+    def _without_scores(self, line: int, cells: list[str], role: str) -> Row:
+        return Row(line, cells, role, self._scores(("",) * len(self._names)), Facts(*[""] * len(Facts._fields)))
 
     def _title(self, line: int, cells: list[str]) -> Row:
-        if sum(map(self.read.is_number, cells)) >= 3:
-            return self._plain(line, cells, "left_out")
-        return self._plain(line, cells, self._announcement(cells) or "title")
+        has_scores = sum(map(self._read.is_number, cells)) >= 3
+        return self._without_scores(line, cells, "left_out" if has_scores else self._announce(line, cells) or "title")
 
-    def _announcement(self, cells: list[str]) -> str | None:
+    def _announce(self, line: int, cells: list[str]) -> str | None:
         """Take in a line that gives the date or the stake of the rows below it."""
-        stake = self.read.stake_in(" ".join(cells))
-        dates = [day for text in cells if text and (day := date_in(text))]
+        whole = " ".join(filter(None, cells))
+        stake = self._read.stake_in(whole)
         self._stake = stake or self._stake
-        if len(dates) == 1:
-            self.calendar.turn_to(dates[0])
-            self._break()
-        return "date" if len(dates) == 1 else "stake" if stake else None
+        dates = [day for text in cells if text and (day := date_in(text))]
+        if len(dates) != 1 or any(self._read.mark(word) == "other_date" for word in whole.split()):
+            return "stake" if stake else None
+        self._calendar.turn_to(dates[0])
+        self._sittings.begin_another()
+        if self._calendar.day and not is_only_a_date(whole):
+            self._notes.append(tell("sheet.dated_by_title", line=line, day=self._calendar.day))
+        return "date"
 
-    def _break(self) -> None:
-        self._section, self._numbers, self._match, self._table = self._section + 1, [], "", ""
-
-    def _row(self, line: int, cells: list[str], above: Row) -> Row:
-        if line in self.table.header_lines:
-            self._break()
-            return self._plain(line, cells, "header")
-        facts = Facts._make(self._fact_cells(cells))
-        row = Row(
-            line, cells, "deal", self._scores(self._score_cells(cells)), facts, self._story(self._story_cells(cells))
-        )
-        if row.story.declarer not in self.names or row.scores.points is None:
-            row.role = self._role(row, above)
+    def _row(self, line: int, cells: list[str], above: Row | None) -> Row:
+        if line in self._table.header_lines:
+            self._sittings.begin_another()
+            return self._without_scores(line, cells, "header")
+        scores, facts = self._scores(self._score_cells(cells)), Facts._make(self._fact_cells(cells))
+        row = Row(line, cells, "deal", scores, facts, self._stories.story(cells))
+        if len(scores.texts) >= 3 and all(map(is_placing, scores.texts)):
+            row.role = "placing"
+        elif scores.points is None:
+            row.role = self._role_without_points(row)
+        elif row.story.declarer not in self._names:
+            row.role = self._role_with_points(row, above.aside if above and above.role == "title" else None)
         if row.role == "deal":
             self._place(row)
         return row
 
-    def _role(self, row: Row, above: Row) -> str:
-        scores, cells = row.scores, row.cells
-        label = next(filter(None, map(self.read.label, map(cells.__getitem__, self._labels))), None)
-        if len(scores.texts) >= 3 and all(map(is_placing, scores.texts)):
-            return "placing"
-        if scores.points is None:
-            return self._role_without_points(row, label)
-        if label or (above.role == "title" and above.aside and row.story is NO_STORY):
-            return label or above.aside or ""
-        if row.story is NO_STORY:
-            if (
-                len(scores.texts) == 1
-                and len(self.names) - len(scores.blank) == 2
-                and self._is_no_score(scores.texts[0])
-            ):
-                return self._announcement(cells) or "left_out"
-            if not DEAL_NUMBER.fullmatch(row.facts.deal):
-                row.odd_label = row.facts.deal
-            elif row.facts.date and not any(map(str.isdigit, row.facts.date)) and not self.read.mark(row.facts.date):
-                row.odd_label = row.facts.date
-            elif not row.facts.deal:
-                row.aside = next(filter(None, map(self.read.label, map(cells.__getitem__, self._asides))), None)
-        elif not row.story.contract and row.story.declarer not in ("", NOT_TOLD):
-            row.odd_label = row.story.declarer
-        return "deal"
+    def _label_in(self, cells: list[str], columns: list[int]) -> str | None:
+        return next(filter(None, map(self._read.label, map(cells.__getitem__, columns))), None)
 
-    def _is_no_score(self, text: str) -> bool:
-        """A word beside a single number, as in a list of standings below the table."""
-        return text in self.names or bool(self.read.header(text))
+    def _role_with_points(self, row: Row, label_above: str | None) -> str:
+        story, texts = row.story, row.scores.texts
+        if label := self._label_in(row.cells, self._labels):
+            return label
+        if story is NO_STORY:
+            if label := label_above or next(filter(None, map(self._read.label, texts)), None):
+                return label
+            is_pair = len(texts) == 1 and len(self._names) - len(row.scores.blank) == 2
+            if is_pair and (texts[0] in self._names or self._read.header(texts[0])):  # like "Anna, 12" or "Stake, 10"
+                return self._announce(row.line, row.cells) or "left_out"
+            row.odd_label, row.aside = self._odd_label(row.facts), self._label_in(row.cells, self._asides)
+        elif not story.contract and story.declarer != NOT_TOLD:
+            row.odd_label = story.declarer
+        return "left_out" if row.odd_label and len(texts) > 1 else "deal"
 
-    def _role_without_points(self, row: Row, label: str | None) -> str:
+    def _odd_label(self, facts: Facts) -> str:
+        if facts.deal and not DEAL_NUMBER.fullmatch(facts.deal) and not self._read.is_number(facts.deal):
+            return facts.deal
+        return "" if not facts.date or _has_digit(facts.date) or self._read.mark(facts.date) else facts.date
+
+    def _role_without_points(self, row: Row) -> str:
         story, facts, texts = row.story, row.facts, row.scores.texts
-        if story.declarer in self.names or (story.declarer and story.contract):
+        if story.declarer in self._names or (story.declarer and story.contract):
             return "deal"
-        if len(texts) > 1:
+        label = self._label_in(row.cells, self._labels)
+        if len(texts) > 1 or label in ("balance", "left_out"):
             return label or "deal"
-        if any(map(str.isdigit, facts.date)) and not label and not self.read.stake_in(" ".join(row.cells)):
-            self.calendar.turn_to(date_in(facts.date) or facts.date)  # if it is no date, the rows below must not pass
+        day = date_in(facts.date) if facts.date else None
+        is_note = label or (day and not is_only_a_date(facts.date)) or self._read.stake_in(" ".join(row.cells))
+        if _has_digit(facts.date) and not is_note:
+            self._calendar.turn_to(day or facts.date)  # if it is no date, the rows below must not get the last one
             return "date"
-        if role := self._announcement(row.cells):
+        if role := self._announce(row.line, row.cells):
             return role
-        if texts and row.cells.count("") == len(row.cells) - 1 and (heading := self.read.label(texts[0])):
+        if texts and sum(map(bool, row.cells)) == 1 and (heading := self._read.label(texts[0])):
             row.aside = heading  # with no column for labels, one stands above its row
             return "title"
-        said = [text for text in row.cells if self.read.score(text).is_text and text not in (*facts[:2], facts.dealer)]
-        return (
-            "unplayed" if label or said in ([], [facts.deal] * bool(DEAL_NUMBER.fullmatch(facts.deal))) else "left_out"
-        )
+        printed = (facts.time, facts.dealer, facts.sitter, facts.deal if DEAL_NUMBER.fullmatch(facts.deal) else "")
+        is_blank_form = all(text in printed or not self._read.score(text).is_text for text in row.cells)
+        return "unplayed" if label or is_blank_form else "left_out"
 
     def _place(self, row: Row) -> None:
-        """Say when and at which sitting a deal was played."""
-        facts, calendar = row.facts, self.calendar
-        dated = facts.date and not row.odd_label and self.read.mark(facts.date) not in ("ditto", "nothing")
-        if dated or facts.time:
-            calendar.turn_to(facts.date if dated else "", facts.time)
-        # Like a date, the name of a match or a table holds until the next.
-        self._match = facts.match or ("" if dated else self._match)
-        self._table = facts.table or ("" if dated else self._table)
-        occasion = (calendar.day, calendar.undated, self._match, self._table)
-        if occasion != self._sitting[1:]:
-            self._numbers = []
-        if facts.deal:
-            self._count(deal_number(facts.deal))
-        if (self._section, *occasion) != self._sitting:
-            self._sitting = Sitting(self._section, *occasion)
-        row.sitting, row.played_at, row.stake = self._sitting, calendar.played_at, self._stake
-        row.problem = calendar.problem
+        facts = row.facts
+        is_dated = facts.date and not row.odd_label and (facts.date[0].isdigit() or not self._read.mark(facts.date))
+        number = facts.deal and deal_number(facts.deal)
+        row.sitting = self._sittings.of_deal(
+            facts.date if is_dated else "", facts.time, number, facts.match, facts.table
+        )
+        row.played_at, row.stake, row.problem = self._calendar.played_at, self._stake, self._calendar.problem
         if row.scores.texts:
             row.problem = Unreadable(tell("sheet.not_points", text=quoted(row.scores.texts[0])))
+        if row.odd_label:
+            row.problem = Unreadable(tell("sheet.odd_label", text=quoted(row.odd_label)))
         if self._beyond and self._has_slipped(row.cells):
             row.problem = Unreadable(tell("sheet.slipped"))
-
-    def _count(self, number: str) -> None:
-        """A second first deal begins another sitting."""
-        if number == "1" and self._numbers[:1] == ["1"] and self._numbers[-1] != "1":
-            self._section, self._numbers = self._section + 1, []
-        self._numbers.append(number)
 
     def _has_slipped(self, cells: list[str]) -> bool:
         """Whether the cells beyond the header are more than a remark after the scores."""
         extra = [cells[column] for column in self._beyond if cells[column]]
-        after_story = self.columns.roles[len(self.table.header) - 1] not in ("player", "running_total", "remark")
-        return bool(extra) and (after_story or any(map(self.read.is_number, extra)))
+        after_story = self._roles[len(self._table.header) - 1] not in ("player", "running_total", "remark")
+        return bool(extra) and (after_story or any(map(self._read.is_number, extra)))
 
     def _read_scores(self, texts: tuple[str, ...]) -> Scores:
-        cells = list(map(self.read.score, texts))
+        cells = list(map(self._read.score, texts))
         blank = frozenset([place for place, cell in enumerate(cells) if cell.points is None and not cell.is_text])
         words = [text for text, cell in zip(texts, cells, strict=True) if cell.is_text]
         return Scores(
@@ -247,58 +222,13 @@ class RowReader:
             words,
         )
 
-    def _read_story(self, texts: tuple[str, ...]) -> Story:
-        told: dict[str, str] = {}
-        for column, text in zip(self._story_columns, texts, strict=True):
-            role = self.columns.roles[column]
-            said = self._declarer(text) if role == "declarer" else self._in_standard_words(role, text)
-            told[role] = f"{told.get(role, '')}{', ' * (role == 'silent')} {said}".strip(", ")
-        result = told.pop("result", "")
-        if not result and not any(told.values()):
-            return NO_STORY
-        told["failed"] = told.get("failed") or result or ("" if "failed" in told else NOT_TOLD)
-        story = Story(**told)
-        return (
-            story if story.names_a_contract else msgspec.structs.replace(story, failed=told["failed"].strip(NOT_TOLD))
-        )
 
-    def _declarer(self, text: str) -> str:
-        with suppress(Unreadable):
-            return text if text.isdigit() else self.names[find_seat(text, self.names)]
-        return {"nothing": "", "unknown": NOT_TOLD}.get(self.read.mark(text) or "", tidy_name(text))
-
-    def _in_standard_words(self, role: str, text: str) -> str:
-        vocabulary = self.read.vocabulary
-        mark = None if text in self.names else self.read.mark(text)
-        words = vocabulary.respell(vocabulary.respell(text, *_STORY_WORDS), "marks")
-        if role == "result":
-            return self._result(words, mark)
-        if mark == "unknown":
-            return NOT_TOLD if role in ("contract", "failed") else words
-        return "" if mark in ("nothing", "no") else (role == "failed" and vocabulary.meaning("results", text)) or words
-
-    def _result(self, words: str, mark: str | None) -> str:
-        """A cell of the column `result`, as the column `failed` would have it."""
-        if mark or not words:
-            return {"yes": "made", "no": "failed"}.get(mark or "", "")
-        if meaning := self.read.vocabulary.meaning("results", words):
-            return meaning
-        if {"made", "failed"} & set(split_words(without_articles(words), *_STORY_WORDS) or ()):
-            return words
-        self._unknown_results[words] = None
-        return ""
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
-def _picker(columns: list[int]) -> Callable[[list[str]], tuple[str, ...]]:
-    """A quick way to some cells of a row. The column -1 is blank."""
-    pick = itemgetter(*columns, -1, -1)
-    return lambda cells: pick([*cells, ""])[:-2]
-
-
-def deal_number(text: str) -> str:
-    """What is kept of a label like "3." or "3. osztás"."""
-    if text.isdecimal():
-        return text[:40]
-    match = DEAL_NUMBER.fullmatch(text)
-    is_single = match and match[1] and sum(map(str.isdigit, text.removesuffix(".0"))) == len(match[1])
-    return match[1] if match and is_single else text.rstrip(".")[:40]
+def _calendar_for(table: Table, columns: Columns, year: int | None) -> Calendar:
+    titles = [table.title or "", *(cell for _, cells in table.above for cell in cells)]
+    dates = [cells[column] for column in columns.all("date") for _, cells in table.rows]
+    lines = [text for _, cells in table.rows if cells.count("") >= len(cells) - 2 for text in cells if text]
+    return Calendar(dict.fromkeys(filter(None, [*dates, *map(date_in, titles + lines)])), titles, year)

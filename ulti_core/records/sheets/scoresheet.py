@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Mapping
 
 from ulti_core.errors import quoted
-from ulti_core.records.payments import differences, is_payment, is_personal
+from ulti_core.records.dates import year_in
+from ulti_core.records.payments import is_payment, is_personal
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
 from ulti_core.records.sheets.fit import Fit
-from ulti_core.records.sheets.reading import Cells
-from ulti_core.records.sheets.rows import NO_STORY, RowReader
+from ulti_core.records.sheets.rows import RowReader
 from ulti_core.records.sheets.stakes import Money
+from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.records.sheets.tables import Table
-from ulti_core.records.sheets.tally import Tally, likely_tallies, tally_as
+from ulti_core.records.sheets.tally import Tally
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import listed
@@ -36,8 +37,8 @@ class Scoresheet:
             read.names_money(table.header[each]) for each in columns.players if each < len(table.header)
         )
         self.stakes: dict[int, None] = {}
-        reader = RowReader(table, columns, self.names, read)
-        self.rows = reader.rows(titles)
+        reader = RowReader(table, columns, self.names, read, next(filter(None, map(year_in, titles)), None))
+        self.rows = reader.rows()
         self.notes = [*columns.notes, *reader.notes()]
         self._is_personal = "personal" in columns.roles
 
@@ -46,44 +47,11 @@ class Scoresheet:
         # Its cells may have slipped, so there is no telling which are personal.
         return "[not kept: the sheet has personal data]" if self._is_personal else "; ".join(cells)
 
-    def tallies(self, cells: Cells | None) -> list[Tally]:
-        """One, unless the cells can be read both ways."""
-        cells = Cells.CHANGES if self.columns.totals else cells
-        return [tally_as(cells, self.rows, self.fit)] if cells else list(likely_tallies(self.rows, self.fit))
-
     def note_money(self, money: Money) -> None:
         if money.stake:
             self.stakes[money.stake] = None
         if money.unit > 1 and (note := tell("sheet.in_money", stake=money.unit)) not in self.notes:
             self.notes.append(note)
-
-    def check_running_totals(self, tally: Tally) -> Iterator[Message]:
-        """Compare the totals beside the changes with them. Where a change does not balance, they may mend it."""
-        columns = [self.columns.totals.get(column) for column in self.columns.players]
-        before: list[int | None] = [None] * len(columns)
-        wrong: list[Message] = []
-        was_wrong: dict[int, int] = {}  # the right total of each player whose last was not
-        for above, deal in zip([None, *tally.deals], tally.deals if self.columns.totals else (), strict=False):
-            after = [None if each is None else self.read.score(deal.row.cells[each]).points for each in columns]
-            begins = not above or (above.row.sitting, above.part) != (deal.row.sitting, deal.part)
-            if deal.change and sum(deal.change):
-                steps = tuple(0 if new is None else new - (old or 0) for old, new in zip(before, after, strict=True))
-                deal.meant = steps if not sum(steps) and differences(steps, deal.change) == 1 else deal.meant
-            change = deal.meant or deal.change
-            for place, (old, new) in enumerate(zip(before, after, strict=True)):
-                mended = was_wrong.pop(place, old)
-                if (
-                    change
-                    and new is not None
-                    and old is not None
-                    and new - change[place] not in (old, mended, 0 if begins else old)
-                ):
-                    was_wrong[place] = old + change[place]
-                    values = {"name": self.names[place], "written": new, "right": was_wrong[place]}
-                    wrong.append(tell("sheet.running_total_wrong", line=deal.row.line, **values))
-            known = zip(before, after, change or [0] * len(columns), strict=True)
-            before = [new if new is not None else None if old is None else old + step for old, new, step in known]
-        yield from wrong
 
     def account(self, tally: Tally) -> Iterator[Message]:
         """Name every row that was left out, and every one that is counted in doubt."""

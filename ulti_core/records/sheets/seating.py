@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ulti_core.errors import Unreadable
 from ulti_core.records.record import find_seat
-from ulti_core.records.sheets.tally import Played
+from ulti_core.records.sheets.books import Played
 
 FULL_TABLE = 4
 
@@ -21,7 +21,7 @@ def _present(deal: Played, names: tuple[str, ...]) -> set[int]:
     """Those whom a row pays, marks or names. A zero is no sign: sheets give it to the absent too."""
     row = deal.row
     places = {place for place, points in enumerate(deal.change or ()) if points} | row.scores.starred
-    if row.scores.texts:
+    if row.scores.texts:  # then its change is not known
         places |= {place for place, points in enumerate(row.scores.points or ()) if points}
     named = (_place_of(name, names) for name in (row.story.declarer, row.facts.sitter, row.facts.dealer) if name)
     return places.union(place for place in named if place is not None)

@@ -7,12 +7,14 @@ from itertools import count
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.model import Entry, Note
 from ulti_core.records.sheets.cells import CellReader
+from ulti_core.records.sheets.choice import likely_tallies
 from ulti_core.records.sheets.columns import Columns, find_columns
 from ulti_core.records.sheets.evenings import entries_of
 from ulti_core.records.sheets.grids import Worksheet
+from ulti_core.records.sheets.paired_totals import check_paired_totals
 from ulti_core.records.sheets.reading import Cells, Reading
-from ulti_core.records.sheets.rows import NO_STORY
 from ulti_core.records.sheets.scoresheet import Scoresheet
+from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.records.sheets.tables import Table, find_tables
 from ulti_core.records.sheets.tally import Tally
 from ulti_core.rules import RuleSet
@@ -51,7 +53,11 @@ def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Itera
         None if columns.problem else Scoresheet(table, columns, read, options.rules, spellings, titles)
         for table, columns in tables
     ]
-    tallies = {sheet: sheet.tallies(options.cells) for sheet in sheets if sheet}
+    tallies = {
+        sheet: likely_tallies(sheet.rows, sheet.fit, Cells.CHANGES if sheet.columns.totals else options.cells)
+        for sheet in sheets
+        if sheet
+    }
     _settle_by_habit(tallies)
     summaries, numbers = _summaries(tallies), count(1)
     for (table, columns), sheet in zip(tables, sheets, strict=True):
@@ -89,7 +95,7 @@ def _summaries(tallies: dict[Scoresheet, list[Tally]]) -> set[Scoresheet]:
     for sheet, (tally, *_) in tallies.items():
         evenings: dict[object, list[tuple[int, ...]]] = {}
         for deal in tally.deals:
-            evenings.setdefault((deal.row.sitting, deal.part), []).extend([deal.change] if deal.change else [])
+            evenings.setdefault(deal.evening, []).extend([deal.change] if deal.change else [])
         for changes in (each for each in evenings.values() if len(each) > 1):
             results.setdefault(_by_name(sheet, tuple(map(sum, zip(*changes, strict=True)))), sheet)
 
@@ -110,7 +116,7 @@ def _by_name(sheet: Scoresheet, points: tuple[int, ...]) -> frozenset[tuple[str,
 def _reading(table: Table, columns: Columns, sheet: Scoresheet | None) -> Reading:
     header = table.header + [""] * (len(columns.roles) - len(table.header))
     if sheet:
-        rows = [(row.line, row.role, row.cells) for row in sheet.rows if row.line != table.line or row.role != "header"]
+        rows = [(row.line, row.role, row.cells) for row in sheet.rows]
     else:
         rows = [(line, "left_out", cells) for line, cells in table.rows]
     padded = [
@@ -138,8 +144,8 @@ def _refusal(table: Table, columns: Columns, titles: list[str], is_alone: bool) 
 def _read(
     sheet: Scoresheet, tally: Tally, reading: Reading, stake: int | None, numbers: Iterator[int], titles: list[str]
 ) -> Iterator[Entry | Note]:
-    wrong_totals = list(sheet.check_running_totals(tally))
-    entries = entries_of(sheet, tally, stake, numbers)
+    wrong_totals = list(check_paired_totals(sheet, tally.deals))
+    entries = entries_of(sheet, tally.deals, stake, numbers)
     reading.cells, reading.stake = tally.cells, next(iter(sheet.stakes)) if len(sheet.stakes) == 1 else None
     if tally.roles:
         reading.rows = [(line, tally.roles.get(line, role), cells) for line, role, cells in reading.rows]

@@ -5,8 +5,9 @@ from functools import cached_property
 from math import gcd
 from typing import NamedTuple
 
-from ulti_core.records.sheets.fit import ROUND_SUM, Fit
-from ulti_core.records.sheets.tally import Played
+from ulti_core.records.payments import ROUND_SUM
+from ulti_core.records.sheets.books import Played
+from ulti_core.records.sheets.fit import Fit
 
 # For each round sum, the number of deals after which it is no chance that every cell is its multiple.
 # About half of all payments are multiples of 5, and a fifth are multiples of 10.

@@ -40,6 +40,9 @@ class Story(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
         return not nobody_bid and all(text not in ("", NOT_TOLD) for text in (self.declarer, self.contract))
 
 
+NO_STORY = Story()
+
+
 @lru_cache(maxsize=4096)
 def standard_contract(text: str) -> tuple[str, bool]:
     """A contract's own name, and whether it is a hand game."""
@@ -85,6 +88,8 @@ def _failures(story: Story, parts: list[Part], seats: Seats) -> tuple[list[list[
         return [parts if word else []], True
     if word == "made":  # which people say of an ulti that lost its parti, too
         return [[], [Part.PARTI]] if Part.PARTI in parts and len(parts) > 1 else [[]], True
+    if word == "failed" and len(parts) == 2 and Part.PARTI in parts:  # an ulti that failed, perhaps with its parti
+        return [parts[1:], parts, parts[:1]], True
     if word in ("unknown", "yes", "cross", "failed"):
         return subsets if word == "unknown" else subsets[1:], False
     failed: list[Part] = []

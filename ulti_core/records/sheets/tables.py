@@ -51,17 +51,17 @@ def _spelling(header: list[str]) -> str:
 def _is_header(grid: Grid, place: int, read: CellReader) -> bool:
     """Whether a row has names where the next scores have numbers. A deal without scores has none there."""
     cells = grid[place][1]
-    if sum(map(read.is_name, cells)) < 3 or sum(map(read.is_number, cells)) >= 3:
+    if sum(map(read.is_number, cells)) >= 3 or (names := sum(map(read.is_name, cells))) < 2:
         return False
     if {"declarer", "contract"} <= set(map(read.header, cells)):
         return True
+    if names < 3:
+        return False
     for _, below in grid[place + 1 : place + _LOOK_AHEAD]:
         numbers = list(map(read.is_number, below))
         named = {cell for cell, is_number in zip(cells, numbers, strict=False) if is_number and read.is_name(cell)}
         if len(named) >= 3:
             return read.label(cells[0]) != "placing"
-        if sum(numbers) >= 3 and not named:
-            return False
         if sum(read.is_name(cell) and read.is_name(under) for cell, under in zip(cells, below, strict=False)) >= 3:
             return False  # that row is nearer to the scores
     return False

@@ -18,7 +18,7 @@ from ulti_core.text.words import listed
 
 Formulas = dict[tuple[int, int], tuple[str, str]]  # the name and text of each, by line and column
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*+>')
-# A program may write formulas that no spreadsheet has worked out yet. One that gives an empty text is saved with t="str".
+# A program may write formulas that no spreadsheet has worked out yet. One that gives "" is saved with t="str".
 _WITHOUT_VALUE = re.compile(rb'<c (?![^<>]*t="str")[^<>]*+><f\b[^<]*+(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
