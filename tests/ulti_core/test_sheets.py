@@ -262,6 +262,16 @@ def test_the_user_puts_a_column_right(tmp_path):
     assert (verdict.status, verdict.scores) == ("score_mismatch", [-10, 5, 5])
 
 
+def test_running_totals_that_stand_still_in_the_middle_are_a_deal_without_payment(tmp_path):
+    found = read(tmp_path / "s.csv", "A,B,C\n-4,-4,8\n-7,-7,14\n-11,1,10\n-11,1,10\n-23,25,-2\n")
+    assert (found.scores[2:], len(found.evenings)) == ([[-4, 8, -4], [0, 0, 0], [-12, 24, -12]], 1)
+
+
+def test_a_close_call_between_changes_and_totals_is_named(tmp_path):
+    found = read(tmp_path / "s.csv", "A,B,C\n2,-1,-1\n2,-1,-1\n4,-2,-2\n6,-3,-3\n")
+    assert (len(found.deals), found.says("give --cells totals")) == (4, True)
+
+
 def test_a_wrong_running_total_is_named_once(tmp_path):
     found = read(tmp_path / "s.csv", "A;;B;;C;\n2;2;-1;-1;-1;-1\n2;4;-1;-3;-1;-2\n-4;0;8;5;-4;-6\n")
     assert found.notes == ["s.csv: line 3: the running total of B is -3, and should be -2."]

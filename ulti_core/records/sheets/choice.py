@@ -1,7 +1,7 @@
 """Choose how to add a table up: as each deal's change, or as running totals."""
 
 from ulti_core.errors import Unreadable
-from ulti_core.records.sheets.fit import Fit
+from ulti_core.records.sheets.fit import MISPRICED, RARE, Fit
 from ulti_core.records.sheets.reading import Cells
 from ulti_core.records.sheets.rows import Row
 from ulti_core.records.sheets.tally import Tally
@@ -20,9 +20,14 @@ def likely_tallies(rows: list[Row], fit: Fit, cells: Cells | None) -> list[Tally
         return [_tally_as(better.cells, rows, fit)]
     if len(rows) > _SAMPLE:
         better, worse = _both(rows, fit)
-    is_clear = worse.oddness - better.oddness > (2 if better.oddness > 1 else 0)
-    agree = [deal.change for deal in better.deals] == [deal.change for deal in worse.deals]
-    return [better] if is_clear or agree else [better, worse]
+    if [deal.change for deal in better.deals] == [deal.change for deal in worse.deals]:
+        return [better]
+    lead = worse.oddness - better.oddness
+    if lead <= (MISPRICED if better.oddness > RARE else 0):
+        return [better, worse]
+    if lead == RARE:
+        better.notes.append(tell(f"sheet.narrowly_{better.cells}"))
+    return [better]
 
 
 def _both(rows: list[Row], fit: Fit) -> list[Tally]:

@@ -65,6 +65,7 @@ class Scoresheet:
             yield tell("sheet.no_year", dates=listed(map(quoted, undated)))
         bare = [deal for deal in tally.deals if deal.row.story is NO_STORY and not deal.problem]
         odd = {each for each in {deal.change for deal in bare} if each and any(each) and not sum(each)}
-        odd = {each for each in odd if not is_payment(each) and not is_personal(each)}
+        always_personal = self.fit.rules.options.kontra.binds == "caller"
+        odd = {each for each in odd if not is_payment(each) and not (always_personal and is_personal(each))}
         if odd:
             yield tell("sheet.odd_payments", lines=listed(str(deal.row.line) for deal in bare if deal.change in odd))

@@ -5,7 +5,7 @@ from operator import add
 from ulti_core.errors import Unreadable
 from ulti_core.records.payments import Points, balanced_by_one_cell, differences, multiple_of
 from ulti_core.records.sheets.books import Books, Played, minus
-from ulti_core.records.sheets.fit import NO_PAYMENT, WRONG, Fit
+from ulti_core.records.sheets.fit import MISPRICED, NO_PAYMENT, WRONG, Fit
 from ulti_core.records.sheets.reading import Cells
 from ulti_core.records.sheets.rows import Row
 from ulti_core.records.sheets.story import NO_STORY
@@ -97,7 +97,7 @@ class Tally:
         sitting_out = (place for place, name in enumerate(self._fit.names) if name == row.facts.sitter)
         moved = any(change[place] for place in (*row.scores.starred, *sitting_out))
         balances_alone = bool(row.scores.blank) and not sum(points) and sum(change) != 0
-        return (not any(points)) + 2 * moved + 2 * balances_alone
+        return MISPRICED * ((not any(points)) + moved + balances_alone)
 
     def _begin_evening(self, row: Row) -> None:
         books, goes_on = self._books, bool(self.deals) and not self._after_balance

@@ -36,10 +36,10 @@ class Unlabelled:
         role = books.role_of(row) if any(points) else None
         if role is None:
             return self._role_without_a_match(row, below)
-        if role == "placing" or row.odd_label or row.aside or self._stands_out(row, role):
+        if role == "placing" or row.odd_label or row.aside or self._stands_out(row, role, below):
             self._sure += role == "sum"
             return role
-        if role != "sum" or not self._trusts_chance or not row.is_bare:
+        if role != "sum" or not self._trusts_chance or not row.is_bare or books.cells == Cells.TOTALS:
             return "deal"
         above, closes = len(books.deals) - books.stretch.deals, self._closes(row, below)
         by_habit = self._is_habit and not books.is_closed and (closes or (above > 2 and not row.sitting.day))
@@ -65,16 +65,20 @@ class Unlabelled:
         expects_a_sum = not books.is_closed and row.is_bare and (self._is_habit or self._lacks_something(row))
         return "sum" if is_no_deal and expects_a_sum and self._closes(row, below) else "deal"
 
-    def _stands_out(self, row: Row, role: str) -> bool:
+    def _stands_out(self, row: Row, role: str, below: Row | None) -> bool:
         """Whether a row that adds up the deals also differs from them."""
         books = self._books
         follows_several = len(books.deals) - books.evening.deals > 1
         if role == "money":
             is_round = books.times_a_sum(row) % ROUND_SUM == 0
             return is_round and (books.is_closed or (follows_several and not books.could_be_a_deal(row)))
-        if books.cells == Cells.TOTALS and any(books.change_by(row)):
-            return False
-        return follows_several and (not books.could_be_a_deal(row) or (row.is_bare and self._lacks_something(row)))
+        lacks_something = row.is_bare and self._lacks_something(row)
+        if books.cells == Cells.CHANGES:
+            return follows_several and (lacks_something or not books.could_be_a_deal(row))
+        # Running totals also stand still in a deal that pays nothing, but then they go on.
+        goes_on = below is not None and (books.could_be_a_deal(below) or not any(books.change_by(below)))
+        ends = row.is_bare and (self._closes(row, below) or not goes_on)
+        return follows_several and not any(books.change_by(row)) and (lacks_something or ends)
 
     def _lacks_something(self, row: Row) -> bool:
         """Whether the last few deals all have a number, a story or a date, of which the row has none like theirs."""
