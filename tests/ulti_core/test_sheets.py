@@ -272,6 +272,23 @@ def test_a_close_call_between_changes_and_totals_is_named(tmp_path):
     assert (len(found.deals), found.says("give --cells totals")) == (4, True)
 
 
+@pytest.mark.parametrize("row", range(3))
+def test_a_row_with_a_mistyped_date_is_a_reject_of_its_evening(tmp_path, row):
+    lines = [
+        f"2026-03-{133 if each == row else 13},{points}"
+        for each, points in enumerate(["2,-1,-1", "-5,10,-5", "-4,-4,8"])
+    ]
+    found = read(tmp_path / "s.csv", "\n".join(["date,A,B,C", *lines]))
+    assert (len(found.deals), [each.day for each in found.evenings]) == (2, ["2026-03-13"])
+
+
+def test_a_row_that_pays_five_spoils_no_other(tmp_path):
+    found = read(
+        tmp_path / "s.csv", "A,B,C,D,E\n2,-1,-1,,\n4,-1,-1,-1,-1\n-5,10,-5,,\n,,8,-4,-4\n", cells=Cells.CHANGES
+    )
+    assert [each.status for each in found.verdicts] == ["ok", "unreadable", "ok", "ok"]
+
+
 def test_a_wrong_running_total_is_named_once(tmp_path):
     found = read(tmp_path / "s.csv", "A;;B;;C;\n2;2;-1;-1;-1;-1\n2;4;-1;-3;-1;-2\n-4;0;8;5;-4;-6\n")
     assert found.notes == ["s.csv: line 3: the running total of B is -3, and should be -2."]

@@ -74,7 +74,7 @@ class Hints:
         wrong: dict[RuleSet, list[Entry]] = defaultdict(list)
         right: dict[RuleSet, list[Entry]] = defaultdict(list)
         for verdict in verdicts:
-            if verdict.deal and verdict.deal.facts and verdict.status not in ("ok", "unreadable"):
+            if verdict.status in ("score_mismatch", "illegal") and verdict.deal and verdict.deal.facts:
                 wrong[verdict.deal.rules].append(verdict.entry)
         for verdict in _spread([verdict for verdict in verdicts if verdict.status == "ok"], KEPT // 5):
             if verdict.deal and verdict.deal.facts:

@@ -1,7 +1,7 @@
 """Score sheets: a row a deal, a column a player.
 
 A file becomes `grids` of text, in which `tables` are found by their headers. Their `columns` and `rows` get roles,
-the `tally` adds them up, and `evenings` makes an entry of each deal, whose `story` is judged like any record.
+a `tally` adds them up, and `evenings` makes an entry of each deal, whose `story` is judged like any record.
 """
 
 from ulti_core.records.sheets.reading import COLUMN_ROLES, ROW_ROLES, Cells, Reading, role_name

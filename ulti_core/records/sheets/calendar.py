@@ -24,9 +24,11 @@ class Calendar:
         self._day_first = day_comes_first(dates)
         self._date: date | None = None  # as it was last written
         self._last: datetime | None = None  # the time of the deal above
+        first = self._first_date(dates)
+        self._first_day = first.isoformat() if first else None
         year = next(filter(None, map(year_in, titles)), year)
         # Dates without a year are taken near this one. From 2 April, that is the whole of its year.
-        self._near = self._first_date(dates) or (date(year, 4, 2) if year else None)
+        self._near = first or (date(year, 4, 2) if year else None)
 
     def _first_date(self, dates: Collection[str]) -> date | None:
         for text in dates:
@@ -41,7 +43,9 @@ class Calendar:
         if date_text:
             written = self._read(date_text)
             if written is None:
-                self.day = self.played_at = self._date = self._last = None
+                # A row that is rejected for its date stays with its neighbours, so that a correction replaces it.
+                self.day = (self.day or self._first_day) if self.problem else None
+                self.played_at = self._date = self._last = None
             elif ":" in date_text or written.time() != time():
                 self._arrive(written, written.date())
             elif clock:

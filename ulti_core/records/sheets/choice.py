@@ -25,7 +25,7 @@ def likely_tallies(rows: list[Row], fit: Fit, cells: Cells | None) -> list[Tally
     lead = worse.oddness - better.oddness
     if lead <= (MISPRICED if better.oddness > RARE else 0):
         return [better, worse]
-    if lead == RARE:
+    if worse.oddness == RARE:
         better.notes.append(tell(f"sheet.narrowly_{better.cells}"))
     return [better]
 

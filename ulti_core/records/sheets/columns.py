@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
-from ulti_core.errors import Unreadable, quoted
+from ulti_core.errors import quoted
 from ulti_core.records import limits
 from ulti_core.records.dates import is_only_a_date, lacks_year
 from ulti_core.records.sheets.cells import DEAL_NUMBER, CellReader
@@ -26,7 +26,7 @@ class Columns:
     players: dict[int, str] = field(default_factory=dict)  # names, by column
     totals: dict[int, int] = field(default_factory=dict)  # the running total beside each player's column
     notes: list[Message] = field(default_factory=list)
-    problem: Unreadable | None = None
+    problem: Message | None = None  # why the table cannot be read
 
     def all(self, *roles: str) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role in roles]
@@ -42,8 +42,7 @@ def find_columns(table: Table, chosen: Mapping[int, str], read: CellReader) -> C
     columns.roles = [finder.roles.get(column, "left_out") for column in range(len(finder.header))]
     if left_out := [finder.name_of(column) for column in columns.all("left_out") if finder.texts[column]]:
         columns.notes.append(tell("sheet.columns_left_out", columns=listed(left_out)))
-    if problem := finder.problem():
-        columns.problem = Unreadable(problem)
+    columns.problem = finder.problem()
     return columns
 
 

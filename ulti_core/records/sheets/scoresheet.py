@@ -1,9 +1,9 @@
 """One table with its columns and rows understood, and what there is to say about it."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from ulti_core.errors import quoted
-from ulti_core.records.dates import year_in
 from ulti_core.records.payments import is_payment, is_personal
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
@@ -18,26 +18,26 @@ from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import listed
 
 
+class Context(NamedTuple):
+    """What the tables of a file share."""
+
+    read: CellReader
+    rules: RuleSet
+    spellings: Mapping[str, str]  # its one way to write each name
+    year: int | None  # from the names of its worksheets
+    has_tabs: bool
+
+
 class Scoresheet:
-    def __init__(
-        self,
-        table: Table,
-        columns: Columns,
-        read: CellReader,
-        rules: RuleSet,
-        spellings: Mapping[str, str],
-        titles: list[str],
-    ) -> None:
-        """`spellings` has the file's one way to write each name, and `titles` are those of all its worksheets."""
-        self.table, self.columns, self.read = table, columns, read
-        self.name = table.title if len(titles) > 1 else None  # of its match, if it has no date
-        self.names = tuple(spellings[name.casefold()] for name in columns.players.values())
-        self.fit = Fit(self.names, rules)
-        self.is_in_money = any(
-            read.names_money(table.header[each]) for each in columns.players if each < len(table.header)
-        )
-        self.stakes: dict[int, None] = {}
-        reader = RowReader(table, columns, self.names, read, next(filter(None, map(year_in, titles)), None))
+    def __init__(self, table: Table, columns: Columns, context: Context) -> None:
+        self.table, self.columns, self.read = table, columns, context.read
+        self.name = table.title if context.has_tabs else None  # of its match, if it has no date
+        self.names = tuple(context.spellings[name.casefold()] for name in columns.players.values())
+        self.fit = Fit(self.names, context.rules)
+        headers = (header for column, header in enumerate(table.header) if column in columns.players)
+        self.is_in_money = any(map(self.read.names_money, headers))
+        self.stakes: set[int] = set()
+        reader = RowReader(table, columns, self.names, self.read, context.year)
         self.rows = reader.rows()
         self.notes = [*columns.notes, *reader.notes()]
         self._is_personal = "personal" in columns.roles
@@ -49,7 +49,7 @@ class Scoresheet:
 
     def note_money(self, money: Money) -> None:
         if money.stake:
-            self.stakes[money.stake] = None
+            self.stakes.add(money.stake)
         if money.unit > 1 and (note := tell("sheet.in_money", stake=money.unit)) not in self.notes:
             self.notes.append(note)
 

@@ -33,7 +33,7 @@ def tables_of(deals: list[Played], names: tuple[str, ...]) -> list[tuple[list[in
         return [([0, 1, 2], deals)]
     tables: list[tuple[set[int], list[Played]]] = []
     for deal in deals:
-        if tables and len(tables[-1][0]) == len(names):
+        if tables and len(tables[-1][0]) == len(names) == FULL_TABLE:
             tables[-1][1].append(deal)
             continue
         present = _present(deal, names)
