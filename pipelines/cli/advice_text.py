@@ -12,7 +12,7 @@ _WORTH_A_ROW = 0.01
 
 def say_advice(answer: Answer) -> None:
     options = list({frozenset(each.actions): each for each in reversed(answer.options)}.values())[::-1]
-    best, in_auction = options[0], answer.parts is None and options[0].action != "play"
+    best, may_not_stand = options[0], any(each.parts and each.declares < 1 for each in options)
     say(_headline(best))
     if len(equals := [each for each in options if each.rank == 1]) > 1:
         say(f"The first {len(equals)} options cannot be told apart.")
@@ -25,7 +25,7 @@ def say_advice(answer: Answer) -> None:
             "discard": each.discard,
             "points": f"{each.ev:+.1f}",
             "95% interval": f"{each.ev_low:+.1f} to {each.ev_high:+.1f}",
-            "you play it": f"{each.declares:.0%}" if in_auction and each.parts else None,
+            "you play it": f"{each.declares:.0%}" if may_not_stand and each.parts else None,
             "then": _sequel(each),
         }
         for each in options
@@ -38,7 +38,7 @@ def say_advice(answer: Answer) -> None:
         _say_breaks(answer.playable[0].breaks, f"The other trumps, if {_game(answer.playable[0])} stands")
     elif answer.parts:
         say()
-        say(f"The declarer then makes {_chances(answer.parts)}.")
+        say(f"How often the declarer then makes each part: {_chances(answer.parts)}.")
         _say_breaks(answer.breaks, "The trumps that are out" + ", the declarer's first" * (not best.declares))
         _say_holders(answer, best.trump)
 

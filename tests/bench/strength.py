@@ -13,7 +13,7 @@ from tests.bench.speed import positions
 from tests.bench.tools import in_parallel, scratch_folder
 from tests.helpers import memory_of
 from ulti_core import Game
-from ulti_core.analysis.review import open_card_steps
+from ulti_core.analysis.hindsight import open_card_steps
 from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.seating import BOTS, Seating

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 from ulti_core.analysis.coach.answers import Advice, describe
-from ulti_core.analysis.coach.choices import Choice, advisable, every_choice, with_trump
+from ulti_core.analysis.coach.choices import Choice, every_choice, with_trump
 from ulti_core.analysis.coach.odds import Break, Outcomes, breaks, holders, part_chances
 from ulti_core.analysis.coach.refusals import Refusal
-from ulti_core.analysis.coach.weighing import bench_for, by_heading, measure, playable, ranked
+from ulti_core.analysis.coach.sifting import advisable
+from ulti_core.analysis.coach.weighing import bench_for, by_heading, measure, playable, ranked, require_samples
 from ulti_core.analysis.decisions import decision_at
 from ulti_core.bots.options.bench import Bench
 from ulti_core.bots.options.menu import PASS, TAKE_TALON
-from ulti_core.errors import UltiError, quoted
+from ulti_core.errors import quoted
 from ulti_core.game.actions import Action
 from ulti_core.game.cards import mask_of
 from ulti_core.game.position import Position
@@ -20,7 +21,7 @@ from ulti_core.kernel.auction import trump_choices
 from ulti_core.kernel.codes import NONE, Phase
 from ulti_core.rules.contracts import suit_in_bid
 
-SAMPLES, LEAST_SAMPLES = 4000, 50
+SAMPLES = 4000
 _HEADINGS, _OTHER_DISCARDS = 4, 2  # shown in the auction, beside passing and taking the talon
 
 
@@ -59,20 +60,17 @@ def advise(
     samples: int = SAMPLES,
 ) -> Answer:
     """Rank the seat's options. `bid`, `discard` and `trump` add one of your own, whose gaps are filled in."""
-    if not view.legal_actions:
-        raise (
-            Refusal("nothing_to_decide")
-            if view.turn is None
-            else Refusal("not_your_turn", turn=view.turn, seat=view.seat)
-        )
+    if view.turn is None:
+        raise Refusal("nothing_to_decide")
+    if view.turn != view.seat:
+        raise Refusal("not_your_turn", turn=view.turn, seat=view.seat)
     choices = every_choice(view.position)
     own = own_choices(view.position, choices, bid, discard, trump)
     return answer(bench_for(view.position), advisable(view.position, choices), own, samples)
 
 
 def answer(bench: Bench, choices: list[Choice], own: list[Choice], samples: int) -> Answer:
-    if samples < LEAST_SAMPLES:
-        raise UltiError(f"Advice needs at least {LEAST_SAMPLES} samples.")
+    require_samples(samples)
     position = bench.position
     if position.board.phase != Phase.PLAY:
         choices = shortlist(position, ranked(bench, choices, samples)) + playable(bench, choices, samples)

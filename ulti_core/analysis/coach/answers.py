@@ -1,8 +1,8 @@
 """Advice as plain data, and how it is read off the trials."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from ulti_core.analysis.coach.choices import Choice
 from ulti_core.analysis.coach.odds import Break, Outcomes, breaks, part_chances, when_standing
@@ -21,7 +21,8 @@ from ulti_core.rules.contracts import PART_NAMES
 ASSUMED_BOTS = BOTS["club"].label
 SELDOM = 0.5  # a bid that is played less often than this is a plan
 _TRIFLE, _FAR_BEHIND = 0.1, 8.0  # points
-_LEAST_SHOWN = 3
+_LEAST_SHOWN, _HOPELESS = 3, 0.1
+_CALLS = {PASS: "pass", TAKE_TALON: "take the talon"}
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,14 @@ class Advice:
     ev_low: float
     ev_high: float
     samples: int
-    rank: int  # from 1; options that cannot be told apart share one
     declares: float  # how often this very bid is played; for any other option, how often the seat declares
     declared_samples: int
     success_rate: float | None  # how often every part is then made
-    parts: dict[str, float] | None = None  # for a bid: how often each part is made, if it stands
-    if_it_stands: float | None = None  # and its points then, with no kontra
-    breaks: tuple[Break, ...] = ()
-    ruled_out: tuple[str, ...] = ()  # the parts that the seat's own cards cannot make
+    parts: dict[str, float] | None  # for a bid: how often each part is made, if it stands
+    if_it_stands: float | None  # and its points then, with no kontra
+    breaks: tuple[Break, ...]
+    ruled_out: tuple[str, ...]  # the parts that the seat's own cards cannot make
+    rank: int = 1  # options that cannot be told apart share one
     way_out: bool = False  # the seat has to bid, and expects to lose by every bid
     then: str | None = None  # what the seat most often goes on to declare,
     then_trump: str | None = None
@@ -59,102 +60,97 @@ class Advice:
         return Action(*self.actions[0].split(" ", 1))
 
 
-def describe(bench: Bench, sample: Sample, own: Choice | None) -> list[Advice]:
-    """Best first."""
-    position, deals, order = bench.position, len(sample.worlds), _worth_showing(bench.position, sample, own)
-    declaring = [each for each in order if each.contract != NONE]
-    standing = when_standing(bench, declaring, deals) if declaring else {}
+def describe(bench: Bench, sample: Sample, own: Choice | None, rival: Choice | None = None) -> list[Advice]:
+    """Best first. `own` and `rival` are shown however they turn out."""
+    position, order = bench.position, sample.best_first()
     rules, board, _ = position
+    standing = when_standing(bench, [each for each in order if each.contract != NONE], len(sample.worlds))
+    found = {each: _advice(position, sample, each, standing.get(each)) for each in order}
+    if board.phase < Phase.TRUMP:
+        found = {each: _with_sequel(position, found[each], each, sample.trials_of(each)) for each in order}
     must_bid = board.phase < Phase.TRUMP and not rules.kernel.one_round and not may_pass(rules.kernel, board)
-    all_lose = all(each.trials["undoubled_score"].mean() < 0 for each in standing.values())
-    found, leader, rank = [], order[0], 1
-    for place, choice in enumerate(order, 1):
-        behind = sample.points(leader, over=choice)
-        if behind.mean > max(behind.margin, _TRIFLE):
-            leader, rank = choice, place
-        (ev, margin), trials = sample.points(choice), sample.trials_of(choice)
-        figures = _when_declaring(choice, trials)
-        if choice in standing:
-            figures |= _if_it_stands(position, choice, standing[choice])
-        if board.phase < Phase.TRUMP:
-            figures |= _sequel(position, choice, trials)
-        found.append(
-            Advice(
-                **_names(position, choice),
-                **figures,
-                ev=ev,
-                ev_low=ev - margin,
-                ev_high=ev + margin,
-                samples=deals,
-                rank=rank,
-                way_out=bool(must_bid and (all_lose or (choice.ruled_out and choice != own))),
-                is_own=choice == own,
-            )
-        )
-    return found
-
-
-def _worth_showing(position: Position, sample: Sample, own: Choice | None) -> list[Choice]:
-    """Best first. Beyond the first few, bids that turn out to be far behind would only be clutter."""
-    order = sample.best_first()
-    best = sample.points(order[0]).mean
-    floor = best - max(_FAR_BEHIND, abs(best) / 2)
-    is_bidding = position.board.phase < Phase.TRUMP
-    return [
+    all_lose = all((each.if_it_stands or 0) < 0 for each in found.values())
+    shown = [
         each
         for place, each in enumerate(order)
-        if not (is_bidding and each.is_bid) or place < _LEAST_SHOWN or each == own or sample.points(each).mean >= floor
+        if board.phase >= Phase.TRUMP or each in (own, rival) or not _is_clutter(found[each], found[order[0]], place)
+    ]
+    return [
+        replace(
+            found[each],
+            rank=rank,
+            way_out=bool(must_bid and (all_lose or (each.ruled_out and each != own))),
+            is_own=each == own,
+        )
+        for each, rank in zip(shown, _ranks(sample, shown), strict=True)
     ]
 
 
-def _names(position: Position, choice: Choice) -> dict[str, Any]:
+def _is_clutter(advice: Advice, best: Advice, place: int) -> bool:
+    """A bid that turns out to be far behind, or to have a hopeless part where the best has none."""
+    if not advice.action.startswith("bid"):
+        return False
+    is_far_behind = place >= _LEAST_SHOWN and advice.ev < best.ev - max(_FAR_BEHIND, abs(best.ev) / 2)
+    return is_far_behind or _has_hopeless_part(advice) > _has_hopeless_part(best)
+
+
+def _has_hopeless_part(advice: Advice) -> bool:
+    return any(chance < _HOPELESS for part, chance in (advice.parts or {}).items() if part != "parti")
+
+
+def _ranks(sample: Sample, best_first: list[Choice]) -> Iterator[int]:
+    """A choice shares the rank of the first of its group, until one is clearly behind that."""
+    leader, rank = best_first[0], 1
+    for place, choice in enumerate(best_first, 1):
+        behind = sample.points(leader, over=choice)
+        if behind.mean > max(behind.margin, _TRIFLE):
+            leader, rank = choice, place
+        yield rank
+
+
+def _advice(position: Position, sample: Sample, choice: Choice, standing: Outcomes | None) -> Advice:
     rules, board, _ = position
+    (ev, margin), trials = sample.points(choice), sample.trials_of(choice)
+    heading, actions = from_number(rules, choice.heading), [from_number(rules, each) for each in choice.option.actions]
     contract = board.contract if choice.contract == NONE else choice.contract
-    trump = board.trump if choice.option.trump == NONE else choice.option.trump
-    name = "ramsch" if contract == NONE else rules.ladder[contract].name
-    kind, value = from_number(rules, choice.heading)
-    actions = [from_number(rules, each) for each in choice.option.actions]
-    return {
-        "action": kind,
-        "value": value,
-        "actions": tuple(map(str, actions)),
-        "contract": {PASS: "pass", TAKE_TALON: "take the talon"}.get(choice.heading, name),
-        "trump": None if trump == NONE else SUITS[trump],
-        "discard": next((each.value for each in actions if each.kind == "discard"), None),
-    }
-
-
-def _when_declaring(choice: Choice, trials: Array) -> dict[str, Any]:
     declared = trials[trials["stood" if choice.is_bid else "declared"]]
-    return {
-        "declares": len(declared) / len(trials),
-        "declared_samples": len(declared),
-        "success_rate": float(declared["made"].mean()) if len(declared) and choice.heading != PASS else None,
-    }
+    played = standing.trials if standing else declared
+    return Advice(
+        action=heading.kind,
+        value=heading.value,
+        actions=tuple(map(str, actions)),
+        contract=_CALLS.get(choice.heading) or ("ramsch" if contract == NONE else rules.ladder[contract].name),
+        trump=_suit(board.trump if choice.option.trump == NONE else choice.option.trump),
+        discard=next((each.value for each in actions if each.kind == "discard"), None),
+        ev=ev,
+        ev_low=ev - margin,
+        ev_high=ev + margin,
+        samples=len(trials),
+        declares=len(declared) / len(trials),
+        declared_samples=len(played),
+        success_rate=float(played["made"].mean()) if standing or (len(played) and choice.heading != PASS) else None,
+        parts=part_chances(position, played) if standing else None,
+        if_it_stands=float(played["undoubled_score"].mean()) if standing else None,
+        breaks=breaks(position, standing) if standing else (),
+        ruled_out=tuple(PART_NAMES[part] for part in Part if choice.ruled_out >> part & 1),
+    )
 
 
-def _if_it_stands(position: Position, choice: Choice, outcomes: Outcomes) -> dict[str, Any]:
-    trials = outcomes.trials
-    return {
-        "declared_samples": len(trials),
-        "success_rate": float(trials["made"].mean()),
-        "parts": part_chances(position, trials),
-        "if_it_stands": float(trials["undoubled_score"].mean()),
-        "breaks": breaks(position, outcomes),
-        "ruled_out": tuple(PART_NAMES[part] for part in Part if choice.ruled_out >> part & 1),
-    }
-
-
-def _sequel(position: Position, choice: Choice, trials: Array) -> dict[str, Any]:
-    is_bid = choice.heading not in (PASS, TAKE_TALON)
+def _with_sequel(position: Position, advice: Advice, choice: Choice, trials: Array) -> Advice:
+    is_bid = choice.heading not in _CALLS
     declared = trials[trials["declared"] & ~(trials["stood"] & is_bid)]
-    if not len(declared) or (is_bid and trials["stood"].mean() >= SELDOM):
-        return {}
+    if not len(declared) or (is_bid and advice.declares >= SELDOM):
+        return advice
     ((contract, times),) = Counter(declared["contract"].tolist()).most_common(1)
     ((trump, _),) = Counter(declared["trump"][declared["contract"] == contract].tolist()).most_common(1)
-    return {
-        "then": position.rules.ladder[contract].name,
-        "then_trump": None if trump == NONE else SUITS[trump],
-        "then_rate": times / len(trials),
-        "goes_on": len(declared) / len(trials),
-    }
+    return replace(
+        advice,
+        then=position.rules.ladder[contract].name,
+        then_trump=_suit(trump),
+        then_rate=times / len(trials),
+        goes_on=len(declared) / len(trials),
+    )
+
+
+def _suit(trump: int) -> str | None:
+    return None if trump == NONE else SUITS[trump]

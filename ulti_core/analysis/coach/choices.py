@@ -1,4 +1,4 @@
-"""What a seat can do at a decision, and which of it is fit to be advised."""
+"""All that a seat can do at a decision."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ulti_core.bots.club.appraisal import Prospect, ruled_out
 from ulti_core.bots.club.bidding import cards_in_play
 from ulti_core.bots.club.facts import known_talon
-from ulti_core.bots.club.offers import may_pass
 from ulti_core.bots.club.player import weighs_robbing
 from ulti_core.bots.options.bench import Option
 from ulti_core.bots.options.menu import (
@@ -25,9 +24,6 @@ from ulti_core.game.position import Position
 from ulti_core.kernel.cards import ORDERS, SEVENS, card_points
 from ulti_core.kernel.codes import NONE, Move, Part, Phase
 from ulti_core.kernel.turns import action, open_marriages, split_action
-
-_LOSING_MARGIN = 3.0  # points: how much more than it must a bid may be expected to lose
-_OUT_OF_REACH = 8.0  # points behind the option that the club bot likes best
 
 
 class Choice(NamedTuple):
@@ -133,31 +129,17 @@ def _offers(position: Position) -> list[Choice]:
             lost = parts[contract] & _parts_ruled_out(cards & ~discard, trump, discard, takes_talon and not discard)
             prior = value - stays * stands * (unopposed - worth) * (own_bid == NONE)
             choices.append(Choice(Option(actions, trump, stays=stays), heading, contract, discard, lost, worth, prior))
-    return sorted(choices, key=lambda each: -each.prior)
+    return sorted([*_sure_bids(position, choices), *choices], key=lambda each: -each.prior)
 
 
-def advisable(position: Position, choices: list[Choice]) -> list[Choice]:
-    """No bluffs: a bid must be one that the seat could be left to play, or the cheapest way out of having to bid."""
-    rules, board, seat = position
-    bids = [each for each in choices if each.is_bid]
-    if board.phase >= Phase.TRUMP or not bids:
-        return choices
-    sure, others = estimates_of(position, 0).sure_bid.contract, [each for each in choices if not each.is_bid]
-    if sure != NONE:  # nothing less is worth a thought, and nobody will double it
-        bids = [each for each in bids if rules.ladder[each.contract].total >= rules.ladder[sure].total] or bids
-    sound = [each for each in bids if not each.ruled_out]
-    if weighs_robbing(rules.kernel, board, seat):
-        return others + [each for each in sound if each.worth > 0]
-    best = max((each.worth for each in sound), default=-float("inf"))
-    needs_way_out = best < 0 and not may_pass(rules.kernel, board) and (board.calls > 0 or not sound)
-    bids = bids if needs_way_out else sound
-    floor = 1.25 * min(0.0, max((each.worth for each in bids), default=0.0)) - _LOSING_MARGIN
-    lowest = min((each.contract for each in bids), default=NONE)
-    bids = [each for each in bids if each.worth >= floor or (each.contract == lowest and not each.option.stays)]
-    likeliest = max((each.prior for each in (*others, *bids)), default=0.0)
-    return others + (
-        [each for each in bids if each.prior >= likeliest - max(_OUT_OF_REACH, 0.7 * abs(likeliest))] or bids[:1]
-    )
+def _sure_bids(position: Position, choices: list[Choice]) -> list[Choice]:
+    """The club bot may not have thought of the suit in which the cards cannot lose."""
+    sure = estimates_of(position, 0).sure_bid
+    alike = [each for each in choices if each.is_bid and (each.contract, each.discard) == (sure.contract, sure.discard)]
+    if not alike or any(each.option.trump == sure.trump for each in alike):
+        return []
+    worth = 2.0 * position.rules.ladder[sure.contract].total
+    return [with_trump(position, alike[0], int(sure.trump))._replace(worth=worth, prior=worth)]
 
 
 def stand_in(position: Position, card: int) -> int:

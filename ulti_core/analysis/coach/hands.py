@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ulti_core.analysis.coach.advice import SAMPLES, Answer, advise, answer, own_choices
-from ulti_core.analysis.coach.choices import Choice, advisable, every_choice
+from ulti_core.analysis.coach.choices import Choice, every_choice
 from ulti_core.analysis.coach.reading import read_position
 from ulti_core.analysis.coach.refusals import Refusal
+from ulti_core.analysis.coach.sifting import advisable
 from ulti_core.analysis.coach.weighing import seed_of
 from ulti_core.bots.options.bench import PEOPLE, Bench, Option
 from ulti_core.game.cards import CARDS, SUITS

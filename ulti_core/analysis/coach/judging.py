@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ulti_core.analysis.coach.advice import shortlist
 from ulti_core.analysis.coach.answers import Advice, describe
-from ulti_core.analysis.coach.choices import Choice, advisable, every_choice
-from ulti_core.analysis.coach.weighing import Estimate, bench_for, measure, ranked
+from ulti_core.analysis.coach.choices import Choice, every_choice
+from ulti_core.analysis.coach.sifting import advisable
+from ulti_core.analysis.coach.weighing import Estimate, bench_for, measure, ranked, require_samples
 from ulti_core.analysis.decisions import decision_at
 from ulti_core.bots.options.menu import CONCEDE
 from ulti_core.game.actions import from_number
@@ -47,6 +48,7 @@ class _Verdict(NamedTuple):
 
 
 def judge_deal(rules: RuleSet, log: Log, effort: int = EFFORT, with_options: bool = True) -> list[Decision]:
+    require_samples(effort)
     return [
         judge(turn, move, effort, with_options)
         for move, turn in enumerate(turns(rules, log))
@@ -89,7 +91,9 @@ def _weigh(position: Position, chosen: int, effort: int, with_options: bool) -> 
     is_discard = position.board.phase == Phase.DISCARD
     shown = [each for each in shown if is_discard or each.heading != own.heading or each == rival]
     sample = measure(bench, list(dict.fromkeys([own, *shown])), effort)
-    return _Verdict(rival.first, sample.points(rival, over=own), describe(bench, sample, own) if with_options else [])
+    return _Verdict(
+        rival.first, sample.points(rival, over=own), describe(bench, sample, own, rival) if with_options else []
+    )
 
 
 def _sequels(position: Position, choices: list[Choice]) -> list[Choice]:

@@ -37,7 +37,7 @@ class Outcomes(NamedTuple):
 
 def when_standing(bench: Bench, choices: list[Choice], deals: int) -> dict[Choice, Outcomes]:
     """Deals in which the others let each bid stand. If they hardly ever would, they are made to."""
-    worlds, found = bench.draw(deals), {}
+    worlds, found = bench.draw(deals if choices else 0), {}
     for choice in choices:
         option = choice.option._replace(stays=True, must_stand=True)
         trials = bench.play([option], worlds[:deals])[0]

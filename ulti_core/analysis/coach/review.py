@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ulti_core.analysis.coach.judging import EFFORT, Decision, judge_deal
 from ulti_core.analysis.coach.luck import luck_of
-from ulti_core.analysis.review import Step, first_position, open_card_steps
+from ulti_core.analysis.hindsight import Step, first_position, open_card_steps
 from ulti_core.errors import UltiError
 from ulti_core.game.game import Game
 from ulti_core.game.ledger import Log, calls_in

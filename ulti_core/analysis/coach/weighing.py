@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ulti_core.analysis.coach.choices import Choice, stand_in
+from ulti_core.analysis.coach.refusals import Refusal
 from ulti_core.bots.options.bench import PEOPLE, Bench, Heat, Option, at_worse_table
 from ulti_core.bots.options.open_cards import SOLVER_WEIGHT, open_card_scores
 from ulti_core.game.position import Position
@@ -13,13 +14,16 @@ from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.turns import action, split_action
 
+_FEWEST_DEALS = 50
 _Z = 2.0  # for 95%, from a few dozen blocks or more
 _BLOCK, _LEAST_BLOCKS = 24, 24  # neighbouring deals are alike, so errors are taken over blocks of them
-_RACED_FROM, _PRIOR_DEALS = 9, 100
+_RACED_FROM = 9  # choices; fewer are all played on one sample
+_PRIOR_DEALS = 100  # what an estimate of the club bot is worth
 _HEATS = (64, 40), (24, 12), (10, 4)  # options, and how many times fewer deals than the last sample has
-_ENTRANTS, _BY_WORTH, _VARIANTS_OF_FIRST, _VARIANTS = 60, 3, 20, 5
-_FEWER_FOR_PLAYABLE = 8
-_SOLVED_ONE_IN, _NODES_A_DEAL, _HALF_TRUSTED = 6, 300, 12  # the last is a number of solved deals
+_ENTRANTS, _VARIANTS_OF_FIRST, _VARIANTS = 60, 20, 5  # in all, under the likeliest heading, and under each other
+_BY_WORTH, _FEWER_FOR_PLAYABLE = 3, 8  # bids shown as what the cards can play, and how many times fewer deals they get
+_SOLVED_ONE_IN, _NODES_A_DEAL = 6, 300
+_HALF_TRUSTED = 12  # with only so many deals solved, the solver has half its usual weight
 
 
 class Estimate(NamedTuple):
@@ -54,6 +58,11 @@ def _margin(values: Array) -> float:
     size = min(max(len(values) // _LEAST_BLOCKS, 1), _BLOCK)
     blocks = values[: len(values) // size * size].reshape(-1, size).mean(axis=1)
     return float(_Z * blocks.std(ddof=1) / len(blocks) ** 0.5) if len(blocks) > 1 else 0.0
+
+
+def require_samples(deals: int) -> None:
+    if deals < _FEWEST_DEALS:
+        raise Refusal("too_few_samples", least=_FEWEST_DEALS)
 
 
 def seed_of(position: Position) -> int:

@@ -1,0 +1,54 @@
+"""Which choices are fit to be advised. A bid must be one that the seat could be left to play, or a way out."""
+
+from math import inf
+
+from ulti_core.analysis.coach.choices import Choice
+from ulti_core.bots.club.offers import may_pass
+from ulti_core.bots.club.player import weighs_robbing
+from ulti_core.bots.options.menu import estimates_of
+from ulti_core.game.position import Position
+from ulti_core.kernel.codes import NONE, Phase
+
+# Each is in points, and as a share of the figure that it is taken from.
+_LOSING_MARGIN, _LOSING_SHARE = 3.0, 0.25  # how much more than it must a bid may be expected to lose
+_REACH, _REACH_SHARE = 8.0, 0.7  # how far behind the club bot's favourite it may start
+
+
+def advisable(position: Position, choices: list[Choice]) -> list[Choice]:
+    rules, board, seat = position
+    bids, others = [each for each in choices if each.is_bid], [each for each in choices if not each.is_bid]
+    if board.phase >= Phase.TRUMP or not bids:
+        return choices
+    bids = _possible(position, _not_below_a_sure_one(position, bids))
+    if weighs_robbing(rules.kernel, board, seat):
+        return others + [each for each in bids if each.worth > 0]
+    bids = _without_bluffs(bids)
+    favourite = max((each.prior for each in (*others, *bids)), default=0.0)
+    floor = favourite - max(_REACH, _REACH_SHARE * abs(favourite))
+    return others + ([each for each in bids if each.prior >= floor] or bids[:1])
+
+
+def _not_below_a_sure_one(position: Position, bids: list[Choice]) -> list[Choice]:
+    """With every trick in hand there is nothing to feint for, and nobody will double."""
+    ladder, sure = position.rules.ladder, estimates_of(position, 0).sure_bid.contract
+    if sure == NONE:
+        return bids
+    dear = [each for each in bids if ladder[each.contract].total >= ladder[sure].total]
+    is_kept = any(each.worth > ladder[sure].total for each in dear)  # a given discard may have spoilt the hand
+    return dear if is_kept else bids
+
+
+def _possible(position: Position, bids: list[Choice]) -> list[Choice]:
+    """Those with a part that the cards rule out stay only for a robber whose other bids all lose."""
+    rules, board, _ = position
+    sound = [each for each in bids if not each.ruled_out]
+    all_lose = max((each.worth for each in sound), default=-inf) < 0
+    return bids if all_lose and not may_pass(rules.kernel, board) and (board.calls > 0 or not sound) else sound
+
+
+def _without_bluffs(bids: list[Choice]) -> list[Choice]:
+    """If the lowest bid is a bare parti, it may be made with any cards."""
+    least_loss = max(0.0, -max((each.worth for each in bids), default=0.0))
+    floor = -least_loss - _LOSING_MARGIN - _LOSING_SHARE * least_loss
+    lowest = min((each.contract for each in bids), default=NONE)
+    return [each for each in bids if each.worth >= floor or (each.contract == lowest and not each.option.stays)]
