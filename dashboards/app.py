@@ -8,12 +8,12 @@ import streamlit as st
 from dashboards.components import address, context
 from dashboards.components.cards import stylesheet
 from dashboards.components.text import notice
-from dashboards.components.words import say
+from dashboards.components.words import say, spoken
 from ulti_core.errors import UltiError
 from ulti_core.text.languages import LANGUAGES
 
 # They have no icons, because Streamlit would fetch each from Google as the tab's icon.
-PAGES = ("contracts", "hands", "auction", "advisor", "deals", "players", "bots", "data", "sql")
+PAGES = ("contracts", "hands", "auction", "advisor", "practice", "deals", "players", "bots", "data", "sql")
 
 st.set_page_config(
     page_title="Ulti Analytics", page_icon=Path(__file__).parent / "components/suits/A.svg", layout="wide"
@@ -33,7 +33,7 @@ try:
     context.draw_alarms()
     page.run()
 except UltiError as problem:
-    notice(str(problem), warning=True)
+    notice(spoken(problem.message), warning=True)
 except Exception:
     logging.getLogger(__name__).exception("A page failed")
     notice(say("common.error"), warning=True)

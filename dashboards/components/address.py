@@ -1,6 +1,6 @@
 """Choices that live in the page's address, so that a link shows what its sender saw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Any, TypeVar
@@ -28,6 +28,13 @@ def remember(key: str, value: object) -> None:
         del st.query_params[key]
     elif text is not None and st.query_params.get(key) != text:
         st.query_params[key] = text
+
+
+def rewrite(keys: Sequence[str], values: Mapping[str, str]) -> None:
+    """Several keys in one step of the browser's history. Those without a value are dropped."""
+    wanted = {key: value for key, value in st.query_params.items() if key not in keys} | dict(values)
+    if wanted != st.query_params.to_dict():
+        st.query_params.from_dict(wanted)
 
 
 def choice(

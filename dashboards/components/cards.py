@@ -1,26 +1,25 @@
 """Cards that look like cards."""
 
 import base64
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 
+from dashboards.components.clicks import button
 from dashboards.components.text import Markup, safe
 from dashboards.components.words import say, term
-from ulti_core.game.cards import SUIT_NAMES, SUITS
+from ulti_core.game.cards import CARD_NUMBERS, CARDS, SUIT_NAMES, SUITS
+from ulti_core.kernel.cards import HEIGHT, TEN_HIGH
 
 _HERE = Path(__file__).parent
 
 
 @cache
 def stylesheet() -> str:
-    rules = [(_HERE / "style.css").read_text(encoding="utf-8")]
+    rules = [(_HERE / name).read_text(encoding="utf-8") for name in ("style.css", "felt.css")]
     for suit in SUITS:
         image = base64.b64encode((_HERE / "suits" / f"{suit}.svg").read_bytes()).decode()
-        rules.append(
-            f'.card.{suit}, [class*="st-key-pick_{suit}"] button '
-            f'{{ background-image: url("data:image/svg+xml;base64,{image}") !important; }}'
-        )
+        rules.append(f'.suit-{suit} {{ background-image: url("data:image/svg+xml;base64,{image}"); }}')
     return f"<style>{''.join(rules)}</style>"
 
 
@@ -39,8 +38,17 @@ def corner(card: str) -> str:
 def card(name: str, mark: str = "") -> Markup:
     label = safe(card_name(name))
     return Markup(
-        f'<span class="card {name[0]} {mark}" role="img" title="{label}" aria-label="{label}">{corner(name)}</span>'
+        f'<span class="card suit-{name[0]} {mark}" role="img" title="{label}" aria-label="{label}">'
+        f"{corner(name)}</span>"
     )
+
+
+def card_button(name: str, verb: str, pressed: bool | None = None, enabled: bool = True, mark: str = "") -> Markup:
+    return button(corner(name), f"{verb} {name}", f"card suit-{name[0]} {mark}", pressed, enabled, card_name(name))
+
+
+def suit_icon(suit: str) -> Markup:
+    return Markup(f'<span class="suit suit-{suit}" aria-hidden="true"></span>')
 
 
 def hand(names: Iterable[str], small: bool = False, faulty: int | None = None) -> Markup:
@@ -49,21 +57,19 @@ def hand(names: Iterable[str], small: bool = False, faulty: int | None = None) -
     return Markup(f'<div class="hand{" small" * small}">{cards}</div>')
 
 
-def card_table(
-    seats: Sequence[tuple[str, Sequence[str], bool]],
-    trick: Sequence[tuple[str, str, bool]],
-    talon: Sequence[str],
-) -> Markup:
-    """A seat is a caption, a hand and whether it just acted. The first sits in front; play goes to the right."""
+def inline(names: Iterable[str]) -> Markup:
+    """Small, within a line of text."""
+    return Markup(f'<span class="small inline">{"".join(map(card, names))}</span>')
 
-    def place(seat: int, width: str = "") -> str:
-        caption, cards, acts = seats[seat]
-        return f'<div class="place {width}"><span class="{"turn" * acts}">{safe(caption)}</span>{hand(cards)}</div>'
 
-    played = "".join(
-        f'<div class="place">{card(name, "winning" * wins)}<br>{safe(who)}</div>' for who, name, wins in trick
+def in_order(names: Iterable[str], order: int = TEN_HIGH) -> list[str]:
+    """By suit, highest first."""
+    return sorted(names, key=lambda name: (SUITS.index(name[0]), -HEIGHT[order][CARD_NUMBERS[name]]))
+
+
+def deck(verb: str, chosen: Collection[str] | None, enabled: Collection[str]) -> Markup:
+    """The card picker: a row for each suit. With `chosen`, the cards are switches."""
+    buttons = (
+        card_button(name, verb, None if chosen is None else name in chosen, name in enabled) for name in in_order(CARDS)
     )
-    aside = f'<div class="place">{hand(talon, small=True)}{safe(say("deals.talon"))}</div>' if talon else ""
-    return Markup(
-        f'<div class="felt">{place(2)}{place(1)}<div class="trick wide">{played}{aside}</div>{place(0, "wide")}</div>'
-    )
+    return Markup(f'<div class="deck" role="group">{"".join(buttons)}</div>')

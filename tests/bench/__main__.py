@@ -1,6 +1,6 @@
 import typer
 
-from tests.bench import advice, habits, pages, reviews, scale, speed, strength
+from tests.bench import advice, habits, pages, practice, reviews, scale, speed, strength
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
@@ -8,6 +8,7 @@ for command in (
     *(strength.duel, strength.perfect, strength.bidding, strength.losses),
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),
     habits.habits,
+    practice.practice,
     *(scale.scale, scale.years, pages.dashboard, pages.screenshots),
 ):
     app.command()(command)

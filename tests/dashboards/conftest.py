@@ -67,7 +67,7 @@ def up(tmp_path_factory):
 
 
 @pytest.fixture
-def page(up):
+def page():
     """A request to any other machine, which this browser cannot reach, fails the test."""
     if not CHROMIUM:
         pytest.skip("Chromium is not on the PATH")

@@ -23,7 +23,7 @@ def test_every_page_has_something_to_show(up, page, language):
         page.get_by_test_id("stSidebarNav").get_by_text(heading, exact=True).click()
         expect(page.locator("h1")).to_have_text(heading)
         settle(page)
-        expect(page.locator(".js-plotly-plot, .sheet").first).to_be_visible()
+        expect(page.locator(".js-plotly-plot, .sheet, .options, button[kind=primary]").first).to_be_visible()
         assert page.locator('.notice.warning, [data-testid="stException"]').count() == 0
 
 
@@ -47,13 +47,6 @@ def test_a_filter_lives_in_the_address_and_a_statistic_leads_to_its_deals(up, pa
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the record").click()
     assert subprocess.run([*ULTI, "verify", download.value.path()], capture_output=True).returncode == 0
-
-
-def test_the_advisor_takes_clicks(up, page):
-    visit(page, f"{up.dashboard}/advisor?cards=HA HT HK HO HU H9 H8 H7 LA AA B7")
-    expect(page.locator(".notice")).to_contain_text("You have 11 cards")
-    page.locator(".st-key-pick_B8 button").click()
-    expect(page.locator(".tile").first).to_contain_text("piros 40-100 ulti")
 
 
 def test_an_uploaded_sheet_is_judged_and_stored_and_its_names_stay_text(up, page):

@@ -1,0 +1,79 @@
+"""Our own markup with buttons in it. Every click reaches the page once and in order, however fast they come."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+import streamlit as st
+
+from dashboards.components.text import Markup, safe
+from dashboards.components.words import spoken
+from ulti_core.errors import UltiError
+
+State = TypeVar("State")
+_mount = st.components.v2.component(
+    "clickable", js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"), isolate_styles=False
+)
+
+
+class Click(NamedTuple):
+    verb: str
+    argument: str
+    moment: str  # of the markup that was on the screen
+
+
+def button(
+    label: str, value: str, kind: str = "chip", pressed: bool | None = None, enabled: bool = True, name: str = ""
+) -> Markup:
+    """`value` is a verb and its argument; `name` is for a screen reader, where the label is not enough."""
+    attributes = f' aria-pressed="{str(pressed).lower()}"' if pressed is not None else ""
+    attributes += f' aria-label="{safe(name)}" title="{safe(name)}"' * bool(name) + " disabled" * (not enabled)
+    return Markup(f'<button type="button" class="{kind}" value="{safe(value)}"{attributes}>{safe(label)}</button>')
+
+
+def field(label: str, verb: str, text: str, rows: int = 1) -> Markup:
+    """Typing counts as a click on Enter, or on leaving the field. What is typed stays until `text` changes."""
+    common = f'name="{verb}" data-key="{safe(text)}" spellcheck="false" autocomplete="off"'
+    box = (
+        f'<textarea {common} rows="{rows}">{safe(text)}</textarea>'
+        if rows > 1
+        else f'<input {common} value="{safe(text)}">'
+    )
+    return Markup(f'<label class="field">{safe(label)}{box}</label>')
+
+
+class Clickable(Generic[State]):
+    """A state that clicks change. It lasts for the session, also while other pages are shown."""
+
+    def __init__(self, key: str, first: State) -> None:
+        self._key, self.problem = key, ""
+        # The browser numbers its clicks on from here, so those meant for an earlier session never count.
+        self._counted, self.state = st.session_state.setdefault(f"{key} state", (time.time_ns() // 10**6, first))
+
+    def set(self, state: State) -> None:
+        """The count and the state are kept in one step, since Streamlit may end a run between any two."""
+        st.session_state[f"{self._key} state"] = self._counted, state
+        self.state = state
+
+    def change(self, change: Callable[..., State], *arguments: object) -> None:
+        """A change that is refused leaves the state as it was, and its cause in `problem`."""
+        try:
+            self.set(change(self.state, *arguments))
+        except UltiError as problem:
+            self.problem = spoken(problem.message)
+            self.set(self.state)
+
+    def take_clicks(self, apply: Callable[[State, Click], State]) -> bool:
+        """Says whether there were any."""
+        sent = st.session_state.get(self._key, {}).get("clicks") or ()
+        fresh = [each for each in sent if each["number"] > self._counted]
+        for each in fresh:
+            self._counted = each["number"]
+            verb, _, argument = each["value"].partition(" ")
+            self.change(apply, Click(verb, argument, each["moment"]))
+        return bool(fresh)
+
+    def draw(self, markup: Markup, moment: str = "") -> None:
+        data = {"markup": markup, "moment": moment, "counted": self._counted}
+        _mount(key=self._key, data=data, on_clicks_change=lambda: None)

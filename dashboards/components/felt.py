@@ -1,0 +1,131 @@
+"""The card table, drawn from one seat's view and from no other cards than it is given."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from dashboards.components import cards
+from dashboards.components.markup import lines, tag
+from dashboards.components.moves import Move, in_words
+from dashboards.components.text import Markup, safe
+from dashboards.components.words import say, term
+from ulti_core.game.actions import Action
+from ulti_core.game.view import View
+from ulti_core.rules.contracts import PART_NAMES
+
+_UNSPOKEN = ("done", "play", "discard", "take_talon")
+_PAUSE = 4  # beats for which a finished trick lies on the table
+
+
+def felt(
+    view: View,
+    names: Sequence[str],
+    news: Sequence[Move] = (),
+    own_card: Callable[[str], Markup] = cards.card,
+    others: Mapping[int, Sequence[str]] | None = None,
+    talon: Sequence[str] = (),
+) -> Markup:
+    """The view's seat sits in front, and play goes to the right. `news` are the moves just made."""
+    shown = view.open_hands if others is None else others
+    across = "".join(
+        _place(view, seat, names, news, _face_up(view, shown[seat]) if seat in shown else _face_down(view, seat))
+        for seat in ((view.seat + 2) % 3, (view.seat + 1) % 3)
+    )
+    front = _place(view, view.seat, names, news, _face_up(view, view.hand, own_card), "wide front")
+    aside = cards.hand(talon, small=True) + safe(say("felt.talon")) if talon else ""
+    # Whoever must lead gets a clear table. An onlooker, who steps through the deal, has the trick left lying.
+    lying = len(view.trick) or (3 if view.plays and (others or view.turn != view.seat) else 0)
+    gathered = (len(view.plays) - lying) // 3
+    middle = f'<div class="aside">{_last_trick(view, names, gathered)}</div>{_centre(view, news, gathered)}'
+    middle += f'<div class="aside">{aside}</div>'
+    return Markup(f'<div class="felt">{_contract(view)}{across}<div class="middle wide">{middle}</div>{front}</div>')
+
+
+def playing_area(table: Markup, choices: Markup, said: Sequence[str], news: Sequence[str]) -> Markup:
+    """The table with the choices beside or below it, and what has been said. A screen reader is told the news."""
+    status = f'<div class="unseen" role="status">{safe(". ".join(news))}</div>'
+    side = tag("div", choices, lines(said), kind="choices")
+    return tag("div", Markup(status), tag("div", table, side, kind="beside"), kind="playing")
+
+
+def tell(moves: Iterable[Move], names: Sequence[str]) -> list[str]:
+    told = (move for move in moves if move.action not in (Action("done"), Action("discard")))
+    return [f"{names[move.seat]}: {in_words(move.action, move.before)}" for move in told]
+
+
+def talk(moves: Iterable[Move], names: Sequence[str]) -> list[str]:
+    """The bids, marriages and kontras, and the seat's own discards."""
+    return tell((move for move in moves if move.action.kind not in ("play", "pass", "take_talon")), names)
+
+
+def _contract(view: View) -> str:
+    if view.contract is None:
+        state = "ramsch" if view.phase == "play" or view.plays else "all_passed" if view.phase == "over" else "no_bid"
+        return f'<div class="contract wide">{safe(say(f"felt.{state}"))}</div>'
+    board = view.position.board
+    text = safe(term(view.contract))
+    if view.trump:
+        text += f' {cards.suit_icon(view.trump)}<span class="unseen">{safe(cards.suit_name(view.trump))}</span>'
+    badges = [say("felt.hand_game")] * bool(board.hand_game)
+    badges += [
+        f"{term(name)} ×{2 ** int(max(board.levels[part]))}"
+        for part, name in PART_NAMES.items()
+        if any(board.levels[part])
+    ]
+    return f'<div class="contract wide">{text}{_badges(badges)}</div>'
+
+
+def _badges(texts: Iterable[str]) -> str:
+    return "".join(f' <span class="badge">{safe(text)}</span>' for text in texts)
+
+
+def _place(view: View, seat: int, names: Sequence[str], news: Sequence[Move], hand: str, kind: str = "") -> str:
+    badges = [say("felt.bidder" if view.phase in ("call", "discard", "bid") else "terms.declarer")] * (
+        seat == view.declarer
+    )
+    badges += [str(value) for holder, value in view.marriages if holder == seat]
+    badges += [say("felt.tricks", tricks=int(view.position.board.won[seat]).bit_count() // 3)] * bool(view.plays)
+    said = [each for each in news if each.seat == seat and each.action.kind not in _UNSPOKEN]
+    words = ", ".join(in_words(each.action, each.before) for each in said)
+    caption = f'<div class="{"turn" * (seat == view.turn)}"><b>{safe(names[seat])}</b>{_badges(badges)}</div>'
+    bubble = f'<div class="said">{f"<span>{safe(words)}</span>" if words else ""}</div>'
+    return f'<div class="place {kind}">{caption}{hand}{bubble if words or not kind else ""}</div>'
+
+
+def _face_up(view: View, hand: Iterable[str], draw: Callable[[str], Markup] = cards.card) -> str:
+    return tag("div", *map(draw, cards.in_order(hand, view.position.board.order)), kind="hand")
+
+
+def _face_down(view: View, seat: int) -> str:
+    held = 10 - sum(player == seat for player, _ in view.plays)
+    return f'<div class="backs" aria-hidden="true">{"<i></i>" * held}</div>'
+
+
+def _winner(view: View, trick: int) -> int:
+    """Of a finished trick, from 0; else the seat that leads it so far."""
+    board = view.position.board
+    return int(board.winners >> 2 * trick & 3 if trick < len(view.plays) // 3 else board.best_seat)
+
+
+def _last_trick(view: View, names: Sequence[str], gathered: int) -> str:
+    if not gathered:
+        return ""
+    winner, plays = _winner(view, gathered - 1), view.plays[3 * gathered - 3 : 3 * gathered]
+    played = "".join(cards.card(card, "winning" * (seat == winner)) for seat, card in plays)
+    return f'<div class="hand small">{played}</div>{safe(say("felt.last_trick", who=names[winner]))}'
+
+
+def _centre(view: View, news: Sequence[Move], gathered: int) -> str:
+    """The trick on the table. One that the news have finished is shown first, until it is gathered."""
+    fresh = {move.action.value for move in news if move.action.kind == "play"}
+    beat, tricks = 0, ""
+    for trick in range(gathered + 1):
+        plays, winner, laid = view.plays[3 * trick : 3 * trick + 3], _winner(view, trick), ""
+        if trick < gathered and plays[-1][1] not in fresh:
+            continue
+        for seat, card in plays:
+            marks = f"at-{(seat - view.seat) % 3}" + " winning" * (seat == winner) + " arriving" * (card in fresh)
+            laid += f'<span style="--beat: {beat}">{cards.card(card, marks)}</span>'
+            beat += card in fresh
+        kind = f"gathered at-{(winner - view.seat) % 3}" * (trick < gathered)
+        tricks += f'<div class="trick {kind}" style="--beat: {beat + _PAUSE}">{laid}</div>'
+        beat += _PAUSE + 1
+    return f'<div class="centre" data-key="{len(view.plays)}">{tricks}</div>'

@@ -1,0 +1,34 @@
+"""Small pieces of HTML. What is not `Markup` already is escaped."""
+
+from collections.abc import Iterable
+
+from dashboards.components.text import Markup, safe
+from dashboards.components.words import say
+
+
+def tag(name: str, *content: str, kind: str = "", key: str = "") -> Markup:
+    """In a `Clickable`, an element is made afresh when its `key` changes."""
+    attributes = f' class="{kind}"' * bool(kind) + f' data-key="{safe(key)}"' * bool(key)
+    return Markup(f"<{name}{attributes}>{joined(content)}</{name}>")
+
+
+def joined(items: Iterable[str], between: str = "") -> Markup:
+    return Markup(between.join(map(safe, items)))
+
+
+def sentence(key: str, **values: str) -> Markup:
+    """Like `say`, where a value may be markup."""
+    return Markup(say(key, **{name: safe(value) for name, value in values.items()}))
+
+
+def row(*items: str) -> Markup:
+    return tag("div", *items, kind="chips") if any(items) else Markup()
+
+
+def fold(label: str, *content: str, is_open: bool = False, key: str = "") -> Markup:
+    opening = f'<details data-key="{safe(key)}"{" open" * is_open}>'
+    return Markup(f"{opening}{tag('summary', label)}{joined(content)}</details>" if any(content) else "")
+
+
+def lines(texts: Iterable[str]) -> Markup:
+    return tag("ul", *(tag("li", text) for text in texts), kind="talk")

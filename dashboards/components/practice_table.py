@@ -1,0 +1,116 @@
+"""The deal in play at a practice table. Until it is over, all that is drawn comes from the person's view."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from dashboards.components import moves, options, turn
+from dashboards.components.clicks import Click, Clickable, button
+from dashboards.components.felt import felt, playing_area, talk, tell
+from dashboards.components.markup import fold, joined, row, tag
+from dashboards.components.moves import Move
+from dashboards.components.text import Markup, notice
+from dashboards.components.words import number, say
+from pipelines.practice.shelf import Shelf
+from pipelines.practice.sitting import Sitting
+from ulti_core.analysis.coach.answers import Advice
+from ulti_core.game.actions import Action
+from ulti_core.game.cards import names_in
+from ulti_core.game.game import Game
+from ulti_core.game.view import View
+
+
+class Draft(NamedTuple):
+    """What the person has chosen without making a move yet."""
+
+    moment: str = ""
+    picked: tuple[str, ...] = ()
+    wants_hint: bool = False
+
+
+def _moment(sitting: Sitting) -> str:
+    return f"{sitting.id} {len(sitting.deals)} {len(sitting.deal.moves)}"
+
+
+class PracticeTable:
+    def __init__(self, shelf: Shelf, sitting: Sitting) -> None:
+        self._shelf, self.sitting = shelf, sitting
+        self._clickable = Clickable("practice", Draft())
+        self._clickable.take_clicks(self._apply)
+        self._draft = self._current(self._clickable.state)
+
+    def _current(self, draft: Draft) -> Draft:
+        return draft if draft.moment == _moment(self.sitting) else Draft(_moment(self.sitting))
+
+    def _apply(self, draft: Draft, click: Click) -> Draft:
+        with self._shelf.changing(self.sitting.id) as self.sitting:
+            draft = self._current(draft)
+            # A click that came before the answer to the last, or in a window that has fallen behind, plays nothing.
+            if click.moment != draft.moment:
+                return draft
+            match click.verb:
+                case "pick":
+                    return draft._replace(picked=turn.pick(draft.picked, click.argument))
+                case "hint":
+                    return draft._replace(wants_hint=True)
+                case "next":
+                    self.sitting.deal_again()
+                case "move":
+                    self.sitting.play(*turn.actions_of(click, draft.picked))
+        return draft
+
+    def draw(self) -> None:
+        deal, names = self.sitting.deal, self.sitting.names(self.sitting.deal)
+        game = Game(self.sitting.rules, dealt=deal.dealt)
+        history = moves.witnessed(game, deal.moves, deal.seat)
+        view, news = game.view(deal.seat), _since_own_move(history, deal.seat)
+        if game.is_over:
+            table, choices = _laid_open(game, view, names, news), self._ending(game)
+        else:
+            hint = options.ask(view).options if self._draft.wants_hint else []
+            advised = options.actions_in(hint[0]) if hint else []
+            table = felt(view, names, news, partial(turn.own_card, view, self._draft.picked, advised))
+            controls = turn.controls(view, self._draft.picked, _after_a_discard(game, view), advised)
+            choices = joined(
+                [turn.question(view), tag("div", controls, kind="choices", key=self._draft.moment), _hint(hint, view)]
+            )
+        self._clickable.draw(playing_area(table, choices, talk(history, names), tell(news, names)), self._draft.moment)
+        if self._clickable.problem:
+            notice(self._clickable.problem, warning=True)
+
+    def _ending(self, game: Game) -> Markup:
+        score = game.score().seats[self.sitting.deal.seat]
+        result = tag("p", say("practice.result", points=number(score, "+" if score else "")), kind="result")
+        if not self.sitting.is_over:
+            return joined([result, row(button(say("practice.next_deal"), "next", "chip main"))])
+        return result
+
+
+def _hint(hint: Sequence[Advice], view: View) -> Markup:
+    if not hint:
+        return row(button(say("practice.hint"), "hint"))
+    return joined([options.verdict(hint, view), fold(say("practice.options"), options.ranking(hint, view))])
+
+
+def _since_own_move(history: Sequence[Move], seat: int) -> Sequence[Move]:
+    """The person's last real choice, and all that followed."""
+    chosen = [
+        place
+        for place, move in enumerate(history)
+        if len(move.before.legal_actions) > 1 or (move.seat == seat and move.action.kind == "play")
+    ]
+    return history[chosen[-1] if chosen else 0 :]
+
+
+def _after_a_discard(game: Game, view: View) -> list[Action]:
+    """The calls that would follow. The game is spent."""
+    if view.phase != "discard" or view.rules.kernel.one_round:
+        return []
+    game.apply(view.legal_actions[0])
+    return game.legal_actions()
+
+
+def _laid_open(game: Game, view: View, names: Sequence[str], news: Sequence[Move]) -> Markup:
+    hands = {seat: names_in(hand) for seat, hand in enumerate(game.table.first_hands)}
+    return felt(replace(view, hand=hands[view.seat]), names, news, others=hands, talon=names_in(game.table.talon))

@@ -1,0 +1,62 @@
+"""A seat's own turn at the card table: its cards and its calls as buttons. Practice and the Advisor share it."""
+
+from collections.abc import Collection, Sequence
+
+from dashboards.components import cards, moves
+from dashboards.components.clicks import Click, button
+from dashboards.components.markup import joined, row, tag
+from dashboards.components.text import Markup
+from dashboards.components.words import say
+from ulti_core.game.actions import Action
+from ulti_core.game.view import View
+
+
+def pick(picked: Sequence[str], card: str) -> tuple[str, ...]:
+    """The two cards to put down, after a click on one. A third takes the place of the first."""
+    return tuple(each for each in picked if each != card) if card in picked else (*picked[-1:], card)
+
+
+def discard_of(view: View, picked: Collection[str]) -> Action | None:
+    return next((each for each in _discards(view) if set(each.value.split()) == set(picked)), None)
+
+
+def _discards(view: View) -> list[Action]:
+    return [each for each in view.legal_actions if each.kind == "discard"]
+
+
+def own_card(view: View, picked: Collection[str], advised: Collection[Action], card: str) -> Markup:
+    """A card's click has the verb `pick` while discarding, and `move` in the tricks."""
+    mark = "advised" * any(card in each.value.split() for each in advised if each.kind in ("discard", "play"))
+    if view.turn != view.seat or view.phase not in ("discard", "play"):
+        return cards.card(card)
+    if view.phase == "play":
+        return cards.card_button(card, "move play", enabled=Action("play", card) in view.legal_actions, mark=mark)
+    may_go = any(card in each.value.split() for each in _discards(view))
+    return cards.card_button(card, "pick", card in picked, may_go, mark)
+
+
+def question(view: View) -> Markup:
+    """What the seat has to decide."""
+    asked = view.phase
+    if view.rules.kernel.one_round and asked in ("call", "discard"):
+        asked += "_one_round"
+    elif asked == "play" and not view.trick:
+        asked = "lead"
+    taken = view.talons[-1][0] if view.phase == "discard" else ()
+    shown = row(say("turn.taken"), cards.inline(taken)) if taken else ""
+    return joined([tag("p", say(f"turn.{asked}"), kind="ask"), shown])
+
+
+def controls(view: View, picked: Collection[str], calls: Sequence[Action], advised: Collection[Action]) -> Markup:
+    """`calls` are those that follow a discard. One of them is chosen with it, so that either can still be changed."""
+    is_ready = discard_of(view, picked) is not None
+    if view.phase != "discard":
+        return moves.buttons(view.legal_actions, view, advised)
+    if calls:
+        return moves.buttons(calls, view, advised, enabled=is_ready)
+    return row(button(say("turn.put_down"), "move", "chip main", enabled=is_ready))
+
+
+def actions_of(click: Click, picked: Sequence[str]) -> list[Action]:
+    """What a click with the verb `move` does."""
+    return [Action("discard", " ".join(picked))] * bool(picked) + [moves.parse(click.argument)] * bool(click.argument)

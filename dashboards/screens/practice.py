@@ -1,0 +1,122 @@
+"""Play a deal or a match against two bots."""
+
+from functools import partial
+from itertools import islice
+
+import msgspec
+import streamlit as st
+
+from dashboards.components import address, context
+from dashboards.components.deal_viewer import draw_score
+from dashboards.components.practice_table import PracticeTable
+from dashboards.components.review import Reviewed
+from dashboards.components.rule_sets import choose_rules
+from dashboards.components.seating import choose_opponent, choose_player, sit_down
+from dashboards.components.tables import draw_rows
+from dashboards.components.text import link, note, notice, section, tiles, title
+from dashboards.components.words import number, say
+from pipelines.practice.shelf import Shelf
+from pipelines.practice.sitting import Sitting
+
+LONGEST_MATCH = 96
+LOOKED_OVER = 50  # of the latest sittings, for unfinished ones
+
+
+def draw_lobby() -> None:
+    title("practice")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        player = choose_player(shelf)
+        rules = choose_rules(width=170)
+        opponent = choose_opponent()
+        length = st.number_input(say("practice.length"), 1, LONGEST_MATCH, help=say("practice.length_help"), width=170)
+        seat = address.switch("start", say("practice.seat"), range(3), lambda each: say(f"seats.{each}"))
+    if st.button(say("practice.deal"), type="primary"):
+        with st.spinner(say("common.working")):
+            sit_down(shelf, Sitting.begin(player, opponent, rules, length, seat))
+    rows = [
+        {
+            "id": each.id,
+            "finished_at": each.started_at,
+            "player": each.player,
+            "rules": each.stored_rules.name,
+            "opponents": each.opponent,
+            "deal": f"{len(each.deals)} / {each.length}",
+        }
+        for each in islice(shelf.latest(), LOOKED_OVER)
+        if not each.is_over or each.not_imported
+    ]
+    if rows:
+        section("practice.unfinished")
+        columns = ("player", "deal", "rules", "opponents", "finished_at")
+        draw_rows(rows, columns, lambda row: address.link("practice", table=row["id"]), {"rules": "common.rules"})
+
+
+def draw_standings(sitting: Sitting) -> None:
+    totals = sitting.totals()
+    winners = [name for name, total in totals.items() if total == max(totals.values())] if sitting.is_over else []
+    tiles((name, number(total, "+"), say("practice.winner") * (name in winners)) for name, total in totals.items())
+
+
+def draw_sitting(sitting: Sitting) -> None:
+    st.title(say("practice.title"), anchor=False)
+    table = PracticeTable(shelf, sitting)
+    table.draw()
+    sitting = table.sitting
+    progress = say("practice.progress", deal=len(sitting.deals), deals=sitting.length)
+    note(
+        " · ".join(
+            [sitting.rules.name, *[progress] * (sitting.length > 1), *[say("practice.replay")] * sitting.is_replay]
+        )
+    )
+    if sitting.length > 1:
+        draw_standings(sitting)
+    with st.container(horizontal=True):
+        if sitting.is_over and st.button(say("practice.again"), type="primary"):
+            sit_down(
+                shelf, Sitting.begin(sitting.player, sitting.opponent, sitting.rules, sitting.length, sitting.next_seat)
+            )
+        st.button(say("practice.leave"), on_click=leave)
+    if sitting.deal.finished_at:
+        draw_aftermath(sitting)
+    elif sitting.not_imported:
+        shelf.import_finished(sitting.id)
+
+
+def draw_aftermath(sitting: Sitting) -> None:
+    game, warehouse = sitting.game(sitting.deal), context.current().warehouse
+    if parts := game.score().parts:
+        draw_score([msgspec.structs.asdict(part) for part in parts])
+    if sitting.not_imported:
+        with st.spinner(say("practice.storing")):
+            shelf.import_finished(sitting.id)
+        st.rerun()  # to open the warehouse again
+    query = "SELECT deal_id, rules, population FROM {stored_logs} WHERE record_id = $id"
+    to_step = None
+    for deal_id, rules, population in warehouse.frame(query, id=sitting.record_id(len(sitting.deals) - 1)).rows()[:1]:
+        to_step = partial(step_link, deal=deal_id, rules=rules, population=population, player=None)
+        link(say("practice.stored", id=deal_id, population=population), to_step(0))
+    reviewed = Reviewed(sitting.rules, game.log(), sitting.names(sitting.deal), to_step)
+    reviewed.draw_decisions([sitting.deal.seat])
+    reviewed.draw_hindsight()
+
+
+def step_link(step: int, **deal: object) -> str:
+    return address.link("deals", step=step, **deal)
+
+
+def leave() -> None:
+    st.session_state["table"] = ""
+    address.remember("table", None)
+
+
+shelf = Shelf(context.current().warehouse.folder)
+address.recall("table", str)
+wanted = st.session_state.get("table", "")
+found = shelf.find(wanted)
+address.remember("table", wanted)
+if found:
+    draw_sitting(found)
+else:
+    draw_lobby()
+    if wanted:
+        notice(say("practice.unknown"), warning=True)

@@ -1,0 +1,39 @@
+"""A visitor at the card table."""
+
+from tests.browser import settle, visit
+
+# Timed in the page, from the click until the server's answer to it is drawn.
+_CLICK = """button => new Promise(answered => {
+    const root = button.closest(".clickable"), started = performance.now();
+    new MutationObserver(() => root.hasAttribute("aria-busy") || answered((performance.now() - started) / 1000))
+        .observe(root, {attributes: true});
+    button.click();
+})"""
+
+
+def timed_click(button):
+    return button.evaluate(_CLICK)
+
+
+def click(button):
+    button.click()
+    button.page.wait_for_selector(".clickable:not([aria-busy])")
+
+
+def sit_down(page, address, name="Anna"):
+    visit(page, address)
+    page.get_by_label("Your name").fill(name)
+    page.get_by_role("button", name="Deal the cards").click()
+    page.wait_for_selector(".felt")
+    settle(page)
+
+
+def make_a_move(page, press=click):
+    """The first that is offered. Returns what `press` does for its last click."""
+    for place in range(2 if page.locator("button[value^=pick]").count() else 0):
+        press(page.locator("button[value^=pick]:enabled").nth(place))
+    return press(page.locator("button[value^=move]:enabled:visible").first)
+
+
+def is_over(page):
+    return page.locator(".result").count() > 0
