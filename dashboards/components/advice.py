@@ -22,7 +22,7 @@ _WORTH_A_ROW = 0.005
 
 def draw_answer(answer: Answer, view: View) -> None:
     best = answer.options[0]
-    st.html(options.verdict(answer.options, view))
+    st.html(tag("div", options.verdict(answer.options, view), kind="headline"))
     section("advisor.now")
     st.html(options.ranking(answer.options, view))
     if answer.playable and view.phase != "trump":

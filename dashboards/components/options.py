@@ -78,6 +78,7 @@ def verdict(options: Sequence[Advice], view: View) -> Markup:
     if best.then and best.then_rate >= _OFTEN and not _stands_by_bid(best):
         key = "options.best_with_talon" if best.action == "take_talon" else "options.best_with_plan"
         first = sentence(key, option=label(best, view), then=in_trumps(term(best.then), best.then_trump))
+    first = joined([first, tag("mark", say("options.way_out"))]) if best.way_out else first
     remarks = [say("options.way_out_explained") * best.way_out, " ".join(_plan(best))]
     if equals := [label(each, view) for each in others if each.rank == best.rank]:
         remarks.append(sentence("options.equal", options=joined(equals, "; ")))

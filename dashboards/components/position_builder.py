@@ -20,6 +20,7 @@ from ulti_core.analysis.coach.fields import write_position
 from ulti_core.analysis.coach.reading import read_position
 from ulti_core.analysis.coach.refusals import Refusal
 from ulti_core.errors import UltiError
+from ulti_core.game.actions import Action
 from ulti_core.game.cards import CARDS
 from ulti_core.game.spelling import read_cards
 from ulti_core.game.view import View
@@ -27,6 +28,7 @@ from ulti_core.rules import RuleSet
 
 EXAMPLE = "HA HK HO H9 H7 BA BT B8 LA L9 AU A8"
 _KEYS = ("cards", "position", "over", "bidder")  # the last two are a short form, which is read but not written
+_DOING = {"bid": "bid", "bid_without_talon": "bid", "name_trump": "trump", "play": "card"}
 
 
 class Draft(NamedTuple):
@@ -172,36 +174,40 @@ class PositionBuilder:
 
     def _table(self) -> Iterator[Markup]:
         """What can happen next."""
-        view, names = self.view, [say(f"seats.{seat}") for seat in range(3)]
-        own_card = partial(turn.own_card, view, self._picked, ()) if view else cards.card
+        view, sketch = self.view, self.sketch
         is_played = view is not None and view.phase in ("speak", "play", "over")
         if view and is_played:
-            yield felt(view, names, own_card=own_card)
+            names = [say(f"seats.{seat}") for seat in range(3)]
+            yield felt(view, names, own_card=partial(turn.own_card, view, (), ()))
+        offers = sketch.others_moves(self._rules, view)
+        yield from (self._others_turn(seat, actions) for seat, actions in offers.items())
+        if sketch.auction and any(actions[0].kind in moves.BIDS for actions in offers.values()):
+            yield tag("p", say("advisor.skipped"), kind="note")
         if view and view.legal_actions:
-            hand = (
-                Markup() if is_played or view.phase != "discard" else tag("div", *map(own_card, view.hand), kind="hand")
-            )
-            own = tag("div", turn.question(view), hand, self._own_controls(view), kind="choices")
-            yield fold(say("advisor.own_move"), own, is_open=view.phase != "discard", key=f"own {view.phase}")
-        for seat, actions in self.sketch.others_moves(self._rules, view).items():
-            speaker = with_fields(view or moves.any_view(self._rules), turn=seat)
-            played = {action.value for action in actions if action.kind == "play"}
-            deck = cards.deck(f"by {seat} play", None, played) if played else Markup()
-            offered = tag("div", moves.buttons(actions, speaker, verb=f"by {seat}"), deck, kind="choices")
-            is_awaited = view.turn == seat if view else not self.sketch.auction
-            kind = actions[-1].kind
-            label = say(
-                f"advisor.by_{kind if kind in ('play', 'name_trump', 'kontra', 'announce') else 'bid'}", who=names[seat]
-            )
-            yield fold(label, offered, is_open=is_awaited, key=f"{seat} {is_awaited} {len(self.sketch.auction)}")
-        for seat in self.sketch.open_seats(view):
-            deck = cards.deck(f"show {seat}", self.sketch.open_hands.get(seat, "").split(), CARDS)
-            yield fold(say("advisor.open_hand", who=names[seat]), deck, key=f"open {seat}")
+            yield self._own_turn(view)
+        for seat in sketch.open_seats(view):
+            deck = cards.deck(f"show {seat}", sketch.open_hands.get(seat, "").split(), CARDS)
+            yield fold(say("advisor.open_hand", who=say(f"seats.{seat}")), deck, key=f"open {seat}")
 
-    def _own_controls(self, view: View) -> Markup:
-        calls = self.sketch.calls_after_a_discard(view)
-        playing_on = tuple(action for action in view.legal_actions if action.kind != "concede")
-        return turn.controls(with_fields(view, legal_actions=playing_on), self._picked, calls, ())
+    def _others_turn(self, seat: int, actions: list[Action]) -> Markup:
+        speaker = with_fields(self.view or moves.any_view(self._rules), turn=seat)
+        played = {action.value for action in actions if action.kind == "play"}
+        deck = cards.deck(f"by {seat} play", None, played) if played else Markup()
+        offered = tag("div", moves.buttons(actions, speaker, verb=f"by {seat}"), deck, kind="choices")
+        is_awaited = self.view.turn == seat if self.view else not self.sketch.auction
+        label = say(f"advisor.by_{_DOING.get(actions[-1].kind, 'word')}", who=say(f"seats.{seat}"))
+        return fold(label, offered, is_open=is_awaited, key=f"{seat} {is_awaited} {len(self.sketch.auction)}")
+
+    def _own_turn(self, view: View) -> Markup:
+        """A discard and its bid take much room, and are folded away until they are wanted."""
+        playing_on = with_fields(
+            view, legal_actions=tuple(each for each in view.legal_actions if each.kind != "concede")
+        )
+        controls = turn.controls(playing_on, self._picked, self.sketch.calls_after_a_discard(view), ())
+        if view.phase != "discard":
+            return tag("div", turn.question(view), controls, kind="choices", key=f"own {len(self.sketch.auction)}")
+        hand = tag("div", *(turn.own_card(view, self._picked, (), card) for card in view.hand), kind="hand")
+        return fold(say("advisor.own_move"), tag("div", turn.question(view), hand, controls, kind="choices"), key="own")
 
     def _story(self) -> Iterator[Markup]:
         for call in self.sketch.auction:
