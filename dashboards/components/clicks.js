@@ -45,6 +45,8 @@ export default function ({ parentElement, data, setStateValue }) {
   const wanted = document.createElement("template");
   wanted.innerHTML = data.markup;
   patch(root, wanted.content);
+  // On a phone the buttons lie below the table, where the answer to them appears.
+  if (root.moment && root.moment !== data.moment) root.querySelector(".felt")?.scrollIntoView({ block: "nearest" });
   root.moment = data.moment;
   root.removeAttribute("aria-busy");
   if (hadFocus && !(root.contains(document.activeElement) && !document.activeElement.disabled)) {

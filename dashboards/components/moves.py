@@ -70,10 +70,8 @@ def shown(action: Action, view: View) -> Markup:
     if action.kind == "discard":
         return sentence("moves.discard_these", cards=cards.inline(action.value.split()))
     if action.kind == "play":
-        return joined(
-            [cards.inline([action.value]), Markup(f'<span aria-hidden="true">{safe(in_words(action, view))}</span>')],
-            " ",
-        )
+        name = Markup(f'<span aria-hidden="true">{safe(in_words(action, view))}</span>')  # the card has said it
+        return tag("span", cards.inline([action.value]), " ", name, kind="named")
     return joined([in_words(action, view)])
 
 

@@ -61,6 +61,11 @@ class PracticeTable:
         return draft
 
     def draw(self) -> None:
+        self._clickable.draw(self.markup(), self._draft.moment)
+        if self._clickable.problem:
+            notice(self._clickable.problem, warning=True)
+
+    def markup(self) -> Markup:
         deal, names = self.sitting.deal, self.sitting.names(self.sitting.deal)
         game = Game(self.sitting.rules, dealt=deal.dealt)
         history = moves.witnessed(game, deal.moves, deal.seat)
@@ -75,9 +80,7 @@ class PracticeTable:
             choices = joined(
                 [turn.question(view), tag("div", controls, kind="choices", key=self._draft.moment), _hint(hint, view)]
             )
-        self._clickable.draw(playing_area(table, choices, talk(history, names), tell(news, names)), self._draft.moment)
-        if self._clickable.problem:
-            notice(self._clickable.problem, warning=True)
+        return playing_area(table, choices, talk(history, names), tell(news, names))
 
     def _ending(self, game: Game) -> Markup:
         score = game.score().seats[self.sitting.deal.seat]

@@ -37,17 +37,17 @@ class Reviewed:
         heading = tag("p", say("review.next"), kind="note") if decisions else ""
         st.html(tag("div", heading, *(self._fold(each, each is shown) for each in decisions), kind="decisions next"))
 
-    def draw_decisions(self, seats: Sequence[int] = range(3)) -> None:
+    def draw_decisions(self, seats: Sequence[int] = range(3), first_move: int = 0) -> None:
         section("review.title")
-        decisions = [each for each in self._review.decisions if each.seat in seats]
+        decisions = [each for each in self._review.decisions if each.seat in seats and each.move >= first_move]
         mistakes = sorted((each for each in decisions if each.is_mistake), key=lambda each: -each.loss)
-        summaries = (tag("p", self._summary(seat)) for seat in seats)
+        summaries = (tag("p", self._summary(seat, decisions)) for seat in seats)
         listed = (self._fold(each, False, self._link) for each in mistakes)
         everything = fold(say("review.all"), *(self._fold(each, False, self._link) for each in decisions))
         st.html(tag("div", *summaries, *listed, everything, kind="decisions review"))
 
-    def _summary(self, seat: int) -> str:
-        own = [each for each in self._review.decisions if each.seat == seat]
+    def _summary(self, seat: int, decisions: Sequence[Decision]) -> str:
+        own = [each for each in decisions if each.seat == seat]
         losses = [each.loss for each in own if each.is_mistake]
         figures = {"decisions": len(own), "mistakes": len(losses), "loss": number(sum(losses), ".1f")}
         text = say("review.summary" if losses else "review.flawless", who=self._names[seat], **figures)

@@ -6,14 +6,14 @@ from dashboards.components import address
 from dashboards.components.words import say
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import OPPONENTS, Sitting
-from ulti_core.text.words import printable, tidy_name
+from ulti_core.text.words import tidy_name
 
 
 def choose_player(shelf: Shelf) -> str:
     latest = next(shelf.latest(), None)
     usual = latest.player if latest else say("practice.guest")
     name = st.text_input(say("practice.name"), usual, 40, "practice player", width=170)
-    return printable(tidy_name(name)) or say("practice.guest")
+    return tidy_name("".join(filter(str.isprintable, name))) or say("practice.guest")
 
 
 def choose_opponent() -> str:

@@ -28,7 +28,8 @@ def draw_lobby() -> None:
         player = choose_player(shelf)
         rules = choose_rules(width=170)
         opponent = choose_opponent()
-        length = st.number_input(say("practice.length"), 1, LONGEST_MATCH, help=say("practice.length_help"), width=170)
+        lengths, explained = range(1, LONGEST_MATCH + 1), say("practice.length_help")
+        length = address.choice("length", say("practice.length"), lengths, show=str, help=explained, width=170)
         seat = address.switch("start", say("practice.seat"), range(3), lambda each: say(f"seats.{each}"))
     if st.button(say("practice.deal"), type="primary"):
         with st.spinner(say("common.working")):
@@ -96,7 +97,7 @@ def draw_aftermath(sitting: Sitting) -> None:
         to_step = partial(step_link, deal=deal_id, rules=rules, population=population, player=None)
         link(say("practice.stored", id=deal_id, population=population), to_step(0))
     reviewed = Reviewed(sitting.rules, game.log(), sitting.names(sitting.deal), to_step)
-    reviewed.draw_decisions([sitting.deal.seat])
+    reviewed.draw_decisions([sitting.deal.seat], sitting.deal.given)
     reviewed.draw_hindsight()
 
 

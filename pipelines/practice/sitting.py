@@ -28,6 +28,7 @@ class Deal(msgspec.Struct):
     dealt: list[str]
     seat: int  # the person's
     moves: list[Action]
+    given: int = 0  # how many of them came with a stored deal
     seed: int = msgspec.field(default_factory=lambda: secrets.randbits(63))  # the bots'
     finished_at: datetime | None = None
     is_imported: bool = False
@@ -54,7 +55,7 @@ class Sitting(msgspec.Struct, dict=True):
         cls, player: str, opponent: str, rules: RuleSet, dealt: Sequence[str], moves: Sequence[Action], seat: int
     ) -> "Sitting":
         """Go on with a known deal, after some of its moves."""
-        sitting = cls(player, opponent, to_stored(rules), 1, True, [Deal(list(dealt), seat, list(moves))])
+        sitting = cls(player, opponent, to_stored(rules), 1, True, [Deal(list(dealt), seat, list(moves), len(moves))])
         sitting.play()
         return sitting
 

@@ -1,6 +1,10 @@
 """A visitor at the card table."""
 
+import re
+
+from dashboards.components.cards import card_name
 from tests.browser import settle, visit
+from ulti_core.game.cards import CARDS
 
 # Timed in the page, from the click until the server's answer to it is drawn.
 _CLICK = """button => new Promise(answered => {
@@ -37,3 +41,13 @@ def make_a_move(page, press=click):
 
 def is_over(page):
     return page.locator(".result").count() > 0
+
+
+def cards_in(text):
+    codes = re.findall(r'(?<=[ "+=])[HBLA][789TUOKA](?=[ "+&\\])', text)
+    return {card for card in CARDS if card in codes or card_name(card) in text}
+
+
+def hidden_from(view):
+    seen = [view.hand, [card for _, card in view.plays], *view.open_hands.values(), *(put for _, put in view.talons)]
+    return set(CARDS).difference(*seen)

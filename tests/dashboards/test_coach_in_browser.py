@@ -1,6 +1,5 @@
 """Practice, the Advisor and the review in Chromium, on a dashboard of their own."""
 
-import re
 import shutil
 from contextlib import ExitStack
 from urllib.parse import parse_qs, urlsplit
@@ -14,7 +13,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.practice.shelf import Shelf
 from pipelines.service import servers
 from tests.browser import settle, visit
-from tests.dashboards.table import click, is_over, make_a_move, sit_down
+from tests.dashboards.table import cards_in, click, hidden_from, is_over, make_a_move, sit_down
 from tests.helpers import NASTY_NAME, free_port, write_records
 from ulti_core import Game, bot
 from ulti_core.game.cards import CARDS
@@ -50,14 +49,7 @@ def in_address(page, key):
 
 def hidden_cards(dashboard, page):
     sitting = Shelf(dashboard.folder).find(in_address(page, "table"))
-    view = sitting.game(sitting.deal).view(sitting.deal.seat)
-    seen = [view.hand, [card for _, card in view.plays], *view.open_hands.values(), *(put for _, put in view.talons)]
-    return set(CARDS).difference(*seen)
-
-
-def cards_in(text):
-    codes = re.findall(r'(?<=[ "+=])[HBLA][789TUOKA](?=[ "+&\\])', text)
-    return {card for card in CARDS if card in codes or card_name(card) in text}
+    return hidden_from(sitting.game(sitting.deal).view(sitting.deal.seat))
 
 
 def fits_the_screen(page):

@@ -1,13 +1,21 @@
-"""The Advisor's answers and the deal viewer, run without a browser."""
+"""The Advisor's answers, the practice table and the deal viewer, run without a browser."""
 
 import json
+import random
 import re
 
 import pytest
 
+from dashboards.components.practice_table import PracticeTable
+from pipelines.practice.shelf import Shelf
+from pipelines.practice.sitting import Sitting
+from tests.dashboards.table import cards_in, hidden_from
 from tests.dashboards.test_pages import open_page
 from tests.helpers import write_records
-from ulti_core import Game, bot
+from tests.pipelines.test_practice import HOUSE_RULES
+from ulti_core import Game, bot, load_rules
+from ulti_core.game.cards import CARDS
+from ulti_core.rules.library import SHIPPED
 
 TEN = "HA HK HO H9 H7 BA BT B8 LA L9"
 WEAK = "H9 H8 HO BK B9 B8 LK L9 AO A9"
@@ -52,6 +60,24 @@ def test_an_impossible_position_is_refused_with_its_cause(folder, language, caus
 )  # fmt: skip
 def test_a_garbled_address_does_not_break_the_advisor(folder, position):
     assert "<b>" not in re.sub("<b>[+−]", "", open_page("advisor", cards="HA", position=position, own_discard="HA HA"))
+
+
+@pytest.mark.parametrize("rules", [*SHIPPED, HOUSE_RULES], ids=str)
+def test_the_practice_table_offers_just_what_is_legal_and_shows_just_what_is_known(empty_folder, rules):
+    for seat in range(3):
+        sitting = Sitting.begin("Anna", "club", load_rules(rules), seat=seat)
+        while not sitting.deal.finished_at:
+            view, markup = sitting.game(sitting.deal).view(), PracticeTable(Shelf(empty_folder), sitting).markup()
+            offered = re.findall(r'value="(?:move|pick) ([^"]+)"(?![^>]* disabled)', markup)
+            if view.phase == "discard":
+                assert set(offered) == {card for each in view.legal_actions for card in each.value.split()}
+            else:
+                assert sorted(offered) == sorted(map(str, view.legal_actions))
+            assert not cards_in(markup) & hidden_from(view)
+            kinds = {each.kind for each in view.legal_actions}  # or it would bid without the talon nearly always
+            kind = random.choice(sorted(kinds))
+            sitting.play(random.choice([each for each in view.legal_actions if each.kind == kind]))
+        assert cards_in(PracticeTable(Shelf(empty_folder), sitting).markup()) == set(CARDS)
 
 
 def test_deals_that_ended_in_any_way_can_be_stepped_through(ulti, tmp_path):
