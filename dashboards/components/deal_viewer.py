@@ -53,12 +53,14 @@ def draw_deal(warehouse: Snapshot, deal: Deal) -> None:
 
 
 def _draw_score(warehouse: Snapshot, deal: Deal) -> None:
-    draw_score(warehouse.frame(f"FROM {{parts}} WHERE deal_id = {deal['deal_id']}").to_dicts())
+    draw_score(warehouse.frame(f"FROM {{parts}} WHERE deal_id = {deal['deal_id']}").to_dicts(), deal["card_points"])
 
 
-def draw_score(parts: Sequence[Mapping[str, Any]]) -> None:
+def draw_score(parts: Sequence[Mapping[str, Any]], card_points: int | None) -> None:
     section("deals.score")
     draw_rows(parts, ("part", "silent", "side", "made", "multiplier", "points"))
+    if card_points not in (None, NONE):
+        note(say("deals.card_points", points=card_points))
 
 
 def _draw_heading(deal: Deal, names: list[str]) -> None:

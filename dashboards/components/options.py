@@ -95,7 +95,7 @@ def _plan(option: Advice) -> Iterator[str]:
     if _stands_by_bid(option):
         yield say("options.stand_by_it")
     elif seldom_stands:
-        yield say("options.seldom_stands", rate=chance(option.declares))
+        yield say("options.seldom_stands" if option.declares >= _WORTH_A_WORD else "options.hardly_stands", rate=chance(option.declares))
     if option.then and option.then_rate >= _WORTH_A_WORD and not _stands_by_bid(option):
         then, others = in_trumps(term(option.then), option.then_trump), option.goes_on - option.then_rate
         key = "options.then_or_others" if others >= _WORTH_A_WORD else "options.then"

@@ -84,10 +84,9 @@ class PracticeTable:
 
     def _ending(self, game: Game) -> Markup:
         score = game.score().seats[self.sitting.deal.seat]
-        result = tag("p", say("practice.result", points=number(score, "+" if score else "")), kind="result")
-        if not self.sitting.is_over:
-            return joined([result, row(button(say("practice.next_deal"), "next", "chip main"))])
-        return result
+        result = tag("p", say("practice.result", points=number(score, "+" * bool(score))), kind="result")
+        onward = "" if self.sitting.is_over else button(say("practice.next_deal"), "next", "chip main")
+        return joined([result, row(onward), tag("p", say("practice.laid_open"), kind="note")])
 
 
 def _hint(hint: Sequence[Advice], view: View) -> Markup:

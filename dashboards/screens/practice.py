@@ -17,6 +17,7 @@ from dashboards.components.text import link, note, notice, section, tiles, title
 from dashboards.components.words import number, say
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
+from ulti_core.game.ledger import new_ledger, parts_at
 
 LONGEST_MATCH = 96
 LOOKED_OVER = 50  # of the latest sittings, for unfinished ones
@@ -55,7 +56,7 @@ def draw_lobby() -> None:
 def draw_standings(sitting: Sitting) -> None:
     totals = sitting.totals()
     winners = [name for name, total in totals.items() if total == max(totals.values())] if sitting.is_over else []
-    tiles((name, number(total, "+"), say("practice.winner") * (name in winners)) for name, total in totals.items())
+    tiles((name, number(total, "+" * bool(total)), say("practice.winner") * (name in winners)) for name, total in totals.items())
 
 
 def draw_sitting(sitting: Sitting) -> None:
@@ -85,8 +86,10 @@ def draw_sitting(sitting: Sitting) -> None:
 
 def draw_aftermath(sitting: Sitting) -> None:
     game, warehouse = sitting.game(sitting.deal), context.current().warehouse
-    if parts := game.score().parts:
-        draw_score([msgspec.structs.asdict(part) for part in parts])
+    ledger = new_ledger(sitting.rules, 1)
+    game.write_to(ledger, 0)
+    if parts := parts_at(ledger, 0):
+        draw_score([msgspec.structs.asdict(part) for part in parts], int(ledger.results[0]["card_points"]))
     if sitting.not_imported:
         with st.spinner(say("practice.storing")):
             shelf.import_finished(sitting.id)

@@ -92,13 +92,13 @@ def test_a_mistake_leads_to_its_options_and_can_be_played_again(dashboard, page,
         Game("kovacs", dealt=[f"{HAND} B7 L7", "HU H8 BK BO LT LK LO AT AK AO", "BU B9 B8 LU L9 L8 AU A9 A8 A7"]),
         bot("club"),
     )
-    game.apply("discard B7 L7", "bid parti", "pass", "pass", "take_talon", "discard B7 L7", "bid betli", *["pass"] * 3)
+    game.apply("discard B7 L7", "bid betli", *["pass"] * 3)  # its own last pass leaves the forehand in the betli
     while not game.is_over:
         game.apply(club(game.view()))
     ingest(dashboard.folder, [write_records(tmp_path / "betli.jsonl", game.record())], Verifier())
     visit(page, f"{dashboard.address}/deals?rules=kovacs")
-    page.locator(".review > details > summary").filter(has_text="Seat 0: betli").get_by_role("link").click()
-    expect(page.locator(".next details[open] .own")).to_contain_text("betli")
+    page.locator(".review > details > summary").filter(has_text="Seat 0: pass").get_by_role("link").click()
+    expect(page.locator(".next details[open] .own")).to_contain_text("betli: 0%")
     expect(page.locator(".next details[open] tr").nth(1)).to_contain_text("piros")
     assert in_address(page, "step") == "3"
     page.get_by_role("button", name="Play on from here").click()
