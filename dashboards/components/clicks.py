@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import streamlit as st
 
@@ -46,10 +46,12 @@ def field(label: str, verb: str, text: str, rows: int = 1) -> Markup:
 class Clickable(Generic[State]):
     """A state that clicks change. It lasts for the session, also while other pages are shown."""
 
-    def __init__(self, key: str, first: State) -> None:
+    def __init__(self, key: str, first: State, checks_moments: bool = False) -> None:
         self._key, self.problem = key, ""
-        # The browser numbers its clicks on from here, so those meant for an earlier session never count.
-        self._counted, self.state = st.session_state.setdefault(f"{key} state", (time.time_ns() // 10**6, first))
+        # After a restart the browser sends its last clicks again. It numbers them on from this count, so they are
+        # left out, unless the page can itself tell which are out of date.
+        counted = 0 if checks_moments else time.time_ns() // 10**6
+        self._counted, self.state = st.session_state.setdefault(f"{key} state", (counted, first))
 
     def set(self, state: State) -> None:
         """The count and the state are kept in one step, since Streamlit may end a run between any two."""
@@ -64,11 +66,13 @@ class Clickable(Generic[State]):
             self.problem = spoken(problem.message)
             self.set(self.state)
 
+    def _uncounted(self) -> list[dict[str, Any]]:
+        sent = st.session_state.get(self._key, {}).get("clicks") or ()
+        return [each for each in sent if each["number"] > self._counted]
+
     def take_clicks(self, apply: Callable[[State, Click], State]) -> bool:
         """Says whether there were any."""
-        sent = st.session_state.get(self._key, {}).get("clicks") or ()
-        fresh = [each for each in sent if each["number"] > self._counted]
-        for each in fresh:
+        for each in (fresh := self._uncounted()):
             self._counted = each["number"]
             verb, _, argument = each["value"].partition(" ")
             self.change(apply, Click(verb, argument, each["moment"]))
@@ -77,3 +81,5 @@ class Clickable(Generic[State]):
     def draw(self, markup: Markup, moment: str = "") -> None:
         data = {"markup": markup, "moment": moment, "counted": self._counted}
         _mount(key=self._key, data=data, on_clicks_change=lambda: None)
+        if self._uncounted():  # a new session learns of them only now
+            st.rerun()

@@ -82,6 +82,8 @@ def verdict(options: Sequence[Advice], view: View) -> Markup:
     remarks = [say("options.way_out_explained") * best.way_out, " ".join(_plan(best))]
     if equals := [label(each, view) for each in others if each.rank == best.rank]:
         remarks.append(sentence("options.equal", options=joined(equals, "; ")))
+    for own in (each for each in others if each.is_own):
+        remarks.append(sentence("options.own", option=label(own, view), points=gain(own.ev), best=gain(best.ev)))
     return tag("div", *(tag("p", each) for each in (first, *remarks) if each), kind="verdict")
 
 
@@ -95,7 +97,10 @@ def _plan(option: Advice) -> Iterator[str]:
     if _stands_by_bid(option):
         yield say("options.stand_by_it")
     elif seldom_stands:
-        yield say("options.seldom_stands" if option.declares >= _WORTH_A_WORD else "options.hardly_stands", rate=chance(option.declares))
+        yield say(
+            "options.seldom_stands" if option.declares >= _WORTH_A_WORD else "options.hardly_stands",
+            rate=chance(option.declares),
+        )
     if option.then and option.then_rate >= _WORTH_A_WORD and not _stands_by_bid(option):
         then, others = in_trumps(term(option.then), option.then_trump), option.goes_on - option.then_rate
         key = "options.then_or_others" if others >= _WORTH_A_WORD else "options.then"
@@ -134,4 +139,4 @@ def ranking(options: Sequence[Advice], view: View, own: str = "options.yours") -
             tag("td", tag("b", gain(option.ev)), tag("span", f"\u00a0±{margin}", kind="margin")),
         )
         rows.append(tag("tr", *cells, kind="own" * option.is_own))
-    return tag("table", *rows, kind="options")
+    return tag("table", *rows, kind="options ranking")

@@ -36,7 +36,7 @@ def _moment(sitting: Sitting) -> str:
 class PracticeTable:
     def __init__(self, shelf: Shelf, sitting: Sitting) -> None:
         self._shelf, self.sitting = shelf, sitting
-        self._clickable = Clickable("practice", Draft())
+        self._clickable = Clickable("practice", Draft(), checks_moments=True)
         self._clickable.take_clicks(self._apply)
         self._draft = self._current(self._clickable.state)
 

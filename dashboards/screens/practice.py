@@ -56,7 +56,10 @@ def draw_lobby() -> None:
 def draw_standings(sitting: Sitting) -> None:
     totals = sitting.totals()
     winners = [name for name, total in totals.items() if total == max(totals.values())] if sitting.is_over else []
-    tiles((name, number(total, "+" * bool(total)), say("practice.winner") * (name in winners)) for name, total in totals.items())
+    tiles(
+        (name, number(total, "+" * bool(total)), say("practice.winner") * (name in winners))
+        for name, total in totals.items()
+    )
 
 
 def draw_sitting(sitting: Sitting) -> None:
