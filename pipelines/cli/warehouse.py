@@ -50,24 +50,27 @@ def sql(
 
 @app.command()
 def export(
-    file: Annotated[Path, typer.Argument(help="Ending in .jsonl, .jsonl.gz or .duckdb.")],
+    file: Annotated[Path, typer.Argument(help="Ending in .jsonl, .jsonl.gz, .parquet or .duckdb.")],
     where: Annotated[str | None, typer.Option(metavar="SQL", help="A condition on the view `deals`.")] = None,
     limit: Annotated[int | None, typer.Option(min=0)] = None,
+    view: Annotated[str | None, typer.Option(metavar="NAME", help="For .parquet; by default `deals`.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write deals as records, or as a database that stands alone."""
+    """Write deals as records, as Parquet, or as a database that stands alone."""
     from pipelines.statistics.export import export as write_out
 
     if file.exists() and file.stat().st_size and not overwrite:
         raise UltiError(f"{file} exists. Choose another name, or add --overwrite.")
-    exported = write_out(ready_folder(), file, where, limit)
+    exported = write_out(ready_folder(), file, where, limit, view)
     if exported.without_cards:
         note(
             f"{exported.without_cards:,} rows of score sheets were left out: they have no cards. A .duckdb holds them."
         )
     if as_json:
-        say_json({"deals": exported.deals})
+        say_json({"deals": exported.deals} | ({} if exported.rows is None else {"rows": exported.rows}))
+    elif view:
+        say(f"Wrote {exported.rows:,} rows of {view} to {file}.")
     else:
         say(f"Wrote {exported.deals:,} deals to {file}.")
 

@@ -8,6 +8,7 @@ from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import Manifest, StoredRules
 from pipelines.lake.schemas import write_rows
 from ulti_core.errors import RulesError
+from ulti_core.kernel.codes import SilentParti
 from ulti_core.kernel.payment import loss
 from ulti_core.rules import DEFAULT_RULES, RuleSet
 from ulti_core.rules.contracts import PART_NAMES
@@ -89,6 +90,7 @@ def _store(folder: DataFolder, label: str, rules: RuleSet) -> None:
             "part_value": value,
             "part_loss": loss(rules.kernel, part, value, 1),
             "doubled_loss": loss(rules.kernel, part, value, 2),
+            "gives_way": bool(rules.kernel.silent_parti != SilentParti.KEEP),
         }
         for code, contract in enumerate(rules.ladder)
         for part, value in contract.values.items()

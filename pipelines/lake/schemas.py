@@ -164,6 +164,7 @@ SCHEMAS = {
             "part_value": pa.int32(),
             "part_loss": pa.int32(),
             "doubled_loss": pa.int32(),
+            "gives_way": pa.bool_(),  # an undoubled parti, to a silent 100; null in format 1
         }
     ),
     "forced": pa.schema(

@@ -8,8 +8,9 @@ from pipelines.statistics.text import literal, literal_list
 from ulti_core.bots.seating import BOTS
 from ulti_core.game.cards import RANKS, SUIT_NAMES, SUITS
 from ulti_core.kernel import cards
-from ulti_core.kernel.codes import NONE, Ending, Part
+from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Part
 from ulti_core.kernel.logs import CODE_ZERO, TOOK_TALON
+from ulti_core.kernel.payment import BIGGER_PARTIS
 from ulti_core.rules.contracts import PART_NAMES
 
 _RANK_NAMES = ("SEVEN", "EIGHT", "NINE", "UNDER", "OVER", "KING", "TEN", "ACE")
@@ -20,6 +21,8 @@ def codes() -> dict[str, str]:
     ranks = {name: getattr(cards, name) for name in _RANK_NAMES}
     numbers = {
         "NONE": NONE,
+        "DEFENCE": DEFENCE,
+        "BIGGER_PARTIS": BIGGER_PARTIS,
         "CODE_ZERO": CODE_ZERO,
         "TOOK_TALON": TOOK_TALON,
         "SUIT_SIZE": len(RANKS),

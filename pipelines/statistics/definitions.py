@@ -37,9 +37,13 @@ class Statistic:
         return f"SELECT {keys},\n{{tallies}}{flags}\nFROM {{{self.name}_facts}}\nGROUP BY ALL"
 
     @property
+    def figure_columns(self) -> str:
+        return "{main_figures}" if "main_made" in self.also_count else "{figures}"
+
+    @property
     def figures(self) -> str:
         keys = ", ".join(["rules", "population", *self.by])
-        return f"-- {self.about}\nSELECT {keys},\n{{figures}}\nFROM {{{self.name}_counts}}\nGROUP BY ALL"
+        return f"-- {self.about}\nSELECT {keys},\n{self.figure_columns}\nFROM {{{self.name}_counts}}\nGROUP BY ALL"
 
     @cached_property
     def _meaning(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Take deals out of the warehouse: as records, or as a database that stands alone."""
+"""Take deals out of the warehouse: as records, as a Parquet file, or as a database that stands alone."""
 
 import gzip
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import literal
 from pipelines.statistics.views import create_views, views_named_in, write_comments
-from ulti_core.errors import UltiError
+from ulti_core.errors import UltiError, nearest, quoted
 
 _BATCH_ROWS = 10_000
 _KEPT_WHOLE = ("ladders", "runs", "forgotten", "removed", "aliases")  # in an export of some deals, which they describe
@@ -26,14 +26,21 @@ _KEPT_WHOLE = ("ladders", "runs", "forgotten", "removed", "aliases")  # in an ex
 @dataclass
 class Exported:
     deals: int = 0
+    rows: int | None = None  # of a Parquet file
     without_cards: int = 0  # rows of score sheets, which are no records
 
 
-def export(folder: DataFolder, target: Path, where: str | None = None, limit: int | None = None) -> Exported:
-    """`where` is a condition on the view `deals`."""
+def export(
+    folder: DataFolder, target: Path, where: str | None = None, limit: int | None = None, view: str | None = None
+) -> Exported:
+    """`where` is a condition on the view `deals`. A Parquet file holds one view, by default that one."""
     name = target.name.lower()
-    if not name.endswith((".jsonl", ".jsonl.gz", ".duckdb")):
-        raise UltiError("Export to a file that ends in .jsonl, .jsonl.gz or .duckdb.")
+    if not name.endswith((".jsonl", ".jsonl.gz", ".parquet", ".duckdb")):
+        raise UltiError("Export to a file that ends in .jsonl, .jsonl.gz, .parquet or .duckdb.")
+    if view is not None and not name.endswith(".parquet"):
+        raise UltiError("A single view goes into a file that ends in .parquet.")
+    if view is not None and view not in views():
+        raise UltiError(f"There is no view {quoted(view)}. Did you mean '{nearest(view, views())}'?")
     if target.resolve() == folder.database or target.resolve().is_relative_to(folder.lake):
         raise UltiError(f"{target} is the warehouse itself. Export to another place.")
     if not target.parent.is_dir():
@@ -44,7 +51,7 @@ def export(folder: DataFolder, target: Path, where: str | None = None, limit: in
         connect(memory_limit="1GB", temp_directory=str(spill)) as connection,
         whole_file(target) as scratch,
     ):
-        as_records = not name.endswith(".duckdb")
+        as_records = name.endswith((".jsonl", ".jsonl.gz"))
         create_views(connection, scope, {"deals", *views_named_in(where or "")})
         chosen = connection.sql("FROM deals").filter(where or "true")
         if limit is not None:
@@ -53,9 +60,20 @@ def export(folder: DataFolder, target: Path, where: str | None = None, limit: in
         if as_records:
             # With the names as they were written, or the same deals would be others when they are imported again.
             as_written = Scope(scope.files, overrides={"aliases": no_rows("aliases")})
-            deals = f"(FROM {as_written.source('stored')} SEMI JOIN chosen USING (deal_id))"
-            return _write_records(connection, deals, StoredRuleSets(folder), scratch, name.endswith(".gz"))
-        return _write_database(connection, scope, scratch, is_whole=where is None and limit is None)
+            stored = f"(FROM {as_written.source('stored')} SEMI JOIN chosen USING (deal_id))"
+            return _write_records(connection, stored, StoredRuleSets(folder), scratch, name.endswith(".gz"))
+        if where is not None or limit is not None:
+            scope = _narrowed_to_chosen(scope)
+        ((deals,),) = connection.execute("SELECT count(*) FROM chosen").fetchall()
+        if name.endswith(".parquet"):
+            return Exported(deals, _write_parquet(connection, scope.source(view or "deals"), scratch))
+        _write_database(connection, scope, scratch)
+        return Exported(deals)
+
+
+def _write_parquet(connection: duckdb.DuckDBPyConnection, rows: str, path: Path) -> int:
+    ((written,),) = connection.execute(f"COPY {rows} TO {literal(path)} (FORMAT parquet, COMPRESSION zstd)").fetchall()
+    return int(written)
 
 
 def _write_records(
@@ -74,22 +92,20 @@ def _write_records(
     return exported
 
 
-def _write_database(connection: duckdb.DuckDBPyConnection, scope: Scope, path: Path, is_whole: bool) -> Exported:
-    """Every view as a real table. For part of the deals, the statistics are counted anew from that part."""
-    if not is_whole:
-        scope = _narrowed_to_chosen(scope)
+def _write_database(connection: duckdb.DuckDBPyConnection, scope: Scope, path: Path) -> None:
+    """Every view as a real table."""
     connection.execute(f"ATTACH {literal(path)} AS export (STORAGE_VERSION 'v1.0.0')")
     for name in views():
         connection.execute(f"CREATE TABLE export.{name} AS FROM {scope.source(name)}")
-    ((deals,),) = connection.execute("SELECT count(*) FROM chosen").fetchall()
     connection.execute("USE export")
     for name in views():
         write_comments(connection, name, "TABLE")
     connection.execute("USE memory; DETACH export")
-    return Exported(deals)
 
 
 def _narrowed_to_chosen(scope: Scope) -> Scope:
+    """The statistics are counted anew from those deals."""
+
     def files(kind: str) -> str:
         if kind in _KEPT_WHOLE:
             return scope.files(kind)

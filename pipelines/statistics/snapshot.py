@@ -135,7 +135,8 @@ class Snapshot:
         """Rates and means with their intervals, from one of the counts, grouped by some of its columns."""
         conditions = " AND ".join([where, *(f'"{name}" = ${name}' for name in equal)])
         columns = "".join(f"{column}, " for column in by)
-        query = f"SELECT {columns}\n{{figures}} FROM {{{counts}_counts}} WHERE {conditions} GROUP BY ALL ORDER BY ALL"
+        figures = statistics()[counts].figure_columns if counts in statistics() else "{figures}"
+        query = f"SELECT {columns}\n{figures} FROM {{{counts}_counts}} WHERE {conditions} GROUP BY ALL ORDER BY ALL"
         return self.frame(f"FROM ({query}) WHERE deals > 0", selection, **equal)
 
     def known_columns(self, counts: str, columns: Sequence[str], selection: Selection, contract: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import duckdb
 
@@ -11,7 +12,7 @@ from pipelines.statistics.counting import shortfalls
 from pipelines.statistics.files import checked_files
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.reading import only_reads
-from pipelines.statistics.user_query import answer
+from pipelines.statistics.user_query import Result, answer
 from pipelines.statistics.views import statistics_behind
 from ulti_core.errors import UltiError
 
@@ -24,6 +25,19 @@ def run_query(
 
     `tell` hears of any statistic in the query that does not cover every deal.
     """
+    with _answered(folder, query, tell, lambda connection: connection.execute(query)) as cursor:
+        yield cursor
+
+
+def arrow_table_of(folder: DataFolder, query: str, tell: Callable[[str], None]) -> Any:
+    with _answered(folder, query, tell, lambda connection: connection.sql(query).to_arrow_table()) as table:
+        return table
+
+
+@contextmanager
+def _answered(
+    folder: DataFolder, query: str, tell: Callable[[str], None], run: Callable[[duckdb.DuckDBPyConnection], Result]
+) -> Iterator[Result]:
     with connect(temp_directory=str(folder.staging / "sql")) as connection:
         if not only_reads(connection, query):
             raise UltiError(
@@ -32,7 +46,7 @@ def run_query(
             )
         inventory = take_inventory(folder)
         scope = Scope(checked_files(inventory))
-        answer(connection, scope, folder.database, query, lambda: connection.execute(query))
+        result = answer(connection, scope, folder.database, query, lambda: run(connection))
         for shortfall in shortfalls(scope, inventory.batches, statistics_behind(query)):
             tell(str(shortfall))
-        yield connection
+        yield result

@@ -1,6 +1,6 @@
 import typer
 
-from tests.bench import advice, habits, pages, practice, reviews, scale, speed, strength
+from tests.bench import advice, habits, pages, practice, reviews, scale, speed, strength, studies
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
@@ -10,6 +10,7 @@ for command in (
     habits.habits,
     practice.practice,
     *(scale.scale, scale.years, pages.dashboard, pages.screenshots),
+    *(studies.studies, studies.coverage_of_studies),
 ):
     app.command()(command)
 app()

@@ -10,8 +10,10 @@ from collections import defaultdict
 from dataclasses import replace
 
 import duckdb
+import polars as pl
 import pytest
 
+import pipelines
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import take_inventory
@@ -19,9 +21,10 @@ from pipelines.lake.manifests import DamagedBatch, check_batch
 from pipelines.statistics import definitions
 from pipelines.statistics.definitions import statistics
 from pipelines.statistics.snapshot import Selection, Snapshot
-from tests.helpers import RANDOM, ROOT, ULTI, dated, sweep, write_records
+from tests.helpers import CLUB, RANDOM, ROOT, SWEEP_HANDS, ULTI, beaten_seven, dated, sweep, write_records
 from tests.pipelines.formats import unpack
 from tests.test_docs import blocks
+from ulti_core.errors import UltiError
 
 SIMULATE = ["simulate", "--bots", "random", "--seed", 1, "--deals"]
 (EXAMPLE,) = (each for each in blocks("toml") if "facts =" in each)  # the manual's statistic, by the number of bids
@@ -291,3 +294,74 @@ def test_the_seats_figures_are_those_of_the_scores(records, sql):
     assert_figures(sql, "seat_stats", "player, seat, role, robbed, doubled", expected)
     gains = sum(score > 0 for points in expected.values() for score in points)
     assert sql("SELECT sum(successes) FROM seat_stats GROUP BY population") == [(gains,)] * 2
+
+
+@pytest.mark.parametrize("rules", ["basic", "ultiarena", "kovacs", "wild.toml"])
+def test_a_calls_gain_is_what_the_rules_pay_with_it_less_without(rules, ulti, sql, folder, tmp_path):
+    """For a part that one defender alone has doubled, the deal can be scored again without a call and its answers."""
+    folder.rules.mkdir()
+    (folder.rules / "wild.toml").write_text('extends = "rablo"\n[kontra]\nceiling = 16\n[silent]\nparti = "keep"')
+    ulti("simulate", "--deals", 450, "--rules", rules, "--bots", "club,random,random", "--seed", 1)
+    ulti("export", tmp_path / "doubled.jsonl", "--where", "kontras > 0")
+    gains, others, checked = (
+        {(deal, turn): gain for deal, turn, gain in sql("SELECT deal_id, turn, gain FROM kontras")},
+        [],
+        [],
+    )
+    for record in map(json.loads, (tmp_path / "doubled.jsonl").read_text().splitlines()):
+        calls = record["kontras"]
+        for turn, call in enumerate(calls):
+            if (
+                len({each["seat"] for each in calls if each["part"] == call["part"]} - {bids_of(record)[-1]["seat"]})
+                == 1
+            ):
+                kept = [each for place, each in enumerate(calls) if place < turn or each["part"] != call["part"]]
+                others.append(record | {"kontras": kept})
+                checked.append((call["seat"], record["scores"][call["seat"]] - gains[int(record["id"]), turn + 1]))
+    verdicts = ulti("verify", write_records(tmp_path / "without.jsonl", *others), "--json").lines
+    assert len(checked) > 100
+    assert [(seat, verdict["scores"][seat]) for (seat, _), verdict in zip(checked, verdicts, strict=True)] == checked
+    totals = "SELECT sum(deals), round(sum(deals * ev)) FROM kontra_gain_stats"
+    assert sql(totals) == [(len(gains), sum(gains.values()))]
+
+
+def test_the_finer_features_and_the_rows_of_marriages_and_dealt_hands(ulti, sql, tmp_path):
+    dealt = {"dealt": [f"{SWEEP_HANDS[0]} H7 H8", *SWEEP_HANDS[1:]]}
+    first = sweep(auction=[{"seat": 0, "bid": "parti", "discard": "H7 H8"}]) | dealt
+    ulti("ingest", write_records(tmp_path / "log.jsonl", dated(first), dated(beaten_seven("ulti"), id=2)))
+    assert sql(
+        "SELECT trump_ace, trump_ten, forty, twenties, longest_side, main_rate FROM holding_stats ORDER BY contract"
+    ) == [(True, True, True, 0, 1, 1), (True, True, False, 0, 3, 0)]
+    assert sql("SELECT deal_id, player, side, value FROM marriages ORDER BY ALL") == [
+        (1, "Anna", "declarer", 40), (1, "Bálint", "defence", 20), (1, "Csenge", "defence", 20), (2, "Csenge", "defence", 20),
+    ]  # fmt: skip
+    assert sql("SELECT seat, size, aces, sevens, longest_suit, declared FROM dealt_hands ORDER BY seat") == [
+        (0, 12, 3, 2, 8, True), (1, 10, 1, 0, 6, False), (2, 10, 0, 2, 7, False),
+    ]  # fmt: skip
+
+
+def test_the_named_part_is_counted_beside_its_parti(ulti, sql, folder):
+    ulti("simulate", "--deals", 400)
+    ((named, whole),) = sql(
+        "SELECT avg(main_made::INT), avg(made::INT) FROM deals WHERE contract = 'ulti' AND ending <> 'conceded'"
+    )
+    figures = Snapshot(folder).figures("main_lead", [], Selection("rablo", CLUB), contract="ulti")
+    assert figures.select("main_rate", "success_rate").rows() == [pytest.approx((named, whole))]
+    assert named > whole
+
+
+def test_a_view_goes_to_parquet_and_a_query_to_a_frame(ulti, folder, tmp_path):
+    ulti("simulate", "--deals", 50)
+    ulti("export", tmp_path / "deals.parquet")
+    assert (
+        pl.read_parquet(tmp_path / "deals.parquet").sort("deal_id").to_dicts()
+        == pipelines.query("FROM deals ORDER BY deal_id").to_dicts()
+    )
+    done = ulti(
+        "export", tmp_path / "hands.parquet", "--view", "dealt_hands", "--where", "made", "--limit", 7, "--json"
+    )
+    assert (done.json, len(pl.read_parquet(tmp_path / "hands.parquet"))) == ({"deals": 7, "rows": 21}, 21)
+    assert "Did you mean 'kontras'" in ulti("export", tmp_path / "x.parquet", "--view", "kontra").err
+    for text, data in ("CREATE TABLE lost (a INT)", folder.root), ("FROM deals", tmp_path / "nowhere"):
+        with pytest.raises(UltiError):
+            pipelines.query(text, data)

@@ -29,15 +29,15 @@ def choices_at(decision: str, rules: RuleSet) -> list[str]:
     """The plain choices at a kind of decision. A file may also name cards, and join choices by commas."""
     contracts = [contract.name for contract in rules.ladder]
     parts = [PART_NAMES[part] for part in sorted({part for contract in rules.ladder for part in contract.values})]
+    kernel, is_call = rules.kernel, decision == "call" or bool(rules.kernel.one_round)
     values = {
         "bid": contracts,
-        "bid_without_talon": contracts
-        * (rules.kernel.bid_without_talon and (decision == "call" or rules.kernel.one_round)),
+        "bid_without_talon": contracts if is_call and kernel.bid_without_talon else [],
         "discard": [*CLASSES, *(f"no {name}" for name in CLASSES), *SPREADS],
         "kontra": parts,
         "play": [""] if decision == "concede" else list(CLASSES),
-        "pass": [""] * (decision == "call" or rules.kernel.opener_may_pass or rules.kernel.one_round),
-        "done": [""] * (decision != "concede"),
+        "pass": [""] if is_call or kernel.opener_may_pass else [],
+        "done": [] if decision == "concede" else [""],
         "name_trump": [],
     }
     return [*(f"{kind} {value}".strip() for kind in ACTIONS[decision] for value in values.get(kind, [""])), OWN_CHOICE]

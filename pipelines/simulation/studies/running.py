@@ -33,6 +33,8 @@ from ulti_core.kernel.jit import Array
 
 KIND = "trials"
 _BYTES_A_TRIAL = 16
+# A small sample is narrowest when it has missed the rare outcomes, so to stop on one would spoil the coverage.
+_FEWEST_TO_STOP = 2_000
 _STORED = """
     SELECT series, rules, sum(situations)::BIGINT, max(cursor), coalesce(bool_or(night = $night), false)
     FROM {study_runs} GROUP BY ALL
@@ -119,7 +121,8 @@ class _Run:
         if self._night is None:
             return max(order.situations - stored.situations, 0)
         asked = plan.study.definition
-        is_settled = stored.situations >= asked.situations and (self._margins[plan.series] or 0) <= asked.margin
+        is_enough = stored.situations >= max(asked.situations, _FEWEST_TO_STOP)
+        is_settled = is_enough and (self._margins[plan.series] or 0) <= asked.margin
         return 0 if is_settled or stored.has_had_the_night else order.situations
 
     def _sample(self, plan: Plan, sampler: Sampler, wanted: int, writer: Any, report: Report) -> None:

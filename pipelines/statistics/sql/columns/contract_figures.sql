@@ -1,4 +1,2 @@
-{figures},
-    sum(main_made) / sum(deals) AS main_rate,
-    wilson_low(sum(main_made), sum(deals)) AS main_low, wilson_high(sum(main_made), sum(deals)) AS main_high,
+{main_figures},
     sum(deals * conceded::INTEGER)::BIGINT AS concessions, sum(deals * forced::INTEGER)::BIGINT AS forced_openings

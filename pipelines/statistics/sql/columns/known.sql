@@ -4,10 +4,8 @@
     contract, value, bids, had_talon, doubled, suit_name(suit) AS trump, hand_cards(cards) AS hand,
     count_trumps(cards, suit) AS trumps, count_top_trumps(cards, suit) AS top_trumps, holds_seven(cards, suit) AS seven,
 {holdings},
-    count_marriages(cards) AS marriages, count_side_aces(cards, suit)::TINYINT AS side_aces,
-    bit_count(cards::BIGINT & {ACES}) AS aces, bit_count(cards::BIGINT & {TENS}) AS tens,
-    bit_count(cards::BIGINT & {SEVENS}) AS sevens, count_trumps(cards, {HEARTS}) AS hearts,
-    count_voids(cards) AS voids, count_gaps(cards) AS gaps, count_holes(cards) AS holes,
+{plain_features},
+    count_side_aces(cards, suit)::TINYINT AS side_aces, count_gaps(cards) AS gaps,
     (plays // 3 + 1)::TINYINT AS trick, card_name(led) AS lead_card,
     CASE WHEN led = {NONE} THEN NULL WHEN suit_of(led) = suit THEN 'trump'
         WHEN rank_of(led) = {Rank.ACE} THEN 'side ace' ELSE 'side' END AS lead

@@ -1,0 +1,72 @@
+import resource
+from pathlib import Path
+
+from pipelines.simulation.studies.files import Study, shipped_studies
+from pipelines.simulation.studies.running import Order, run_studies
+from pipelines.simulation.workers import Workers
+from tests.bench.tools import cost_of, scratch_folder
+from tests.pipelines.test_studies import coverage
+
+KONTRA = {"decision": "kontra", "by": ["trumps"], "choices": {"quiet": "done", "double": "kontra ulti"}}
+OPENING = {"decision": "opening", "choices": {"parti": "bid parti", "ulti": "bid ulti"}}
+CALL = {"decision": "call", "choices": {"pass": "pass", "take": "take_talon"}}
+LEAD = {"decision": "lead", "choices": {"trump": "play trump", "side": "play side"}}
+ULTI_HAND, DEFENDER = "BA BT BO B8 B7 LA L9 AK A9 H8", "BK BU B9 LT LO L8 AA AU H9 HO"
+STUDIES = [
+    ("kontra on any ulti", KONTRA),
+    ("  with three given cards", KONTRA | {"hand": "BA BT B8"}),
+    ("  with a fixed hand", KONTRA | {"hand": DEFENDER}),
+    ("kontra on a plain ulti", KONTRA | {"where": "contract = 'ulti'"}),
+    ("  with a fixed hand", KONTRA | {"where": "contract = 'ulti'", "hand": DEFENDER}),
+    ("  with a fixed hand, and the ulti imposed", KONTRA | {"contract": "ulti", "hand": DEFENDER}),
+    ("opening", OPENING),
+    ("  with fixed twelve", OPENING | {"hand": f"{ULTI_HAND} H9 A8"}),
+    ("call", CALL),
+    ("  with a fixed hand", CALL | {"hand": ULTI_HAND}),
+    ("lead", LEAD),
+    ("  with a fixed hand", LEAD | {"hand": ULTI_HAND}),
+    ("  with a fixed hand, and an ulti imposed", LEAD | {"contract": "ulti", "hand": ULTI_HAND}),
+]
+
+
+def cpu_seconds(work, *arguments, who=resource.RUSAGE_CHILDREN):
+    before = resource.getrusage(who)
+    work(*arguments)
+    return sum(resource.getrusage(who)[:2]) - sum(before[:2])
+
+
+def studies():
+    """The CPU time of whole commands: 100,000 situations with two choices, against 200,000 club deals."""
+    with scratch_folder() as folder:
+        path = Path(folder.root, "study.toml")
+        path.write_text(Study.of("", KONTRA | {"situations": 10}).as_toml())
+        cost_of("study", path), cost_of("simulate", "--deals", 10)  # compiled, and the views made
+        deals = min(cpu_seconds(cost_of, "simulate", "--deals", 200_000) for _ in range(2))
+        print(f"200,000 club deals: {deals:.1f} s")
+        for name, tables in STUDIES:
+            path.write_text(Study.of("", tables | {"situations": 100_000}).as_toml())
+            seconds = cpu_seconds(cost_of, "study", path)
+            print(f"{name}: {seconds:.1f} s, {seconds / deals:.2f} times that", flush=True)
+        run_studies(folder, [Order(shipped_studies()["lead"].changed(seed=1), 1)], Workers())
+        for what, size in ("first answers", None), ("night", 10_000):
+            orders = [
+                Order(each.changed(seed=size or 0), size or each.definition.situations)
+                for each in shipped_studies().values()
+            ]
+            print(
+                f"the shipped studies' {what}: {cpu_seconds(run_studies, folder, orders, Workers(), who=resource.RUSAGE_SELF):.1f} s"
+            )
+
+
+def coverage_of_studies():
+    """How often a kontra's interval holds the gain of three million situations, in samples of several sizes."""
+    study = Study.of("kontra", KONTRA | {"situations": 3_000_000})
+    with scratch_folder() as folder:
+        run_studies(folder, [Order(study, 3_000_000)], Workers())
+        for deals, nights, margin in (200, 1, 0), (2200, 1, 0), (2200, 3, 0.6):
+            rows = (row for row in coverage(folder, study, deals, nights, margin) if row[1] > 300)
+            cells = (
+                f"{trumps} trumps, {size:.0f} situations: {covered:.1%} of {samples}"
+                for trumps, samples, size, covered in rows
+            )
+            print(f"{deals} deals" + f" a night, until within {margin}" * (nights > 1), *cells, sep="\n  ")
