@@ -65,13 +65,15 @@ class Experiment:
         return self.rules.kernel, brains_for(self.rules), setting, choices
 
     def _odds(self) -> list[int]:
-        """The forehand's twelve cards hold any given few more often than another seat's ten. Ten are a whole hand."""
+        """The forehand's twelve cards hold any given few more often than another seat's ten."""
         if self.decision == Decision.OPENING:
             return [1, 0, 0]
         if self.imposed.move != NONE:
             return [int(self.decision != Decision.KONTRA), *[int(self.decision not in _OF_THE_DECLARER)] * 2]
         given, first = self.hand.bit_count(), forehand_size(self.rules.kernel)
-        return [0, 1, 1] if given == 10 < first else [comb(size, given) for size in (first, 10, 10)]
+        if given == 10 < first and self.decision not in _OF_THE_DECLARER:
+            return [0, 1, 1]  # a whole hand, as it was dealt
+        return [comb(size, given) for size in (first, 10, 10)]
 
     def _imposed_bid(self) -> Narrowing:
         """A forehand that is given cards keeps them, and if they are ten, they settle its suit."""
