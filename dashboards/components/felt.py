@@ -78,9 +78,8 @@ def _badges(texts: Iterable[str]) -> str:
 
 
 def _place(view: View, seat: int, names: Sequence[str], news: Sequence[Move], hand: str, kind: str = "") -> str:
-    badges = [say("felt.bidder" if view.phase in ("call", "discard", "bid") else "terms.declarer")] * (
-        seat == view.declarer
-    )
+    is_bidding = view.phase in ("call", "discard", "bid") and not view.trump
+    badges = [say("felt.bidder" if is_bidding else "terms.declarer")] * (seat == view.declarer)
     badges += [str(value) for holder, value in view.marriages if holder == seat]
     badges += [say("felt.tricks", tricks=int(view.position.board.won[seat]).bit_count() // 3)] * bool(view.plays)
     said = [each for each in news if each.seat == seat and each.action.kind not in _UNSPOKEN]
