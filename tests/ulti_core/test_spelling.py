@@ -65,6 +65,8 @@ def test_an_ambiguous_card_is_settled_by_the_deal_or_refused():
         ("ász-tízes durchmars és ultimó", "ulti durchmars"),
         ("királyos durchmars", "szintelen durchmars"),
         ("piros 4A", "piros negyasz"),
+        ("piros durchmars vagy redurchmars", "redurchmars"),
+        ("piros ultimó (piros ulti) + piros parti", "piros ulti"),
         ("TBet", "teritett betli"),
         ("hússzáz Dur", "20-100 durchmars"),
         ("rebetli (vagy piros betli)", "rebetli"),

@@ -61,9 +61,10 @@ def parse_bid(text: str) -> Bid:
     # Books give two names at once: "piros betli vagy rebetli".
     names = " ".join(split_words(text, "contracts") or ()).split(" or ")
     bids = {_bid_of(name.split(), text) for name in names}
-    if len(bids) > 1:
+    # Of "piros durchmars vagy redurchmars", only the one without trumps answers to both.
+    if len({replace(bid, no_trump=True) for bid in bids}) > 1:
         raise Unreadable(tell("contract.unknown", text=quoted(text)))
-    return bids.pop()
+    return max(bids, key=lambda bid: bid.no_trump)
 
 
 def _bid_of(words: list[str], text: str) -> Bid:
