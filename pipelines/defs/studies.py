@@ -2,12 +2,14 @@
 
 import hashlib
 from datetime import UTC, datetime
+from pathlib import Path
 
 import dagster as dg
 import msgspec
 
 from pipelines.defs.resources import Warehouse
 from pipelines.defs.results import table_of
+from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from pipelines.simulation.calendar import latest_night
 from pipelines.simulation.studies.files import own_files, read_study
@@ -39,6 +41,11 @@ def study_stats(context: dg.AssetExecutionContext, warehouse: Warehouse) -> dg.M
     return dg.MaterializeResult(metadata={**situations, "figures": table_of(stored_rows(folder, read_study(path)))})
 
 
+def _nameable_files(folder: DataFolder) -> dict[str, Path]:
+    """Dagster refuses some names. The nights run those studies all the same."""
+    return {name: path for name, path in own_files(folder).items() if name.isprintable() and "..." not in name}
+
+
 studies_job = dg.define_asset_job(
     "studies", [study_stats], description="Answer one of your studies now. Each night adds to all of them."
 )
@@ -48,7 +55,7 @@ studies_job = dg.define_asset_job(
 def studies_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> dg.SensorResult:
     """Keep a partition for each file in studies/, and run one that is new or edited, unless the nights are off."""
     folder = warehouse.folder
-    files = {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in own_files(folder).items()}
+    files = {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in _nameable_files(folder).items()}
     seen = msgspec.json.decode(context.cursor or "{}", type=dict[str, str])
     partitions = set(context.instance.get_dynamic_partitions("studies"))
     is_on = load_settings(folder).nightly.enabled

@@ -32,6 +32,10 @@ def fill_if_empty(folder: DataFolder, workers: Workers, tell: Callable[[str], No
     unfinished = folder.lake / "first-run"
     if not any(name.startswith((self_play.KIND, staging.KIND)) for name in folder_names(folder)):
         unfinished.touch()
+    if not any(name.startswith(running.KIND) for name in folder_names(folder)):  # as after an upgrade, too
+        tell("Answering the studies…")
+        studies = shipped_studies().values()
+        running.run_studies(folder, [running.Order(each, each.definition.situations) for each in studies], workers)
     if not unfinished.exists():
         return
     rablo, club, search = load_rules(), BOTS["club"], BOTS["search"]
@@ -44,10 +48,6 @@ def fill_if_empty(folder: DataFolder, workers: Workers, tell: Callable[[str], No
         self_play.Order(rablo, Lineup.of("search"), 50, _SEED),
     ]
     self_play.simulate(folder, orders, workers)
-    tell("Answering the studies…")
-    running.run_studies(
-        folder, [running.Order(each, each.definition.situations) for each in shipped_studies().values()], workers
-    )
     tell("Forcing bids, solving a sample, playing two duels and looking for leaks…")
     samples.take_samples(folder, samples.Order(None, [rablo], 10_000, 20, _SEED), workers)
     duels.run_duel(folder, rablo, (club, BOTS["random"]), 5_000, _SEED, workers)

@@ -10,7 +10,7 @@ for command in (
     habits.habits,
     practice.practice,
     *(scale.scale, scale.years, pages.dashboard, pages.screenshots),
-    *(studies.studies, studies.coverage_of_studies),
+    *(studies.studies, studies.coverage_of_studies, studies.betli),
 ):
     app.command()(command)
 app()

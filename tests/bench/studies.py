@@ -1,6 +1,7 @@
 import resource
 from pathlib import Path
 
+from pipelines import query
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.running import Order, run_studies
 from pipelines.simulation.workers import Workers
@@ -24,7 +25,8 @@ STUDIES = [
     ("call", CALL),
     ("  with a fixed hand", CALL | {"hand": ULTI_HAND}),
     ("lead", LEAD),
-    ("  with a fixed hand", LEAD | {"hand": ULTI_HAND}),
+    ("  with a fixed hand that bots would keep", LEAD | {"hand": "BA BT BK BO B7 LA LT AA AT HA"}),
+    ("  with one that they would seldom keep", LEAD | {"hand": ULTI_HAND}),
     ("  with a fixed hand, and an ulti imposed", LEAD | {"contract": "ulti", "hand": ULTI_HAND}),
 ]
 
@@ -46,7 +48,8 @@ def studies():
         for name, tables in STUDIES:
             path.write_text(Study.of("", tables | {"situations": 100_000}).as_toml())
             seconds = cpu_seconds(cost_of, "study", path)
-            print(f"{name}: {seconds:.1f} s, {seconds / deals:.2f} times that", flush=True)
+            found = query("SELECT accepted FROM runs WHERE kind = 'study' ORDER BY run_id DESC LIMIT 1").item()
+            print(f"{name}: {found:,} in {seconds:.1f} s, {seconds / deals:.2f} times that", flush=True)
         run_studies(folder, [Order(shipped_studies()["lead"].changed(seed=1), 1)], Workers())
         for what, size in ("first answers", None), ("night", 10_000):
             orders = [
@@ -70,3 +73,18 @@ def coverage_of_studies():
                 for trumps, samples, size, covered in rows
             )
             print(f"{deals} deals" + f" a night, until within {margin}" * (nights > 1), *cells, sep="\n  ")
+
+
+def betli():
+    """How well each count of the ten cards foretells a betli that any hand must play."""
+    tables = {"decision": "lead", "contract": "betli", "choices": {"play": "play"}}
+    with scratch_folder() as folder:
+        run_studies(folder, [Order(Study.of("any", tables), 400_000)], Workers())
+        for measure in "gaps", "holes":
+            rows = query(
+                f"SELECT {measure}, count(*) AS n, avg(made::INT) AS rate FROM study_trials GROUP BY ALL ORDER BY ALL"
+            )
+            made, lost = rows["n"] * rows["rate"], rows["n"] * (1 - rows["rate"])
+            ordered = (made * (lost.sum() - lost.cum_sum() + lost / 2)).sum() / made.sum() / lost.sum()
+            rates = (f"{count}: {rate:.0%} of {n:,}" for count, n, rate in rows.head(9).rows())
+            print(f"{measure}: a made hand has fewer than a lost one {ordered:.0%} of the time", *rates, sep="\n  ")

@@ -364,16 +364,15 @@ def test_a_condition_that_is_never_or_seldom_met_ends_and_says_so(ulti, sql, tmp
     monkeypatch.setattr(sampling, "_PATIENCE", 3000)
     monkeypatch.setattr(sampling, "_DEALS_A_SITUATION", 1)
     endings = []
-    for keys in (
-        {"where": "trumps > 8"},
-        {"rules": "basic", "choices": {"a": "kontra negyasz"}},
-        {"where": "trumps = 4"},
+    for keys, says in (
+        ({"where": "trumps > 8"}, "The condition was never met"),
+        ({"decision": "opening", "choices": {"bid": "bid ulti", "out": "pass"}}, "the choice 'out' was never legal"),
+        ({"where": "trumps = 4"}, "of 10,000 situations came up"),
     ):
         (tmp_path / "rare.toml").write_text(Study.of("", KONTRA | keys).as_toml())
         done = ulti("study", tmp_path / "rare.toml")
-        endings.append((done.status, done.err.splitlines()[-1].split(": ", 1)[-1][:22], bool(sql("FROM studies"))))
-    assert endings[:2] == [(2, "The condition was neve", False), (2, "No situation came up i", False)]
-    assert (endings[2][0], endings[2][1][:4], endings[2][2]) == (1, "Only", True)
+        endings.append((done.status, says in done.err, bool(sql("FROM studies"))))
+    assert endings == [(2, True, False), (2, True, False), (1, True, True)]
 
 
 def test_a_cluster_gives_the_same_trials_though_a_worker_is_killed(cluster, folder, answer, monkeypatch):  # noqa: F811

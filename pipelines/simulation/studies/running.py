@@ -28,13 +28,14 @@ from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.conditions import StudyError, condition_of
 from pipelines.statistics.files import published, read_files
 from pipelines.statistics.queries import Scope, connect
-from ulti_core.errors import UltiError
+from ulti_core.errors import UltiError, quoted
 from ulti_core.kernel.jit import Array
 
 KIND = "trials"
 _BYTES_A_TRIAL = 16
 # A small sample is narrowest when it has missed the rare outcomes, so to stop on one would spoil the coverage.
 _FEWEST_TO_STOP = 2_000
+_IMPOSE = "After the auction, the key `contract` imposes a bid that the bots would seldom make."
 _STORED = """
     SELECT series, rules, sum(situations)::BIGINT, max(cursor), coalesce(bool_or(night = $night), false)
     FROM {study_runs} GROUP BY ALL
@@ -191,10 +192,9 @@ def _words(plan: Plan) -> dict[str, list[str]]:
 def _why_so_few(sampler: Sampler, wanted: int) -> str:
     deals = f"{sampler.deals:,} deals"
     if sampler.found:
-        return f"Only {sampler.found:,} of {wanted:,} situations came up in {deals}. Run it again for more."
+        return f"Only {sampler.found:,} of {wanted:,} situations came up in {deals}. Run it again for more. {_IMPOSE}"
     if sampler.legal:
-        return f"The condition was never met in {deals}. Loosen it, or deal the cards with `hand`."
-    return (
-        f"No situation came up in {deals}: the bots never reached that decision with all the choices legal. "
-        "To force a contract on the forehand, use `contract`."
-    )
+        return f"The condition was never met in {deals}. Loosen it, or deal cards with `hand`. {_IMPOSE}"
+    never = [quoted(name) for name in sampler.seldom_legal()]
+    cause = f"the choice {never[0]} was never legal" if never else "no bot had that decision with all the choices legal"
+    return f"No situation came up in {deals}: {cause}. {_IMPOSE}"

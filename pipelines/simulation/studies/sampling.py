@@ -1,7 +1,7 @@
 """Find a comparison's next situations, and play them. The workers do both; the condition is judged here."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from pipelines.simulation.shards import require_same_bots
 from pipelines.simulation.studies.plans import Comparison
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.conditions import Condition
+from ulti_core.analysis.studies.choices import UNNARROWED
 from ulti_core.analysis.studies.experiment import Experiment
 from ulti_core.analysis.studies.situations import MOST_STEPS, Decision
 from ulti_core.kernel.codes import NONE
@@ -51,6 +52,15 @@ class Sampler:
             are_legal = outcomes["is_legal"].all(axis=1)
             self.found += int(are_legal.sum())
             yield situations[are_legal], outcomes[are_legal]
+
+    def seldom_legal(self) -> list[str]:
+        """The choices that are to blame if no situation comes up; none if the decision itself does not."""
+        first = self.comparison.experiments[0]
+        alone = (replace(first, choices=(choice,)) for choice in (UNNARROWED, *first.choices))
+        comes_up, *are_legal = (len(each.situations(0, 10 * _FIRST_ROUND)) > 0 for each in alone)
+        return [
+            name for name, is_legal in zip(self.comparison.names, are_legal, strict=False) if comes_up and not is_legal
+        ]
 
     def _allowance(self, wanted: int) -> int:
         return _PATIENCE + _DEALS_A_SITUATION * min(wanted, 10 * self.found)

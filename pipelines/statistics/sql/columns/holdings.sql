@@ -4,4 +4,4 @@
     count_marriages(holding(cards, suit)) > 0 AS forty,
     (count_marriages(cards) - count_marriages(holding(cards, suit)))::TINYINT AS twenties,
     greatest(side_length(cards, suit, 0), side_length(cards, suit, 1),
-        side_length(cards, suit, 2), side_length(cards, suit, 3)) AS longest_side
+        side_length(cards, suit, 2), side_length(cards, suit, 3))::TINYINT AS longest_side
