@@ -7,9 +7,9 @@ import streamlit as st
 
 from dashboards.components import address, charts, context
 from dashboards.components.tables import FIGURES, THIN, Row, deals_link, folded_table, table
-from dashboards.components.text import link, notice, section, title
+from dashboards.components.text import link, note, notice, section, title
 from dashboards.components.words import say, term
-from dashboards.records import names, season
+from dashboards.records import names, season, skill
 from dashboards.records.outcome import draw_outcome
 from pipelines.statistics.people import People
 from pipelines.statistics.snapshot import Selection
@@ -34,11 +34,8 @@ def draw_players() -> None:
     table(players.with_columns(verdicts), "players", ("player", "deals", "ev", "ev_interval", "luck"), behind)
 
 
-def draw_roles() -> None:
+def draw_roles(player: str) -> None:
     section("players.roles")
-    player = selection.player or address.choice(
-        "who", say("common.player"), players["player"].to_list(), None, str, width=280
-    )
     roles = warehouse.figures("seat", ["role", "doubled"], selection, "role <> 'other'", player=player)
     if roles.is_empty():
         notice(say("players.no_roles"))
@@ -131,6 +128,16 @@ if is_logged:
     season.draw_league(warehouse, selection)
 draw_matches()
 draw_players()
-draw_roles()
+if is_logged:
+    skill.draw_skill(warehouse, selection)
+section("players.one")
+player = selection.player or address.choice(
+    "who", say("common.player"), players["player"].to_list(), None, str, width=280
+)
+if selection.player:
+    note(player)
+if is_logged:
+    skill.draw_own_skill(warehouse, selection, player)
+draw_roles(player)
 if is_logged:
     names.draw_names(warehouse, known, present)

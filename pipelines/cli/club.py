@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from pipelines.cli.options import AsJson, Language, ready_folder
-from pipelines.cli.output import note, say, say_json, say_table, speak
+from pipelines.cli.options import AsJson, Language, WorkerCount, ready_folder
+from pipelines.cli.output import note, progress_bar, say, say_json, say_table, speak
 from ulti_core.errors import UltiError
 
 app = typer.Typer()
@@ -100,3 +100,42 @@ def players(
         say_table(("player", "deals", "also"), ((name, deals, ", ".join(also)) for name, deals, also in rows))
     for name, other in known.likely_twins():
         note(tell("people.twins", name=name, other=other, command=shlex.join([name, other])))
+
+
+@app.command()
+def skill(
+    review: Annotated[int, typer.Option(metavar="N", min=0, help="First review up to N deals that wait.")] = 0,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="This player's losses by kind of decision.")
+    ] = None,
+    workers: WorkerCount = None,
+    as_json: AsJson = False,
+) -> None:
+    """What each player's decisions lose a deal, and their results with the luck of the cards taken out."""
+    from pipelines.statistics.files import published
+    from pipelines.statistics.people import People
+    from pipelines.statistics.queries import asker, connect
+
+    folder = ready_folder()
+    if review:
+        from pipelines.lake.settings import load_settings
+        from pipelines.simulation.reviews import review_new, waiting
+        from pipelines.simulation.workers import Workers
+
+        with progress_bar("Reviewing", min(review, waiting(folder))) as advance:
+            review_new(folder, min(review, 10**9), Workers.asked_for(load_settings(folder), workers), advance)
+    scope = published(folder)
+    query = f"""
+        SELECT * EXCLUDE (reviewer) FROM {"{decision_stats}" if player else "{skill_stats}"}
+        WHERE reviewer = current_bot('club') AND coalesce(player = ?, true) ORDER BY rules, population, loss
+    """
+    with connect() as connection:
+        result = connection.execute(scope.expand(query), [player and People(folder, scope).find(player)])
+        header, rows = [column[0] for column in result.description], result.fetchall()
+    if as_json:
+        say_json([dict(zip(header, row, strict=True)) for row in rows])
+    else:
+        say_table(header, rows)
+    with asker(scope) as ask:
+        if left := ask("SELECT count(*) FROM {unreviewed}")[0][0]:
+            note(f"{left:,} deals wait for their review: `ulti skill --review {left}`.")

@@ -58,7 +58,7 @@ def say_import(staged: "StagedImport", as_json: bool) -> None:
 
 def _note_payments(staged: "StagedImport") -> None:
     from pipelines.statistics.files import published
-    from pipelines.statistics.queries import connect
+    from pipelines.statistics.queries import asker
     from pipelines.statistics.words import tell
 
     matches = [match for run in staged.runs for match in run.staked_matches]
@@ -68,8 +68,8 @@ def _note_payments(staged: "StagedImport") -> None:
         SELECT day, payer, payee, amount FROM {settlements} WHERE match_id IN (SELECT unnest(?::BIGINT[]))
         QUALIFY dense_rank() OVER (ORDER BY day DESC) = 1 ORDER BY evening_id, amount DESC
     """
-    with connect() as connection:
-        payments = connection.execute(published(staged.folder).expand(query), [matches]).fetchall()
+    with asker(published(staged.folder)) as ask:
+        payments = ask(query, [matches])
     for day, payer, payee, amount in payments:
         note(tell("advice.pays", day=f"{day}: " if day else "", payer=payer, payee=payee, amount=amount))
 

@@ -20,6 +20,7 @@ from ulti_core.records.files import files_in
 from ulti_core.text.languages import Message, joined
 
 _RECORDS = ("logged", "copies", "rejects", "held")  # the kinds of file that hold what was imported
+_REVIEW, _REVIEWS = "review", ("reviews", "decisions")
 _IMPORTS = f"""
     SELECT run_id, what, sha256, run_id IN (FROM {{forgotten}}),
         run_id IN ({" UNION ".join(f"SELECT run_id FROM {{{kind}_files}}" for kind in _RECORDS)})
@@ -61,7 +62,17 @@ def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
             manifest = _absorb(stage, store.batches(folder, KIND))
         store.publish(folder, stage.path, stage.name, manifest)
         refresh_aliases(folder)
+    _erase_reviews(folder)
     return Forgotten(runs, unsettled - kept, kept)
+
+
+def _erase_reviews(folder: DataFolder) -> None:
+    with exclusive(folder, _REVIEW):
+        if batches := store.batches(folder, _REVIEW):
+            with staging(folder, _REVIEW) as stage:
+                manifest = _absorb(stage, batches)
+            if manifest.absorbs:
+                store.publish(folder, stage.path, stage.name, manifest)
 
 
 def resettle(folder: DataFolder) -> None:
@@ -116,7 +127,7 @@ def _absorb(stage: Staging, batches: Sequence[Batch]) -> Manifest:
             notes = ", ".join(f"CASE WHEN run_id NOT IN (FROM gone) THEN {each} END AS {each}" for each in _NOTES)
             stage.add(kind, f"SELECT * REPLACE ({notes}) FROM {rows}")
         else:
-            stage.add(kind, f"FROM {rows}" + " ANTI JOIN gone USING (run_id)" * (kind in _RECORDS))
+            stage.add(kind, f"FROM {rows}" + " ANTI JOIN gone USING (run_id)" * (kind in _RECORDS + _REVIEWS))
     rule_sets = {label: rules for batch in tainted for label, rules in batch.manifest.rule_sets.items()}
     return Manifest(rule_sets=rule_sets, counters=stage.counters, absorbs=[batch.name for batch in tainted])
 
@@ -127,4 +138,4 @@ def _holds_any_gone(stage: Staging, batch: Batch) -> bool:
         queries = (f"FROM {each} SEMI JOIN gone USING (run_id) WHERE {condition} LIMIT 1" for each in files)
         return any(stage.sql.execute(query).fetchall() for query in queries)
 
-    return has(_RECORDS) or has(["runs"], "len(notes) > 0")
+    return has(_RECORDS + _REVIEWS) or has(["runs"], "len(notes) > 0")

@@ -33,8 +33,8 @@ def with_files(scope: Scope, more: Mapping[str, Sequence[Path]]) -> Scope:
 
 
 class Staging:
-    def __init__(self, folder: DataFolder, path: Path, connection: duckdb.DuckDBPyConnection) -> None:
-        self.path, self.sql, self.name = path, connection, store.next_name(folder, KIND)
+    def __init__(self, folder: DataFolder, kind: str, path: Path, connection: duckdb.DuckDBPyConnection) -> None:
+        self.path, self.sql, self.name = path, connection, store.next_name(folder, kind)
         # Those of batches that were set aside stay used.
         used = [manifest.counters for manifest in store.manifests_ever(folder, KIND)]
         self.counters = {name: max((each.get(name, 0) for each in used), default=0) for name in ("run", "deal")}
@@ -100,13 +100,13 @@ class Staging:
 
 
 @contextmanager
-def staging(folder: DataFolder) -> Iterator[Staging]:
-    """Hold the import lock from here until the batch is published. What does not fit in memory goes to the disk."""
-    path = store.fresh_stage(folder, KIND)
+def staging(folder: DataFolder, kind: str = KIND) -> Iterator[Staging]:
+    """Hold that kind's lock from here until the batch is published. What does not fit in memory goes to the disk."""
+    path = store.fresh_stage(folder, kind)
     limits = {"memory_limit": "320MB", "temp_directory": str(path / "spill"), "preserve_insertion_order": "false"}
     try:
         with connect(threads=1, **limits) as connection:
-            stage = Staging(folder, path, connection)
+            stage = Staging(folder, kind, path, connection)
             yield stage
             stage.join_pieces()
     except BaseException:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import duckdb
@@ -12,7 +13,7 @@ from pipelines.statistics.definitions import Statistic, fragments, macros, queri
 from pipelines.statistics.text import PLACEHOLDER, literal
 
 CATALOG = "catalog"
-Ask = Callable[[str], list[Any]]  # gives the rows of a query of our own
+Ask = Callable[..., list[Any]]  # gives the rows of a query of our own, with any parameters
 Files = Callable[[str], str]  # the query that reads a kind of file, or the catalog
 
 
@@ -74,8 +75,14 @@ def _statistics_of_deals() -> str:
 
 @contextmanager
 def asker(scope: Scope) -> Iterator[Ask]:
-    with connect() as connection:
-        yield lambda query: connection.execute(scope.expand(query)).fetchall()
+    with _shared().cursor() as cursor:
+        yield lambda query, *parameters: cursor.execute(scope.expand(query), *parameters).fetchall()
+
+
+@cache
+def _shared() -> duckdb.DuckDBPyConnection:
+    """Connecting takes longer than most queries. It caches no file, since staged ones reuse their names."""
+    return connect(enable_external_file_cache="false")
 
 
 def connect(**config: str | int) -> duckdb.DuckDBPyConnection:

@@ -1,0 +1,110 @@
+"""Skill apart from luck: what the reviews of a player's deals add up to."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+import streamlit as st
+
+from dashboards.components import address, charts
+from dashboards.components.tables import download, draw_rows, interval
+from dashboards.components.text import note, section, tiles
+from dashboards.components.words import number, points, say
+from dashboards.records.outcome import carry_out
+from pipelines.simulation import reviews
+from pipelines.simulation.workers import Workers
+from pipelines.statistics.snapshot import Selection, Snapshot
+from ulti_core.analysis.decisions import DECISIONS
+
+_CURRENT = "WHERE reviewer = current_bot('club')"
+_OWN = f"{_CURRENT} AND player = $player"
+_AT_ONCE, _COSTLIEST = 20, 10
+_COSTLIEST_DEALS = f"""
+    SELECT deal_id, any_value(day) AS day, sum(loss) AS lost, count(*) AS mistakes,
+        arg_max(COLUMNS(['step', 'decision']), (loss, move))
+    FROM {{reviewed_decisions}} {_OWN} AND is_mistake GROUP BY deal_id ORDER BY lost DESC, deal_id LIMIT {_COSTLIEST}
+"""
+
+
+def draw_skill(warehouse: Snapshot, selection: Selection) -> None:
+    everyone = replace(selection, player=None)
+    skill = warehouse.frame(f"FROM {{skill_stats}} {_CURRENT} ORDER BY loss", everyone)
+    waiting = warehouse.frame("SELECT count(*) FROM {unreviewed}", everyone).item()
+    if skill.is_empty() and not waiting:
+        return
+    section("skill.title")
+    if waiting:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            note(say("skill.waiting", count=number(waiting)))
+            is_pressed = st.button(say("skill.review_now", count=min(waiting, _AT_ONCE)))
+        if is_pressed:
+            carry_out(lambda: _review_some(warehouse, selection))
+    if skill.is_empty():
+        return
+    _draw_losses(skill, ("player", "deals", "lost", "lost_range", "ev", "ev_interval"))
+    download(skill, "skill")
+
+
+def _review_some(warehouse: Snapshot, selection: Selection) -> None:
+    reviews.review_new(warehouse.folder, _AT_ONCE, Workers(), population=selection.population)
+
+
+def _lost(value: float) -> str:
+    return number(value, ",.2f")
+
+
+def _draw_losses(frame: pl.DataFrame, columns: Sequence[str]) -> None:
+    rows = [
+        row | {"lost": _lost(row["loss"]), "lost_range": interval(row["loss_low"], row["loss_high"], _lost)}
+        for row in frame.to_dicts()
+    ]
+    draw_rows(rows, columns, labels={"ev": "skill.less_luck"})
+
+
+def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> None:
+    def ask(query: str) -> pl.DataFrame:
+        return warehouse.frame(query, replace(selection, player=None), player=player)
+
+    for own in ask(f"FROM {{skill_stats}} {_OWN}").to_dicts():
+        kinds = _in_words(ask(f"FROM {{decision_stats}} {_OWN} ORDER BY loss DESC"))
+        section("skill.own")
+        figures = [(say("columns.lost"), _lost(own["loss"]), interval(own["loss_low"], own["loss_high"], _lost))]
+        if own["dealt_deals"]:
+            figures += [
+                (say("skill.result"), points(own["score"]), say("skill.of_deals", count=number(own["dealt_deals"]))),
+                (say("skill.luck"), points(own["luck"]), ""),
+                (say("skill.less_luck"), points(own["ev"]), interval(own["ev_low"], own["ev_high"], points)),
+            ]
+        tiles(figures)
+        _draw_losses(kinds, ("decision", "lost", "lost_range", "mistakes", "decisions"))
+        _draw_trend(ask(f"FROM {{skill_trend}} {_OWN} ORDER BY week"))
+        costliest = _in_words(ask(_COSTLIEST_DEALS))
+        if len(costliest):
+            section("skill.costliest")
+            draw_rows(
+                [row | {"loss": _lost(row["lost"])} for row in costliest.to_dicts()],
+                ("day", "loss", "mistakes", "decision"),
+                lambda row: address.link("deals", deal=row["deal_id"], step=row["step"], player=None),
+                {"decision": "skill.worst"},
+            )
+
+
+def _in_words(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.col("decision").replace({each: say(f"decisions.{each}") for each in DECISIONS}))
+
+
+def _draw_trend(weeks: pl.DataFrame) -> None:
+    if len(weeks) < 2:
+        return
+    section("skill.trend")
+    trace = {
+        "x": weeks["week"].to_list(),
+        "y": weeks["loss"].to_list(),
+        "error_y": {"array": (weeks["loss_high"] - weeks["loss"]).to_list(), "color": charts.GREY, "width": 0},
+        "text": [f"n = {number(deals)}" for deals in weeks["deals"]],
+        "mode": "lines+markers",
+        "line": {"color": charts.COLOURS[0]},
+        "hovertemplate": "%{x|%Y-%m-%d}: %{y:.2f}<br>%{text}<extra></extra>",
+    }
+    y_axis = {"title": say("columns.lost"), "rangemode": "tozero"}
+    charts.draw("trend", [trace], 280, xaxis={"tickformat": "%Y-%m-%d"}, yaxis=y_axis)

@@ -1,0 +1,102 @@
+"""Review the logged deals that have cards, and store what each decision lost and what the cards were worth."""
+
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pipelines.lake import store
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import Manifest
+from pipelines.lake.rule_sets import StoredRuleSets
+from pipelines.lake.schemas import write_rows
+from pipelines.lake.stored import log_of
+from pipelines.simulation.workers import Progress, Workers
+from pipelines.statistics.files import published
+from pipelines.statistics.queries import asker, connect
+from ulti_core.analysis.coach.review import Losses, losses
+from ulti_core.bots.seating import BOTS
+from ulti_core.game.ledger import Log
+from ulti_core.rules import RuleSet
+
+KIND = "review"
+_A_BATCH = 100  # deals, so that a run that is killed loses little
+# Nobody's page shows a deal without names, so those wait.
+_NEXT = """
+    SELECT * EXCLUDE (played_at, items) FROM {unreviewed}
+    WHERE $population IS NULL OR population = $population
+    ORDER BY coalesce(player_0, player_1, player_2) IS NULL, revision DESC LIMIT $most
+"""
+
+
+class _Task(NamedTuple):
+    deal_id: int
+    revision: int
+    run_id: str
+    rules: RuleSet
+    log: Log
+
+
+def waiting(folder: DataFolder) -> int:
+    with asker(published(folder)) as ask:
+        return int(ask("SELECT count(*) FROM {unreviewed}")[0][0])
+
+
+def left_of_budget(folder: DataFolder, deals_a_day: int) -> int:
+    since = datetime.now(UTC) - timedelta(days=1)
+    manifests = (batch.manifest for batch in store.batches(folder, KIND))
+    return max(0, deals_a_day - sum(each.counters.get("reviewed", 0) for each in manifests if each.created > since))
+
+
+def review_new(
+    folder: DataFolder,
+    most: int,
+    workers: Workers,
+    progress: Progress = lambda _: None,
+    population: str | None = None,
+) -> int:
+    """The latest first. Returns how many were stored."""
+    rule_sets = StoredRuleSets(folder)
+    with connect() as connection:
+        query = published(folder).expand(_NEXT)
+        rows = connection.sql(query, params={"most": most, "population": population}).to_arrow_table().to_pylist()
+    tasks = [
+        _Task(row["deal_id"], row["revision"], row["run_id"], rule_sets[row["rules"]], log_of(row)) for row in rows
+    ]
+    results, stored = workers.run(_review, tasks), 0
+    for _ in range(0, len(tasks), _A_BATCH):
+        done = []
+        for result in islice(results, _A_BATCH):
+            done.append(result)
+            progress(1)
+        stored += _store(folder, done)
+    return stored
+
+
+def _review(task: _Task) -> Losses:
+    return losses((task.rules, task.log))
+
+
+def _store(folder: DataFolder, done: list[tuple[_Task, Losses]]) -> int:
+    """Meanwhile a deal may have been forgotten, corrected, or reviewed by another run."""
+    with exclusive(folder, KIND):
+        with asker(published(folder)) as ask:
+            revisions = ", ".join(str(task.revision) for task, _ in done)
+            wanted = {each for (each,) in ask(f"SELECT revision FROM {{unreviewed}} WHERE revision IN ({revisions})")}
+        reviews, decisions = list[dict[str, Any]](), list[dict[str, Any]]()
+        for task, found in (each for each in done if each[0].revision in wanted):
+            deal = {
+                "deal_id": task.deal_id,
+                "revision": task.revision,
+                "run_id": task.run_id,
+                "bot": BOTS["club"].label,
+            }
+            reviews.append(deal | {f"luck_{seat}": luck for seat, luck in enumerate(found.luck or ())})
+            decisions += [deal | asdict(decision) for decision in found.decisions]
+        if reviews:
+            stage = store.fresh_stage(folder, KIND)
+            write_rows(stage, "reviews", reviews)
+            write_rows(stage, "decisions", decisions)
+            store.publish(folder, stage, store.next_name(folder, KIND), Manifest(counters={"reviewed": len(reviews)}))
+    return len(reviews)

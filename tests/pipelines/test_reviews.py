@@ -1,0 +1,39 @@
+"""Stored reviews: who loses points, each deal once, within the budget, and gone with its import."""
+
+import pyarrow.parquet as pq
+import pytest
+
+from pipelines.simulation.reviews import left_of_budget
+from tests.dashboards.test_pages import open_page
+from tests.helpers import write_records
+from ulti_core import Game, bot
+
+
+def played(number):
+    """Vera plays at random against two club bots."""
+    game, seats = Game(seed=5, number=number), [bot("club")] * 3
+    names, seats[number % 3] = ["Anna", "Béla"], bot("random", number)
+    names.insert(number % 3, "Vera")
+    while not game.is_over:
+        game.apply(seats[game.turn](game.view()))
+    return game.record() | {"id": number, "players": names, "played_at": f"2026-03-{1 + 4 * number:02}"}
+
+
+def test_reviews_find_the_weak_player_and_go_with_their_import(ulti, sql, tmp_path, folder):
+    ulti(
+        "ingest",
+        write_records(tmp_path / "a.jsonl", *map(played, range(4))),
+        write_records(tmp_path / "b.jsonl", played(4)),
+    )
+    assert "2 deals wait" in ulti("skill", "--review", 3).err
+    assert sql("SELECT DISTINCT deal_id FROM reviewed_deals ORDER BY 1") == [(3,), (4,), (5,)]
+    rows = ulti("skill", "--review", 9, "--json").json
+    assert (rows[-1]["player"], [row["deals"] for row in rows], left_of_budget(folder, 7)) == ("Vera", [5, 5, 5], 2)
+    assert rows[-1]["score"] == pytest.approx(sql("SELECT total / deals FROM league WHERE player = 'Vera'")[0][0])
+    by_kind = ulti("skill", "--player", "vera", "--json").json
+    assert sum(row["loss"] for row in by_kind) == pytest.approx(rows[-1]["loss"])
+    page = open_page("players", population="logs", player="Vera")
+    assert all(each in page for each in (f"<b>{rows[-1]['loss']:.2f}</b>", "deals?", "&amp;step="))
+    ulti("forget", "a.jsonl")
+    on_disk = [pq.ParquetFile(path).read()["deal_id"].to_pylist() for path in folder.batches.glob("review-*/*.parquet")]
+    assert {deal for deals in on_disk for deal in deals} == {5}
