@@ -1,78 +1,117 @@
-"""The club's stored evenings and open questions, held in memory while an import works on them."""
+"""The club's stored evenings and open questions. An index is read at once, and an evening when it is asked for."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from itertools import groupby
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from pipelines.imports.evenings import Evening, Row, Version, versions_of
+from pipelines.imports.evenings import Evening, Version, versions_of
+from pipelines.imports.staging import ROWS_A_RUN
 from pipelines.statistics.queries import Ask
-from pipelines.statistics.text import sql_files
 
-_WITH_CARDS = (
-    "SELECT deal_id FROM {shown_logs} WHERE evidence = 'play' AND deal_id IN (SELECT deal_id FROM {sheet_deals})"
-)
 WAITING = "SELECT version, file, heading,\n{sheet_row} FROM {waiting} ORDER BY revision"
+_LETTERS = 50_000
+# A version's shape has a letter for each row's highest payment.
+_INDEX = f"""
+    SELECT evening, version, any_value(file), any_value(heading) ->> 'day', any_value(heading) ->> 'source',
+        string_agg(chr((1 + abs(coalesce(highest, 0)) % {_LETTERS})::INTEGER), '' ORDER BY revision)
+    FROM (
+        SELECT DISTINCT ON (revision) evening, version, file, heading, revision,
+            coalesce(list_max(written[1:3]), greatest(score_0, score_1, score_2)) AS highest
+        FROM {{sheet_rows}}
+    )
+    GROUP BY evening, version
+"""
+_ROWS = """
+    SELECT evening, version, file, heading,\n{sheet_row} FROM {sheet_rows}
+    WHERE evening IN (SELECT unnest(?::BIGINT[]))
+    QUALIFY row_number() OVER (PARTITION BY revision ORDER BY is_copy DESC) = 1
+    ORDER BY evening, version, revision
+"""
+_WITH_CARDS = "SELECT deal_id FROM {shown_logs} WHERE evidence = 'play' AND deal_id IN (FROM {sheet_deals})"
+
+
+def days_around(day: str) -> list[str]:
+    return [(date.fromisoformat(day) + timedelta(step)).isoformat() for step in (0, -1, 1)]
 
 
 class Book:
     def __init__(self, ask: Ask) -> None:
-        self.evenings: dict[int, Evening] = {}  # those that count
+        self._ask = ask
         self.questions = {version.number: version for version in versions_of(ask(WAITING))}
+        self.touched: set[int] = set()  # the deals of the evenings that have changed
+        self._evenings: dict[int, Evening] = {}
         self._by_day: dict[str | None, set[int]] = defaultdict(set)
-        self._by_file: dict[str, set[int]] = defaultdict(set)
-        self._shapes: dict[int, str] = {}
-        self._letters: dict[tuple[int, ...], str] = {}
-        rows = ask(sql_files("imports")["sheets"])
-        ousted_by = defaultdict(set)
-        for revision, version in ask("FROM {superseded}") if rows else ():
-            ousted_by[version].add(revision)
-        self._superseded: set[int] = set().union(*ousted_by.values())
-        self.with_cards = {deal_id for (deal_id,) in ask(_WITH_CARDS)} if rows else set()
-        owners = {version: evening for evening, version, *_ in rows}
-        evenings = {number: Evening(number) for number in owners.values()}
-        for version in versions_of(row[1:] for row in rows):
-            evenings[owners[version.number]].versions.append(version)
-            evenings[owners[version.number]].ousted |= ousted_by[version.number]
-        for evening in evenings.values():
-            self.enter(evening)
+        self._by_file: dict[str, list[tuple[int, int, bool]]] = defaultdict(list)  # run, evening, is a whole file
+        self._shapes: dict[tuple[int, int], str] = {}
+        for evening, version, file, day, source, shape in ask(_INDEX):
+            self._index(evening, version, file, day, source in (None, "file"), shape)
+        self._ousted_by: dict[int, set[int]] = defaultdict(set)
+        for revision, version in ask("FROM {superseded}") if self._shapes else ():
+            self._ousted_by[version].add(revision)
+        self._superseded: set[int] = set().union(*self._ousted_by.values())
+        self.with_cards = {deal_id for (deal_id,) in ask(_WITH_CARDS)} if self._shapes else set()
 
-    def enter(self, evening: Evening) -> None:
-        """Take note of an evening that is new or has changed."""
+    def _index(self, evening: int, version: int, file: str, day: str | None, is_file: bool, shape: str) -> None:
+        self._by_day[day].add(evening)
+        self._by_file[file].append((version // ROWS_A_RUN, evening, is_file))
+        self._shapes[evening, version] = shape
+
+    def enter(self, evening: Evening, version: Version, absorbed: Iterable[Evening]) -> None:
+        """Add a version to an evening, stored or new, which may take the place of others too."""
+        evening.versions.append(version)
+        self._evenings[evening.id] = evening
+        heading = version.heading
+        self._index(evening.id, version.number, version.file, heading.day, heading.source == "file", _shape(version))
         self._superseded |= evening.ousted
-        evening.refresh(self._superseded)
-        if not evening.live:
-            self.evenings.pop(evening.id, None)
-            self._shapes.pop(evening.id, None)
-            return
-        self.evenings[evening.id], self._shapes[evening.id] = evening, self._shape(evening.current.rows)
-        self._by_day[evening.current.heading.day].add(evening.id)
-        for version in evening.versions:
-            self._by_file[version.file].add(evening.id)
+        for each in (evening, *absorbed):
+            self.touched.update(*(old.deal_ids for old in each.versions))
+            each.refresh(self._superseded)
 
-    def _counting(self, ids: set[int]) -> list[Evening]:
-        return [self.evenings[each] for each in sorted(ids, key=abs, reverse=True) if each in self.evenings]
+    def fetch(self, ids: Iterable[int]) -> list[Evening]:
+        """Those of them that count, the latest first."""
+        ids = sorted(set(ids), key=abs, reverse=True)
+        if missing := [each for each in ids if each not in self._evenings]:
+            self._evenings |= {each: Evening(each) for each in missing}
+            for number, rows in groupby(self._ask(_ROWS, [missing]), lambda row: row[0]):
+                evening = self._evenings[number]
+                evening.versions = versions_of(row[1:] for row in rows)
+                evening.ousted.update(*(self._ousted_by[version.number] for version in evening.versions))
+                evening.refresh(self._superseded)
+        return [self._evenings[each] for each in ids if self._evenings[each].live]
 
-    def on(self, day: str | None) -> list[Evening]:
-        """Latest first."""
-        return [each for each in self._counting(self._by_day[day]) if each.current.heading.day == day]
+    def fetch_around(self, arrivals: Sequence[Version]) -> None:
+        """In one query, what they would ask for one by one."""
+        days = {None, *(day for new in arrivals if new.heading.day for day in days_around(new.heading.day))}
+        near = (each for day in days for each in self._by_day[day])
+        self.fetch([*near, *(each for new in arrivals for each in self._ids_shaped_like(new))])
+
+    def every(self) -> list[Evening]:
+        return self.fetch(evening for evening, _ in self._shapes)
+
+    def on(self, *days: str | None) -> list[Evening]:
+        wanted = set(days)
+        found = self.fetch(each for day in wanted for each in self._by_day[day])
+        return [each for each in found if each.current.heading.day in wanted]
 
     def last_read_from(self, file: str) -> list[Evening]:
         """Those that the latest file of this name had, and those that it is still to be told apart from."""
-        evenings = self._counting(self._by_file[file])
-        own = [(each, version) for each in evenings for version in each.versions if version.file == file]
-        last = max((version.run for _, version in own if version.heading.source == "file"), default=0)
+        last = max((run for run, _, is_file in self._by_file[file] if is_file), default=0)
         in_doubt = {rival for held in self.questions.values() if held.file == file for rival in held.heading.rivals}
-        return self._counting(
-            {each.id for each, version in own if version.run >= last} | (in_doubt & self._by_file[file])
-        )
+        return self.fetch(evening for run, evening, _ in self._by_file[file] if run >= last or evening in in_doubt)
 
     def shaped_like(self, version: Version) -> list[Evening]:
         """A quick sieve for evenings whose rows may be mostly alike, whoever played them and whenever."""
-        shape, measure = self._shape(version.rows), Levenshtein.normalized_similarity
-        found = process.extract(shape, self._shapes, scorer=measure, score_cutoff=0.5, limit=None)
-        return [self.evenings[number] for _, _, number in found]
+        return self.fetch(self._ids_shaped_like(version))
 
-    def _shape(self, rows: list[Row]) -> str:
-        amounts = (tuple(sorted(row.written)) if row.evidence else () for row in rows)
-        return "".join(self._letters.setdefault(each, chr(len(self._letters) % 0xD000)) for each in amounts)
+    def _ids_shaped_like(self, version: Version) -> list[int]:
+        measure = Levenshtein.normalized_similarity
+        found = process.extract(_shape(version), self._shapes, scorer=measure, score_cutoff=0.5, limit=None)
+        return [evening for _, _, (evening, _) in found]
+
+
+def _shape(version: Version) -> str:
+    return "".join(chr(1 + abs(max(row.written) if row.evidence else 0) % _LETTERS) for row in version.rows)

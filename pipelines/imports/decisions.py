@@ -71,6 +71,7 @@ class Decider:
         self._taken: set[Evening] = set()
 
     def decide(self, arrivals: Sequence[Version]) -> list[Decision]:
+        self._book.fetch_around(arrivals)
         arrivals = [self._in_points(new) for new in arrivals]
         found = {new: Decision(new, Effect.HELD, doubt=Doubt.STAKE) for new in arrivals if new.heading.possible_stake}
         # The surest first, so that two sittings of one day each find their own.
@@ -100,7 +101,7 @@ class Decider:
             same := [each for old in self._at_its_table(new) if (each := _same(new, old))]
         ):
             return same[0]  # it has come in another file since
-        stored = [self._book.evenings[each] for each in rivals if each in self._book.evenings]
+        stored = [old for each in rivals for old in self._book.fetch([each])]
         return self._answered([Decision(new, Effect.HELD, stored, doubt)])[0]
 
     def missing(self, decisions: Sequence[Decision]) -> list[Evening]:
@@ -145,9 +146,7 @@ class Decider:
 
     def _perhaps_on_its_day(self, new: Version) -> list[Evening]:
         """At its table, and of its date, or of none, or with a date that this file may have put right."""
-        others = (
-            [*self._book.on(new.heading.day), *self._book.on(None)] if new.heading.day else self._book.evenings.values()
-        )
+        others = self._book.on(new.heading.day, None) if new.heading.day else self._book.every()
         return self._free_at_its_table(new, dict.fromkeys([*others, *self._expected]))
 
     def _with_what_it_holds(self, decision: Decision) -> Decision:

@@ -50,14 +50,14 @@ class Opened:
 def stored_evenings(scope: Scope) -> dict[int, Version]:
     """The latest first."""
     with asker(scope) as ask:
-        evenings = Book(ask).evenings.values()
+        evenings = Book(ask).every()
     ordered = sorted(evenings, key=lambda each: (each.current.heading.day or "", each.current.number), reverse=True)
     return {each.id: each.current for each in ordered}
 
 
 def open_evening(folder: DataFolder, scope: Scope, evening_id: int) -> Opened:
     with asker(scope) as ask:
-        evening = Book(ask).evenings[evening_id]
+        (evening,) = Book(ask).fetch([evening_id])
         richest = {
             row.deal_id or row.revision: row for row in sorted(evening.live, key=lambda row: row.evidence == "outcome")
         }
@@ -114,10 +114,10 @@ def save_evening(folder: DataFolder, opened: Opened, edited: TypedEvening) -> St
     """It becomes the evening's latest version, which `forget` takes back like any other."""
 
     def work(importer: Importer) -> None:
-        evening = importer.book.evenings.get(opened.evening)
+        evening = next(iter(importer.book.fetch([opened.evening])), None)
         if evening is None or evening.versions[-1].number != opened.version:
             raise UltiError(tell("error.evening_changed"))
         with as_sheet(folder, edited, opened.rules, evening.versions[-1].file[-120:]) as (path, verifier):
-            importer.add_correction(path, verifier, opened.evening)
+            importer.add_correction(path, verifier, evening)
 
     return import_with(folder, work)

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
 from typing import Any
 
 import msgspec
 from rapidfuzz.distance import Levenshtein
 
 from pipelines.imports import resemblance as alike
-from pipelines.imports.book import Book
+from pipelines.imports.book import Book, days_around
 from pipelines.imports.decisions import Decision, Effect
 from pipelines.imports.evenings import RICHNESS, Doubt, Evening, Row, Version
 from pipelines.imports.staging import ROWS_A_RUN, Staging
@@ -115,9 +114,7 @@ class Filer:
         stored = replace(new, heading=msgspec.structs.replace(new.heading, match_id=match_id), rows=rows)
         self._remember_match(stored, match_id)
         self._oust(decision, evening, stored)
-        evening.versions.append(stored)
-        for each in (evening, *decision.stored[1:]):
-            self._book.enter(each)
+        self._book.enter(evening, stored, decision.stored[1:])
         self._place(stored, evening.id)
         if new.heading.stake and (dropped or stored.deal_ids - alive):
             self._filed.staked_matches.append(match_id)
@@ -190,8 +187,7 @@ class Filer:
         if known := self._named_matches.get((heading.population, heading.name or "")):
             return known
         if heading.day and not decision.is_answered:
-            days = [(date.fromisoformat(heading.day) + timedelta(step)).isoformat() for step in (0, -1, 1)]
-            for old in (old for day in days for old in self._book.on(day)):
+            for old in self._book.on(*days_around(heading.day)):
                 if _goes_on(new, old.current):
                     return old.match_id
         return first_id if first_id <= self._stage.counters["deal"] else self._stage.take_number("deal")

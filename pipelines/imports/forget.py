@@ -10,8 +10,8 @@ from pipelines.lake import store
 from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import Batch, Manifest, check_batch
-from pipelines.statistics.files import paths_of, published, read_files
+from pipelines.lake.manifests import Batch
+from pipelines.statistics.files import published, read_files
 from pipelines.statistics.people import refresh_aliases
 from pipelines.statistics.queries import asker
 from pipelines.statistics.words import tell
@@ -59,8 +59,8 @@ def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
         with staging(folder) as stage:
             stage.add_rows("forgotten", ({"run_id": run} for run in runs))
             unsettled, kept = stage.show(_EVERY_DEAL)
-            manifest = _absorb(stage, store.batches(folder, KIND))
-        store.publish(folder, stage.path, stage.name, manifest)
+            _erase(stage)
+        store.publish(folder, stage.path, stage.name, stage.manifest())
         refresh_aliases(folder)
     _erase_reviews(folder)
     return Forgotten(runs, unsettled - kept, kept)
@@ -68,10 +68,10 @@ def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
 
 def _erase_reviews(folder: DataFolder) -> None:
     with exclusive(folder, _REVIEW):
-        if batches := store.batches(folder, _REVIEW):
+        if store.batches(folder, _REVIEW):
             with staging(folder, _REVIEW) as stage:
-                manifest = _absorb(stage, batches)
-            if manifest.absorbs:
+                _erase(stage)
+            if (manifest := stage.manifest()).absorbs:
                 store.publish(folder, stage.path, stage.name, manifest)
 
 
@@ -80,7 +80,7 @@ def resettle(folder: DataFolder) -> None:
     with exclusive(folder, KIND):
         with staging(folder) as stage:
             stage.show(_EVERY_DEAL)
-        store.publish(folder, stage.path, stage.name, Manifest(counters=stage.counters))
+        store.publish(folder, stage.path, stage.name, stage.manifest())
 
 
 def was_forgotten(folder: DataFolder, paths: Sequence[Path]) -> set[Path]:
@@ -115,21 +115,17 @@ def _go_together(each: Import, named: Import) -> bool:
     return each == named or (is_same_file and named.has_records and not each.has_records)
 
 
-def _absorb(stage: Staging, batches: Sequence[Batch]) -> Manifest:
+def _erase(stage: Staging) -> None:
     """Stage all that is to stay of the batches that hold anything of a forgotten import."""
     stage.ask("CREATE TABLE gone AS FROM {forgotten}")
-    tainted = [batch for batch in batches if _holds_any_gone(stage, batch)]
-    for batch in tainted:
-        check_batch(batch, thorough=True)  # or damage would be sealed in as sound
-    for kind in sorted({kind for batch in tainted for kind in batch.contents}):
-        rows = read_files(kind, list(paths_of(kind, tainted)))
-        if kind == "runs":
-            notes = ", ".join(f"CASE WHEN run_id NOT IN (FROM gone) THEN {each} END AS {each}" for each in _NOTES)
-            stage.add(kind, f"SELECT * REPLACE ({notes}) FROM {rows}")
-        else:
-            stage.add(kind, f"FROM {rows}" + " ANTI JOIN gone USING (run_id)" * (kind in _RECORDS + _REVIEWS))
-    rule_sets = {label: rules for batch in tainted for label, rules in batch.manifest.rule_sets.items()}
-    return Manifest(rule_sets=rule_sets, counters=stage.counters, absorbs=[batch.name for batch in tainted])
+    stage.absorb([batch for batch in stage.batches if _holds_any_gone(stage, batch)], _staying)
+
+
+def _staying(kind: str, rows: str) -> str:
+    if kind == "runs":
+        notes = ", ".join(f"CASE WHEN run_id NOT IN (FROM gone) THEN {each} END AS {each}" for each in _NOTES)
+        return f"SELECT * REPLACE ({notes}) FROM {rows}"
+    return f"FROM {rows}" + " ANTI JOIN gone USING (run_id)" * (kind in _RECORDS + _REVIEWS)
 
 
 def _holds_any_gone(stage: Staging, batch: Batch) -> bool:

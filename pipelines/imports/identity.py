@@ -3,7 +3,7 @@
 import msgspec
 import pyarrow as pa
 
-from pipelines.imports.book import Book
+from pipelines.imports.book import Book, days_around
 from pipelines.imports.evenings import Answer, Doubt, Heading, Row
 from pipelines.imports.runs import Run
 from pipelines.imports.staging import ROWS_A_RUN, Staging
@@ -35,19 +35,12 @@ _ASKED_BEFORE = """
 _SETTLED = """
     FROM incoming JOIN settled USING (position) JOIN (SELECT position, occurrence FROM arrivals) USING (position)
 """
-_REMEMBER = """
-    INSERT INTO known BY NAME
-    SELECT * EXCLUDE (position, first_position, is_stored, replaces, match_key, record_id),
-        $base + position AS revision, $run_id AS run_id, getvariable('file') AS file,
-        CASE WHEN is_stored THEN $run_id END AS shown
-    FROM arrivals JOIN settled USING (position)
-"""
+_REPLACED = "SELECT deal_id FROM settled WHERE replaces"
 
 
 def stage_deals(stage: Staging, book: Book, run: Run) -> None:
     """Leaves the table `settled`, with the id of each deal."""
-    if not stage.ask("FROM duckdb_tables() WHERE table_name = 'known'"):
-        stage.run("known")
+    stage.run("known")
     stage.run("match_deals")
     run.is_answered = bool(run.answer and stage.ask("FROM doubts LIMIT 1"))
     if run.answer:
@@ -55,7 +48,6 @@ def stage_deals(stage: Staging, book: Book, run: Run) -> None:
     _link_to_sheets(stage, book)
     stage.ask("SET VARIABLE last_deal = ?::BIGINT", [stage.counters["deal"]])
     stage.run("settle")
-    stage.ask(_REMEMBER, {"base": run.base, "run_id": run.run_id})
     ((run.accepted, run.replaced, last),) = stage.ask(
         "SELECT count(*) FILTER (is_stored), count(*) FILTER (replaces), coalesce(max(deal_id), 0) FROM settled"
     )
@@ -63,7 +55,10 @@ def stage_deals(stage: Staging, book: Book, run: Run) -> None:
     _hold_doubts(stage, run)
     stage.add("logged", f"{_SETTLED} WHERE is_stored")
     if run.replaced:
-        stage.add("removed", "FROM removals")
+        stage.add(
+            "removed", f"SELECT shown AS batch, deal_id FROM known WHERE shown IS NOT NULL AND deal_id IN ({_REPLACED})"
+        )
+        book.touched.update(each for (each,) in stage.ask(f"{_REPLACED} AND deal_id IN (FROM {{sheet_deals}})"))
     if (not run.is_repeat or run.accepted) and run.duplicate:
         stage.add("copies", f"{_SETTLED} WHERE NOT is_stored")
     ((run.mismatched,),) = stage.ask(f"SELECT count(*) {_SETTLED} WHERE is_stored AND status <> 'ok'")
@@ -71,9 +66,11 @@ def stage_deals(stage: Staging, book: Book, run: Run) -> None:
 
 def _link_to_sheets(stage: Staging, book: Book) -> None:
     """A deal whose row of a sheet is stored takes that row's place."""
+    days = stage.ask("SELECT DISTINCT day::VARCHAR FROM arrivals WHERE day IS NOT NULL AND has_players")
+    evenings = book.on(*(each for (day,) in days for each in days_around(day)))
     on_sheets = [
         Written(version.heading.population, version.heading.name, row)
-        for version in (evening.richest for evening in book.evenings.values())
+        for version in (evening.richest for evening in evenings)
         for row in version.rows
         if row.date and row.deal_id and row.deal_id not in book.with_cards
     ]

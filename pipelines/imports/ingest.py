@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pipelines.imports.arrival import Listener
 from pipelines.imports.evenings import Answer
-from pipelines.imports.importer import Importer, Listener, file_name
+from pipelines.imports.importer import Importer, file_name
 from pipelines.imports.runs import Run
 from pipelines.imports.staging import KIND, staging, with_files
 from pipelines.lake import checks, failures, store
@@ -36,7 +37,10 @@ class StagedImport:
 
     def scope(self) -> Scope:
         """The warehouse as it will be."""
-        return with_files(published(self.folder), {path.stem: [path] for path in self.stage.glob("*.parquet")})
+        return with_files(
+            published(self.folder, without=self.manifest.absorbs),
+            {path.stem: [path] for path in self.stage.glob("*.parquet")},
+        )
 
 
 def ingest(
@@ -108,7 +112,7 @@ def _deals_in(scope: Scope) -> int:
 
 
 def publish(staged: StagedImport) -> Batch:
-    batch = store.publish(staged.folder, staged.stage, staged.name, staged.manifest)
+    batch = store.publish(staged.folder, staged.stage, staged.name, staged.manifest, erase_at_once=False)
     refresh_aliases(staged.folder)
     for run in staged.runs:
         failures.clear(staged.folder, work_of(run.file))

@@ -16,7 +16,6 @@ from pipelines.imports.staging import KIND, ROWS_A_RUN, staging
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import Manifest
 from pipelines.statistics.queries import Ask, Scope, asker
 from pipelines.statistics.words import tell
 from ulti_core.errors import UltiError, quoted
@@ -77,7 +76,7 @@ def _about_deals(held: Version, ask: Ask) -> Question:
 
 def _about_an_evening(held: Version, book: Book) -> Question:
     heading = held.heading
-    rivals = [book.evenings[each].current for each in heading.rivals if each in book.evenings]
+    rivals = [old.current for each in heading.rivals for old in book.fetch([each])]
     named = [tell("evening.stored", evening=old.heading.label, file=old.file or "?") for old in rivals]
     others = joined(" + ", named)
     doubt = "alone" if heading.rivals and not rivals else heading.doubt
@@ -131,4 +130,4 @@ def leave_out(folder: DataFolder, label: str) -> None:
             stage.add_rows(
                 "cleared", ({"reject_id": row.revision, "run_id": f"{KIND}-{held.run}"} for row in held.rows)
             )
-        store.publish(folder, stage.path, stage.name, Manifest(counters=stage.counters))
+        store.publish(folder, stage.path, stage.name, stage.manifest())

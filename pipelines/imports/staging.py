@@ -2,8 +2,9 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,9 @@ import pyarrow as pa
 
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.manifests import Batch, Manifest, StoredRules, check_batch
 from pipelines.lake.schemas import SCHEMAS
-from pipelines.statistics.files import published, read_files
+from pipelines.statistics.files import paths_of, published, read_files
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import literal, sql_files
@@ -21,6 +23,7 @@ from pipelines.statistics.text import literal, sql_files
 KIND = "import"
 ROWS_A_RUN = 10**9  # a row's revision, and a reject's id, is its run's number times this plus its position
 _ROW_GROUP = 20_000
+_SMALL, _MOST_SMALL = 1 << 20, 24  # bytes, and how many such files or batches may gather
 
 
 def with_files(scope: Scope, more: Mapping[str, Sequence[Path]]) -> Scope:
@@ -40,6 +43,10 @@ class Staging:
         self.counters = {name: max((each.get(name, 0) for each in used), default=0) for name in ("run", "deal")}
         self._pieces: dict[str, list[Path]] = defaultdict(list)
         self.scope = with_files(published(folder), self._pieces)
+        self.batches = store.batches(folder, kind)
+        self.rule_sets: set[str] = set()  # the labels of those that its own deals have
+        self._absorbed: list[Batch] = []
+        self._numbers = count()
         (path / "pieces").mkdir()
 
     def take_number(self, counter: str) -> int:
@@ -55,9 +62,12 @@ class Staging:
 
     def add(self, kind: str, query: str) -> int:
         """Stage a query's rows, and count them. A column that it lacks is null."""
-        piece = self.path / "pieces" / f"{kind}-{len(self._pieces[kind]):06}.parquet"
+        pieces, piece = self._pieces[kind], self.path / "pieces" / f"{kind}-{next(self._numbers):06}.parquet"
         if rows := self._copy(kind, query, piece):
-            self._pieces[kind].append(piece)
+            pieces.append(piece)
+        if len(small := [each for each in pieces if each.stat().st_size < _SMALL]) > _MOST_SMALL:
+            pieces[:] = [each for each in pieces if each not in small]
+            self.add(kind, f"FROM {read_files(kind, small)}")
         return rows
 
     def add_rows(self, kind: str, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -88,6 +98,27 @@ class Staging:
             return 0, 0
         self.add("removed", "FROM shown SEMI JOIN unsettled USING (deal_id)")
         return unsettled, self.add("logged", f"SELECT * REPLACE ({literal(self.name)} AS batch) FROM heirs")
+
+    def absorb(
+        self, batches: Sequence[Batch], staying: Callable[[str, str], str] = lambda _, rows: f"FROM {rows}"
+    ) -> None:
+        """Take over these batches' rows, or those that are `staying`. After this the scope has them twice."""
+        for batch in batches:
+            check_batch(batch, thorough=True)  # or damage would be sealed in as sound
+        for kind in sorted({kind for batch in batches for kind in batch.contents}):
+            self.add(kind, staying(kind, read_files(kind, list(paths_of(kind, batches)))))
+        self._absorbed += batches
+
+    def absorb_small_batches(self) -> None:
+        """Every query opens every file, so a club's many small imports are gathered up now and then."""
+        small = [each for each in self.batches if sum(file.size for file in each.files().values()) < _SMALL]
+        if len(small) > _MOST_SMALL:
+            self.absorb(small)
+
+    def manifest(self, rule_sets: Mapping[str, StoredRules] = {}) -> Manifest:
+        inherited = {label: rules for batch in self._absorbed for label, rules in batch.manifest.rule_sets.items()}
+        absorbs = [batch.name for batch in self._absorbed]
+        return Manifest(rule_sets=inherited | dict(rule_sets), counters=self.counters, absorbs=absorbs)
 
     def join_pieces(self) -> None:
         """Leave one file of each kind, ready to be published."""

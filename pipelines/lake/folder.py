@@ -73,7 +73,7 @@ class DataFolder:
 
     @property
     def erasing(self) -> Path:
-        """Exists while absorbed batches may still be on the disk."""
+        """Exists while absorbed batches may still be on the disk, and says when they are to go."""
         return self.lake / "erasing"
 
     @property

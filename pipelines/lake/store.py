@@ -1,6 +1,7 @@
 """Batches are staged, sealed with a manifest, and published by one rename."""
 
 import shutil
+import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,11 +10,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pipelines.lake.disk import flush
+from pipelines.lake.disk import flush, whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import BATCH_NAME, take_inventory, update_catalog
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import FORMAT, Batch, DamagedBatch, Manifest, StoredFile, open_batch, write_manifest
+
+_GRACE_SECONDS = 60
 
 
 def batches(folder: DataFolder, kind: str = "") -> list[Batch]:
@@ -46,8 +49,13 @@ def fresh_stage(folder: DataFolder, kind: str) -> Path:
     return stage
 
 
-def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:
-    """Seal a staging folder's Parquet files, drop the rest, and make it a batch."""
+def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest, erase_at_once: bool = True) -> Batch:
+    """Seal a staging folder's Parquet files, drop the rest, and make it a batch.
+
+    What it absorbs is deleted, at once or when the queries that may be reading it have had their time.
+    """
+    if manifest.absorbs:
+        finish_erasing(folder, is_urgent=True)
     files = {}
     for path in sorted(stage.iterdir()):
         if path.suffix == ".parquet":
@@ -64,7 +72,8 @@ def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> B
         write_manifest(stage, manifest)
         flush(stage)
         if manifest.absorbs:
-            folder.erasing.touch()
+            with whole_file(folder.erasing) as marker:
+                marker.write_text(str(0 if erase_at_once else round(time.time()) + _GRACE_SECONDS))
             flush(folder.lake)
         stage.rename(folder.batches / name)
     flush(folder.batches)
@@ -73,9 +82,13 @@ def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> B
     return Batch(folder.batches / name, manifest)
 
 
-def finish_erasing(folder: DataFolder) -> None:
+def finish_erasing(folder: DataFolder, is_urgent: bool = False) -> None:
     """Delete the batches that others have absorbed. Without the marker, such a folder is one that the user put back."""
-    if folder.erasing.exists():
+    try:
+        due = int(folder.erasing.read_text())
+    except (OSError, ValueError):
+        return
+    if is_urgent or due <= time.time():
         with exclusive(folder, "publication"):
             for name in (name for batch in update_catalog(folder).batches for name in batch.manifest.absorbs):
                 if BATCH_NAME.fullmatch(name) and (folder.batches / name).exists():

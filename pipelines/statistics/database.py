@@ -44,7 +44,7 @@ def prepare(folder: DataFolder, refresh: bool = False, progress: Progress = show
     """
     folder.inbox.mkdir(parents=True, exist_ok=True)
     folder.studies.mkdir(exist_ok=True)
-    finish_erasing(folder)
+    finish_erasing(folder, is_urgent=refresh)
     refresh_aliases(folder)
     shards = shard_patterns(recount(folder, progress, thorough=refresh).batches)
     stamp = folder.lake / "views.stamp"

@@ -1,6 +1,6 @@
 """Stored files as SQL, for our own readers: just those that the manifests name."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -14,9 +14,11 @@ from pipelines.statistics.queries import CATALOG, Files, Scope
 from pipelines.statistics.text import exact_path, literal, read_parquet, sql_files
 
 
-def published(folder: DataFolder) -> Scope:
+def published(folder: DataFolder, without: Collection[str] = ()) -> Scope:
     """The warehouse as it is now. Asking for a kind of file raises `DamagedBatch` if any of them is amiss."""
-    return Scope(checked_files(take_inventory(folder)))
+    inventory = take_inventory(folder)
+    inventory.batches = [batch for batch in inventory.batches if batch.name not in without]
+    return Scope(checked_files(inventory))
 
 
 def checked_files(inventory: Inventory) -> Files:

@@ -191,7 +191,7 @@ def test_users_text_stays_text(ulti, tmp_path):
     assert "\\x1b[31m[red]{stored}" in ulti("sql", query).out
 
 
-def test_damaged_files_are_counted_in_full(ulti, tmp_path, sql):
+def test_damaged_files_are_counted_in_full(ulti, tmp_path, folder, sql):
     random, originals = Random(2), samples(tmp_path)
     (tmp_path / "in").mkdir()
     for number in range(90):
@@ -202,9 +202,9 @@ def test_damaged_files_are_counted_in_full(ulti, tmp_path, sql):
         == done["accepted"] + done["duplicate"] + done["rejected"] + done["held"]
         == len(ulti("verify", tmp_path / "in", "--json").lines)
     )
-    assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [
-        (done["accepted"] - done["replaced"], done["rejected"])
-    ]
+    assert sql("SELECT count(*) FROM deals") == [(done["accepted"] - done["replaced"],)]
+    # The view has only the latest version's rejects of an evening that came twice.
+    assert pq.read_metadata(folder.batches / "import-000001" / "rejects.parquet").num_rows == done["rejected"]
 
 
 def test_a_typed_deal_exports_as_a_record_that_is_the_same_deal(ulti, tmp_path):
@@ -268,3 +268,14 @@ def test_setting_an_import_aside_leaves_one_version_of_each_deal(ulti, tmp_path,
         (folder.batches / batch / "runs.parquet").unlink()
         ulti("doctor", "--set-aside")
         assert sql("SELECT deal_id, status FROM deals ORDER BY ALL") == [(1, "ok"), (2, "ok")]
+
+
+def test_many_small_imports_are_gathered_up_and_stay_what_they_were(ulti, tmp_path, folder, sql, monkeypatch):
+    monkeypatch.setattr("pipelines.imports.staging._MOST_SMALL", 2)
+    for day in range(1, 6):
+        ulti("ingest", write_records(tmp_path / f"{day}.jsonl", FIRST | {"played_at": f"2026-04-0{day}"}, "{oops"))
+    assert (ulti("doctor").status, len(list(folder.batches.glob("import-*")))) == (0, 2)
+    ulti("forget", "2.jsonl")
+    assert sql("SELECT list(file ORDER BY deal_id), (SELECT count(*) FROM rejects) FROM deals") == [
+        (["1.jsonl", "3.jsonl", "4.jsonl", "5.jsonl"], 4)
+    ]

@@ -39,9 +39,3 @@ match_ids AS (
 UPDATE settled SET match_id = match_ids.match_id
 FROM numbered JOIN match_ids USING (own)
 WHERE settled.position = numbered.position;
-
-CREATE OR REPLACE TABLE removals AS
-SELECT shown AS batch, deal_id FROM known
-WHERE shown IS NOT NULL AND deal_id IN (SELECT deal_id FROM settled WHERE replaces);
-
-UPDATE known SET shown = NULL WHERE shown IS NOT NULL AND deal_id IN (SELECT deal_id FROM removals);

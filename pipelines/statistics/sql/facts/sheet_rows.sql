@@ -1,0 +1,23 @@
+-- Every stored row of a score sheet, some of them twice.
+-- Format 1 knew no evenings: there a deal's first match stands for one, and a run for a version.
+SELECT * REPLACE (
+    coalesce(evening, -first_match) AS evening,
+    coalesce(version, revision - position) AS version,
+    coalesce(heading, json_object(
+        'players', list_filter([player_0, player_1, player_2, dealer], lambda name: name IS NOT NULL),
+        'day', day, 'population', population,
+        -- A sheet with no column for it names its match after the players.
+        'name', CASE WHEN NOT ends_with(match, array_to_string(list_sort([player_0, player_1, player_2, dealer]), ', '))
+            THEN match
+        END
+    )::VARCHAR) AS heading
+)
+FROM {log_versions}
+LEFT JOIN (
+    SELECT deal_id, arg_min(match_id, revision) AS first_match FROM {log_versions}
+    WHERE evidence <> 'play' AND version IS NULL GROUP BY deal_id
+) USING (deal_id)
+WHERE evidence <> 'play'
+UNION ALL BY NAME
+SELECT *, reject_id AS revision FROM {rejects_files}
+WHERE version IS NOT NULL AND run_id NOT IN (SELECT run_id FROM {forgotten})
