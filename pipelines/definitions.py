@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from pipelines.defs import imports, runs, schedules, simulation, statistics, studies
+from pipelines.defs import imports, reviews, runs, schedules, simulation, statistics, studies
 from pipelines.defs.resources import Warehouse
 from pipelines.lake.settings import load_settings
 
@@ -13,11 +13,17 @@ def definitions_for(warehouse: Warehouse) -> dg.Definitions:
     return dg.Definitions(
         assets=[
             *simulation.night_assets(nightly),
-            *dg.load_assets_from_modules([imports, statistics, studies], include_specs=True),
+            *dg.load_assets_from_modules([imports, reviews, statistics, studies], include_specs=True),
         ],
-        jobs=[schedules.nightly_job, schedules.ingest_job, studies.studies_job],
+        jobs=[schedules.nightly_job, schedules.ingest_job, studies.studies_job, reviews.review_job],
         schedules=[schedules.nightly_schedule(nightly)],
-        sensors=[schedules.catch_up_sensor, schedules.inbox_sensor, studies.studies_sensor, runs.dead_run_sensor],
+        sensors=[
+            schedules.catch_up_sensor,
+            schedules.inbox_sensor,
+            studies.studies_sensor,
+            reviews.review_sensor,
+            runs.dead_run_sensor,
+        ],
         resources={"warehouse": warehouse},
         # The work inside a step is what runs in parallel, and a process for each would load the engine again.
         executor=dg.in_process_executor,

@@ -83,7 +83,7 @@ def _deal_table(group: Numbered, rule_sets: StoredRuleSets, sheets: Sheets) -> A
         "version": versions,
         "cells": cells,
         "board": [deal.board for deal in deals],
-        "match_key": [None for deal in deals],
+        "match_key": [deal.match_key for deal in deals],
         "rules": [rule_sets.label(rules)] * len(deals),
         "population": [deal.population for deal in deals],
         "match": [deal.match for deal in deals],

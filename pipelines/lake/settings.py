@@ -60,6 +60,10 @@ class Inbox(Struct, frozen=True):
     quiet_seconds: Count = 30  # how long a file must be left alone before it is read
 
 
+class Reviews(Struct, frozen=True):
+    deals_a_day: Count = 300  # logged deals with cards; 0 turns their review off
+
+
 class Ports(Struct, frozen=True):
     dashboard: Port = 8501
     dagster: Port = 3000
@@ -92,6 +96,7 @@ class Settings(Struct, frozen=True):
     scheduler: str | None = None
     nightly: Nightly = Nightly()
     inbox: Inbox = Inbox()
+    reviews: Reviews = Reviews()
     ports: Ports = Ports()
     proxy: Proxy = Proxy()
 

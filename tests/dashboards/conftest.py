@@ -22,6 +22,8 @@ enabled = false
 forced_hands = 20
 solved_per_contract = 1
 simulations = [{deals = 60}]
+[reviews]
+deals_a_day = 2
 [proxy]
 dashboard = ["https://Ulti.Club.test:443/"]
 dagster = ["https://runs.club.test:8443"]

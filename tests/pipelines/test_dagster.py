@@ -111,6 +111,7 @@ STORED_BY = {
     "study_trials": "SELECT count(*) FROM study_trials WHERE study = 'ulti'",
     "study_stats": "SELECT sum(situations) FROM study_stats WHERE study = 'ours'",
     "ingested_logs": "SELECT count(*) FROM deals JOIN rejects USING (file)",
+    "reviewed_deals": "SELECT count(*) FROM reviewed_deals",
     "contract_stats": "SELECT count(*) = 0 FROM contract_stats",
 }
 
@@ -126,9 +127,11 @@ def materialise(name, instance, definitions=defs, **options):
 
 
 @pytest.mark.parametrize("name", sorted(key.path[0] for key in defs.resolve_asset_graph().materializable_asset_keys))
-def test_every_asset_materialises_alone_stores_what_it_says_and_adds_nothing_twice(name, instance, folder, sql):
+def test_every_asset_materialises_alone_stores_what_it_says_and_adds_nothing_twice(name, instance, folder, sql, ulti):
     write_records(folder.inbox / "log.jsonl", dated(sweep()), "{oops}")
     (folder.studies / "ours.toml").write_text(STUDY)
+    if name == "reviewed_deals":
+        ulti("ingest", folder.inbox)
     assert [event.asset_key.path for event in materialise(name, instance).get_asset_materialization_events()] == [
         [name]
     ]

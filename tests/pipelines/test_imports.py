@@ -279,3 +279,9 @@ def test_many_small_imports_are_gathered_up_and_stay_what_they_were(ulti, tmp_pa
     assert sql("SELECT list(file ORDER BY deal_id), (SELECT count(*) FROM rejects) FROM deals") == [
         (["1.jsonl", "3.jsonl", "4.jsonl", "5.jsonl"], 4)
     ]
+
+
+def test_a_guest_is_the_player_whom_format_1_left_without_a_name(ulti, tmp_path):
+    for names, accepted in ([None, "Bálint", None], 1), (["(guest)", "Bálint", "(program)"], 0):
+        done = ulti("ingest", write_records(tmp_path / f"{accepted}.jsonl", FIRST | {"players": names}), "--json")
+        assert counts(done) == (accepted, 1 - accepted, 0)

@@ -1,11 +1,15 @@
 """Stored reviews: who loses points, each deal once, within the budget, and gone with its import."""
 
+import dagster as dg
 import pyarrow.parquet as pq
 import pytest
 
+from pipelines.definitions import defs
+from pipelines.defs.resources import Warehouse
+from pipelines.defs.reviews import review_sensor
 from pipelines.simulation.reviews import left_of_budget
 from tests.dashboards.test_pages import open_page
-from tests.helpers import write_records
+from tests.helpers import beaten_seven, dated, sweep, write_records
 from ulti_core import Game, bot
 
 
@@ -37,3 +41,15 @@ def test_reviews_find_the_weak_player_and_go_with_their_import(ulti, sql, tmp_pa
     ulti("forget", "a.jsonl")
     on_disk = [pq.ParquetFile(path).read()["deal_id"].to_pylist() for path in folder.batches.glob("review-*/*.parquet")]
     assert {deal for deals in on_disk for deal in deals} == {5}
+
+
+def test_the_sensor_asks_once_for_what_came_in_and_keeps_to_the_budget(ulti, tmp_path, folder, sql):
+    folder.settings.write_text("[reviews]\ndeals_a_day = 1")
+    with dg.instance_for_test() as instance:
+        context = dg.build_sensor_context(instance, resources={"warehouse": Warehouse()})
+        assert isinstance(review_sensor(context), dg.SkipReason)
+        ulti("ingest", write_records(tmp_path / "a.jsonl", dated(sweep()), dated(beaten_seven(), id=2)))
+        assert [type(review_sensor(context)) for _ in range(2)] == [dg.RunRequest, dg.SkipReason]
+        assert defs.resolve_job_def("review").execute_in_process(instance=instance).success
+        assert review_sensor(context).skip_message == "The day's budget is spent."
+    assert sql("SELECT DISTINCT deal_id FROM reviewed_deals") == [(2,)]

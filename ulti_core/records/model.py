@@ -52,6 +52,7 @@ class Deal(msgspec.Struct, gc=False):
     objection: tuple[Fault, str] | None = None  # a fault that the reader saw and the kernel cannot
     columns: tuple[int, ...] | None = None  # the seat of each player column of a sheet
     board: str | None = None  # in a duplicate tournament, the name of the cards that every table plays
+    match_key: str | None = None  # tells apart a file's matches of one name
     meant: tuple[int, ...] | None = None  # what a sheet's own totals prove, where `written` is mistyped
 
 

@@ -71,6 +71,7 @@ class Record(Struct, gc=False):
     rules: Name | None = None
     house_rules: dict[str, Any] | None = None
     match: int | Name | None = None
+    match_key: int | Name | None = None
     played_at: Name | None = None
     origin: Name | None = None
     players: tuple[Name | None, ...] | None = None
@@ -132,6 +133,7 @@ class Record(Struct, gc=False):
             parse_time(self.played_at) if self.played_at else None,
             population_of(self.origin),
             board=None if self.board is None else str(self.board).strip() or None,
+            match_key=None if self.match_key is None else str(self.match_key),
         )
 
 

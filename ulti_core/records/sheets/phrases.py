@@ -78,6 +78,9 @@ def _separators(seats: Seats) -> re.Pattern[str]:
 def _words(text: str, parts: list[Part], seats: Seats, sections: tuple[str, ...]) -> Iterator[Word]:
     if not re.search(r"[\w×✓✔?]", text):
         return
+    if len(pieces := re.split(r"(?<=\w) ([x×]\d+)\b", text)) > 1:  # a part and its multiplier, as in "ulti x4"
+        yield from (word for piece in pieces for word in _words(piece, parts, seats, sections))
+        return
     meanings = split_words(without_articles(text), "contracts", *sections)
     if meanings is None and (stranger := text.partition(":")[2].strip()):
         find_seat(stranger, seats)

@@ -1,3 +1,6 @@
+-- A name in brackets, such as UltiArena's (guest), stands for none, which is how format 1 stored it.
+CREATE OR REPLACE MACRO name_key(name) AS CASE WHEN name NOT LIKE '(%)' THEN lower(name) END;
+
 -- Every version of the stored deals with cards that an incoming one can be, or share a match with.
 -- `shown` is the `batch` of the one now in the views.
 CREATE OR REPLACE TABLE known AS
