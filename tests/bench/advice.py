@@ -75,7 +75,7 @@ def made_at_a_table(hand, option, random):
     return {each.part: each.made for each in game.score().parts if not each.silent}
 
 
-def calibration(hands: int = 3000, samples: int = 400, tables: int = 8):
+def calibration(hands: int = 4500, samples: int = 200, tables: int = 20):
     """Each part's predicted chance against that achieved, by tenths. A hand gives a tenth one bid at the most."""
     results = defaultdict(list)
     for number in range(hands):

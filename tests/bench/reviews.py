@@ -37,7 +37,7 @@ def costs_enough(view, slip, usual, seed):
     return bench.gains(better, worse, 60).mean() >= BLUNDER / 2 and bench.gains(better, worse, 2000).mean() >= BLUNDER
 
 
-def blunders(each: int = 50, deals: int = 60):
+def blunders(each: int = 40, deals: int = 50):
     """The share of planted blunders that are called mistakes, and that of the search bot's own decisions."""
     found, random = defaultdict(list), Random(1)
     for number in count():
@@ -68,7 +68,7 @@ def among_clubs(name, number, rules="rablo"):
     return play_out(Game(rules, seed=3, number=number), players)
 
 
-def luck(deals: int = 1200, rules: str = "rablo"):
+def luck(deals: int = 600, rules: str = "rablo"):
     """A player's results among club bots, with and without the luck. Club's own is known to be zero."""
     for name in PLAYERS:
         games = [among_clubs(name, number, rules) for number in range(deals)]

@@ -110,7 +110,7 @@ def cpu_seconds(work, *arguments):
     return time.process_time() - started
 
 
-def coach(deals: int = 30, rules: str = "rablo"):
+def coach(deals: int = 20, rules: str = "rablo"):
     """CPU time, warm: advice at every decision of the club bot's deals, their reviews, and the bots' answers."""
     times = defaultdict(list)
     for number in range(-1, deals):

@@ -17,6 +17,7 @@ from ulti_core.game.retracing import turns
 from ulti_core.game.stepping import scenes
 from ulti_core.game.view import view_of
 from ulti_core.rules import load_rules
+from ulti_core.rules.library import extend
 
 RABLO = load_rules()
 DEALT = [f"{SWEEP_HANDS[0]} H7 H8", *SWEEP_HANDS[1:]]
@@ -88,6 +89,14 @@ def test_a_discard_a_concession_and_a_missed_kontra_are_blamed():
     )
     missed = mistakes_in(*quiet, "announce 20", "done")["done"]
     assert (missed.seat, missed.decision, missed.best.split()[0]) == (2, "kontra", "kontra")
+
+
+def test_playing_on_is_blamed_only_at_the_last_chance_to_concede():
+    rules = extend(RABLO, "house", {"ending": {"conceded_parti": 0}})
+    game = Game(rules, dealt=[f"{SWEEP_HANDS[2]} H7 H8", *SWEEP_HANDS[:2]])
+    game.apply("discard H7 H8", "bid parti", "pass", "pass", "pass", "name_trump B", "announce 20", "done", "play L7")
+    found = losses(play_out(game, [CLUB] * 3), 50).decisions
+    assert [(each.chosen, each.decision) for each in found if each.best == "concede"] == [("play L7", "concede")]
 
 
 def test_a_decision_leads_to_its_step_and_shows_its_options():

@@ -9,6 +9,7 @@ from ulti_core.analysis.coach.choices import Choice, every_choice
 from ulti_core.analysis.coach.sifting import advisable
 from ulti_core.analysis.coach.weighing import Estimate, bench_for, measure, ranked, require_samples
 from ulti_core.analysis.decisions import decision_at
+from ulti_core.bots.club.player import weighs_conceding
 from ulti_core.bots.options.menu import CONCEDE
 from ulti_core.game.actions import from_number
 from ulti_core.game.ledger import Log
@@ -81,6 +82,8 @@ def judge(turn: Turn, move: int, effort: int = EFFORT, with_options: bool = True
 def _weigh(position: Position, chosen: int, effort: int, with_options: bool) -> _Verdict:
     """An action is credited with the best that can follow it, so a discard is not blamed for its bid."""
     bench, choices = bench_for(position), every_choice(position)
+    if chosen != CONCEDE and not weighs_conceding(position.rules.kernel, position.board):  # it can still do so later
+        choices = [each for each in choices if each.first != CONCEDE]
     sequels = _sequels(position, [each for each in choices if each.first == chosen])
     order = ranked(bench, list(dict.fromkeys([*advisable(position, choices), *sequels])), effort)
     rival = order[0]

@@ -7,11 +7,14 @@ import numpy as np
 from ulti_core.analysis.coach.choices import Choice, stand_in
 from ulti_core.analysis.coach.refusals import Refusal
 from ulti_core.bots.options.bench import PEOPLE, Bench, Heat, Option, at_worse_table
+from ulti_core.bots.options.menu import DONE
 from ulti_core.bots.options.open_cards import SOLVER_WEIGHT, open_card_scores
+from ulti_core.game.cards import cards_in
 from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
-from ulti_core.kernel.codes import NONE, Move, Phase
+from ulti_core.kernel.codes import NONE, Move, Phase, Said
 from ulti_core.kernel.jit import Array
+from ulti_core.kernel.tricks import legal_cards
 from ulti_core.kernel.turns import action, split_action
 
 _FEWEST_DEALS = 50
@@ -22,6 +25,7 @@ _PRIOR_DEALS = 100  # what an estimate of the club bot is worth
 _HEATS = (64, 40), (24, 12), (10, 4)  # options, and how many times fewer deals than the last sample has
 _ENTRANTS, _VARIANTS_OF_FIRST, _VARIANTS = 60, 20, 5  # in all, under the likeliest heading, and under each other
 _BY_WORTH, _FEWER_FOR_PLAYABLE = 3, 8  # bids shown as what the cards can play, and how many times fewer deals they get
+_PILOT_SPEECHES = 3
 _SOLVED_ONE_IN, _NODES_A_DEAL = 6, 300
 _HALF_TRUSTED = 12  # with only so many deals solved, the solver has half its usual weight
 
@@ -118,7 +122,7 @@ def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:
     """On fresh deals. Cards that are as good as each other are tried once."""
     options, worlds = [_as_tried(bench.position, each.option) for each in choices], bench.draw(deals)
     distinct = list(dict.fromkeys(options))
-    trials = bench.play(distinct, worlds)
+    trials = bench.play(_with_a_good_card(bench, distinct, deals), worlds)
     terms = [at_worse_table(trials).astype(float)]
     if bench.position.board.phase == Phase.PLAY and bench.position.board.declarer != NONE:
         terms = _blended(bench.position, distinct, worlds, terms[0])
@@ -129,6 +133,22 @@ def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:
 def _as_tried(position: Position, option: Option) -> Option:
     move, card = split_action(option.actions[0])
     return Option((action(Move.PLAY, stand_in(position, card)),)) if move == Move.PLAY else option
+
+
+def _with_a_good_card(bench: Bench, options: list[Option], deals: int) -> list[Option]:
+    """Words that go with a card are all tried with the same one, or the bot's choice of it would count as theirs."""
+    rules, board, seat = bench.position
+    if board.phase != Phase.SPEAK or rules.kernel.said != Said.WITH_FIRST_CARD or board.plays >= 3:
+        return options
+
+    def followed_by(option: Option, card: int) -> Option:
+        return option if option.actions[-1] != DONE else Option((*option.actions, action(Move.PLAY, card)))
+
+    cards = cards_in(legal_cards(rules.kernel, board, seat))
+    pilots = [followed_by(each, card) for card in cards for each in options[:_PILOT_SPEECHES]]
+    scores = at_worse_table(bench.play(pilots, bench.draw(deals // _PILOT_SPEECHES)))
+    best = cards[scores.reshape(len(cards), -1).sum(axis=1).argmax()]
+    return [followed_by(each, best) for each in options]
 
 
 def _blended(position: Position, options: list[Option], worlds: Array, played: Array) -> list[Array]:
