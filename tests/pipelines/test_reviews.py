@@ -45,8 +45,8 @@ def test_reviews_find_the_weak_player_and_go_with_their_import(ulti, sql, tmp_pa
 
 def test_the_sensor_asks_once_for_what_came_in_and_keeps_to_the_budget(ulti, tmp_path, folder, sql):
     folder.settings.write_text("[reviews]\ndeals_a_day = 1")
-    with dg.instance_for_test() as instance:
-        context = dg.build_sensor_context(instance, resources={"warehouse": Warehouse()})
+    resources = {"warehouse": Warehouse()}
+    with dg.instance_for_test() as instance, dg.build_sensor_context(instance, resources=resources) as context:
         assert isinstance(review_sensor(context), dg.SkipReason)
         ulti("ingest", write_records(tmp_path / "a.jsonl", dated(sweep()), dated(beaten_seven(), id=2)))
         assert [type(review_sensor(context)) for _ in range(2)] == [dg.RunRequest, dg.SkipReason]
