@@ -18,16 +18,17 @@ print(twice(21))
 """
 
 
-def run(tmp_path, **environment):
-    (tmp_path / "code").mkdir(exist_ok=True)
-    (tmp_path / "code" / "program.py").write_text(PROGRAM)
+def run(tmp_path, clone="one", compiles=True, **environment):
+    program = tmp_path / clone / "code" / "program.py"
+    program.parent.mkdir(parents=True)
+    program.write_text(PROGRAM)
     environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"} | environment
     done = subprocess.run(
-        [sys.executable, tmp_path / "code" / "program.py"],
+        [sys.executable, program],
         env=environment | {"PYTHONPATH": str(ROOT)},
         capture_output=True,
     )
-    assert done.stdout == b"42\n", done.stderr
+    assert (done.stdout, b"Compiling" in done.stderr) == (b"42\n", compiles), done.stderr
     return [path.relative_to(tmp_path).parts for path in tmp_path.rglob("*.nbi")]
 
 
@@ -40,6 +41,7 @@ def test_the_chosen_folder_is_used_and_only_our_unused_versions_are_cleared_from
     ((chosen, name, version, *_),) = run(tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "chosen"))
     assert (chosen, name, len(version)) == ("chosen", "ulti-analytics", 16)
     assert [each.exists() for each in (old, recent, other)] == [False, True, True]
+    run(tmp_path, "another", compiles=False, NUMBA_CACHE_DIR=str(tmp_path / "chosen"))
 
 
 def test_with_no_place_to_write_nothing_is_kept_elsewhere(tmp_path):

@@ -1,17 +1,15 @@
 """How Python becomes machine code here: two decorators, named records and named numbers."""
 
-import sys
 from collections.abc import Callable, MutableSequence
-from contextlib import suppress
 from enum import EnumMeta, IntEnum
 from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
-from numba.core import event, types
+from numba.core import types
 from numba.extending import register_jitable, typeof_impl
 
-from ulti_core.kernel.cache import folder_for
+from ulti_core.kernel.keeping import keep_on_disk
 from ulti_core.kernel.linking import LinkOnlyCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -42,31 +40,8 @@ def recursive(function: Function) -> Function:
 def entry(function: Function) -> Function:
     """Make a compiled function callable from Python: cached on disk, and free of the GIL."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    if folder := folder_for(function.__module__):
-        # With only this locator, numba cannot fall back on a folder that outlives an edit.
-        before = numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES
-        numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = str(folder), "UserProvidedCacheLocator"
-        try:
-            with suppress(RuntimeError):  # it found no place, so each process compiles for itself
-                dispatcher.enable_caching()
-        finally:
-            numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = before
+    keep_on_disk(dispatcher)
     return cast(Function, dispatcher)
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    said = False
-
-    def on_start(self, _: object) -> None:
-        if not self.said:
-            self.said = True
-            print("Compiling the engine. This happens once and takes under a minute.", file=sys.stderr)
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())
 
 
 class _CodeMeta(EnumMeta):
