@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.cards import stylesheet
+from dashboards.components.preparing import draw_preparations
 from dashboards.components.text import notice
 from dashboards.components.words import say, spoken
 from ulti_core.errors import UltiError
@@ -31,6 +32,7 @@ try:
     with st.sidebar:
         context.draw_filters()
     context.draw_alarms()
+    draw_preparations()
     page.run()
 except UltiError as problem:
     notice(spoken(problem.message), warning=True)

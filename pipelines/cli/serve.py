@@ -1,15 +1,18 @@
 """`ulti up`."""
 
 import signal
-import subprocess
-import sys
 from contextlib import suppress
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipelines.cli.output import COULD_NOT_RUN, note, say
+from pipelines.cli.options import ready_folder
+from pipelines.cli.output import note
 from pipelines.lake.folder import DataFolder
+
+if TYPE_CHECKING:
+    from pipelines.simulation.workers import Workers
 
 app = typer.Typer()
 Port = Annotated[int | None, typer.Option(min=1, max=65535)]
@@ -19,7 +22,7 @@ Port = Annotated[int | None, typer.Option(min=1, max=65535)]
 def up(dashboard_port: Port = None, dagster_port: Port = None) -> None:
     """Start the dashboard and Dagster, with the nightly schedule on. Ctrl-C stops both."""
     from pipelines.lake.settings import Ports, load_settings
-    from pipelines.service import servers
+    from pipelines.service import servers, start
 
     folder = DataFolder.default()
     settings = load_settings(folder)
@@ -29,39 +32,34 @@ def up(dashboard_port: Port = None, dagster_port: Port = None) -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        if _in_child("first-fill"):
-            raise typer.Exit(COULD_NOT_RUN)
-        dashboard = servers.dashboard(ports.dashboard)
-        with servers.dagster(ports.dagster) as dagster, servers.running(folder, [dashboard, *dagster]) as watch:
-            say(f"Dashboard: {dashboard.address}")
-            say(f"Dagster:   {dagster.webserver.address}")
-            note(f"Drop logs and score sheets into {folder.inbox}. Ctrl-C stops everything.")
-            sys.stdout.flush()
-            _in_child("warm-up")
-            watch()
+        start.serve(folder, ports, partial(print, flush=True), note)
 
 
-def _in_child(command: str) -> int:
-    """The engine's memory is given back only when its process ends, and this one runs for months."""
-    status = subprocess.call([sys.executable, "-m", "pipelines.cli", command])
-    if status < 0:
-        note(f"The {command} was ended by signal {-status}.")
-    return status
+@app.command(hidden=True)
+def first_figures() -> None:
+    from pipelines.service import first_run
+    from pipelines.statistics.database import prepare
+
+    folder = prepare(DataFolder.default(), refresh=True)
+    first_run.first_figures(folder, _workers(folder), note)
 
 
 @app.command(hidden=True)
 def first_fill() -> None:
-    from pipelines.lake.settings import load_settings
-    from pipelines.service.first_run import fill_if_empty
-    from pipelines.simulation.workers import Workers
-    from pipelines.statistics.database import prepare
+    from pipelines.service import first_run
 
-    folder = prepare(DataFolder.default(), refresh=True)
-    fill_if_empty(folder, Workers(load_settings(folder).workers), note)
+    first_run.fill(ready_folder(), _workers(DataFolder.default()))
 
 
 @app.command(hidden=True)
 def warm_up() -> None:
     from pipelines.service import first_run
 
-    first_run.warm_up()
+    first_run.warm_up(DataFolder.default())
+
+
+def _workers(folder: DataFolder) -> "Workers":
+    from pipelines.lake.settings import load_settings
+    from pipelines.simulation.workers import Workers
+
+    return Workers(load_settings(folder).workers)

@@ -4,7 +4,7 @@ import dagster as dg
 
 from pipelines.defs import runs
 from pipelines.defs.resources import Warehouse
-from pipelines.lake import failures
+from pipelines.lake import failures, preparing
 from pipelines.lake.inventory import folder_names
 from pipelines.lake.settings import load_settings
 from pipelines.simulation import reviews
@@ -36,6 +36,8 @@ def review_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> 
     budget = reviews.left_of_budget(folder, load_settings(folder).reviews.deals_a_day)
     if not budget:
         return dg.SkipReason("The day's budget is spent.")
+    if preparing.pending(folder):
+        return dg.SkipReason("The first start has the cores.")
     if runs.is_busy(context.instance, review_job.name):
         return dg.SkipReason("A review is running.")
     # A run that fails is tried again only when this changes.

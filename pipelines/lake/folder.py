@@ -82,5 +82,14 @@ class DataFolder:
         return self.lake / "nights"
 
     @property
+    def first_run(self) -> Path:
+        """Exists until an empty warehouse has had its first fill."""
+        return self.lake / "first-run"
+
+    @property
+    def preparing(self) -> Path:
+        return self.lake / "preparing"
+
+    @property
     def first_night(self) -> Path:
         return self.lake / "first-night"

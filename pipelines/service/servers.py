@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import Ports
@@ -89,9 +89,9 @@ def require_free(ports: Ports) -> None:
 
 
 @contextmanager
-def running(folder: DataFolder, services: Sequence[Service]) -> Iterator[Callable[[], NoReturn]]:
-    """Start each service once the one before it is ready. Yields a function that waits for one to fail."""
-    folder.dagster_home.mkdir(exist_ok=True)
+def running(folder: DataFolder, services: Sequence[Service]) -> Iterator[Callable[[], None]]:
+    """Start each service once the one before it is ready. Yields a function that raises if one has stopped."""
+    folder.dagster_home.mkdir(parents=True, exist_ok=True)
     with suppress(FileExistsError), (folder.dagster_home / "dagster.yaml").open("x") as file:
         file.write(_DAGSTER_YAML)
     for log in {folder.root / service.log for service in services}:
@@ -105,10 +105,6 @@ def running(folder: DataFolder, services: Sequence[Service]) -> Iterator[Callabl
                 raise UltiError(f"The {service.name} stopped. See {folder.root / service.log}.")
         time.sleep(0.2)
 
-    def watch() -> NoReturn:
-        while True:
-            pause()
-
     try:
         for service in services:
             processes.append(_start(folder, service))
@@ -117,7 +113,7 @@ def running(folder: DataFolder, services: Sequence[Service]) -> Iterator[Callabl
                 if time.monotonic() > deadline:
                     raise UltiError(f"The {service.name} did not start. See {folder.root / service.log}.")
                 pause()
-        yield watch
+        yield pause
     finally:
         _stop(processes[::-1])
 

@@ -12,8 +12,9 @@ import pytest
 from playwright.sync_api import expect
 
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.preparing import pending
 from tests.browser import CHROMIUM, browser_page
-from tests.helpers import ULTI, free_port
+from tests.helpers import ULTI, free_port, wait_until
 
 expect.set_options(timeout=90_000)
 SETTINGS = """
@@ -59,6 +60,7 @@ def up(tmp_path_factory):
     with subprocess.Popen([*ULTI, "up", *ports], env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             addresses = [process.stdout.readline().split()[-1] for _ in range(2)]
+            wait_until(lambda: not pending(folder), 600)
             yield Up(*addresses, psutil.Process(process.pid), folder, calls_out)
             children = psutil.Process(process.pid).children(recursive=True)
         finally:

@@ -1,0 +1,20 @@
+"""While `ulti up` is still preparing things: say which, and draw the page again as each arrives."""
+
+import streamlit as st
+
+from dashboards.components.text import notice
+from dashboards.components.words import say
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.preparing import pending
+
+
+def draw_preparations() -> None:
+    if steps := pending(DataFolder.default()):
+        _watch(steps)
+
+
+@st.fragment(run_every=2)
+def _watch(steps: list[str]) -> None:
+    if pending(DataFolder.default()) != steps:
+        st.rerun()
+    notice(say("preparing.notice", steps=", ".join(say(f"preparing.{step}") for step in steps)))

@@ -1,0 +1,57 @@
+"""`ulti up`: the dashboard first, then its first figures, and then everything else side by side."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import NoReturn
+
+from pipelines.lake import preparing
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import take_inventory
+from pipelines.lake.settings import Ports
+from pipelines.service import servers
+
+Say = Callable[[str], None]
+
+
+def serve(folder: DataFolder, ports: Ports, say: Say, note: Say) -> NoReturn:
+    inventory = take_inventory(folder)  # which refuses a newer format
+    kinds = {name.partition("-")[0] for name in (*(batch.name for batch in inventory.batches), *inventory.damaged)}
+    folder.lake.mkdir(parents=True, exist_ok=True)
+    if not kinds & {"simulation", "import"}:
+        folder.first_run.touch()
+    steps = preparing.STEPS if folder.first_run.exists() else ("coach",)
+    with ExitStack() as stack:
+        with preparing.planned(folder, steps):
+            dashboard = servers.dashboard(ports.dashboard)
+            watches = [stack.enter_context(servers.running(folder, [dashboard]))]
+            say(f"Dashboard: {dashboard.address}")
+            _wait([stack.enter_context(_child("first-figures"))], watches, note)
+            children = [stack.enter_context(_child(command)) for command in ("first-fill", "warm-up")]
+            dagster = stack.enter_context(servers.dagster(ports.dagster))
+            watches.append(stack.enter_context(servers.running(folder, dagster)))
+            say(f"Dagster:   {dagster.webserver.address}")
+            note(f"Drop logs and score sheets into {folder.inbox}. Ctrl-C stops everything.")
+            _wait(children, watches, note)
+        while True:
+            for watch in watches:
+                watch()
+
+
+@contextmanager
+def _child(command: str) -> Iterator[subprocess.Popen[bytes]]:
+    """The engine's memory is given back only when its process ends, and this one runs for months."""
+    with subprocess.Popen([sys.executable, "-m", "pipelines.cli", command], start_new_session=True) as child:
+        try:
+            yield child
+        finally:
+            child.kill()
+
+
+def _wait(children: Sequence[subprocess.Popen[bytes]], watches: Sequence[Callable[[], None]], note: Say) -> None:
+    while None in [child.poll() for child in children]:
+        for watch in watches:
+            watch()
+    for child in (child for child in children if child.returncode < 0):
+        note(f"The preparations were ended by signal {-child.returncode}. The next start goes on with them.")
