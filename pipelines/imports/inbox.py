@@ -71,7 +71,10 @@ def looks_whole(path: Path) -> bool:
     )
     if start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") or is_array:
         return text.rstrip().endswith(b"]" if is_array else b"}")
-    # Many programs end a sheet without a line break. Then its last row must have all the cells of the one above.
+    # Many programs end a sheet without a line break. Then its last row must look as whole as those above it.
     *above, last = re.split(rb"[\r\n]+", text)
-    cells = [len(re.findall(rb"[,;\t|]", line)) for line in (*above[-1:], last)]
-    return not last or last.endswith(b">") or (bool(above) and cells[1] >= cells[0] and not last.endswith(b"-"))
+    if not last or last.endswith(b">"):
+        return True
+    cells = [re.split(rb"[,;\t|]", line) for line in (*above, last)]
+    may_be_blank = any(not row[-1] for row in cells[:-1])
+    return bool(above) and len(cells[-1]) >= len(cells[-2]) and bool(cells[-1][-1].strip(b"-") or may_be_blank)

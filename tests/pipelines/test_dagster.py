@@ -329,7 +329,14 @@ def test_the_sensor_imports_what_arrives_once_and_changes_nothing_in_the_inbox(i
 
 
 @pytest.mark.parametrize(
-    "whole", [b'{"a": 1}\n{"b": 2}\n', b"A,B,C\n2,-1,-1\n", gzip.compress(b"x" * 99, mtime=0), b'[{"a": 1}, {"b": 2}]']
+    "whole",
+    [
+        b'{"a": 1}\n{"b": 2}\n',
+        b"A,B,C\n2,-1,-1\n",
+        b"A;B;C\r\n2;-1;-1",
+        gzip.compress(b"x" * 99, mtime=0),
+        b'[{"a": 1}, {"b": 2}]',
+    ],
 )
 def test_a_half_copied_file_waits(tmp_path, whole):
     watch, start = Watch({}), time.time()
@@ -379,7 +386,7 @@ def test_a_failed_import_shows_until_that_file_is_in_and_a_forgotten_one_stays_o
         ).success
 
     write_records(folder.inbox / "a.jsonl", dated(sweep()))
-    write_records(folder.inbox / "b.jsonl", dated(sweep("ulti")))
+    write_records(folder.inbox / "b.jsonl", dated(sweep("ulti"), played_at="2026-03-20"))
     assert (ingest("a.jsonl", rules="nope"), ingest("b.jsonl")) == (False, True)
     assert [each.work for each in failures.open_failures(folder)] == ["import of a.jsonl"]
     ulti("ingest", folder.inbox / "a.jsonl")
