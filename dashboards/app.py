@@ -14,7 +14,7 @@ from ulti_core.errors import UltiError
 from ulti_core.text.languages import LANGUAGES
 
 # They have no icons, because Streamlit would fetch each from Google as the tab's icon.
-PAGES = ("contracts", "hands", "auction", "advisor", "practice", "deals", "players", "bots", "data", "sql")
+PAGES = ("contracts", "hands", "auction", "studies", "advisor", "practice", "deals", "players", "bots", "data", "sql")
 
 st.set_page_config(
     page_title="Ulti Analytics", page_icon=Path(__file__).parent / "components/suits/A.svg", layout="wide"

@@ -3,15 +3,22 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from dashboards.components.words import say, term
+from dashboards.components.words import language, say, term
 
 Value = TypeVar("Value")
 SHARED = ("lang", "rules", "population", "since", "until", "player")  # these go along to every page
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(value)
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def recall(key: str, parse: Callable[[str], Any]) -> None:
@@ -23,7 +30,7 @@ def recall(key: str, parse: Callable[[str], Any]) -> None:
 
 
 def remember(key: str, value: object) -> None:
-    text = st.session_state[f"written {key}"] = None if value in (None, "") else str(value)
+    text = st.session_state[f"written {key}"] = _spelled(value) or None
     if text is None and key in st.query_params:
         del st.query_params[key]
     elif text is not None and st.query_params.get(key) != text:
@@ -37,6 +44,49 @@ def rewrite(keys: Sequence[str], values: Mapping[str, str]) -> None:
         st.query_params.from_dict(wanted)
 
 
+def _control(
+    key: str,
+    widget: Callable[..., Any],
+    read: Callable[[str], Value],
+    default: Value,
+    lasting: bool = False,
+    follows: bool = False,
+    on_change: Callable[[], None] = lambda: None,
+    **extra: Any,
+) -> Value:
+    """A widget that only mirrors the address, which is why neither a reload nor a new language can lose its value.
+
+    A `lasting` value comes back after a visit to another page. A default that `follows` other controls is not written.
+    """
+    lasting = lasting or key in SHARED
+    # A widget knows its value by its label, so each language has a widget of its own.
+    mirror = f"{key} in {'any' if key == 'lang' else language()}"
+
+    def keep(value: object) -> None:
+        remember(key, value)
+        if lasting:
+            st.session_state[key] = value
+
+    def take_change() -> None:
+        keep(st.session_state[mirror])
+        on_change()
+
+    value = default
+    if text := asked(key, lasting):
+        with suppress(ValueError, KeyError):
+            value = read(text)
+    if mirror not in st.session_state or st.session_state[mirror] != value:
+        st.session_state[mirror] = value
+    widget(key=mirror, on_change=take_change, **extra)
+    keep(None if follows and value == default else value)
+    return value
+
+
+def asked(key: str, lasting: bool = True) -> str:
+    """What the address asks of a control, which may not be on offer."""
+    return st.query_params.get(key, _spelled(st.session_state.get(key)) if lasting else "")
+
+
 def choice(
     key: str,
     label: str,
@@ -47,43 +97,76 @@ def choice(
     **extra: Any,
 ) -> Value:
     """One of some options; by default the first."""
-    recall(key, {str(option): option for option in options}.__getitem__)
-    if key not in st.session_state or st.session_state[key] not in options:
-        st.session_state[key] = default if default in options else options[0]
     labels = {option: show(option) for option in options}
-    value: Value = widget(label, options, key=key, format_func=labels.__getitem__, **extra)
-    remember(key, value)
-    return value
+    draw = partial(widget, label, options, format_func=labels.__getitem__)
+    read = {_spelled(option): option for option in options}.__getitem__
+    return _control(key, draw, read, next((each for each in options if each == default), options[0]), **extra)
 
 
 def optional_choice(
-    key: str, label: str, options: Sequence[str], nothing: str = "common.any", **extra: Any
-) -> str | None:
+    key: str, label: str, options: Sequence[Value], nothing: str = "common.any", **extra: Any
+) -> Value | None:
     show = extra.pop("show", str)
-    return choice(key, label, ["", *options], show=lambda each: show(each) if each else say(nothing), **extra) or None
+    offered: list[Any] = ["", *options]
+    chosen = choice(key, label, offered, show=lambda each: say(nothing) if each == "" else show(each), **extra)
+    return None if chosen == "" else chosen
 
 
 def switch(key: str, label: str, options: Sequence[Value], show: Callable[[Value], str] = term, **extra: Any) -> Value:
     return choice(key, label, options, None, show, st.segmented_control, required=True, **extra)
 
 
+def several(key: str, label: str, options: Sequence[str], show: Callable[[str], str] = term, **extra: Any) -> list[str]:
+    """In the order in which they were chosen."""
+    labels = {option: show(option) for option in options}
+    draw = partial(
+        st.multiselect, label, options, format_func=labels.__getitem__, placeholder=say("common.choose"),
+        select_all=False,
+    )  # fmt: skip
+    return _control(
+        key, draw, lambda text: [each for each in dict.fromkeys(text.split(",")) if each in labels], [], **extra
+    )
+
+
+def toggle(key: str, label: str, default: bool = False) -> bool:
+    return _control(key, partial(st.toggle, label), {"true": True, "false": False}.__getitem__, default)
+
+
+def text(key: str, label: str, default: str = "", **extra: Any) -> str:
+    return _control(key, partial(st.text_input, label), str, default, follows=True, **extra)
+
+
+def sent_text(key: str, label: str, default: str, action: str) -> tuple[str, bool]:
+    """A longer text, which counts once its button is pressed; and whether that has just happened."""
+    sent = st.query_params.get(key, default)
+    mirror = f"{key} {hash(sent)}"
+    with st.form(key, border=False):
+        st.text_area(label, sent, height=190, key=mirror, label_visibility="collapsed")
+        is_sent = st.form_submit_button(
+            action,
+            type="primary",
+            icon=":material/play_arrow:",
+            on_click=lambda: remember(key, st.session_state[mirror]),
+        )
+    return sent, is_sent
+
+
 def day(key: str, label: str) -> date | None:
-    recall(key, date.fromisoformat)
-    st.session_state.setdefault(key, None)
-    value = st.date_input(label, key=key, min_value=date(1800, 1, 1), max_value=date(2200, 1, 1), format="YYYY-MM-DD")
-    remember(key, value)
-    return value
+    first, last = date(1800, 1, 1), date(2200, 1, 1)
+    draw = partial(st.date_input, label, None, first, last, format="YYYY-MM-DD")  # with no default, it can be cleared
+    return _control(key, draw, lambda text: min(max(date.fromisoformat(text), first), last), None)
 
 
 def parameters(**own: object) -> dict[str, str]:
     """The shared filters and some of a page's own, for its address."""
     values = {key: st.session_state.get(key) for key in SHARED} | own
-    return {
-        key: str(value).lower() if isinstance(value, bool) else str(value)
-        for key, value in values.items()
-        if value not in (None, "")
-    }
+    return {key: spelled for key, value in values.items() if (spelled := _spelled(value))}
 
 
 def link(page: str, **own: object) -> str:
     return f"{page}?{urlencode(parameters(**own))}"
+
+
+def link_here(page: str, **changed: object) -> str:
+    """To the page as it is now, but for some changes."""
+    return link(page, **st.query_params.to_dict() | changed)

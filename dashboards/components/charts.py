@@ -9,14 +9,14 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components.tables import THIN, Link, Row, mean_with_interval, rate_with_interval
-from dashboards.components.words import language, number, say, term
+from dashboards.components.words import column_name, language, number, say
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Series differ in shape too.
 COLOURS = ("#1f83c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "star")
 GREY = "#8a8a8a"
 _FAINT = 0.3
-Measure = Literal["ev", "success"]
+Measure = Literal["ev", "main", "success"]
 Trace = dict[str, Any]
 
 
@@ -48,19 +48,22 @@ def draw(key: str, traces: Sequence[Trace], height: int, links: Sequence[Sequenc
             st.switch_page(f"screens/{target.path}.py", query_params=dict(parse_qsl(target.query)))
 
 
+def hover_lines(row: Row) -> list[str]:
+    lines = [f"n = {number(row['deals'])}"]
+    if row.get("main_rate") is not None:
+        lines.append(f"{say('columns.main_rate')}: {rate_with_interval(row, 'main')}")
+    if row["success_rate"] not in (None, row.get("main_rate")):
+        name = say("columns.with_parti" if "main_rate" in row else "columns.success_rate")
+        lines.append(f"{row.get('rate_name', name)}: {rate_with_interval(row)}")
+    return [*lines, f"{row.get('ev_name') or say('columns.ev')}: {mean_with_interval(row)}"]
+
+
 def hover(label: str, row: Row) -> str:
-    return "<br>".join(
-        (
-            f"<b>{plain(label)}</b>",
-            f"n = {number(row['deals'])}",
-            f"{row.get('rate_name') or say('columns.success_rate')}: {rate_with_interval(row)}",
-            f"{say('columns.ev')}: {mean_with_interval(row)}",
-        )
-    )
+    return "<br>".join((f"<b>{plain(label)}</b>", *hover_lines(row)))
 
 
 def _estimates(rows: Sequence[Row], measure: Measure) -> tuple[list[float], dict[str, Any]]:
-    values = [row["ev" if measure == "ev" else "success_rate"] for row in rows]
+    values = [row["ev" if measure == "ev" else f"{measure}_rate"] for row in rows]
 
     def reach(side: str) -> list[float]:
         return [
@@ -94,11 +97,11 @@ def measure_axis(measure: Measure, title: str | None = None) -> dict[str, Any]:
 
 
 def _span(rows: Sequence[Row]) -> dict[str, Any]:
-    """An axis for the means and the sound intervals. That of a few deals can be so wide that it would hide all else."""
+    """An axis for the sound figures. The mean of a few deals, or its interval, can lie so far out as to hide all else."""
     sound = [row[end] for row in rows if row["deals"] >= THIN for end in ("ev_low", "ev_high")]
-    shown = [0, *sound, *(row["ev"] for row in rows)]
-    margin = 0.05 * (max(shown) - min(shown))
-    return {"range": [min(shown) - margin, max(shown) + margin]} if sound and margin else {}
+    shown = [0, *(sound or (row["ev"] for row in rows))]
+    margin = 0.1 * (max(shown) - min(shown))
+    return {"range": [min(shown) - margin, max(shown) + margin]} if margin else {}
 
 
 def _marker(rows: Sequence[Row], series: int) -> dict[str, Any]:
@@ -115,13 +118,17 @@ def ranking(
     measure: Measure,
     links: Sequence[Link] = (),
     axis_title: str | None = None,
+    beside: Mapping[str, Measure] = {},
 ) -> None:
-    """A line for each row, top down: bars for a mean, and dots for a rate, beside its break-even if it has one."""
+    """A line for each row, top down: bars for a mean, and dots for a rate, beside its break-even if it has one.
+
+    `beside` names the series that show another rate.
+    """
     rows_of = [frame.to_dicts() for frame in series.values()]
     order = list(dict.fromkeys(label(row) for rows in rows_of for row in rows))
     traces: list[Trace] = []
     for place, (name, rows) in enumerate(zip(series, rows_of, strict=True)):
-        values, errors = _estimates(rows, measure)
+        values, errors = _estimates(rows, beside.get(name, measure))
         shift = 0.7 / len(series) * (place - (len(series) - 1) / 2)
         trace = {
             "name": plain(name),
@@ -144,7 +151,7 @@ def ranking(
                 "marker": _marker(rows, place) | {"size": 10, "symbol": SYMBOLS[place % 6]},
             }
         traces.append(trace | {"error_x": errors | {"color": GREY if measure == "ev" else COLOURS[place % 6]}})
-    if measure == "success" and (even := [row for row in rows_of[0] if row.get("break_even") is not None]):
+    if measure != "ev" and (even := [row for row in rows_of[0] if row.get("break_even") is not None]):
         traces.append(
             {
                 "name": say("columns.break_even"),
@@ -168,10 +175,17 @@ def ranking(
         [[link(row) for row in rows] for link, rows in zip(links, rows_of, strict=False)],
         xaxis=measure_axis(measure, axis_title)
         | (_span([row for rows in rows_of for row in rows]) if measure == "ev" else {}),
-        yaxis=names | {"showgrid": measure == "success", "zeroline": False},
+        yaxis=names | {"showgrid": measure != "ev", "zeroline": False},
         barmode="overlay",
         margin={"l": 0, "r": 10, "t": 56, "b": 0},  # room for any legend, so that rows line up between charts
     )
+
+
+def made_ranking(key: str, frame: pl.DataFrame, label: Callable[[Row], str], link: Link) -> None:
+    """How often the named part was made, and beside that how often its parti was too."""
+    with_parti = say("columns.with_parti")
+    series = {say("columns.main_rate"): frame, with_parti: frame.filter(pl.col("main_rate") != pl.col("success_rate"))}
+    ranking(key, series, label, "main", [link] * 2, beside={with_parti: "success"})
 
 
 def curves(
@@ -200,58 +214,7 @@ def curves(
                 "hoverinfo": "text",
             }
         )
-    layout["xaxis"] = {"title": say(f"columns.{x}")} | layout.get("xaxis", {})
-    layout["yaxis"] = measure_axis(measure) | layout.get("yaxis", {})
+    layout["xaxis"] = {"title": column_name(x)} | layout.get("xaxis", {})
+    span = _span([row for rows in rows_of for row in rows]) if measure == "ev" else {}
+    layout["yaxis"] = measure_axis(measure) | span | layout.get("yaxis", {})
     draw(key, traces, 340, [[link(row) for row in rows] for rows in rows_of] if link else (), **layout)
-
-
-def heat_map(key: str, frame: pl.DataFrame, across: str, down: str, measure: Measure) -> None:
-    """Thin cells are left without colour."""
-    xs, ys = (sorted(frame[column].unique()) for column in (across, down))
-    cells = {(row[across], row[down]): row for row in frame.to_dicts()}
-    column = "ev" if measure == "ev" else "success_rate"
-
-    def text(row: Row) -> str:
-        value = number(row[column], "+.1f" if measure == "ev" else ".0%")
-        return f"<b>{value}</b><br>n={number(row['deals'])}"
-
-    def grid(value: Callable[[Row], object], thin: bool) -> list[list[object]]:
-        return [
-            [value(row) if (row := cells.get((x, y))) and (row["deals"] < THIN) == thin else None for x in xs]
-            for y in ys
-        ]
-
-    def layer(thin: bool) -> Trace:
-        return {
-            "type": "heatmap",
-            "x": [term(x) for x in xs],
-            "y": [term(y) for y in ys],
-            "z": grid(lambda row: row[column], thin),
-            "text": [[cell or "" for cell in line] for line in grid(text, thin)],
-            "hovertext": grid(lambda row: hover(f"{term(row[across])} / {term(row[down])}", row), thin),
-            "texttemplate": "%{text}",
-            "hoverinfo": "text",
-            "hoverongaps": False,
-            "showscale": False,
-            "xgap": 3,
-            "ygap": 3,
-        }
-
-    scale = {"zmid": 0} if measure == "ev" else {"zmin": 0, "zmax": 1}
-    solid = {
-        "colorscale": [[0, "#e8913f"], [0.5, "#f6f1e7"], [1, "#4aa3dc"]],
-        "textfont": {"color": "#1c1a16", "size": 11},
-    }
-    faint = {
-        "colorscale": [[0, "rgba(138,138,138,0.1)"], [1, "rgba(138,138,138,0.1)"]],
-        "textfont": {"color": GREY, "size": 11},
-    }
-    axes: dict[str, Any] = {
-        f"{axis}axis": {"type": "category", "title": say(f"columns.{name}"), "showgrid": False}
-        for axis, name in (("x", across), ("y", down))
-    }
-    heading = {
-        "text": say("common.points_axis" if measure == "ev" else "common.rate_axis"),
-        "font": {"size": 14},
-    }
-    draw(key, [layer(False) | scale | solid, layer(True) | faint], 110 + 52 * len(ys), title=heading, **axes)

@@ -31,6 +31,7 @@ class Context:
     warehouse: Snapshot
     populations: pl.DataFrame
     selection: Selection | None  # None in an empty warehouse
+    lacking: dict[str, str]  # the filters that asked for what is not stored
     told: set[Shortfall] = field(default_factory=set)
 
 
@@ -94,8 +95,10 @@ def _open(folder: DataFolder) -> tuple[Snapshot, pl.DataFrame]:
 def draw_filters() -> None:
     """Draw the sidebar's filters, and make the context of this run."""
     warehouse, populations = _open(DataFolder.default())
+    asked = {key: address.asked(key) for key in ("rules", "population", "player")}
     selection = None if populations.is_empty() else _choose(warehouse, populations)
-    st.session_state["context"] = Context(warehouse, populations, selection)
+    lacking = {key: name for key, name in asked.items() if selection and name and name != getattr(selection, key)}
+    st.session_state["context"] = Context(warehouse, populations, selection, lacking)
 
 
 def _choose(warehouse: Snapshot, populations: pl.DataFrame) -> Selection:
@@ -128,6 +131,8 @@ def _choose(warehouse: Snapshot, populations: pl.DataFrame) -> Selection:
 def draw_alarms() -> None:
     """What has gone wrong behind the figures, on every page."""
     warehouse = current().warehouse
+    for key, name in current().lacking.items():
+        notice(say(f"common.no_such_{key}", asked=name[:80], shown=getattr(current().selection, key)))
     if warehouse.damaged:
         notice(say("common.damaged", batches=", ".join(warehouse.damaged)), warning=True)
     draw_failures(warehouse.folder)

@@ -44,8 +44,7 @@ def draw_deal(warehouse: Snapshot, deal: Deal) -> None:
         _draw_score(warehouse, deal)
     with right:
         _draw_words(record, names)
-    here = st.query_params.to_dict() | {"deal": deal["deal_id"]}
-    reviewed = Reviewed(rules, log, names, lambda step: address.link("deals", **here | {"step": step}))
+    reviewed = Reviewed(rules, log, names, lambda step: address.link_here("deals", deal=deal["deal_id"], step=step))
     with next_decisions:
         reviewed.draw_step(step)
     reviewed.draw_decisions()

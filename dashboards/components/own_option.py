@@ -27,7 +27,7 @@ def choose_own_option(hand: Sequence[str], contracts: Sequence[str]) -> OwnOptio
     if not contracts and len(hand) < 12:
         return NO_OWN_OPTION
     bid = trump = None
-    choose = partial(address.optional_choice, width=170, persist_state="session")
+    choose = partial(address.optional_choice, width=170, lasting=True)
     is_in_link = any(f"own_{name}" in st.query_params for name in OwnOption._fields)
     with st.expander(say("advisor.own"), expanded=st.session_state.setdefault("came with own option", is_in_link)):
         if contracts:

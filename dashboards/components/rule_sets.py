@@ -13,5 +13,5 @@ def choose_rules(**extra: Any) -> RuleSet:
     known = dict.fromkeys(context.current().populations["rules"], warehouse.rule_sets.__getitem__)
     known = dict.fromkeys(library.names(), library.named) | known
     default = selection.rules if selection else DEFAULT_RULES
-    name = address.choice("under", say("common.rules"), list(known), default, str, persist_state="session", **extra)
+    name = address.choice("under", say("common.rules"), list(known), default, str, lasting=True, **extra)
     return known[name](name)

@@ -12,7 +12,7 @@ from ulti_core.text.words import tidy_name
 def choose_player(shelf: Shelf) -> str:
     latest = next(shelf.latest(), None)
     usual = latest.player if latest else say("practice.guest")
-    name = st.text_input(say("practice.name"), usual, 40, "practice player", width=170)
+    name = address.text("name", say("practice.name"), usual, max_chars=40, width=170)[:40]
     return tidy_name("".join(filter(str.isprintable, name))) or say("practice.guest")
 
 

@@ -84,13 +84,10 @@ class Stepper:
         with st.popover(say("deals.take_up"), icon=":material/play_arrow:"):
             note(say("deals.take_up_note"))
             # The seats are not offered by their players' names, which a widget would read as Markdown.
-            seat = st.segmented_control(
-                say("practice.seat"),
-                range(3),
-                default=to_act,
-                required=True,
-                format_func=lambda each: say(f"seats.{each}"),
-            )
+            seat = address.choice(
+                "as", say("practice.seat"), range(3), to_act, lambda each: say(f"seats.{each}"), st.segmented_control,
+                required=True, follows=True,
+            )  # fmt: skip
             note(say("deals.take_up_for", who=self._names[seat]))
             player, opponent = choose_player(shelf), choose_opponent()
             if st.button(say("deals.sit_down"), type="primary"):

@@ -17,8 +17,10 @@ MOST_ROWS = 300
 Row = Mapping[str, Any]
 Link = Callable[[Row], str]
 FIGURES = ("deals", "success_rate", "success_interval", "ev", "ev_interval")
+# Where there may be a parti too. "Made" is then the named part alone.
+MAIN_FIGURES = ("deals", "main_rate", "main_interval", "success_rate", "ev", "ev_interval")
 # With a player chosen, these figures count only the deals that the player declared.
-_OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "break"}
+_OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "married_holding", "break"}
 _RATES = {"main_rate", "success_rate", "share", "break_even", "expected", "declares", "matchpoints"}
 _OUR_WORDS = {
     "contract",
@@ -40,8 +42,8 @@ def interval(low: float | None, high: float | None, show: Callable[[float], str]
     return "–" if low is None or high is None else f"{show(low)} … {show(high)}"
 
 
-def rate_with_interval(row: Row) -> str:
-    return f"{percent(row['success_rate'])} ({interval(row['success_low'], row['success_high'], percent)})"
+def rate_with_interval(row: Row, stem: str = "success") -> str:
+    return f"{percent(row[f'{stem}_rate'])} ({interval(row[f'{stem}_low'], row[f'{stem}_high'], percent)})"
 
 
 def mean_with_interval(row: Row) -> str:
@@ -64,7 +66,7 @@ def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
 def _cell(row: Row, column: str) -> str:
     if column.endswith("_interval"):
         stem = column.removesuffix("_interval")
-        text = interval(row[f"{stem}_low"], row[f"{stem}_high"], points if stem == "ev" else percent)
+        text = interval(row[f"{stem}_low"], row[f"{stem}_high"], points if stem in ("ev", "gain") else percent)
         return f'<td class="number">{text}</td>'
     value = row[column]
     if value is None:
@@ -86,6 +88,8 @@ def draw_rows(
     if not rows:
         return
     lines = []
+    if "main_rate" in columns or "main_made" in columns:
+        labels = {"success_rate": "columns.with_parti", "made": "columns.with_parti", **labels}
     for row in rows[:MOST_ROWS]:
         opener = f'<td><a href="{safe(link(row))}">{safe(say("common.open"))}</a></td>' if link else ""
         is_thin = "ev_low" in row and row.get("deals", THIN) < THIN

@@ -37,6 +37,11 @@ def note(text: str) -> None:
     st.html(f'<p class="note">{safe(text)}</p>')
 
 
+def observed() -> None:
+    """Marks the figures below as those of players who chose their moments."""
+    st.html(f'<p class="note observed"><mark>{safe(say("common.observed"))}</mark> {safe(say("common.no_advice"))}</p>')
+
+
 def link(text: str, target: str) -> None:
     st.html(f'<p class="lead"><a href="{safe(target)}">{safe(text)} →</a></p>')
 

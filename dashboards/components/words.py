@@ -29,6 +29,10 @@ def term(value: object) -> str:
     return catalogue(language()).get(f"terms.{key}") or " ".join(_ACCENTS.get(word, word) for word in key.split(" "))
 
 
+def column_name(column: str) -> str:
+    return catalogue(language()).get(f"columns.{column}", column)
+
+
 def number(value: float | None, form: str = ",") -> str:
     if value is None:
         return "–"

@@ -1,10 +1,13 @@
-"""The auction, the seats, kontra and the opening lead."""
+"""When to double, rob or throw in, and what to lead; then what the players did."""
 
+import polars as pl
 import streamlit as st
 
+from dashboards.answers.panel import draw_one_of
+from dashboards.answers.questions import AUCTION_QUESTIONS
 from dashboards.components import address, charts, context
-from dashboards.components.tables import FIGURES, Row, deals_link, folded_table
-from dashboards.components.text import notice, section, title
+from dashboards.components.tables import FIGURES, MAIN_FIGURES, Row, deals_link, folded_table
+from dashboards.components.text import notice, observed, section, title
 from dashboards.components.words import say, term
 
 MOST_FLOWS = 24
@@ -51,100 +54,71 @@ def seat_of(row: Row) -> str:
 
 def draw_seats() -> None:
     section("auction.seats")
-    seats = warehouse.figures("seat", ["seat"], selection, "seat IS NOT NULL")
-    robbing = warehouse.figures("seat", ["seat", "robbed"], selection, "seat IS NOT NULL")
+    observed()
+    own = {"player": selection.player} if selection.player else {}
+    seats = warehouse.figures("seat", ["seat"], selection, "seat IS NOT NULL", **own)
+    robbing = warehouse.figures("seat", ["seat", "robbed"], selection, "seat IS NOT NULL", **own)
     if seats.is_empty():
         notice(say("common.needs_cards"))
         return
     left, right = st.columns(2)
     with left:
-        charts.ranking("seats", {"": seats}, seat_of, "ev", [deals_link("seat", "seat")], say("common.own_points_axis"))
-        folded_table(seats, "seats", ("seat", *FIGURES), deals_link("seat", "seat"), GAINED)
+        charts.ranking(
+            "seats", {"": seats}, seat_of, "ev", [deals_link("seat", "seat", **own)], say("common.own_points_axis")
+        )
+        folded_table(seats, "seats", ("seat", *FIGURES), deals_link("seat", "seat", **own), GAINED)
     with right:
         series = {
             say("auction.robbed" if robbed else "auction.not_robbed"): robbing.filter(robbed=robbed)
             for robbed in (True, False)
         }
-        link = deals_link("seat", "seat", "robbed")
+        link = deals_link("seat", "seat", "robbed", **own)
         charts.ranking("robbing", series, seat_of, "ev", [link] * 2, say("common.own_points_axis"))
         folded_table(robbing, "robbing", ("seat", "robbed", *FIGURES), link, GAINED)
 
 
 def draw_kontras() -> None:
     section("auction.kontras")
-    calls = warehouse.frame("FROM {kontra_stats} ORDER BY part, call, defender_trumps", selection)
-    if calls.is_empty():
+    observed()
+    overall = warehouse.figures("kontra_gain", ["part", "call"], selection).sort("deals", descending=True)
+    if overall.is_empty():
         notice(say("auction.no_kontras"))
         return
-    link, labels = (
-        deals_link("kontra", "part", "call", "defender_trumps"),
-        {"success_rate": "columns.right", "deals": "columns.calls"},
-    )
-    overall = (
-        warehouse.figures("kontra", ["part", "call"], selection)
-        .join(calls.select("part", "call", "break_even").unique(), on=["part", "call"])
-        .sort("deals", descending=True)
-    )
-    left, right = st.columns(2)
-    with left:
-        series = {call: overall.filter(call=call) for call in ("kontra", "rekontra")}
-        charts.ranking(
-            "kontras",
-            series,
-            lambda row: term(row["part"]),
-            "success",
-            [deals_link("kontra", "part", "call")] * 2,
-            say("columns.right"),
-        )
-    with right:
-        counted = calls.drop_nulls("defender_trumps")
-        if not counted.is_empty():
-            part = address.choice(
-                "part", say("columns.part"), counted["part"].unique(maintain_order=True).to_list(), "ulti"
-            )
-            series = {call: counted.filter(part=part, call=call) for call in ("kontra", "rekontra")}
-            lines = [
-                {
-                    "type": "line",
-                    "xref": "paper",
-                    "x0": 0,
-                    "x1": 1,
-                    "y0": even,
-                    "y1": even,
-                    "line": {"dash": "dot", "color": charts.COLOURS[4]},
-                }
-                for even in counted.filter(part=part)["break_even"].unique()
-            ]
-            charts.curves(
-                "by_trumps",
-                series,
-                "defender_trumps",
-                "success",
-                link,
-                shapes=lines,
-                xaxis={"dtick": 1},
-                yaxis={"title": say("columns.right")},
-            )
-    folded_table(calls, "kontras", ("part", "call", "defender_trumps", *FIGURES, "break_even"), link, labels)
+    named = overall.with_columns(rate_name=pl.lit(say("columns.right")), ev_name=pl.lit(say("auction.call_gain")))
+    series = {call: named.filter(call=call) for call in ("kontra", "rekontra")}
+    links = [deals_link("kontra_gain", "part", "call")] * 2
+    charts.ranking("kontras", series, lambda row: term(row["part"]), "ev", links, say("auction.call_gain"))
+    by = ("part", "call", "trumps")
+    labels = {"success_rate": "columns.right", "deals": "columns.calls", "ev": "auction.call_gain"}
+    calls = warehouse.figures("kontra_gain", by, selection)
+    folded_table(calls, "kontras", (*by, *FIGURES), deals_link("kontra_gain", *by), labels)
+
+
+def lead_of(row: Row) -> str:
+    return term(row["lead"])
 
 
 def draw_leads() -> None:
     section("auction.leads")
-    contracts = warehouse.figures("lead", ["contract"], selection).sort("deals", descending=True)
+    observed()
+    contracts = warehouse.figures("main_lead", ["contract"], selection).sort("deals", descending=True)
     if contracts.is_empty():
         notice(say("common.needs_cards"))
         return
     contract = address.choice("contract", say("columns.contract"), contracts["contract"].to_list(), width=320)
-    leads = warehouse.figures("lead", ["lead"], selection, contract=contract).sort("deals", descending=True)
+    leads = warehouse.figures("main_lead", ["lead"], selection, contract=contract).sort("deals", descending=True)
     link = deals_link("lead", "lead", contract=contract)
-    for column, measure in zip(st.columns(2), ("ev", "success"), strict=True):
-        with column:
-            charts.ranking(f"lead_{measure}", {"": leads}, lambda row: term(row["lead"]), measure, [link])  # type: ignore[arg-type]
-    folded_table(leads, "leads", ("lead", *FIGURES), link)
+    left, right = st.columns(2)
+    with left:
+        charts.ranking("lead_ev", {"": leads}, lead_of, "ev", [link])
+    with right:
+        charts.made_ranking("lead_rates", leads, lead_of, link)
+    folded_table(leads, "leads", ("lead", *MAIN_FIGURES), link)
 
 
 title("auction")
 warehouse, selection = context.selected()
+draw_one_of(AUCTION_QUESTIONS)
 draw_overcalls()
 draw_seats()
 draw_kontras()

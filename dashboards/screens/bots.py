@@ -50,6 +50,8 @@ measured = warehouse.frame("SELECT rules FROM {leaks} UNION SELECT rules FROM {d
 rules = measured[0] if selection is None and measured else context.selected()[1].rules
 if others := [each for each in measured if each != rules]:
     rules = address.choice("under", say("common.rules"), [rules, *others], None, str, width=280)
+if selection and (selection.first_day or selection.last_day or selection.player):
+    notice(say("bots.unfiltered"))
 
 section("bots.leaks")
 leaks = figures_of("leak_stats", "gain", "bot DESC, step")

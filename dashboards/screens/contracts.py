@@ -6,8 +6,18 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address, charts, context
-from dashboards.components.tables import FIGURES, THIN, Link, Row, deals_link, folded_table, interval, table
-from dashboards.components.text import note, notice, section, tiles, title
+from dashboards.components.tables import (
+    FIGURES,
+    MAIN_FIGURES,
+    THIN,
+    Link,
+    Row,
+    deals_link,
+    folded_table,
+    interval,
+    table,
+)
+from dashboards.components.text import note, notice, observed, section, tiles, title
 from dashboards.components.words import number, percent, points, say, term
 from pipelines.statistics.snapshot import Selection
 
@@ -42,13 +52,9 @@ def tells_ways_out(chosen: Selection) -> bool:
     return not warehouse.figures("way_out", [], chosen).is_empty()
 
 
-def main_rates(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(
-        success_rate="main_rate",
-        success_low="main_low",
-        success_high="main_high",
-        rate_name=pl.lit(say("columns.main_rate")),
-    )
+def without_silent_rates(parts: pl.DataFrame) -> pl.DataFrame:
+    """A silent bonus is counted only when it is scored, so it has no rate of success."""
+    return parts.with_columns(pl.when(~pl.col("silent")).then(pl.col("success_rate", "success_low", "success_high")))
 
 
 def link_to(chosen: Selection, **behind: object) -> Link:
@@ -69,8 +75,9 @@ def draw_headline() -> None:
             (say("contracts.deals"), number(overall["deals"]), f"{selection.population} · {selection.rules}"),
             (
                 say("contracts.made"),
-                percent(overall["success_rate"]),
-                interval(overall["success_low"], overall["success_high"], percent),
+                percent(overall["main_rate"]),
+                f"{interval(overall['main_low'], overall['main_high'], percent)} · "
+                f"{say('columns.with_parti').lower()}: {percent(overall['success_rate'])}",
             ),
             (
                 say("contracts.earns"),
@@ -122,15 +129,11 @@ def draw_contracts() -> None:
         charts.ranking("ev", series, contract_of, "ev", links)
     with right:
         if rival:
-            rates = {name: main_rates(frame) for name, frame in series.items()}
+            charts.ranking("rates", series, contract_of, "main", links)
         else:
-            with_parti = shown.filter(pl.col("main_rate") != pl.col("success_rate"))
-            rates = {say("columns.main_rate"): main_rates(shown), say("contracts.with_parti"): with_parti}
-        charts.ranking(
-            "rates", rates, contract_of, "success", (links * 2)[:2], say("columns.main_rate") if rival else None
-        )
+            charts.made_ranking("rates", shown, contract_of, own_link)
     note(say("contracts.explained", thin=THIN))
-    columns = ("contract", "deals", "share", *FIGURES[1:], "main_rate", "break_even", "concessions", "forced_openings")
+    columns = ("contract", "deals", "share", *MAIN_FIGURES[1:], "break_even", "concessions", "forced_openings")
     table(own, "contracts", columns, links[0])
 
 
@@ -140,6 +143,7 @@ def draw_parts() -> None:
         "SELECT * EXCLUDE (in_any_suit) FROM {parts_by_suit} ORDER BY silent, in_any_suit DESC, part, side, hearts",
         selection,
     )
+    parts = without_silent_rates(parts)
     series = {
         say("contracts.hearts" if hearts else "contracts.other_suits"): parts.filter(hearts=hearts)
         for hearts in (False, True)
@@ -149,7 +153,8 @@ def draw_parts() -> None:
     with left:
         charts.ranking("part_ev", series, part_of, "ev", [link] * 2)
     with right:
-        charts.ranking("part_rates", series, part_of, "success", [link] * 2)
+        bid = {name: frame.filter(silent=False) for name, frame in series.items()}
+        charts.ranking("part_rates", bid, part_of, "success", [link] * 2)
     folded_table(parts, "parts", ("part", "silent", "side", "hearts", *FIGURES, "break_even"), link)
 
 
@@ -159,7 +164,7 @@ def draw_one_contract() -> None:
     contract = address.choice("contract", say("columns.contract"), stats["contract"].to_list(), commonest, width=320)
     parts = warehouse.figures("part", ["part", "silent", "side"], selection, contract=contract).sort("silent", "side")
     table(
-        parts,
+        without_silent_rates(parts),
         "contract_parts",
         ("part", "silent", "side", *FIGURES),
         deals_link("part", "part", "silent", "side", contract=contract),
@@ -188,7 +193,7 @@ def draw_one_contract() -> None:
         charts.curves(
             "trend", {term(contract): trend}, "day", "ev", day_link, xaxis=days, yaxis={"rangemode": "tozero"}
         )
-        folded_table(trend, "trend", ("day", *FIGURES), day_link)
+        folded_table(trend, "trend", ("day", *MAIN_FIGURES), day_link)
 
 
 def draw_three_ways() -> None:
@@ -204,16 +209,24 @@ def draw_three_ways() -> None:
         "FROM {open_card_stats}", chosen[0]
     )
     links += [lambda row: address.link("deals", of="solved", is_contract=row["contract"], population=row["population"])]
+    whole = say("contracts.whole")  # the solver does not tell the named part from its parti
     common = series[chosen[0].population].top_k(MOST_PLAYED, by="deals")["contract"].to_list()
     shown = {
-        name: frame.filter(pl.col("contract").is_in(common)).drop("break_even", strict=False)
+        name: frame.filter(pl.col("contract").is_in(common))
+        .drop("break_even", "main_rate", strict=False)
+        .with_columns(rate_name=pl.lit(whole))
         for name, frame in series.items()
     }
-    charts.ranking("skill", shown, contract_of, "success", links)
+    charts.ranking("skill", shown, contract_of, "success", links, whole)
     together = pl.concat(
         (frame.with_columns(played_by=pl.lit(name)) for name, frame in series.items()), how="diagonal_relaxed"
     )
-    folded_table(together.sort("contract"), "skill", ("contract", "played_by", *FIGURES))
+    folded_table(
+        together.sort("contract"),
+        "skill",
+        ("contract", "played_by", *FIGURES),
+        labels={"success_rate": "contracts.whole"},
+    )
 
 
 title("contracts")
@@ -221,6 +234,7 @@ warehouse, selection = context.selected()
 selection = replace(selection, as_declarer=True)
 stats = stats_of(selection)
 context.stop_if_empty(stats)
+observed()
 draw_headline()
 draw_contracts()
 draw_parts()

@@ -9,7 +9,7 @@ from dashboards.components import address, context
 from dashboards.components.deal_viewer import draw_deal
 from dashboards.components.tables import table
 from dashboards.components.text import notice, section, title
-from dashboards.components.words import say, term
+from dashboards.components.words import column_name, say, term
 
 LISTED = 100
 
@@ -27,9 +27,15 @@ def draw_paging() -> None:
         st.button(say("list.earlier"), disabled=not has_more, on_click=st.query_params.update, kwargs={"before": last})
 
 
+def described(condition: tuple[str, str]) -> str:
+    column, value = condition
+    shown = say(f"seats.{value}") if column == "seat" and value in ("0", "1", "2") else term(value)
+    return f"{column_name(column)}: {value if column == 'player' else shown}"
+
+
 def behind_a_figure() -> tuple[pl.DataFrame, bool]:
     equal = {key.removeprefix("is_"): value for key, value in st.query_params.items() if key.startswith("is_")}
-    notice(say("deals.behind", what=", ".join(f"{key} = {term(value)}" for key, value in equal.items())))
+    notice(say("deals.behind", what="; ".join(map(described, equal.items())) or "–"))
     chosen = replace(selection, as_declarer="declared" in st.query_params)
     return warehouse.deals_behind(st.query_params["of"], equal, chosen, LISTED, before())
 
@@ -42,21 +48,19 @@ def searched() -> tuple[pl.DataFrame, bool]:
         contract = address.optional_choice(
             "contract", say("columns.contract"), contracts["contract"].to_list(), show=term, width=240
         )
-        made = address.optional_choice("made", say("columns.made"), ["true", "false"], show=term, width=140)
-        st.text_input(say("deals.by_number"), key="wanted", width=180, on_change=open_wanted)
-    equal = {key: value for key, value in {"contract": contract, "made": made}.items() if value}
+        outcomes = {
+            key: address.optional_choice(key, column_name(name), ["true", "false"], show=term, width=140)
+            for key, name in (("main_made", "main_made"), ("made", "with_parti"))
+        }
+        address.text("deal", say("deals.by_number"), width=180, on_change=lambda: st.session_state.update(step=0))
+    equal = {key: value for key, value in ({"contract": contract} | outcomes).items() if value}
     return warehouse.deals_behind("contract", equal, selection, LISTED, before())
-
-
-def open_wanted() -> None:
-    st.query_params["deal"] = st.session_state["wanted"].strip()
-    st.session_state["step"] = 0
 
 
 title("deals")
 warehouse, selection = context.selected()
 found, has_more = behind_a_figure() if "of" in st.query_params else searched()
-wanted = st.query_params.get("deal") or (str(found["deal_id"][0]) if len(found) else "")
+wanted = st.query_params.get("deal", "").strip() or (str(found["deal_id"][0]) if len(found) else "")
 deal = warehouse.deal(int(wanted)) if wanted.isdecimal() and len(wanted) < 19 else None
 if deal:
     draw_deal(warehouse, deal)
@@ -66,6 +70,5 @@ section("deals.list", rows=LISTED)
 draw_paging()
 context.stop_if_empty(found, "deals.none")
 listed = found.with_columns(declarer_name=pl.concat_list("player_0", "player_1", "player_2").list.get("declarer"))
-kept = {key: value for key, value in st.query_params.items() if key not in ("deal", "step")}
-columns = ("deal_id", "day", "contract", "trump", "declarer_name", "made", "kontras", "declarer_score")
-table(listed, "deals", columns, lambda row: address.link("deals", **kept | {"deal": row["deal_id"]}))
+columns = ("deal_id", "day", "contract", "trump", "declarer_name", "main_made", "made", "kontras", "declarer_score")
+table(listed, "deals", columns, lambda row: address.link_here("deals", deal=row["deal_id"], step=None))

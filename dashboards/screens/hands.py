@@ -6,82 +6,14 @@ from math import comb
 import polars as pl
 import streamlit as st
 
-from dashboards.components import address, cards, charts, context
-from dashboards.components.tables import FIGURES, THIN, deals_link, draw_rows, folded_table, interval
-from dashboards.components.text import note, notice, section, title
+from dashboards.answers.bid_chart import draw_bid_chart
+from dashboards.answers.panel import draw_one_of
+from dashboards.answers.questions import HAND_QUESTIONS
+from dashboards.components import address, charts, context
+from dashboards.components.hand_maps import draw_hand_maps
+from dashboards.components.tables import THIN, deals_link, folded_table, interval
+from dashboards.components.text import notice, section, title
 from dashboards.components.words import number, percent, say
-
-FEATURES = ("gaps", "trumps", "top_trumps", "seven", "side_aces", "marriages", "voids")
-
-
-def draw_heat_maps() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        counts = address.switch("source", say("hands.source"), ["forced", "hand"], lambda each: say(f"hands.{each}"))
-        chosen = selection
-        if counts == "forced":
-            studied = warehouse.frame(
-                "SELECT DISTINCT population FROM {forced_counts} WHERE rules = $rules", rules=selection.rules
-            )
-            chosen = replace(
-                selection, population=context.latest_version("club", studied["population"]) or "", player=None
-            )
-        contracts = warehouse.figures(counts, ["contract"], chosen).sort("deals", descending=True, maintain_order=True)
-        if not contracts.is_empty():
-            contract = address.choice(
-                "contract", say("columns.contract"), contracts["contract"].to_list(), "ulti", width=230
-            )
-    if contracts.is_empty():
-        notice(say("hands.no_experiment" if counts == "forced" else "common.empty_filter"))
-        return
-    features = warehouse.known_columns(counts, FEATURES, chosen, contract)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        across = address.choice("across", say("hands.across"), features, None, feature_name, width=200)
-        down = address.choice(
-            "down",
-            say("hands.down"),
-            [name for name in features if name != across],
-            "side_aces",
-            feature_name,
-            width=200,
-        )
-        needed = "seven" if "ulti" in contract.split() else "marriages > 0" if "100" in contract else None
-        only_possible = (
-            needed
-            and "seven" not in (across, down)
-            and st.toggle(say("hands.with_seven" if needed == "seven" else "hands.with_marriage"), True)
-        )
-    where = f"{across} IS NOT NULL AND {down} IS NOT NULL AND {needed if only_possible else 'true'}"
-    cells = warehouse.figures(counts, [across, down], chosen, where, contract=contract)
-    left, right = st.columns(2)
-    with left:
-        charts.heat_map("made", cells, across, down, "success")
-    with right:
-        charts.heat_map("value", cells, across, down, "ev")
-    note(say(f"hands.{counts}_note", bots=chosen.population, thin=THIN))
-    fixed = {"contract": contract} | ({"seven": True} if only_possible and needed == "seven" else {})
-    if counts == "hand":
-        fixed |= {"married": True} if only_possible and needed != "seven" else {}
-        folded_table(cells, "hands", (across, down, *FIGURES), deals_link("hand", across, down, **fixed))
-        return
-    folded_table(
-        cells,
-        "hands",
-        (across, down, *FIGURES),
-        lambda row: address.link("hands", **dict(st.query_params) | {"cell": f"{row[across]:d},{row[down]:d}"}),
-    )
-    cell = st.query_params.get("cell", "").split(",")
-    if len(cell) == 2 and all(each.isdecimal() and len(each) < 3 for each in cell):
-        in_cell = f"{where} AND {across}::INT = $x AND {down}::INT = $y"
-        query = f"FROM {{forced_bids}} WHERE contract = $name AND {in_cell} LIMIT 20"
-        examples = warehouse.frame(query, chosen, name=contract, x=int(cell[0]), y=int(cell[1])).to_dicts()
-        rows = [
-            row | {key: cards.hand(row[key].split(), small=True) for key in ("hand", "discard")} for row in examples
-        ]
-        draw_rows(rows, ("hand", "discard", "trump", "made", "declarer_score"))
-
-
-def feature_name(name: str) -> str:
-    return say(f"columns.{name}")
 
 
 def chance_of_break(outstanding: int, longer: int) -> float:
@@ -158,5 +90,7 @@ def draw_breaks() -> None:
 title("hands")
 warehouse, selection = context.selected()
 selection = replace(selection, as_declarer=True)
-draw_heat_maps()
+draw_one_of(HAND_QUESTIONS, st.query_params.get("contract"))
+draw_bid_chart()
+draw_hand_maps(warehouse, selection)
 draw_breaks()

@@ -11,18 +11,29 @@ from pipelines.statistics.definitions import views
 from pipelines.statistics.views import column_comment, example_queries, view_comment
 from ulti_core.errors import UltiError
 
+
+def answer_to(query: str, afresh: bool) -> console.Result | str:
+    """Or why there is none. A query runs when it is asked, and not again for every click elsewhere on the page."""
+    if afresh or st.session_state.get("sql answer", (None,))[0] != query:
+        with st.spinner(say("common.working")):
+            try:
+                st.session_state["sql answer"] = query, console.run_confined(warehouse, query)
+            except UltiError as problem:
+                st.session_state["sql answer"] = query, str(problem)
+    answer: console.Result | str = st.session_state["sql answer"][1]
+    return answer
+
+
 title("sql")
 warehouse, examples = context.current().warehouse, example_queries()
-example = address.choice("example", say("sql.example"), list(examples), None, lambda name: say(f"examples.{name}"))
-with st.form("query", border=False):
-    query = st.text_area("SQL", examples[example], height=190, key=f"sql_{example}", label_visibility="collapsed")
-    st.form_submit_button(say("sql.run"), type="primary", icon=":material/play_arrow:")
+example = address.choice(
+    "example", say("sql.example"), list(examples), None, lambda name: say(f"examples.{name}"),
+    on_change=lambda: address.remember("query", None),
+)  # fmt: skip
+query, is_sent = address.sent_text("query", "SQL", examples[example], say("sql.run"))
 note(say("sql.limits", seconds=console.SECONDS, memory=number(console.MEMORY_MB), rows=number(console.ROWS)))
-try:
-    with st.spinner(say("common.working")):
-        result = console.run_confined(warehouse, query)
-except UltiError as problem:
-    notice(str(problem), warning=True)
+if isinstance(result := answer_to(query, is_sent), str):
+    notice(result, warning=True)
 else:
     for shortfall in result.shortfalls:
         context.draw_shortfall(shortfall)

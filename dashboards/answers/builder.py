@@ -1,0 +1,97 @@
+"""A study put together from menus."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+import streamlit as st
+
+from dashboards.components import address, context
+from dashboards.components.words import catalogue, column_name, language, number, say
+from pipelines.lake.schemas import KNOWN
+from pipelines.simulation.studies import menus
+from pipelines.simulation.studies.files import Study, name_for
+from pipelines.statistics.text import literal
+from ulti_core.analysis.decisions import DECISIONS
+from ulti_core.rules import DEFAULT_RULES, RuleLibrary
+
+_SIZES = (500, 2_000, 10_000, 40_000, 100_000)
+_SIGNS = {"at_least": ">=", "exactly": "=", "at_most": "<="}
+_IN_AUCTION = ("opening", "call", "overcall")
+_COLUMNS = [name for name in KNOWN if name != "hand"]
+
+
+def build_study() -> Study | None:
+    """None until there is something to compare."""
+    library, selection = RuleLibrary(context.current().warehouse.folder.rules), context.current().selection
+    left, right = st.columns(2, gap="medium")
+    with left:
+        decision = address.choice("decision", say("columns.decision"), DECISIONS, "kontra", _decision_name)
+        usual = selection.rules if selection and selection.rules in library.names() else DEFAULT_RULES
+        rules = address.several("compare", say("studies.rules", usual=usual), library.names(), str) or [usual]
+        first_rules = library.named(rules[0])
+        offered = menus.choices_at(decision, first_rules)
+        choices = address.several("choices", say("studies.choices"), offered, _choice_name)
+        tables: dict[str, Any] = {"rules": rules, "by": address.several("by", say("studies.by"), _COLUMNS, column_name)}
+        if decision in _IN_AUCTION:
+            tables["afterwards"] = address.choice(
+                "afterwards", say("studies.afterwards"), ["bots", "pass", "all pass"], "pass", _afterwards_name
+            )
+        tables["situations"] = address.choice("situations", say("columns.situations"), _SIZES, 2_000, number)
+    with right:
+        words = menus.column_words([first_rules])
+        conditions = [
+            _condition(name, words) for name in address.several("if", say("studies.if"), _COLUMNS, column_name)
+        ]
+        if written := address.text("where", say("studies.where"), placeholder="trumps + side_aces >= 6").strip():
+            conditions.append(f"({written})")
+        tables |= {
+            "where": " AND ".join(conditions),
+            "hand": address.text("hand", say("studies.hand"), placeholder="BA BT B7"),
+        }
+        # The name settles the deals, so it stays while the question is reworded.
+        name = name_for(address.text("name", say("studies.name"), name_for(" ".join(choices or rules))))
+        question = address.text(
+            "title", say("studies.question"), " / ".join(map(_choice_name, choices) if choices else rules)
+        )
+    if not choices and len(rules) < 2:
+        return None
+    if choices:
+        hungarian = {choice: _choice_name(choice, "hu") for choice in choices}
+        tables |= {"decision": decision, "choices": {_choice_name(each, "en"): each for each in choices}}
+        tables["choices_hu"] = {_choice_name(choice, "en"): name for choice, name in hungarian.items()}
+    else:
+        tables.pop("afterwards", None)
+    return Study.of(name, tables | {"question": question})
+
+
+def _decision_name(decision: str) -> str:
+    return say(f"decisions.{decision}")
+
+
+def _afterwards_name(afterwards: str) -> str:
+    return say(f"studies.afterwards_{afterwards.replace(' ', '_')}")
+
+
+def _choice_name(choice: str, tongue: str | None = None) -> str:
+    texts = catalogue(tongue or language())
+    kind, _, value = choice.partition(" ")
+    if not value:
+        return texts.get(f"choices.{kind}", choice)
+    is_refused, value = value.startswith("no "), value.removeprefix("no ")
+    what = texts.get(f"classes.{value}", value)
+    return texts.get(f"choices.{kind}_{'no' if is_refused else 'of'}", f"{kind} {{what}}").format(what=what)
+
+
+def _condition(column: str, words: Mapping[str, Sequence[str]]) -> str:
+    key, label = f"if_{column}", column_name(column)
+    if column in words:
+        return f"{column} = {literal(address.choice(key, label, words[column]))}"
+    if KNOWN[column] == pa.bool_():
+        return column if address.switch(key, label, [True, False]) else f"NOT {column}"
+    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
+        sign = address.choice(f"{key}_is", label, list(_SIGNS))
+        amount = address.choice(
+            key, label, range(49 if column == "value" else 13), 1, str, label_visibility="collapsed"
+        )
+    return f"{column} {_SIGNS[sign]} {amount}"

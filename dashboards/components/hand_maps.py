@@ -1,0 +1,108 @@
+"""A contract's figures by two features of the hand: when it was forced on any hand, or when it was chosen."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import streamlit as st
+
+from dashboards.components import address, cards, context
+from dashboards.components.heat_map import heat_map
+from dashboards.components.tables import FIGURES, MAIN_FIGURES, THIN, Link, Row, deals_link, draw_rows, folded_table
+from dashboards.components.text import note, notice, observed, section
+from dashboards.components.words import column_name, number, say, term
+from pipelines.statistics.snapshot import Selection, Snapshot
+
+_FINE = ("holes", "trumps", "trump_ace", "trump_ten", "seven", "forty", "twenties", "side_aces", "longest_side")
+_COARSE = ("gaps", "trumps", "top_trumps", "seven", "side_aces", "marriages", "voids")
+_FINE_COUNTS = {"forced": "forced_holding", "hand": "holding"}  # by the name of the coarse ones
+_NEEDS = {"ulti": "seven", "40-100": "forty", "20-100": "twenty"}  # what a part cannot be made without
+_EXAMPLES = 20
+
+
+def draw_hand_maps(warehouse: Snapshot, selection: Selection) -> None:
+    section("hands.maps")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        source = address.switch("source", say("hands.source"), list(_FINE_COUNTS), lambda each: say(f"hands.{each}"))
+        chosen = _of_the_experiment(warehouse, selection) if source == "forced" else selection
+        played = warehouse.figures(_FINE_COUNTS[source], ["contract"], chosen)
+        if played.is_empty():
+            notice(say("hands.no_experiment" if source == "forced" else "common.empty_filter"))
+            return
+        contracts = played.sort("deals", descending=True, maintain_order=True)["contract"].to_list()
+        contract = address.choice("contract", say("columns.contract"), contracts, "ulti", width=200)
+        across, down = _choose_features(warehouse, source, chosen, contract)
+        needs = [need for part, need in _NEEDS.items() if part in contract.split() and need not in (across, down)]
+        held = [need for need in needs if address.toggle(need, say(f"hands.with_{need}"), True)]
+    is_fine = {across, down} <= set(_FINE)
+    conditions = ["twenties > 0" if need == "twenty" else need for need in held]
+    where = " AND ".join([f"{across} IS NOT NULL", f"{down} IS NOT NULL", *conditions])
+    cells = warehouse.figures(
+        _FINE_COUNTS[source] if is_fine else source, [across, down], chosen, where, contract=contract
+    )
+    if source == "hand":
+        observed()
+        link = deals_link("married_holding", across, down, contract=contract, **dict.fromkeys(held, True))
+    else:
+        link = _link_to_examples(across, down)
+    left, right = st.columns(2)
+    with left:
+        if is_fine:
+            heat_map(cells, across, down, "main_rate", say("columns.main_rate"), link)
+        else:
+            heat_map(cells, across, down, "success_rate", say("contracts.whole"), link)
+    with right:
+        heat_map(cells, across, down, "ev", say("common.points_axis"), link)
+    note(say(f"hands.{source}_note", bots=chosen.population, thin=THIN))
+    columns = (across, down, *(MAIN_FIGURES if is_fine else FIGURES))
+    folded_table(cells, "hands", columns, link, {} if is_fine else {"success_rate": "contracts.whole"})
+    for row in cells.to_dicts() if source == "forced" else ():
+        if st.query_params.get("cell") == _place(row, across, down):
+            cell = {"contract": contract, across: row[across], down: row[down]}
+            _draw_examples(warehouse, chosen, where, cell, row["deals"])
+
+
+def _of_the_experiment(warehouse: Snapshot, selection: Selection) -> Selection:
+    bots = warehouse.frame(
+        "SELECT DISTINCT population FROM {forced_counts} WHERE rules = $rules", rules=selection.rules
+    )
+    return replace(selection, population=context.latest_version("club", bots["population"]) or "", player=None)
+
+
+def _choose_features(warehouse: Snapshot, source: str, chosen: Selection, contract: str) -> tuple[str, str]:
+    """Two that one statistic counts together. The coarse one cannot tell the 40 from a 20, so a 100 does without it."""
+    kinds = [warehouse.known_columns(_FINE_COUNTS[source], _FINE, chosen, contract)]
+    if "100" not in contract:
+        kinds.append(warehouse.known_columns(source, _COARSE, chosen, contract))
+    features = list(dict.fromkeys(name for kind in kinds for name in kind))
+    across = address.choice("across", say("hands.across"), features, None, column_name, follows=True, width=180)
+    beside = [name for name in features if name != across and any({name, across} <= set(kind) for kind in kinds)]
+    usual = "trump_ace" if "trump_ace" in beside else "side_aces"
+    return across, address.choice("down", say("hands.down"), beside, usual, column_name, follows=True, width=180)
+
+
+def _place(row: Row, across: str, down: str) -> str:
+    return f"{row[across]:d},{row[down]:d}"
+
+
+def _link_to_examples(across: str, down: str) -> Link:
+    return lambda row: address.link_here("hands", cell=_place(row, across, down)) + "#examples"
+
+
+def _draw_examples(warehouse: Snapshot, chosen: Selection, where: str, cell: Mapping[str, object], hands: int) -> None:
+    in_cell = " AND ".join([where, *(f"{name} = ${name}" for name in cell)])
+    query = f"FROM {{forced_bids}} WHERE {in_cell} ORDER BY run_id, hand_id LIMIT {_EXAMPLES}"
+    examples = warehouse.frame(query, chosen, **cell).to_dicts()
+    what = "; ".join(f"{column_name(name)}: {term(value)}" for name, value in cell.items())
+    st.subheader(say("hands.examples"), anchor="examples")
+    note(say("hands.examples_note", what=what, shown=len(examples), hands=number(hands)))
+    rows = [
+        row
+        | {key: cards.hand(row[key].split(), small=True) for key in ("hand", "discard")}
+        | {"twelve": f"{row['hand']} {row['discard']}"}
+        for row in examples
+    ]
+    draw_rows(
+        rows,
+        ("trump", "hand", "discard", "main_made", "made", "declarer_score"),
+        lambda row: address.link("advisor", cards=row["twelve"], under=chosen.rules, own_bid=cell["contract"]),
+    )

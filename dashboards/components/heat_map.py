@@ -1,0 +1,43 @@
+"""A heat map as a table, so that its cells are links and it scrolls on a phone."""
+
+from typing import Literal
+
+import polars as pl
+import streamlit as st
+
+from dashboards.components.charts import hover_lines
+from dashboards.components.markup import tag
+from dashboards.components.tables import THIN, Link, Row
+from dashboards.components.text import Markup, safe
+from dashboards.components.words import column_name, number, term
+
+
+def heat_map(
+    frame: pl.DataFrame,
+    across: str,
+    down: str,
+    column: Literal["ev", "main_rate", "success_rate"],
+    heading: str,
+    link: Link,
+) -> None:
+    """Thin cells are left without colour."""
+    cells = {(row[across], row[down]): row for row in frame.to_dicts()}
+    middle, form = (0, "+.1f") if column == "ev" else (0.5, ".0%")
+    reach = max((abs(row[column] - middle) for row in cells.values() if row["deals"] >= THIN), default=0) or 1
+
+    def cell(row: Row | None) -> Markup:
+        if row is None:
+            return tag("td")
+        lean = (row[column] - middle) / reach
+        colour = f"rgb({'74 163 220' if lean > 0 else '232 145 63'} / {0.08 + 0.6 * abs(lean):.2f})"
+        look = 'class="thin"' if row["deals"] < THIN else f'style="background: {colour}"'
+        text = tag("b", number(row[column], form)) + tag("small", number(row["deals"]))
+        return Markup(
+            f'<td {look}><a href="{safe(link(row))}" title="{safe(" · ".join(hover_lines(row)))}">{text}</a></td>'
+        )
+
+    xs, ys = (frame[name].unique().sort().to_list() for name in (across, down))
+    lines = [tag("tr", tag("th"), *(tag("th", term(x)) for x in xs))]
+    lines += [tag("tr", tag("th", term(y)), *(cell(cells.get((x, y))) for x in xs)) for y in reversed(ys)]
+    caption = tag("caption", heading, tag("small", f"→ {column_name(across)}   ↑ {column_name(down)}"))
+    st.html(tag("div", tag("table", caption, *lines, kind="map"), kind="scroll"))

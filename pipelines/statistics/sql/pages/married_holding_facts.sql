@@ -1,0 +1,1 @@
+SELECT *, twenties > 0 AS twenty FROM {holding_facts}
