@@ -86,7 +86,7 @@ def _choice_name(choice: str, tongue: str | None = None) -> str:
 def _condition(column: str, words: Mapping[str, Sequence[str]]) -> str:
     key, label = f"if_{column}", column_name(column)
     if column in words:
-        return f"{column} = {literal(address.choice(key, label, words[column]))}"
+        return f"{column} = {literal(address.choice(key, label, words[column], 'ulti'))}"
     if KNOWN[column] == pa.bool_():
         return column if address.switch(key, label, [True, False]) else f"NOT {column}"
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):

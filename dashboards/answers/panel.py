@@ -7,7 +7,7 @@ import polars as pl
 import streamlit as st
 
 from dashboards.answers.questions import Breakdown, breakdown_of, shipped
-from dashboards.answers.sentences import answer
+from dashboards.answers.sentences import FEWEST, answer
 from dashboards.components import address, charts, context
 from dashboards.components.markup import tag
 from dashboards.components.tables import folded_table
@@ -19,6 +19,7 @@ from pipelines.simulation.studies.running import run_study
 from pipelines.simulation.workers import Workers
 from ulti_core.errors import UltiError
 
+_MOST_BARS = 30
 _FIGURES = ("choice", "situations", "gain", "gain_interval", "ev", "ev_interval", "main_rate", "success_rate")
 
 
@@ -53,7 +54,7 @@ def _draw_sentence(sentence: str, is_decided: bool) -> None:
 def _draw_figures(study: Study, stored: pl.DataFrame, situations: int) -> None:
     warehouse, breakdown, headline = context.current().warehouse, breakdown_of(study), st.container()
     fixed = _narrow(study, stored, breakdown)
-    figures = results(warehouse, study, breakdown.by, **fixed) if breakdown.others or fixed else stored
+    figures = results(warehouse, study, breakdown.by, **fixed) if breakdown.by != list(study.by) or fixed else stored
     if figures.is_empty():
         with headline:
             _draw_sentence(say("answers.no_such_hands"), is_decided=False)
@@ -63,10 +64,17 @@ def _draw_figures(study: Study, stored: pl.DataFrame, situations: int) -> None:
         if breakdown.along and (study.compares_rules or len(choices) == 1):  # nothing here is a player's to choose
             _draw_sentence(*answer(study, results(warehouse, study, [], **fixed), Breakdown(None, None, ())))
         else:
-            _draw_sentence(*answer(study, figures, breakdown))
+            _draw_sentence(*answer(study, figures, breakdown, fixed.get("contract")))
     names = {choice: study.choice_name(choice, language()) for choice in choices}
     shown = figures.with_columns(pl.col("choice").replace(names), deals="situations")
-    _draw_chart(shown, breakdown)
+    if study.name == "betli" and study.is_shipped:  # "safe" asks how often, as well as whether it pays
+        left, right = st.columns(2)
+        with left:
+            _draw_chart(shown, breakdown)
+        with right:
+            charts.curves("made", {"": shown.filter(choice=names["betli"]).drop_nulls("main_rate")}, "holes", "main")
+    else:
+        _draw_chart(shown, breakdown)
     about = catalogue(language()).get(f"about.{study.name}", "") if study.is_shipped else ""
     averaged = [column_name(name).lower() for name in breakdown.others if name not in fixed]
     caveat = say("answers.averaged", columns=", ".join(averaged)) if averaged else ""
@@ -99,18 +107,22 @@ def _draw_chart(figures: pl.DataFrame, breakdown: Breakdown) -> None:
         gains = {"ev": "gain", "ev_low": "gain_low", "ev_high": "gain_high"}
         figures = figures.filter(pl.col("choice") != first).with_columns(**gains, ev_name=pl.lit(axis))
     along, split, _ = breakdown
+    figures = figures.filter(pl.col("situations") >= pl.col("situations").max().clip(upper_bound=FEWEST))
     if along is None:
         charts.ranking("study", {"": figures}, lambda row: row["choice"], "ev", axis_title=axis)
         return
-    series = {
-        f"{choice}{''.join(f', {column_name(split).lower()}: {term(each)}' for each in has_card if split)}": group
-        for (choice, *has_card), group in figures.sort(breakdown.by[::-1], maintain_order=True).group_by(
-            "choice", *breakdown.by[1:], maintain_order=True
-        )
-    }
+    if split and figures[split].n_unique() > figures[along].n_unique():
+        along, split = split, along
+    series = {}
+    for choice in figures.partition_by("choice"):
+        for group in choice.sort(split, along).partition_by(split) if split else [choice]:
+            among = f"{column_name(split).lower()}: {term(group[split][0])}" if split else ""
+            name = group["choice"][0] if not split or len(choice) < len(figures) else ""
+            series[", ".join(filter(None, (name, among)))] = group
     if figures[along].dtype.is_integer():
         charts.curves("study", series, along, "ev", xaxis={"dtick": 1}, yaxis={"title": axis})
     else:
+        series = {name: group.top_k(_MOST_BARS, by="situations").sort(along) for name, group in series.items()}
         charts.ranking("study", series, lambda row: term(row[along]) if row[along] is not None else "–", "ev", (), axis)
 
 

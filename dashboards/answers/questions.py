@@ -7,11 +7,20 @@ from pipelines.simulation.studies.files import Study, shipped_studies
 
 HAND_QUESTIONS = ("ulti", "piros-ulti", "40-100", "20-100", "four-aces", "40-100-ulti", "betli", "silent-100")
 AUCTION_QUESTIONS = ("kontra-ulti", "kontra", "rekontra-ulti", "talon", "discard", "concede", "lead")
-_DECISIVE = ("trump_ace", "seven")  # cards that change an answer so much that it names them
+# The two things that a player would count first. By trumps alone, the hands that are worth a 100 drown among the rest.
+_COUNTED = {
+    **dict.fromkeys(("ulti", "piros-ulti"), ("trumps", "side_aces")),
+    **dict.fromkeys(("40-100", "20-100", "silent-100"), ("top_trumps", "side_aces")),
+    "40-100-ulti": ("trumps", "top_trumps"),
+    **dict.fromkeys(("four-aces", "kontra"), ("aces", "trumps")),
+    **dict.fromkeys(("rekontra-ulti", "lead"), ("trumps", "trump_ace")),
+    "talon": ("trumps", "seven"),
+    "concede": ("aces", "marriages"),
+}
 
 
 class Breakdown(NamedTuple):
-    """The sentence and the chart go `along` one column, and are `split` by a card. The reader may fix the others."""
+    """The sentence and the chart go `along` one column, and are `split` by another. The reader may fix the others."""
 
     along: str | None
     split: str | None
@@ -25,7 +34,7 @@ class Breakdown(NamedTuple):
 def breakdown_of(study: Study) -> Breakdown:
     # Contracts pay so differently that no answer holds across them, so the reader picks one.
     along = next((name for name in study.by if name != "contract"), study.by[0] if study.by else None)
-    split = next((name for name in _DECISIVE if name in study.by and along == "trumps"), None)
+    along, split = _COUNTED[study.name] if study.is_shipped and study.name in _COUNTED else (along, None)
     return Breakdown(along, split, tuple(name for name in study.by if name not in (along, split)))
 
 

@@ -14,6 +14,8 @@ from pipelines.simulation.studies.files import Study
 
 FEWEST = 10  # situations; of a smaller group nothing is said
 Choices = tuple[str, ...]
+Shared = tuple[Any, ...] | None  # the values of the second column that have a verdict, or None for all of them
+_OPEN: Choices = ()  # the first choice is among the best, but not alone
 
 
 class Answer(NamedTuple):
@@ -29,12 +31,14 @@ def contenders(rows: Sequence[Row]) -> Choices:
     return tuple(row["choice"] for row in rows if row["gain_high"] >= floor)
 
 
-def answer(study: Study, figures: pl.DataFrame, breakdown: Breakdown) -> Answer:
+def answer(study: Study, figures: pl.DataFrame, breakdown: Breakdown, against: str | None = None) -> Answer:
     """`figures` has a row for each choice and group of `breakdown.by`, the first choice first."""
     if breakdown.along is None:
         text, is_decided = _compare(study, figures.to_dicts())
     else:
         text, is_decided = _advise(study, figures, breakdown.along, breakdown.split)
+    if against:
+        text = say("answers.against", contract=term(against), answer=text)
     return Answer(f"{text[0].upper()}{text[1:]}.", is_decided)
 
 
@@ -58,32 +62,39 @@ def _compare(study: Study, rows: Sequence[Row]) -> tuple[str, bool]:
     return text, set(outcomes) != {"level"}
 
 
+def _verdicts(line: pl.DataFrame, split: str) -> dict[Choices, Shared]:
+    """The best choices among the groups that have one value of the first column."""
+    first, judged = line["choice"][0], line.filter(pl.col("situations") >= FEWEST)
+    found: dict[Choices, tuple[Any, ...]] = defaultdict(tuple)
+    for group in judged.partition_by(split):
+        best = contenders(group.to_dicts())
+        found[_OPEN if first in best and len(best) > 1 else best] += (group[split][0],)
+    # The rare groups are mostly the strongest hands, for which "leave it" is the one verdict that may well be wrong.
+    goes_for_the_rare = (first,) not in found and judged[split].n_unique() > 1
+    is_whole = len(found) == 1 and (len(judged) == len(line) or goes_for_the_rare)
+    return {choices: None if is_whole else shared for choices, shared in found.items()}
+
+
 def _advise(study: Study, figures: pl.DataFrame, along: str, split: str | None) -> tuple[str, bool]:
-    every = tuple(figures["choice"].unique(maintain_order=True))
-    places: dict[Choices, dict[bool | None, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for (value,), groups in figures.filter(pl.col("situations") >= FEWEST).group_by(along, maintain_order=True):
-        halves = groups.partition_by(split) if split else [groups]
-        best = {half[split][0] if split else None: contenders(half.to_dicts()) for half in halves}
-        if len(best) == 2 and best[True] == best[False]:
-            best = {None: best[True]}
-        for has_card, choices in best.items():
-            places[choices][has_card].append(value)
-    if not places.keys() - {every}:
+    first = figures["choice"][0]
+    places: dict[Choices, dict[Shared, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    for line in figures.partition_by(along):
+        for choices, shared in _verdicts(line, split or along).items():
+            places[choices][shared].append(line[along][0])
+    if not places.keys() - {_OPEN}:
         return say("answers.undecided"), False
-    clauses = []
-    # What to do comes first, then when to leave it, and last what is still open.
-    for choices in sorted(
-        places, key=lambda each: (each == every, every[0] in each, -every.index(each[-1]), len(each))
-    ):
-        wheres = (
-            _where(along, values) + ("" if has_card is None else say(f"where.{split}_{has_card}".lower()))
-            for has_card, values in sorted(places[choices].items(), key=lambda each: (None, True, False).index(each[0]))
+
+    def where(choices: Choices) -> str:
+        return say("answers.or_where").join(
+            _counted("where", along, values) + (f" {_counted('and', split, shared)}" if split and shared else "")
+            for shared, values in places[choices].items()
         )
-        where = say("answers.or_where").join(wheres)
-        if choices == every:
-            clauses.append(say("answers.open", where=where))
-        else:
-            clauses.append(say("answers.do", advice=_advice(study, choices), where=where))
+
+    # What to do comes first, then when to leave it, and last what is still open.
+    decided = sorted(places.keys() - {_OPEN}, key=lambda choices: (choices == (first,), list(places).index(choices)))
+    clauses = [say("answers.do", advice=_advice(study, choices), where=where(choices)) for choices in decided]
+    if _OPEN in places:
+        clauses.append(say("answers.rest_open") if split else say("answers.open", where=where(_OPEN)))
     return "; ".join(clauses), True
 
 
@@ -97,13 +108,12 @@ def _either(texts: Iterable[str]) -> str:
     return say("answers.or", most=", ".join(most), last=last) if most else last
 
 
-def _where(column: str, values: Sequence[Any]) -> str:
+def _counted(table: str, column: str, values: Sequence[Any]) -> str:
+    """Such as "with 3–5 trumps". A table of the locale may word a column, and any one amount of it."""
     if all(type(value) is int for value in values):
         runs = [[value for _, value in run] for _, run in groupby(enumerate(values), lambda each: each[1] - each[0])]
         amount = _either(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     else:
         amount = _either("–" if value is None else term(value) for value in values)
-    key = f"where.{column}{'_one' * (amount == '1')}"
-    if key in catalogue(language()):
-        return say(key, amount=amount)
-    return say("where.other", column=column_name(column), amount=amount)
+    keys = (f"{table}.{column}_{'_'.join(map(str, values)).lower()}", f"{table}.{column}", "where.other")
+    return say(next(key for key in keys if key in catalogue(language())), column=column_name(column), amount=amount)

@@ -97,7 +97,7 @@ def measure_axis(measure: Measure, title: str | None = None) -> dict[str, Any]:
 
 
 def _span(rows: Sequence[Row]) -> dict[str, Any]:
-    """An axis for the sound figures. The mean of a few deals, or its interval, can lie so far out as to hide all else."""
+    """An axis for the sound figures. Those of a few deals can lie so far out as to hide all else."""
     sound = [row[end] for row in rows if row["deals"] >= THIN for end in ("ev_low", "ev_high")]
     shown = [0, *(sound or (row["ev"] for row in rows))]
     margin = 0.1 * (max(shown) - min(shown))

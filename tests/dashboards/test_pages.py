@@ -33,7 +33,7 @@ def test_both_languages_have_every_text_with_the_same_blanks():
     assert blanks("en") == blanks("hu")
 
 
-@pytest.mark.parametrize("page", sorted(set(PAGES) - {"advisor", "data", "practice", "sql"}))
+@pytest.mark.parametrize("page", sorted(set(PAGES) - {"advisor", "data", "practice", "sql", "studies"}))
 def test_an_empty_warehouse_says_what_to_do(folder, page):
     assert "There are no deals yet" in open_page(page)
 
@@ -57,7 +57,7 @@ def test_no_page_fails_for_any_population_or_filter(ulti, tmp_path):
 def test_the_headline_is_that_of_the_deals_and_new_batches_appear(ulti, sql):
     for _ in range(2):
         ulti("simulate", "--deals", 700)
-        rows = sql("SELECT made, declarer_score FROM deals")
+        rows = sql("SELECT main_made, declarer_score FROM deals")
         text = open_page("contracts")
         for figure in (
             f"{len(rows):,}",
@@ -89,10 +89,10 @@ def test_a_page_says_when_a_figure_lacks_pruned_deals(ulti, folder):
     ulti("simulate", "--deals", 100)
     ulti("prune", "--older-than", 0)
     (batch,) = store.batches(folder, "simulation")
-    del batch.manifest.files[statistics()["lead"].file_name]  # as if it had been pruned before there was one
+    del batch.manifest.files[statistics()["main_lead"].file_name]  # as if it had been pruned before there was one
     write_manifest(batch.path, batch.manifest)
     ulti("simulate", "--deals", 50)
-    assert open_page("auction").count("lead_stats covers 50 of the 150 deals") == 1
+    assert open_page("auction").count("main_lead_stats covers 50 of the 150 deals") == 1
     assert "covers 50" not in open_page("contracts")
 
 
