@@ -80,7 +80,9 @@ def _draw_figures(study: Study, stored: pl.DataFrame, situations: int) -> None:
     caveat = say("answers.averaged", columns=", ".join(averaged)) if averaged else ""
     method = say("answers.method", situations=number(situations), rules=", ".join(study.rules))
     note(" ".join(filter(None, (about, caveat, method))))
-    folded_table(shown, "study", (*breakdown.by, *_FIGURES), labels={"ev": "common.own_points_axis"})
+    folded_table(
+        shown, "study", (*breakdown.by, *_FIGURES), labels={"ev": "common.own_points_axis", "gain": "answers.gain"}
+    )
 
 
 def _narrow(study: Study, stored: pl.DataFrame, breakdown: Breakdown) -> dict[str, Any]:
