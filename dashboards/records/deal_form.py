@@ -65,7 +65,7 @@ def _draw_sitter(evening: TypedEvening, prefix: str) -> str:
         default=following,
         required=True,
         format_func=label,
-        key=f"{prefix} sitter",
+        key=f"{prefix} sitter {len(evening.rows)}",
     )
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from dashboards.components.text import note, notice
 from dashboards.components.words import say, spoken
 from dashboards.records.outcome import carry_out
-from dashboards.records.verdicts import draw_standings, draw_verdicts
+from dashboards.records.verdicts import cause_of, draw_faults, draw_standings
 from pipelines.imports.editing import open_evening, save_evening, stored_evenings
 from pipelines.imports.preview import Tally
 from pipelines.imports.typed import FIELDS, TypedEvening, TypedRow, verdicts_of
@@ -36,7 +36,11 @@ def draw_grid(warehouse: Snapshot) -> None:
     edited, tally = replace(heading, rows=rows), Tally()
     verdicts = verdicts_of(warehouse.folder, edited, opened.rules)
     tally.add(verdicts)
-    draw_verdicts(verdicts)
+    draw_faults(
+        (each.reason or each.status, say("data.row_fault", number=place, message=cause_of(each)), None)
+        for place, each in enumerate(verdicts, 1)
+        if each.status != "ok"
+    )
     draw_standings(tally)
     is_readable = bool(tally.totals) and all(verdict.entry.evening for verdict in verdicts)
     if st.button(say("data.save"), type="primary", disabled=_plain(edited) == _plain(opened.typed) or not is_readable):

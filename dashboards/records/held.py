@@ -9,7 +9,7 @@ from dashboards.components.text import note, notice, section
 from dashboards.components.words import number, say, spoken
 from dashboards.records.outcome import Action, carry_out
 from pipelines.imports import questions
-from pipelines.imports.evenings import Answer
+from pipelines.imports.evenings import Answer, Doubt
 from pipelines.imports.questions import Question
 from pipelines.lake.folder import DataFolder
 from pipelines.statistics.snapshot import Snapshot
@@ -42,6 +42,8 @@ def _draw_answers(folder: DataFolder, question: Question) -> None:
         if possible := question.held.heading.possible_stake:
             stake = st.number_input(say("data.point_worth"), 2, 10**6, possible, key=f"stake {question.id}", width=180)
             choices = {"money": partial(answer, stake=stake), "points": partial(answer, stake=1)}
+        elif question.has_rival and question.held.heading.doubt == Doubt.STALE:
+            choices = {"go_back": partial(answer, Answer.REPLACE), "keep_both": partial(answer, Answer.KEEP_BOTH)}
         elif question.has_rival:
             choices = {"replace": partial(answer, Answer.REPLACE), "keep_both": partial(answer, Answer.KEEP_BOTH)}
         else:

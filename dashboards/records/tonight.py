@@ -12,7 +12,7 @@ from dashboards.components.text import notice
 from dashboards.components.words import say, spoken, term
 from dashboards.records.deal_form import draw_deal_form
 from dashboards.records.outcome import carry_out
-from dashboards.records.verdicts import draw_standings, named_scores
+from dashboards.records.verdicts import cause_of, draw_standings, named_scores
 from pipelines.imports import score_keeping
 from pipelines.imports.evenings import Heading
 from pipelines.imports.preview import Tally
@@ -72,6 +72,8 @@ def _draw_evening(folder: DataFolder, name: str, draft: Draft) -> None:
     seen = st.session_state.get(f"seen {name}", len(evening.rows))
     st.session_state[f"seen {name}"] = len(evening.rows)
 
+    added_here = st.session_state.setdefault("deals added", 0)  # another phone's deal must not clear this one's form
+
     def judge(rows: list[TypedRow]) -> list[Verdict]:
         return verdicts_of(folder, replace(evening, rows=rows), rules)
 
@@ -84,15 +86,13 @@ def _draw_evening(folder: DataFolder, name: str, draft: Draft) -> None:
     tally.add(verdicts)
     draw_standings(tally)
     with st.container(border=True):
-        row = draw_deal_form(evening, rules, judge, f"{name} {len(evening.rows)}")
+        row = draw_deal_form(evening, rules, judge, f"{name} {added_here}")
         verdict = judge([row])[0] if row else None
         is_right = verdict is not None and verdict.status == "ok"
         if verdict:
-            notice(
-                named_scores(verdict) if is_right else spoken(verdict.message or "").partition(": ")[2], not is_right
-            )
+            notice(named_scores(verdict) if is_right else cause_of(verdict), not is_right)
         if st.button(say("tonight.add"), type="primary", disabled=not is_right):
-            carry_out(partial(change, added=row))
+            carry_out(partial(change, added=row), lambda: st.session_state.update({"deals added": added_here + 1}))
     if verdicts:
         _draw_deals(evening, verdicts)
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -18,7 +18,8 @@ task = address.switch(
     label_visibility="collapsed",
 )  # fmt: skip
 draw_outcome()
-draw_questions(warehouse)
+if task != "tonight":
+    draw_questions(warehouse)
 if task == "tonight":
     draw_tonight(warehouse)
 elif task == "correct":

@@ -88,7 +88,7 @@ def draw_matches() -> None:
             traces,
             340,
             links,
-            xaxis={"title": say("columns.deal")},
+            xaxis={"title": say("columns.deal"), "dtick": 1 + len(totals) // 60},
             yaxis=charts.measure_axis("ev", say("columns.total")),
         )
     with right:

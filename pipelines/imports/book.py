@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
+from functools import cached_property
 from itertools import groupby
 
 from rapidfuzz import process
@@ -54,6 +55,10 @@ class Book:
             self._ousted_by[version].add(revision)
         self._superseded: set[int] = set().union(*self._ousted_by.values())
         self.with_cards = {deal_id for (deal_id,) in ask(_WITH_CARDS)} if self._shapes else set()
+
+    @cached_property
+    def left_out(self) -> list[Version]:
+        return versions_of(self._ask(WAITING.replace("{waiting}", "{left_out}")))
 
     def _index(self, evening: int, version: int, file: str, day: str | None, is_file: bool, shape: str) -> None:
         self._by_day[day].add(evening)

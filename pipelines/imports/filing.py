@@ -111,12 +111,15 @@ class Filer:
         self._count(rows, before, gone)
         evening = decision.stored[0] if decision.stored else Evening(new.number)
         match_id = evening.match_id if decision.stored else self._match_of(decision, first_id)
-        stored = replace(new, heading=msgspec.structs.replace(new.heading, match_id=match_id), rows=rows)
+        heading = msgspec.structs.replace(new.heading, match_id=match_id, stake=_stake_of(decision))
+        stored = replace(new, heading=heading, rows=rows)
+        if decision.stored and heading.stake != evening.current.heading.stake:
+            self._filed.notes.append(tell("note.stake", evening=heading.label, stake=heading.stake or 0))
         self._remember_match(stored, match_id)
         self._oust(decision, evening, stored)
         self._book.enter(evening, stored, decision.stored[1:])
         self._place(stored, evening.id)
-        if new.heading.stake and (dropped or stored.deal_ids - alive):
+        if heading.stake and (dropped or stored.deal_ids - alive):
             self._filed.staked_matches.append(match_id)
         if gone:
             self._filed.notes.append(tell("note.replaced", evening=new.heading.label, gone=gone, run=new.run))
@@ -209,6 +212,15 @@ class Filer:
             }
             for turn, row in enumerate(version.rows, 1)
         )
+
+
+def _stake_of(decision: Decision) -> int | None:
+    """A file that says nothing of the stake leaves it as it is. The grid, or another reading, can drop it."""
+    new = decision.new.heading
+    if new.stake or not decision.stored or new.source == "grid":
+        return new.stake
+    old = decision.stored[0].current.heading
+    return None if decision.effect == Effect.REPLACES and old.digest == new.digest else old.stake
 
 
 def _is_same_deal(row: Row, twin: Row) -> bool:

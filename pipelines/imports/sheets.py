@@ -8,6 +8,7 @@ from pipelines.imports.book import Book
 from pipelines.imports.decisions import Decider, Decision, Effect
 from pipelines.imports.evenings import Heading, Row, Version
 from pipelines.imports.filing import Filed, Filer, changes_nothing, settles
+from pipelines.imports.resemblance import says_the_same
 from pipelines.imports.runs import Run
 from pipelines.imports.staging import Staging
 from pipelines.statistics.words import tell
@@ -54,6 +55,9 @@ def stage_evenings(stage: Staging, book: Book, run: Run, versions: Sequence[Vers
         run.note(tell("note.missing", evening=evening.current.heading.label))
     if missing[_MOST_NAMED:]:
         run.note(tell("note.more_missing", count=len(missing[_MOST_NAMED:])))
+    for decision in [each for each in decisions if _was_left_out(each, book)]:
+        decisions.remove(decision)
+        run.note(tell("note.left_out", evening=decision.new.heading.label))
     if not run.is_repeat or not all(changes_nothing(decision, book) for decision in decisions):
         return stage_decisions(stage, book, run, decisions)
     for decision in decisions:
@@ -63,6 +67,16 @@ def stage_evenings(stage: Staging, book: Book, run: Run, versions: Sequence[Vers
         else:
             run.rejected += decision.new.payments.count("")
     return set()
+
+
+def _was_left_out(decision: Decision, book: Book) -> bool:
+    """A season's file brings the same evening every week, and the user is asked once."""
+    new = decision.new
+    if decision.effect != Effect.HELD or not decision.stored:
+        return False
+    rivals = tuple(old.id for old in decision.stored)
+    earlier = (old for old in book.left_out if (old.file, old.heading.day) == (new.file, new.heading.day))
+    return any(old.heading.rivals == rivals and says_the_same(new, old) for old in earlier)
 
 
 def stage_decisions(stage: Staging, book: Book, run: Run, decisions: Sequence[Decision]) -> set[int]:

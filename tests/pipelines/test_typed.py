@@ -69,6 +69,17 @@ def test_a_correction_in_the_grid_is_not_undone_by_the_old_file(folder, ulti, sq
         save_evening(folder, opened, edited)
     for text in path.read_text(), f"{path.read_text()}{DAY},2,-1,-1\n":
         assert ulti("ingest", written(path, text), "--cells", "changes", "--json").json["accepted"] == 0
+    ulti("held", ulti("held", "--json").json[0]["id"], "--drop")
+    assert ulti("ingest", written(path, f"{text}\n"), "--cells", "changes", "--json").json["held"] == 0
+
+
+def test_a_stake_stays_while_the_file_grows_and_is_corrected(folder, ulti, sql, tmp_path):
+    rows = payments(6)
+    ulti("ingest", written(tmp_path / "s.csv", sheet((DAY, rows))), "--cells", "changes")
+    save_evening(folder, opened_in(folder), replace(opened_in(folder).typed, stake=10))
+    for later in [*rows, (20, -10, -10)], [(14, -7, -7), *rows[1:], (20, -10, -10)]:
+        ulti("ingest", written(tmp_path / "s.csv", sheet((DAY, later))), "--cells", "changes")
+        assert sql("SELECT money FROM league WHERE player = 'Anna'") == [(10 * sum(row[0] for row in later),)]
 
 
 def test_an_evening_of_format_1_goes_through_the_grid_unchanged(tmp_path):
