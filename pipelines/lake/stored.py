@@ -40,13 +40,17 @@ def log_of(row: Row) -> Log:
     return Log((*hands, row["trump"], row["ending"], 1), *(row[name] for name in LOG_TEXTS))
 
 
+def origin_of(population: str) -> str | None:
+    """Deals of bots stay apart from people's when they are imported again."""
+    return None if population == LOGS else population.removeprefix(f"{LOGS}: ")
+
+
 def record_of(row: Row, rules: RuleSet) -> dict[str, Any]:
     """A stored deal with cards as a record, with the scores that the rules give."""
     players = [row[f"player_{seat}"] for seat in SEATS] + [row["dealer"]] * (row["dealer"] is not None)
     heading = {
         "id": str(row["deal_id"]),
-        # Deals of bots stay apart from people's when they are imported again.
-        "origin": None if row["population"] == LOGS else row["population"].removeprefix(f"{LOGS}: "),
+        "origin": origin_of(row["population"]),
         "match": row["match"] or (row["match_id"] and str(row["match_id"])),
         "match_key": row["match"] and row["match_id"] and str(row["match_id"]),
         "board": row["board"],

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-import msgspec
 
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.json_lines import RECORD_COLUMNS, json_lines
 from pipelines.lake.rule_sets import StoredRuleSets
-from pipelines.lake.stored import record_of
 from pipelines.statistics.definitions import statistics, views
 from pipelines.statistics.files import no_rows, published
 from pipelines.statistics.generated import generated
@@ -79,16 +78,13 @@ def _write_parquet(connection: duckdb.DuckDBPyConnection, rows: str, path: Path)
 def _write_records(
     connection: duckdb.DuckDBPyConnection, deals: str, rule_sets: StoredRuleSets, path: Path, packed: bool
 ) -> Exported:
-    exported = Exported()
+    ((without_cards,),) = connection.execute(f"SELECT count(*) FROM {deals} WHERE evidence <> 'play'").fetchall()
+    exported = Exported(without_cards=without_cards)
     with gzip.open(path, "wb", 6) if packed else path.open("wb") as file:
-        query = f"SELECT * EXCLUDE (items, played_at) FROM {deals} ORDER BY deal_id"
+        query = f"SELECT {', '.join(RECORD_COLUMNS)} FROM {deals} WHERE evidence = 'play' ORDER BY deal_id"
         for batch in connection.sql(query).to_arrow_reader(_BATCH_ROWS):
-            records = [
-                record_of(row, rule_sets[row["rules"]]) for row in batch.to_pylist() if row["evidence"] == "play"
-            ]
-            file.write(msgspec.json.Encoder().encode_lines(records))
-            exported.deals += len(records)
-            exported.without_cards += batch.num_rows - len(records)
+            file.write(json_lines(batch, rule_sets))
+            exported.deals += batch.num_rows
     return exported
 
 

@@ -12,32 +12,48 @@ from ulti_core.rules.library import is_shipped, to_document
 
 
 @lru_cache(maxsize=64)
-def _rules_fields(rules: RuleSet) -> dict[str, Any]:
+def rules_fields(rules: RuleSet) -> dict[str, Any]:
+    """House rules travel with a record."""
     return {"rules": rules.name} if is_shipped(rules) else {"rules": rules.name, "house_rules": to_document(rules)}
 
 
 def to_record(rules: RuleSet, log: Log) -> dict[str, Any]:
-    """The fields that say what was played. House rules travel with them."""
-    record = dict(_rules_fields(rules))
-    if log.dealt[0]:
-        record["dealt"] = [spell(hand) for hand in log.dealt]
-    else:
-        record["hands"] = [spell(hand) for hand in log.hands]
-    record["auction"] = [_call(rules, call) for call in calls_in(log)]
-    if log.trump != NONE:
-        record["trump"] = SUITS[log.trump]
-    record["marriages"] = [{"seat": seat, "value": 10 * tens} for seat, tens in pairs_in(log.marriages)]
-    record["kontras"] = [
-        {"seat": "defence" if seat == DEFENCE else seat, "part": PART_NAMES[Part(part)]}
-        for seat, part in pairs_in(log.kontras)
-    ]
-    record["play"] = " ".join([CARDS[card] for card in from_text(log.play)])
-    if Ending.CONCEDED <= log.ending <= Ending.REVOKE:
-        record["end"] = Ending(log.ending).label
-    return record
+    """The fields that say what was played."""
+    cards, hands = ("dealt", log.dealt) if log.dealt[0] else ("hands", log.hands)
+    return {
+        **rules_fields(rules),
+        cards: [spell(hand) for hand in hands],
+        "auction": [call_fields(rules, call) for call in calls_in(log)],
+        **trump_field(log.trump),
+        **marriages_field(log.marriages),
+        **kontras_field(log.kontras),
+        "play": " ".join([CARDS[card] for card in from_text(log.play)]),
+        **end_field(log.ending),
+    }
 
 
-def _call(rules: RuleSet, call: Call) -> dict[str, Any]:
+def trump_field(trump: int) -> dict[str, Any]:
+    return {} if trump == NONE else {"trump": SUITS[trump]}
+
+
+def marriages_field(text: str) -> dict[str, Any]:
+    return {"marriages": [{"seat": seat, "value": 10 * tens} for seat, tens in pairs_in(text)]}
+
+
+def kontras_field(text: str) -> dict[str, Any]:
+    return {
+        "kontras": [
+            {"seat": "defence" if seat == DEFENCE else seat, "part": PART_NAMES[Part(part)]}
+            for seat, part in pairs_in(text)
+        ]
+    }
+
+
+def end_field(ending: int) -> dict[str, Any]:
+    return {"end": Ending(ending).label} if Ending.CONCEDED <= ending <= Ending.REVOKE else {}
+
+
+def call_fields(rules: RuleSet, call: Call) -> dict[str, Any]:
     entry: dict[str, Any] = {"seat": call.seat}
     if call.contract == NONE:
         entry["pass"] = True
@@ -45,6 +61,8 @@ def _call(rules: RuleSet, call: Call) -> dict[str, Any]:
         entry["bid"] = rules.ladder[call.contract].name
         if not call.took_talon:
             entry["talon"] = False
-    if call.discard:
-        entry["discard"] = " ".join(CARDS[card] for card in call.discard)
-    return entry
+    return entry | discard_field(call.discard)
+
+
+def discard_field(cards: tuple[int, ...]) -> dict[str, Any]:
+    return {"discard": " ".join(CARDS[card] for card in cards)} if cards else {}
