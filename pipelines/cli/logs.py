@@ -13,6 +13,7 @@ from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError
 
 if TYPE_CHECKING:
+    from pipelines.imports.chunks import Fault, Receipt
     from pipelines.imports.evenings import Answer
     from ulti_core.records.model import Verdict
     from ulti_core.records.verify import Verifier
@@ -36,7 +37,6 @@ Stake = Annotated[
 Replace = Annotated[bool, typer.Option("--replace", help="What is in doubt is a new version of what it resembles.")]
 KeepBoth = Annotated[bool, typer.Option("--keep-both", help="What is in doubt is other deals.")]
 SAME_AS_RULES = ""  # what a bare --force-rules becomes
-_SHOWN_WHILE_STORING = 20
 
 
 def with_bare_force_rules(arguments: list[str]) -> list[str]:
@@ -61,7 +61,7 @@ def _verifier(rules: str | None, force_rules: str | None, cells: str | None, sta
     return verifier_for(DataFolder.default(), chosen, force_rules is not None, Cells(cells) if cells else None, stake)
 
 
-def _fault(verdict: "Verdict") -> str:
+def _fault(verdict: "Verdict | Fault") -> str:
     return f"{verdict.reason or verdict.status}: {spoken(verdict.message or '')}"
 
 
@@ -121,6 +121,7 @@ def ingest(
     as_json: AsJson = False,
 ) -> None:
     """Check logs and score sheets, and store them. What may be a correction or other deals is held."""
+    from pipelines.imports.chunks import SHOWN_FAULTS
     from pipelines.imports.ingest import ingest as store
     from pipelines.statistics.words import tell
 
@@ -130,12 +131,11 @@ def ingest(
     faults, wrong = list[str](), 0
     with progress_bar("Reading", None) as advance:
 
-        def listen(verdicts: "list[Verdict]") -> None:
+        def listen(chunk: "Receipt") -> None:
             nonlocal wrong
-            found = [each for each in verdicts if each.status != "ok"]
-            faults.extend(map(_fault, found[: _SHOWN_WHILE_STORING - len(faults)]))
-            wrong += len(found)
-            advance(len(verdicts))
+            faults.extend(map(_fault, chunk.faults[: SHOWN_FAULTS - len(faults)]))
+            wrong += chunk.wrong
+            advance(chunk.read)
 
         staged = store(folder, files, verifier, listen, answer)
     for text in faults:

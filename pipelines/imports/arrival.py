@@ -1,23 +1,26 @@
 """Put a run's records where its SQL looks for them: the deals in the view `incoming`, and the rejects in `refused`."""
 
-import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
-import pyarrow.parquet as pq
+import pyarrow as pa
 
-from pipelines.imports.corrections import OpenRejects
-from pipelines.imports.rows import Sheets, deal_tables, reject_table
+from pipelines.imports.chunks import ChunkReader, Receipt, Task
+from pipelines.imports.corrections import OpenRejects, RejectsByPlace
+from pipelines.imports.crew import Crew
+from pipelines.imports.rows import Sheets
 from pipelines.imports.runs import Run
-from pipelines.imports.staging import Staging
+from pipelines.imports.spool import Spool, reading_key
+from pipelines.imports.staging import CHUNKS, Staging
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import SCHEMAS
 from pipelines.statistics.files import no_rows
-from pipelines.statistics.text import exact_path, literal, read_parquet
-from ulti_core.records.model import Verdict
-from ulti_core.records.verify import Verifier
+from pipelines.statistics.text import literal
+from ulti_core.records.verify import Examination, Verifier
 
-Listener = Callable[[list[Verdict]], None]
+Listener = Callable[[Receipt], None]  # told of each chunk, in order
+_LARGE = 1 << 20  # bytes of a file that is worth resuming
 _OF_REJECTS = [f'"{name}"' for name in SCHEMAS["rejects"].names if name not in SCHEMAS["logged"].names]
 _ASSIGNED = "deal_id, match_id, occurrence, evening, heading, sheet_turn, stake, file, run_id, batch, revision"
 _AS_READ = f"* EXCLUDE ({_ASSIGNED}, {', '.join(_OF_REJECTS)})"  # of a held row
@@ -32,35 +35,56 @@ def read_file(
     listener: Listener = lambda _: None,
     earlier: OpenRejects | None = None,
 ) -> Sheets:
-    chunks, found = stage.path / "chunks", Sheets()
-    shutil.rmtree(chunks, ignore_errors=True)
-    chunks.mkdir()
-    pq.write_table(SCHEMAS["rejects"].empty_table(), chunks / "refused.parquet")
-    for verdicts in verifier.verify(path, run.notes):
-        listener(verdicts)
-        found.add(verdicts)
-        numbered = list(enumerate(verdicts, run.read + 1))
-        run.read += len(verdicts)
+    examination = Examination(verifier, path, run.notes)
+    reader = ChunkReader(examination.examiner, earlier.by_place if earlier else RejectsByPlace(), Sheets())
+    key = reading_key(path, run.digest, reader) if path.stat().st_size >= _LARGE else None
+    spool = Spool(stage.path / CHUNKS, run.number, key, rule_sets)
+    for receipt in _spooled(examination, reader, spool):
+        listener(receipt)
+        run.read += receipt.read
+        run.rejected += receipt.rejected
         if earlier:
-            earlier.compare(numbered)
-        if rejected := [each for each in numbered if each[1].ledger is None]:
-            run.rejected += sum(verdict.entry.evening is None for _, verdict in rejected)
-            pq.write_table(reject_table(rejected, found), chunks / f"refused-{run.read:012}.parquet")
-        accepted = [each for each in numbered if each[1].ledger is not None]
-        for number, table in enumerate(deal_tables(accepted, rule_sets, found)):
-            stage.rule_sets.add(table["rules"][0].as_py())
-            pq.write_table(
-                table, chunks / f"deals-{run.read:012}-{number}.parquet", use_dictionary=False, store_schema=False
-            )
-    deals = f"""
-        SELECT *, written_at::TIMESTAMPTZ AS played_at, written_at[:10]::DATE AS day,
-            written_at[20:] SIMILAR TO '.*[+-].*' AS has_zone
-        FROM {read_parquet([exact_path(chunks) + "/deals-*"])}
-    """
-    if not any(chunks.glob("deals-*")):
-        deals = f"SELECT {_AS_READ} FROM {no_rows('held')}"
-    _present(stage, run, deals, f"FROM {read_parquet([exact_path(chunks) + '/refused*'])}")
-    return found
+            earlier.mended |= receipt.mended
+    stage.rule_sets |= spool.labels
+    deals = f"SELECT {_AS_READ} FROM {no_rows('held')}"
+    if spooled := spool.rows("deals"):
+        deals = f"""
+            SELECT *, written_at::TIMESTAMPTZ AS played_at, written_at[:10]::DATE AS day,
+                written_at[20:] SIMILAR TO '.*[+-].*' AS has_zone
+            FROM {spooled}
+        """
+    _present(stage, run, deals, f"FROM {spool.rows('refused') or no_rows('rejects')}")
+    return reader.sheets
+
+
+def _spooled(examination: Examination, reader: ChunkReader, spool: Spool) -> Iterator[Receipt]:
+    """Bring each chunk into the spool, unless a killed import has left it there."""
+    tasks, position = _tasks(examination), 1
+
+    def taken_in(task: Task, receipt: Receipt) -> Receipt:
+        nonlocal position
+        examination.remember(task.chunk, receipt.samples)
+        position += receipt.read
+        return receipt
+
+    for task in tasks:
+        if receipt := spool.recover(task.first):
+            yield taken_in(task, receipt)
+        else:
+            tasks = chain([task], tasks)
+            break
+    with Crew(reader.read, pa.cpu_count(), is_portable=Task.is_portable) as crew:
+        for task, rows in crew.map(tasks):
+            yield taken_in(task, spool.add(task.first, rows, is_kept=task.is_portable()))
+    if verdicts := examination.conclude():
+        yield spool.add(position, reader.rows_of(position, verdicts), is_kept=False)
+
+
+def _tasks(examination: Examination) -> Iterator[Task]:
+    first = 1
+    for chunk in examination.leading_chunks():
+        yield Task(first, chunk)
+        first += len(chunk)
 
 
 def read_held(stage: Staging, run: Run, version: int) -> None:

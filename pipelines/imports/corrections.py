@@ -1,5 +1,6 @@
 """Stage the rejects that belong to no evening, and clear the earlier ones that a file puts right."""
 
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -32,6 +33,26 @@ class Reject(NamedTuple):
     raw: str
 
 
+class RejectsByPlace:
+    def __init__(self, rejects: Iterable[Reject] = ()) -> None:
+        self.rejects = sorted(rejects)
+        self._by_place: dict[str | int, list[Reject]] = {}
+        for reject in self.rejects:
+            # A record that could not be read may have lost its id, and may be found by its position too.
+            places = {reject.record_id or reject.position, *(() if reject.table_key else [reject.position])}
+            for place in places:
+                self._by_place.setdefault(place, []).append(reject)
+
+    def mended_by(self, records: Numbered) -> set[int]:
+        """The ids of the rejects of which these records, accepted or not, are later versions."""
+        return {
+            reject.reject_id
+            for position, verdict in (records if self._by_place else ())
+            for reject in self._by_place.get(verdict.id or "", []) + self._by_place.get(position, [])
+            if _is_later_version(verdict, reject)
+        }
+
+
 class OpenRejects:
     """The rejects of earlier files with one name. A file that merely reuses the name clears none."""
 
@@ -39,20 +60,8 @@ class OpenRejects:
         self._stage, self._run = stage, run
         stage.ask(_OPEN, [run.file])
         rows = stage.ask(f"SELECT {', '.join(Reject._fields[:-1])}, raw[:{_COMPARED}] FROM open_rejects WHERE line > 0")
-        self._by_place: dict[str | int, list[Reject]] = {}
-        for reject in map(Reject._make, rows):
-            # A record that could not be read may have lost its id, and may be found by its position too.
-            places = {reject.record_id or reject.position, *(() if reject.table_key else [reject.position])}
-            for place in places:
-                self._by_place.setdefault(place, []).append(reject)
-        self._mended: set[int] = set()
-
-    def compare(self, records: Numbered) -> None:
-        """Note the rejects of which these records, accepted or not, are later versions."""
-        for position, verdict in records if self._by_place else ():
-            for reject in self._by_place.get(verdict.id or "", []) + self._by_place.get(position, []):
-                if _is_later_version(verdict, reject):
-                    self._mended.add(reject.reject_id)
+        self.by_place = RejectsByPlace(map(Reject._make, rows))
+        self.mended: set[int] = set()
 
     def stage(self) -> None:
         """A reject that is there already stays as it is. The view `kept` has the ids of the file's deals."""
@@ -61,7 +70,7 @@ class OpenRejects:
             stage.add("rejects", f"FROM {ours} ANTI JOIN open_rejects {_SAME}")
         if stage.ask("FROM open_rejects LIMIT 1"):
             unchanged = {each for (each,) in stage.ask(f"SELECT reject_id FROM open_rejects SEMI JOIN {ours} {_SAME}")}
-            over = {each for (each,) in stage.ask(_OUTDATED)} | (set() if self._run.held else self._mended)
+            over = {each for (each,) in stage.ask(_OUTDATED)} | (set() if self._run.held else self.mended)
             cleared = ({"reject_id": each, "run_id": self._run.run_id} for each in sorted(over - unchanged))
             stage.add_rows("cleared", cleared)
 

@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from pipelines.imports.evenings import Heading
 from pipelines.lake.columns import ledger_columns
-from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import SCHEMAS
 from ulti_core.game.ledger import Log
 from ulti_core.records.model import LOGS, Deal, Evening, Verdict
 from ulti_core.records.privacy import keepable, without_addresses
 from ulti_core.records.sheets.row import SheetRow
+from ulti_core.rules import RuleSet
 from ulti_core.text.languages import in_language
 from ulti_core.text.words import printable
 
@@ -57,15 +57,15 @@ class Sheets:
         return self.numbers[entry.evening], msgspec.json.encode(cells).decode()
 
 
-def deal_tables(accepted: Numbered, rule_sets: StoredRuleSets, sheets: Sheets) -> list[Any]:
-    """A table for each ledger that holds some of these deals."""
+def deal_tables(accepted: Numbered, sheets: Sheets) -> list[tuple[RuleSet, Any]]:
+    """A table for each ledger that holds some of these deals. It lacks `rules`, a label that only the lake can give."""
     by_ledger: dict[int, list[tuple[int, Verdict]]] = {}
     for each in accepted:
         by_ledger.setdefault(id(each[1].ledger), []).append(each)
-    return [_deal_table(group, rule_sets, sheets) for group in by_ledger.values()]
+    return [_deal_table(group, sheets) for group in by_ledger.values()]
 
 
-def _deal_table(group: Numbered, rule_sets: StoredRuleSets, sheets: Sheets) -> Any:
+def _deal_table(group: Numbered, sheets: Sheets) -> tuple[RuleSet, Any]:
     positions, verdicts = zip(*group, strict=True)
     deals: list[Deal] = [verdict.deal for verdict in verdicts]
     rules, rows = deals[0].rules, np.array([verdict.row for verdict in verdicts])
@@ -84,7 +84,6 @@ def _deal_table(group: Numbered, rule_sets: StoredRuleSets, sheets: Sheets) -> A
         "cells": cells,
         "board": [deal.board for deal in deals],
         "match_key": [deal.match_key for deal in deals],
-        "rules": [rule_sets.label(rules)] * len(deals),
         "population": [deal.population for deal in deals],
         "match": [deal.match for deal in deals],
         "written_at": [deal.played_at for deal in deals],
@@ -93,7 +92,7 @@ def _deal_table(group: Numbered, rule_sets: StoredRuleSets, sheets: Sheets) -> A
     }
     for name, values in columns.items():
         played = played.append_column(name, pa.array(values, SCHEMAS["held"].field(name).type))
-    return played
+    return rules, played
 
 
 def table_key(deal: Deal | None) -> str | None:

@@ -19,9 +19,11 @@ from pipelines.statistics.files import paths_of, published, read_files
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import literal, sql_files
+from ulti_core.records.verify import rare_garbage_collection
 
 KIND = "import"
 ROWS_A_RUN = 10**9  # a row's revision, and a reject's id, is its run's number times this plus its position
+CHUNKS = "chunks"  # the folder that a killed import leaves to the next
 _ROW_GROUP = 20_000
 _SMALL, _MOST_SMALL = 1 << 20, 24  # bytes, and how many such files or batches may gather
 
@@ -133,13 +135,27 @@ class Staging:
 @contextmanager
 def staging(folder: DataFolder, kind: str = KIND) -> Iterator[Staging]:
     """Hold that kind's lock from here until the batch is published. What does not fit in memory goes to the disk."""
-    path = store.fresh_stage(folder, kind)
+    path = folder.staging / kind
+    _clear_all_but_chunks(path)
     limits = {"memory_limit": "320MB", "temp_directory": str(path / "spill"), "preserve_insertion_order": "false"}
     try:
-        with connect(threads=1, **limits) as connection:
+        with connect(threads=1, **limits) as connection, rare_garbage_collection():
             stage = Staging(folder, kind, path, connection)
             yield stage
             stage.join_pieces()
-    except BaseException:
+    except Exception:
         shutil.rmtree(path, ignore_errors=True)
         raise
+    except BaseException:  # an interrupt, after which the same import may go on
+        _clear_all_but_chunks(path)
+        raise
+
+
+def _clear_all_but_chunks(stage: Path) -> None:
+    """Those go when this batch is published, or fails."""
+    (stage / CHUNKS).mkdir(parents=True, exist_ok=True)
+    for path in stage.iterdir():
+        if not path.is_dir():
+            path.unlink()
+        elif path.name != CHUNKS:
+            shutil.rmtree(path)

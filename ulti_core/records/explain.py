@@ -1,7 +1,7 @@
 """Look for another rule set, or one house rule, under which a file's wrong records would be right."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -12,7 +12,7 @@ from ulti_core.errors import RulesError
 from ulti_core.game.ledger import ScoredPart, parts_at
 from ulti_core.records.claims import ledger_of, settlements
 from ulti_core.records.judge import judge
-from ulti_core.records.model import Claim, Entry, Verdict
+from ulti_core.records.model import Chunk, Claim, Entry, Line, Verdict
 from ulti_core.rules import RuleSet
 from ulti_core.rules.ladder import Contract
 from ulti_core.rules.library import SHIPPED, extend, shipped
@@ -47,10 +47,10 @@ class _Spread:
     """Entries from all over a file: every one, or every second, or fourth, so that they stay few."""
 
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[Entry | Line] = []
         self.seen, self.step = 0, 1
 
-    def add(self, entries: list[Entry]) -> None:
+    def add(self, entries: Chunk) -> None:
         self.entries += entries[-self.seen % self.step :: self.step]
         self.seen += len(entries)
         while len(self.entries) > KEPT:
@@ -63,30 +63,46 @@ class _Trial(NamedTuple):
     broken: int  # right records that it turns wrong
 
 
-class Hints:
-    """Is shown a file's verdicts, and then says which rules explain the most of them."""
+class Sample(NamedTuple):
+    """The places in a chunk of the records that ideas are to be tried on, for one rule set."""
 
-    def __init__(self) -> None:
+    rules: RuleSet
+    wrong: list[int]
+    right: list[int]
+
+
+def samples_of(verdicts: list[Verdict]) -> list[Sample]:
+    wrong = [place for place, verdict in enumerate(verdicts) if verdict.status in ("score_mismatch", "illegal")]
+    right = _spread([place for place, verdict in enumerate(verdicts) if verdict.status == "ok"], KEPT // 5)
+    samples: dict[RuleSet, Sample] = {}
+    for place in wrong + right:
+        if (deal := verdicts[place].deal) and deal.facts:
+            sample = samples.get(deal.rules) or samples.setdefault(deal.rules, Sample(deal.rules, [], []))
+            (sample.right if verdicts[place].status == "ok" else sample.wrong).append(place)
+    return list(samples.values())
+
+
+class Hints:
+    """Is shown samples of a file's records, and then says which rules explain the most of them."""
+
+    def __init__(self, decode: Callable[[Chunk], list[Entry]]) -> None:
+        self._decode = decode
         self._wrong: dict[RuleSet, _Spread] = defaultdict(_Spread)
         self._right: dict[RuleSet, _Spread] = defaultdict(_Spread)
 
-    def add(self, verdicts: list[Verdict]) -> None:
-        wrong: dict[RuleSet, list[Entry]] = defaultdict(list)
-        right: dict[RuleSet, list[Entry]] = defaultdict(list)
-        for verdict in verdicts:
-            if verdict.status in ("score_mismatch", "illegal") and verdict.deal and verdict.deal.facts:
-                wrong[verdict.deal.rules].append(verdict.entry)
-        for verdict in _spread([verdict for verdict in verdicts if verdict.status == "ok"], KEPT // 5):
-            if verdict.deal and verdict.deal.facts:
-                right[verdict.deal.rules].append(verdict.entry)
-        for found, kept in (wrong, self._wrong), (right, self._right):
-            for rules, entries in found.items():
-                kept[rules].add(entries)
+    def add(self, chunk: Chunk, samples: list[Sample]) -> None:
+        for rules, wrong, right in samples:
+            for places, kept in (wrong, self._wrong), (right, self._right):
+                if places:
+                    kept[rules].add([chunk[place] for place in places])
+
+    def _entries(self, kept: _Spread) -> list[Entry]:
+        return [each if isinstance(each, Entry) else self._decode([each])[0] for each in kept.entries]
 
     def notes(self, last_verdicts: list[Verdict]) -> Iterator[Message]:
         """A note for each idea. The verdicts that are still at hand get it in their messages too."""
         for rules, wrong in list(self._wrong.items())[:_MOST_RULE_SETS]:
-            for idea, righted, note in _explain(rules, wrong.entries, self._right[rules].entries):
+            for idea, righted, note in _explain(rules, self._entries(wrong), self._entries(self._right[rules])):
                 for verdict in last_verdicts:
                     if id(verdict.entry) in righted and verdict.message:
                         verdict.message = tell("hint.message", message=verdict.message, condition=idea.condition)

@@ -10,9 +10,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from msgspec.structs import replace
+
 from ulti_core.errors import UltiError, Unreadable
 from ulti_core.records import json_reader, limits
-from ulti_core.records.model import Entry, Note
+from ulti_core.records.model import Chunk, Entry, Line, Note
 from ulti_core.records.record import Record
 from ulti_core.records.sheets.grids import read_text
 from ulti_core.records.sheets.sheet import SheetOptions, read_worksheets
@@ -21,8 +23,9 @@ from ulti_core.records.ultiarena import database_lines
 from ulti_core.rules import load_rules
 from ulti_core.text.decoding import decoded
 from ulti_core.text.languages import tell
-from ulti_core.text.vocabulary import STANDARD, Vocabulary
+from ulti_core.text.vocabulary import Vocabulary
 
+Found = Entry | Line | Note
 GZIP, ZIP, SQLITE, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"SQLite format 3\x00", b"\xd0\xcf\x11\xe0"
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _SHEET_SUFFIXES = {".csv", ".tsv"}
@@ -57,35 +60,37 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def read_file(path: Path, options: SheetOptions) -> Iterator[Entry | Note]:
+def read_file(path: Path, options: SheetOptions) -> Iterator[Found]:
     """Every record of a file. If the rest cannot be read, that is one last, unreadable entry."""
     with path.open("rb") as file:
         packed = file.read(2) == GZIP
         file.seek(0)
         stream = io.BufferedReader(_Unpacked(file), 1 << 16) if packed else file
         try:
-            found = _read_stream(stream, path, options, packed)
-            yield from found if options.vocabulary is STANDARD else _in_standard_words(found, options.vocabulary)
+            yield from _read_stream(stream, path, options, packed)
         except Unreadable as problem:
             yield Entry(None, "", problem)
         except UnicodeError:
             yield Entry(None, "", Unreadable(tell("file.damaged_text")))
 
 
-def _in_standard_words(found: Iterator[Entry | Note], vocabulary: Vocabulary) -> Iterator[Entry | Note]:
-    for each in found:
-        if isinstance(each, Entry) and isinstance(each.body, Record):
-            each.body = each.body.respelt(vocabulary)
-        yield each
+def entries_in(chunk: Chunk, own_words: Vocabulary | None) -> list[Entry]:
+    """Decoded, and with standard words in place of a club's own."""
+    entries = [json_reader.entry_of(*each) if isinstance(each, tuple) else each for each in chunk]
+    if own_words is None:
+        return entries
+    return [
+        replace(each, body=each.body.respelt(own_words)) if isinstance(each.body, Record) else each for each in entries
+    ]
 
 
 def json_texts(path: Path) -> Iterator[tuple[int | None, str]]:
     """The objects of a JSON file of any layout, each with its line."""
-    for entry in read_file(path, SheetOptions(load_rules())):
-        if isinstance(entry, Entry) and not entry.raw:
-            raise Unreadable(f"{path.name}: {entry.body}.")
-        if isinstance(entry, Entry):
-            yield entry.line, entry.raw
+    for found in read_file(path, SheetOptions(load_rules())):
+        if isinstance(found, Entry) and not found.raw:
+            raise Unreadable(f"{path.name}: {found.body}.")
+        if not isinstance(found, Note):
+            yield (found.line, found.raw) if isinstance(found, Entry) else found
 
 
 class _Unpacked(io.RawIOBase):
@@ -125,7 +130,7 @@ def _preview(stream: IO[bytes]) -> bytes:
     return start
 
 
-def _read_stream(stream: IO[bytes], path: Path, options: SheetOptions, packed: bool) -> Iterator[Entry | Note]:
+def _read_stream(stream: IO[bytes], path: Path, options: SheetOptions, packed: bool) -> Iterator[Found]:
     start = _preview(stream)
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     encoding = json.detect_encoding(start)
@@ -150,7 +155,7 @@ def _read_stream(stream: IO[bytes], path: Path, options: SheetOptions, packed: b
         yield from read_worksheets(read_text(_typed_text(stream)), options)
 
 
-def _read_database(stream: IO[bytes], path: Path, packed: bool) -> Iterator[Entry]:
+def _read_database(stream: IO[bytes], path: Path, packed: bool) -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
         if packed:
             path = Path(folder, "games.db")

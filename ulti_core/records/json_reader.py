@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import IO, Any, TypeVar
 
 import msgspec
@@ -11,7 +11,7 @@ import msgspec
 from ulti_core.errors import Unreadable
 from ulti_core.game.cards import CARDS
 from ulti_core.records import limits
-from ulti_core.records.model import Body, Entry
+from ulti_core.records.model import Body, Entry, Line
 from ulti_core.records.record import Record, plain_data, with_canonical_cards
 from ulti_core.records.ultiarena import NESTED_FIELDS, Game
 from ulti_core.text.languages import Message, tell
@@ -35,6 +35,7 @@ _ID = re.compile(r"""\bid["']?\s*[:=]\s*(?:"([^"\\\n]{1,200})"|(\d{1,20}))""")
 _DEAL_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*deal[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
 _DEAL_TABLE = re.compile(r"^([ \t]*+\[++[ \t]*+)deal\b", re.MULTILINE | re.IGNORECASE)
 _DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
+_UNSEEN_LINES = 50
 
 
 def entry_of(line: int, text: str) -> Entry:
@@ -134,43 +135,50 @@ def lines_of(stream: IO[str]) -> Iterator[str]:
         yield line
 
 
-def read_lines(lines: Iterable[str]) -> Iterator[Entry]:
-    unreadable_in_a_row = 0
-    for number, line in enumerate(lines, 1):
-        if not line.isspace():
-            entry = entry_of(number, line.rstrip("\n").lstrip("\ufeff"))
-            is_junk = isinstance(entry.body, Unreadable) and entry.id is None
-            unreadable_in_a_row = unreadable_in_a_row + 1 if is_junk else 0
-            if unreadable_in_a_row > limits.UNREADABLE_IN_A_ROW:
+def read_lines(lines: Iterable[str]) -> Iterator[Line]:
+    """To count the junk in a row, it is enough to look at a line now and then, and back from one that is junk."""
+    junk_in_a_row, unseen = 0, []
+    for number, text in enumerate(lines, 1):
+        if not text.isspace():
+            unseen.append(line := (number, text.rstrip("\n").lstrip("\ufeff")))
+            if junk_in_a_row or len(unseen) == _UNSEEN_LINES:
+                junk = len(list(takewhile(_is_junk, reversed(unseen))))
+                junk_in_a_row, unseen = junk_in_a_row + junk if junk else 0, []
+            if junk_in_a_row > limits.UNREADABLE_IN_A_ROW:
                 raise Unreadable(tell("json.no_records", limit=limits.UNREADABLE_IN_A_ROW, line=number))
-            yield entry
+            yield line
 
 
-def read_document(text: str) -> Iterator[Entry]:
+def _is_junk(line: Line) -> bool:
+    entry = entry_of(*line)
+    return isinstance(entry.body, Unreadable) and entry.id is None
+
+
+def read_document(text: str) -> Iterator[Line]:
     """An array, or objects one after another. They are parted by brackets, so one bad record spoils no other."""
     opening = _OPENING.match(text)
     start = opening.end() if opening else 0
     depth, line, counted = 0, 1, 0
 
-    def entries(end: int) -> Iterator[Entry]:
+    def piece_up_to(end: int) -> Iterator[Line]:
         nonlocal line, counted
         piece = text[start:end].lstrip()
         if piece:
             line, counted = line + text.count("\n", counted, end - len(piece)), end - len(piece)
-            yield entry_of(line, piece.rstrip())
+            yield line, piece.rstrip()
 
     closed = not opening
     for token in _STRUCTURE.finditer(text, start):
         depth += _DEPTH_STEPS.get(token[0], 0)
         if depth == 0 and token[0] == "}":
-            yield from entries(token.end())
+            yield from piece_up_to(token.end())
         elif depth < 0 or (depth == 0 and token[0] == ","):
-            yield from entries(token.start())
+            yield from piece_up_to(token.start())
             depth, closed = 0, closed or depth < 0
         else:
             continue
         start = token.end()
-    yield from entries(len(text))
+    yield from piece_up_to(len(text))
     if not closed and depth == 0:
         raise Unreadable(tell("json.list_cut_off"))
 

@@ -1,5 +1,6 @@
 """What every reader yields, and what becomes of it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol
 
@@ -91,6 +92,10 @@ class Entry(msgspec.Struct, gc=False):
     cells: dict[str, str] | None = (
         None  # of a sheet's row that cannot be read, by the standard headers and the players' names
     )
+
+
+Line = tuple[int, str]  # a JSON record that is not decoded yet: where it starts, and its text
+Chunk = Sequence[Entry | Line]
 
 
 class Note(msgspec.Struct):

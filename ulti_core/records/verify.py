@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from ulti_core.records.explain import Hints
-from ulti_core.records.files import read_file
+from ulti_core.records.explain import Hints, Sample, samples_of
+from ulti_core.records.files import Found, entries_in, read_file
 from ulti_core.records.judge import judge
-from ulti_core.records.model import Body, Entry, Note, Verdict
+from ulti_core.records.model import Body, Chunk, Entry, Line, Note, Verdict
 from ulti_core.records.sheets import Cells, Reading, SheetOptions
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
 from ulti_core.text.languages import Message, joined, reworded, tell
-from ulti_core.text.vocabulary import load_vocabulary
+from ulti_core.text.vocabulary import STANDARD, Vocabulary, load_vocabulary
 from ulti_core.text.words import printable
 
 CHUNK_RECORDS = 2_500
@@ -42,26 +42,65 @@ class Verifier:
     def verify(self, path: Path, notes: list[str], readings: list[Reading] | None = None) -> Iterator[list[Verdict]]:
         """The verdicts of a file, in order. What else there is to say is added to `notes`, which is complete
         with the last of them. `readings` gets one for each table of a score sheet."""
-        name, vocabulary, hints = printable(path.name), load_vocabulary(self.vocabulary), Hints()
-        options = SheetOptions(self.rules, self.cells, self.stake, self.columns, vocabulary, readings)
-        entries = _without_notes(read_file(path, options), name, notes)
-        with _rare_garbage_collection():
-            following = _next_chunk(entries)
-            while chunk := following:
-                verdicts, following = judge(chunk, self.rules_for), _next_chunk(entries)
-                if self.explain:
-                    hints.add(verdicts)
-                if not following:
-                    notes += [_sentence(name, note) for note in hints.notes(verdicts)]
-                for verdict in verdicts:
-                    if verdict.status != "ok":
-                        verdict.message = _located(verdict, name)
+        with rare_garbage_collection():
+            examination = Examination(self, path, notes, readings)
+            for chunk in examination.leading_chunks():
+                verdicts = examination.examiner.verdicts(chunk)
+                examination.remember([verdict.entry for verdict in verdicts], samples_of(verdicts))
+                yield verdicts
+            if verdicts := examination.conclude():
                 yield verdicts
 
 
+@dataclass(frozen=True)
+class Examiner:
+    """Judges any chunk of one file, in any process."""
+
+    verifier: Verifier
+    name: str
+    own_words: Vocabulary | None
+
+    def entries(self, chunk: Chunk) -> list[Entry]:
+        return entries_in(chunk, self.own_words)
+
+    def verdicts(self, chunk: Chunk) -> list[Verdict]:
+        return _with_places(judge(self.entries(chunk), self.verifier.rules_for), self.name)
+
+
+class Examination:
+    """One file's way through a verifier. Its leading chunks may be judged anywhere; the last waits for the hints."""
+
+    def __init__(self, verifier: Verifier, path: Path, notes: list[str], readings: list[Reading] | None = None) -> None:
+        name, words = printable(path.name), load_vocabulary(verifier.vocabulary)
+        options = SheetOptions(verifier.rules, verifier.cells, verifier.stake, verifier.columns, words, readings)
+        self.examiner = Examiner(verifier, name, None if words is STANDARD else words)
+        self._records = _without_notes(read_file(path, options), name, notes)
+        self._notes, self._hints = notes, Hints(self.examiner.entries)
+        self._last: Chunk = []
+
+    def leading_chunks(self) -> Iterator[Chunk]:
+        self._last = _next_chunk(self._records)
+        while following := _next_chunk(self._records):
+            yield self._last
+            self._last = following
+
+    def remember(self, chunk: Chunk, samples: list[Sample]) -> None:
+        """Call it for each of the leading chunks, in order."""
+        if self.examiner.verifier.explain:
+            self._hints.add(chunk, samples)
+
+    def conclude(self) -> list[Verdict]:
+        """The verdicts of the last chunk. The notes are then complete."""
+        entries, name = self.examiner.entries(self._last), self.examiner.name
+        verdicts = judge(entries, self.examiner.verifier.rules_for)
+        self.remember(entries, samples_of(verdicts))
+        self._notes += [_sentence(name, note) for note in self._hints.notes(verdicts)]
+        return _with_places(verdicts, name)
+
+
 @contextmanager
-def _rare_garbage_collection() -> Iterator[None]:
-    """Collecting while a chunk piles up frees nothing, and would take half the time."""
+def rare_garbage_collection() -> Iterator[None]:
+    """Collecting while records pile up frees nothing, and would take half the time."""
     gc.set_threshold(100 * CHUNK_RECORDS)
     try:
         yield
@@ -77,7 +116,7 @@ def verify_file(
         yield from verdicts
 
 
-def _without_notes(found: Iterator[Entry | Note], name: str, notes: list[str]) -> Iterator[Entry]:
+def _without_notes(found: Iterator[Found], name: str, notes: list[str]) -> Iterator[Entry | Line]:
     for each in found:
         if isinstance(each, Note):
             notes.append(_sentence(name, each.text))
@@ -85,14 +124,21 @@ def _without_notes(found: Iterator[Entry | Note], name: str, notes: list[str]) -
             yield each
 
 
-def _next_chunk(entries: Iterator[Entry]) -> list[Entry]:
+def _next_chunk(records: Iterator[Entry | Line]) -> Chunk:
     chunk, size = [], 0
-    for entry in islice(entries, CHUNK_RECORDS):
-        chunk.append(entry)
-        size += len(entry.raw)
+    for record in islice(records, CHUNK_RECORDS):
+        chunk.append(record)
+        size += len(record[1] if isinstance(record, tuple) else record.raw)
         if size > CHUNK_TEXT:
             break
     return chunk
+
+
+def _with_places(verdicts: list[Verdict], name: str) -> list[Verdict]:
+    for verdict in verdicts:
+        if verdict.status != "ok":
+            verdict.message = _located(verdict, name)
+    return verdicts
 
 
 def _located(verdict: Verdict, name: str) -> Message:

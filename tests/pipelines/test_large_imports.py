@@ -1,0 +1,187 @@
+"""A file of many chunks: on every core, and after a kill."""
+
+import shutil
+import subprocess
+import sys
+from itertools import count, takewhile
+
+import psutil
+import pytest
+
+from pipelines.imports import arrival, crew
+from pipelines.imports.chunks import ChunkReader
+from pipelines.imports.crew import Crew
+from pipelines.imports.forget import forget
+from pipelines.imports.ingest import ingest
+from pipelines.lake.folder import DataFolder
+from pipelines.statistics.files import published
+from pipelines.statistics.queries import asker
+from tests.helpers import ROOT, dated, sweep, wait_until, write_records
+from ulti_core.records import limits, verify
+from ulti_core.records.verify import Verifier, verify_file
+from ulti_core.rules import RuleLibrary, load_rules
+
+CHUNK, CHUNKS = 10, 8
+DEAR = {"extends": "rablo", "values": {"parti": 3}}
+KINDS = [
+    sweep(),
+    sweep(scores=[2, -1, -1]),
+    sweep(play="LA L8 A7"),
+    sweep(rules="basic"),
+    sweep(rules="rablo", house_rules=DEAR),
+    sweep(auction=7),
+    sweep(match="Friday"),
+]
+
+
+@pytest.fixture
+def log(tmp_path, monkeypatch):
+    monkeypatch.setattr(verify, "CHUNK_RECORDS", CHUNK)
+    monkeypatch.setattr(arrival, "_LARGE", 0)
+    records = (dated(KINDS[number % len(KINDS)], id=number) for number in range(CHUNK * CHUNKS))
+    return write_records(tmp_path / "log.jsonl", *records)
+
+
+@pytest.fixture
+def judged_here(monkeypatch):
+    """The first position of each chunk that this process judges."""
+    firsts, rows_of = [], ChunkReader.rows_of
+
+    def noted(reader, first, verdicts):
+        firsts.append(first)
+        return rows_of(reader, first, verdicts)
+
+    monkeypatch.setattr(ChunkReader, "rows_of", noted)
+    return firsts
+
+
+def imported(folder, log, verifier=None):
+    """All that an import says and stores."""
+    heard = []
+    (run,) = ingest(folder, [log], verifier or Verifier(), heard.append).runs
+    faults = [(fault.status, fault.message, fault.message.hungarian) for each in heard for fault in each.faults]
+    with asker(published(folder)) as ask:
+        return run, faults, [ask(f"FROM {{{kind}}} ORDER BY position") for kind in ("logged", "rejects_files")]
+
+
+def twin_of(folder, tmp_path):
+    return DataFolder(shutil.copytree(folder.root, tmp_path / "twin"))
+
+
+def interrupt(folder, log, after):
+    chunks = count(1)
+
+    def listener(_):
+        if next(chunks) == after:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        ingest(folder, [log], Verifier(), listener)
+    assert left_by(folder)
+
+
+def left_by(folder):
+    return [path for path in folder.staging.rglob("*") if path.is_file()]
+
+
+def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_here):
+    alone, grow = imported(twin_of(folder, tmp_path), log), Crew._grow
+    assert alone[0].notes
+    assert len(judged_here) == CHUNKS
+
+    def grow_at_once(self, _):
+        grow(self, crew._TASKS_A_PROCESS)
+        assert self._is_ready.wait(60)
+
+    judged_here.clear()
+    monkeypatch.setattr(Crew, "_grow", grow_at_once)
+    monkeypatch.setattr(arrival.pa, "cpu_count", lambda: 2)
+    assert imported(folder, log) == alone
+    assert len(judged_here) == 1
+
+
+def test_an_import_goes_on_from_its_last_sound_chunk(folder, log, tmp_path, judged_here):
+    unbroken = imported(twin_of(folder, tmp_path), log)
+    interrupt(folder, log, after=5)
+    damaged = min(path for path in left_by(folder) if f"deals-{3 * CHUNK + 1:012}" in path.name)
+    damaged.write_bytes(damaged.read_bytes()[:-1])
+    judged_here.clear()
+    assert imported(folder, log) == unbroken
+    assert judged_here == list(range(3 * CHUNK + 1, CHUNK * CHUNKS, CHUNK))
+    assert not left_by(folder)
+
+
+@pytest.mark.parametrize("change", ["contents", "name", "rules", "library", "words"])
+def test_only_the_same_file_read_in_the_same_way_goes_on(folder, log, tmp_path, judged_here, change):
+    interrupt(folder, log, after=3)
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules" / "ours.toml").write_text('extends = "rablo"')
+    (tmp_path / "words.toml").write_text('[contracts]\nparti = ["sima"]')
+    if change == "contents":
+        log.write_text(log.read_text().replace("Anna", "Emma"))
+    verifiers = {
+        "rules": Verifier(load_rules("ulti120")),
+        "library": Verifier(library=RuleLibrary(tmp_path / "rules")),
+        "words": Verifier(vocabulary=tmp_path / "words.toml"),
+    }
+    judged_here.clear()
+    ingest(
+        folder, [log.rename(tmp_path / "other.jsonl") if change == "name" else log], verifiers.get(change, Verifier())
+    )
+    assert len(judged_here) == CHUNKS
+    assert not left_by(folder)
+
+
+def test_forgetting_erases_what_a_killed_import_left(folder, log, tmp_path):
+    ingest(folder, [write_records(tmp_path / "one.jsonl", sweep())], Verifier())
+    interrupt(folder, log, after=2)
+    forget(folder, ["one.jsonl"])
+    assert not left_by(folder)
+
+
+def test_the_work_of_a_process_that_dies_is_done_by_the_caller():
+    def tasks():
+        yield from takewhile(lambda _: not workers._is_ready.wait(0.01), count())
+        for process in workers._processes:
+            process.kill()
+        yield from range(-10, 0)
+
+    with Crew(abs, 2, is_portable=lambda _: True) as workers:
+        done = list(workers.map(tasks()))
+    assert done[-10:] == [(task, -task) for task in range(-10, 0)]
+
+
+def test_no_process_outlives_a_killed_script_that_has_no_main_guard(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import time\n"
+        "from pipelines.imports.crew import Crew\n"
+        "def naps():\n"
+        "    while not crew._is_ready.is_set():\n"
+        "        yield 0.01\n"
+        "    yield 600\n"
+        "    print('busy', flush=True)\n"
+        "with Crew(time.sleep, 2, lambda _: True) as crew:\n"
+        "    list(crew.map(naps()))\n"
+    )
+    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, cwd=ROOT) as parent:
+        assert parent.stdout.readline() == b"busy\n"
+        children = psutil.Process(parent.pid).children(recursive=True)
+        parent.kill()
+    assert len(children) == 2
+    wait_until(lambda: not any(map(is_alive, children)), seconds=20)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.parametrize("before", [0, 1, 49, 50, 73])
+def test_reading_stops_at_the_first_line_of_too_much_junk(tmp_path, monkeypatch, before):
+    monkeypatch.setattr(limits, "UNREADABLE_IN_A_ROW", 120)
+    lines = [*[sweep()] * before, *["junk"] * 120, sweep(), *["junk"] * 200]
+    *read, last = verify_file(write_records(tmp_path / "log.jsonl", *lines), explain=False)
+    assert len(read) == before + 241
+    assert str(before + 242) in last.message
