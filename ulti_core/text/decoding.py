@@ -1,5 +1,6 @@
 """From the bytes of a file that someone typed to its text."""
 
+import codecs
 import io
 
 from ulti_core.errors import Unreadable
@@ -8,6 +9,8 @@ from ulti_core.text.languages import tell
 
 def decoded(data: bytes) -> str:
     """With every line ending as a newline."""
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # bs4 takes an empty text for a failure, and logs it
     from bs4 import UnicodeDammit  # slow to import, and JSON needs none of it
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1250"]).unicode_markup

@@ -1,5 +1,6 @@
 """People's words and names, made comparable."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,6 +16,11 @@ def fold(text: str) -> str:
         return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFKD", text.casefold())
     return " ".join("".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf")).split())
+
+
+def words_in(text: str) -> list[str]:
+    """Its runs of letters, folded."""
+    return re.findall(r"[^\W\d_]+", fold(text))
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """The deals of a table so far, and the sums that a row below them may hold."""
 
-from operator import sub
+from itertools import accumulate
+from operator import add, sub
 from typing import NamedTuple
 
 import msgspec
@@ -52,6 +53,11 @@ class Books:
     def sums(self) -> list[Points]:
         sums = (self.since(self.evening), self.since(self.stretch), self.since(self.sitting), self.standing)
         return [each for each in sums if each is not None]
+
+    def earlier_sums(self) -> list[Points]:
+        """Of the evening's first two deals, its first three, and so on."""
+        changes = (deal.change or self.zero for deal in self.deals[self.evening.deals :])
+        return list(accumulate(changes, lambda total, change: tuple(map(add, total, change))))[1:]
 
     def times_a_sum(self, row: Row) -> int:
         """The multiple of a sum that a row holds, or 0. Money may be written as what each pays."""

@@ -36,10 +36,16 @@ class Calendar:
                 return parse_moment(text, self._day_first).date()
         return None
 
+    def is_at(self, text: str) -> bool:
+        """Whether a date is that of the evening."""
+        with suppress(Unreadable):
+            return parse_moment(text, self._day_first).date().isoformat() == self.day
+        return False
+
     def turn_to(self, date_text: str, time_text: str = "") -> None:
         if ":" in date_text and _CLOCK.fullmatch(date_text):
             date_text, time_text = "", date_text
-        clock = _clock(time_text) if time_text else None
+        clock = clock_in(time_text) if time_text else None
         if date_text:
             written = self._read(date_text)
             if written is None:
@@ -78,7 +84,7 @@ class Calendar:
         self._date, self._near, self._last = written, written, moment.replace(tzinfo=None)
 
 
-def _clock(text: str) -> time | None:
+def clock_in(text: str) -> time | None:
     if not (match := _CLOCK.fullmatch(text)):
         return None
     hour = int(match[1]) % 12 + 12 * (match[4].lower() == "p") if match[4] else int(match[1])

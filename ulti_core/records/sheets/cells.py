@@ -12,6 +12,7 @@ from ulti_core.text.words import fold, tidy_name
 DEAL_NUMBER = re.compile(r"\W*|\D{0,10}?(\d{1,9})[\d./-]*\D{0,10}|[IVXL]+\.?")
 _TIMES = re.compile(r"(?<![^\W\d])[x×] ?\d+|\d+ ?[x×]\b")  # as in "×20"
 _NUMBER = re.compile(r"([+-]?)(\d{1,9}|\d{1,3}(?:[ ']\d{3})+|[1-9]\d{0,2}[.,](?!000)\d{3})(?:[.,]0{1,2}|,-)?(-?)")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[.,]\d{3})+(?:,-)?")
 _WORD = re.compile(r"[^\W\d_]+|[€$£=∑]")
 _ORDINAL = re.compile(r"(?:[1-9]|i{1,3}|iv)(?:\.|st|nd|rd|th)(?: hely\w*)?")
 _NOT_A_NAME = re.compile(r"=[A-Z$-]+[(\d].*|#[A-Z/0]+[!?]?|[\W\d_]*")  # a formula, its error, or no letter at all
@@ -24,6 +25,7 @@ class Cell(NamedTuple):
     sits_out: bool = False
     is_money: bool = False
     is_text: bool = False
+    thousands: int | None = None  # of a text like "1.000", which may as well be a 1 with decimals
 
 
 class CellReader:
@@ -52,6 +54,8 @@ class CellReader:
         if re.fullmatch(r"-?\d(\.\d+)?e\+?0?\d", bare):  # a spreadsheet's scientific format
             bare = str(round(float(bare), 6))
         number = _NUMBER.fullmatch(bare)
+        if not number and _THOUSANDS.fullmatch(bare):
+            return Cell(None, "*" in text, "money" in units, True, int(re.sub(r"[.,]-?", "", bare)))
         if not number or (number[1] and number[3]):
             return Cell(is_text=True)
         points = int(re.sub(r"\D", "", number[2]))

@@ -11,8 +11,21 @@ _SAMPLE = 200  # rows, which nearly always show the kind of cells
 _PLAIN_LEAD = 20
 
 
-def likely_tallies(rows: list[Row], fit: Fit, cells: Cells | None) -> list[Tally]:
-    """One; or both, if `cells` is not given and neither fits clearly better."""
+def likely_tallies(orders: list[list[Row]], fit: Fit, cells: Cells | None) -> list[Tally]:
+    """One; or both, if `cells` is not given and neither fits clearly better. Changes keep the first of the orders."""
+    tallies = _in_one_order(orders[0], fit, cells)
+    others = [_tally_as(Cells.TOTALS, rows, fit) for rows in orders[1:] if cells != Cells.CHANGES]
+    best, *rivals = sorted([tallies[0], *others], key=lambda tally: tally.oddness)
+    if best is tallies[0] and best.cells == Cells.CHANGES:
+        return tallies
+    for rival in (each for each in rivals if each.oddness == best.oddness):
+        changes = {deal.row.line: deal.change for deal in rival.deals}
+        for deal in (each for each in best.deals if each.change != changes.get(each.row.line)):
+            deal.problem = Unreadable(tell("sheet.order_in_doubt"))
+    return tallies if best is tallies[0] else [best]
+
+
+def _in_one_order(rows: list[Row], fit: Fit, cells: Cells | None) -> list[Tally]:
     if cells:
         return [_tally_as(cells, rows, fit)]
     better, worse = _both(rows[:_SAMPLE], fit)
@@ -39,10 +52,12 @@ def _tally_as(cells: Cells, rows: list[Row], fit: Fit) -> Tally:
     if cells == Cells.CHANGES:
         return Tally(rows, fit, cells, trusts_chance=False) if tally.unlabelled.were_by_chance else tally
     restarting = Tally(rows, fit, cells, restarts=True)
-    if tally.oddness != restarting.oddness:
-        return min(tally, restarting, key=lambda each: each.oddness)
-    changes = {deal.row.line: deal.change for deal in restarting.deals}
-    for deal in tally.deals:
-        if deal.change and deal.change != changes.get(deal.row.line):
+    better, worse = sorted((tally, restarting), key=lambda each: each.oddness)
+    lead = worse.oddness - better.oddness
+    changes = {deal.row.line: deal.change for deal in worse.deals}
+    for deal in better.deals if lead <= RARE else ():
+        other = changes.get(deal.row.line)
+        pays_nothing = other is not None and not any(other)  # which is too common to decide by
+        if deal.change and deal.change != other and (not lead or pays_nothing):
             deal.problem = Unreadable(tell("sheet.totals_may_restart"))
-    return tally
+    return better

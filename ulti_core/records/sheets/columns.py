@@ -9,6 +9,7 @@ from ulti_core.errors import quoted
 from ulti_core.records import limits
 from ulti_core.records.dates import is_only_a_date, lacks_year
 from ulti_core.records.sheets.cells import DEAL_NUMBER, CellReader
+from ulti_core.records.sheets.layouts import are_side_by_side, has_players_in_rows
 from ulti_core.records.sheets.reading import COLUMN_ROLES, STORY, role_name
 from ulti_core.records.sheets.tables import Table
 from ulti_core.text.languages import Message, tell
@@ -42,7 +43,8 @@ def find_columns(table: Table, chosen: Mapping[int, str], read: CellReader) -> C
     columns.roles = [finder.roles.get(column, "left_out") for column in range(len(finder.header))]
     if left_out := [finder.name_of(column) for column in columns.all("left_out") if finder.texts[column]]:
         columns.notes.append(tell("sheet.columns_left_out", columns=listed(left_out)))
-    columns.problem = finder.problem()
+    is_turned = has_players_in_rows(table.rows[:_SAMPLE], read)
+    columns.problem = tell("sheet.players_in_rows") if is_turned else finder.problem()
     return columns
 
 
@@ -217,6 +219,12 @@ class _Finder:
         roles, names = self.columns.roles, list(self.columns.players.values())
         if len(names) < 3:
             return tell("sheet.no_players")
+        unclaimed = [
+            each for each, name in enumerate(self.header) if each not in self.roles and self.read.is_name(name)
+        ]
+        scored = sorted([*self.columns.players, *filter(self._is_numeric, unclaimed)])
+        if are_side_by_side(list(map(self._points, scored))):
+            return tell("sheet.side_by_side")
         if len({name.casefold() for name in names if name}) < len(names) or max(map(len, names)) > limits.NAME_LENGTH:
             return tell("sheet.same_names")
         for column, role in enumerate(roles):

@@ -18,22 +18,23 @@ from ulti_core.text.words import tidy_name
 
 
 def entries_of(sheet: Scoresheet, played: list[Played], stake: int | None, numbers: Iterator[int]) -> list[Entry]:
-    """In the order of the rows. `numbers` gives each evening its own."""
+    """In the order of play. `numbers` gives each evening its own."""
     sittings: dict[object, list[Played]] = {}
     for deal in played:
-        sittings.setdefault(deal.evening, []).append(deal)
+        sittings.setdefault((deal.evening, deal.row.players or sheet.names), []).append(deal)
     purse, entries = Purse(played, sheet.fit, stake, sheet.is_in_money), list[Entry]()
     for of_sitting in sittings.values():
-        sitting = of_sitting[0].row.sitting
-        for places, deals in tables_of(of_sitting, sheet.names):
+        sitting, names = of_sitting[0].row.sitting, of_sitting[0].row.players or sheet.names
+        for places, deals in tables_of(of_sitting, names):
             in_column = (sheet.read.score(deal.row.facts.stake).points for deal in deals if deal.row.facts.stake)
             money = purse.money(deals, next((each for each in in_column if each and each > 0), None))
-            players = tuple(sheet.names[place] for place in places)
+            players = tuple(names[place] for place in places)
             name = tidy_name(sitting.match) or (None if sitting.day else sheet.name)
             evening = Evening(next(numbers), players, sitting.day, name, money.stake, money.possible_stake)
             entries += _entries(sheet, evening, deals, places, money)
             sheet.note_money(money)
-    return sorted(entries, key=lambda entry: entry.line or 0)
+    turns: dict[int | None, int] = {deal.row.line: turn for turn, deal in enumerate(played)}
+    return sorted(entries, key=lambda entry: turns[entry.line])
 
 
 def _entries(
@@ -51,7 +52,7 @@ def _entries(
             raise Unreadable(tell("sheet.not_a_multiple", amount=odd[0], stake=money.unit))
         return tuple(each // money.unit for each in pick(cells))
 
-    for deal, sitter in zip(deals, sitters(deals, places, sheet.names), strict=True):
+    for deal, sitter in zip(deals, sitters(deals, places, deals[0].row.players or sheet.names), strict=True):
         row, facts = deal.row, deal.row.facts
         label, points = deal_number(facts.deal) or None, None
         try:
@@ -78,9 +79,9 @@ def _seating_problem(players: tuple[str, ...], sitter: int | None) -> Unreadable
 
 def _cells(sheet: Scoresheet, row: Row, places: list[int], points: Points | None, sitter: int | None) -> dict[str, str]:
     """What there is of a row that cannot be read."""
-    columns = list(sheet.columns.players)
+    columns, names = list(sheet.columns.players), row.players or sheet.names
     scores = map(str, points) if points else (row.cells[columns[place]] for place in places)
     cells = story_cells(row.story) | {"board": row.facts.board, "origin": row.facts.origin}
-    cells["sitter"] = "" if sitter is None else sheet.names[places[sitter]]
-    cells |= zip((sheet.names[place] for place in places), scores, strict=True)
+    cells["sitter"] = "" if sitter is None else names[places[sitter]]
+    cells |= zip((names[place] for place in places), scores, strict=True)
     return {header: text for header, text in cells.items() if text}

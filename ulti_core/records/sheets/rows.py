@@ -1,7 +1,8 @@
 """Give each row of a table its role, as far as its own cells show it."""
 
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -10,8 +11,9 @@ from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.dates import date_in, is_only_a_date
 from ulti_core.records.payments import Points
 from ulti_core.records.sheets.calendar import Calendar
-from ulti_core.records.sheets.cells import DEAL_NUMBER, CellReader, deal_number, is_placing, picker
+from ulti_core.records.sheets.cells import DEAL_NUMBER, Cell, CellReader, deal_number, is_placing, picker
 from ulti_core.records.sheets.columns import Columns
+from ulti_core.records.sheets.date_lines import DateLines
 from ulti_core.records.sheets.sittings import Sitting, Sittings
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story
 from ulti_core.records.sheets.tables import Table
@@ -66,6 +68,7 @@ class Row(msgspec.Struct, gc=False):
     aside: str | None = None  # the role that a remark gives it, if the numbers agree
     odd_label: str = ""  # a text where a deal has its number, date or declarer
     problem: Unreadable | None = None
+    players: tuple[str, ...] = ()  # by column, where a substitute makes them differ from the header
 
     @property
     def is_bare(self) -> bool:
@@ -74,18 +77,34 @@ class Row(msgspec.Struct, gc=False):
         return self.story is NO_STORY and not (facts.date or facts.time or facts.sitter or self.scores.starred)
 
 
+class Heading(NamedTuple):
+    """What the lines of a worksheet have said so far, which holds for its next table too."""
+
+    date: str = ""
+    problem: Unreadable | None = None  # with the date
+    is_from_column: bool = False  # then the date holds only for a table that has such a column
+    stake: int | None = None
+    titles: frozenset[str] = frozenset()
+
+
 class RowReader:
     def __init__(
-        self, table: Table, columns: Columns, names: tuple[str, ...], read: CellReader, year: int | None
+        self, table: Table, columns: Columns, names: tuple[str, ...], read: CellReader, year: int | None, above: Heading
     ) -> None:
         """`year` is for dates that lack theirs, where the table has none either."""
         self._table, self._roles, self._names, self._read = table, columns.roles, names, read
         self._score_cells, self._scores = picker(list(columns.players)), cache(self._read_scores)
         self._fact_cells = picker([next(iter(columns.all(role)), None) for role in Facts._fields])
         self._stories = StoryReader(table.rows, columns, names, read)
-        self._calendar = _calendar_for(table, columns, year)
+        self._players = list(columns.players)
+        self._calendar = _calendar_for(table, columns, year, above.date)
+        if above.is_from_column and "date" not in self._roles:
+            above = above._replace(date="", problem=None, is_from_column=False)
+        self._above, self._is_from_column = above, above.is_from_column
+        self._has_date = bool(above.date)  # from the sheet's cells, not from its name
+        self._date_lines = DateLines(table, columns, read, above.titles)
         self._sittings = Sittings(self._calendar)
-        self._stake: int | None = None
+        self._stake = above.stake
         self._notes: list[Message] = []
         # A label stands first, or where a deal has its number, date or story. Elsewhere it may be a remark.
         self._asides = columns.all("remark") + [each for each in columns.all("left_out") if each > min(columns.players)]
@@ -96,12 +115,19 @@ class RowReader:
 
     def rows(self) -> list[Row]:
         """All but the header."""
-        if day := date_in(self._table.title or ""):
+        if day := self._above.date or date_in(self._table.title or ""):
             self._calendar.turn_to(day)
+        self._calendar.problem = self._above.problem or self._calendar.problem
         rows = [self._title(line, cells) for line, cells in self._table.above]
         for line, cells in self._table.rows:
             rows.append(self._row(line, cells, rows[-1] if rows else None))
         return rows
+
+    def heading(self) -> Heading:
+        """Below the rows that have been read."""
+        calendar = self._calendar
+        date = calendar.day or calendar.undated or ""
+        return Heading(date, calendar.problem, self._is_from_column, self._stake, self._date_lines.titles)
 
     def notes(self) -> Iterator[Message]:
         yield from self._notes
@@ -123,10 +149,17 @@ class RowReader:
         dates = [day for text in cells if text and (day := date_in(text))]
         if len(dates) != 1 or any(self._read.mark(word) == "other_date" for word in whole.split()):
             return "stake" if stake else None
-        self._calendar.turn_to(dates[0])
+        calendar = self._calendar
+        kind = self._date_lines.kind(line, whole, is_first=not self._has_date)
+        if kind == "doubt" and not calendar.is_at(dates[0]):
+            calendar.problem = Unreadable(tell("sheet.date_in_doubt", line=line, text=quoted(whole, 60)))
+        if kind in ("remark", "doubt"):
+            return "stake" if stake else None
+        calendar.turn_to(dates[0])
         self._sittings.begin_another()
-        if self._calendar.day and not is_only_a_date(whole):
-            self._notes.append(tell("sheet.dated_by_title", line=line, day=self._calendar.day))
+        self._has_date, self._is_from_column = True, False
+        if calendar.day and not is_only_a_date(whole):
+            self._notes.append(tell("sheet.dated_by_title", line=line, day=calendar.day))
         return "date"
 
     def _row(self, line: int, cells: list[str], above: Row | None) -> Row:
@@ -196,6 +229,8 @@ class RowReader:
         row.sitting = self._sittings.of_deal(
             facts.date if is_dated else "", facts.time, number, facts.match, facts.table
         )
+        if is_dated:
+            self._has_date = self._is_from_column = True
         row.played_at, row.stake, row.problem = self._calendar.played_at, self._stake, self._calendar.problem
         if row.scores.texts:
             row.problem = Unreadable(tell("sheet.not_points", text=quoted(row.scores.texts[0])))
@@ -211,7 +246,7 @@ class RowReader:
         return bool(extra) and (after_story or any(map(self._read.is_number, extra)))
 
     def _read_scores(self, texts: tuple[str, ...]) -> Scores:
-        cells = list(map(self._read.score, texts))
+        cells = self._with_thousands(list(map(self._read.score, texts)))
         blank = frozenset([place for place, cell in enumerate(cells) if cell.points is None and not cell.is_text])
         words = [text for text, cell in zip(texts, cells, strict=True) if cell.is_text]
         return Scores(
@@ -222,13 +257,38 @@ class RowReader:
             words,
         )
 
+    def _with_thousands(self, cells: list[Cell]) -> list[Cell]:
+        """A cell like "1.000" is a thousand if its row balances only so, or else if the table counts in hundreds."""
+        if not any(cell.thousands for cell in cells):
+            return cells
+        plain, marked = sum(cell.points or 0 for cell in cells), sum(cell.thousands or 0 for cell in cells)
+        as_thousands, as_ones = plain + marked == 0, 1000 * plain + marked == 0
+        if as_thousands if as_thousands != as_ones else self._counts_in_hundreds:
+            return [cell._replace(points=cell.thousands, is_text=False) if cell.thousands else cell for cell in cells]
+        return cells
+
+    @cached_property
+    def _counts_in_hundreds(self) -> bool:
+        texts = {cells[column] for _, cells in self._table.rows for column in self._players}
+        sizes = [abs(points) for text in texts if (points := self._read.score(text).points)]
+        return 2 * sum(size >= 100 for size in sizes) > len(sizes)
+
 
 def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def _calendar_for(table: Table, columns: Columns, year: int | None) -> Calendar:
+def heading_below(table: Table, above: Heading, read: CellReader) -> Heading:
+    """Below a table that cannot be read. Its titles still hold, unless one of its rows has another date."""
+    reader = RowReader(replace(table, rows=[]), Columns(["player"], {0: ""}), ("",), read, None, above)
+    reader.rows()
+    if any(date_in(text) for _, cells in table.rows for text in cells if text and not read.is_number(text)):
+        return Heading(stake=reader.heading().stake)
+    return reader.heading()
+
+
+def _calendar_for(table: Table, columns: Columns, year: int | None, date_above: str) -> Calendar:
     titles = [table.title or "", *(cell for _, cells in table.above for cell in cells)]
     dates = [cells[column] for column in columns.all("date") for _, cells in table.rows]
     lines = [text for _, cells in table.rows if cells.count("") >= len(cells) - 2 for text in cells if text]
-    return Calendar(dict.fromkeys(filter(None, [*dates, *map(date_in, titles + lines)])), titles, year)
+    return Calendar(dict.fromkeys(filter(None, [*dates, *map(date_in, titles + lines), date_above])), titles, year)

@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, count
+from pathlib import PurePath
 
 from ulti_core.errors import Unreadable, quoted
-from ulti_core.records.dates import year_in
+from ulti_core.records.dates import date_in, year_in
 from ulti_core.records.model import Entry, Note
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.choice import likely_tallies
 from ulti_core.records.sheets.columns import Columns, find_columns
 from ulti_core.records.sheets.evenings import entries_of
 from ulti_core.records.sheets.grids import Worksheet
+from ulti_core.records.sheets.layouts import has_players_in_rows
 from ulti_core.records.sheets.paired_totals import check_paired_totals
 from ulti_core.records.sheets.reading import Cells, Reading
+from ulti_core.records.sheets.rows import Heading, heading_below
 from ulti_core.records.sheets.scoresheet import Context, Scoresheet
 from ulti_core.records.sheets.summaries import find_summaries
 from ulti_core.records.sheets.tables import Table, find_tables
@@ -33,13 +36,15 @@ class SheetOptions:
     columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     vocabulary: Vocabulary = STANDARD
     readings: list[Reading] | None = None  # is given one for each table
+    file_name: str = ""  # only for a note: a renamed copy must stay the same evening
 
 
 def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Iterator[Entry | Note]:
     read = CellReader(options.vocabulary)
     found = [find_tables(each.grid, each.title, read) for each in worksheets]
     if not any(found):
-        raise Unreadable(tell("sheet.no_header"))
+        is_turned = any(has_players_in_rows(each.grid, read) for each in worksheets)
+        raise Unreadable(tell("sheet.players_in_rows") if is_turned else tell("sheet.no_header"))
     for (grid, title), tables in zip(worksheets, found, strict=True):
         if grid and not tables:
             yield Note(tell("sheet.worksheet_left_out", title=quoted(title or " ".join(grid[0][1]))))
@@ -56,12 +61,9 @@ class _File:
         context = Context(
             read, options.rules, spellings, next(filter(None, map(year_in, titles)), None), self._has_tabs
         )
-        self._tables = [
-            (table, its_columns, None if its_columns.problem else Scoresheet(table, its_columns, context))
-            for table, its_columns in zip(tables, columns, strict=True)
-        ]
+        self._tables = list(zip(tables, columns, _scoresheets(tables, columns, context), strict=True))
         self._tallies = {
-            sheet: likely_tallies(sheet.rows, sheet.fit, Cells.CHANGES if sheet.columns.totals else options.cells)
+            sheet: likely_tallies(sheet.orders, sheet.fit, Cells.CHANGES if sheet.columns.totals else options.cells)
             for _, _, sheet in self._tables
             if sheet
         }
@@ -99,10 +101,23 @@ class _File:
         reading.cells, reading.stake = tally.cells, min(sheet.stakes) if len(sheet.stakes) == 1 else None
         reading.rows = [(line, tally.roles.get(line, role), cells) for line, role, cells in reading.rows]
         yield from entries
-        notes = [*sheet.notes, *sheet.account(tally), *wrong_totals, *tally.notes]
+        notes = [*sheet.notes, *sheet.account(tally, entries), *wrong_totals, *tally.notes]
+        dateless = (each.line for each in entries if each.evening and not each.evening.day)
+        if date_in(PurePath(self._options.file_name).stem) and (line := next(dateless, None)):
+            notes.insert(0, tell("sheet.no_date", line=line))
         if len(notes) > _MOST_NOTES:
             notes[_MOST_NOTES:] = [tell("sheet.more_notes", count=len(notes) - _MOST_NOTES)]
         yield from (Note(self._about(sheet.table, text)) for text in notes)
+
+
+def _scoresheets(tables: list[Table], columns: list[Columns], context: Context) -> Iterator[Scoresheet | None]:
+    """None for a table that cannot be read. A date or a stake holds to the end of its worksheet or page."""
+    headings: dict[str | None, Heading] = {}
+    for table, its_columns in zip(tables, columns, strict=True):
+        above = headings.get(table.title, Heading())
+        sheet = None if its_columns.problem else Scoresheet(table, its_columns, context, above)
+        headings[table.title] = sheet.heading if sheet else heading_below(table, above, context.read)
+        yield sheet
 
 
 def _spellings(names: list[str]) -> dict[str, str]:

@@ -34,7 +34,9 @@ class Sittings:
         occasion = (self.calendar.day, self.calendar.undated, self._match, self._table)
         if occasion != self._current[1:]:
             self._numbers = []
-        if number == "1" and self._numbers[:1] == ["1"] and self._numbers[-1] != "1":  # a second first deal
+        is_first_again = number == "1" and self._numbers[:1] == ["1"] and self._numbers[-1] != "1"
+        is_below_the_first = number not in ("", "0", "1") and self._numbers[-3:] == ["3", "2", "1"]  # newest first
+        if is_first_again or is_below_the_first:
             self._section, self._numbers = self._section + 1, []
         if number:
             self._numbers.append(number)

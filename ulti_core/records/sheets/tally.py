@@ -5,7 +5,7 @@ from operator import add
 from ulti_core.errors import Unreadable
 from ulti_core.records.payments import Points, balanced_by_one_cell, differences, multiple_of
 from ulti_core.records.sheets.books import Books, Played, minus
-from ulti_core.records.sheets.fit import MISPRICED, NO_PAYMENT, WRONG, Fit
+from ulti_core.records.sheets.fit import MISPRICED, NO_PAYMENT, RARE, WRONG, Fit
 from ulti_core.records.sheets.reading import Cells
 from ulti_core.records.sheets.rows import Row
 from ulti_core.records.sheets.story import NO_STORY
@@ -19,7 +19,7 @@ class Tally:
     def __init__(
         self, rows: list[Row], fit: Fit, cells: Cells, restarts: bool = False, trusts_chance: bool = True
     ) -> None:
-        """With `restarts`, running totals begin anew each evening."""
+        """`rows` are in the order of play. With `restarts`, running totals begin anew each evening."""
         self._books = Books(cells, len(fit.names))
         self.cells, self.deals, self.oddness = cells, self._books.deals, 0
         self.roles: dict[int, str] = {}  # by line, where the numbers show another than the row's own cells
@@ -28,8 +28,7 @@ class Tally:
         self._fit, self._restarts = fit, restarts
         self._part, self._after_balance = 0, False
         self._headline: Row | None = None  # a total above all the deals
-        counted = [row for row in rows if row.role in ("deal", "balance", *SUMMARIES)]
-        for row, below in zip(counted, [*counted[1:], None], strict=False):
+        for row, below in zip(rows, [*rows[1:], None], strict=False):
             self._take(row, below)
         self._end_evening()
         if self._headline and self._books.role_of(self._headline) != "sum":
@@ -39,6 +38,10 @@ class Tally:
         role, scores = row.role, row.scores
         if role == "deal" and (row.story is NO_STORY or row.odd_label) and scores.points and not scores.texts:
             role = self.unlabelled.role(row, below)
+        if role == "doubt":
+            self._deal(row, below)
+            self.deals[-1].problem = row.problem or Unreadable(tell("sheet.deal_or_sum"))
+            return
         if role != row.role:
             self.roles[row.line] = role
             if role != "left_out" and any(scores.points or ()) and (role != "sum" or self._books.role_of(row)):
@@ -97,7 +100,8 @@ class Tally:
         sitting_out = (place for place, name in enumerate(self._fit.names) if name == row.facts.sitter)
         moved = any(change[place] for place in (*row.scores.starred, *sitting_out))
         balances_alone = bool(row.scores.blank) and not sum(points) and sum(change) != 0
-        return MISPRICED * ((not any(points)) + moved + balances_alone)
+        # Totals that come back to zero are as rare as a deal that pays nothing, so neither reading may win by it.
+        return RARE * (not any(points)) + MISPRICED * (moved + balances_alone)
 
     def _begin_evening(self, row: Row) -> None:
         books, goes_on = self._books, bool(self.deals) and not self._after_balance
@@ -181,7 +185,7 @@ class Tally:
         if len(spoilt) == 1 and spoilt[0].change and not sum(written) and differences(written, total) == 1:
             spoilt[0].meant = minus(spoilt[0].change, minus(total, written))
             return
-        self.oddness += WRONG
+        self.oddness += RARE if self.cells == Cells.CHANGES and written in books.earlier_sums() else WRONG
         right = books.standing if self.cells == Cells.TOTALS and books.standing else total
         self.notes.append(tell("sheet.total_wrong", line=row.line, written=list(written), right=list(right)))
 

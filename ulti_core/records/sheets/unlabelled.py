@@ -2,7 +2,7 @@
 
 import re
 
-from ulti_core.records.payments import ROUND_SUM, is_personal, multiple_of
+from ulti_core.records.payments import ROUND_SUM, is_even, is_personal, multiple_of
 from ulti_core.records.sheets.books import Books, minus
 from ulti_core.records.sheets.reading import Cells
 from ulti_core.records.sheets.rows import Row
@@ -27,6 +27,7 @@ class Unlabelled:
         return not self._sure and 0 < self._doubtful <= 1 + 2 * self.other_endings
 
     def role(self, row: Row, below: Row | None) -> str:
+        """A row's role, or "doubt" if it is as likely a sum as a deal."""
         books, points = self._books, row.scores.points or ()
         if not books.deals or row.sitting != books.deals[-1].row.sitting:
             all_alike = not books.deals and len(set(points)) == 1 and row.facts.deal in ("", "0")
@@ -40,7 +41,7 @@ class Unlabelled:
             self._sure += role == "sum"
             return role
         if role != "sum" or not self._trusts_chance or not row.is_bare or books.cells == Cells.TOTALS:
-            return "deal"
+            return (role == "money" and self._role_if_out_of_date(row, below)) or "deal"
         above, closes = len(books.deals) - books.stretch.deals, self._closes(row, below)
         by_habit = self._is_habit and not books.is_closed and (closes or (above > 2 and not row.sitting.day))
         if by_habit or (closes and above >= 2):
@@ -54,6 +55,8 @@ class Unlabelled:
 
     def _role_without_a_match(self, row: Row, below: Row | None) -> str:
         books, points = self._books, row.scores.points or ()
+        if role := self._role_if_out_of_date(row, below):
+            return role
         if books.could_be_a_deal(row):
             return "deal"
         if row.aside in SUMMARIES:
@@ -64,6 +67,20 @@ class Unlabelled:
         is_no_deal = any(change) and not sum(change) and not is_personal(change) and books.cells == Cells.CHANGES
         expects_a_sum = not books.is_closed and row.is_bare and (self._is_habit or self._lacks_something(row))
         return "sum" if is_no_deal and expects_a_sum and self._closes(row, below) else "deal"
+
+    def _role_if_out_of_date(self, row: Row, below: Row | None) -> str | None:
+        """Of a last row that adds up only the first deals: a formula does not grow when rows are put in above it."""
+        books, points = self._books, row.scores.points or ()
+        if books.cells == Cells.TOTALS or books.is_closed or not any(points) or not row.is_bare or row.odd_label:
+            return None
+        stands_out = self._lacks_something(row)
+        if (is_even(points) and not stands_out) or not self._closes(row, below):
+            return None  # usual payments often equal an earlier sum by chance
+        if points not in books.earlier_sums():
+            return None
+        if not books.could_be_a_deal(row):
+            return "sum" if stands_out or not is_personal(points) else "doubt"
+        return "sum" if stands_out and not is_even(points) else "doubt"
 
     def _stands_out(self, row: Row, role: str, below: Row | None) -> bool:
         """Whether a row that adds up the deals also differs from them."""
@@ -95,7 +112,7 @@ class Unlabelled:
             change = self._books.change_by(row)
             return minus(below.scores.points or change, change) not in self._books.sums()
         in_money = (multiple_of(below.scores.points or self._books.zero, row.scores.points or ()) or 1) % ROUND_SUM == 0
-        return below.role != "deal" or below.sitting != row.sitting or below.line > row.line + 1 or in_money
+        return below.role != "deal" or below.sitting != row.sitting or abs(below.line - row.line) > 1 or in_money
 
 
 def _form(number: str) -> str:

@@ -1,0 +1,115 @@
+"""Put the rows of a table that is sorted newest first in the order of play."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from itertools import groupby, pairwise
+
+from ulti_core.records.dates import in_iso_form
+from ulti_core.records.sheets.calendar import clock_in
+from ulti_core.records.sheets.cells import deal_number
+from ulti_core.records.sheets.rows import Row
+from ulti_core.records.sheets.sittings import Sitting
+from ulti_core.records.sheets.unlabelled import SUMMARIES
+
+_DAY = 24 * 60  # minutes
+
+
+@dataclass
+class _Block:
+    """A sitting's rows from its first deal to its last, with what opens and closes them."""
+
+    rows: list[Row]
+    opening: list[Row] = field(default_factory=list)
+    closing: list[Row] = field(default_factory=list)
+
+
+def orders_of_play(rows: list[Row]) -> list[list[Row]]:
+    """The rows of deals and sums, in each order that may be the one of play. Running totals need it."""
+    rows = [row for row in rows if row.role in ("deal", "balance", *SUMMARIES)]
+    deals = [place for place, row in enumerate(rows) if row.role == "deal"]
+    marked = [place for place in deals if _is_marked(rows[place])]
+    sittings: dict[Sitting, list[Row]] = {}
+    for place in marked:
+        sittings.setdefault(rows[place].sitting, []).append(rows[place])
+    backwards = {sitting: _runs_backwards(its) for sitting, its in sittings.items() if len(its) > 1}
+    days = [day for place in deals if (day := rows[place].sitting.day)]
+    days_fall = days == sorted(days, reverse=True)
+    if any(backwards.values()):
+        blocks, grand_totals = _blocks(rows, marked)
+        for block in (each for each in blocks if backwards.get(each.rows[0].sitting)):
+            block.rows.reverse()
+            _date_by_first_deal([row for row in block.rows + block.closing if row.sitting == block.rows[0].sitting])
+        return [_joined(blocks[::-1] if days_fall and all(backwards.values()) else blocks) + grand_totals]
+    if not days_fall or len(set(days)) < 2:
+        return [rows]
+    # Only the dates run backwards, which leaves open whether the deals of each evening do.
+    blocks, grand_totals = _blocks(rows, deals)
+    turned = [replace(block, rows=block.rows[::-1]) for block in blocks]
+    return [rows, *(_joined(each[::-1]) + grand_totals for each in ([blocks] if backwards else [blocks, turned]))]
+
+
+def _joined(blocks: list[_Block]) -> list[Row]:
+    return [row for block in blocks for row in block.opening + block.rows + block.closing]
+
+
+def _number(row: Row) -> int | None:
+    number = row.facts.deal and not row.odd_label and deal_number(row.facts.deal)
+    return int(number) if number and number.isdecimal() else None
+
+
+def _minute(row: Row) -> int | None:
+    """Of its day, if the row has a time of its own."""
+    if row.played_at and "T" in row.played_at and (row.facts.date or row.facts.time):
+        return 60 * int(row.played_at[11:13]) + int(row.played_at[14:16])
+    clock = clock_in(row.facts.time) if row.facts.time else None
+    return 60 * clock.hour + clock.minute if clock else None
+
+
+def _is_marked(row: Row) -> bool:
+    return _number(row) is not None or _minute(row) is not None
+
+
+def _runs_backwards(deals: list[Row]) -> bool:
+    """Times say more than numbers, which may count the deals that are left."""
+    minutes = [each for each in map(_minute, deals) if each is not None]
+    numbers = [each for each in map(_number, deals) if each is not None]
+    falls = [(after - before) % _DAY > _DAY // 2 for before, after in pairwise(minutes) if after != before]
+    falls = falls or [after < before for before, after in pairwise(numbers) if after != before]
+    return 2 * sum(falls) > len(falls)
+
+
+def _blocks(rows: list[Row], deals: list[int]) -> tuple[list[_Block], list[Row]]:
+    """Around the deals at some places. The two ends of the table show on which side sums and balances stand."""
+    runs = [list(places) for _, places in groupby(deals, key=lambda place: rows[place].sitting)]
+    spans = [(run[0], run[-1] + 1) for run in runs]
+    blocks = [_Block(rows[start:end]) for start, end in spans]
+    gaps = [rows[end:start] for (_, end), (start, _) in pairwise([(0, 0), *spans, (len(rows), 0)])]
+    sums_above, balances_below = not all(map(_is_opening, gaps[0])), any(map(_is_opening, gaps[-1]))
+    has_own_sums = any(not _is_opening(row) for gap in gaps[1:-1] for row in gap)
+    grand_totals = []
+    for place, gap in enumerate(gaps):
+        above, below = blocks[max(place - 1, 0)], blocks[min(place, len(blocks) - 1)]
+        for row in gap:
+            if _is_opening(row):
+                (above if balances_below else below).opening.append(row)
+            elif row.role != "deal" and not has_own_sums:
+                grand_totals.append(row)
+            elif sums_above and (row.role != "deal" or row.sitting == below.rows[0].sitting):
+                below.closing.insert(0, row)
+            else:
+                above.closing.append(row)
+    return blocks, grand_totals
+
+
+def _is_opening(row: Row) -> bool:
+    return row.role == "balance" or (row.role == "deal" and len(set(row.scores.points or ())) == 1)
+
+
+def _date_by_first_deal(rows: list[Row]) -> None:
+    """Read from the top, an evening that passed midnight got the wrong day, or its last deals did."""
+    timed = [(row, datetime.fromisoformat(row.played_at)) for row in rows if row.played_at and _minute(row) is not None]
+    for row, moment in timed[1:]:
+        if timed[0][1].replace(tzinfo=None) - moment.replace(tzinfo=None) > timedelta(hours=12):
+            row.played_at = in_iso_form(moment + timedelta(days=1))
+    for row in rows if timed else ():
+        row.sitting = row.sitting._replace(day=timed[0][1].date().isoformat())
