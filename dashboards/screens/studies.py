@@ -63,7 +63,7 @@ def draw_new() -> None:
         note(say("studies.incomplete"))
         return
     draw_study(study)
-    if st.button(say("studies.keep")):
+    if st.button(say("studies.keep"), key="keep study"):
         plan_of(warehouse.folder, study)  # a study with a mistake would only fail every night
         notice(say("studies.kept", path=save_study(warehouse.folder, study).path))
     draw_file(study)

@@ -20,7 +20,7 @@ def dashboard(deals: int = 10_000_000):
         fill_if_empty(folder, Workers(), print)
         for _ in range(10):
             simulate(folder, [Order(load_rules(), Lineup.of("club"), deals // 10)], Workers())
-        for page in ("contracts", "hands", "auction", "players", "bots", "deals", "data"):
+        for page in ("contracts", "hands", "auction", "studies", "players", "bots", "deals", "data"):
             print(f"{page}: {best_seconds(partial(open_page, page)):.2f} s")
 
 

@@ -1,6 +1,8 @@
 """Every page, run without a browser."""
 
 import re
+from html import unescape
+from urllib.parse import parse_qsl
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -118,3 +120,32 @@ def test_contracts_shows_what_was_meant_apart_from_ways_out_and_bots_shows_the_l
     assert f"{other['gain']:+.2f}" in open_page("bots", under="basic")
     ulti("simulate", "--deals", 100, "--bots", "random")
     assert "does not say which bids were ways out" in open_page("contracts", versus=f"{RANDOM} · rablo")
+
+
+def test_a_link_to_what_is_not_stored_says_what_it_shows_instead(ulti):
+    ulti("simulate", "--deals", 10)
+    text = open_page("bots", rules="kovacs", population="logs", player="Anna")
+    assert all(f"“{each}”" in text for each in ("kovacs", "logs", "Anna"))
+    assert "instead" not in open_page("bots", rules="rablo")
+
+
+def test_a_figure_is_that_of_what_it_names(ulti, sql):
+    ulti("ingest", SAMPLES)
+    ((population, own),) = sql(
+        "SELECT population, avg(score_0) FROM deals WHERE player_0 = 'Anna' AND evidence = 'play' AND rules = 'rablo' "
+        "GROUP BY ALL ORDER BY count(*) DESC LIMIT 1"
+    )
+    assert f">{own:+.2f}<".replace("-", "−") in open_page("auction", population=population, player="Anna")
+
+    ulti("simulate", "--deals", 3000, "--seed", 1)
+    of_bots = "population = current_bot('club')"
+    ((gain,),) = sql(
+        f"SELECT avg(gain) FROM kontras WHERE {of_bots} AND call = 'kontra' AND part = 'ulti' AND trumps = 3"
+    )
+    assert f">{gain:+.2f}<".replace("-", "−") in open_page("auction")
+    ((hands, made),) = sql(
+        f"SELECT count(*), avg(main_made::INT) FROM hands WHERE {of_bots} AND contract = 'ulti' AND trumps = 5 AND trump_ace AND seven"
+    )
+    cell = re.search(rf'href="deals\?([^"]*)"[^>]*><b>{made:.0%}</b><small>{hands}<', open_page("hands", source="hand"))
+    behind = open_page("deals", **dict(parse_qsl(unescape(cell[1]))))
+    assert "Trumps held: 5; Trump ace: yes; Contract: ulti; Trump 7: yes" in behind
