@@ -121,7 +121,7 @@ def _draw_chart(figures: pl.DataFrame, breakdown: Breakdown) -> None:
             among = f"{column_name(split).lower()}: {term(group[split][0])}" if split else ""
             name = group["choice"][0] if not split or len(choice) < len(figures) else ""
             series[", ".join(filter(None, (name, among)))] = group
-    if figures[along].dtype.is_integer():
+    if figures[along].dtype.is_integer() and not figures[along].has_nulls():
         charts.curves("study", series, along, "ev", xaxis={"dtick": 1}, yaxis={"title": axis})
     else:
         series = {name: group.top_k(_MOST_BARS, by="situations").sort(along) for name, group in series.items()}

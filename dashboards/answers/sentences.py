@@ -12,7 +12,8 @@ from dashboards.components.tables import Row, mean_with_interval
 from dashboards.components.words import catalogue, column_name, language, number, say, term
 from pipelines.simulation.studies.files import Study
 
-FEWEST = 10  # situations; of a smaller group nothing is said
+FEWEST = 10  # situations; a smaller group is not judged
+_MOST_CASES = 2  # in which to keep to the first choice; more would bury the advice
 Choices = tuple[str, ...]
 Shared = tuple[Any, ...] | None  # the values of the second column that have a verdict, or None for all of them
 _OPEN: Choices = ()  # the first choice is among the best, but not alone
@@ -64,14 +65,17 @@ def _compare(study: Study, rows: Sequence[Row]) -> tuple[str, bool]:
 
 def _verdicts(line: pl.DataFrame, split: str) -> dict[Choices, Shared]:
     """The best choices among the groups that have one value of the first column."""
-    first, judged = line["choice"][0], line.filter(pl.col("situations") >= FEWEST)
+    first, verdict = line["choice"][0], _OPEN
     found: dict[Choices, tuple[Any, ...]] = defaultdict(tuple)
-    for group in judged.partition_by(split):
-        best = contenders(group.to_dicts())
-        found[_OPEN if first in best and len(best) > 1 else best] += (group[split][0],)
-    # The rare groups are mostly the strongest hands, for which "leave it" is the one verdict that may well be wrong.
-    goes_for_the_rare = (first,) not in found and judged[split].n_unique() > 1
-    is_whole = len(found) == 1 and (len(judged) == len(line) or goes_for_the_rare)
+    for group in line.partition_by(split):
+        if group["situations"][0] >= FEWEST:
+            best = contenders(group.to_dicts())
+            verdict = _OPEN if first in best and len(best) > 1 else best
+        elif verdict in (_OPEN, (first,)) or not line[split].dtype.is_integer():
+            continue
+        # A group too rare to judge follows the one below it, unless that is told to leave it: it is the stronger hand.
+        found[verdict] += (group[split][0],)
+    is_whole = sum(map(len, found.values())) == line[split].n_unique() and len(found) == 1
     return {choices: None if is_whole else shared for choices, shared in found.items()}
 
 
@@ -93,7 +97,9 @@ def _advise(study: Study, figures: pl.DataFrame, along: str, split: str | None) 
     # What to do comes first, then when to leave it, and last what is still open.
     decided = sorted(places.keys() - {_OPEN}, key=lambda choices: (choices == (first,), list(places).index(choices)))
     clauses = [say("answers.do", advice=_advice(study, choices), where=where(choices)) for choices in decided]
-    if _OPEN in places:
+    if len(clauses) > 1 and len(places.get((first,), ())) > _MOST_CASES:
+        clauses[-1] = say("answers.rest_first", first=_named(study, first))
+    elif _OPEN in places:
         clauses.append(say("answers.rest_open") if split else say("answers.open", where=where(_OPEN)))
     return "; ".join(clauses), True
 

@@ -196,16 +196,17 @@ def curves(
     link: Link | None = None,
     **layout: Any,
 ) -> None:
-    """A measure along an ordered column."""
+    """A measure along an ordered column, which with several series is one of numbers."""
     rows_of, traces = [frame.to_dicts() for frame in series.values()], []
     for place, (name, rows) in enumerate(zip(series, rows_of, strict=True)):
         values, errors = _estimates(rows, measure)
+        shift = 0.05 * (place - (len(series) - 1) / 2)  # so that the intervals do not hide each other
         traces.append(
             {
                 "name": plain(name),
                 "showlegend": len(series) > 1,
                 "mode": "lines+markers",
-                "x": [row[x] for row in rows],
+                "x": [row[x] + shift if shift else row[x] for row in rows],
                 "y": values,
                 "line": {"color": COLOURS[place % 6], "width": 1.5},
                 "marker": _marker(rows, place) | {"size": 9, "symbol": SYMBOLS[place % 6]},

@@ -17,6 +17,8 @@ _COARSE = ("gaps", "trumps", "top_trumps", "seven", "side_aces", "marriages", "v
 _FINE_COUNTS = {"forced": "forced_holding", "hand": "holding"}  # by the name of the coarse ones
 _NEEDS = {"ulti": "seven", "40-100": "forty", "20-100": "twenty"}  # what a part cannot be made without
 _EXAMPLES = 20
+_SCROLL_HERE = """<div id="examples"></div>
+<script>setTimeout(() => document.getElementById("examples")?.scrollIntoView({block: "center"}), 700)</script>"""
 
 
 def draw_hand_maps(warehouse: Snapshot, selection: Selection) -> None:
@@ -85,7 +87,7 @@ def _place(row: Row, across: str, down: str) -> str:
 
 
 def _link_to_examples(across: str, down: str) -> Link:
-    return lambda row: address.link_here("hands", cell=_place(row, across, down)) + "#examples"
+    return lambda row: address.link_here("hands", cell=_place(row, across, down))
 
 
 def _draw_examples(warehouse: Snapshot, chosen: Selection, where: str, cell: Mapping[str, object], hands: int) -> None:
@@ -93,7 +95,10 @@ def _draw_examples(warehouse: Snapshot, chosen: Selection, where: str, cell: Map
     query = f"FROM {{forced_bids}} WHERE {in_cell} ORDER BY run_id, hand_id LIMIT {_EXAMPLES}"
     examples = warehouse.frame(query, chosen, **cell).to_dicts()
     what = "; ".join(f"{column_name(name)}: {term(value)}" for name, value in cell.items())
-    st.subheader(say("hands.examples"), anchor="examples")
+    st.subheader(say("hands.examples"), anchor=False)
+    if not st.session_state.get("saw examples"):  # a link to a cell opens the page anew, at its top
+        st.session_state["saw examples"] = True
+        st.html(_SCROLL_HERE, unsafe_allow_javascript=True)
     note(say("hands.examples_note", what=what, shown=len(examples), hands=number(hands)))
     rows = [
         row
@@ -103,6 +108,6 @@ def _draw_examples(warehouse: Snapshot, chosen: Selection, where: str, cell: Map
     ]
     draw_rows(
         rows,
-        ("trump", "hand", "discard", "main_made", "made", "declarer_score"),
+        ("trump",) * any(row["trump"] for row in rows) + ("hand", "discard", "main_made", "made", "declarer_score"),
         lambda row: address.link("advisor", cards=row["twelve"], under=chosen.rules, own_bid=cell["contract"]),
     )
