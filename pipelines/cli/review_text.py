@@ -9,9 +9,7 @@ from ulti_core.analysis.coach.review import Review
 
 def say_review(found: Review, names: Sequence[str], scores: Sequence[int]) -> None:
     mistakes = [each for each in found.decisions if each.is_mistake]
-    say(
-        f"Judged on what each player knew, mistakes were {len(mistakes) or 'none'} of {len(found.decisions)} decisions."
-    )
+    say(f"Mistakes, judged on what each player knew: {len(mistakes)} in {len(found.decisions)} decisions.")
     if mistakes:
         header = "step", "who", "decision", "chose", "better", "points lost", "95% interval"
         say_table(header, (_mistake_row(each, names) for each in mistakes))

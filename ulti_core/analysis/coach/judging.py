@@ -7,7 +7,7 @@ from ulti_core.analysis.coach.advice import shortlist
 from ulti_core.analysis.coach.answers import Advice, describe
 from ulti_core.analysis.coach.choices import Choice, every_choice
 from ulti_core.analysis.coach.sifting import advisable
-from ulti_core.analysis.coach.weighing import Estimate, bench_for, measure, ranked, require_samples
+from ulti_core.analysis.coach.weighing import FEWEST_DEALS, Estimate, bench_for, measure, ranked, require_samples
 from ulti_core.analysis.decisions import decision_at
 from ulti_core.bots.club.player import weighs_conceding
 from ulti_core.bots.options.menu import CONCEDE
@@ -20,7 +20,7 @@ from ulti_core.rules import RuleSet
 
 EFFORT = 1000  # deals for each option
 _LEAST_MARGIN = 0.5  # points; however large the sample, the bots' play is only a model
-_OWN_VARIANTS = 6
+_OWN_VARIANTS, _USUAL_DECISIONS = 6, 40
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,12 @@ class _Verdict(NamedTuple):
 
 
 def judge_deal(rules: RuleSet, log: Log, effort: int = EFFORT, with_options: bool = True) -> list[Decision]:
+    """A deal with many decisions gives each fewer samples, so that no review takes long."""
     require_samples(effort)
-    return [
-        judge(turn, move, effort, with_options)
-        for move, turn in enumerate(turns(rules, log))
-        if turn.is_known and len(turn.position.actions()) > 1
-    ]
+    played = enumerate(turns(rules, log))
+    choices = [(turn, move) for move, turn in played if turn.is_known and len(turn.position.actions()) > 1]
+    deals = max(effort * _USUAL_DECISIONS // max(len(choices), _USUAL_DECISIONS), FEWEST_DEALS)
+    return [judge(turn, move, deals, with_options) for turn, move in choices]
 
 
 def judge(turn: Turn, move: int, effort: int = EFFORT, with_options: bool = True) -> Decision:

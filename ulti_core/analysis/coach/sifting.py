@@ -29,11 +29,12 @@ def advisable(position: Position, choices: list[Choice]) -> list[Choice]:
 
 
 def _not_below_a_sure_one(position: Position, bids: list[Choice]) -> list[Choice]:
-    """With every trick in hand there is nothing to feint for, and nobody will double."""
+    """With every trick in hand there is nothing to feint for, nothing to hide, and nobody will double."""
     ladder, sure = position.rules.ladder, estimates_of(position, 0).sure_bid.contract
     if sure == NONE:
         return bids
     dear = [each for each in bids if ladder[each.contract].total >= ladder[sure].total]
+    dear = [each for each in dear if ladder[each.contract].bid.face_up or not ladder[sure].bid.face_up]
     is_kept = any(each.worth > ladder[sure].total for each in dear)  # a given discard may have spoilt the hand
     return dear if is_kept else bids
 

@@ -17,7 +17,7 @@ from ulti_core.kernel.jit import Array
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.kernel.turns import action, split_action
 
-_FEWEST_DEALS = 50
+FEWEST_DEALS = 50
 _Z = 2.0  # for 95%, from a few dozen blocks or more
 _BLOCK, _LEAST_BLOCKS = 24, 24  # neighbouring deals are alike, so errors are taken over blocks of them
 _RACED_FROM = 9  # choices; fewer are all played on one sample
@@ -65,8 +65,8 @@ def _margin(values: Array) -> float:
 
 
 def require_samples(deals: int) -> None:
-    if deals < _FEWEST_DEALS:
-        raise Refusal("too_few_samples", least=_FEWEST_DEALS)
+    if deals < FEWEST_DEALS:
+        raise Refusal("too_few_samples", least=FEWEST_DEALS)
 
 
 def seed_of(position: Position) -> int:
