@@ -3,7 +3,7 @@ from pathlib import Path
 
 from pipelines.lake.folder import DataFolder
 from pipelines.service import servers
-from pipelines.service.first_run import fill_if_empty
+from pipelines.service.first_run import fill
 from pipelines.simulation.self_play import Order, simulate
 from pipelines.simulation.workers import Workers
 from tests.bench.tools import best_seconds, scratch_folder
@@ -17,7 +17,8 @@ from ulti_core.rules import load_rules
 def dashboard(deals: int = 10_000_000):
     """How long each statistics page's script takes, warm, with club deals in ten batches."""
     with scratch_folder() as folder:
-        fill_if_empty(folder, Workers(), print)
+        folder.first_run.touch()
+        fill(folder, Workers())
         for _ in range(10):
             simulate(folder, [Order(load_rules(), Lineup.of("club"), deals // 10)], Workers())
         for page in ("contracts", "hands", "auction", "studies", "players", "bots", "deals", "data"):
