@@ -1,10 +1,10 @@
 import typer
 
-from tests.bench import advice, habits, pages, practice, reviews, scale, speed, strength, studies
+from tests.bench import advice, files, habits, pages, practice, reviews, scale, speed, strength, studies
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
-    *(speed.selfplay, speed.ingest, speed.solver, speed.startup, speed.coach),
+    *(speed.selfplay, files.files, speed.solver, speed.startup, speed.coach),
     *(strength.duel, strength.perfect, strength.bidding, strength.losses),
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),
     habits.habits,

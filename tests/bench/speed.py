@@ -1,9 +1,7 @@
 import json
-import os
 import time
 from collections import defaultdict
 from functools import partial
-from itertools import islice
 
 from pipelines.service.first_run import SAMPLES
 from pipelines.simulation.self_play import Order, simulate
@@ -38,26 +36,6 @@ def selfplay():
     started = time.process_time()
     play(rules, Lineup.of("search"), 1, 0, 200)
     print(f"search: {(time.process_time() - started) / 200:.3f} s of CPU a deal")
-
-
-def ingest():
-    """The whole command on one core, with records that the club bot played."""
-    with scratch_folder() as source:
-        # In processes of their own: a child's peak memory starts from its parent's.
-        cost_of("simulate", "--deals", 1_000_000, "--seed", 1)
-        cost_of("export", source.root / "1000000.jsonl")
-        with (source.root / "1000000.jsonl").open("rb") as lines:
-            (source.root / "100000.jsonl").write_bytes(b"".join(islice(lines, 100_000)))
-        reading, costs = yardstick(), []
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-        for records in (100_000, 1_000_000):
-            with scratch_folder():
-                costs.append(cost := cost_of("ingest", source.root / f"{records}.jsonl"))
-            rate = records / cost.seconds
-            print(
-                f"{records:,} records: {cost.seconds:.1f} s, {cost.megabytes} MB, {rate:,.0f} a second{share(rate, reading)}"
-            )
-    print(f"ten times the records take {costs[1].seconds / costs[0].seconds:.1f} times as long")
 
 
 def own_positions(each=200):

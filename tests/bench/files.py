@@ -1,0 +1,125 @@
+"""The doors that files take: JSON Lines out and in, and score sheets in.
+
+A rate is records a second of CPU time, for the whole command on one core, less what it takes for a single record.
+"""
+
+import csv
+import os
+import resource
+from contextlib import contextmanager
+from itertools import islice
+from typing import NamedTuple
+from unittest.mock import patch
+
+from pipelines.simulation.workers import all_cores
+from tests.bench.tools import cost_of, scratch_folder, share, yardstick
+
+RECORDS, SHEET_ROWS = 100_000, 50_000
+
+
+class Use(NamedTuple):
+    cpu: float
+    seconds: float
+    megabytes: int  # of the largest process
+
+
+def use_of(*command):
+    def spent():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before, cost = spent(), cost_of(*command)
+    return Use(spent() - before, cost.seconds, cost.megabytes)
+
+
+def import_of(path):
+    with scratch_folder():
+        return use_of("ingest", path)
+
+
+@contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def rate_of(records, whole, start_up, times=3):
+    """Each is the least of some timings, as the yardstick takes its own."""
+    with one_core():
+        most, least = (min(run().cpu for _ in range(times)) for run in (whole, start_up))
+    return records / (most - least)
+
+
+def import_rate(path, records, header=0):
+    with path.open("rb") as lines:
+        (single := path.with_stem("single")).write_bytes(b"".join(islice(lines, header + 1)))
+    return rate_of(records, lambda: import_of(path), lambda: import_of(single))
+
+
+@contextmanager
+def club_log(records):
+    """Records that the club bot played. ULTI_DATA names the folder that holds their deals."""
+    with scratch_folder() as folder:
+        # In processes of their own: a child's peak memory starts from its parent's.
+        cost_of("simulate", "--deals", records, "--seed", 1)
+        cost_of("export", log := folder.root / "log.jsonl")
+        yield log
+
+
+def export_rate(log, records=RECORDS):
+    """Inside `club_log`, and before any import."""
+    target = log.with_stem("again")
+    return rate_of(records, lambda: use_of("export", target), lambda: use_of("export", target, "--limit", 1))
+
+
+def json_lines_rate(log, records=RECORDS):
+    return import_rate(log, records)
+
+
+def sheet_rate(rows=SHEET_ROWS):
+    """A sheet like the sample's, with contracts, kontras and results, of evenings that the club bot played."""
+    from tests import make_samples as samples  # which plays when it is imported
+
+    ledger = samples.play(samples.RULES, samples.LINEUP, 1, 0, rows)
+    with scratch_folder() as folder, patch.object(samples, "LEDGER", ledger):
+        header = (samples.SAMPLES / "sample-sheet.csv").read_text(encoding="utf-8").splitlines()[0].split(",")
+        with (sheet := folder.root / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header, *map(samples.sheet_row, range(rows))])
+        return import_rate(sheet, rows, header=1)
+
+
+def tenfold(log):
+    """The same cards at ten tables, which makes them other deals."""
+    with (large := log.with_stem("tenfold")).open("wb") as file:
+        for table in range(10):
+            with log.open("rb") as lines:
+                file.writelines(line.replace(b'"club 1"', b'"club 1%d"' % table) for line in lines)
+    return large
+
+
+def files(records: int = RECORDS, rows: int = SHEET_ROWS):
+    """Rates against the yardstick; then ten times the records, on one core and on all."""
+    reading = yardstick()
+
+    def report(door, rate):
+        print(f"{door}: {rate:,.0f} a second{share(rate, reading)}", flush=True)
+
+    def report_import(what, path):
+        use = import_of(path)
+        print(f"{what}: {use.cpu:.1f} s of CPU, {use.seconds:.1f} s in all, {use.megabytes} MB", flush=True)
+        return use
+
+    with club_log(records) as log:
+        report("export to JSON Lines", export_rate(log, records))
+        report("JSON Lines, imported", json_lines_rate(log, records))
+        large = tenfold(log)
+        with one_core():
+            small = report_import(f"{records:,} records on one core", log)
+            alone = report_import(f"{10 * records:,} records on one core", large)
+        together = report_import(f"{10 * records:,} records on {all_cores()} cores", large)
+    print(f"ten times the records take {alone.cpu / small.cpu:.1f} times as long")
+    print(f"{all_cores()} cores are {alone.seconds / together.seconds:.2f} times as fast as one")
+    report("score sheets, imported", sheet_rate(rows))
