@@ -19,7 +19,7 @@ from typing import IO, Any, Generic, Self, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-_TASKS_A_PROCESS = 12  # they take about as long as its start
+_DELAYS_A_START = 12  # so many tasks take about as long as starting a process
 _GONE = (OSError, EOFError, ValueError, pickle.UnpicklingError)
 
 
@@ -31,6 +31,7 @@ class Crew(Generic[Task, Result]):
         self._processes: list[subprocess.Popen[bytes]] = []
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         self._threads, self._is_ready = ThreadPoolExecutor(2 * cores), Event()
+        self._delays = 0  # how often the caller had to work, or to wait
 
     def __enter__(self) -> Self:
         return self
@@ -46,11 +47,10 @@ class Crew(Generic[Task, Result]):
 
     def map(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Result]]:
         pending: deque[tuple[Task, Future[Result | None] | None]] = deque()
-        portable = 0
         for task in tasks:
             if is_portable := self._is_portable(task):
-                portable += 1
-                self._grow(portable)
+                self._delays += not (pending and pending[0][1] and pending[0][1].done())
+                self._grow()
             is_sent = is_portable and self._is_ready.is_set()
             pending.append((task, self._threads.submit(self._send, task) if is_sent else None))
             while len(pending) > (2 * len(self._processes) if is_sent else 0):
@@ -63,8 +63,9 @@ class Crew(Generic[Task, Result]):
         result = future.result() if future else None
         return task, self._work(task) if result is None else result
 
-    def _grow(self, tasks: int) -> None:
-        wanted = min(self._cores, 2 * (tasks // _TASKS_A_PROCESS)) if self._cores > 1 else 0
+    def _grow(self) -> None:
+        """Processes cost memory, so there are no more than the caller can keep busy."""
+        wanted = min(self._cores, 2 * (self._delays // _DELAYS_A_START)) if self._cores > 1 else 0
         with suppress(OSError):
             while len(self._processes) < wanted:
                 self._processes.append(process := _start())

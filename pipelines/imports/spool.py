@@ -48,7 +48,7 @@ class Spool:
             labels[label := self._rule_sets.label(rules)] = rules
             tables[f"deals-{first:012}-{number}"] = table.append_column("rules", pa.repeat(label, len(table)))
         for name, table in tables.items():
-            pq.write_table(table, self._path(name), use_dictionary=False, store_schema=False)
+            pq.write_table(table, self._path(name), compression="none", use_dictionary=False, store_schema=False)
         self._note(labels, tables)
         if is_kept and self._key:
             kept = _Kept(rows.receipt, labels, {name: checksum(self._path(name)) for name in tables})

@@ -24,7 +24,8 @@ from ulti_core.records.verify import rare_garbage_collection
 KIND = "import"
 ROWS_A_RUN = 10**9  # a row's revision, and a reject's id, is its run's number times this plus its position
 CHUNKS = "chunks"  # the folder that a killed import leaves to the next
-_ROW_GROUP = 20_000
+_ROW_GROUP = "ROW_GROUP_SIZE 20000, ROW_GROUP_SIZE_BYTES '24MB'"  # it must fit in memory, and rejects can be long
+_MEMORY, _MEMORY_FOR_DEALS = "320MB", "200MB"
 _SMALL, _MOST_SMALL = 1 << 20, 24  # bytes, and how many such files or batches may gather
 
 
@@ -62,6 +63,13 @@ class Staging:
     def run(self, script: str) -> None:
         self.sql.execute(self.scope.expand(sql_files("imports")[script]))
 
+    @contextmanager
+    def only_deals(self) -> Iterator[None]:
+        """DuckDB fills what memory it may have, and their short rows need less than a reject's text can."""
+        self.sql.execute("SET memory_limit = ?", [_MEMORY_FOR_DEALS])
+        yield
+        self.sql.execute("SET memory_limit = ?", [_MEMORY])
+
     def add(self, kind: str, query: str) -> int:
         """Stage a query's rows, and count them. A column that it lacks is null."""
         pieces, piece = self._pieces[kind], self.path / "pieces" / f"{kind}-{next(self._numbers):06}.parquet"
@@ -82,7 +90,7 @@ class Staging:
         columns = ", ".join(f'"{name}"::{type_} AS "{name}"' for name, type_ in types)
         given = set(self.sql.sql(query).columns)
         absent = "".join(f', NULL AS "{name}"' for name, _ in types if name not in given)
-        options = f"COMPRESSION zstd, ROW_GROUP_SIZE {_ROW_GROUP}"
+        options = f"COMPRESSION zstd, COMPRESSION_LEVEL 1, {_ROW_GROUP}"
         rows = f"SELECT {columns} FROM (SELECT *{absent} FROM ({query}))"
         return int(self.sql.execute(f"COPY ({rows}) TO {literal(path)} ({options})").fetchall()[0][0])
 
@@ -137,7 +145,7 @@ def staging(folder: DataFolder, kind: str = KIND) -> Iterator[Staging]:
     """Hold that kind's lock from here until the batch is published. What does not fit in memory goes to the disk."""
     path = folder.staging / kind
     _clear_all_but_chunks(path)
-    limits = {"memory_limit": "320MB", "temp_directory": str(path / "spill"), "preserve_insertion_order": "false"}
+    limits = {"memory_limit": _MEMORY, "temp_directory": str(path / "spill"), "preserve_insertion_order": "false"}
     try:
         with connect(threads=1, **limits) as connection, rare_garbage_collection():
             stage = Staging(folder, kind, path, connection)

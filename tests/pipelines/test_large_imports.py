@@ -89,8 +89,9 @@ def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_her
     assert alone[0].notes
     assert len(judged_here) == CHUNKS
 
-    def grow_at_once(self, _):
-        grow(self, crew._TASKS_A_PROCESS)
+    def grow_at_once(self):
+        self._delays = crew._DELAYS_A_START
+        grow(self)
         assert self._is_ready.wait(60)
 
     judged_here.clear()
