@@ -24,7 +24,8 @@ def test_every_page_has_something_to_show(up, page, language):
         expect(page.locator("h1")).to_have_text(heading)
         settle(page)
         expect(page.locator(".js-plotly-plot, .sheet, .options, button[kind=primary]").first).to_be_visible()
-        assert page.locator('.notice.warning, [data-testid="stException"]').count() == 0
+        warnings = page.locator('.notice.warning, [data-testid="stException"]')
+        assert warnings.filter(has_not_text="sample-evenings").count() == 0  # Data shows the samples' planted faults
 
 
 def test_a_filter_lives_in_the_address_and_a_statistic_leads_to_its_deals(up, page):
@@ -55,7 +56,7 @@ def test_an_uploaded_sheet_is_judged_and_stored_and_its_names_stay_text(up, page
     page.locator("input[type=file]").set_input_files(
         {"name": "__ours__.csv", "mimeType": "text/csv", "buffer": sheet.encode()}
     )
-    expect(page.locator(".sheet").first).to_contain_text(f"written: {NASTY_NAME} +2")
+    expect(page.locator(".notice").filter(has_text=f"written: {NASTY_NAME} +2")).to_have_count(1)
     page.get_by_role("button", name="Store in the warehouse").click()
     expect(page.locator(".notice").first).to_contain_text("accepted: 5")
     for name in ("deals", "players"):
