@@ -71,8 +71,8 @@ def club_log(records):
 
 def export_rate(log, records=RECORDS):
     """Inside `club_log`, and before any import."""
-    target = log.with_stem("again")
-    return rate_of(records, lambda: use_of("export", target), lambda: use_of("export", target, "--limit", 1))
+    command = "export", log.with_stem("again"), "--overwrite"
+    return rate_of(records, lambda: use_of(*command), lambda: use_of(*command, "--limit", 1))
 
 
 def json_lines_rate(log, records=RECORDS):
