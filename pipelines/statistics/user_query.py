@@ -55,7 +55,7 @@ def _with_views(connection: duckdb.DuckDBPyConnection, scope: Scope, run: Callab
             if name not in unmade:
                 raise
         unmade.remove(name)
-        create_views(connection, scope, [name])
+        create_views(connection, scope, [name], with_comments=False)
 
 
 def _missing_table(error: duckdb.CatalogException) -> str:

@@ -52,10 +52,13 @@ def kinds_in(sql: str) -> set[str]:
     return kinds
 
 
-def create_views(connection: duckdb.DuckDBPyConnection, scope: Scope, names: Iterable[str]) -> None:
+def create_views(
+    connection: duckdb.DuckDBPyConnection, scope: Scope, names: Iterable[str], with_comments: bool = True
+) -> None:
     for name in sorted(names):
         connection.execute(f"CREATE OR REPLACE VIEW {name} AS {scope.expand(views()[name])}")
-        write_comments(connection, name, "VIEW")
+        if with_comments:
+            write_comments(connection, name, "VIEW")
         for macro in (macro for macro, view in TABLE_MACROS.items() if view == name):
             connection.execute(scope.expand(sql_files("lake")[macro]))
 
