@@ -7,6 +7,7 @@ import polars as pl
 import streamlit as st
 from msgspec.structs import replace
 
+from dashboards.components import address
 from dashboards.components.text import note, notice
 from dashboards.components.words import say, spoken
 from dashboards.records.outcome import carry_out
@@ -27,7 +28,7 @@ def draw_grid(warehouse: Snapshot) -> None:
         notice(say("data.no_evenings"))
         return
     labels = {number: f"{spoken(each.heading.label)} · {each.file}" for number, each in evenings.items()}
-    chosen = st.selectbox(say("data.which_evening"), list(labels), format_func=labels.__getitem__, key="evening")
+    chosen = address.choice("evening", say("data.which_evening"), list(labels), None, labels.__getitem__)
     opened = open_evening(warehouse.folder, warehouse.scope(), chosen)
     prefix = f"grid {opened.version}"
     heading = _draw_heading(opened.typed, prefix)

@@ -65,7 +65,8 @@ def _item_fields() -> dict[str, str]:
 
 def _macro_bodies() -> dict[str, str]:
     """A term for each rank or suit, since a macro cannot loop without a lambda."""
-    spelled = (f"CASE WHEN held & {1 << rank} > 0 THEN suit || '{name}' END" for rank, name in enumerate(RANKS))
+    ranks = list(enumerate(RANKS))[::-1]
+    spelled = (" ".join(f"?{name}" for rank, name in ranks if held >> rank & 1) for held in range(1 << len(RANKS)))
     suits = (f"nullif(suit_cards(holding(hand, {suit}), '{name}'), '')" for suit, name in enumerate(SUITS))
     order = cards.ORDERS[cards.TEN_LOW]
     gaps = (
@@ -74,7 +75,7 @@ def _macro_bodies() -> dict[str, str]:
         if height
     )
     return {
-        "held_cards": ", ".join(reversed(list(spelled))),
+        "holdings_spelled": literal(",".join(spelled)),  # a table, which DuckDB binds far quicker than a term a rank
         "held_suits": ", ".join(suits),
         "held_gaps": " + ".join(gaps),
     }

@@ -72,7 +72,9 @@ class Examination:
 
     def __init__(self, verifier: Verifier, path: Path, notes: list[str], readings: list[Reading] | None = None) -> None:
         name, words = printable(path.name), load_vocabulary(verifier.vocabulary)
-        options = SheetOptions(verifier.rules, verifier.cells, verifier.stake, verifier.columns, words, readings)
+        options = SheetOptions(
+            verifier.rules, verifier.cells, verifier.stake, verifier.columns, words, readings, file_name=path.name
+        )
         self.examiner = Examiner(verifier, name, None if words is STANDARD else words)
         self._records = _without_notes(read_file(path, options), name, notes)
         self._notes, self._hints = notes, Hints(self.examiner.entries)

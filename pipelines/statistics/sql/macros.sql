@@ -52,7 +52,7 @@ CREATE OR REPLACE MACRO is_between(day, first_day, last_day) AS
 
 -- A hand is a mask with a bit for each card, and a holding is one suit of it.
 CREATE OR REPLACE MACRO holding(hand, suit) AS (hand::BIGINT >> {SUIT_SIZE} * nullif(suit, {NONE})) & {WHOLE_SUIT};
-CREATE OR REPLACE MACRO suit_cards(held, suit) AS concat_ws(' ', {held_cards});
+CREATE OR REPLACE MACRO suit_cards(held, suit) AS replace(string_split({holdings_spelled}, ',')[held + 1], '?', suit);
 CREATE OR REPLACE MACRO hand_cards(hand) AS nullif(concat_ws(' ', {held_suits}), '');
 CREATE OR REPLACE MACRO count_trumps(hand, trump) AS bit_count(holding(hand, trump));
 CREATE OR REPLACE MACRO count_top_trumps(hand, trump) AS bit_count(holding(hand, trump) & ({Held.ACE} | {Held.TEN}));
