@@ -8,8 +8,9 @@ import numpy as np
 from pipelines.lake.folder import DataFolder
 from pipelines.simulation.series import Series, measure
 from pipelines.simulation.workers import Progress, Workers
+from ulti_core.analysis.decisions import DECISIONS
 from ulti_core.analysis.duel import OwnBot
-from ulti_core.analysis.leaks import DECISIONS, leaks
+from ulti_core.analysis.leaks import leaks
 from ulti_core.bots.seating import Bot
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet

@@ -23,7 +23,7 @@ from pipelines.simulation.workers import Workers
 from pipelines.statistics.counting import count_stage
 from pipelines.statistics.files import checked_files
 from pipelines.statistics.queries import Scope, connect
-from ulti_core.analysis.review import first_position, open_card_steps
+from ulti_core.analysis.hindsight import first_position, open_card_steps
 from ulti_core.analysis.studies.choices import UNNARROWED, Narrowing
 from ulti_core.analysis.studies.experiment import Experiment
 from ulti_core.analysis.studies.situations import Decision

@@ -69,7 +69,7 @@ def test_a_killed_simulation_is_finished_without_redoing_shards_beside_an_open_c
 
 def test_a_killed_import_stores_nothing_and_blocks_nothing(folder, ulti, sql, tmp_path):
     log = write_records(tmp_path / "log.jsonl", *(dated(sweep(), id=number) for number in range(30_000)))
-    for moment in ("chunks/*.parquet", "logged/*.parquet"):
+    for moment in ("chunks/*.parquet", "pieces/logged-*.parquet"):
         with started(*ULTI, "ingest", log):
             wait_until(lambda pattern=moment: any((folder.staging / "import").glob(pattern)))
         assert sql(WHOLE)[0] in ((0, 0, 0), (30_000,) * 3)

@@ -8,8 +8,9 @@ import pytest
 
 from tests.helpers import SWEEP_HANDS
 from ulti_core import Action, Game, bot
+from ulti_core.analysis.decisions import DECISIONS
 from ulti_core.analysis.duel import OwnBot
-from ulti_core.analysis.leaks import DECISIONS, leaks
+from ulti_core.analysis.leaks import leaks
 from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Heat, Option
 from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.game.actions import to_number

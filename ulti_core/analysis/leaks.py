@@ -9,8 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ulti_core.analysis.decisions import DECISIONS as DECISIONS
-from ulti_core.analysis.decisions import decision_at
+from ulti_core.analysis.decisions import DECISIONS, decision_at
 from ulti_core.analysis.duel import OwnBot, ask
 from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Heat, Option
 from ulti_core.bots.options.menu import CONCEDE, DONE, arguments_of, candidates_of, options_of, speech
