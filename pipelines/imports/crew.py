@@ -59,7 +59,7 @@ class Crew(Generic[Task, Result]):
             yield self._finished(*pending.popleft())
 
     def _finished(self, task: Task, future: Future[Result | None] | None) -> tuple[Task, Result]:
-        """What a process has failed to do is done here, where an error shows itself."""
+        """None means that a process has failed. Its task is done here, where an error shows itself."""
         result = future.result() if future else None
         return task, self._work(task) if result is None else result
 
