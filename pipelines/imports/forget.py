@@ -52,11 +52,11 @@ class Forgotten(NamedTuple):
 def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
     """Each name is a run, such as `import-3`, or an imported file with all its versions."""
     with exclusive(folder, KIND):
-        # An earlier release left on the disk what it forgot.
-        imports = [each for each in _imports(folder) if each.has_records or not each.is_forgotten]
-        named = {each for name in names for each in _named(name, imports)}
-        runs = [each.run_id for each in imports if any(_go_together(each, other) for other in named)]
-        with staging(folder) as stage:
+        with staging(folder) as stage:  # first, so that even a wrong name clears what a killed import has left
+            # An earlier release left on the disk what it forgot.
+            imports = [each for each in _imports(folder) if each.has_records or not each.is_forgotten]
+            named = {each for name in names for each in _named(name, imports)}
+            runs = [each.run_id for each in imports if any(_go_together(each, other) for other in named)]
             stage.add_rows("forgotten", ({"run_id": run} for run in runs))
             unsettled, kept = stage.show(_EVERY_DEAL)
             _erase(stage)

@@ -58,16 +58,18 @@ def may_be_one_table(new: Version, old: Version) -> bool:
 
 
 def mostly_alike(new: Version, old: Version, may_go_on: bool = True) -> bool:
-    """Fewer than half of the rows were changed, added or removed. Mending a reject is no change, nor is playing on."""
+    """Fewer than half of the rows were changed, added or removed. Mending a reject is no change.
+
+    Nor is playing on; but a long evening has many chances to begin like a short one, so then it is under a third.
+    """
     ours, theirs = payments_as_in(new, old), old.payments
     mended = max(0, theirs.count("") - ours.count(""))
-    lengths = [len(ours)]
-    if may_go_on and len(theirs) > ENOUGH_ROWS:
-        lengths += range(len(theirs) - 1, min(len(theirs) + 2, len(ours)))
-    return any(
-        2 * (Levenshtein.distance(ours[:length], theirs) - mended) < max(length, len(theirs)) - mended
-        for length in lengths
-    )
+
+    def changed_share(rows: list[str]) -> float:
+        return (Levenshtein.distance(rows, theirs) - mended) / max(len(rows) - mended, len(theirs) - mended, 1)
+
+    starts = range(len(theirs) - 1, min(len(theirs) + 2, len(ours))) if may_go_on and len(ours) > len(theirs) else ()
+    return changed_share(ours) < 1 / 2 or any(changed_share(ours[:length]) < 1 / 3 for length in starts if length)
 
 
 def distance(new: Version, old: Version) -> float:

@@ -11,10 +11,12 @@ import duckdb
 import pyarrow.parquet as pq
 import pytest
 
+from pipelines.imports.score_keeping import drafts
 from pipelines.lake import store
 from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import FORMAT, MANIFEST
+from pipelines.practice.shelf import Shelf
 from pipelines.simulation import self_play
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.snapshot import Snapshot
@@ -251,6 +253,8 @@ def test_a_warehouse_of_every_format_opens_whole_where_it_is_moved_to(version, t
     with duckdb.connect(moved.database) as client:
         for query, rows in json.loads((moved.root / "contents.json").read_text()).items():
             assert json.loads(json.dumps(client.execute(query).fetchall(), default=str)) == rows, query
+    waiting = [ulti("held", "--json").json, list(Shelf(moved).latest()), drafts(moved)]
+    assert [len(each) for each in waiting] == [version > 1] * 3
     # If this fails, a statistic's identity has changed. If its meaning has not, say so in its `same_as`.
     counted = {
         kind.partition("_counts")[0] for batch in store.batches(moved) if batch.is_pruned for kind in batch.contents

@@ -9,9 +9,16 @@ from pathlib import Path
 
 import duckdb
 
+from pipelines.imports import score_keeping
+from pipelines.imports.typed import TypedEvening
+from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import FORMAT
+from pipelines.practice.shelf import Shelf
+from pipelines.practice.sitting import Sitting
 from tests.helpers import ULTI, beaten_seven, dated, sweep, write_records
+from tests.pipelines.sheets import payments, sheet, written
 from tests.ulti_core.test_readers import SHEET
+from ulti_core import load_rules
 
 SETTINGS = """[nightly]
 forced_hands = 5
@@ -40,6 +47,13 @@ QUERIES = [
     "SELECT deal_id, way_out FROM deals",
     "SELECT contract, way_out, deals, successes FROM way_out_stats",
     "SELECT bot, decision, deals, round(gain, 6) FROM leak_stats",
+    "SELECT population, player, evenings, deals, total, money FROM league",
+    "SELECT day, payer, payee, amount FROM settlements",
+    "SELECT match_id, player, deal, total FROM running_totals",
+    "SELECT day, board, player, score FROM board_results",
+    "SELECT run_id, held, replaced FROM runs",
+    "SELECT deal_id, seat, round(loss, 6), round(luck, 6) FROM reviewed_deals",
+    "SELECT study, choice, sum(situations) FROM study_stats GROUP BY ALL",
     "FROM mine",
 ]
 
@@ -51,6 +65,11 @@ if __name__ == "__main__":
     log = write_records(root / "inbox" / "log.jsonl", dated(sweep()), dated(beaten_seven(), id=2), sweep(play="LA H9"))
     (root / "inbox" / "sheet.csv").write_text(SHEET)
     write_records(root / "inbox" / "mistake.jsonl", sweep("ulti"))
+    (root / "players.txt").write_text("Kiss Anna = Anna\n")
+    rows = payments(6)
+    for version, evening in enumerate([[*rows, "lots,1,1"], rows[1:], sorted(rows)], 1):  # replaced; current; held
+        text = sheet(("2026-04-03", evening)).replace("date,", "board,stake,date,").replace("\n2026", "\n7,10,2026")
+        written(root / str(version) / "april.csv", text)
     for command in (
         "simulate --bots random --seed 1 --deals 20",
         "prune --older-than 0",
@@ -60,8 +79,15 @@ if __name__ == "__main__":
         "leaks random --deals 2",
         "ingest inbox",
         "forget mistake.jsonl",
+        "ingest 1 2 3 --cells changes",
+        "skill --review 2",
     ):
         assert subprocess.run([*ULTI, *command.split()], cwd=root, env=os.environ | {"ULTI_DATA": "."}).returncode < 2
+    for version in "123":
+        shutil.rmtree(root / version)
+    sitting = Sitting.begin("Anna", "club", load_rules())
+    Shelf(DataFolder(root)).save(sitting)
+    score_keeping.begin(DataFolder(root), load_rules(), TypedEvening(["Anna", "Béla", "Cili"], "2026-04-10"))
     with duckdb.connect(root / "ulti.duckdb") as client:
         client.execute("CREATE TABLE mine AS SELECT 42 AS answer")
         contents = {f"{query} ORDER BY ALL": client.execute(f"{query} ORDER BY ALL").fetchall() for query in QUERIES}
