@@ -1,6 +1,6 @@
 import typer
 
-from tests.bench import advice, files, habits, pages, practice, reviews, scale, speed, strength, studies
+from tests.bench import advice, files, habits, pages, practice, python, reviews, scale, speed, strength, studies
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
@@ -9,6 +9,7 @@ for command in (
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),
     habits.habits,
     practice.practice,
+    python.python,
     *(scale.scale, scale.years, pages.dashboard, pages.screenshots),
     *(studies.studies, studies.coverage_of_studies, studies.betli),
 ):

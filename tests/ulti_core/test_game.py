@@ -1,5 +1,8 @@
+import pickle
 import re
 from collections import Counter
+from copy import deepcopy
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -126,6 +129,25 @@ def test_a_wrong_move_says_what_is_legal():
     assert refusal.value.reason == "must_follow"
     with pytest.raises(UltiError, match="not over"):
         game.score()
+
+
+@settings(max_examples=20)
+@given(rule_sets, seeds)
+def test_a_view_that_is_read_late_shows_the_moment_when_it_was_taken(rules, seed):
+    views = []  # `replace` reads every field at once
+    game = random_game(rules, seed, lambda game: views.append((game.view(), replace(game.view()))))
+    assert all(unread == read for unread, read in views)
+    assert game.points() == game.score().seats
+
+
+@pytest.mark.parametrize("copied", [deepcopy, lambda original: pickle.loads(pickle.dumps(original))])
+def test_a_copy_of_a_game_plays_on_by_itself(copied):
+    game = sweep_in_play("ulti")
+    twin, before = copied(game), copied(game.view())
+    while not twin.is_over:
+        twin.apply(twin.legal_actions()[-1])
+    assert verdict_of(twin.record()).status == "ok"
+    assert game.view() == before
 
 
 def test_the_dealer_is_fair():

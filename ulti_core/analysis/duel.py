@@ -81,23 +81,30 @@ def _play_with_outsiders(rules: RuleSet, seats: list[Bot | OwnBot], seed: int, n
     while not game.is_over:
         bot = seats[game.turn]
         assert isinstance(bot, OwnBot)
-        ask(bot, game, number)
+        _let_act(bot, game, number)
         seating.play(game.table)
-    return game.score().seats
+    return game.points()
 
 
 def ask(bot: OwnBot, game: Game, number: int) -> int:
     """Let a user's bot act in a deal, and give its action."""
-    view = game.view()
-    where = f"The bot {bot.label} forfeits in deal {number}, in seat {view.seat} with {' '.join(view.hand)}"
+    return to_number(game.rules, _let_act(bot, game, number))
+
+
+def _let_act(bot: OwnBot, game: Game, number: int) -> Action | str:
     try:
-        action = bot.decide(view)
+        action = bot.decide(game.view())
     except (Exception, SystemExit) as error:
         frame = inspect.trace()[-1]
         raised = f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
-        raise BotFault(f"{where}: it raised {raised}") from error
+        raise _forfeit(bot, game.view(), number, f"it raised {raised}") from error
     try:
         game.apply(action)
     except UltiError as error:
-        raise BotFault(f"{where}: {error}") from None
-    return to_number(game.rules, action)
+        raise _forfeit(bot, game.view(), number, str(error)) from None
+    return action
+
+
+def _forfeit(bot: OwnBot, view: View, number: int, cause: str) -> BotFault:
+    where = f"in deal {number}, in seat {view.seat} with {' '.join(view.hand)}"
+    return BotFault(f"The bot {bot.label} forfeits {where}: {cause}")

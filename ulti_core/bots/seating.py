@@ -1,6 +1,7 @@
 """The built-in bots: by name, as functions of a view, and seated at a table that is stepped from Python."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,13 @@ from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.table import TO_THE_END, Kind, Players, advance, quick_action, seat_players
 from ulti_core.errors import UltiError, nearest, quoted
 from ulti_core.game.actions import Action, from_number
+from ulti_core.game.memory import TableMemory, bytes_of, direct
 from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
 from ulti_core.game.view import View
-from ulti_core.kernel.codes import Phase
+from ulti_core.kernel.jit import Array
 from ulti_core.kernel.live import try_action
-from ulti_core.kernel.state import Table
+from ulti_core.kernel.state import Board, Seat, Table
 from ulti_core.rules import RuleSet
 
 
@@ -48,11 +50,19 @@ def find_bot(name: str) -> Bot:
     return BOTS[name.strip().lower()]
 
 
+@lru_cache(64)
+def _quick_action_under(rules: RuleSet) -> Callable[[Array, Array, int, int], int]:
+    """`quick_action` over the bytes of a board and a seat."""
+    brains = brains_for(rules)
+    code = direct(quick_action, rules.kernel, brains, Board.new(), Seat.new(), 0, 0)
+    return partial(code, bytes_of(rules.kernel), brains)
+
+
 def decide(kind: int, position: Position, seed: int) -> int:
     rules, board, seat = position
     if kind == Kind.SEARCH:
         return search.decide(position, seed)
-    return quick_action(rules.kernel, brains_for(rules), board, seat, int(kind), seed)
+    return _quick_action_under(rules)(bytes_of(board), bytes_of(seat), kind, seed)
 
 
 def bot(name: str, seed: int = 0) -> Callable[[View], Action]:
@@ -67,19 +77,30 @@ def bot(name: str, seed: int = 0) -> Callable[[View], Action]:
     return choose
 
 
+@lru_cache(64)
+def _advance_under(rules: RuleSet) -> Callable[[Array, Array, int], int]:
+    """`advance` over the bytes of a table and its players: an outsider's every move is followed by one."""
+    brains = brains_for(rules)
+    return partial(direct(advance, rules.kernel, brains, Table.new(), Players.new(), 0), bytes_of(rules.kernel), brains)
+
+
 class Seating:
     def __init__(self, rules: RuleSet, kinds: Sequence[int], seed: int, number: int) -> None:
         self._rules, self._kinds, self._players = rules, kinds, Players.new()
         seat_players(self._players, np.array(kinds, np.int8), seed, number)
+        self._players_memory = bytes_of(self._players)
+        self._memory: TableMemory | None = None  # of the table last played at
 
     def play(self, table: Table, actions: int = TO_THE_END) -> None:
         """Until the deal is over, an outsider is to act, or this many actions have been taken."""
-        rules, board = self._rules, table.board
-        while actions and board.phase != Phase.OVER and self._kinds[board.turn] != Kind.OUTSIDER:
-            if self._kinds[board.turn] == Kind.SEARCH:
-                seed = int(self._players.seats[board.turn].mind.seed)
+        if self._memory is None or self._memory.table is not table:
+            self._memory = TableMemory(table)
+        rules, memory = self._rules, self._memory
+        while actions and not memory.is_over() and (kind := self._kinds[memory.turn()]) != Kind.OUTSIDER:
+            if kind == Kind.SEARCH:
+                seed = int(self._players.seats[memory.turn()].mind.seed)
                 fault = try_action(rules.kernel, table, search.decide(Position.at(rules, table), seed))
                 assert not fault
                 actions -= 1
             else:
-                actions = advance(rules.kernel, brains_for(rules), table, self._players, actions)
+                actions = _advance_under(rules)(memory.whole, self._players_memory, actions)

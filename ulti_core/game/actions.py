@@ -49,9 +49,17 @@ def from_number(rules: RuleSet, number: int) -> Action:
 
 
 def to_number(rules: RuleSet, chosen: Action | str) -> int:
-    if not isinstance(chosen, Action | str):
+    return read_action(rules, text_of(chosen))
+
+
+def text_of(chosen: Action | str) -> str:
+    if not isinstance(chosen, (Action, str)):
         raise Unreadable(f"{quoted(chosen)} is not an action")
-    kind, _, value = str(chosen).strip().partition(" ")
+    return str(chosen)
+
+
+def read_action(rules: RuleSet, text: str) -> int:
+    kind, _, value = text.strip().partition(" ")
     if kind not in _MOVES:
         raise Unreadable(f"{quoted(kind)} is not a kind of action. Did you mean '{nearest(kind, _MOVES)}'?")
     return action(_MOVES[kind], _argument(rules, _MOVES[kind], value))

@@ -15,8 +15,14 @@ def cards_in(mask: int) -> list[int]:
     return [card for card in _HAND_ORDER if mask >> card & 1]
 
 
+# The names of every holding in each suit.
+_HOLDINGS = [[tuple(suit + RANKS[rank] for rank in ranks) for ranks in map(cards_in, range(256))] for suit in SUITS]
+
+
 def names_in(mask: int) -> tuple[str, ...]:
-    return tuple(CARDS[card] for card in cards_in(mask))
+    hearts, bells, leaves, acorns = _HOLDINGS
+    mask = int(mask)
+    return hearts[mask & 255] + bells[mask >> 8 & 255] + leaves[mask >> 16 & 255] + acorns[mask >> 24 & 255]
 
 
 def spell(mask: int) -> str:

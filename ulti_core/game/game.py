@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ulti_core.errors import IllegalAction, UltiError
-from ulti_core.game.actions import Action, one_card, to_number
+from ulti_core.game.actions import Action, one_card
 from ulti_core.game.cards import mask_of
 from ulti_core.game.ledger import Log, ScoredPart, log_at, new_ledger, parts_at
-from ulti_core.game.position import Position
+from ulti_core.game.memory import TableMemory
+from ulti_core.game.referee import referee_for
 from ulti_core.game.spelling import Cards, read_cards
-from ulti_core.game.view import View, legal_actions, view_of
+from ulti_core.game.view import View, view_from
 from ulti_core.game.writing import to_record
 from ulti_core.kernel import live, payment
-from ulti_core.kernel.codes import NONE, Ending, Fault, Phase
+from ulti_core.kernel.codes import NONE, Ending, Fault
 from ulti_core.kernel.logs import Ledger
 from ulti_core.kernel.sheet import append_deal
 from ulti_core.kernel.state import Table
@@ -44,34 +45,38 @@ class Game:
     ) -> None:
         self.rules = load_rules(rules)
         self.table = Table.new()  # the kernel's record, with every hand
+        self._memory, self._referee = TableMemory(self.table), referee_for(self.rules)
         if dealt is None:
             seed = secrets.randbits(63) if seed is None else seed % (1 << 63)
             hands: tuple[int, ...] = live.deal_hands(self.rules.kernel, seed, number)
         else:
             hands = tuple(mask_of(hand) if len(set(hand)) == len(hand) else 0 for hand in read_cards(dealt))
-        if len(hands) != 3 or not live.begin(self.rules.kernel, self.table, hands):
+        if not self._referee.begin(self._memory.whole, hands):
             raise IllegalAction(Fault.BAD_DEAL.label, "These hands are not a deal under these rules.")
 
     @property
     def is_over(self) -> bool:
-        return bool(self.table.board.phase == Phase.OVER)
+        return self._memory.is_over()
 
     @property
     def turn(self) -> int:
         """The seat that must act."""
-        return int(self.table.board.turn)
+        return self._memory.turn()
 
     def view(self, seat: int | None = None) -> View:
         """What a seat knows; by default the one whose turn it is."""
-        return view_of(Position.at(self.rules, self.table, seat))
+        memory = self._memory
+        own = memory.seats[memory.turn() if seat is None else seat]
+        return view_from(self.rules, memory.board.copy(), own.copy())
 
     def legal_actions(self) -> list[Action]:
-        return legal_actions(Position.at(self.rules, self.table))
+        memory = self._memory
+        return self._referee.legal_actions(memory.board, memory.seats[memory.turn()])
 
     def apply(self, *actions: Action | str) -> None:
         """Make moves, each for the seat whose turn it is."""
         for action in actions:
-            if fault := live.try_action(self.rules.kernel, self.table, to_number(self.rules, action)):
+            if fault := self._referee.try_action(self._memory.whole, action):
                 legal = [str(each) for each in self.legal_actions()] or ["nothing, the deal is over"]
                 listed = ", ".join(legal[:_LISTED_IN_AN_ERROR]) + ", …" * (len(legal) > _LISTED_IN_AN_ERROR)
                 reason = Fault(fault).label
@@ -100,6 +105,10 @@ class Game:
         made = None if result["declarer"] == NONE else bool(result["made"])
         return Score(tuple(result["scores"].tolist()), made, parts_at(ledger, 0))
 
+    def points(self) -> tuple[int, ...]:
+        """The seats' scores alone, which is much quicker than itemising them."""
+        return tuple(map(int, self._settled().seats))
+
     def record(self) -> dict[str, Any]:
         """The finished deal as a deal record, with its scores."""
         return to_record(self.rules, self.log()) | {"scores": list(self.score().seats)}
@@ -114,8 +123,9 @@ class Game:
         return ledger
 
     def write_to(self, ledger: Ledger, row: int) -> None:
+        append_deal(self.rules.kernel, self.table, self._settled(), ledger, row)
+
+    def _settled(self) -> payment.Score:
         if not self.is_over:
             raise UltiError("The deal is not over yet.")
-        score = payment.Score.new()
-        live.fill_score(self.rules.kernel, self.table, score)
-        append_deal(self.rules.kernel, self.table, score, ledger, row)
+        return self._referee.score(self._memory.whole)

@@ -39,6 +39,8 @@ def list_actions(rules: Rules, board: Board, seat: Seat, actions: Array) -> int:
     """Fill in the actions that have no fault, and return their number."""
     found = 0
     for move in range(Move.PLAY + 1):
+        if action_fault(rules, board, seat, action(move, 0)) == Fault.OUT_OF_TURN:
+            continue  # whatever the argument
         arguments = 1 if move in (Move.PASS, Move.TAKE_TALON, Move.CONCEDE, Move.DONE) else 32
         if move in (Move.BID, Move.BID_WITHOUT_TALON, Move.ANNOUNCE):
             arguments = max(rules.contract_count, 41)
