@@ -13,9 +13,10 @@ from dashboards.records import names, season, skill
 from dashboards.records.outcome import draw_outcome
 from pipelines.statistics.people import People
 from pipelines.statistics.snapshot import Selection
+from ulti_core.bots.seating import BOTS
 from ulti_core.records.model import LOGS
 
-MOST_PLAYERS, MOST_MATCHES = 20, 100
+MOST_PLAYERS, MOST_MATCHES, MOST_LINKS = 20, 100, 3
 GAINED = {"success_rate": "columns.gained"}
 
 
@@ -26,12 +27,13 @@ def luck_of(row: Row) -> str:
 
 
 def draw_players() -> None:
-    section("players.a_deal", thin=THIN)
+    section("players.a_deal" if is_logged else "players.bots_a_deal", thin=THIN)
     shown = players.top_k(MOST_PLAYERS, by="deals").sort("ev", descending=True)
     behind = deals_link("seat", "player")
     charts.ranking("players", {"": shown}, lambda row: row["player"], "ev", [behind], say("common.own_points_axis"))
     verdicts = pl.Series("luck", [luck_of(row) for row in players.to_dicts()])
-    table(players.with_columns(verdicts), "players", ("player", "deals", "ev", "ev_interval", "luck"), behind)
+    columns = ["player", "deals", "ev", "ev_interval"] + ["luck"] * is_logged
+    table(players.with_columns(verdicts) if is_logged else players, "players", columns, behind)
 
 
 def draw_roles(player: str) -> None:
@@ -102,22 +104,21 @@ def draw_matches() -> None:
     folded_table(matches, "matches", ("day", "match", "deals", "players", "leaders", "top_total"))
 
 
-def draw_way_to_the_club() -> None:
-    """The club's own records come before any others, and the samples last."""
-    logged = context.current().populations.filter("is_logged").to_dicts()
-    best = min(logged, key=lambda row: (row["population"] != LOGS, "samples" in row["population"]), default=None)
-    if best and selection.population != best["population"] and (best["population"] == LOGS or not is_logged):
-        target = address.link("players", rules=best["rules"], population=best["population"], player=None)
-        link(
-            say("players.to_club" if best["population"] == LOGS else "players.to_logs", logs=best["population"]), target
-        )
+def draw_ways_to_people() -> None:
+    """From the bots or the samples, to the club's own records and the user's practice."""
+    logged = context.current().populations.filter("is_logged").unique("population", maintain_order=True, keep="first")
+    own = logged.filter(~pl.col("population").str.starts_with(f"{LOGS}: samples")).sort("population")
+    if selection.population not in own["population"]:
+        for row in (own if len(own) or is_logged else logged).head(MOST_LINKS).to_dicts():
+            words = say("players.to_club" if row["population"] == LOGS else "players.to_logs", logs=row["population"])
+            link(words, address.link("players", rules=row["rules"], population=row["population"], player=None))
 
 
 title("players")
 warehouse, selection = context.selected()
 is_logged = selection.population in context.current().populations.filter("is_logged")["population"]
 draw_outcome()
-draw_way_to_the_club()
+draw_ways_to_people()
 # A chosen player is looked at more closely, and the others' rows stay whole.
 everyone = replace(selection, player=None)
 players = warehouse.figures("seat", ["player"], everyone, "player IS NOT NULL").sort("ev", descending=True)
@@ -131,9 +132,9 @@ draw_players()
 if is_logged:
     skill.draw_skill(warehouse, selection)
 section("players.one")
-player = selection.player or address.choice(
-    "who", say("common.player"), players["player"].to_list(), None, str, width=280
-)
+offered = players["player"].to_list()
+person = next((name for name in offered if name.partition(" ")[0] not in BOTS), None)
+player = selection.player or address.choice("who", say("common.player"), offered, person, str, width=280)
 if selection.player:
     note(player)
 if is_logged:

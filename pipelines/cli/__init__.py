@@ -1,5 +1,6 @@
 """The `ulti` command. Each command imports what it needs when it runs, so that help comes at once."""
 
+import io
 import os
 import sys
 
@@ -20,6 +21,8 @@ for group in (serve, logs, club, bots, analysis, studies, warehouse):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # which has no Hungarian names
+        sys.stdout.reconfigure(encoding="utf-8")
     speak(None)
     try:
         app(logs.with_bare_force_rules(sys.argv[1:]), prog_name="ulti")

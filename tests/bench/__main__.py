@@ -1,6 +1,18 @@
 import typer
 
-from tests.bench import advice, files, habits, pages, practice, python, reviews, scale, speed, strength, studies
+from tests.bench import (
+    advice,
+    files,
+    habits,
+    pages,
+    practice,
+    python,
+    reviews,
+    scale,
+    speed,
+    strength,
+    studies,
+)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (

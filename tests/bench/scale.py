@@ -1,16 +1,21 @@
 import os
 import shutil
+import time
 from datetime import date, timedelta
+from statistics import mean
 
 import duckdb
 from msgspec.structs import replace
 
+from pipelines.imports.ingest import ingest
 from pipelines.lake import store
 from pipelines.lake.manifests import MANIFEST, write_manifest
 from pipelines.lake.settings import Nightly, Settings
 from pipelines.simulation.night import run_night
 from pipelines.statistics.database import prepare
 from tests.bench.tools import best_seconds, cost_of, scratch_folder
+from tests.pipelines.sheets import payments, sheet, written
+from ulti_core.records.verify import Verifier
 
 
 def statistics_seconds(folder):
@@ -34,7 +39,20 @@ def scale(largest: int = 100_000_000):
             )
 
 
-def years(nights: int = 1096, search: int = 2000):
+def imports(count: int = 3000):
+    """CPU time of a small import, a sheet of 30 deals, as they pile up."""
+    with scratch_folder() as folder:
+        timings = []
+        for number in range(count):
+            text = sheet((date(2010, 1, 1) + timedelta(number), payments(30, number)))
+            started = time.process_time()
+            ingest(folder, [written(folder.root / f"{number}.csv", text)], Verifier())
+            timings.append(time.process_time() - started)
+    for start in sorted({min(each, count - 25) for each in (5, 275, 975, count)}):  # 25 take in one gathering up
+        print(f"imports {start + 1} to {start + 25}: {mean(timings[start : start + 25]):.2f} s each")
+
+
+def years(nights: int = 1096, search: int = 4000):
     """One real default night; then its two batches linked once for each night of three years."""
     simulations = [replace(each, deals=search) if each.bots == "search" else each for each in Nightly().simulations]
     settings = Settings(nightly=Nightly(simulations=simulations))
