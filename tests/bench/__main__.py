@@ -3,6 +3,7 @@ import typer
 from tests.bench import (
     advice,
     files,
+    first_start,
     habits,
     pages,
     practice,
@@ -22,7 +23,7 @@ for command in (
     habits.habits,
     practice.practice,
     python.python,
-    *(scale.scale, scale.years, pages.dashboard, pages.screenshots),
+    *(first_start.first_start, scale.scale, scale.imports, scale.years, pages.dashboard, pages.screenshots),
     *(studies.studies, studies.coverage_of_studies, studies.betli),
 ):
     app.command()(command)
