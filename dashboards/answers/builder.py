@@ -50,10 +50,11 @@ def build_study() -> Study | None:
             "hand": address.text("hand", say("studies.hand"), placeholder="BA BT B7"),
         }
         # The name settles the deals, so it stays while the question is reworded.
-        name = name_for(address.text("name", say("studies.name"), name_for(" ".join(choices or rules))))
-        question = address.text(
-            "title", say("studies.question"), " / ".join(map(_choice_name, choices) if choices else rules)
-        )
+        # Until there is something to compare, there is nothing to name either after.
+        compared = choices or (rules if len(rules) > 1 else [])
+        name = name_for(address.text("name", say("studies.name"), name_for(" ".join(compared)) if compared else ""))
+        options = " / ".join(map(_choice_name, choices) if choices else compared)
+        question = address.text("title", say("studies.question"), options and say("studies.which", options=options))
     if not choices and len(rules) < 2:
         return None
     if choices:

@@ -1,20 +1,22 @@
 """A study on a page: its question, the answer in a sentence, the chart and the figures; or an offer to run it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import polars as pl
 import streamlit as st
 
-from dashboards.answers.questions import Breakdown, breakdown_of, shipped
-from dashboards.answers.sentences import FEWEST, answer
+from dashboards.answers.questions import Breakdown, bids_of, breakdown_of, goes_by_holding, shipped
+from dashboards.answers.sentences import Answer, advise, advise_bids, compare
+from dashboards.answers.verdicts import FEWEST
 from dashboards.components import address, charts, context
 from dashboards.components.markup import tag
 from dashboards.components.tables import folded_table
 from dashboards.components.text import note, notice
 from dashboards.components.words import catalogue, column_name, language, number, say, spoken, term
 from pipelines.simulation.studies.files import Study
-from pipelines.simulation.studies.results import results
+from pipelines.simulation.studies.results import pairs, results
 from pipelines.simulation.studies.running import run_study
 from pipelines.simulation.workers import Workers
 from ulti_core.errors import UltiError
@@ -51,6 +53,16 @@ def _draw_sentence(sentence: str, is_decided: bool) -> None:
     st.html(tag("div", tag("p", sentence), kind="answer verdict" + " open" * (not is_decided)))
 
 
+def answer(study: Study, fixed: Mapping[str, Any], choices: int) -> Answer:
+    warehouse, breakdown = context.current().warehouse, breakdown_of(study)
+    if goes_by_holding(study):
+        return advise_bids(study, bids_of(study, fixed))
+    if study.compares_rules or choices == 1 or not breakdown.along:  # no groups, or nothing for a player to choose
+        return compare(study, results(warehouse, study, [], **fixed).to_dicts(), fixed.get("contract"))
+    still_open = breakdown._replace(others=tuple(name for name in breakdown.others if name not in fixed))
+    return advise(study, partial(pairs, warehouse, study, **fixed), still_open, fixed.get("contract"))
+
+
 def _draw_figures(study: Study, stored: pl.DataFrame, situations: int) -> None:
     warehouse, breakdown, headline = context.current().warehouse, breakdown_of(study), st.container()
     fixed = _narrow(study, stored, breakdown)
@@ -61,10 +73,7 @@ def _draw_figures(study: Study, stored: pl.DataFrame, situations: int) -> None:
         return
     choices = figures["choice"].unique(maintain_order=True).to_list()
     with headline:
-        if breakdown.along and (study.compares_rules or len(choices) == 1):  # nothing here is a player's to choose
-            _draw_sentence(*answer(study, results(warehouse, study, [], **fixed), Breakdown(None, None, ())))
-        else:
-            _draw_sentence(*answer(study, figures, breakdown, fixed.get("contract")))
+        _draw_sentence(*answer(study, fixed, len(choices)))
     names = {choice: study.choice_name(choice, language()) for choice in choices}
     shown = figures.with_columns(pl.col("choice").replace(names), deals="situations")
     if study.name == "betli" and study.is_shipped:  # "safe" asks how often, as well as whether it pays

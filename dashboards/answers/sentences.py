@@ -1,22 +1,30 @@
 """A study's figures as one sentence. It advises only what the intervals bear out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import polars as pl
-
-from dashboards.answers.questions import Breakdown
+from dashboards.answers.questions import Breakdown, favoured_choice
+from dashboards.answers.verdicts import (
+    MIXED,
+    OPEN,
+    TOPS,
+    Bid,
+    Choices,
+    Group,
+    Holding,
+    Pairs,
+    is_clear_gain,
+    is_clear_loss,
+    judge_groups,
+)
 from dashboards.components.tables import Row, mean_with_interval
 from dashboards.components.words import catalogue, column_name, language, number, say, term
 from pipelines.simulation.studies.files import Study
 
-FEWEST = 10  # situations; a smaller group is not judged
 _MOST_CASES = 2  # in which to keep to the first choice; more would bury the advice
-Choices = tuple[str, ...]
 Shared = tuple[Any, ...] | None  # the values of the second column that have a verdict, or None for all of them
-_OPEN: Choices = ()  # the first choice is among the best, but not alone
 
 
 class Answer(NamedTuple):
@@ -24,37 +32,64 @@ class Answer(NamedTuple):
     is_decided: bool
 
 
-def contenders(rows: Sequence[Row]) -> Choices:
-    """Of one group's choices, the best and those that the intervals cannot tell from it."""
-    if any(row["situations"] < FEWEST or row["gain_low"] is None for row in rows):
-        return tuple(row["choice"] for row in rows)
-    floor = max(row["gain_low"] for row in rows)
-    return tuple(row["choice"] for row in rows if row["gain_high"] >= floor)
+def compare(study: Study, rows: Sequence[Row], against: str | None = None) -> Answer:
+    """For a study without groups. `rows` has one for each choice, the first choice first."""
+    return _sentence(*_compare(study, rows), against)
 
 
-def answer(study: Study, figures: pl.DataFrame, breakdown: Breakdown, against: str | None = None) -> Answer:
-    """`figures` has a row for each choice and group of `breakdown.by`, the first choice first."""
-    if breakdown.along is None:
-        text, is_decided = _compare(study, figures.to_dicts())
-    else:
-        text, is_decided = _advise(study, figures, breakdown.along, breakdown.split)
+def advise(study: Study, pairs: Pairs, breakdown: Breakdown, against: str | None = None) -> Answer:
+    """By the groups of `breakdown`, whose other columns are those that the reader has left open."""
+    verdicts = judge_groups(pairs, breakdown.by, breakdown.others, favoured_choice(study))
+    return _sentence(*_advise(study, verdicts, breakdown), against)
+
+
+def advise_bids(study: Study, bids: Sequence[Bid]) -> Answer:
+    """The highest bid first, and then what to do with less."""
+    first, clauses, told = next(iter(study.definition.choices)), list[str](), list[Holding]()
+    for bid in reversed(bids):
+        if needs := [each for each in bid.needs if not any(map(each.covers, told))]:
+            advice = say("answers.do_with", advice=_advice(study, (bid.choice,)), where=_holdings(needs))
+            clauses.append(say("answers.failing_that", advice=advice) if clauses else advice)
+            told += needs
+    if clauses:
+        return _sentence("; ".join([*clauses, say("answers.rest_first", advice=_advice(study, (first,)))]), True)
+    if any(bid.losers for bid in bids):
+        return _sentence(say("answers.always_first", advice=_advice(study, (first,))), True)
+    return _sentence(say("answers.undecided"), False)
+
+
+def _holdings(needs: Sequence[Holding]) -> str:
+    def beside(holding: Holding) -> str:
+        top = say(f"holding.{TOPS[holding.top]}") if holding.top else ""
+        aces = say(f"holding.side_aces_{holding.side_aces}") if holding.side_aces else ""
+        return say("holding.and", top=top, aces=aces) if top and aces else top or aces
+
+    lengths = []
+    for trumps, same in groupby(needs, lambda each: each.trumps):
+        cards = say("holding.or").join(map(beside, same))
+        lengths.append(say("holding.trumps_if" if cards else "holding.trumps", trumps=trumps, cards=cards))
+    return say("holding.or_longer").join(lengths)
+
+
+def _sentence(text: str, is_decided: bool, against: str | None = None) -> Answer:
     if against:
         text = say("answers.against", contract=term(against), answer=text)
     return Answer(f"{text[0].upper()}{text[1:]}.", is_decided)
 
 
 def _named(study: Study, choice: str) -> str:
-    return say("answers.quoted", name=study.choice_name(choice, language()))
+    return _quoted(study.choice_name(choice, language()))
+
+
+def _quoted(name: str) -> str:
+    return say("answers.quoted", name=name)
 
 
 def _compare(study: Study, rows: Sequence[Row]) -> tuple[str, bool]:
     first, *others = rows
     if not others:
         return say("answers.earns", choice=_named(study, first["choice"]), points=mean_with_interval(first)), True
-    outcomes = [
-        "level" if len(best := contenders([first, row])) > 1 else "gains" if row["choice"] in best else "loses"
-        for row in others
-    ]
+    outcomes = ["gains" if is_clear_gain(row) else "loses" if is_clear_loss(row) else "level" for row in others]
     clauses = (
         say(f"answers.{outcome}", choice=_named(study, row["choice"]), points=number(abs(row["gain"]), ".2f"))
         for outcome, row in zip(outcomes, others, strict=True)
@@ -63,45 +98,48 @@ def _compare(study: Study, rows: Sequence[Row]) -> tuple[str, bool]:
     return text, set(outcomes) != {"level"}
 
 
-def _verdicts(line: pl.DataFrame, split: str) -> dict[Choices, Shared]:
-    """The best choices among the groups that have one value of the first column."""
-    first, verdict = line["choice"][0], _OPEN
-    found: dict[Choices, tuple[Any, ...]] = defaultdict(tuple)
-    for group in line.partition_by(split):
-        if group["situations"][0] >= FEWEST:
-            best = contenders(group.to_dicts())
-            verdict = _OPEN if first in best and len(best) > 1 else best
-        elif verdict in (_OPEN, (first,)) or not line[split].dtype.is_integer():
-            continue
-        # A group too rare to judge follows the one below it, unless that is told to leave it: it is the stronger hand.
-        found[verdict] += (group[split][0],)
-    is_whole = sum(map(len, found.values())) == line[split].n_unique() and len(found) == 1
-    return {choices: None if is_whole else shared for choices, shared in found.items()}
-
-
-def _advise(study: Study, figures: pl.DataFrame, along: str, split: str | None) -> tuple[str, bool]:
-    first = figures["choice"][0]
-    places: dict[Choices, dict[Shared, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for line in figures.partition_by(along):
-        for choices, shared in _verdicts(line, split or along).items():
-            places[choices][shared].append(line[along][0])
-    if not places.keys() - {_OPEN}:
+def _advise(study: Study, verdicts: Mapping[Group, Choices], breakdown: Breakdown) -> tuple[str, bool]:
+    along, split = breakdown.by[0], breakdown.split
+    if not set(verdicts.values()) - {OPEN}:
         return say("answers.undecided"), False
+    first, favoured = next(iter(study.definition.choices)), favoured_choice(study)
+    lines: dict[Any, dict[Choices, tuple[Any, ...]]] = defaultdict(lambda: defaultdict(tuple))
+    for group, choices in verdicts.items():
+        lines[group[0]][choices] += (group[-1],)
+    places: dict[Choices, dict[Shared, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    seen = {group[-1] for group in verdicts}
+    for value, line in lines.items():
+        for choices, shared in line.items():
+            is_whole = not split or set(shared) == seen
+            is_whole = is_whole or (choices == (favoured,) and len(line) == 1 and shared[0] == min(seen))
+            places[choices][None if is_whole else shared].append(value)
 
     def where(choices: Choices) -> str:
-        return say("answers.or_where").join(
-            _counted("where", along, values) + (f" {_counted('and', split, shared)}" if split and shared else "")
-            for shared, values in places[choices].items()
-        )
+        cases = []
+        for shared, values in places[choices].items():
+            # What holds for the strongest hands that came up holds for those that did not.
+            rises = choices == (favoured,)
+            case = _counted("where", along, values, rises and values[-1] == max(lines))
+            if split and shared:
+                most = max(group[-1] for group in verdicts if group[0] in values) if rises else None
+                case += f" {_counted('and', split, shared, rises and shared[-1] == most)}"
+            cases.append(case)
+        return say("answers.or_where").join(cases)
 
     # What to do comes first, then when to leave it, and last what is still open.
-    decided = sorted(places.keys() - {_OPEN}, key=lambda choices: (choices == (first,), list(places).index(choices)))
+    decided = sorted((each for each in places if each not in (OPEN, MIXED)), key=lambda each: each == (first,))
     clauses = [say("answers.do", advice=_advice(study, choices), where=where(choices)) for choices in decided]
-    if len(clauses) > 1 and len(places.get((first,), ())) > _MOST_CASES:
-        clauses[-1] = say("answers.rest_first", first=_named(study, first))
-    elif _OPEN in places:
-        clauses.append(say("answers.rest_open") if split else say("answers.open", where=where(_OPEN)))
-    return "; ".join(clauses), True
+    is_shortened = len(clauses) > 1 and len(places.get((first,), ())) > _MOST_CASES
+    if is_shortened:
+        clauses.pop()
+    if MIXED in places:
+        columns = _either(_quoted(column_name(name)) for name in breakdown.others)
+        clauses.append(say("answers.mixed", where=where(MIXED), columns=columns))
+    if is_shortened:
+        clauses.append(say("answers.rest_first", advice=_advice(study, (first,))))
+    elif OPEN in places:
+        clauses.append(say("answers.rest_open") if split else say("answers.open", where=where(OPEN)))
+    return "; ".join(clauses), bool(decided)
 
 
 def _advice(study: Study, choices: Choices) -> str:
@@ -110,15 +148,18 @@ def _advice(study: Study, choices: Choices) -> str:
 
 
 def _either(texts: Iterable[str]) -> str:
-    *most, last = texts
+    *most, last = list(texts) or [""]
     return say("answers.or", most=", ".join(most), last=last) if most else last
 
 
-def _counted(table: str, column: str, values: Sequence[Any]) -> str:
+def _counted(table: str, column: str, values: Sequence[Any], or_more: bool = False) -> str:
     """Such as "with 3–5 trumps". A table of the locale may word a column, and any one amount of it."""
     if all(type(value) is int for value in values):
         runs = [[value for _, value in run] for _, run in groupby(enumerate(values), lambda each: each[1] - each[0])]
-        amount = _either(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+        amounts = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+        if or_more:
+            amounts[-1], values = say("answers.or_more", least=runs[-1][0]), ()
+        amount = _either(amounts)
     else:
         amount = _either("–" if value is None else term(value) for value in values)
     keys = (f"{table}.{column}_{'_'.join(map(str, values)).lower()}", f"{table}.{column}", "where.other")

@@ -1,7 +1,9 @@
 """What the pages make of the studies' figures."""
 
+import random
 import re
 from html import escape, unescape
+from itertools import product
 
 import polars as pl
 import pytest
@@ -9,27 +11,50 @@ from streamlit.testing.v1 import AppTest
 
 from dashboards.answers.bid_chart import chart_lines
 from dashboards.answers.questions import AUCTION_QUESTIONS, HAND_QUESTIONS, Breakdown
-from dashboards.answers.sentences import answer
+from dashboards.answers.sentences import advise, advise_bids
+from dashboards.answers.verdicts import HOLDING, TOPS, Holding, judge_bids
 from dashboards.components.words import catalogue
 from pipelines.simulation.studies.files import find_study, shipped_studies
+from pipelines.simulation.studies.results import pairs
+from pipelines.statistics.snapshot import Snapshot
 from tests.dashboards.test_pages import open_page
 from tests.helpers import NASTY_NAME, ROOT
 
 
-def figures(by, choices, groups):
-    """`groups` has each group's gain of the second choice, give or take one point; and its size, if that is not 100."""
-    rows = []
-    for values, (gain, situations, *_) in ((values, (*each, 100)) for values, each in groups.items()):
-        for choice, middle, margin in zip(choices, (0, gain), (0, 1), strict=True):
-            interval = {"gain": float(middle), "gain_low": middle - margin, "gain_high": middle + margin}
-            rows.append({"choice": choice, "situations": situations, **dict(zip(by, values, strict=True)), **interval})
-    return pl.DataFrame(rows)
+def made_up(name, columns, groups):
+    """`groups` has each group's gain of the second choice; and its size, if that is not 100, which gives ±1 point."""
+    rival, choice = shipped_studies()[name].definition.choices
+    rows = [(*values, *(*each, 100)[:2]) for values, each in groups.items()]
+    finest = pl.DataFrame(rows, [*columns, "gain", "situations"], orient="row", strict=False)
+    gain, size = pl.col("gain"), pl.col("situations")
+
+    def paired(by):
+        pooled = finest.group_by(by).agg((gain * size).sum() / size.sum(), size.sum()).sort(by)
+        interval = {"gain_low": gain - 10 / size.sqrt(), "gain_high": gain + 10 / size.sqrt()}
+        return pooled.with_columns(choice=pl.lit(choice), rival=pl.lit(rival), main_rate=0.5, **interval)
+
+    return paired
 
 
-def sentence(name, by, groups):
-    study = shipped_studies()[name]
-    breakdown = Breakdown(*(*by, None, None)[:2], ())
-    return answer(study, figures(by, study.definition.choices, groups), breakdown).sentence
+def sentence(name, by, groups, finer=()):
+    breakdown = Breakdown(*(*by, None)[:2], finer)
+    return advise(shipped_studies()[name], made_up(name, [*by, *finer], groups), breakdown).sentence
+
+
+def sentence_and_chart(name, groups, finer=()):
+    bids = judge_bids(made_up(name, [*HOLDING, *finer], groups), finer)
+    return advise_bids(shipped_studies()[name], bids).sentence, chart_lines(bids[-1])
+
+
+def is_told_to_bid(text, holding):
+    """Reads an English sentence as a player would."""
+    for trumps, cards in re.findall(r"with (\d) or more trumps([^;]*)", text):
+        for case in cards.split(", or "):
+            top = 3 if "ace and ten" in case else 2 if "trump ace" in case else 1 if "top trump" in case else 0
+            aces = re.search(r"(a|\d)( or more)? side ace", case)
+            if holding.covers(Holding(int(trumps), top, int(aces[1].replace("a", "1")) if aces else 0)):
+                return True
+    return False
 
 
 def verdict(text):
@@ -48,9 +73,9 @@ def test_every_shipped_study_is_one_click_away_and_is_worded():
     [
         (
             {(1,): [-9], (2,): [-5], (3,): [0.9], (4,): [2], (5,): [9, 3]},
-            "Double with 4 trumps; keep quiet with 1–2 trumps; it is too close to call with 3 trumps.",
+            "Double with 4 or more trumps; keep quiet with 1–2 trumps; it is too close or too rare to call with 3 trumps.",
         ),
-        ({(0,): [3], (1,): [-3], (2,): [3]}, "Double with 0 or 2 trumps; keep quiet with 1 trump."),
+        ({(0,): [3], (1,): [-3], (2,): [3]}, "Double with 0 or 2 or more trumps; keep quiet with 1 trump."),
         ({(3,): [0.5], (4,): [20, 2]}, "The situations played so far cannot tell the choices apart."),
     ],
 )
@@ -58,24 +83,47 @@ def test_a_sentence_advises_only_what_the_intervals_bear_out(groups, expected):
     assert sentence("kontra-ulti", ["trumps"], groups) == expected
 
 
-def test_a_rare_strong_hand_is_not_told_to_leave_it():
-    weak = {(4, 0): [-5], (4, 1): [-2], (4, 3): [4, 2]}
-    strong = {(5, 0): [2], (5, 1): [3], (5, 3): [4, 2]}
-    assert sentence("ulti", ["trumps", "side_aces"], weak | strong) == (
-        "Bid ulti with 5 trumps; open a parti with 4 trumps and 0–1 side aces."
+def test_no_advice_is_given_to_a_group_of_which_a_part_clearly_loses_by_it():
+    groups = {(3, 1): [-5], (3, 2): [-5], (4, 1): [9], (4, 2): [-3]}
+    assert sentence("kontra-ulti", ["trumps"], groups, ("defender",)).startswith(
+        "Keep quiet with 3 trumps; with 4 trumps it depends on “"
     )
+    groups = {(5, True, False, 1, 3): [9], (5, True, False, 1, 4): [-3], (6, True, False, 1, 3): [4]}
+    assert sentence_and_chart("ulti", groups, ("longest_side",))[0].startswith("Bid ulti with 6 or more trumps if")
 
 
-def test_the_bid_chart_lets_a_holding_follow_a_weaker_one_unless_it_lost():
-    groups = {
-        (4, False, False, 2): [-3],
-        (4, True, False, 0): [-3],
-        (4, True, False, 1): [3],
-        (5, True, False, 1): [-3],
-        (5, True, True, 2): [0],
-    }
-    frame = figures(["trumps", "trump_ace", "trump_ten", "side_aces"], ["parti", "ulti"], groups)
-    assert chart_lines(frame) == {4: ["1+", "1+", "?", "–"], 5: ["1+", "2+", "?", "?"]}
+def test_four_aces_needs_the_trump_ace_and_rare_strong_hands_follow_weaker_ones():
+    groups = {(5, True, False, 2): [3, 900], (5, False, True, 3): [-11], (5, True, True, 1): [-5]}
+    text, chart = sentence_and_chart("four-aces", groups | {(7, True, True, 3): [-1, 10]})
+    assert text.startswith("Bid four aces with 5 or more trumps if you hold the trump ace plus 2 or more side aces; o")
+    assert chart == {5: ["2+", "2+", "–", "–"], 7: ["2+", "2+", "?", ""]}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_sentence_and_the_bid_chart_agree_and_never_advise_a_clear_loser(seed):
+    dice, groups = random.Random(seed), {}
+    holdings = [each for each in map(Holding._make, product(range(3, 8), range(4), range(4))) if each.can_exist]
+    for trumps, top, aces in holdings:
+        gain = 2 * trumps + top + 2 * aces - 14 + dice.gauss(0, 2)
+        groups[trumps, top > 1, top % 2 == 1, aces] = [gain, dice.choice([3, 12, 100, 400])]
+    text, chart = sentence_and_chart("ulti", groups)
+    assert text.startswith("Bid ulti")
+    for holding, (gain, situations) in zip(holdings, groups.values(), strict=True):
+        cell = chart[holding.trumps][len(TOPS) - 1 - holding.top]
+        is_told = is_told_to_bid(text, holding)
+        assert is_told == (cell.endswith("+") and holding.side_aces >= int(cell[0]))
+        assert not (is_told and situations >= 10 and gain < -10 / situations**0.5)
+
+
+def test_choices_are_compared_in_pairs_on_the_same_situations(ulti, folder, sql):
+    ulti("study", "betli", "--situations", 300)
+    rows = pairs(Snapshot(folder), shipped_studies()["betli"].changed(situations=300), [])
+    ((expected,),) = sql(
+        "SELECT avg(points) FILTER (choice = 'rebetli') - avg(points) FILTER (choice = 'betli') FROM study_trials"
+    )
+    pair, alone = (rows.filter(choice="rebetli", rival=rival).row(0, named=True) for rival in ("betli", "parti"))
+    assert (len(rows), pair["situations"], pair["gain"]) == (6, 300, pytest.approx(expected))
+    assert pair["gain_high"] - pair["gain"] < alone["gain_high"] - alone["gain"]
 
 
 def test_an_answer_is_that_of_the_chosen_rules_in_either_language(ulti):

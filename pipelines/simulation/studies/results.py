@@ -53,10 +53,25 @@ def results(snapshot: Snapshot, study: Study, by: Sequence[str] | None = None, *
     series = plan_of(snapshot.folder, study).series
     if by is None and not equal:
         return snapshot.frame(figures_query(series, study.by))
-    by = study.by if by is None else by
+    return snapshot.frame(_counted_anew(series, study.by if by is None else by, equal), **equal)
+
+
+def pairs(snapshot: Snapshot, study: Study, by: Sequence[str], **equal: Any) -> "pl.DataFrame":
+    """As `results`, with a row for each choice and each `rival` before it. The gain is over that rival.
+
+    Two choices often rise and fall together, so their own intervals may overlap though one is always better.
+    """
+    query = _counted_anew(plan_of(snapshot.folder, study).series, by, equal)
+    paired = query.replace("{study_trials}", f"(\n{sql_files('studies')['pairs']})")
+    return snapshot.frame(
+        f"SELECT choice[1] AS choice, choice[2] AS rival, * EXCLUDE (choice) FROM ({paired})", **equal
+    )
+
+
+def _counted_anew(series: str, by: Sequence[str], equal: Mapping[str, Any]) -> str:
     check_columns(tuple(by))
     regrouped = views()["study_stats"].replace("{study_sums}", f"({sums_query(series, by, _matching(equal))})")
-    return snapshot.frame(figures_query(series, by, f"(\n{regrouped})"), **equal)
+    return figures_query(series, by, f"(\n{regrouped})")
 
 
 def trials(snapshot: Snapshot, study: Study, limit: int, **equal: Any) -> "pl.DataFrame":
