@@ -49,7 +49,7 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Markup:
 def _playable(option: Advice) -> list[str]:
     discard = cards.inline((option.discard or "").split())
     name = joined([in_trumps(term(option.contract), option.trump), discard, options.tags(option)], " ")
-    return [name, part_chances(option.parts or {}), tag("b", gain(option.if_it_stands or 0.0))]
+    return [name, options.bid_chances(option), tag("b", gain(option.if_it_stands or 0.0))]
 
 
 def _breaks(breaks: Sequence[Break], heading: str) -> Markup:
@@ -71,6 +71,7 @@ def _holders(answer: Answer, view: View) -> Markup:
 
 
 def _flat(option: Advice) -> dict[str, object]:
-    plain = {name: value for name, value in asdict(option).items() if name not in ("parts", "breaks")}
+    plain = {name: value for name, value in asdict(option).items() if name not in ("parts", "silent", "breaks")}
     lists = {name: ", ".join(getattr(option, name)) for name in ("actions", "ruled_out")}
-    return plain | lists | {f"made_{part}": rate for part, rate in (option.parts or {}).items()}
+    silent = {f"silent_{part}": rate for part, rate in option.silent.items()}
+    return plain | lists | silent | {f"made_{part}": rate for part, rate in (option.parts or {}).items()}

@@ -85,7 +85,7 @@ def buttons(
     """A button for each action but the cards and discards."""
 
     def chip(action: Action, label: str = "") -> Markup:
-        kind = "chip" + " main" * (action.kind == "done") + " advised" * (action in advised)
+        kind = "chip" + " advised" * (action in advised)
         words = in_words(action, view)
         return button(label or _capital(words), f"{verb} {action}", kind, enabled=enabled, name=words if label else "")
 

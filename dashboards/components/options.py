@@ -113,9 +113,15 @@ def part_chances(parts: Mapping[str, float]) -> str:
     return ", ".join(f"{term(part)}:\u00a0{chance(rate)}" for part, rate in parts.items())
 
 
+def bid_chances(option: Advice) -> str:
+    """Of its parts, and of the silent bonuses that matter."""
+    silent = (say("options.silent", chance=part_chances({part: rate})) for part, rate in option.silent.items())
+    return ", ".join([part_chances(option.parts or {}), *silent])
+
+
 def _details(option: Advice) -> Iterator[str]:
     if option.parts and option.if_it_stands is not None and (option.declares >= _WORTH_A_WORD or option.is_own):
-        yield say("options.if_it_stands", parts=part_chances(option.parts), points=gain(option.if_it_stands))
+        yield say("options.if_it_stands", parts=bid_chances(option), points=gain(option.if_it_stands))
     if option.ruled_out:
         yield say("options.ruled_out", parts=", ".join(map(term, option.ruled_out)))
     yield from _plan(option)

@@ -8,7 +8,7 @@ from dashboards.components import cards, charts, moves, options
 from dashboards.components.markup import fold, joined, sentence, tag
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import Markup, note, safe, section
-from dashboards.components.words import number, say
+from dashboards.components.words import number, say, term
 from ulti_core.analysis.coach.judging import Decision
 from ulti_core.analysis.coach.review import Review, review
 from ulti_core.game.ledger import Log, calls_in
@@ -51,6 +51,7 @@ class Reviewed:
         losses = [each.loss for each in own if each.is_mistake]
         figures = {"decisions": len(own), "mistakes": len(losses), "loss": number(sum(losses), ".1f")}
         text = say("review.summary" if losses else "review.flawless", who=self._names[seat], **figures)
+        text += " " + say("review.in_all", loss=number(sum(each.unbiased_loss for each in own), "z.1f"))
         luck = self._review.luck
         return f"{text} {say('review.luck', points=options.gain(luck[seat]))}" if luck else text
 
@@ -62,6 +63,9 @@ class Reviewed:
         )
         judged = tag("span", say("review.close" if decision.loss else "review.right"), kind="sound")
         if decision.is_mistake:
+            if (better := decision.better).then and better.is_feint:
+                then = options.in_trumps(term(better.then), better.then_trump)
+                best = sentence("review.with_plan", option=options.label(better, view), then=then)
             judged = tag(
                 "span", sentence("review.mistake", best=best, loss=number(decision.loss, ".1f")), kind="mistake"
             )

@@ -20,7 +20,7 @@ def say_advice(answer: Answer) -> None:
     ranks = [each.rank for each in options]
     rows = [
         {
-            "": f"{each.rank}{'=' * (ranks.count(each.rank) > 1)}",
+            "": f"{sum(rank < each.rank for rank in ranks) + 1}{'=' * (ranks.count(each.rank) > 1)}",
             "do": _deed(each) + _remark(each),
             "discard": each.discard,
             "points": f"{each.ev:+.1f}",
@@ -49,13 +49,13 @@ def _say_rows(rows: list[dict[str, str | None]]) -> None:
     say_table(columns, ([row[name] for name in columns] for row in rows))
 
 
-def _in_suit(contract: str, trump: str | None) -> str:
+def in_suit(contract: str, trump: str | None) -> str:
     return f"{contract} in {SUIT_NAMES[SUITS.index(trump)]}" if trump and "piros" not in contract else contract
 
 
 def _game(advice: Advice) -> str:
     is_named = advice.action in ("pass", "take_talon")
-    return _in_suit(advice.then or "", advice.trump) if is_named else _in_suit(advice.contract, advice.trump)
+    return in_suit(advice.then or "", advice.trump) if is_named else in_suit(advice.contract, advice.trump)
 
 
 def _deed(advice: Advice) -> str:
@@ -87,7 +87,7 @@ def _sequel(advice: Advice) -> str | None:
         return f"play {_game(advice)}"
     if advice.then is None:
         return "otherwise defend" if advice.action.startswith("bid") and advice.declares < SELDOM else None
-    sequel = f"{_in_suit(advice.then, advice.then_trump)} {advice.then_rate:.0%}"
+    sequel = f"{in_suit(advice.then, advice.then_trump)} {advice.then_rate:.0%}"
     others = advice.goes_on - advice.then_rate
     if advice.goes_on < _OFTEN:
         return f"{'otherwise' if advice.parts else 'mostly'} defend" + f"; {sequel}" * (
@@ -103,7 +103,7 @@ def _headline(best: Advice) -> str:
     elif best.discard:
         deed += f" {best.discard}" if best.action == "discard" else f", putting down {best.discard}"
     if best.then and best.then_rate >= _OFTEN and not (best.action == "pass" and best.parts):
-        sequel = f"{'most often ' * (best.then_rate < 0.5)}{_in_suit(best.then, best.then_trump)}"
+        sequel = f"{'most often ' * (best.then_rate < 0.5)}{in_suit(best.then, best.then_trump)}"
         deed += f", then {sequel}" + " if you get the word back" * (best.action != "take_talon")
     elif best.action.startswith("bid") and best.declares + best.goes_on < SELDOM:
         deed += ", and expect to be overcalled and to defend"
@@ -119,7 +119,7 @@ def _playable_row(advice: Advice) -> dict[str, str | None]:
         "contract": _game(advice) + " (yours)" * advice.is_own,
         "discard": advice.discard,
         "points": f"{advice.if_it_stands:+.1f}",
-        "made": _chances(advice.parts or {}),
+        "made": _chances((advice.parts or {}) | {f"silent {part}": chance for part, chance in advice.silent.items()}),
     }
 
 

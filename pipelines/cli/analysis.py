@@ -2,13 +2,19 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from pipelines.cli.options import AsJson, Rules, find_rules, library, ready_folder
 from pipelines.cli.output import NOT_ALL_OK, note, say, say_json, say_table
-from ulti_core.errors import UltiError
+from ulti_core.errors import UltiError, quoted
+from ulti_core.text.words import printable
+
+if TYPE_CHECKING:
+    from pipelines.statistics.snapshot import Snapshot
+
+_MOST_DIGITS, _MOST_LISTED = 18, 10
 
 app = typer.Typer()
 
@@ -67,7 +73,10 @@ def advise(
 
 
 @app.command()
-def review(deal_id: Annotated[int, typer.Argument(min=0, max=2**63 - 1)], as_json: AsJson = False) -> None:
+def review(
+    name: Annotated[str, typer.Argument(metavar="DEAL_ID", help="A deal's number, or its record's own id.")],
+    as_json: AsJson = False,
+) -> None:
     """Judge every decision of a stored deal, and show where it was won or lost."""
     from pipelines.cli.review_text import say_review
     from pipelines.lake.columns import SCORES
@@ -77,9 +86,10 @@ def review(deal_id: Annotated[int, typer.Argument(min=0, max=2**63 - 1)], as_jso
     from ulti_core.records.model import seat_name
 
     snapshot = Snapshot(ready_folder())
+    deal_id = _deal_named(snapshot, name)
     deal = snapshot.deal(deal_id)
     if deal is None or deal["evidence"] != "play":
-        raise UltiError(f"Deal {deal_id} has no cards." if deal else f"There is no deal {deal_id} in the view `deals`.")
+        raise UltiError(f"Deal {deal_id} has no cards.")
     found = review_deal((snapshot.rule_sets[deal["rules"]], log_of(deal)))
     if as_json:
         say_json({"deal_id": deal_id, "declarer_score": deal["declarer_score"], **asdict(found)})
@@ -87,4 +97,19 @@ def review(deal_id: Annotated[int, typer.Argument(min=0, max=2**63 - 1)], as_jso
     names = [seat_name(tuple(deal[f"player_{each}"] for each in range(3)), seat) for seat in range(3)]
     if deal["declarer_score"] is not None:
         say(f"{deal['contract']} by {names[deal['declarer']]}, who scored {deal['declarer_score']:+}.")
-    say_review(found, names, [deal[name] for name in SCORES])
+    say_review(found, names, [deal[column] for column in SCORES])
+
+
+def _deal_named(snapshot: "Snapshot", name: str) -> int:
+    """A deal's number comes before a record's id, which may be a number too."""
+    if name.isdecimal() and len(name) <= _MOST_DIGITS and snapshot.deal(int(name)):
+        return int(name)
+    query = "SELECT deal_id FROM {stored_logs} WHERE record_id = $id ORDER BY deal_id"
+    found: list[int] = snapshot.frame(query, id=printable(name))["deal_id"].to_list()
+    if len(found) == 1:
+        return found[0]
+    listed = ", ".join(map(str, found[:_MOST_LISTED])) + ", ..." * (len(found) > _MOST_LISTED)
+    problem = (
+        f"{len(found)} deals have the id {quoted(name)}: {listed}." if found else f"There is no deal {quoted(name)}."
+    )
+    raise UltiError(f"{problem} Give a deal's number: find it on the Deals page, or as `deal_id` in the view `deals`.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pipelines.cli.advice_text import in_suit
 from pipelines.cli.output import say, say_table
 from ulti_core.analysis.coach.judging import Decision
 from ulti_core.analysis.coach.review import Review
@@ -16,21 +17,23 @@ def say_review(found: Review, names: Sequence[str], scores: Sequence[int]) -> No
     say()
     luck = [f"{each:+.1f}" for each in found.luck] if found.luck else ["not known"] * 3
     lost = [f"{sum(each.loss for each in mistakes if each.seat == seat):.1f}" for seat in range(3)]
-    rows = zip(names, (f"{each:+}" for each in scores), luck, lost, strict=True)
-    say_table(("who", "score", "luck of the cards", "lost by mistakes"), rows)
+    in_all = [f"{sum(each.unbiased_loss for each in found.decisions if each.seat == seat):z.1f}" for seat in range(3)]
+    rows = zip(names, (f"{each:+}" for each in scores), luck, lost, in_all, strict=True)
+    say_table(("who", "score", "luck of the cards", "lost by mistakes", "lost in all decisions"), rows)
     if found.opening_value is not None:
         say()
         _say_hindsight(found, names)
 
 
 def _mistake_row(decision: Decision, names: Sequence[str]) -> tuple[object, ...]:
-    better = next(each.actions for each in decision.options if each.actions[0] == decision.best)
+    better = decision.better
+    plan = f", then raise to {in_suit(better.then, better.then_trump)}" if better.then and better.is_feint else ""
     return (
         decision.step,
         names[decision.seat],
         decision.decision,
         _in_words([decision.chosen]),
-        _in_words(better),
+        _in_words(better.actions) + plan,
         f"{decision.loss:.1f}",
         f"{decision.loss_low:.1f} to {decision.loss_high:.1f}",
     )

@@ -80,6 +80,18 @@ def test_openings_have_no_impossible_part_and_a_low_one_is_a_plan():
     assert plans > 3
 
 
+def test_of_equal_options_the_straight_bid_with_a_natural_discard_leads():
+    best, *others = advise_hand("LA LT LK LO L9 L8 AA AT BA H7 B8 H9", RABLO).options
+    assert (best.contract, best.trump, best.is_feint) == ("40-100 negyasz", "L", False)
+    assert "L" not in best.discard
+    assert any(each.is_feint and each.rank == 1 for each in others)
+
+
+def test_a_silent_bonus_is_shown_where_it_matters():
+    asked = advise_hand(f"{SWEEP_HANDS[0]} H7 H8", RABLO, bid="durchmars", discard="H7 H8", samples=100)
+    assert [each.silent for each in asked.options if each.is_own] == [{"ulti": 1}]
+
+
 def test_a_part_that_the_cards_rule_out_is_offered_only_as_a_way_out():
     offered = []
     for number in range(25):
@@ -135,7 +147,8 @@ def test_trumps_conceding_and_the_lead():
 def test_bare_cards_get_ranked_advice_under_every_rule_set(name):
     for cards, over in (f"{SWEEP_HANDS[0]} H7 H8", None), (f"{SWEEP_HANDS[1]} B7 B8", "ulti"), (SWEEP_HANDS[2], "ulti"):
         options = advise_hand(cards, load_rules(name), over, samples=50).options
-        assert [each.ev for each in options] == sorted((each.ev for each in options), reverse=True)
+        assert max(options, key=lambda each: each.ev).rank == options[0].rank == 1
+        assert [each.ev for each in options[1:]] == sorted((each.ev for each in options[1:]), reverse=True)
         assert all(each.ev_low <= each.ev <= each.ev_high for each in options)
 
 

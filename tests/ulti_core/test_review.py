@@ -69,6 +69,17 @@ def test_where_a_bid_can_be_raised_the_blame_falls_on_letting_it_stand():
     assert found["pass"].loss > 2 * 24 + 2 * 16
 
 
+def test_a_missed_open_betli_is_charged_once():
+    hands = ["H7 H8 H9 B7 B8 B9 L7 L8 A7 A8 AA LA", "HA HK HO BA BK BO LK LO AK AO", "HU HT BU BT LU LT L9 AU AT A9"]
+    game = Game(dealt=hands)
+    game.apply("discard A7 AA", "bid betli", "pass", "pass", "pass")
+    found = losses(play_out(game, [CLUB] * 3), 400).decisions
+    discard, bid, closing = [each for each in found if each.seat == 0][:3]
+    assert (bid.chosen, bid.is_mistake, closing.best) == ("bid betli", False, "take_talon")
+    assert closing.loss > 40
+    assert discard.loss < 8  # only the risk of being robbed meanwhile
+
+
 def test_a_discard_a_concession_and_a_missed_kontra_are_blamed():
     assert "discard H8 B7" in mistakes_in("discard B7 H8", "bid parti")
     conceded = mistakes_in("discard H7 H8", "bid ulti", "pass", "pass", "pass", "name_trump B", "concede")["concede"]
@@ -159,3 +170,9 @@ def test_a_review_on_the_command_line(ulti, tmp_path):
     assert (bid["seat"], bid["chosen"], found["opening_value"], found["mistakes"]) == (0, "bid parti", 8, [])
     (raising,) = (each for each in found["decisions"] if (each["seat"], each["kind"]) == (0, "pass"))
     assert raising["loss_low"] < raising["loss"] == 2 * 24 - 8 < raising["loss_high"]
+
+
+def test_a_deal_is_found_by_the_id_of_its_record(ulti, tmp_path):
+    ulti("ingest", write_records(tmp_path / "log.jsonl", sweep(id="mine-1")))
+    assert ulti("review", "mine-1", "--json").json["deal_id"] == 1
+    assert ulti("review", "mine-2").status == 2

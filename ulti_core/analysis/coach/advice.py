@@ -23,6 +23,7 @@ from ulti_core.rules.contracts import suit_in_bid
 
 SAMPLES = 4000
 _HEADINGS, _OTHER_DISCARDS = 4, 2  # shown in the auction, beside passing and taking the talon
+_WITH_NATURAL = 2  # headings
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def answer(bench: Bench, choices: list[Choice], own: list[Choice], samples: int)
     is_played = position.board.phase > Phase.TRUMP and position.board.declarer != NONE
     return Answer(
         decision_at(position),
-        describe(bench, sample, best_own),
+        describe(bench, sample, best_own, with_silent=True),
         holders(position, sample.worlds),
         part_chances(position, trials) if is_played else None,
         breaks(position, Outcomes(sample.worlds, trials)) if is_played else (),
@@ -96,7 +97,9 @@ def shortlist(position: Position, best_first: list[Choice]) -> list[Choice]:
     shown = [each for place, each in enumerate(leaders) if place < _HEADINGS or each.heading in (PASS, TAKE_TALON)]
     discards = {each.discard: each for each in reversed(groups[0]) if each.discard != shown[0].discard}
     others = sorted(discards.values(), key=groups[0].index) if position.board.phase == Phase.DISCARD else []
-    return shown + others[:_OTHER_DISCARDS]
+    # An odd discard has to beat the best natural one, so that one must be measured too.
+    natural = (min(group, key=lambda each: each.odd_discards(each.option.trump)) for group in groups[:_WITH_NATURAL])
+    return list(dict.fromkeys([*shown, *others[:_OTHER_DISCARDS], *natural]))
 
 
 def own_choices(

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ulti_core.analysis.coach.choices import Choice
 from ulti_core.analysis.coach.odds import Break, Outcomes, breaks, part_chances, when_standing
-from ulti_core.analysis.coach.weighing import Sample
+from ulti_core.analysis.coach.replaying import silent_chances
+from ulti_core.analysis.coach.weighing import ForkedBench, Sample
 from ulti_core.bots.club.offers import may_pass
 from ulti_core.bots.options.bench import Bench
 from ulti_core.bots.options.menu import PASS, TAKE_TALON
@@ -53,15 +54,23 @@ class Advice:
     then_rate: float = 0.0  # in this share of all deals;
     goes_on: float = 0.0  # and the share in which it goes on to declare anything
     is_own: bool = False  # the option that was asked about, or in a review the one taken
+    silent: dict[str, float] = field(default_factory=dict)  # for a bid that stands: the likely silent bonuses
     bots: str = ASSUMED_BOTS
+
+    @property
+    def is_feint(self) -> bool:
+        """A bid after which the seat more often declares something else."""
+        return self.action.startswith("bid") and self.goes_on > self.declares
 
     @property
     def first_action(self) -> Action:
         return Action(*self.actions[0].split(" ", 1))
 
 
-def describe(bench: Bench, sample: Sample, own: Choice | None, rival: Choice | None = None) -> list[Advice]:
-    """Best first. `own` and `rival` are shown however they turn out."""
+def describe(
+    bench: Bench, sample: Sample, own: Choice | None, rival: Choice | None = None, *, with_silent: bool = False
+) -> list[Advice]:
+    """By rank. `own` and `rival` are shown however they turn out."""
     position, order = bench.position, sample.best_first()
     rules, board, _ = position
     standing = when_standing(bench, [each for each in order if each.contract != NONE], len(sample.worlds))
@@ -75,15 +84,35 @@ def describe(bench: Bench, sample: Sample, own: Choice | None, rival: Choice | N
         for place, each in enumerate(order)
         if board.phase >= Phase.TRUMP or each in (own, rival) or not _is_clutter(found[each], found[order[0]], place)
     ]
+    ranks = dict(zip(shown, _ranks(sample, shown), strict=True))
+    if board.phase < Phase.TRUMP:
+        plainest = min(shown, key=lambda each: (ranks[each], _artifice(each, found[each])))
+        shown.sort(key=lambda each: each != plainest)
     return [
         replace(
             found[each],
-            rank=rank,
+            rank=ranks[each],
             way_out=bool(must_bid and (all_lose or (each.ruled_out and each != own))),
             is_own=each == own,
+            silent=_silent(bench, each, standing[each]) if with_silent and each in standing else {},
         )
-        for each, rank in zip(shown, _ranks(sample, shown), strict=True)
+        for each in shown
     ]
+
+
+def _artifice(choice: Choice, advice: Advice) -> tuple[bool, bool, int]:
+    """Of equal options the plainest leads: what a bluff, a feint or an odd discard gains is fitted to the bots."""
+    trump = advice.then_trump if advice.is_feint else advice.trump
+    return bool(choice.ruled_out), advice.is_feint, choice.odd_discards(SUITS.index(trump) if trump else NONE)
+
+
+def _silent(bench: Bench, choice: Choice, standing: Outcomes) -> dict[str, float]:
+    if standing.trials["trump"][0] == NONE:
+        return {}
+    position, option = (
+        bench.start_of(choice.option) if isinstance(bench, ForkedBench) else (bench.position, choice.option)
+    )
+    return silent_chances(position, option, standing.worlds)
 
 
 def _is_clutter(advice: Advice, best: Advice, place: int) -> bool:

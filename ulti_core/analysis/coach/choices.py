@@ -21,7 +21,7 @@ from ulti_core.bots.options.menu import (
     speech,
 )
 from ulti_core.game.position import Position
-from ulti_core.kernel.cards import ORDERS, SEVENS, card_points
+from ulti_core.kernel.cards import ACES, ORDERS, SEVENS, card_points, suit_cards
 from ulti_core.kernel.codes import NONE, Move, Part, Phase
 from ulti_core.kernel.turns import action, open_marriages, split_action
 
@@ -36,6 +36,7 @@ class Choice(NamedTuple):
     ruled_out: int = 0  # the parts of that contract which the seat's cards cannot make
     worth: float = 0.0  # as the club bot sees it: if the contract stands,
     prior: float = 0.0  # and through the rest of the auction
+    raised: Option | None = None  # the whole line, if the others pass this bid and the seat then raises it
 
     @property
     def first(self) -> int:
@@ -44,6 +45,10 @@ class Choice(NamedTuple):
     @property
     def is_bid(self) -> bool:
         return self.contract != NONE and self.heading != PASS
+
+    def odd_discards(self, trump: int) -> int:
+        """How many trumps and aces it puts down, for a game in this suit."""
+        return 0 if trump == NONE else (self.discard & (suit_cards(trump) | ACES)).bit_count()
 
 
 def every_choice(position: Position) -> list[Choice]:

@@ -1,23 +1,19 @@
 """Advice for bare cards, with at most one bid on the table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
-
-import numpy as np
 
 from ulti_core.analysis.coach.advice import SAMPLES, Answer, advise, answer, own_choices
 from ulti_core.analysis.coach.choices import Choice, every_choice
 from ulti_core.analysis.coach.reading import read_position
 from ulti_core.analysis.coach.refusals import Refusal
 from ulti_core.analysis.coach.sifting import advisable
-from ulti_core.analysis.coach.weighing import seed_of
-from ulti_core.bots.options.bench import PEOPLE, Bench, Option
+from ulti_core.analysis.coach.weighing import ForkedBench
 from ulti_core.game.cards import CARDS, SUITS
 from ulti_core.game.position import Position
 from ulti_core.game.spelling import Cards, read_cards
 from ulti_core.kernel.auction import trump_choices
 from ulti_core.kernel.codes import NONE, Move
-from ulti_core.kernel.jit import Array
 from ulti_core.kernel.turns import action
 from ulti_core.rules import RuleSet
 
@@ -43,8 +39,9 @@ def advise_hand(
     fields = {"seat": 1 + bidder_is_next if over else 0, "hand": hand, "auction": auction}
     if len(hand) == 10 or not rules.kernel.one_round:
         return advise(read_position(fields, rules), bid=bid, discard=discard, trump=trump, samples=samples)
-    bench = _WonAuction(dict(_ways_to_have_won(rules, fields)))
-    choices = list(bench.choices())
+    if not (positions := dict(_ways_to_have_won(rules, fields))):
+        raise Refusal("nothing_higher")
+    bench, choices = ForkedBench(positions), list(_bids_and_discards(positions))
     own = own_choices(bench.position, choices, bid, discard, trump)
     return answer(bench, advisable(bench.position, choices), own, samples)
 
@@ -60,23 +57,8 @@ def _ways_to_have_won(rules: RuleSet, fields: dict[str, Any]) -> Iterator[tuple[
             yield (bid, trump), read_position(fields | named, rules).position
 
 
-class _WonAuction(Bench):
-    """An option is a bid and then a discard. The hidden cards are the same whichever bid it was."""
-
-    def __init__(self, positions: dict[tuple[int, int], Position]) -> None:
-        if not positions:
-            raise Refusal("nothing_higher")
-        first = next(iter(positions.values()))
-        super().__init__(first, seed_of(first), PEOPLE)
-        self._benches = {key: Bench(position, 0, PEOPLE) for key, position in positions.items()}
-
-    def choices(self) -> Iterator[Choice]:
-        for (bid, _), bench in self._benches.items():
-            for each in every_choice(bench.position):
-                option = each.option._replace(actions=(bid, *each.option.actions))
-                yield each._replace(option=option, heading=bid, prior=each.worth)
-
-    def play(self, options: Sequence[Option], worlds: Array) -> Array:
-        benches = (self._benches[each.actions[0], each.trump] for each in options)
-        discards = (each._replace(actions=each.actions[1:]) for each in options)
-        return np.vstack([bench.play([discard], worlds) for bench, discard in zip(benches, discards, strict=True)])
+def _bids_and_discards(positions: dict[tuple[int, int], Position]) -> Iterator[Choice]:
+    for (bid, _), position in positions.items():
+        for each in every_choice(position):
+            option = each.option._replace(actions=(bid, *each.option.actions))
+            yield each._replace(option=option, heading=bid, prior=each.worth)

@@ -1,5 +1,6 @@
 """Choose among options on one sample of deals, and measure them on another."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,23 @@ class Sample(NamedTuple):
     def best_first(self) -> list[Choice]:
         means = sum(term.mean(axis=1) for term in self.terms)
         return [self.choices[place] for place in np.argsort(np.negative(means), kind="stable")]
+
+
+class ForkedBench(Bench):
+    """An option's first action and its trumps lead to one of several positions, all with the same hidden cards."""
+
+    def __init__(self, positions: dict[tuple[int, int], Position]) -> None:
+        first = next(iter(positions.values()))
+        super().__init__(first, seed_of(first), PEOPLE)
+        self.positions = positions
+
+    def start_of(self, option: Option) -> tuple[Position, Option]:
+        """Where it leads, and what is left of it there."""
+        return self.positions[option.actions[0], option.trump], option._replace(actions=option.actions[1:])
+
+    def play(self, options: Sequence[Option], worlds: Array) -> Array:
+        starts = map(self.start_of, options)
+        return np.vstack([Bench(position, 0, PEOPLE).play([rest], worlds) for position, rest in starts])
 
 
 def _margin(values: Array) -> float:
@@ -120,9 +138,19 @@ def ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
 
 def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:
     """On fresh deals. Cards that are as good as each other are tried once."""
-    options, worlds = [_as_tried(bench.position, each.option) for each in choices], bench.draw(deals)
+    options = [each.raised or _as_tried(bench.position, each.option) for each in choices]
+    worlds = bench.draw(deals)
     distinct = list(dict.fromkeys(options))
     trials = bench.play(_with_a_good_card(bench, distinct, deals), worlds)
+    for choice in choices:
+        if choice.raised:
+            # The seat gets to raise only in the deals in which the others pass.
+            row, plain = (
+                trials[distinct.index(choice.raised)],
+                bench.play([choice.option._replace(stays=True)], worlds)[0],
+            )
+            row["stood"] = False
+            row[~plain["stood"]] = plain[~plain["stood"]]
     terms = [at_worse_table(trials).astype(float)]
     if bench.position.board.phase == Phase.PLAY and bench.position.board.declarer != NONE:
         terms = _blended(bench.position, distinct, worlds, terms[0])
