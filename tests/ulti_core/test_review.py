@@ -80,6 +80,14 @@ def test_a_missed_open_betli_is_charged_once():
     assert discard.loss < 8  # only the risk of being robbed meanwhile
 
 
+def test_any_auction_can_be_judged():
+    for seed in range(15):
+        random, game = Random(seed), Game(seed=seed)
+        while not game.is_over and game.view().phase in ("call", "discard", "bid"):
+            game.apply(random_action(game, random) if random.random() < 0.4 else CLUB(game.view()))
+        assert losses(play_out(game, [CLUB] * 3), 50).decisions
+
+
 def test_a_discard_a_concession_and_a_missed_kontra_are_blamed():
     assert "discard H8 B7" in mistakes_in("discard B7 H8", "bid parti")
     conceded = mistakes_in("discard H7 H8", "bid ulti", "pass", "pass", "pass", "name_trump B", "concede")["concede"]

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from ulti_core.bots.club.facts import known_talon
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.options.bench import Option
 from ulti_core.bots.options.menu import PASS
@@ -21,9 +22,9 @@ _REPLAYS, _MATTERS = 400, 0.1  # deals; and the least chance that is told
 
 
 def table_at(position: Position) -> Table:
-    """The other seats hold no cards."""
+    """With only the cards that the seat knows of: its own, and the talon if it put that down."""
     table = Table.new()
-    table.board = position.board
+    table.board, table.talon = position.board, int(known_talon(position.board, position.seat))
     for number in range(3):
         table.seats[number].number = number
     np.asarray(table.seats)[position.seat.number] = position.seat
