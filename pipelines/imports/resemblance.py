@@ -68,8 +68,9 @@ def mostly_alike(new: Version, old: Version, may_go_on: bool = True) -> bool:
     def changed_share(rows: list[str]) -> float:
         return (Levenshtein.distance(rows, theirs) - mended) / max(len(rows) - mended, len(theirs) - mended, 1)
 
-    starts = range(len(theirs) - 1, min(len(theirs) + 2, len(ours))) if may_go_on and len(ours) > len(theirs) else ()
-    return changed_share(ours) < 1 / 2 or any(changed_share(ours[:length]) < 1 / 3 for length in starts if length)
+    goes_on = may_go_on and ENOUGH_ROWS < len(theirs) < len(ours)
+    starts = range(len(theirs) - 1, min(len(theirs) + 2, len(ours))) if goes_on else ()
+    return changed_share(ours) < 1 / 2 or any(changed_share(ours[:length]) < 1 / 3 for length in starts)
 
 
 def distance(new: Version, old: Version) -> float:
