@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from random import Random
 
 import pyarrow.parquet as pq
@@ -285,3 +286,19 @@ def test_a_guest_is_the_player_whom_format_1_left_without_a_name(ulti, tmp_path)
     for names, accepted in ([None, "Bálint", None], 1), (["(guest)", "Bálint", "(program)"], 0):
         done = ulti("ingest", write_records(tmp_path / f"{accepted}.jsonl", FIRST | {"players": names}), "--json")
         assert counts(done) == (accepted, 1 - accepted, 0)
+
+
+def test_the_clubs_outside_cases_are_stored_as_expected(ulti, cases, tmp_path, empty_folder, monkeypatch):
+    monkeypatch.chdir(cases / "club")
+    stored = """
+        SELECT count(*) AS deals, count(*) FILTER (status <> 'ok') AS mismatches, (SELECT count(*) FROM rejects) AS rejects,
+            count(DISTINCT match_id) AS matches, count(*) FILTER (evidence = 'outcome') AS with_outcome,
+            (SELECT map(list(player), list(total)) FROM league) AS totals
+        FROM deals
+    """
+    for case in json.loads((cases / "club" / "expected.json").read_text(encoding="utf-8")):
+        monkeypatch.setenv("ULTI_DATA", str(shutil.copytree(empty_folder.root, tmp_path / case["file"])))
+        said = ulti("ingest", case["file"], "--rules", case.get("rules", "rablo")).err
+        (found,) = ulti("sql", stored, "--format", "json").json
+        assert {key: found[key] for key in found.keys() & case} == {key: case[key] for key in found.keys() & case}, case
+        assert case.get("says", "") in said
