@@ -8,6 +8,13 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LOCAL_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"]
+_NOTE_CHANGES = """new MutationObserver(() => window.lastChange = Date.now())
+    .observe(document, {subtree: true, childList: true, attributes: true})"""
+_IS_DRAWN = """quiet => Date.now() - window.lastChange > quiet
+    && document.querySelector('[data-test-script-state="notRunning"] h1')
+    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')
+    && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every(chart => chart.querySelector(".main-svg"))
+    && window.lastChange"""
 
 
 @contextmanager
@@ -16,14 +23,15 @@ def browser_page(**options):
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET + LOCAL_ONLY)
         page = browser.new_page(**{"viewport": {"width": 1400, "height": 1000}} | options)
         page.set_default_timeout(90_000)
+        page.add_init_script(_NOTE_CHANGES)
         yield page
         browser.close()
 
 
-def settle(page):
-    page.wait_for_selector("h1")
-    page.wait_for_timeout(400)
-    page.wait_for_selector('[data-test-script-state="notRunning"]')
+def settle(page, quiet_ms=150):
+    """Wait for the last chart, and say when it was drawn, in seconds since the epoch."""
+    page.wait_for_timeout(quiet_ms)  # in which a click starts its run
+    return page.wait_for_function(_IS_DRAWN, arg=quiet_ms, polling=50).json_value() / 1000
 
 
 def visit(page, address):

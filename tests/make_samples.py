@@ -14,14 +14,14 @@ PLAYERS = ["Anna", "Bálint", "Csenge", "Dénes"]
 EVENINGS, DEALS = 6, 24
 RULES, LINEUP = load_rules(), Lineup.of("club", 4, DEALS)
 ORIGIN = f"samples by {LINEUP.population} bots"
-LEDGER = play(RULES, LINEUP, 2026, 0, (EVENINGS + 1) * DEALS)
+SHEET_HEADER = ["date", "declarer", "contract", "kontra", "rekontra", "failed", "silent"]
 
 
 def evening(number):
     return date(2026, 1, 9) + timedelta(weeks=number // DEALS)
 
 
-def record(number):
+def record(ledger, number):
     heading = {
         "id": number + 1,
         "origin": ORIGIN,
@@ -29,8 +29,8 @@ def record(number):
         "played_at": str(evening(number)),
         "players": [PLAYERS[(number + seat) % 4] for seat in range(4)],
     }
-    scores = [*LEDGER.results["scores"][number].tolist(), 0]
-    return heading | to_record(RULES, log_at(LEDGER.logs, number)) | {"scores": scores}
+    scores = [*ledger.results["scores"][number].tolist(), 0]
+    return heading | to_record(RULES, log_at(ledger.logs, number)) | {"scores": scores}
 
 
 def with_faults(records):
@@ -46,8 +46,8 @@ def with_faults(records):
     return [*lines[:-1], lines[-1][:150]]
 
 
-def sheet_row(number):
-    deal, parts = record(number), parts_at(LEDGER, number)
+def sheet_row(deal, parts, players):
+    """The cells that follow the date."""
     last_bid = [call for call in deal["auction"] if "bid" in call][-1]
 
     def doubled(by_declarer):
@@ -66,13 +66,16 @@ def sheet_row(number):
         failed,
         " ".join(silent),
     ]
-    return [evening(number), ORIGIN, *story, *(scores[name] for name in PLAYERS)]
+    return [*story, *(scores[name] for name in players)]
 
 
 if __name__ == "__main__":
-    lines = with_faults([record(number) for number in range(EVENINGS * DEALS)])
+    played = play(RULES, LINEUP, 2026, 0, (EVENINGS + 1) * DEALS)
+    lines = with_faults([record(played, number) for number in range(EVENINGS * DEALS)])
     (SAMPLES / "sample-evenings.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
     with (SAMPLES / "sample-sheet.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(["date", "origin", "declarer", "contract", "kontra", "rekontra", "failed", "silent", *PLAYERS])
-        writer.writerows(sheet_row(number) for number in range(EVENINGS * DEALS, (EVENINGS + 1) * DEALS))
+        writer.writerow([SHEET_HEADER[0], "origin", *SHEET_HEADER[1:], *PLAYERS])
+        for number in range(EVENINGS * DEALS, (EVENINGS + 1) * DEALS):
+            cells = sheet_row(record(played, number), parts_at(played, number), PLAYERS)
+            writer.writerow([evening(number), ORIGIN, *cells])

@@ -2,6 +2,7 @@ import typer
 
 from tests.bench import (
     advice,
+    doors,
     files,
     first_start,
     habits,
@@ -17,6 +18,7 @@ from tests.bench import (
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
+    doors.doors,
     *(speed.selfplay, files.files, speed.solver, speed.startup, speed.coach),
     *(strength.duel, strength.perfect, strength.bidding, strength.losses),
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),

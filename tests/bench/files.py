@@ -3,15 +3,14 @@
 A rate is records a second of CPU time, for the whole command on one core, less what it takes for a single record.
 """
 
-import csv
 import os
 import resource
 from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
-from unittest.mock import patch
 
 from pipelines.simulation.workers import all_cores
+from tests.bench.stock import sheet_of, write_csv
 from tests.bench.tools import cost_of, scratch_folder, share, yardstick
 
 RECORDS, SHEET_ROWS = 100_000, 50_000
@@ -80,15 +79,8 @@ def json_lines_rate(log, records=RECORDS):
 
 
 def sheet_rate(rows=SHEET_ROWS):
-    """A sheet like the sample's, with contracts, kontras and results, of evenings that the club bot played."""
-    from tests import make_samples as samples  # which plays when it is imported
-
-    ledger = samples.play(samples.RULES, samples.LINEUP, 1, 0, rows)
-    with scratch_folder() as folder, patch.object(samples, "LEDGER", ledger):
-        header = (samples.SAMPLES / "sample-sheet.csv").read_text(encoding="utf-8").splitlines()[0].split(",")
-        with (sheet := folder.root / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([header, *map(samples.sheet_row, range(rows))])
-        return import_rate(sheet, rows, header=1)
+    with scratch_folder() as folder:
+        return import_rate(write_csv(folder.root / "sheet.csv", sheet_of(rows, 3)), rows, header=1)
 
 
 def tenfold(log):

@@ -1,15 +1,12 @@
 """The servers of `ulti up`: whom they answer, what they leave behind, and Dagster as its own pages drive it."""
 
-import json
 import socket
 import threading
-import time
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import date
 from functools import partial
-from http.client import HTTPConnection
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -19,6 +16,7 @@ from pipelines.lake.locks import exclusive
 from pipelines.simulation.calendar import finished_nights
 from pipelines.statistics.sql_command import run_query
 from tests.browser import visit
+from tests.dagster_api import ask, graphql, launch, state_of, terminate, wait_for
 from tests.dashboards.conftest import OWN_DAGSTER_YAML
 from tests.helpers import NASTY_NAME
 
@@ -28,54 +26,9 @@ SOCKETS = {"dashboard": "/_stcore/stream", "dagster": "/graphql"}
 PROXIES = {"dashboard": "ulti.club.test", "dagster": "runs.club.test:8443"}
 
 
-def ask(address, path="/", headers=None, body=None):
-    """Whatever the headers claim, the request goes to our own server."""
-    with closing(HTTPConnection(urlsplit(address).netloc, timeout=60)) as connection:
-        connection.request("POST" if body else "GET", path, body, headers or {})
-        response = connection.getresponse()
-        return response.status, response.read().decode()
-
-
-def graphql(up, query, **variables):
-    body = json.dumps({"query": query, "variables": variables})
-    answer = json.loads(ask(up.dagster, "/graphql", {"Content-Type": "application/json"}, body)[1])
-    assert "errors" not in answer
-    (result,) = answer["data"].values()
-    return result
-
-
-def launch(up, job, tags, config=None):
-    parameters = {
-        "selector": {"repositoryLocationName": "pipelines.definitions", "repositoryName": "__repository__", "jobName": job},
-        "runConfigData": config or {},
-        "executionMetadata": {"tags": [{"key": f"dagster/{key}", "value": value} for key, value in tags.items()]},
-    }  # fmt: skip
-    query = "mutation($p: ExecutionParams!) {launchRun(executionParams: $p) {... on LaunchRunSuccess {run {id}}}}"
-    return graphql(up, query, p=parameters)["run"]["id"]
-
-
-def state_of(up, run):
-    query = "query($id: ID!) {runOrError(runId: $id) {... on Run {status stepStats {stepKey status}}}}"
-    state = graphql(up, query, id=run)
-    return state["status"], {step["stepKey"]: step["status"] for step in state["stepStats"]}
-
-
-def wait_for(up, run, condition):
-    deadline = time.monotonic() + 120
-    while not condition(*(state := state_of(up, run))):
-        assert time.monotonic() < deadline and state[0] not in ("FAILURE", "SUCCESS"), state
-        time.sleep(0.5)
-    return state
-
-
-def terminate(up, run):
-    graphql(up, "mutation($id: String!) {terminateRun(runId: $id) {__typename}}", id=run)
-    wait_for(up, run, lambda status, _: status == "CANCELED")
-
-
 def test_the_schedule_is_on_and_all_listens_on_loopback(up):
     query = "{repositoriesOrError {... on RepositoryConnection {nodes {schedules {scheduleState {status}}}}}}"
-    assert "RUNNING" in str(graphql(up, query))
+    assert "RUNNING" in str(graphql(up.dagster, query))
     sockets = [each for child in up.process.children(recursive=True) for each in child.net_connections()]
     assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
 
@@ -161,13 +114,15 @@ def test_a_night_is_offered_with_no_warning(up, page):
 def test_a_terminated_night_is_finished_by_re_executing_from_failure(up):
     config = {"ops": {"simulated_deals": {"config": {"forced_hands": 7}}}}
     with exclusive(up.folder, "study"):  # so that the run is still waiting when it is terminated
-        run = launch(up, "nightly", {"partition": "2026-03-13"}, config)
-        wait_for(up, run, lambda _, steps: "nightly_studies" in steps)
-        terminate(up, run)
+        run = launch(up.dagster, "nightly", {"partition": "2026-03-13"}, config)
+        wait_for(up.dagster, run, lambda _, steps: "nightly_studies" in steps)
+        terminate(up.dagster, run)
     assert finished_nights(up.folder) == set()
     query = """mutation($id: String!) {launchRunReexecution(reexecutionParams: {parentRunId: $id, strategy: FROM_FAILURE})
         {... on LaunchRunSuccess {run {id}}}}"""
-    _, steps = wait_for(up, graphql(up, query, id=run)["run"]["id"], lambda status, _: status == "SUCCESS")
+    _, steps = wait_for(
+        up.dagster, graphql(up.dagster, query, id=run)["run"]["id"], lambda status, _: status == "SUCCESS"
+    )
     assert ("simulated_deals" in steps, finished_nights(up.folder)) == (False, {date(2026, 3, 13)})
     counts = "SELECT (SELECT count(*) FROM deals WHERE night = '2026-03-13'), max(hand_id) + 1 FROM forced_bids WHERE day = '2026-03-13'"
     with run_query(up.folder, counts) as result:
@@ -176,12 +131,14 @@ def test_a_terminated_night_is_finished_by_re_executing_from_failure(up):
 
 def test_a_backfill_leaves_a_slot_for_imports(up):
     with exclusive(up.folder, "simulation"):
-        nights = [launch(up, "nightly", {"partition": f"2026-02-0{day}", "backfill": "february"}) for day in (1, 2, 3)]
-        wait_for(up, nights[0], lambda _, steps: steps)
-        wait_for(up, launch(up, "ingest", {}), lambda status, _: status == "SUCCESS")
-        assert [state_of(up, run)[0] for run in nights] == ["STARTED", "QUEUED", "QUEUED"]
+        nights = [
+            launch(up.dagster, "nightly", {"partition": f"2026-02-0{day}", "backfill": "february"}) for day in (1, 2, 3)
+        ]
+        wait_for(up.dagster, nights[0], lambda _, steps: steps)
+        wait_for(up.dagster, launch(up.dagster, "ingest", {}), lambda status, _: status == "SUCCESS")
+        assert [state_of(up.dagster, run)[0] for run in nights] == ["STARTED", "QUEUED", "QUEUED"]
         for run in reversed(nights):
-            terminate(up, run)
+            terminate(up.dagster, run)
 
 
 def test_a_failures_banner_can_be_dismissed(up, page):
