@@ -1,7 +1,8 @@
 """The data folder, as every asset, schedule and sensor gets it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
@@ -9,7 +10,13 @@ import dagster as dg
 
 from pipelines.defs.runs import sign_of_life
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.settings import load_settings
+from pipelines.simulation.calendar import latest_night
+from pipelines.simulation.night import STEPS
 from pipelines.statistics.database import prepare
+
+NIGHTLY = "nightly"  # the job
+_PARTITION = "dagster/partition"
 
 
 class Warehouse(dg.ConfigurableResource):  # type: ignore[type-arg]
@@ -26,5 +33,18 @@ class Warehouse(dg.ConfigurableResource):  # type: ignore[type-arg]
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        with sign_of_life(context.instance, context.run.run_id) if context.instance and context.run else nullcontext():
+        if context.instance is None or context.run is None:
             yield self
+            return
+        with sign_of_life(context.instance, context.run.run_id):
+            self._choose_night(context.instance, context.run)
+            yield self
+
+    def _choose_night(self, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
+        """The launchpad lets a night go with no partition, which Dagster then misses. It means the latest."""
+        chosen = {key.to_user_string() for key in run.asset_selection or ()}
+        is_night = run.job_name == NIGHTLY or any(step.name in chosen for step in STEPS)
+        if is_night and _PARTITION not in run.tags:
+            tags = {_PARTITION: str(latest_night(load_settings(self.folder).nightly, datetime.now(UTC)))}
+            instance.add_run_tags(run.run_id, tags)
+            run.tags.update(tags)  # type: ignore[attr-defined]  # the steps have this copy

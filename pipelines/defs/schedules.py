@@ -8,7 +8,7 @@ import msgspec
 
 from pipelines.defs import runs
 from pipelines.defs.imports import ImportConfig
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import NIGHTLY, Warehouse
 from pipelines.imports.inbox import Watch
 from pipelines.lake.settings import Nightly, load_settings
 from pipelines.simulation.calendar import missed_nights, switch_on
@@ -19,7 +19,7 @@ _SCHEDULE = "nightly_schedule"
 _DISABLED = "ulti.toml has nightly.enabled = false."
 
 nightly_job = dg.define_asset_job(
-    "nightly",
+    NIGHTLY,
     dg.AssetSelection.groups("self_play", "statistics"),
     description="Play, check, store and study one night. Running a night again adds only what it lacks.",
 )

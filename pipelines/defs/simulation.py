@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import Any
 
 import dagster as dg
@@ -12,7 +12,6 @@ from pipelines.defs.resources import Warehouse
 from pipelines.defs.results import check_specs, results_of
 from pipelines.lake.checks import Listener
 from pipelines.lake.settings import Nightly, Settings, load_settings
-from pipelines.simulation.calendar import latest_night
 from pipelines.simulation.night import STEPS, Night, Step, run_step
 from ulti_core.text.tables import convert_tables
 
@@ -56,20 +55,13 @@ def _asset_of(step: Step, nights: dg.PartitionsDefinition[str]) -> dg.AssetsDefi
         def store(on_checks: Listener) -> dict[str, Any]:
             folder = warehouse.prepared()
             settings = _overridden(load_settings(folder), _config_of_first_step(context.run), config.model_dump())
-            day = _day_of(context, settings.nightly)
+            day = date.fromisoformat(context.partition_key)
             outcome = run_step(step, Night(folder, day, settings, on_checks=on_checks, tell=context.log.warning))
             return {"night": str(day), **outcome.stored, **outcome.details}
 
         yield from results_of(store)
 
     return asset
-
-
-def _day_of(context: dg.AssetExecutionContext, nightly: Nightly) -> date:
-    """The launchpad lets a run go with no partition. It then means the latest night, as `ulti night` does."""
-    if context.has_partition_key:
-        return date.fromisoformat(context.partition_key)
-    return latest_night(nightly, datetime.now(UTC))
 
 
 def _config_of_first_step(run: dg.DagsterRun) -> Mapping[str, Any]:

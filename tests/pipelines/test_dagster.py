@@ -203,8 +203,10 @@ def test_no_job_waits_on_an_asset_that_only_the_other_makes(job):
 
 
 def test_a_night_launched_with_no_partition_is_the_latest_and_its_statistics_come_after_it(instance, sql):
-    result = run("nightly", instance)
-    assert sql("SELECT DISTINCT night FROM deals") == [(calendar.latest_night(Nightly(), datetime.now(UTC)),)]
+    result, latest = run("nightly", instance), calendar.latest_night(Nightly(), datetime.now(UTC))
+    assert result.success
+    assert sql("SELECT DISTINCT night FROM deals") == sql("SELECT DISTINCT day FROM forced_bids") == [(latest,)]
+    assert instance.get_materialized_partitions(dg.AssetKey("nightly_studies")) == {str(latest)}
     assert result.asset_materializations_for_node("contract_stats")[0].metadata["deals"].value == 86
 
 
