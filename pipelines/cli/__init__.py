@@ -23,6 +23,7 @@ for group in (serve, logs, club, bots, analysis, studies, warehouse):
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # which has no Hungarian names
         sys.stdout.reconfigure(encoding="utf-8")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use none, and each spins for a while after numpy loads
     speak(None)
     try:
         app(logs.with_bare_force_rules(sys.argv[1:]), prog_name="ulti")

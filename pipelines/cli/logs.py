@@ -91,10 +91,10 @@ def verify(
     verifier, statuses = _verifier(rules, force_rules, cells, stake), Counter[str]()
     for path in _files(paths):
         notes, tally = list[str](), Tally()
-        for verdicts in verifier.verify(path, notes, tally.readings if show else None):
-            statuses.update(verdict.status for verdict in verdicts)
-            tally.add(verdicts if show else ())
-            for verdict in verdicts:
+        for judged in verifier.judge(path, notes, tally.readings if show else None, in_bulk=not as_json):
+            statuses += judged.statuses()
+            tally.add(judged.verdicts if show else ())
+            for verdict in judged.verdicts:
                 if as_json:
                     say_json(verdict.summary() | {"message": verdict.message and spoken(verdict.message)})
                 elif verdict.status != "ok":

@@ -76,8 +76,8 @@ def _spooled(examination: Examination, reader: ChunkReader, spool: Spool) -> Ite
     with Crew(reader.read, pa.cpu_count(), is_portable=Task.is_portable) as crew:
         for task, rows in crew.map(tasks):
             yield taken_in(task, spool.add(task.first, rows, is_kept=task.is_portable()))
-    if verdicts := examination.conclude():
-        yield spool.add(position, reader.rows_of(position, verdicts), is_kept=False)
+    if (judged := examination.conclude()).verdicts:
+        yield spool.add(position, reader.rows_of(Task(position, ()), judged), is_kept=False)
 
 
 def _tasks(examination: Examination) -> Iterator[Task]:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from pipelines.imports.corrections import RejectsByPlace
-from pipelines.imports.rows import Sheets, deal_tables, reject_table
+from pipelines.imports.rows import Sheets, deal_tables, reject_table, sound_table
 from ulti_core.records.explain import Sample, samples_of
-from ulti_core.records.model import Chunk, Verdict
+from ulti_core.records.judge import Judged
+from ulti_core.records.model import Chunk
 from ulti_core.records.verify import Examiner
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, reworded
@@ -55,24 +56,27 @@ class ChunkReader:
     sheets: Sheets
 
     def read(self, task: Task) -> Rows:
-        return self.rows_of(task.first, self.examiner.verdicts(task.chunk))
+        # An earlier reject is compared with the verdict of the record in its place.
+        return self.rows_of(task, self.examiner.judge(task.chunk, in_bulk=not self.earlier.rejects))
 
-    def rows_of(self, first: int, verdicts: list[Verdict]) -> Rows:
-        self.sheets.add(verdicts)
-        numbered = list(enumerate(verdicts, first))
+    def rows_of(self, task: Task, judged: Judged) -> Rows:
+        self.sheets.add(judged.verdicts)
+        numbered = [
+            (task.first + place, verdict) for place, verdict in zip(judged.places, judged.verdicts, strict=True)
+        ]
         accepted = [each for each in numbered if each[1].ledger is not None]
         rejected = [each for each in numbered if each[1].ledger is None]
-        wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
+        wrong = [verdict for verdict in judged.verdicts if verdict.status != "ok"]
         receipt = Receipt(
-            read=len(verdicts),
+            read=judged.size,
             rejected=sum(verdict.entry.evening is None for _, verdict in rejected),
             wrong=len(wrong),
             faults=[
                 Fault(each.status, each.reason, reworded(each.message or "", str)) for each in wrong[:SHOWN_FAULTS]
             ],
             mended=self.earlier.mended_by(numbered),
-            samples=samples_of(verdicts),
+            samples=samples_of(judged),
         )
-        return Rows(
-            receipt, deal_tables(accepted, self.sheets), reject_table(rejected, self.sheets) if rejected else None
-        )
+        deals = [(each.rules, sound_table(each, task.first, task.chunk)) for each in judged.sound]
+        deals += deal_tables(accepted, self.sheets)
+        return Rows(receipt, deals, reject_table(rejected, self.sheets) if rejected else None)

@@ -53,7 +53,7 @@ class Importer:
             kept = sheets.stage_evenings(stage, self.book, run, versions)
         stage.ask("CREATE OR REPLACE TABLE kept AS SELECT unnest(?::BIGINT[]) AS deal_id", [sorted(kept)])
         if not found.numbers and run.read > run.rejected:
-            with stage.only_deals():
+            with stage.only_deals(run.read):
                 stage_deals(stage, self.book, run)
             stage.ask("INSERT INTO kept SELECT deal_id FROM settled WHERE EXISTS (FROM open_rejects)")
         earlier.stage()

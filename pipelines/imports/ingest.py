@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import pyarrow.compute as pc
 
 from pipelines.imports.arrival import Listener
 from pipelines.imports.evenings import Answer
@@ -16,12 +19,14 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import Batch, Manifest
 from pipelines.lake.rule_sets import StoredRuleSets
-from pipelines.lake.stored import failed_logs, tables_in
+from pipelines.lake.stored import failed_logs, map_pieces
 from pipelines.statistics.files import published
 from pipelines.statistics.people import refresh_aliases
 from pipelines.statistics.queries import Scope, asker
 from ulti_core.kernel.codes import Ending
 from ulti_core.records.verify import Verifier
+
+_RAMSCH = int(Ending.RAMSCH)
 
 
 @dataclass
@@ -88,16 +93,17 @@ def stage(folder: DataFolder, work: Callable[[Importer], None]) -> StagedImport:
 
 def check(staged: StagedImport) -> list[checks.Check]:
     """Read the staged deals back, and replay them once more."""
-    rows, unbalanced, failed = 0, 0, []
-    rule_sets = StoredRuleSets(staged.folder)
-    path = staged.stage / "logged.parquet"
-    columns = ["deal_id", "rules", "evidence", "status", *LOG_COLUMNS, *SCORES]
-    for table in tables_in(path, columns) if path.exists() else ():
-        rows += table.num_rows
-        failed += failed_logs(table, rule_sets)
-        frame = {name: table[name].to_numpy() for name in ("evidence", "ending", *SCORES)}
-        must_balance = (frame["evidence"] != "points") & (frame["ending"] != Ending.RAMSCH)
-        unbalanced += int((must_balance & (sum(frame[name] for name in SCORES) != 0)).sum())
+    path, rule_sets = staged.stage / "logged.parquet", StoredRuleSets(staged.folder)
+
+    def replayed(table: Any) -> tuple[int, list[int], int]:
+        must_balance = pc.and_(pc.not_equal(table["evidence"], "points"), pc.not_equal(table["ending"], _RAMSCH))
+        sums = sum(table[name].to_numpy() for name in SCORES)
+        return table.num_rows, failed_logs(table, rule_sets), int((must_balance.to_numpy() & (sums != 0)).sum())
+
+    columns = ["deal_id", "rules", "evidence", *LOG_COLUMNS, *SCORES]
+    pieces = map_pieces(replayed, path, columns) if path.exists() else []
+    rows, unbalanced = sum(each[0] for each in pieces), sum(each[2] for each in pieces)
+    failed = [deal_id for _, ids, _ in pieces for deal_id in ids]
     before, after = map(_deals_in, (published(staged.folder), staged.scope()))
     return [
         checks.deals_replay(failed, rows),

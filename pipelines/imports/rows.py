@@ -1,6 +1,7 @@
 """Verdicts as the rows that an import stages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -9,9 +10,12 @@ import pyarrow as pa
 
 from pipelines.imports.evenings import Heading
 from pipelines.lake.columns import ledger_columns
-from pipelines.lake.schemas import SCHEMAS
+from pipelines.lake.schemas import SCHEMAS, TEXT
 from ulti_core.game.ledger import Log
+from ulti_core.kernel.jit import Array
+from ulti_core.kernel.logs import Ledger
 from ulti_core.records.model import LOGS, Deal, Evening, Verdict
+from ulti_core.records.plain import Column, SoundDeals, distinct
 from ulti_core.records.privacy import keepable, without_addresses
 from ulti_core.records.sheets.row import SheetRow
 from ulti_core.rules import RuleSet
@@ -19,7 +23,13 @@ from ulti_core.text.languages import in_language
 from ulti_core.text.words import printable
 
 Numbered = Sequence[tuple[int, Verdict]]  # each with its position in the file
-_NOBODY = (None,) * 4
+_SEATS, _NOBODY = ("player_0", "player_1", "player_2", "dealer"), (None,) * 4
+_FACTS = {  # the fields of a `Deal`, and their columns
+    **{name: name for name in ("board", "match_key", "population", "match", "written")},
+    "played_at": "written_at",
+    "players": None,
+}
+_OF_A_VERDICT = ("position", "line", "record_id", "status", "evidence", "message", "message_hu", "version", "cells")
 
 
 class Sheets:
@@ -68,10 +78,7 @@ def deal_tables(accepted: Numbered, sheets: Sheets) -> list[tuple[RuleSet, Any]]
 def _deal_table(group: Numbered, sheets: Sheets) -> tuple[RuleSet, Any]:
     positions, verdicts = zip(*group, strict=True)
     deals: list[Deal] = [verdict.deal for verdict in verdicts]
-    rules, rows = deals[0].rules, np.array([verdict.row for verdict in verdicts])
-    played = pa.table(ledger_columns(rules, verdicts[0].ledger, rows[-1] + 1)).take(rows)
-    players = [[(deal.players + _NOBODY)[seat] for deal in deals] for seat in range(4)]
-    versions, cells = zip(*map(sheets.columns, verdicts), strict=True) if sheets.numbers else [[None] * len(deals)] * 2
+    facts = {name: distinct(map(attrgetter(name), deals)) for name in _FACTS}
     columns = {
         "position": positions,
         "line": [verdict.entry.line for verdict in verdicts],
@@ -80,19 +87,43 @@ def _deal_table(group: Numbered, sheets: Sheets) -> tuple[RuleSet, Any]:
         "evidence": [verdict.evidence for verdict in verdicts],
         "message": [verdict.message for verdict in verdicts],
         "message_hu": [verdict.message and in_language(verdict.message, "hu") for verdict in verdicts],
-        "version": versions,
-        "cells": cells,
-        "board": [deal.board for deal in deals],
-        "match_key": [deal.match_key for deal in deals],
-        "population": [deal.population for deal in deals],
-        "match": [deal.match for deal in deals],
-        "written_at": [deal.played_at for deal in deals],
-        "written": [deal.written for deal in deals],
-        **dict(zip(("player_0", "player_1", "player_2", "dealer"), players, strict=True)),
     }
-    for name, values in columns.items():
-        played = played.append_column(name, pa.array(values, SCHEMAS["held"].field(name).type))
-    return rules, played
+    if sheets.numbers:
+        columns["version"], columns["cells"] = zip(*map(sheets.columns, verdicts), strict=True)
+    rules, rows = deals[0].rules, np.array([verdict.row for verdict in verdicts])
+    return rules, _table(rules, verdicts[0].ledger, rows, facts, columns)
+
+
+def sound_table(deals: SoundDeals, first: int, lines: Sequence[Any]) -> Any:
+    """`lines` is their chunk, which begins at the position `first`."""
+    same = np.zeros(len(deals.places), np.int64)
+    columns = {
+        "position": first + deals.places,
+        "line": [lines[place][0] for place in deals.places.tolist()],
+        "record_id": deals.facts["id"],
+        "status": Column(["ok"], same),
+        "evidence": Column(["play"], same),
+    }
+    return _table(deals.rules, deals.ledger, deals.rows, deals.facts, columns)
+
+
+def _table(rules: RuleSet, ledger: Ledger, rows: Array, facts: Mapping[str, Column], own: Mapping[str, Any]) -> Any:
+    played = pa.table(ledger_columns(rules, ledger, rows[-1] + 1))
+    played = played if len(played) == len(rows) else played.take(rows)
+    tables, codes = facts["players"]
+    players = {name: Column([(each + _NOBODY)[seat] for each in tables], codes) for seat, name in enumerate(_SEATS)}
+    columns: dict[str, Any] = {name: facts[fact] for fact, name in _FACTS.items() if name} | players
+    columns |= {name: own.get(name) for name in _OF_A_VERDICT}
+    arrays = [_array(values, SCHEMAS["held"].field(name).type, len(rows)) for name, values in columns.items()]
+    return pa.Table.from_arrays([*played.columns, *arrays], [*played.column_names, *columns])
+
+
+def _array(values: Column | Sequence[Any] | None, kind: Any, rows: int) -> Any:
+    """Texts that repeat stay a dictionary, on which DuckDB works out a function once for each."""
+    if not isinstance(values, Column):
+        return pa.nulls(rows, kind) if values is None else pa.array(values, kind)
+    seen = pa.array(values.values, kind)
+    return (seen.dictionary_encode() if kind == TEXT and 4 * len(seen) < rows else seen).take(values.codes)
 
 
 def table_key(deal: Deal | None) -> str | None:

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 import ulti_core
 from pipelines.imports.chunks import ChunkReader, Receipt, Rows
+from pipelines.lake.columns import named
 from pipelines.lake.disk import cached_checksum, checksum
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import StoredRuleSets, from_stored, to_stored
@@ -20,6 +22,7 @@ from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import Message
 
 _NO_KEY = "once"
+_QUICKLY = {"compression": "none", "write_statistics": False, "store_schema": False}
 _PROGRAM = Path(ulti_core.__file__).parent, Path(__file__).parent, Path(__file__).parents[1] / "lake"
 
 
@@ -46,9 +49,11 @@ class Spool:
         labels, tables = {}, {} if rows.rejects is None else {f"refused-{first:012}": rows.rejects}
         for number, (rules, table) in enumerate(rows.deals):
             labels[label := self._rule_sets.label(rules)] = rules
-            tables[f"deals-{first:012}-{number}"] = table.append_column("rules", pa.repeat(label, len(table)))
+            column = named(np.zeros(len(table), np.int8), [label])
+            tables[f"deals-{first:012}-{number}"] = table.append_column("rules", column)
         for name, table in tables.items():
-            pq.write_table(table, self._path(name), compression="none", use_dictionary=False, store_schema=False)
+            repeating = [each.name for each in table.schema if pa.types.is_dictionary(each.type)]
+            pq.write_table(table, self._path(name), use_dictionary=repeating, **_QUICKLY)
         self._note(labels, tables)
         if is_kept and self._key:
             kept = _Kept(rows.receipt, labels, {name: checksum(self._path(name)) for name in tables})

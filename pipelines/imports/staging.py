@@ -25,7 +25,9 @@ KIND = "import"
 ROWS_A_RUN = 10**9  # a row's revision, and a reject's id, is its run's number times this plus its position
 CHUNKS = "chunks"  # the folder that a killed import leaves to the next
 _ROW_GROUP = "ROW_GROUP_SIZE 20000, ROW_GROUP_SIZE_BYTES '24MB'"  # it must fit in memory, and rejects can be long
-_MEMORY, _MEMORY_FOR_DEALS = "320MB", "200MB"
+_ENCODING = "DICTIONARY_SIZE_LIMIT 1000, WRITE_BLOOM_FILTER false"  # hands and plays never repeat
+_MB, _MB_FOR_DEALS, _MB_A_THREAD = 320, 120, 80
+_MOST_THREADS, _ROWS_A_THREAD = 4, 40_000
 _SMALL, _MOST_SMALL = 1 << 20, 24  # bytes, and how many such files or batches may gather
 
 
@@ -64,11 +66,12 @@ class Staging:
         self.sql.execute(self.scope.expand(sql_files("imports")[script]))
 
     @contextmanager
-    def only_deals(self) -> Iterator[None]:
+    def only_deals(self, rows: int) -> Iterator[None]:
         """DuckDB fills what memory it may have, and their short rows need less than a reject's text can."""
-        self.sql.execute("SET memory_limit = ?", [_MEMORY_FOR_DEALS])
+        threads = min(pa.cpu_count(), _MOST_THREADS, 1 + rows // _ROWS_A_THREAD)
+        self.sql.execute(f"SET memory_limit = '{_MB_FOR_DEALS + _MB_A_THREAD * threads}MB'; SET threads = {threads}")
         yield
-        self.sql.execute("SET memory_limit = ?", [_MEMORY])
+        self.sql.execute(f"SET threads = 1; SET memory_limit = '{_MB}MB'")
 
     def add(self, kind: str, query: str) -> int:
         """Stage a query's rows, and count them. A column that it lacks is null."""
@@ -90,7 +93,7 @@ class Staging:
         columns = ", ".join(f'"{name}"::{type_} AS "{name}"' for name, type_ in types)
         given = set(self.sql.sql(query).columns)
         absent = "".join(f', NULL AS "{name}"' for name, _ in types if name not in given)
-        options = f"COMPRESSION zstd, COMPRESSION_LEVEL 1, {_ROW_GROUP}"
+        options = f"COMPRESSION zstd, COMPRESSION_LEVEL 1, {_ROW_GROUP}, {_ENCODING}"
         rows = f"SELECT {columns} FROM (SELECT *{absent} FROM ({query}))"
         return int(self.sql.execute(f"COPY ({rows}) TO {literal(path)} ({options})").fetchall()[0][0])
 
@@ -145,7 +148,7 @@ def staging(folder: DataFolder, kind: str = KIND) -> Iterator[Staging]:
     """Hold that kind's lock from here until the batch is published. What does not fit in memory goes to the disk."""
     path = folder.staging / kind
     _clear_all_but_chunks(path)
-    limits = {"memory_limit": _MEMORY, "temp_directory": str(path / "spill"), "preserve_insertion_order": "false"}
+    limits = {"memory_limit": f"{_MB}MB", "temp_directory": str(path / "spill"), "preserve_insertion_order": "false"}
     try:
         with connect(threads=1, **limits) as connection, rare_garbage_collection():
             stage = Staging(folder, kind, path, connection)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from pipelines.lake.schemas import LOG_TEXTS, PLAYED
-from ulti_core.game.ledger import replay
+from ulti_core.game.ledger import offsets_of, replay
 from ulti_core.kernel.codes import NONE, Ending
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Head, Ledger, Logs, Result, Texts
@@ -43,9 +43,8 @@ def ledger_columns(rules: RuleSet, ledger: Ledger, rows: int) -> dict[str, Any]:
     columns["contract"] = named(results["contract"].copy(), [contract.name for contract in rules.ladder])
     columns |= {name: _text_column(getattr(ledger.logs, name), rows) for name in LOG_TEXTS}
     contracts = ledger.logs.auction.data[1 : ledger.logs.auction.offsets[rows] : 2]
-    offsets = np.zeros(rows + 1, np.int32)
-    np.cumsum(results["bids"], out=offsets[1:])
-    columns["bid_path"] = _text_column(Texts(offsets, contracts.compress(contracts != CODE_ZERO + NONE)), rows)
+    bid_paths = Texts(offsets_of(results["bids"]), contracts.compress(contracts != CODE_ZERO + NONE))
+    columns["bid_path"] = _text_column(bid_paths, rows)
     items = ledger.items[: ledger.item_offsets[rows]]
     packed = sum(items[name].astype(np.int64) << shift for name, shift in ITEM_FIELDS.items())
     columns["items"] = pa.ListArray.from_arrays(ledger.item_offsets[: rows + 1], packed)

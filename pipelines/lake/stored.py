@@ -1,8 +1,9 @@
 """Stored deals, read back as logs and records."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,13 +17,19 @@ from ulti_core.game.writing import to_record
 from ulti_core.records.model import LOGS
 from ulti_core.rules import RuleSet
 
+Result = TypeVar("Result")
 Row = Mapping[str, Any]  # of the query `stored`
 
 
-def tables_in(path: Path, columns: list[str]) -> Iterator[Any]:
-    """A Parquet file in pieces of bounded size."""
-    for piece in pq.ParquetFile(path).iter_batches(50_000, columns=columns, use_threads=False):
-        yield pa.Table.from_batches([piece])
+def map_pieces(work: Callable[[Any], Result], path: Path, columns: list[str]) -> list[Result]:
+    """The work's result for each row group of a Parquet file, on every core."""
+    footer = pq.read_metadata(path)
+
+    def on_piece(group: int) -> Result:
+        return work(pq.ParquetFile(path, metadata=footer).read_row_group(group, columns, use_threads=False))
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(on_piece, range(footer.num_row_groups)))
 
 
 def failed_logs(table: Any, rule_sets: StoredRuleSets) -> list[int]:
@@ -30,7 +37,8 @@ def failed_logs(table: Any, rule_sets: StoredRuleSets) -> list[int]:
     carded = pc.greater(table["hand_0"], 0)
     failed = []
     for label in table["rules"].unique().to_pylist():
-        if (rows := table.filter(pc.and_(carded, pc.equal(table["rules"], label)))).num_rows:
+        chosen = pc.and_(carded, pc.equal(table["rules"], label))
+        if (rows := table if pc.all(chosen).as_py() else table.filter(chosen)).num_rows:
             failed += failed_replays(rule_sets[label], rows)
     return failed
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -24,7 +24,7 @@ from pipelines.lake.manifests import (
     is_shard,
     open_batch,
 )
-from pipelines.lake.stored import failed_logs, tables_in
+from pipelines.lake.stored import failed_logs, map_pieces
 from pipelines.simulation.self_play import KIND as SIMULATION
 from pipelines.simulation.workers import Workers
 from pipelines.statistics import counting
@@ -57,12 +57,15 @@ def examine(folder: DataFolder, inventory: Inventory, replay: bool = True) -> It
 def _replay(batch: Batch, stored_rules: rule_sets.StoredRuleSets) -> int:
     stored_rules.remember(batch.manifest)
     deals = 0
+
+    def replayed(table: Any) -> int:
+        if failed := failed_logs(table, stored_rules):
+            raise DamagedBatch(batch.name, f"deal {failed[0]} does not replay to its stored scores")
+        return len(table)
+
     for name in (name for name in batch.files() if is_shard(name) or name == "logged.parquet"):
         try:
-            for table in tables_in(batch.path / name, ["deal_id", "rules", *LOG_COLUMNS, *SCORES]):
-                if failed := failed_logs(table, stored_rules):
-                    raise DamagedBatch(batch.name, f"deal {failed[0]} does not replay to its stored scores")
-                deals += table.num_rows
+            deals += sum(map_pieces(replayed, batch.path / name, ["deal_id", "rules", *LOG_COLUMNS, *SCORES]))
         except (OSError, pa.ArrowException) as error:
             raise DamagedBatch(batch.name, f"{name} cannot be read ({error})") from None
     return deals

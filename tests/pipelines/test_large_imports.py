@@ -47,9 +47,9 @@ def judged_here(monkeypatch):
     """The first position of each chunk that this process judges."""
     firsts, rows_of = [], ChunkReader.rows_of
 
-    def noted(reader, first, verdicts):
-        firsts.append(first)
-        return rows_of(reader, first, verdicts)
+    def noted(reader, task, judged):
+        firsts.append(task.first)
+        return rows_of(reader, task, judged)
 
     monkeypatch.setattr(ChunkReader, "rows_of", noted)
     return firsts

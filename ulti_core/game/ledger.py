@@ -95,9 +95,15 @@ def calls_in(log: Log) -> list[Call]:
     ]
 
 
+def offsets_of(lengths: Array) -> Array:
+    """Where each piece starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
 def _pack_texts(texts: Sequence[str]) -> Texts:
-    offsets = np.zeros(len(texts) + 1, np.int32)
-    np.cumsum(np.fromiter(map(len, texts), np.int32, len(texts)), out=offsets[1:])
+    offsets = offsets_of(np.fromiter(map(len, texts), np.int32, len(texts)))
     return Texts(offsets, np.frombuffer(bytearray("".join(texts), "ascii"), np.uint8))
 
 

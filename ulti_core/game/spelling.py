@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from ulti_core.errors import Unreadable, quoted
@@ -21,6 +21,16 @@ _SUITS = {word: SUIT_NAMES.index(suit) for word, suit in STANDARD.words("suits")
 _RANKS = {word: _RANK_NAMES.index(rank) for word, rank in STANDARD.words("ranks").items()}
 _FILLERS = ("of", "and", "és")
 _SYMBOL_RUN = re.compile(r"([♥♡❤♦♢♠♤♣♧])((?:10|[789TUOKAJQ]){2,})")
+_SEPARATORS = re.compile(r"[\s,;:./|_–—()-]+")
+_WORD_OR_MARK = re.compile(r"[^\s,;:./|_–—()-]+|[,;:/|–—-]")
+_RESPELLINGS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (_SYMBOL_RUN, lambda run: " ".join([run[1], *re.findall("10|.", run[2])])),
+    (re.compile(r"([♥♡❤♦♢♠♤♣♧])(?<!\S.)(?=\w+\s+(?:10|[789TUOKAJQ])(?!\S))"), r"\1 "),
+    (re.compile(r"-(?<=\d-)(?=(?i:[ea]s)\b)"), ""),
+    (re.compile(r"[TAta](?= ?:)(?<!\w.)"), lambda letter: SUIT_NAMES[parse_suit(letter[0])]),  # no rank has a colon
+]
+_by_word = lru_cache(maxsize=4096)  # a log has few words, and repeats them
+_fold = _by_word(fold)
 
 
 class _Convention(NamedTuple):
@@ -40,14 +50,15 @@ def parse_suit(text: str) -> int:
 
 def read_cards(hands: Sequence[Cards], others: Sequence[Cards] = ()) -> list[list[int]]:
     """The cards of each field of one record. No card should occur twice in `hands`."""
-    fields = [_words(field if isinstance(field, str) else " ".join(field)) for field in (*hands, *others)]
+    texts = [field if isinstance(field, str) else " ".join(field) for field in (*hands, *others)]
+    fields = [_words(text) if text else [] for text in texts]
     if all(word.upper() in CARD_NUMBERS for words in fields for word in words):
         return [[CARD_NUMBERS[word.upper()] for word in words] for words in fields]
     readings: dict[_Convention, list[list[int]]] = {}
     failure = None
-    for convention in _conventions([word for words in fields for word in words]):
+    for convention in _conventions(frozenset(chain.from_iterable(fields))):
         try:
-            readings[convention] = [_read_field(words, convention) for words in fields]
+            readings[convention] = [_read_field(words, convention) if words else [] for words in fields]
         except Unreadable as error:
             failure = failure or error
     if not readings:
@@ -73,51 +84,57 @@ def _why_ambiguous(first: _Convention, rival: _Convention) -> Message:
 
 def _words(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", text).replace("\ufe0f", "")
-    text = _SYMBOL_RUN.sub(lambda run: " ".join([run[1], *re.findall("10|.", run[2])]), text)
-    text = re.sub(r"(?<!\S)([♥♡❤♦♢♠♤♣♧])(?=\w+\s+(?:10|[789TUOKAJQ])(?!\S))", r"\1 ", text)
-    text = re.sub(r"(?i)(?<=\d)-(?=[ea]s\b)", "", text)
-    text = re.sub(r"\b[TAta](?= ?:)", lambda letter: SUIT_NAMES[parse_suit(letter[0])], text)  # no rank has a colon
-    return [
-        word for word in re.split(r"[\s,;:./|_–—()-]+", _without_voids(text)) if word and word.lower() not in _FILLERS
-    ]
+    for pattern, replacement in _RESPELLINGS:
+        text = pattern.sub(replacement, text)
+    return list(filter(_says_something, _without_voids(_WORD_OR_MARK.findall(text))))
 
 
-def _without_voids(text: str) -> str:
+@_by_word
+def _says_something(word: str) -> bool:
+    return not _SEPARATORS.match(word) and word.lower() not in _FILLERS
+
+
+@_by_word
+def _is_void(word: str) -> bool:
+    return STANDARD.meaning("marks", word) == "nothing" or word == ":"
+
+
+def _without_voids(words: list[str]) -> list[str]:
     """Drop the suits that a hand lists as empty, like "makk: –"."""
-    words = re.findall(r"[^\s,;:./|_–—()-]+|[,;:/|–—-]", text)
+    if not any(map(_is_void, words)):
+        return words
     kept: list[str] = []
     for word, after in zip(words, [*words[1:], ";"], strict=False):
         ends_suit = after in ",;/|" or (_is_suit(after) and not _is_rank(after))
         heading = kept[-2:-1] if kept[-1:] == [":"] else kept[-1:]
-        is_void = STANDARD.meaning("marks", word) == "nothing" or word == ":"
-        if is_void and ends_suit and heading and _is_suit(heading[0]) and not _is_rank(heading[0]):
+        if _is_void(word) and ends_suit and heading and _is_suit(heading[0]) and not _is_rank(heading[0]):
             del kept[-1 - (kept[-1] == ":") :]
         else:
             kept.append(word)
-    return " ".join(kept)
+    return kept
 
 
-def _conventions(words: list[str]) -> list[_Convention]:
-    pairs = [_splits(word) for word in set(words)]
-    orders = {
-        splits[0][2] for word, splits in zip(set(words), pairs, strict=True) if len(splits) == 1 and word.isalnum()
-    }
-    ranks = {fold(word) for word in words} | {fold(splits[0][1]) for splits in pairs if len(splits) == 1}
+@lru_cache(maxsize=256)
+def _conventions(words: frozenset[str]) -> list[_Convention]:
+    """Those that can make a difference to these words."""
+    sure = {word: splits[0] for word in words if len(splits := _splits(word)) == 1}
+    orders = {rank_first for word, (_, _, rank_first) in sure.items() if word.isalnum()}
+    ranks = {_fold(word) for word in words} | {_fold(rank) for _, rank, _ in sure.values()}
     # A writer who has another letter for the Under means the ace.
     meanings = [(ACE, ACE)] if ranks & {"u", "j", "o", "q"} and "f" not in ranks else [(ACE, ACE), (UNDER, ACE)]
     if ranks & {"f", "asz", "diszno"} or any("á" in word.lower() and len(word) <= 2 for word in words):
         meanings.append((UNDER, UNDER))
-    return [
-        _Convention(*meaning, rank_first, lone_t)
-        for meaning, rank_first, lone_t in product(meanings, sorted(orders) or [False], (True, False))
-    ]
+    has_a = "a" in ranks or any(_fold(rank) == "a" for word in words for _, rank, _ in _splits(word))
+    open_points = meanings if has_a else meanings[:1], sorted(orders) or [False], (True, False)[: 1 + ("t" in ranks)]
+    return [_Convention(*meaning, rank_first, lone_t) for meaning, rank_first, lone_t in product(*open_points)]
 
 
+@_by_word
 def _is_rank(word: str) -> bool:
     return fold(word) in _RANKS or fold(word) == "a"
 
 
-@lru_cache(maxsize=4096)
+@_by_word
 def _splits(word: str) -> list[tuple[int, str, bool]]:
     """The ways to read one word as a card: suit, rank as written, and whether the rank comes first."""
     cuts = [(word[:cut], word[cut:]) for cut in range(1, min(len(word), 20))]
@@ -129,10 +146,12 @@ def _splits(word: str) -> list[tuple[int, str, bool]]:
     ]
 
 
+@_by_word
 def _is_suit(word: str) -> bool:
     return fold(word) in _SUITS and word.lower() != "á"
 
 
+@_by_word
 def _card(suit: int, rank: str, convention: _Convention) -> int:
     if fold(rank) != "a":
         return 8 * suit + _RANKS[fold(rank)]
@@ -159,11 +178,11 @@ def _read_loose(words: list[str], convention: _Convention) -> list[int]:
     orders = [(words[::2], words[1::2]), (words[1::2], words[::2])]
     for suits, ranks in orders[::-1] if convention.rank_first else orders:
         if len(suits) == len(ranks) and all(map(_is_suit, suits)) and all(map(_is_rank, ranks)):
-            return [_card(_SUITS[fold(suit)], rank, convention) for suit, rank in zip(suits, ranks, strict=True)]
+            return [_card(_SUITS[_fold(suit)], rank, convention) for suit, rank in zip(suits, ranks, strict=True)]
     cards, suit, ranks_seen = [], None, 0
     for word in words:
-        if not _is_rank(word) or (fold(word) == "t" and convention.lone_t_is_suit):
-            suit, ranks_seen = _SUITS[fold(word)], 0
+        if not _is_rank(word) or (_fold(word) == "t" and convention.lone_t_is_suit):
+            suit, ranks_seen = _SUITS[_fold(word)], 0
         elif suit is None:
             raise Unreadable(tell("card.no_suit", text=quoted(word)))
         else:

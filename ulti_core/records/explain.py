@@ -11,7 +11,7 @@ from msgspec import inspect
 from ulti_core.errors import RulesError
 from ulti_core.game.ledger import ScoredPart, parts_at
 from ulti_core.records.claims import ledger_of, settlements
-from ulti_core.records.judge import judge
+from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Chunk, Claim, Entry, Line, Verdict
 from ulti_core.rules import RuleSet
 from ulti_core.rules.ladder import Contract
@@ -71,15 +71,21 @@ class Sample(NamedTuple):
     right: list[int]
 
 
-def samples_of(verdicts: list[Verdict]) -> list[Sample]:
-    wrong = [place for place, verdict in enumerate(verdicts) if verdict.status in ("score_mismatch", "illegal")]
-    right = _spread([place for place, verdict in enumerate(verdicts) if verdict.status == "ok"], KEPT // 5)
+def samples_of(judged: Judged) -> list[Sample]:
+    right_ones = judged.size - sum(verdict.status != "ok" for verdict in judged.verdicts)
+    step = 1 + max(right_ones - 1, 0) // (KEPT // 5)
     samples: dict[RuleSet, Sample] = {}
-    for place in wrong + right:
-        if (deal := verdicts[place].deal) and deal.facts:
-            sample = samples.get(deal.rules) or samples.setdefault(deal.rules, Sample(deal.rules, [], []))
-            (sample.right if verdicts[place].status == "ok" else sample.wrong).append(place)
-    return list(samples.values())
+
+    def sample_of(rules: RuleSet) -> Sample:
+        return samples.get(rules) or samples.setdefault(rules, Sample(rules, [], []))
+
+    for place, verdict in zip(judged.places, judged.verdicts, strict=True):
+        if verdict.status != "unreadable" and (deal := verdict.deal) and deal.facts:
+            sample = sample_of(deal.rules)
+            (sample.right if verdict.status == "ok" else sample.wrong).append(place)
+    for deals in judged.sound:
+        sample_of(deals.rules).right.extend(deals.places.tolist())
+    return [each._replace(right=each.right[::step]) for each in samples.values()]
 
 
 class Hints:
@@ -97,7 +103,8 @@ class Hints:
                     kept[rules].add([chunk[place] for place in places])
 
     def _entries(self, kept: _Spread) -> list[Entry]:
-        return [each if isinstance(each, Entry) else self._decode([each])[0] for each in kept.entries]
+        lines = iter(self._decode([each for each in kept.entries if isinstance(each, tuple)]))
+        return [each if isinstance(each, Entry) else next(lines) for each in kept.entries]
 
     def notes(self, last_verdicts: list[Verdict]) -> Iterator[Message]:
         """A note for each idea. The verdicts that are still at hand get it in their messages too."""

@@ -76,12 +76,21 @@ def read_file(path: Path, options: SheetOptions) -> Iterator[Found]:
 
 def entries_in(chunk: Chunk, own_words: Vocabulary | None) -> list[Entry]:
     """Decoded, and with standard words in place of a club's own."""
-    entries = [json_reader.entry_of(*each) if isinstance(each, tuple) else each for each in chunk]
+    decoded_lines = iter(json_reader.entries_of([each for each in chunk if isinstance(each, tuple)]))
+    entries = [next(decoded_lines) if isinstance(each, tuple) else each for each in chunk]
     if own_words is None:
         return entries
     return [
         replace(each, body=each.body.respelt(own_words)) if isinstance(each.body, Record) else each for each in entries
     ]
+
+
+def plain_records_in(chunk: Chunk, own_words: Vocabulary | None) -> list[Record | None]:
+    """Likewise, with None for all but those lines of JSON that are quick to decode."""
+    if not isinstance(chunk[0], tuple):
+        return [None] * len(chunk)
+    records = json_reader.plain_records([each[1] if isinstance(each, tuple) else "" for each in chunk])
+    return records if own_words is None else [each and each.respelt(own_words) for each in records]
 
 
 def json_texts(path: Path) -> Iterator[tuple[int | None, str]]:

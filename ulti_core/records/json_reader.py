@@ -1,8 +1,9 @@
 """JSON Lines, JSON documents and TOML: from text to records."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import IO, Any, TypeVar
 
@@ -16,16 +17,11 @@ from ulti_core.records.record import Record, plain_data, with_canonical_cards
 from ulti_core.records.ultiarena import NESTED_FIELDS, Game
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.toml import parse_toml
+from ulti_core.text.words import fold
 
 Shape = TypeVar("Shape")
 
 
-class _PlainRecord(Record, forbid_unknown_fields=True, gc=False):
-    pass
-
-
-_PLAIN_RECORD = msgspec.json.Decoder(_PlainRecord, strict=False)
-_RECORD = msgspec.json.Decoder(Record, strict=False)
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _GAME = msgspec.json.Decoder(Game, strict=False)
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
@@ -36,9 +32,22 @@ _DEAL_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*deal[ \t]*\]\]", re.MULTILINE | re.
 _DEAL_TABLE = re.compile(r"^([ \t]*+\[++[ \t]*+)deal\b", re.MULTILINE | re.IGNORECASE)
 _DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 _UNSEEN_LINES = 50
+_OF_ULTIARENA = '"transcript"'
+_FIELD_NAME = re.compile(r"[\w $@.-]{1,100}")
+_NOT_PLAIN = (msgspec.DecodeError, UnicodeError, RecursionError)
+_MOST_FOREIGN_FIELDS = 32
+
+
+def entries_of(lines: Sequence[Line]) -> list[Entry]:
+    records = plain_records([text for _, text in lines])
+    return [Entry(*line, record) if record else _patiently(*line) for line, record in zip(lines, records, strict=True)]
 
 
 def entry_of(line: int, text: str) -> Entry:
+    return entries_of([(line, text)])[0]
+
+
+def _patiently(line: int, text: str) -> Entry:
     try:
         return Entry(line, text, _decode(text))
     except Unreadable as problem:
@@ -53,15 +62,13 @@ def _refused(line: int, text: str, problem: Unreadable) -> Entry:
 def _decode(text: str) -> Body:
     if len(text) > limits.RECORD_SIZE:
         raise Unreadable(tell("json.too_large", limit=limits.RECORD_SIZE // limits.MEGABYTE))
-    if text.count("[") + text.count("{") > limits.NESTING:
-        steps = (_DEPTH_STEPS.get(token, 0) for token in _STRUCTURE.findall(text))
-        if max(accumulate(steps)) > limits.NESTING:
-            raise Unreadable(tell("json.too_deep", limit=limits.NESTING))
+    if _is_too_deep(text):
+        raise Unreadable(tell("json.too_deep", limit=limits.NESTING))
     try:
-        try:
-            return _GAME.decode(text) if '"transcript"' in text else _decode_record(text)
-        except msgspec.ValidationError:
-            return _convert(msgspec.json.decode(text))
+        if _OF_ULTIARENA in text:
+            with suppress(msgspec.ValidationError):
+                return _GAME.decode(text)
+        return _convert(msgspec.json.decode(text))
     except UnicodeError:
         raise Unreadable(tell("json.not_utf8")) from None
     except msgspec.DecodeError as error:
@@ -69,15 +76,43 @@ def _decode(text: str) -> Body:
         raise Unreadable(tell("json.invalid", cause=cause)) from None
 
 
-def _decode_record(text: str) -> Body:
-    try:
-        return _PLAIN_RECORD.decode(text)
-    except msgspec.ValidationError:
-        # An unknown field is ignored, but not one of ours in another letter case.
-        names = "".join(_FIELDS.decode(text))
-        if not names.islower() or " " in names:
-            raise
-        return _RECORD.decode(text)
+def _is_too_deep(text: str) -> bool:
+    if text.count("[") + text.count("{") <= limits.NESTING:
+        return False
+    return max(accumulate(_DEPTH_STEPS.get(token, 0) for token in _STRUCTURE.findall(text))) > limits.NESTING
+
+
+def plain_records(texts: Iterable[str]) -> list[Record | None]:
+    """The quick way through many records. None stands for a text that needs more patience."""
+    foreign, records = frozenset[str](), list[Record | None]()
+    decode = _decoder_ignoring(foreign).decode
+    for text in texts:
+        try:
+            record = decode(text)
+        except _NOT_PLAIN:
+            record = None
+            if foreign < (more := foreign | _foreign_fields(text)) and len(more) <= _MOST_FOREIGN_FIELDS:
+                foreign, decode = more, _decoder_ignoring(more).decode
+                with suppress(*_NOT_PLAIN):
+                    record = decode(text)
+        may_be_deep = record and (foreign or record.house_rules)
+        records.append(None if len(text) > limits.RECORD_SIZE or (may_be_deep and _is_too_deep(text)) else record)
+    return records
+
+
+def _foreign_fields(text: str) -> set[str]:
+    """An unknown field is ignored, but not one of ours in another letter case."""
+    with suppress(*_NOT_PLAIN):
+        names = () if _OF_ULTIARENA in text else _FIELDS.decode(text)
+        return {name for name in names if _FIELD_NAME.fullmatch(name) and fold(name) not in Record.__struct_fields__}
+    return set()
+
+
+@lru_cache(maxsize=256)
+def _decoder_ignoring(foreign: frozenset[str]) -> "msgspec.json.Decoder[Any]":
+    fields = [(f"_{place}", msgspec.Raw, msgspec.field(name=name, default=None)) for place, name in enumerate(foreign)]
+    shape = msgspec.defstruct("Record", fields, bases=(Record,), forbid_unknown_fields=True, gc=False)
+    return msgspec.json.Decoder(shape, strict=False)
 
 
 def _convert(data: Any) -> Body:
@@ -227,7 +262,7 @@ def decode_json(text: str, shape: type[Shape]) -> Shape:
 def played_cards(raw: str) -> list[str]:
     """The play of a record that was kept as text, as far as it can be read."""
     with suppress(Unreadable):
-        body = next(read_toml(raw)).body if is_toml(raw) else _decode(raw)
+        body = (next(read_toml(raw)) if is_toml(raw) else entry_of(1, raw)).body
         if isinstance(body, Game):
             return [CARDS[card] for _, card, _ in body.transcript.plays]
         if isinstance(body, Record):

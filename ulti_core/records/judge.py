@@ -1,7 +1,8 @@
 """Give each entry its verdict."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ulti_core.errors import UltiError, Unreadable
 from ulti_core.game.ledger import Log, new_ledger, pack_logs, replay
@@ -11,12 +12,28 @@ from ulti_core.records import messages
 from ulti_core.records.claims import Settlement, bare_points, ledger_of, settlements
 from ulti_core.records.model import Body, Claim, Deal, Entry, Verdict
 from ulti_core.records.payments import Points, differences, without_slip
+from ulti_core.records.plain import SoundDeals
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
 
 Pending = list[tuple[Verdict, Deal]]
 _ALL_POINTS = 120
 _RICHEST_TALON = 22
+
+
+class Judged(NamedTuple):
+    """A chunk of records."""
+
+    verdicts: list[Verdict]
+    places: Sequence[int]  # of those, in the chunk
+    sound: Sequence[SoundDeals] = ()  # all the others
+
+    @property
+    def size(self) -> int:
+        return len(self.verdicts) + sum(len(deals.places) for deals in self.sound)
+
+    def statuses(self) -> Counter[str]:
+        return Counter[str](each.status for each in self.verdicts) + Counter(ok=self.size - len(self.verdicts))
 
 
 def judge(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet], explain: bool = True) -> list[Verdict]:

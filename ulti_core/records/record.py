@@ -87,7 +87,7 @@ class Record(Struct, gc=False):
     board: int | Name | None = None
 
     def label(self) -> str | None:
-        return None if self.id is None else str(self.id).strip()
+        return read_id(self.id)
 
     def own_rules(self, library: RuleLibrary) -> RuleSet | None:
         if self.house_rules is not None:
@@ -98,7 +98,7 @@ class Record(Struct, gc=False):
         """With standard words in place of a club's own."""
 
         def cards(some: Cards | None) -> str:
-            return vocabulary.respell(_one_text(some or ""), "suits", "ranks")
+            return vocabulary.respell(one_text(some or ""), "suits", "ranks")
 
         def words(text: str) -> str:
             return vocabulary.respell(text, "contracts", "results")
@@ -118,7 +118,7 @@ class Record(Struct, gc=False):
         )
 
     def spell_out(self, rules: RuleSet) -> Deal:
-        players = _players(self.players) if self.players else ()
+        players = read_players(self.players)
         record = with_talon_dealt(self, rules) if self.talon else self
         try:
             log = _log(record, rules, players)
@@ -127,14 +127,34 @@ class Record(Struct, gc=False):
         return Deal(
             rules,
             log,
-            None if self.scores is None else _scores(self.scores, players),
+            None if self.scores is None else read_scores(self.scores, players),
             players,
-            None if self.match is None else tidy_name(str(self.match)) or None,
-            parse_time(self.played_at) if self.played_at else None,
+            read_match(self.match),
+            read_time(self.played_at),
             population_of(self.origin),
-            board=None if self.board is None else str(self.board).strip() or None,
-            match_key=None if self.match_key is None else str(self.match_key),
+            board=read_board(self.board),
+            match_key=read_match_key(self.match_key),
         )
+
+
+def read_id(label: float | str | None) -> str | None:
+    return None if label is None else str(label).strip()
+
+
+def read_match(name: int | str | None) -> str | None:
+    return None if name is None else tidy_name(str(name)) or None
+
+
+def read_match_key(key: int | str | None) -> str | None:
+    return None if key is None else str(key)
+
+
+def read_board(name: int | str | None) -> str | None:
+    return read_id(name) or None
+
+
+def read_time(text: str | None) -> str | None:
+    return parse_time(text) if text else None
 
 
 def plain_data(value: Any) -> Any:
@@ -155,13 +175,13 @@ def _carried_rules(name: str, document: bytes) -> RuleSet:
 
 
 @lru_cache(maxsize=4096)
-def _players(names: Players) -> Players:
-    if len(names) not in (3, 4):
+def read_players(names: Players | None) -> Players:
+    if names and len(names) not in (3, 4):
         raise Unreadable(tell("record.player_count", count=len(names)))
-    return tuple(tidy_name(name or "") or None for name in names)
+    return tuple(tidy_name(name or "") or None for name in names or ())
 
 
-def _scores(scores: tuple[int, ...] | dict[str, int], players: Players) -> tuple[int, ...]:
+def read_scores(scores: tuple[int, ...] | dict[str, int], players: Players) -> tuple[int, ...]:
     if isinstance(scores, dict):
         by_seat = {find_seat(name, players): points for name, points in scores.items()}
         if sorted(by_seat) != list(range(len(scores))):
@@ -191,7 +211,7 @@ def _seat(seat: int | str, players: Players, outsider: int) -> int:
     return number if 0 <= number < 3 else outsider
 
 
-def _one_text(cards: Cards) -> str:
+def one_text(cards: Cards) -> str:
     return cards if isinstance(cards, str) else " ".join(cards)
 
 
@@ -200,7 +220,7 @@ def with_talon_dealt(record: Record, rules: RuleSet) -> Record:
     if not record.dealt or not record.talon or record.talon is True or rules.options.auction.style != "robbing":
         return record
     spelt = with_canonical_cards(replace(record, dealt=[*record.dealt, record.talon]))
-    forehand, *others, talon = map(_one_text, spelt.dealt or ())
+    forehand, *others, talon = map(one_text, spelt.dealt or ())
     return replace(spelt, dealt=[f"{forehand} {talon}" if len(forehand.split()) == 10 else forehand, *others])
 
 
@@ -217,9 +237,9 @@ def with_canonical_cards(record: Record) -> Record:
     )
 
 
-def _card_text(cards: str | tuple[str, ...]) -> bytes:
+def card_text(cards: str | tuple[str, ...]) -> bytes:
     """Canonical cards as the kernel's text. Any other spelling raises `ValueError`."""
-    names = _one_text(cards)
+    names = one_text(cards)
     text = bytes.fromhex(names.encode("ascii").translate(_AS_HEX).decode()).translate(_FROM_HEX)
     if 0 in text or (text and len(names) != 3 * len(text) - 1):
         raise ValueError(names)
@@ -229,7 +249,7 @@ def _card_text(cards: str | tuple[str, ...]) -> bytes:
 def _masks(hands: list[str | tuple[str, ...]]) -> Sequence[int]:
     masks = []
     for hand in hands:
-        text = _card_text(hand)
+        text = card_text(hand)
         mask = sum(map(_BIT_OF, text))
         # A card that is listed twice carries over into another bit.
         masks.append(mask if mask and mask.bit_count() == len(text) else _BROKEN_HAND)
@@ -239,22 +259,21 @@ def _masks(hands: list[str | tuple[str, ...]]) -> Sequence[int]:
 def _log(record: Record, rules: RuleSet, players: Players) -> Log:
     if not record.dealt and not record.hands:
         raise Unreadable(tell("record.no_hands"))
-    auction, discards, contract = _auction(record.auction, rules, players)
+    auction, discards, contract = read_auction(record.auction, rules, players)
     head = (
         *(_masks(record.dealt) if record.dealt else NO_HANDS),
         *(_masks(record.hands) if record.hands else NO_HANDS),
-        _trump(record.trump, contract),
-        _ending(record.end),
+        read_trump(record.trump, contract),
+        read_ending(record.end),
         record.scores is not None,
     )
-    play = _card_text(record.play or "").decode()
-    marriages = ALL_MARRIAGES if record.marriages is None else _marriages(record.marriages, players)
-    kontras = _kontras(record.kontras, contract, players) if record.kontras else ""
+    play = card_text(record.play or "").decode()
+    marriages, kontras = read_marriages(record.marriages, players), read_kontras(record.kontras, contract, players)
     return Log(head, auction, discards, marriages, kontras, play)
 
 
 @lru_cache(maxsize=4096)
-def _trump(text: str | None, contract: str | None) -> int:
+def read_trump(text: str | None, contract: str | None) -> int:
     trump = NONE if text is None or fold(text) in _NO_TRUMP_WORDS else parse_suit(text)
     in_bid = contract and suit_in_bid(contract)
     if in_bid and trump not in (NONE, parse_suit(in_bid)):
@@ -263,7 +282,7 @@ def _trump(text: str | None, contract: str | None) -> int:
 
 
 @lru_cache(maxsize=256)
-def _ending(text: str | None) -> int:
+def read_ending(text: str | None) -> int:
     key = fold(text or "").replace(" ", "_").replace("-", "_")
     if STANDARD.meaning("results", key) == "conceded":
         return Ending.CONCEDED
@@ -272,7 +291,7 @@ def _ending(text: str | None) -> int:
     return int(_ENDINGS.get(key, Ending.PLAYED))
 
 
-def _auction(calls: list[Call], rules: RuleSet, players: Players) -> tuple[str, str, str | None]:
+def read_auction(calls: list[Call], rules: RuleSet, players: Players) -> tuple[str, str, str | None]:
     """The texts of the calls and of the discards, and the words of the last bid."""
     auction, discards, standing = "", "", None
     known = _plain_calls(rules)
@@ -301,7 +320,7 @@ def _plain_calls(_rules: RuleSet) -> dict[tuple[object, ...], str]:
 
 @lru_cache(maxsize=4096)
 def _discard(cards: str | tuple[str, ...]) -> str:
-    text = _card_text(cards).decode()
+    text = card_text(cards).decode()
     return text if len(text) == 2 else to_text(NOT_A_CARD, NOT_A_CARD)
 
 
@@ -333,14 +352,16 @@ def marriage_text(seat: int, value: int) -> str:
 
 
 @lru_cache(maxsize=16384)
-def _marriages(marriages: tuple[Marriage, ...], players: Players) -> str:
+def read_marriages(marriages: tuple[Marriage, ...] | None, players: Players = ()) -> str:
+    if marriages is None:
+        return ALL_MARRIAGES
     return "".join([marriage_text(_seat(each.seat, players, DEFENCE), each.value) for each in marriages])
 
 
 @lru_cache(maxsize=16384)
-def _kontras(kontras: tuple[Kontra, ...], contract: str | None, players: Players) -> str:
+def read_kontras(kontras: tuple[Kontra, ...] | None, contract: str | None, players: Players = ()) -> str:
     text = ""
-    for kontra in kontras:
+    for kontra in kontras or ():
         by_defence = isinstance(kontra.seat, str) and STANDARD.meaning("bonuses", kontra.seat) == "defence"
         seat = DEFENCE if by_defence else _seat(kontra.seat, players, _NO_SUCH_SEAT)
         text += _kontra(seat, kontra.part, contract)

@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from ulti_core.records.explain import Hints, Sample, samples_of
-from ulti_core.records.files import Found, entries_in, read_file
-from ulti_core.records.judge import judge
+from ulti_core.records.files import Found, entries_in, plain_records_in, read_file
+from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Body, Chunk, Entry, Line, Note, Verdict
+from ulti_core.records.plain import sift
 from ulti_core.records.sheets import Cells, Reading, SheetOptions
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
@@ -42,14 +45,20 @@ class Verifier:
     def verify(self, path: Path, notes: list[str], readings: list[Reading] | None = None) -> Iterator[list[Verdict]]:
         """The verdicts of a file, in order. What else there is to say is added to `notes`, which is complete
         with the last of them. `readings` gets one for each table of a score sheet."""
+        return (judged.verdicts for judged in self.judge(path, notes, readings, in_bulk=False))
+
+    def judge(
+        self, path: Path, notes: list[str], readings: list[Reading] | None = None, in_bulk: bool = True
+    ) -> Iterator[Judged]:
+        """As `verify`, but `in_bulk` most records that are right get no verdict of their own, which is quicker."""
         with rare_garbage_collection():
             examination = Examination(self, path, notes, readings)
             for chunk in examination.leading_chunks():
-                verdicts = examination.examiner.verdicts(chunk)
-                examination.remember([verdict.entry for verdict in verdicts], samples_of(verdicts))
-                yield verdicts
-            if verdicts := examination.conclude():
-                yield verdicts
+                judged = examination.examiner.judge(chunk, in_bulk)
+                examination.remember(chunk, samples_of(judged))
+                yield judged
+            if (judged := examination.conclude()).verdicts:
+                yield judged
 
 
 @dataclass(frozen=True)
@@ -63,8 +72,14 @@ class Examiner:
     def entries(self, chunk: Chunk) -> list[Entry]:
         return entries_in(chunk, self.own_words)
 
-    def verdicts(self, chunk: Chunk) -> list[Verdict]:
-        return _with_places(judge(self.entries(chunk), self.verifier.rules_for), self.name)
+    def judge(self, chunk: Chunk, in_bulk: bool = True) -> Judged:
+        rules_for, is_left = self.verifier.rules_for, np.ones(len(chunk), bool)
+        sound = list(sift(plain_records_in(chunk, self.own_words), rules_for)) if in_bulk else []
+        for deals in sound:
+            is_left[deals.places] = False
+        places = np.flatnonzero(is_left).tolist()
+        verdicts = judge(self.entries([chunk[place] for place in places]), rules_for)
+        return Judged(_with_places(verdicts, self.name), places, sound)
 
 
 class Examination:
@@ -91,13 +106,14 @@ class Examination:
         if self.examiner.verifier.explain:
             self._hints.add(chunk, samples)
 
-    def conclude(self) -> list[Verdict]:
-        """The verdicts of the last chunk. The notes are then complete."""
+    def conclude(self) -> Judged:
+        """The last chunk, with a verdict for every record. The notes are then complete."""
         entries, name = self.examiner.entries(self._last), self.examiner.name
         verdicts = judge(entries, self.examiner.verifier.rules_for)
-        self.remember(entries, samples_of(verdicts))
+        self.remember(entries, samples_of(judged := Judged(verdicts, range(len(verdicts)))))
         self._notes += [_sentence(name, note) for note in self._hints.notes(verdicts)]
-        return _with_places(verdicts, name)
+        _with_places(verdicts, name)
+        return judged
 
 
 @contextmanager
