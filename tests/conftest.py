@@ -13,7 +13,9 @@ from pipelines.statistics.database import prepare
 from pipelines.statistics.sql_command import run_query
 from tests.helpers import CASES
 
+NAME = "Örs's [data]"
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would compile our modules again
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -29,16 +31,19 @@ def cases():
 
 @pytest.fixture(scope="session")
 def empty_folder(tmp_path_factory):
-    return prepare(DataFolder(tmp_path_factory.mktemp("empty")))
+    """Made where `folder` puts its copies, whose views then need no pointing there."""
+    made = prepare(DataFolder(tmp_path_factory.mktemp("folders") / NAME))
+    return DataFolder(made.root.rename(made.root.with_name("empty")))
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch, empty_folder):
     """A data folder, named by ULTI_DATA. Its name is one that SQL and wildcards could trip on."""
-    root = tmp_path / "Örs's [data]"
-    shutil.copytree(empty_folder.root, root)
+    shutil.copytree(empty_folder.root, root := empty_folder.root.with_name(NAME))
     monkeypatch.setenv("ULTI_DATA", str(root))
-    return prepare(DataFolder(root))
+    yield prepare(DataFolder(root))
+    if root.exists():
+        root.rename(tmp_path / "data as it was left")
 
 
 @pytest.fixture

@@ -39,6 +39,8 @@ def instance_of(folder: DataFolder) -> InstanceRef:
     except (yaml.YAMLError, DagsterInvalidConfigError) as error:
         sys.exit(f"{path}: {error}")
     settings = theirs | {key: value | (theirs.get(key) or {}) for key, value in _DEFAULTS.items()}
+    if "run_coordinator" not in settings:  # or a run would wait up to five seconds for its start
+        settings["run_queue"] = {"dequeue_interval_seconds": 1} | (settings.get("run_queue") or {})
     queue = _queue_in(settings)
     limits = queue["tag_concurrency_limits"] = queue.get("tag_concurrency_limits") or []
     if not any(limit["key"] == _ONE_AT_A_TIME["key"] for limit in limits):

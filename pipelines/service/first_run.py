@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from pipelines.imports import ingest
 from pipelines.lake import preparing
@@ -26,6 +27,20 @@ _PACKAGED, _IN_CHECKOUT = (
 SAMPLES = _PACKAGED if _PACKAGED.exists() else _IN_CHECKOUT
 
 
+class Sizes(NamedTuple):
+    """Of what takes long."""
+
+    share_of_studies: float = 1
+    search_deals: int = 50
+    forced_hands: int = 10_000
+    solved_per_contract: int = 20
+    duel_deals: int = 30
+    leak_deals: int = 30
+
+
+SIZES = Sizes()
+
+
 def first_figures(folder: DataFolder, workers: Workers, tell: Callable[[str], None]) -> None:
     """The least that gives the dashboard something to show."""
     if folder.first_run.exists():
@@ -45,15 +60,18 @@ def fill(folder: DataFolder, workers: Workers) -> None:
             )
     if not any(name.startswith(running.KIND) for name in folder_names(folder)):  # as after an upgrade, too
         with preparing.step(folder, "studies"):
-            studies = shipped_studies().values()
-            running.run_studies(folder, [running.Order(each, each.definition.situations) for each in studies], workers)
+            studies, share = shipped_studies().values(), SIZES.share_of_studies
+            orders = [running.Order(each, round(share * each.definition.situations)) for each in studies]
+            running.run_studies(folder, orders, workers)
     if folder.first_run.exists():
         with preparing.step(folder, "bots"):
-            self_play.simulate(folder, [self_play.Order(rablo, Lineup.of("search"), 50, _SEED)], workers)
-            samples.take_samples(folder, samples.Order(None, [rablo], 10_000, 20, _SEED), workers)
+            slow_deals = self_play.Order(rablo, Lineup.of("search"), SIZES.search_deals, _SEED)
+            self_play.simulate(folder, [slow_deals], workers)
+            sample = samples.Order(None, [rablo], SIZES.forced_hands, SIZES.solved_per_contract, _SEED)
+            samples.take_samples(folder, sample, workers)
             duels.run_duel(folder, rablo, (club, BOTS["random"]), 5_000, _SEED, workers)
-            duels.run_duel(folder, rablo, (search, club), 30, _SEED, workers)
-            leaks.run_leaks(folder, rablo, club, 30, _SEED, workers)
+            duels.run_duel(folder, rablo, (search, club), SIZES.duel_deals, _SEED, workers)
+            leaks.run_leaks(folder, rablo, club, SIZES.leak_deals, _SEED, workers)
         folder.first_run.unlink()
 
 

@@ -1,28 +1,39 @@
-"""One `ulti up`, on a folder with no deals yet, for all the tests that need the servers."""
+"""One `make up` in a fresh clone, with no deals yet and a night to catch up, for all the tests that need the servers."""
 
 import os
 import re
+import shutil
 import signal
 import subprocess
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 import pytest
+import streamlit as st
 from playwright.sync_api import expect
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.preparing import pending
+from pipelines.lake.settings import load_settings
+from pipelines.simulation.calendar import finished_nights, latest_night
 from tests.browser import CHROMIUM, browser_page
-from tests.helpers import ULTI, free_port, wait_until
+from tests.helpers import ROOT, free_port, wait_until
 
+UV = os.environ.get("UV") or shutil.which("uv") or ROOT / ".tools" / "bin" / "uv"
+CLONED = ("Makefile", "README.md", "pyproject.toml", "uv.lock", "ulti_core", "pipelines", "dashboards", "data/samples")
+_OURS = re.compile("ULTI_DATA|VIRTUAL_ENV|UV_PROJECT_ENVIRONMENT|MAKE.*|.*_proxy", re.IGNORECASE)
 expect.set_options(timeout=90_000)
 SETTINGS = """
+[ports]
+dashboard = {dashboard}
+dagster = {dagster}
 [nightly]
-enabled = false
+hour = {hour}
 forced_hands = 20
 solved_per_contract = 1
-simulations = [{deals = 60}]
+simulations = [{{deals = 60}}]
 [reviews]
 deals_a_day = 2
 [proxy]
@@ -34,37 +45,56 @@ OWN_DAGSTER_YAML = (
 )
 
 
+@pytest.fixture(autouse=True)
+def new_server():
+    """For the pages that run in this process."""
+    st.cache_resource.clear()
+
+
 class Up(NamedTuple):
     dashboard: str
     dagster: str
     process: psutil.Process
     folder: DataFolder
     calls_out: Path
+    missed_night: date
+
+
+def clone_into(clone):
+    """With the edits that are not committed yet."""
+    for name in CLONED:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, clone / name)
+    return clone
 
 
 @pytest.fixture(scope="package")
 def up(tmp_path_factory):
-    folder, calls_out = DataFolder(tmp_path_factory.mktemp("up")), tmp_path_factory.mktemp("calls") / "out"
-    folder.settings.write_text(SETTINGS)
+    clone, calls_out = clone_into(tmp_path_factory.mktemp("clone")), tmp_path_factory.mktemp("calls") / "out"
+    folder, far_from_now = DataFolder(clone / "data"), (datetime.now().hour + 12) % 24
+    folder.settings.write_text(SETTINGS.format(dashboard=free_port(), dagster=free_port(), hour=far_from_now))
+    folder.lake.mkdir()
+    folder.first_night.write_text(str(missed := latest_night(load_settings(folder).nightly, datetime.now(UTC))))
     folder.dagster_home.mkdir()
     (folder.dagster_home / "dagster.yaml").write_text(OWN_DAGSTER_YAML)
     for log in ("dashboard.log", "dagster.log"):
         (folder.root / log).write_text("Why it crashed\n")
     calls_out.touch()
-    ports = ["--dashboard-port", str(free_port()), "--dagster-port", str(free_port())]
-    environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")} | {
-        "ULTI_DATA": str(folder.root),
+    environment = {name: value for name, value in os.environ.items() if not _OURS.fullmatch(name)} | {
         "PYTHONPATH": str(Path(__file__).with_name("watched")),
         "CALLS_OUT": str(calls_out),
     }
-    with subprocess.Popen([*ULTI, "up", *ports], env=environment, stdout=subprocess.PIPE, text=True) as process:
+    make = ["make", "--silent", "up", f"UV={UV}"]
+    with psutil.Popen(make, cwd=clone, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             addresses = [process.stdout.readline().split()[-1] for _ in range(2)]
-            wait_until(lambda: not pending(folder), 600)
-            yield Up(*addresses, psutil.Process(process.pid), folder, calls_out)
-            children = psutil.Process(process.pid).children(recursive=True)
+            (ulti,) = process.children()[0].children()
+            wait_until(lambda: not pending(folder) and finished_nights(folder), 600)
+            yield Up(*addresses, ulti, folder, calls_out, missed)
+            children = ulti.children(recursive=True)
         finally:
-            process.send_signal(signal.SIGINT)
+            for uv in process.children():
+                for each in uv.children() or [uv]:
+                    each.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
     assert [each for each in psutil.wait_procs(children, 10)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
     assert calls_out.read_text() == ""

@@ -33,6 +33,13 @@ def test_the_schedule_is_on_and_all_listens_on_loopback(up):
     assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
 
 
+def test_make_up_runs_what_it_installed_in_the_clone_and_catches_up_on_the_night_that_it_missed(up):
+    assert up.process.cmdline()[-2:] == [str(up.folder.root.parent / ".venv" / "bin" / "ulti"), "up"]
+    with run_query(up.folder, "SELECT night, count(*) FROM deals WHERE night > '2026-03-13' GROUP BY ALL") as result:
+        assert result.fetchall() == [(up.missed_night, 60)]
+    assert failures.open_failures(up.folder) == []
+
+
 def test_a_busy_port_gets_a_clear_message(ulti):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = ulti("up", "--dashboard-port", taken.getsockname()[1])
@@ -117,13 +124,13 @@ def test_a_terminated_night_is_finished_by_re_executing_from_failure(up):
         run = launch(up.dagster, "nightly", {"partition": "2026-03-13"}, config)
         wait_for(up.dagster, run, lambda _, steps: "nightly_studies" in steps)
         terminate(up.dagster, run)
-    assert finished_nights(up.folder) == set()
+    assert finished_nights(up.folder) == {up.missed_night}
     query = """mutation($id: String!) {launchRunReexecution(reexecutionParams: {parentRunId: $id, strategy: FROM_FAILURE})
         {... on LaunchRunSuccess {run {id}}}}"""
     _, steps = wait_for(
         up.dagster, graphql(up.dagster, query, id=run)["run"]["id"], lambda status, _: status == "SUCCESS"
     )
-    assert ("simulated_deals" in steps, finished_nights(up.folder)) == (False, {date(2026, 3, 13)})
+    assert ("simulated_deals" in steps, finished_nights(up.folder)) == (False, {up.missed_night, date(2026, 3, 13)})
     counts = "SELECT (SELECT count(*) FROM deals WHERE night = '2026-03-13'), max(hand_id) + 1 FROM forced_bids WHERE day = '2026-03-13'"
     with run_query(up.folder, counts) as result:
         assert result.fetchall() == [(60, 7)]

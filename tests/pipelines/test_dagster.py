@@ -306,6 +306,7 @@ def test_backfills_are_limited_and_telemetry_is_off_whatever_else_dagster_yaml_s
         queue = instance.get_concurrency_config().run_queue_config
         assert (instance.telemetry_enabled, instance.nux_enabled, queue.max_concurrent_runs) == (False, False, slots)
         assert queue.tag_concurrency_limits == [{"key": "dagster/backfill", "limit": backfills}]
+        assert instance.run_coordinator.dequeue_interval_seconds == (5 if "run_coordinator" in theirs else 1)
 
 
 @pytest.mark.parametrize("start", [datetime(2026, 3, 26, 12, tzinfo=UTC), datetime(2026, 10, 22, 12, tzinfo=UTC)])

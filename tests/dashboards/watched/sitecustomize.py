@@ -1,4 +1,7 @@
-"""Loaded by every Python process of the tests' `ulti up`: a call to any other machine is written down, and refused."""
+"""Loaded by every Python process of the tests' `ulti up`: a call to any other machine is written down, and refused.
+
+It also makes the first fill a small one.
+"""
 
 import os
 import sys
@@ -22,3 +25,7 @@ def _refuse_calls_out(event, arguments):
 
 
 sys.addaudithook(_refuse_calls_out)
+if "first-fill" in sys.orig_argv:
+    from pipelines.service import first_run
+
+    first_run.SIZES = first_run.Sizes(0.05, 3, 500, 1, 2, 2)
