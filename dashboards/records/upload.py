@@ -33,7 +33,7 @@ _MOST_VERDICTS, _MOST_ROWS, _MOST_TABLES = 75, 200, 6
 @dataclass
 class Preview:
     statuses: Counter[str] = field(default_factory=Counter)
-    verdicts: list[Verdict] = field(default_factory=list)  # the first of each status
+    verdicts: list[Verdict] = field(default_factory=list)  # some of each status
     notes: list[str] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 
@@ -54,13 +54,14 @@ def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Pre
     words = verifier.vocabulary.stat().st_mtime_ns if verifier.vocabulary and verifier.vocabulary.exists() else None
     key = identity, verifier.rules, verifier.force, verifier.cells, verifier.stake, repr(verifier.columns), words
     if st.session_state.get("preview", [None])[0] != key:
-        found = Preview()
+        found, seen = Preview(), Counter[str]()
         with st.spinner(say("common.working")), _saved(uploads) as paths:
-            for chunk in (each for path in paths for each in verifier.verify(path, found.notes, found.tally.readings)):
-                found.tally.add(chunk)
-                for verdict in chunk:
-                    found.statuses[verdict.status] += 1
-                    found.verdicts += [verdict] * (found.statuses[verdict.status] <= _MOST_VERDICTS)
+            for judged in (each for path in paths for each in verifier.judge(path, found.notes, found.tally.readings)):
+                found.tally.add(judged.verdicts)
+                found.statuses += judged.statuses()
+                for verdict in judged.verdicts:
+                    seen[verdict.status] += 1
+                    found.verdicts += [verdict] * (seen[verdict.status] <= _MOST_VERDICTS)
         st.session_state["preview"] = key, found
     preview: Preview = st.session_state["preview"][1]
     return preview

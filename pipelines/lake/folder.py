@@ -64,6 +64,10 @@ class DataFolder:
         return self.lake / "catalog.tsv"
 
     @property
+    def views_stamp(self) -> Path:
+        return self.lake / "views.stamp"
+
+    @property
     def staging(self) -> Path:
         return self.lake / "staging"
 

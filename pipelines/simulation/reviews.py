@@ -14,7 +14,7 @@ from pipelines.lake.schemas import write_rows
 from pipelines.lake.stored import log_of
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.files import published
-from pipelines.statistics.queries import asker, connect
+from pipelines.statistics.queries import arrow_table, asker, connect
 from ulti_core.analysis.coach.review import Losses, losses
 from ulti_core.bots.seating import BOTS
 from ulti_core.game.ledger import Log
@@ -60,7 +60,7 @@ def review_new(
     rule_sets = StoredRuleSets(folder)
     with connect() as connection:
         query = published(folder).expand(_NEXT)
-        rows = connection.sql(query, params={"most": most, "population": population}).to_arrow_table().to_pylist()
+        rows = arrow_table(connection, query, {"most": most, "population": population}).to_pylist()
     tasks = [
         _Task(row["deal_id"], row["revision"], row["run_id"], rule_sets[row["rules"]], log_of(row)) for row in rows
     ]

@@ -22,7 +22,7 @@ from pipelines.simulation.self_play import KIND as SIMULATION
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.counting import count_stage
 from pipelines.statistics.files import checked_files
-from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.queries import Scope, arrow_table, connect
 from ulti_core.analysis.hindsight import first_position, open_card_steps
 from ulti_core.analysis.studies.choices import UNNARROWED, Narrowing
 from ulti_core.analysis.studies.experiment import Experiment
@@ -141,7 +141,7 @@ def _sample(batches: list[Batch], size: int) -> list[dict[str, Any]]:
         return []
     with connect() as connection:
         query = Scope(checked_files(Inventory(batches))).expand(_SAMPLE)
-        rows: list[dict[str, Any]] = connection.sql(query, params={"size": size}).to_arrow_table().to_pylist()
+        rows: list[dict[str, Any]] = arrow_table(connection, query, {"size": size}).to_pylist()
     return rows
 
 

@@ -19,7 +19,7 @@ from pipelines.lake.schemas import write_rows, write_table
 from pipelines.simulation.self_play import FIRST_FREE_SEED
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.files import published
-from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.queries import Scope, arrow_table, connect
 from ulti_core.analysis.duel import OwnBot
 from ulti_core.bots.seating import Bot
 from ulti_core.game.seeds import derive_seed
@@ -66,7 +66,7 @@ def measure(
             store.publish(folder, stage, run_id, Manifest(rule_sets={key["rules"]: to_stored(series.rules)}))
         connection.register("these_deals", table)
         figures = Scope(scope.files, overrides={file: "these_deals"}).expand(f"FROM {{{series.view}}}")
-        return seed, connection.sql(figures).to_arrow_table().to_pylist()
+        return seed, arrow_table(connection, figures).to_pylist()
 
 
 def _play(series: Series, deals: int, seed: int, workers: Workers, progress: Progress) -> Array:

@@ -49,7 +49,7 @@ def codes() -> dict[str, str]:
         "RANKS": literal(RANKS),
         **_item_fields(),
         **_macro_bodies(),
-        **_hole_tables(),
+        **_betli_tables(),
         "known_names": ", ".join(KNOWN),
     }
 
@@ -68,29 +68,24 @@ def _macro_bodies() -> dict[str, str]:
     ranks = list(enumerate(RANKS))[::-1]
     spelled = (" ".join(f"?{name}" for rank, name in ranks if held >> rank & 1) for held in range(1 << len(RANKS)))
     suits = (f"nullif(suit_cards(holding(hand, {suit}), '{name}'), '')" for suit, name in enumerate(SUITS))
-    order = cards.ORDERS[cards.TEN_LOW]
-    gaps = (
-        f"is_gap(held, {1 << rank}, {sum(1 << lower for lower in order[:height])}, {(height + 1) // 2})"
-        for height, rank in enumerate(order)
-        if height
-    )
     return {
         "holdings_spelled": literal(",".join(spelled)),  # a table, which DuckDB binds far quicker than a term a rank
         "held_suits": ", ".join(suits),
-        "held_gaps": " + ".join(gaps),
     }
 
 
-def _hole_tables() -> dict[str, str]:
-    """A character for each holding: the holes of all its cards, of its highest, and of its next highest."""
+def _betli_tables() -> dict[str, str]:
+    """A character for each holding: its gaps, and the holes of all its cards, of its highest and of its next."""
     order = cards.ORDERS[cards.TEN_LOW]
-    heights = ([height for height, rank in enumerate(order) if held >> rank & 1] for held in range(2 ** len(RANKS)))
+    heights = [[height for height, rank in enumerate(order) if held >> rank & 1] for held in range(2 ** len(RANKS))]
     holes = [[0, 0, *(height - place for place, height in enumerate(each))] for each in heights]
-    tables = {"all": map(sum, holes), "highest": (each[-1] for each in holes), "next": (each[-2] for each in holes)}
-    return {
-        f"holes_of_{name}": literal("".join(chr(CODE_ZERO + count) for count in counts))
-        for name, counts in tables.items()
+    tables = {
+        "gaps_of_all": [sum(height > 2 * place for place, height in enumerate(each)) for each in heights],
+        "holes_of_all": [sum(each) for each in holes],
+        "holes_of_highest": [each[-1] for each in holes],
+        "holes_of_next": [each[-2] for each in holes],
     }
+    return {name: literal("".join(chr(CODE_ZERO + count) for count in counts)) for name, counts in tables.items()}
 
 
 def columns() -> dict[str, dict[str, str]]:

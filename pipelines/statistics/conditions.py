@@ -54,7 +54,7 @@ class _Judge:
     def __call__(self, situations: Any) -> Any:
         self._connection.register("situations", situations)
         query = f"SELECT coalesce({self._where}, false) AS met FROM (SELECT {self._known} FROM situations)"
-        met = self._connection.sql(query).fetchnumpy()["met"]
+        met = self._connection.execute(query).fetchnumpy()["met"]
         if len(met) != situations.num_rows:
             raise UltiError(_ONE_EXPRESSION)
         return np.flatnonzero(met)

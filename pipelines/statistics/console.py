@@ -4,10 +4,12 @@ import io
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import duckdb
+import pyarrow as pa
 
 from pipelines.lake.folder import DataFolder
 from pipelines.statistics.confinement import MEMORY_MB as MEMORY_MB
@@ -39,6 +41,7 @@ _HARMLESS = {
     *TABLE_MACROS,
 }
 _ONLY_SELECT = "Only one SELECT over the warehouse's views and your own tables can run here."
+_spares: list["subprocess.Popen[bytes]"] = []
 
 
 class Result(NamedTuple):
@@ -53,16 +56,39 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS) -> 
     kinds = kinds_in(" ".join(f"{{{name}}}" for name in views_named_in(query)))
     files = {kind: snapshot.scope().files(kind) for kind in kinds}
     request = json.dumps({"query": query, "root": str(snapshot.folder.root), "files": files}).encode()
-    try:
-        done = subprocess.run([sys.executable, "-m", __name__], input=request, capture_output=True, timeout=seconds)
-    except subprocess.TimeoutExpired:
-        raise UltiError(f"The query was stopped at the limit of {seconds:g} seconds.") from None
-    if done.returncode:
-        refusal = done.stderr.decode(errors="replace").strip()[:2000]
-        raise UltiError(refusal if done.returncode == 2 else f"The query was stopped at the limit of {MEMORY_MB} MB.")
-    frame = pl.read_ipc(io.BytesIO(done.stdout))
+    with _take_process() as process:
+        try:
+            rows, complaint = process.communicate(request, seconds)
+        except subprocess.TimeoutExpired:
+            raise UltiError(f"The query was stopped at the limit of {seconds:g} seconds.") from None
+        finally:
+            process.kill()
+            _keep_a_spare()
+    if process.returncode == 2:
+        raise UltiError(complaint.decode(errors="replace").strip()[:2000])
+    if process.returncode:
+        raise UltiError(f"The query was stopped at the limit of {MEMORY_MB} MB.")
+    frame = pl.read_ipc_stream(io.BytesIO(rows))
     read = {each.view_name for each in statistics_behind(query)}
     return Result(frame.head(ROWS), len(frame) > ROWS, [each for each in snapshot.shortfalls if each.statistic in read])
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([sys.executable, "-m", __name__], **pipes)
+
+
+def _keep_a_spare() -> None:
+    """A process serves one query, and takes longer to start than most of them to run. It ends when we do."""
+    if not _spares:
+        _spares.append(_start())
+
+
+def _take_process() -> "subprocess.Popen[bytes]":
+    with suppress(IndexError):
+        if (spare := _spares.pop()).poll() is None:
+            return spare
+    return _start()
 
 
 def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> None:
@@ -87,8 +113,8 @@ def _confine(connection: duckdb.DuckDBPyConnection, folder: DataFolder) -> None:
     lock(connection)
 
 
-def _serve(query: str, root: str, files: dict[str, str]) -> bytes:
-    folder, connection = DataFolder(Path(root)), connect(memory_limit=f"{MEMORY_MB}MB", threads=2)
+def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: dict[str, str]) -> Any:
+    folder = DataFolder(Path(root))
     _require_plain_select(connection, query)
     _confine(connection, folder)
     found = answer(
@@ -107,13 +133,15 @@ def _serve(query: str, root: str, files: dict[str, str]) -> bytes:
         duckdb.SQLExpression(f"#{place}" + "::VARCHAR" * (str(kind).partition("(")[0] not in plain)).alias(name)
         for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1)
     ]
-    return bytes(relation.select(*columns).pl().write_ipc(None).getvalue())
+    return relation.select(*columns).to_arrow_table()
 
 
 if __name__ == "__main__":
     limit_memory()
     try:
-        sys.stdout.buffer.write(_serve(**json.load(sys.stdin)))
+        table = _serve(connect(memory_limit=f"{MEMORY_MB}MB", threads=2), **json.loads(sys.stdin.read() or sys.exit()))
+        with pa.ipc.new_stream(sys.stdout.buffer, table.schema) as stream:
+            stream.write_table(table)
     except (duckdb.OutOfMemoryException, MemoryError):
         sys.exit(3)
     except (UltiError, duckdb.Error, RecursionError) as error:

@@ -5,14 +5,15 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 import msgspec
 
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import checksum, whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import BLANKS
 from pipelines.lake.locks import exclusive
@@ -25,7 +26,9 @@ from pipelines.statistics.people import refresh_aliases
 from pipelines.statistics.queries import Scope
 from pipelines.statistics.text import SQL, exact_path, literal
 from pipelines.statistics.views import create_views
+from ulti_core.kernel.cache import folder_for
 
+Shards = Mapping[str, Path | None]  # from `shard_patterns`
 _OLD_CLIENTS = {"storage_compatibility_version": "v1.0.0", "autoinstall_known_extensions": "false"}
 # Every view of ours says where the lake is: by the macro, or in format 1 by its path.
 THEIR_TABLES = f"""
@@ -38,7 +41,7 @@ THEIR_TABLES = f"""
 
 
 def prepare(folder: DataFolder, refresh: bool = False, progress: Progress = show_progress) -> DataFolder:
-    """Make a data folder ready for use: its catalog, its counts and its views. `refresh` trusts none of them.
+    """Make a data folder ready for use: its catalog, its counts and its views. `refresh` checks them all.
 
     The database is opened only if its views are missing or stale.
     """
@@ -46,29 +49,83 @@ def prepare(folder: DataFolder, refresh: bool = False, progress: Progress = show
     folder.studies.mkdir(exist_ok=True)
     finish_erasing(folder, is_urgent=refresh)
     refresh_aliases(folder)
-    shards = shard_patterns(recount(folder, progress, thorough=refresh).batches)
-    stamp = folder.lake / "views.stamp"
-
-    def stamped() -> list[bytes]:
-        """What the database was last made for: a version of the views, and a place."""
-        return stamp.read_bytes().split(b" ", 1) if not refresh and stamp.exists() and folder.database.exists() else []
-
-    def wanted() -> list[bytes]:
-        return [_version(folder, shards), bytes(folder.root)]
-
-    if stamped() != wanted():
-        with exclusive(folder, "setup"):
-            if not folder.database.exists():
-                stamp.unlink(missing_ok=True)
-            if stamped() != wanted() and _update(folder, shards, has_only_moved=stamped()[:1] == wanted()[:1]):
-                stamp.write_bytes(b" ".join(wanted()))
+    _prepare_views(folder, shard_patterns(recount(folder, progress, thorough=refresh).batches), refresh)
     return folder
+
+
+def _prepare_views(folder: DataFolder, shards: Shards, refresh: bool, is_model: bool = False) -> None:
+    def is_current() -> bool:
+        found = _stamp_of(folder)
+        is_same = (found.version, found.place) == (_version(folder, shards), bytes(folder.root))
+        return is_same and not (refresh and found.state != _state(folder))
+
+    if is_current():
+        return
+    with exclusive(folder, "setup"):
+        if not folder.database.exists():
+            folder.views_stamp.unlink(missing_ok=True)
+            if not is_model and not any(shards.values()):
+                with suppress(OSError):
+                    _copy_model(folder, shards)
+        if is_current():
+            return
+        found = _stamp_of(folder)
+        is_untouched = found.state == _state(folder)
+        has_only_moved = found.version == _version(folder, shards) and (is_untouched or not refresh)
+        if _update(folder, shards, has_only_moved):
+            _write_stamp(folder, shards, bytes(folder.root), is_untouched or not has_only_moved)
+
+
+class _Stamp(NamedTuple):
+    """What the database was last made for."""
+
+    version: bytes = b""
+    state: bytes = b""  # as we left it, unless somebody else had written to it
+    place: bytes = b""
+
+
+def _stamp_of(folder: DataFolder) -> _Stamp:
+    is_there = folder.views_stamp.exists() and folder.database.exists()
+    return _Stamp(*folder.views_stamp.read_bytes().split(b" ", 2)) if is_there else _Stamp()
+
+
+def _write_stamp(folder: DataFolder, shards: Shards, place: bytes, is_ours: bool) -> None:
+    folder.views_stamp.write_bytes(b" ".join([_version(folder, shards), _state(folder) if is_ours else b"?", place]))
+
+
+def _copy_model(folder: DataFolder, shards: Shards) -> None:
+    """Making the views takes seconds, so a new database is a copy of one that is kept beside the compiled engine."""
+    if home := folder_for(__name__):
+        model = DataFolder(home / f"views-{_digest(duckdb.__version__, _definitions()).decode()[:16]}")
+        _prepare_views(model, shards, refresh=True, is_model=True)
+        if _stamp_of(model).state == _state(model):
+            shutil.copytree(model.batches / BLANKS, folder.batches / BLANKS, dirs_exist_ok=True)
+            with whole_file(folder.database) as scratch:
+                shutil.copyfile(model.database, scratch)
+            _write_stamp(folder, shards, bytes(model.root), is_ours=True)
+
+
+def _digest(*facts: object) -> bytes:
+    return hashlib.sha256(msgspec.msgpack.encode(facts)).hexdigest().encode()
+
+
+def _blanks(folder: DataFolder) -> list[Path]:
+    return sorted((folder.batches / BLANKS).glob("*.parquet"))
 
 
 def _version(folder: DataFolder, shards: Iterable[str]) -> bytes:
     """Changes when the views or their blanks have to be made again, wherever the folder is."""
-    blanks = sorted((path.name, path.stat().st_size) for path in (folder.batches / BLANKS).glob("*.parquet"))
-    return hashlib.sha256(_definitions() + msgspec.json.encode([list(shards), blanks])).hexdigest().encode()
+    return _digest(_definitions(), list(shards), [(path.name, path.stat().st_size) for path in _blanks(folder)])
+
+
+def _state(folder: DataFolder) -> bytes:
+    """Changes with any write to the database, its log or the blanks."""
+    found, has_log = folder.database.exists() and folder.database.stat(), _log_of(folder.database).exists()
+    return _digest(found and (found.st_size, found.st_mtime_ns), has_log, list(map(checksum, _blanks(folder))))
+
+
+def _log_of(database: Path) -> Path:
+    return database.with_name(f"{database.name}.wal")
 
 
 @cache
@@ -78,7 +135,7 @@ def _definitions() -> bytes:
     return b"".join(path.read_bytes() for path in sources) + msgspec.json.encode(generated())
 
 
-def _update(folder: DataFolder, shards: Mapping[str, Path | None], has_only_moved: bool) -> bool:
+def _update(folder: DataFolder, shards: Shards, has_only_moved: bool) -> bool:
     try:
         with _opened(folder.database) as connection:
             connection.begin()
@@ -119,7 +176,7 @@ def _opened(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             return
         # DuckDB takes what follows a ? for a URL's query, and cannot write its log. So we hold the file's lock and
         # work on a copy. Closing the original any sooner would drop that lock.
-        if (log := database.with_name(f"{database.name}.wal")).exists():
+        if (log := _log_of(database)).exists():
             raise duckdb.IOException(f"DuckDB cannot read {log.name} in a folder with ? in its path")
         with tempfile.TemporaryDirectory() as elsewhere, database.open("rb") as original:
             copy = Path(elsewhere, database.name)

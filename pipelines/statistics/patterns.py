@@ -19,6 +19,7 @@ from pipelines.statistics.queries import CATALOG, Files, connect
 from pipelines.statistics.text import exact_path, literal, read_parquet, sql_files
 
 FOLDER_MACRO = "ulti_data_folder"  # the only thing in the database that says where it is
+_BATCH_OF_ROW = "parse_filename(parse_dirpath(filename))"  # twice as quick as a list from parse_path
 
 
 def shard_patterns(batches: Iterable[Batch]) -> dict[str, Path | None]:
@@ -72,7 +73,7 @@ def matching_files(shards: Iterable[str]) -> Files:
         rows = (
             f"SELECT * EXCLUDE (filename) FROM read_parquet({_in_batches(pattern)}, hive_partitioning = false, "
             f"filename = true, union_by_name = {not statistic and not is_shard(pattern)}) "
-            f"WHERE parse_path(filename)[-2] IN (SELECT batch FROM {catalog} WHERE kind = {literal(kind)})"
+            f"WHERE {_BATCH_OF_ROW} IN (SELECT batch FROM {catalog} WHERE kind = {literal(kind)})"
             for pattern in patterns
         )
         return f"(\n{' UNION ALL BY NAME '.join([alarm, *rows])})"

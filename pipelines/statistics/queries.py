@@ -1,5 +1,6 @@
 """The SQL in sql/, put together. `{name}` in a file stands for another query, for a code, or for stored files."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,8 @@ import duckdb
 from pipelines.lake.manifests import SIMULATED
 from pipelines.statistics.definitions import Statistic, fragments, macros, queries, statistics
 from pipelines.statistics.text import PLACEHOLDER, literal
+
+warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
 
 CATALOG = "catalog"
 Ask = Callable[..., list[Any]]  # gives the rows of a query of our own, with any parameters
@@ -71,6 +74,11 @@ def _statistics_of_deals() -> str:
     counted = (each for each in statistics().values() if each.source == SIMULATED)
     rows = ", ".join(f"({literal(each.view_name)}, {literal(each.kind)})" for each in counted)
     return f"(FROM (VALUES {rows}) AS each(statistic, kind))"
+
+
+def arrow_table(connection: duckdb.DuckDBPyConnection, query: str, parameters: object = None) -> Any:
+    """For a small result. `connection.sql` would spare a copy of it, and bind the query twice, which takes longer."""
+    return connection.execute(query, parameters).to_arrow_table()
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from pipelines.statistics.counting import Shortfall, shortfalls
 from pipelines.statistics.definitions import queries, statistics
 from pipelines.statistics.files import check_counted, listed_catalog, paths_of, read_files
 from pipelines.statistics.generated import generated
-from pipelines.statistics.queries import CATALOG, Scope, connect, counted_by
+from pipelines.statistics.queries import CATALOG, Scope, arrow_table, connect, counted_by
 from pipelines.statistics.text import literal
 from pipelines.statistics.views import statistics_in
 from ulti_core.errors import UltiError
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _DEALS = ("stored_logs", "stored_simulations")
+_MOST_ANSWERS, _LARGEST_ANSWER = 500, 1 << 20
 
 
 def _is_dated(name: str) -> bool:
@@ -98,6 +99,7 @@ class Snapshot:
             return read_files(kind, list(paths_of(kind, sound))[::-1])
 
         has_changed, self.batches, self._files = sound != self.batches, sound, files
+        self._answers: dict[object, Any] = {}  # the files never change, and every click asks it all again
         self.shortfalls = shortfalls(self.scope(), sound, statistics().values())
         return has_changed
 
@@ -108,14 +110,20 @@ class Snapshot:
         if selection:
             self._tell_of_shortfalls(sql, selection)
         while True:
-            files = self._files
+            files, answers, question = self._files, self._answers, (sql, selection, repr(parameters))
+            if (table := answers.get(question)) is not None:
+                return table
             try:
                 with self._connection.cursor() as cursor:
-                    return cursor.sql(self.scope(selection).expand(sql), params=dict(parameters)).to_arrow_table()
+                    table = arrow_table(cursor, self.scope(selection).expand(sql), dict(parameters))
             except duckdb.Error as error:
                 # A file may have been pruned since we looked, or be damaged where a quick look does not reach.
                 if files is self._files and not (".parquet" in str(error) and self._look(str(error))):
                     raise
+            else:
+                if len(answers) >= _MOST_ANSWERS:
+                    answers.clear()
+                return answers.setdefault(question, table) if table.nbytes < _LARGEST_ANSWER else table
 
     def _tell_of_shortfalls(self, sql: str, selection: Selection) -> None:
         for each in self.shortfalls:

@@ -1,6 +1,7 @@
 """Check a user's TOML tables against a typed structure, and name the nearest valid key or value."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,12 +14,19 @@ Shape = TypeVar("Shape", bound=msgspec.Struct)
 
 
 def convert_tables(tables: Mapping[str, Any], shape: type[Shape]) -> Shape:
-    _check(tables, inspect.type_info(shape), "", _all_keys(inspect.type_info(shape), ""))
+    kind, keys = _layout(shape)
+    _check(tables, kind, "", keys)
     try:
         return msgspec.convert(tables, shape)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).replace("`", "").partition(" - at $.")
         raise UltiError(tell("option.wrong", cause=f"{place}: {problem}" if place else problem)) from None
+
+
+@cache
+def _layout(shape: type) -> tuple[inspect.Type, list[str]]:
+    kind = inspect.type_info(shape)
+    return kind, _all_keys(kind, "")
 
 
 def bare_type(kind: inspect.Type) -> inspect.Type:

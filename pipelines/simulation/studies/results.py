@@ -10,7 +10,7 @@ from pipelines.simulation.studies.files import Study
 from pipelines.simulation.studies.plans import check_columns, plan_of
 from pipelines.statistics.definitions import views
 from pipelines.statistics.files import published
-from pipelines.statistics.queries import connect
+from pipelines.statistics.queries import arrow_table, connect
 from pipelines.statistics.snapshot import Snapshot
 from pipelines.statistics.text import literal, sql_files
 
@@ -41,7 +41,7 @@ def stored_rows(folder: DataFolder, study: Study) -> list[dict[str, Any]]:
     """As `results`, for a command, which stops at a damaged batch."""
     query = published(folder).expand(figures_query(plan_of(folder, study).series, study.by))
     with connect() as connection:
-        rows: list[dict[str, Any]] = connection.sql(query).to_arrow_table().to_pylist()
+        rows: list[dict[str, Any]] = arrow_table(connection, query).to_pylist()
     return rows
 
 

@@ -27,7 +27,7 @@ from pipelines.simulation.studies.sampling import Sampler, contract_names, situa
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.conditions import StudyError, condition_of
 from pipelines.statistics.files import published, read_files
-from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.queries import Scope, arrow_table, connect
 from ulti_core.errors import UltiError, quoted
 from ulti_core.kernel.jit import Array
 
@@ -168,7 +168,7 @@ class _Run:
         plans, scope = self._plans.values(), Scope(lambda kind: read_files(kind, [self.trials]))
         with connect(temp_directory=str(self._stage / "spill")) as connection:
             queries = (scope.expand(sums_query(plan.series, plan.study.by)) for plan in plans)
-            sums = [connection.sql(query).to_arrow_table().cast(SCHEMAS["study_sums"]) for query in queries]
+            sums = [arrow_table(connection, query).cast(SCHEMAS["study_sums"]) for query in queries]
         write_table(self._stage, "study_sums", pa.concat_tables(sums))
         write_rows(self._stage, "study_runs", self._rows)
         what, added = ", ".join(plan.study.name for plan in plans), sum(row["situations"] for row in self._rows)

@@ -66,10 +66,7 @@ CREATE OR REPLACE MACRO count_voids(hand) AS
     + (holding(hand, 2) = 0)::TINYINT + (holding(hand, 3) = 0)::TINYINT;
 
 -- A betli gap is a card that is higher than its place in the safe holding 7 9 U K: a lone 8 is one.
--- `lower` is the ranks below the card without trumps, and `needed` the own cards that make it safe.
-CREATE OR REPLACE MACRO is_gap(held, card, lower, needed) AS
-    (held & card > 0 AND bit_count(held & lower) < needed)::TINYINT;
-CREATE OR REPLACE MACRO suit_gaps(held) AS {held_gaps};
+CREATE OR REPLACE MACRO suit_gaps(held) AS code_at({gaps_of_all}, held)::TINYINT;
 CREATE OR REPLACE MACRO count_gaps(hand) AS
     suit_gaps(holding(hand, 0)) + suit_gaps(holding(hand, 1)) + suit_gaps(holding(hand, 2)) + suit_gaps(holding(hand, 3));
 

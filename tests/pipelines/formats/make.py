@@ -92,6 +92,6 @@ if __name__ == "__main__":
         client.execute("CREATE TABLE mine AS SELECT 42 AS answer")
         contents = {f"{query} ORDER BY ALL": client.execute(f"{query} ORDER BY ALL").fetchall() for query in QUERIES}
     (root / "contents.json").write_text(json.dumps(contents, default=str))
-    (root / "lake" / "views.stamp").unlink()  # it names the place where this was made
+    DataFolder(root).views_stamp.unlink()  # it names the place where this was made
     shutil.make_archive(str(Path(__file__).with_name(f"format-{FORMAT}")), "zip", root)
     shutil.rmtree(root)

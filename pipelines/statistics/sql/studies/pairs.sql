@@ -3,5 +3,5 @@ SELECT trial.* REPLACE (
     [trial.choice, rival.choice] AS choice, [trial.place, rival.place] AS place, trial.gain - rival.gain AS gain
 )
 FROM {study_trials} AS trial
-JOIN {study_trials} AS rival USING (series, rules, deal, step)
+JOIN (SELECT series, rules, deal, step, choice, place, gain FROM {trials}) AS rival USING (series, rules, deal, step)
 WHERE rival.place < trial.place
