@@ -8,6 +8,8 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LOCAL_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"]
+_STILL = """addEventListener("DOMContentLoaded", () => document.head.append(Object.assign(document.createElement("style"),
+    {textContent: "*, ::before, ::after {transition: none !important; animation-duration: 0s !important}"})))"""
 _NOTE_CHANGES = """new MutationObserver(() => window.lastChange = Date.now())
     .observe(document, {subtree: true, childList: true, attributes: true})"""
 _IS_DRAWN = """quiet => Date.now() - window.lastChange > quiet
@@ -24,6 +26,7 @@ def browser_page(**options):
         page = browser.new_page(**{"viewport": {"width": 1400, "height": 1000}} | options)
         page.set_default_timeout(90_000)
         page.add_init_script(_NOTE_CHANGES)
+        page.add_init_script(_STILL)  # with no graphics card, animations take much of a core
         yield page
         browser.close()
 

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -20,6 +21,10 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would go through Dagster's, Streamlit's and numba's objects
 
 
 @pytest.fixture

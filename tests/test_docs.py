@@ -7,6 +7,7 @@ import pytest
 
 from pipelines.lake.settings import Settings, load_settings
 from pipelines.service.first_run import SAMPLES
+from pipelines.simulation.studies import files
 from pipelines.statistics.definitions import views
 from tests.helpers import ROOT
 from ulti_core.rules import load_rules
@@ -18,7 +19,9 @@ def blocks(language):
     return [code for page in PAGES for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
 
 
-def test_the_sql_examples_give_rows(ulti, folder):
+def test_the_sql_examples_give_rows(ulti, folder, monkeypatch):
+    named = {name: study for name, study in files.shipped_studies().items() if f"'{name}'" in "".join(blocks("sql"))}
+    monkeypatch.setattr(files, "shipped_studies", lambda: named)
     folder.settings.write_text(
         "[nightly]\nforced_hands = 3000\nsolved_per_contract = 1\nsimulations = [{deals = 3000}]"
     )

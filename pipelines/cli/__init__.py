@@ -1,5 +1,6 @@
 """The `ulti` command. Each command imports what it needs when it runs, so that help comes at once."""
 
+import gc
 import io
 import os
 import sys
@@ -9,6 +10,8 @@ import typer
 from pipelines.cli import analysis, bots, club, logs, serve, studies, warehouse
 from pipelines.cli.output import COULD_NOT_RUN, note, speak, spoken
 from ulti_core.errors import UltiError
+
+_OBJECTS_A_COLLECTION = 100_000
 
 app = typer.Typer(
     help="Verified logs, bot self-play and statistics for Ulti. ULTI_DATA names the data folder (default ./data).",
@@ -20,10 +23,19 @@ for group in (serve, logs, club, bots, analysis, studies, warehouse):
     app.add_typer(group.app)
 
 
+def run() -> None:
+    """As a process of its own, which is mostly short, and spent on loading modules."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use none, and each spins for a while after numpy loads
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    try:
+        main()
+    finally:
+        gc.freeze()  # or all would be collected, several times, on the way out
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # which has no Hungarian names
         sys.stdout.reconfigure(encoding="utf-8")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use none, and each spins for a while after numpy loads
     speak(None)
     try:
         app(logs.with_bare_force_rules(sys.argv[1:]), prog_name="ulti")

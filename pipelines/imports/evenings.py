@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -57,8 +57,11 @@ class Row(NamedTuple):
         """Who was paid what, however the columns are arranged."""
         if not self.evidence:
             return ""
-        names = [renamed.get(name, name) for name in map(_key, self.players)]
-        return repr(sorted(zip(names, self.written, strict=True)))
+        names = [renamed.get(name, name) for name in map(_key, self.players)] if renamed else self.players
+        return _paid(tuple(names), tuple(self.written))
+
+    def as_deal(self, deal_id: int) -> "Row":
+        return Row._make((self.revision, deal_id, *self[2:]))
 
     @property
     def story(self) -> tuple[str, str | None]:
@@ -80,6 +83,11 @@ class Row(NamedTuple):
 
 def _key(name: str | None) -> str:
     return (name or "").lower()
+
+
+@lru_cache(maxsize=16384)
+def _paid(names: tuple[str, ...], points: tuple[int, ...]) -> str:
+    return repr(sorted(zip(map(_key, names), points, strict=True)))
 
 
 class Heading(msgspec.Struct, frozen=True, omit_defaults=True):

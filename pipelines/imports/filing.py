@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import msgspec
 from rapidfuzz.distance import Levenshtein
@@ -27,7 +26,7 @@ _WITH_CARDS = """
 class Filed:
     """What a file's evenings come to."""
 
-    places: list[dict[str, Any]] = field(default_factory=list)  # for each row
+    placed: list[tuple[Version, int | None]] = field(default_factory=list)  # each in its evening, unless it is held
     ousted: list[tuple[int, int | None]] = field(default_factory=list)  # a revision, and the version that ousts it
     counts: Counter[str] = field(default_factory=Counter)
     notes: list[Message] = field(default_factory=list)
@@ -93,7 +92,7 @@ class Filer:
         )
         self._book.questions[held.number] = held
         self._filed.counts["held"] += len(held.rows)
-        self._place(held, None)
+        self._filed.placed.append((held, None))
 
     def _store(self, decision: Decision) -> None:
         new, first_id = decision.new, self._stage.counters["deal"] + 1
@@ -105,7 +104,7 @@ class Filer:
         self._book.with_cards -= dropped
         kept |= self._with_cards(new, kept)
         rows = [
-            row._replace(deal_id=kept.get(row.revision) or self._stage.take_number("deal")) if row.evidence else row
+            row.as_deal(kept.get(row.revision) or self._stage.take_number("deal")) if row.evidence else row
             for row in new.rows
         ]
         self._count(rows, before, gone)
@@ -118,7 +117,7 @@ class Filer:
         self._remember_match(stored, match_id)
         self._oust(decision, evening, stored)
         self._book.enter(evening, stored, decision.stored[1:])
-        self._place(stored, evening.id)
+        self._filed.placed.append((stored, evening.id))
         if heading.stake and (dropped or stored.deal_ids - alive):
             self._filed.staked_matches.append(match_id)
         if gone:
@@ -194,24 +193,6 @@ class Filer:
                 if _goes_on(new, old.current):
                     return old.match_id
         return first_id if first_id <= self._stage.counters["deal"] else self._stage.take_number("deal")
-
-    def _place(self, version: Version, evening: int | None) -> None:
-        heading = msgspec.json.encode(version.heading).decode()
-        self._filed.places += (
-            {
-                "position": row.revision % ROWS_A_RUN,
-                "deal_id": row.deal_id,
-                "evening": evening,
-                "version": version.number,
-                "heading": heading,
-                "sheet_turn": turn,
-                "match_id": version.heading.match_id,
-                "stake": version.heading.stake,
-                "began": version.heading.day,
-                "divisor": version.divisor,
-            }
-            for turn, row in enumerate(version.rows, 1)
-        )
 
 
 def _stake_of(decision: Decision) -> int | None:

@@ -51,7 +51,8 @@ class Importer:
         if found.numbers:
             versions = sheets.arrivals(stage, run, found.headings(run.digest, "file"))
             kept = sheets.stage_evenings(stage, self.book, run, versions)
-        stage.ask("CREATE OR REPLACE TABLE kept AS SELECT unnest(?::BIGINT[]) AS deal_id", [sorted(kept)])
+        kept_ids = sorted(kept) if earlier.by_place.rejects else []
+        stage.ask("CREATE OR REPLACE TABLE kept AS SELECT unnest(?::BIGINT[]) AS deal_id", [kept_ids])
         if not found.numbers and run.read > run.rejected:
             with stage.only_deals(run.read):
                 stage_deals(stage, self.book, run)

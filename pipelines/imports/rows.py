@@ -29,6 +29,7 @@ _FACTS = {  # the fields of a `Deal`, and their columns
     "played_at": "written_at",
     "players": None,
 }
+_WRITTEN = attrgetter("story", "players", "points", "sitter", "board", "origin")
 _OF_A_VERDICT = ("position", "line", "record_id", "status", "evidence", "message", "message_hu", "version", "cells")
 
 
@@ -38,10 +39,11 @@ class Sheets:
     def __init__(self) -> None:
         self.numbers: dict[Evening, int] = {}
         self._populations: dict[Evening, str] = {}
+        self._cells: dict[object, str] = {}  # rows repeat
 
     def add(self, verdicts: Iterable[Verdict]) -> None:
         for verdict in verdicts:
-            if evening := verdict.entry.evening:
+            if (evening := verdict.entry.evening) and evening not in self._populations:
                 self.numbers.setdefault(evening, len(self.numbers) + 1)
                 if verdict.deal:
                     self._populations.setdefault(evening, verdict.deal.population)
@@ -60,11 +62,12 @@ class Sheets:
         entry = verdict.entry
         if entry.evening is None:
             return None, None
-        cells = entry.cells or {}
-        if isinstance(entry.body, SheetRow):
-            points = dict(zip(entry.body.players, map(str, entry.body.points or ()), strict=False))
-            cells = entry.body.as_written() | points
-        return self.numbers[entry.evening], msgspec.json.encode(cells).decode()
+        if not isinstance(row := entry.body, SheetRow):
+            return self.numbers[entry.evening], msgspec.json.encode(entry.cells or {}).decode()
+        if (cells := self._cells.get(key := _WRITTEN(row))) is None:
+            points = dict(zip(row.players, map(str, row.points or ()), strict=False))
+            cells = self._cells[key] = msgspec.json.encode(row.as_written() | points).decode()
+        return self.numbers[entry.evening], cells
 
 
 def deal_tables(accepted: Numbered, sheets: Sheets) -> list[tuple[RuleSet, Any]]:

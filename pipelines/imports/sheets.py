@@ -1,7 +1,10 @@
 """Stage the evenings of a score sheet, whose rows are in `incoming` and `refused`."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
+import msgspec
+import numpy as np
 import pyarrow as pa
 
 from pipelines.imports.book import Book
@@ -10,13 +13,11 @@ from pipelines.imports.evenings import Heading, Row, Version
 from pipelines.imports.filing import Filed, Filer, changes_nothing, settles
 from pipelines.imports.resemblance import says_the_same
 from pipelines.imports.runs import Run
-from pipelines.imports.staging import Staging
+from pipelines.imports.staging import ROWS_A_RUN, Staging
 from pipelines.statistics.words import tell
 
-_PLACES = pa.schema(
-    dict.fromkeys(
-        ("position", "deal_id", "evening", "version", "sheet_turn", "match_id", "stake", "divisor"), pa.int64()
-    )
+_OF_VERSIONS = pa.schema(
+    dict.fromkeys(("evening", "version", "match_id", "stake", "divisor"), pa.int64())
     | dict.fromkeys(("heading", "began"), pa.string())
 )
 _ARRIVALS = """
@@ -41,8 +42,8 @@ _MOST_NAMED = 5
 
 def arrivals(stage: Staging, run: Run, headings: Mapping[int, Heading]) -> list[Version]:
     versions = {number: Version(run.base + number, run.file, heading, []) for number, heading in headings.items()}
-    for number, *row in stage.ask(_ARRIVALS):
-        versions[number].rows.append(Row(*row))
+    for row in stage.ask(_ARRIVALS):
+        versions[row[0]].rows.append(Row._make(row[1:]))
     return list(versions.values())
 
 
@@ -84,17 +85,43 @@ def stage_decisions(stage: Staging, book: Book, run: Run, decisions: Sequence[De
     _write(stage, run, filed)
     run.accepted, run.replaced, run.held = len(filed.accepted), filed.counts["replaced"], filed.counts["held"]
     run.rejected += filed.counts["rejected"]
-    wrong = "SELECT count(*) FROM incoming WHERE status <> 'ok' AND position IN (SELECT unnest(?::BIGINT[]))"
-    ((run.mismatched,),) = stage.ask(wrong, [filed.accepted])
+    wrong = {position for (position,) in stage.ask("SELECT position FROM incoming WHERE status <> 'ok'")}
+    run.mismatched = len(wrong.intersection(filed.accepted))
     run.questions = [decision.new.number for decision in decisions if decision.effect == Effect.HELD]
     run.staked_matches, run.is_answered = filed.staked_matches, any(decision.is_answered for decision in decisions)
     for note in filed.notes:
         run.note(note)
-    return {place["deal_id"] for place in filed.places if place["evening"] and place["deal_id"]}
+    return {deal_id for version, evening in filed.placed if evening for deal_id in version.deal_ids}
+
+
+def _places(placed: Sequence[tuple[Version, int | None]]) -> Any:
+    """For each row of the file, its deal and its evening."""
+    of_versions = [
+        {
+            "evening": evening,
+            "version": version.number,
+            "heading": msgspec.json.encode(version.heading).decode(),
+            "match_id": version.heading.match_id,
+            "stake": version.heading.stake,
+            "began": version.heading.day,
+            "divisor": version.divisor,
+        }
+        for version, evening in placed
+    ]
+    sizes = np.array([len(version.rows) for version, _ in placed], np.int64)
+    places = pa.Table.from_pylist(of_versions, _OF_VERSIONS).take(np.repeat(np.arange(len(sizes)), sizes))
+    of_rows = {
+        "position": [row.revision % ROWS_A_RUN for version, _ in placed for row in version.rows],
+        "deal_id": [row.deal_id for version, _ in placed for row in version.rows],
+        "sheet_turn": [turn for size in sizes.tolist() for turn in range(1, size + 1)],
+    }
+    for name, values in of_rows.items():
+        places = places.append_column(name, pa.array(values, pa.int64()))
+    return places
 
 
 def _write(stage: Staging, run: Run, filed: Filed) -> None:
-    stage.sql.register("places", pa.Table.from_pylist(filed.places, _PLACES))
+    stage.sql.register("places", _places(filed.placed))
     stage.add("copies", f"{_DEALS} WHERE evening IS NOT NULL")
     if filed.counts["rejected"]:
         stage.add("rejects", f"{_REJECTS} WHERE evening IS NOT NULL")

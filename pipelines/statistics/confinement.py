@@ -21,9 +21,9 @@ def lock(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute("SET enable_external_access = false; SET lock_configuration = true")
 
 
-def limit_memory() -> None:
+def limit_memory(megabytes: int = MEMORY_MB) -> None:
     """Of this process. DuckDB's own limit does not cover a single huge value."""
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (3 * MEMORY_MB << 20,) * 2)
+        resource.setrlimit(resource.RLIMIT_DATA, (3 * megabytes << 20,) * 2)

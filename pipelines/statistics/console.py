@@ -50,15 +50,15 @@ class Result(NamedTuple):
     shortfalls: list[Shortfall]  # of the statistics that it read
 
 
-def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS) -> Result:
+def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, megabytes: int = MEMORY_MB) -> Result:
     import polars as pl
 
     kinds = kinds_in(" ".join(f"{{{name}}}" for name in views_named_in(query)))
     files = {kind: snapshot.scope().files(kind) for kind in kinds}
-    request = json.dumps({"query": query, "root": str(snapshot.folder.root), "files": files}).encode()
+    request = json.dumps({"query": query, "root": str(snapshot.folder.root), "files": files, "megabytes": megabytes})
     with _take_process() as process:
         try:
-            rows, complaint = process.communicate(request, seconds)
+            rows, complaint = process.communicate(request.encode(), seconds)
         except subprocess.TimeoutExpired:
             raise UltiError(f"The query was stopped at the limit of {seconds:g} seconds.") from None
         finally:
@@ -67,7 +67,7 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS) -> 
     if process.returncode == 2:
         raise UltiError(complaint.decode(errors="replace").strip()[:2000])
     if process.returncode:
-        raise UltiError(f"The query was stopped at the limit of {MEMORY_MB} MB.")
+        raise UltiError(f"The query was stopped at the limit of {megabytes} MB.")
     frame = pl.read_ipc_stream(io.BytesIO(rows))
     read = {each.view_name for each in statistics_behind(query)}
     return Result(frame.head(ROWS), len(frame) > ROWS, [each for each in snapshot.shortfalls if each.statistic in read])
@@ -113,8 +113,10 @@ def _confine(connection: duckdb.DuckDBPyConnection, folder: DataFolder) -> None:
     lock(connection)
 
 
-def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: dict[str, str]) -> Any:
+def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: dict[str, str], megabytes: int) -> Any:
     folder = DataFolder(Path(root))
+    limit_memory(megabytes)
+    connection.execute(f"SET memory_limit = '{megabytes}MB'")
     _require_plain_select(connection, query)
     _confine(connection, folder)
     found = answer(
@@ -137,9 +139,8 @@ def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: 
 
 
 if __name__ == "__main__":
-    limit_memory()
     try:
-        table = _serve(connect(memory_limit=f"{MEMORY_MB}MB", threads=2), **json.loads(sys.stdin.read() or sys.exit()))
+        table = _serve(connect(threads=2), **json.loads(sys.stdin.read() or sys.exit()))
         with pa.ipc.new_stream(sys.stdout.buffer, table.schema) as stream:
             stream.write_table(table)
     except (duckdb.OutOfMemoryException, MemoryError):

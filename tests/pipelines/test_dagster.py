@@ -20,6 +20,7 @@ from pipelines.lake.inventory import folder_names
 from pipelines.lake.settings import Nightly, load_settings
 from pipelines.service.dagster_server import instance_of
 from pipelines.simulation import calendar, samples, self_play
+from pipelines.simulation.studies import files
 from tests.helpers import CLUB, ROOT, SEARCH, dated, sweep, write_records
 from tests.pipelines.test_faults import spoil_a_score
 from tests.test_docs import blocks
@@ -34,6 +35,7 @@ simulations = [{deals = 60}, {deals = 24, rules = "ulti120", players = 4}, {deal
 [inbox]
 quiet_seconds = 0
 """
+ONE_STUDY = {"ulti": files.shipped_studies()["ulti"]}
 STUDY = """
 situations = 50
 decision = "lead"
@@ -44,7 +46,8 @@ side = "play side"
 
 
 @pytest.fixture
-def instance(folder):
+def instance(folder, monkeypatch):
+    monkeypatch.setattr(files, "shipped_studies", lambda: ONE_STUDY)  # the night of `make up` has them all
     folder.settings.write_text(SMALL)
     with dg.instance_for_test({"telemetry": {"enabled": False}}) as instance:
         yield instance

@@ -322,12 +322,13 @@ def test_the_console_cannot_write_read_outside_or_run_on(folder, tmp_path):
         f"WITH x AS (COPY (SELECT 1) TO '{victim}') FROM mine",
         "FROM peek",
         f"ATTACH '{tmp_path / 'new.duckdb'}'",
-        "SELECT repeat('x', 2000000000) FROM range(10)",
     ):
         with pytest.raises(UltiError):
             run_confined(snapshot, query)
-    with pytest.raises(UltiError, match="limit of 2 seconds"):
-        run_confined(snapshot, "SELECT sum(hash(range)) FROM range(1000000000000)", seconds=2)
+    with pytest.raises(UltiError, match="limit of 300 MB"):
+        run_confined(snapshot, "SELECT repeat('x', 2000000000) FROM range(10)", megabytes=300)
+    with pytest.raises(UltiError, match="limit of 1 seconds"):
+        run_confined(snapshot, "SELECT sum(hash(range)) FROM range(1000000000000)", seconds=1)
     assert before == {path: path.read_bytes() for path in folder.root.rglob("*") if path.is_file()}
 
 

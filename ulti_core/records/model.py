@@ -70,7 +70,7 @@ class Body(Protocol):
         """Read its words, or raise `Unreadable`."""
 
 
-class Evening(msgspec.Struct, frozen=True, gc=False):
+class Evening(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     """One sitting of one table, as a sheet has it."""
 
     number: int  # tells apart the evenings of a file

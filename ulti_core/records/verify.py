@@ -23,7 +23,7 @@ from ulti_core.text.words import printable
 
 CHUNK_RECORDS = 2_500
 CHUNK_TEXT = 32 << 20
-_USUAL_THRESHOLD = gc.get_threshold()[0]
+_USUAL_THRESHOLD, _RARE_THRESHOLD = gc.get_threshold()[0], 1_500_000
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Examination:
 @contextmanager
 def rare_garbage_collection() -> Iterator[None]:
     """Collecting while records pile up frees nothing, and would take half the time."""
-    gc.set_threshold(100 * CHUNK_RECORDS)
+    gc.set_threshold(_RARE_THRESHOLD)
     try:
         yield
     finally:

@@ -34,7 +34,7 @@ class CellReader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.score, self.label, self.header = cache(self._score), cache(self._label), cache(self._header)
-        self.is_name = cache(self._is_name)
+        self.is_name, self.is_number = cache(self._is_name), cache(self._is_number)
 
     def mark(self, text: str) -> str | None:
         return self.vocabulary.meaning("marks", text)
@@ -61,7 +61,7 @@ class CellReader:
         points = int(re.sub(r"\D", "", number[2]))
         return Cell(-points if "-" in (number[1], number[3]) else points, "*" in text, "money" in units)
 
-    def is_number(self, text: str) -> bool:
+    def _is_number(self, text: str) -> bool:
         return self.score(text).points is not None
 
     def _header(self, text: str) -> str | None:

@@ -29,12 +29,13 @@ SELECT best.* REPLACE (
     coalesce(placed.match_id, best.match_id) AS match_id,
     placed.evening AS evening, placed.sheet_turn AS sheet_turn, placed.stake AS stake
 )
-FROM (
-    FROM live SEMI JOIN unsettled USING (deal_id)
+FROM live AS best
+SEMI JOIN (
+    SELECT revision, is_copy, batch FROM live SEMI JOIN unsettled USING (deal_id)
     QUALIFY 1 = row_number() OVER (
         PARTITION BY deal_id
         ORDER BY list_position(['play', 'outcome', 'points'], evidence),
             evidence = 'play' AND revision IN (SELECT revision FROM shown) DESC, revision DESC, sheet_turn IS NULL DESC
     )
-) AS best
+) USING (revision, is_copy, batch)
 LEFT JOIN placed USING (deal_id)
