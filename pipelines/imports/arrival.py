@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
-import pyarrow as pa
-
 from pipelines.imports.chunks import ChunkReader, Receipt, Task
 from pipelines.imports.corrections import OpenRejects, RejectsByPlace
 from pipelines.imports.crew import Crew
@@ -17,6 +15,7 @@ from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import SCHEMAS
 from pipelines.statistics.files import no_rows
 from pipelines.statistics.text import literal
+from ulti_core.game.cores import all_cores
 from ulti_core.records.verify import Examination, Verifier
 
 Listener = Callable[[Receipt], None]  # told of each chunk, in order
@@ -73,7 +72,7 @@ def _spooled(examination: Examination, reader: ChunkReader, spool: Spool) -> Ite
         else:
             tasks = chain([task], tasks)
             break
-    with Crew(reader.read, pa.cpu_count(), is_portable=Task.is_portable) as crew:
+    with Crew(reader.read, all_cores(), is_portable=Task.is_portable) as crew:
         for task, rows in crew.map(tasks):
             yield taken_in(task, spool.add(task.first, rows, is_kept=task.is_portable()))
     if (judged := examination.conclude()).verdicts:

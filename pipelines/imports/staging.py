@@ -19,6 +19,7 @@ from pipelines.statistics.files import paths_of, published, read_files
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import literal, sql_files
+from ulti_core.game.cores import all_cores
 from ulti_core.records.verify import rare_garbage_collection
 
 KIND = "import"
@@ -68,7 +69,7 @@ class Staging:
     @contextmanager
     def only_deals(self, rows: int) -> Iterator[None]:
         """DuckDB fills what memory it may have, and their short rows need less than a reject's text can."""
-        threads = min(pa.cpu_count(), _MOST_THREADS, 1 + rows // _ROWS_A_THREAD)
+        threads = min(all_cores(), _MOST_THREADS, 1 + rows // _ROWS_A_THREAD)
         self.sql.execute(f"SET memory_limit = '{_MB_FOR_DEALS + _MB_A_THREAD * threads}MB'; SET threads = {threads}")
         yield
         self.sql.execute(f"SET threads = 1; SET memory_limit = '{_MB}MB'")

@@ -1,17 +1,16 @@
 """Stored deals, read back as logs and records."""
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from pipelines.lake.columns import SCORES, SEATS, failed_replays
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import LOG_TEXTS
+from ulti_core.game.cores import on_cores
 from ulti_core.game.ledger import Log
 from ulti_core.game.writing import to_record
 from ulti_core.records.model import LOGS
@@ -28,8 +27,7 @@ def map_pieces(work: Callable[[Any], Result], path: Path, columns: list[str]) ->
     def on_piece(group: int) -> Result:
         return work(pq.ParquetFile(path, metadata=footer).read_row_group(group, columns, use_threads=False))
 
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(on_piece, range(footer.num_row_groups)))
+    return on_cores(on_piece, range(footer.num_row_groups))
 
 
 def failed_logs(table: Any, rule_sets: StoredRuleSets) -> list[int]:

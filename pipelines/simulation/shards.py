@@ -16,10 +16,10 @@ from pipelines.lake.columns import LOG_COLUMNS, SCORES, failed_replays, ledger_c
 from pipelines.lake.disk import whole_file
 from pipelines.lake.manifests import SERIES_SIZE, Stream, shard_name
 from pipelines.lake.schemas import SCHEMAS
-from pipelines.simulation.workers import all_cores
 from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.seating import Bot, find_bot
 from ulti_core.errors import UltiError
+from ulti_core.game.cores import all_cores
 from ulti_core.game.ledger import new_ledger
 from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.codes import NONE, Ending

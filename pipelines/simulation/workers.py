@@ -1,6 +1,5 @@
 """Where shards run: on this machine's cores, or on a Dask cluster."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -8,14 +7,11 @@ from typing import TypeVar
 
 from pipelines.lake.settings import Settings
 from ulti_core.errors import UltiError
+from ulti_core.game.cores import all_cores
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 Progress = Callable[[int], None]  # told of each amount of work as it is done
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)

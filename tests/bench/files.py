@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
-from pipelines.simulation.workers import all_cores
 from tests.bench.stock import sheet_of, write_csv
 from tests.bench.tools import cost_of, scratch_folder, share, yardstick
+from ulti_core.game.cores import all_cores
 
 RECORDS, SHEET_ROWS = 100_000, 50_000
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from tests.bench.tools import in_parallel, mean_and_interval
+from tests.bench.tools import mean_and_interval
 from ulti_core.bots.club.bidding import cards_in_play
 from ulti_core.bots.club.doubling import Gains, parts_to_double
 from ulti_core.bots.club.facts import can_keep_all_winners
 from ulti_core.bots.club.player import play_or_speak
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.table import Kind, Players, play_for_score, play_on_quickly, quick_decision, seat_all
+from ulti_core.game.cores import on_cores
 from ulti_core.kernel.cards import has
 from ulti_core.kernel.codes import NONE, Fault, Move, Part, Phase
 from ulti_core.kernel.jit import Code, compiled, entry
@@ -121,7 +122,7 @@ def habits(deals: int = 20_000, rules: str = "rablo"):
     parts = sorted({part for contract in rules.ladder for part in contract.values})
     tried = [(habit, part) for habit in Habit for part in (parts if habit in OF_A_PART else [0])]
     gains = np.zeros((deals, len(tried), 3), np.int32)
-    in_parallel(
+    on_cores(
         lambda first: gains_of(rules.kernel, brains_for(rules), np.array(tried), first, gains[first : first + 500]),
         range(0, deals, 500),
     )

@@ -10,7 +10,7 @@ from pipelines.simulation.workers import Workers
 from pipelines.statistics.sql_command import run_query
 from tests.bench.habits import sure_hands
 from tests.bench.speed import positions
-from tests.bench.tools import in_parallel, scratch_folder
+from tests.bench.tools import scratch_folder
 from tests.helpers import memory_of
 from ulti_core import Game
 from ulti_core.analysis.hindsight import open_card_steps
@@ -18,6 +18,7 @@ from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.game.cards import CARD_NUMBERS
+from ulti_core.game.cores import on_cores
 from ulti_core.game.ledger import log_at
 from ulti_core.kernel.codes import Part, Phase
 from ulti_core.rules import load_rules
@@ -68,7 +69,7 @@ def perfect():
     """The search bot against players who see every card."""
     for resourceful, (goal, declares) in product((True, False), [("ulti", True), ("ulti", False), ("betli", False)]):
         trial = partial(against_perfect, search_declares=declares, resourceful=resourceful)
-        results = in_parallel(trial, [each for each in positions() if each["goal"] == goal])
+        results = on_cores(trial, [each for each in positions() if each["goal"] == goal])
         wins = [made == declares for made in results if made is not None]
         ties = "as the club bot would" if resourceful else "by the first card"
         print(
@@ -96,7 +97,7 @@ def bidding(deals: int = 1_000_000):
 def losses(bots: str = "club", deals: int = 4000):
     """Where a bot's cards give away the most, by the solver: points a deal for each kind of decision."""
     ledger, lost = play(RABLO, Lineup.of(bots), 1, 0, deals), defaultdict(float)
-    reviews = in_parallel(lambda row: open_card_steps(RABLO, log_at(ledger.logs, row)), range(deals))
+    reviews = on_cores(lambda row: open_card_steps(RABLO, log_at(ledger.logs, row)), range(deals))
     for result, steps in zip(ledger.results, reviews, strict=True):
         game = "no trumps" if RABLO.ladder[result["contract"]].bid.no_trump else "trumps"
         for step in steps:

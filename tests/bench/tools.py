@@ -4,13 +4,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from pipelines.lake.folder import DataFolder
-from pipelines.simulation.workers import all_cores
 from pipelines.statistics.database import prepare
 from tests.helpers import CASES, ULTI
 
@@ -65,8 +63,3 @@ def best_seconds(work, times=3):
 def mean_and_interval(values):
     margin = 1.96 * values.std(ddof=1) / len(values) ** 0.5
     return f"{values.mean():+.2f} ({values.mean() - margin:+.2f} to {values.mean() + margin:+.2f})"
-
-
-def in_parallel(work, tasks):
-    with ThreadPoolExecutor(all_cores()) as pool:
-        return list(pool.map(work, tasks))

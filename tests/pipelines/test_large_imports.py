@@ -96,7 +96,7 @@ def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_her
 
     judged_here.clear()
     monkeypatch.setattr(Crew, "_grow", grow_at_once)
-    monkeypatch.setattr(arrival.pa, "cpu_count", lambda: 2)
+    monkeypatch.setattr(arrival, "all_cores", lambda: 2)
     assert imported(folder, log) == alone
     assert len(judged_here) == 1
 

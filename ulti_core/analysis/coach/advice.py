@@ -14,6 +14,7 @@ from ulti_core.bots.options.menu import PASS, TAKE_TALON
 from ulti_core.errors import quoted
 from ulti_core.game.actions import Action
 from ulti_core.game.cards import mask_of
+from ulti_core.game.cores import all_cores
 from ulti_core.game.position import Position
 from ulti_core.game.spelling import Cards, parse_suit, read_cards
 from ulti_core.game.view import View
@@ -67,7 +68,7 @@ def advise(
         raise Refusal("not_your_turn", turn=view.turn, seat=view.seat)
     choices = every_choice(view.position)
     own = own_choices(view.position, choices, bid, discard, trump)
-    return answer(bench_for(view.position), advisable(view.position, choices), own, samples)
+    return answer(bench_for(view.position, all_cores()), advisable(view.position, choices), own, samples)
 
 
 def answer(bench: Bench, choices: list[Choice], own: list[Choice], samples: int) -> Answer:

@@ -13,6 +13,7 @@ from ulti_core.analysis.decisions import decision_at
 from ulti_core.bots.club.player import weighs_conceding
 from ulti_core.bots.options.menu import CONCEDE
 from ulti_core.game.actions import from_number
+from ulti_core.game.cores import on_cores
 from ulti_core.game.ledger import Log
 from ulti_core.game.position import Position
 from ulti_core.game.retracing import Turn, turns
@@ -54,14 +55,16 @@ class _Verdict(NamedTuple):
     options: list[Advice]
 
 
-def judge_deal(rules: RuleSet, log: Log, effort: int = EFFORT, with_options: bool = True) -> list[Decision]:
+def judge_deal(
+    rules: RuleSet, log: Log, effort: int = EFFORT, with_options: bool = True, cores: int | None = None
+) -> list[Decision]:
     """A deal with many decisions gives each fewer samples, so that no review takes long."""
     require_samples(effort)
     played = turns(rules, log)
     following = [*(turn.action for turn in played[1:]), NONE]
     choices = [(turn, move) for move, turn in enumerate(played) if turn.is_known and len(turn.position.actions()) > 1]
     deals = max(effort * _USUAL_DECISIONS // max(len(choices), _USUAL_DECISIONS), FEWEST_DEALS)
-    return [judge(turn, move, deals, with_options, following[move]) for turn, move in choices]
+    return on_cores(lambda choice: judge(*choice, deals, with_options, following[choice[1]]), choices, cores)
 
 
 def judge(turn: Turn, move: int, effort: int = EFFORT, with_options: bool = True, following: int = NONE) -> Decision:

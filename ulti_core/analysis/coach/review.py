@@ -65,6 +65,6 @@ def _mistake(step: Step, decision: Decision | None) -> Mistake:
 
 
 def losses(deal: Deal, effort: int = EFFORT) -> Losses:
-    """The same figures as in `review`, in a fraction of the time."""
+    """The same figures as in `review`, in a fraction of the time, and on one core."""
     rules, log = _stored(deal)
-    return Losses(judge_deal(rules, log, effort, with_options=False), luck_of(rules, log))
+    return Losses(judge_deal(rules, log, effort, with_options=False, cores=1), luck_of(rules, log))

@@ -93,8 +93,8 @@ def seed_of(position: Position) -> int:
     return derive_seed("coach", *map(int, (seat.hand, board.calls, board.phase, board.played, board.kontras)))
 
 
-def bench_for(position: Position) -> Bench:
-    return Bench(position, seed_of(position), PEOPLE)
+def bench_for(position: Position, cores: int = 1) -> Bench:
+    return Bench(position, seed_of(position), PEOPLE, cores)
 
 
 def by_heading(choices: list[Choice]) -> list[list[Choice]]:

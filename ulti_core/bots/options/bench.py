@@ -10,11 +10,13 @@ from ulti_core.bots.options.sampling import World, draw_worlds
 from ulti_core.bots.options.trials import MOST_ACTIONS, Line, Trial, try_lines
 from ulti_core.bots.table import Kind
 from ulti_core.errors import UltiError
+from ulti_core.game.cores import on_cores
 from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 
+_TRIALS_A_THREAD = 200  # fewer are over before it has started
 _CLEARLY_BEHIND = 2.5  # standard errors
 
 
@@ -56,9 +58,10 @@ def at_worse_table(trials: Array) -> Array:
 
 
 class Bench:
-    def __init__(self, position: Position, seed: int, company: Company = ANYONE) -> None:
+    def __init__(self, position: Position, seed: int, company: Company = ANYONE, cores: int = 1) -> None:
         self.position, self._seed, self._company, self._draws = position, seed, company, 0
         self._view = position.rules.kernel, brains_for(position.rules), position.board, position.seat
+        self._cores = cores
 
     def draw(self, deals: int) -> Array:
         """Worlds that fit all that the seat knows. Each call gives a fresh sample."""
@@ -73,9 +76,15 @@ class Bench:
         wary = self._company.wary
         rows = [(*each.actions, *[NONE] * (MOST_ACTIONS - len(each.actions)), *each[1:], wary) for each in options]
         lines = np.array(rows, np.int64).ravel().view(Line.dtype)
-        trials = np.zeros((len(rows), len(worlds)), Trial.dtype)
-        try_lines(*self._view, int(self._company.kind), worlds, lines, trials)
-        return trials
+
+        def play_in(some: Array) -> Array:
+            trials = np.zeros((len(rows), len(some)), Trial.dtype)
+            try_lines(*self._view, int(self._company.kind), some, lines, trials)
+            return trials
+
+        if (cores := min(self._cores, len(rows) * len(worlds) // _TRIALS_A_THREAD)) < 2:
+            return play_in(worlds)
+        return np.hstack(on_cores(play_in, np.array_split(worlds, cores), cores), dtype=Trial.dtype)
 
     def gains(self, option: Option, usual: Option, deals: int) -> Array:
         """What an option brings over another, deal by deal, on a fresh sample."""
