@@ -20,8 +20,7 @@ _INDEX = f"""
     SELECT evening, version, any_value(file), any_value(heading) ->> 'day', any_value(heading) ->> 'source',
         string_agg(chr((1 + abs(coalesce(highest, 0)) % {_LETTERS})::INTEGER), '' ORDER BY revision)
     FROM (
-        SELECT DISTINCT ON (revision) evening, version, file, heading, revision,
-            coalesce(list_max(written[1:3]), greatest(score_0, score_1, score_2)) AS highest
+        SELECT *, coalesce(greatest(written[1], written[2], written[3]), greatest(score_0, score_1, score_2)) AS highest
         FROM {{sheet_rows}}
     )
     GROUP BY evening, version
@@ -29,10 +28,9 @@ _INDEX = f"""
 _ROWS = """
     SELECT evening, version, file, heading,\n{sheet_row} FROM {sheet_rows}
     WHERE evening IN (SELECT unnest(?::BIGINT[]))
-    QUALIFY row_number() OVER (PARTITION BY revision ORDER BY is_copy DESC) = 1
     ORDER BY evening, version, revision
 """
-_WITH_CARDS = "SELECT deal_id FROM {shown_logs} WHERE evidence = 'play' AND deal_id IN (FROM {sheet_deals})"
+_WITH_CARDS = "SELECT deal_id FROM {shown_logs} SEMI JOIN {sheet_deals} USING (deal_id) WHERE evidence = 'play'"
 
 
 def days_around(day: str) -> list[str]:

@@ -11,7 +11,7 @@ from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import Batch
-from pipelines.statistics.files import published, read_files
+from pipelines.statistics.files import published, read_batches
 from pipelines.statistics.people import refresh_aliases
 from pipelines.statistics.queries import asker
 from pipelines.statistics.words import tell
@@ -130,7 +130,7 @@ def _staying(kind: str, rows: str) -> str:
 
 def _holds_any_gone(stage: Staging, batch: Batch) -> bool:
     def has(kinds: Iterable[str], condition: str = "true") -> bool:
-        files = (read_files(kind, [batch.path / f"{kind}.parquet"]) for kind in kinds if kind in batch.contents)
+        files = (read_batches(kind, [batch]) for kind in kinds if kind in batch.contents)
         queries = (f"FROM {each} SEMI JOIN gone USING (run_id) WHERE {condition} LIMIT 1" for each in files)
         return any(stage.sql.execute(query).fetchall() for query in queries)
 

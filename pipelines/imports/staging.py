@@ -15,7 +15,7 @@ from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import Batch, Manifest, StoredRules, check_batch
 from pipelines.lake.schemas import SCHEMAS
-from pipelines.statistics.files import paths_of, published, read_files
+from pipelines.statistics.files import published, read_batches, read_todays_files
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import literal, sql_files
@@ -36,7 +36,7 @@ def with_files(scope: Scope, more: Mapping[str, Sequence[Path]]) -> Scope:
     def files(kind: str) -> str:
         if not more.get(kind):
             return scope.files(kind)
-        return f"(FROM {scope.files(kind)} UNION ALL BY NAME FROM {read_files(kind, more[kind])})"
+        return f"(FROM {scope.files(kind)} UNION ALL BY NAME FROM {read_todays_files(kind, more[kind])})"
 
     return Scope(files)
 
@@ -81,7 +81,7 @@ class Staging:
             pieces.append(piece)
         if len(small := [each for each in pieces if each.stat().st_size < _SMALL]) > _MOST_SMALL:
             pieces[:] = [each for each in pieces if each not in small]
-            self.add(kind, f"FROM {read_files(kind, small)}")
+            self.add(kind, f"FROM {read_todays_files(kind, small)}")
         return rows
 
     def add_rows(self, kind: str, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -120,7 +120,7 @@ class Staging:
         for batch in batches:
             check_batch(batch, thorough=True)  # or damage would be sealed in as sound
         for kind in sorted({kind for batch in batches for kind in batch.contents}):
-            self.add(kind, staying(kind, read_files(kind, list(paths_of(kind, batches)))))
+            self.add(kind, staying(kind, read_batches(kind, batches)))
         self._absorbed += batches
 
     def absorb_small_batches(self) -> None:
@@ -141,7 +141,7 @@ class Staging:
             if len(pieces) == 1:
                 pieces[0].rename(whole)
             elif pieces:
-                self._copy(kind, f"FROM {read_files(kind, pieces)}", whole)
+                self._copy(kind, f"FROM {read_todays_files(kind, pieces)}", whole)
 
 
 @contextmanager

@@ -51,13 +51,16 @@ class Stream(msgspec.Struct, frozen=True):
         return is_related and self.start < other.stop and other.start < self.stop
 
 
-class StoredFile(msgspec.Struct, frozen=True, gc=False):
+class StoredFile(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     size: int
     sha256: str
+    shape: str | None = None  # of its columns. It only spares a reader work, and not every file has it
 
     @classmethod
     def of(cls, path: Path) -> "StoredFile":
-        return cls(path.stat().st_size, checksum(path))
+        from pyarrow.parquet import read_schema  # a query needs no pyarrow
+
+        return cls(path.stat().st_size, checksum(path), shape_of(read_schema(path).names))
 
 
 class StoredRules(msgspec.Struct):
@@ -125,9 +128,12 @@ def by_kind(file_names: Iterable[str]) -> dict[str, list[str]]:
     return kinds
 
 
+def shape_of(columns: Iterable[str]) -> str:
+    return hashlib.sha256(" ".join(columns).encode()).hexdigest()[:6]
+
+
 def shard_name(columns: Iterable[str], series: int, start: int, stop: int) -> str:
-    shape = hashlib.sha256(" ".join(columns).encode()).hexdigest()[:6]
-    return f"{DEALS_PREFIX}s{shape}-{series:06}-{start:09}-{stop:09}.parquet"
+    return f"{DEALS_PREFIX}s{shape_of(columns)}-{series:06}-{start:09}-{stop:09}.parquet"
 
 
 def series_of(shard: str) -> int:

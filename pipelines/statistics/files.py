@@ -7,7 +7,7 @@ from string import Template
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import Inventory, take_inventory
-from pipelines.lake.manifests import Batch, DamagedBatch, check_files
+from pipelines.lake.manifests import Batch, DamagedBatch, check_files, shape_of
 from pipelines.statistics.definitions import Statistic, statistics
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import CATALOG, Files, Scope
@@ -32,7 +32,7 @@ def checked_files(inventory: Inventory) -> Files:
             check_files(batch, batch.contents.get(kind, ()), thorough=False)
             if statistic:
                 check_counted(batch, statistic)
-        return read_files(kind, list(paths_of(kind, batches)))
+        return read_batches(kind, batches)
 
     return files
 
@@ -53,12 +53,21 @@ def statistic_in(kind: str) -> Statistic | None:
     return {each.kind: each for each in statistics().values()}[kind]
 
 
+def read_batches(kind: str, batches: Sequence[Batch], newest_first: bool = False) -> str:
+    """Their files of one kind, with today's columns."""
+    paths = list(paths_of(kind, batches))[:: -1 if newest_first else 1]
+    shapes = {batch.manifest.files[name].shape for batch in batches for name in batch.contents.get(kind, ())}
+    is_todays = statistic_in(kind) or shapes <= {shape_of(generated().columns[kind])}
+    return read_todays_files(kind, paths) if is_todays else read_files(kind, paths)
+
+
+def read_todays_files(kind: str, paths: Sequence[Path]) -> str:
+    """Files that are known to have today's columns, which DuckDB then binds four times as fast."""
+    return read_parquet(map(exact_path, paths)) if paths else no_rows(kind)
+
+
 def read_files(kind: str, paths: Sequence[Path]) -> str:
-    """Files of one kind, with today's columns. One that is newer than a file is null in its rows."""
-    if not paths:
-        return no_rows(kind)
-    if statistic_in(kind):
-        return read_parquet(map(exact_path, paths))
+    """Files of rows, of any release. A column that is newer than a file is null in its rows."""
     columns = ", ".join(
         f"{literal(name)}: {{name: {literal(name)}, type: {literal(type_)}, default_value: NULL}}"
         for name, type_ in generated().columns[kind].items()

@@ -15,7 +15,7 @@ from pipelines.lake.manifests import Batch, DamagedBatch, check_batch, check_fil
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.statistics.counting import Shortfall, shortfalls
 from pipelines.statistics.definitions import queries, statistics
-from pipelines.statistics.files import check_counted, listed_catalog, paths_of, read_files
+from pipelines.statistics.files import check_counted, listed_catalog, read_batches
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import CATALOG, Scope, arrow_table, connect, counted_by
 from pipelines.statistics.text import literal
@@ -96,7 +96,7 @@ class Snapshot:
             if kind == CATALOG:
                 return listed_catalog(catalog.listing(sound, ()))
             # The newest first, so that a search for the last deals can pass over most files.
-            return read_files(kind, list(paths_of(kind, sound))[::-1])
+            return read_batches(kind, sound, newest_first=True)
 
         has_changed, self.batches, self._files = sound != self.batches, sound, files
         self._answers: dict[object, Any] = {}  # the files never change, and every click asks it all again

@@ -10,7 +10,9 @@ import pytest
 
 from pipelines.lake import manifests
 from pipelines.lake.folder import DataFolder
+from pipelines.statistics import database
 from pipelines.statistics.console import run_confined
+from pipelines.statistics.database import prepare
 from pipelines.statistics.snapshot import Snapshot
 from tests.helpers import CLUB, ULTI, beaten_seven, dated, sweep, write_records
 from tests.pipelines.formats import unpack
@@ -212,3 +214,30 @@ def test_sql_knows_the_current_bots_without_loading_the_engine(ulti, folder):
     assert "numba" not in done.stderr
     assert by_client(folder, "SELECT current_bot('club')") == [(CLUB,)]
     assert "There is no bot clubs" in ulti("sql", "SELECT current_bot('clubs')").err
+
+
+def test_a_new_database_is_a_copy_of_a_model_which_is_mended_when_it_is_spoilt(tmp_path, monkeypatch):
+    made, create = [], database._create_views
+    monkeypatch.setattr(database, "folder_for", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(database, "_create_views", lambda *all: made.append(all[1]) or create(*all))
+    monkeypatch.setattr(database, "views", lambda: {"deals": None})
+    for name in "first", "second":
+        prepare(DataFolder(tmp_path / name))
+    (model,) = made
+    next(model.batches.glob("*/logged.parquet")).write_text("spoilt")
+    third = prepare(DataFolder(tmp_path / "third"))
+    assert made == [model, model]
+    shutil.rmtree(tmp_path / "cache")
+    with duckdb.connect(third.database) as client:
+        assert client.execute("SELECT count(*) FROM deals").fetchall() == [(0,)]
+
+
+def test_doctor_makes_the_views_again_only_if_the_database_was_written_to(folder, ulti, tmp_path):
+    before = folder.database.stat().st_mtime_ns
+    ulti("doctor")
+    assert folder.database.stat().st_mtime_ns == before
+    with duckdb.connect(folder.database) as client:
+        client.execute("DROP VIEW bids")
+    moved = prepare(DataFolder(shutil.copytree(folder.root, tmp_path / "moved")))
+    with duckdb.connect(prepare(moved, refresh=True).database) as client:
+        assert client.execute("FROM bids").fetchall() == []

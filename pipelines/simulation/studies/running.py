@@ -26,7 +26,7 @@ from pipelines.simulation.studies.results import sums_query
 from pipelines.simulation.studies.sampling import Sampler, contract_names, situation_columns
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.conditions import StudyError, condition_of
-from pipelines.statistics.files import published, read_files
+from pipelines.statistics.files import published, read_todays_files
 from pipelines.statistics.queries import Scope, arrow_table, connect
 from ulti_core.errors import UltiError, quoted
 from ulti_core.kernel.jit import Array
@@ -165,7 +165,7 @@ class _Run:
     def publish(self) -> None:
         if not self._rows:
             return
-        plans, scope = self._plans.values(), Scope(lambda kind: read_files(kind, [self.trials]))
+        plans, scope = self._plans.values(), Scope(lambda kind: read_todays_files(kind, [self.trials]))
         with connect(temp_directory=str(self._stage / "spill")) as connection:
             queries = (scope.expand(sums_query(plan.series, plan.study.by)) for plan in plans)
             sums = [arrow_table(connection, query).cast(SCHEMAS["study_sums"]) for query in queries]

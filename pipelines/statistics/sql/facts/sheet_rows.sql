@@ -1,5 +1,11 @@
--- Every stored row of a score sheet, some of them twice.
--- Format 1 knew no evenings: there a deal's first match stands for one, and a run for a version.
+-- Every stored row of a score sheet, once.
+FROM {copies} WHERE evidence <> 'play' AND version IS NOT NULL AND run_id NOT IN (SELECT run_id FROM {forgotten})
+UNION ALL BY NAME
+SELECT *, reject_id AS revision FROM {rejects_files}
+WHERE version IS NOT NULL AND run_id NOT IN (SELECT run_id FROM {forgotten})
+UNION ALL BY NAME
+-- Those whose copy was set aside; and those of format 1, which knew no evenings: there a deal's first match stands
+-- for one, and a run for a version.
 SELECT * REPLACE (
     coalesce(evening, -first_match) AS evening,
     coalesce(version, revision - position) AS version,
@@ -12,12 +18,9 @@ SELECT * REPLACE (
         END
     )::VARCHAR) AS heading
 )
-FROM {log_versions}
-LEFT JOIN (
-    SELECT deal_id, arg_min(match_id, revision) AS first_match FROM {log_versions}
-    WHERE evidence <> 'play' AND version IS NULL GROUP BY deal_id
-) USING (deal_id)
-WHERE evidence <> 'play'
-UNION ALL BY NAME
-SELECT *, reject_id AS revision FROM {rejects_files}
-WHERE version IS NOT NULL AND run_id NOT IN (SELECT run_id FROM {forgotten})
+FROM (
+    SELECT *, arg_min(match_id, revision) FILTER (version IS NULL) OVER (PARTITION BY deal_id) AS first_match
+    FROM {log_versions} ANTI JOIN (SELECT version FROM {copies} WHERE evidence <> 'play') USING (version)
+    WHERE evidence <> 'play'
+    QUALIFY row_number() OVER (PARTITION BY revision ORDER BY is_copy DESC) = 1
+)
