@@ -1,7 +1,8 @@
 """The dashboard in headless Chromium."""
 
 import shutil
-from contextlib import contextmanager
+import tempfile
+from contextlib import closing, contextmanager
 
 from playwright.sync_api import sync_playwright
 
@@ -20,15 +21,22 @@ _IS_DRAWN = """quiet => Date.now() - window.lastChange > quiet
 
 
 @contextmanager
+def browser(**options):
+    """Its pages share a cache, without which each would compile Streamlit's and Plotly's scripts again."""
+    options = {"viewport": {"width": 1400, "height": 1000}, "args": QUIET + LOCAL_ONLY} | options
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
+        context = playwright.chromium.launch_persistent_context(profile, executable_path=CHROMIUM, **options)
+        context.set_default_timeout(90_000)
+        context.add_init_script(_NOTE_CHANGES)
+        context.add_init_script(_STILL)  # with no graphics card, animations take much of a core
+        with closing(context):
+            yield context
+
+
+@contextmanager
 def browser_page(**options):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET + LOCAL_ONLY)
-        page = browser.new_page(**{"viewport": {"width": 1400, "height": 1000}} | options)
-        page.set_default_timeout(90_000)
-        page.add_init_script(_NOTE_CHANGES)
-        page.add_init_script(_STILL)  # with no graphics card, animations take much of a core
-        yield page
-        browser.close()
+    with browser(**options) as context:
+        yield context.new_page()
 
 
 def settle(page, quiet_ms=150):

@@ -14,8 +14,9 @@ from pipelines.lake.schemas import SCHEMAS, TEXT
 from ulti_core.game.ledger import Log
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import Ledger
+from ulti_core.records.columns import Column, distinct
 from ulti_core.records.model import LOGS, Deal, Evening, Verdict
-from ulti_core.records.plain import Column, SoundDeals, distinct
+from ulti_core.records.plain import SoundDeals
 from ulti_core.records.privacy import keepable, without_addresses
 from ulti_core.records.sheets.row import SheetRow
 from ulti_core.rules import RuleSet

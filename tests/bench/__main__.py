@@ -8,25 +8,25 @@ from tests.bench import (
     habits,
     pages,
     practice,
-    python,
     reviews,
     scale,
     speed,
     strength,
     studies,
+    targets,
 )
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
     doors.doors,
-    *(speed.selfplay, files.files, speed.solver, speed.startup, speed.coach),
+    *(speed.selfplay, files.files, speed.solver, speed.coach),
     *(strength.duel, strength.perfect, strength.bidding, strength.losses),
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),
     habits.habits,
     practice.practice,
-    python.python,
-    *(first_start.first_start, scale.scale, scale.imports, scale.years, pages.dashboard, pages.screenshots),
+    *(first_start.first_start, scale.scale, scale.imports, scale.years, pages.screenshots),
     *(studies.studies, studies.coverage_of_studies, studies.betli),
 ):
     app.command()(command)
+app.command("rates")(targets.print_rates)
 app()

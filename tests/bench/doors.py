@@ -16,8 +16,10 @@ import pipelines
 import ulti_core
 from pipelines.service import servers
 from tests import dagster_api
+from tests.bench.first_start import first_start
 from tests.bench.python import random_moves
 from tests.bench.stock import SIZES, Stock
+from tests.bench.targets import print_rates
 from tests.bench.tools import cost_of
 from tests.browser import browser_page, settle, visit
 from tests.dashboards.table import make_a_move, sit_down, timed_click
@@ -197,7 +199,13 @@ def time_all(stock, way, only):
 
 
 def doors(only: str = "", way: str = "", keep: Path | None = None):
-    """Seconds, small / large. `only` and `way` are patterns; `keep` is a folder for the inputs, to use them again."""
+    """Seconds, small / large. `only` and `way` are patterns; `keep` is a folder for the inputs, to use them again.
+
+    With neither pattern, the rates and the first start come first.
+    """
+    if not only and not way:
+        print_rates()
+        first_start()
     ways, found = [each for each in WAYS if re.search(way, each)], {}
     with tempfile.TemporaryDirectory() as scratch:
         for size in SIZES:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tests.bench.stock import sheet_of, write_csv
-from tests.bench.tools import cost_of, scratch_folder, share, yardstick
+from tests.bench.tools import cost_of, scratch_folder
 from ulti_core.game.cores import all_cores
 
 RECORDS, SHEET_ROWS = 100_000, 50_000
@@ -74,10 +74,6 @@ def export_rate(log, records=RECORDS):
     return rate_of(records, lambda: use_of(*command), lambda: use_of(*command, "--limit", 1))
 
 
-def json_lines_rate(log, records=RECORDS):
-    return import_rate(log, records)
-
-
 def sheet_rate(rows=SHEET_ROWS):
     with scratch_folder() as folder:
         return import_rate(write_csv(folder.root / "sheet.csv", sheet_of(rows, 3)), rows, header=1)
@@ -92,12 +88,8 @@ def tenfold(log):
     return large
 
 
-def files(records: int = RECORDS, rows: int = SHEET_ROWS):
-    """Rates against the yardstick; then ten times the records, on one core and on all."""
-    reading = yardstick()
-
-    def report(door, rate):
-        print(f"{door}: {rate:,.0f} a second{share(rate, reading)}", flush=True)
+def files(records: int = RECORDS):
+    """An import, and one of ten times the records, on one core and on all."""
 
     def report_import(what, path):
         use = import_of(path)
@@ -105,8 +97,6 @@ def files(records: int = RECORDS, rows: int = SHEET_ROWS):
         return use
 
     with club_log(records) as log:
-        report("export to JSON Lines", export_rate(log, records))
-        report("JSON Lines, imported", json_lines_rate(log, records))
         large = tenfold(log)
         with one_core():
             small = report_import(f"{records:,} records on one core", log)
@@ -114,4 +104,3 @@ def files(records: int = RECORDS, rows: int = SHEET_ROWS):
         together = report_import(f"{10 * records:,} records on {all_cores()} cores", large)
     print(f"ten times the records take {alone.cpu / small.cpu:.1f} times as long")
     print(f"{all_cores()} cores are {alone.seconds / together.seconds:.2f} times as fast as one")
-    report("score sheets, imported", sheet_rate(rows))

@@ -3,8 +3,8 @@ from random import Random
 
 from pipelines.simulation.duels import run_duel
 from pipelines.simulation.workers import Workers
-from tests.bench.tools import scratch_folder, share, yardstick
-from ulti_core import Game, bot
+from tests.bench.tools import scratch_folder
+from ulti_core import Game
 from ulti_core.analysis.duel import OwnBot
 from ulti_core.bots.seating import BOTS
 from ulti_core.rules import load_rules
@@ -52,15 +52,3 @@ def rate(work, deals):
 
     (idle, few), (seconds, many) = (min(timed(size) for _ in range(3)) for size in (1, deals))
     return (many - few) / (seconds - idle)
-
-
-def python(deals: int = 2000):
-    """`Game` with random moves, and a user's bot in a duel against `club`, stored."""
-    reading = yardstick()
-    for name, work, unit in (
-        ("Game, random moves", random_moves, "moves"),
-        ("duel, a bot of one's own", duels_of(highest_card), "deals"),
-        ("duel, one that asks bot('club') for every move", duels_of(bot("club")), "deals"),
-    ):
-        speed = rate(work, deals)
-        print(f"{name}: {speed:,.0f} {unit}/s{share(speed, reading)}")

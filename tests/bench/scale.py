@@ -40,16 +40,21 @@ def scale(largest: int = 100_000_000):
 
 
 def imports(count: int = 3000):
-    """CPU time of a small import, a sheet of 30 deals, as they pile up."""
-    with scratch_folder() as folder:
-        timings = []
-        for number in range(count):
-            text = sheet((date(2010, 1, 1) + timedelta(number), payments(30, number)))
-            started = time.process_time()
-            ingest(folder, [written(folder.root / f"{number}.csv", text)], Verifier())
-            timings.append(time.process_time() - started)
-    for start in sorted({min(each, count - 25) for each in (5, 275, 975, count)}):  # 25 take in one gathering up
-        print(f"imports {start + 1} to {start + 25}: {mean(timings[start : start + 25]):.2f} s each")
+    """CPU time of a small import, a sheet of 30 deals, after 10 of them and after many. The two take turns."""
+
+    def timed_import(folder, number):
+        text = sheet((date(2010, 1, 1) + timedelta(number), payments(30, number)))
+        started = time.process_time()
+        ingest(folder, [written(folder.root / f"{number}.csv", text)], Verifier())
+        return time.process_time() - started
+
+    with scratch_folder() as young, scratch_folder() as old:
+        for folder, earlier in (young, 10), (old, count):
+            for number in range(earlier):
+                timed_import(folder, number)
+        pairs = [[timed_import(each, count + more) for each in (young, old)] for more in range(25)]  # one gathering up
+    for earlier, timings in zip((10, count), zip(*pairs, strict=True), strict=True):
+        print(f"after {earlier:,} imports: {mean(timings):.2f} s each")
 
 
 def years(nights: int = 1096, search: int = 4000):

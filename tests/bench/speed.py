@@ -3,11 +3,10 @@ import time
 from collections import defaultdict
 from functools import partial
 
-from pipelines.service.first_run import SAMPLES
 from pipelines.simulation.self_play import Order, simulate
 from pipelines.simulation.workers import Workers
-from tests.bench.tools import best_seconds, cost_of, scratch_folder, share, yardstick
-from tests.helpers import CASES, SWEEP_HANDS, write_records
+from tests.bench.tools import best_seconds, scratch_folder, share, yardstick
+from tests.helpers import CASES, write_records
 from tests.players import CLUB
 from ulti_core import Game, advise, bot, review
 from ulti_core.analysis.coach.review import losses
@@ -19,16 +18,22 @@ from ulti_core.rules import RuleLibrary, load_rules
 SOLVE_MS_OF_PEER_TIMES = 1.7
 
 
-def selfplay():
+def selfplay_rate(folder, bots, deals, workers):
     """Deals a second, warm, from dealing to the published batch."""
+
+    def seconds(size):
+        return best_seconds(partial(simulate, folder, [Order(load_rules(), Lineup.of(bots), size)], Workers(workers)))
+
+    start_up = seconds(1)
+    return deals / (seconds(deals) - start_up)
+
+
+def selfplay():
+    """On one worker and on two; and the search bot's time."""
     reading, rules = yardstick(), load_rules()
     with scratch_folder() as folder:
         for bots, deals in ("random", 1_500_000), ("club", 400_000):
-            simulate(folder, [Order(rules, Lineup.of(bots), 1000)], Workers(1))
-            one, two = (
-                deals / best_seconds(partial(simulate, folder, [Order(rules, Lineup.of(bots), deals)], Workers(n)))
-                for n in (1, 2)
-            )
+            one, two = (selfplay_rate(folder, bots, deals, workers) for workers in (1, 2))
             print(
                 f"{bots}: {one:,.0f} deals/s on one worker{share(one, reading)}; two workers give {two / one:.2f} times that"
             )
@@ -111,18 +116,3 @@ def coach(deals: int = 20, rules: str = "rablo"):
 def play_until(game, opponent, seat):
     while not game.is_over and game.turn != seat:
         game.apply(opponent(game.view()))
-
-
-def startup():
-    """Whole commands: with nothing compiled, and then warm."""
-    with scratch_folder() as folder:
-        for command in (
-            ["--help"],
-            ["verify", SAMPLES / "sample-evenings.jsonl"],
-            ["simulate", "--deals", 10],
-            ["advise", f"{SWEEP_HANDS[2]} H7 B8"],
-            ["advise", SWEEP_HANDS[2], "--over", "ulti"],
-        ):
-            cache = {"XDG_CACHE_HOME": str(folder.root / f"cache-{command[0]}")}
-            cold, warm = cost_of(*command, **cache), min(cost_of(*command, **cache) for _ in range(3))
-            print(f"ulti {command[0]}: first {cold.seconds:.1f} s, then {warm.seconds:.2f} s")

@@ -18,7 +18,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.preparing import pending
 from pipelines.lake.settings import load_settings
 from pipelines.simulation.calendar import finished_nights, latest_night
-from tests.browser import CHROMIUM, browser_page
+from tests.browser import CHROMIUM, browser
 from tests.helpers import ROOT, free_port, wait_until
 
 UV = os.environ.get("UV") or shutil.which("uv") or ROOT / ".tools" / "bin" / "uv"
@@ -100,13 +100,19 @@ def up(tmp_path_factory):
     assert calls_out.read_text() == ""
 
 
-@pytest.fixture
-def page():
-    """A request to any other machine, which this browser cannot reach, fails the test."""
+@pytest.fixture(scope="module")
+def chromium():
     if not CHROMIUM:
         pytest.skip("Chromium is not on the PATH")
+    with browser() as context:
+        yield context
+
+
+@pytest.fixture
+def page(chromium):
+    """A request to any other machine, which this browser cannot reach, fails the test."""
     asked = []
-    with browser_page() as page:
+    with chromium.new_page() as page:
         page.on("request", lambda request: asked.append(request.url))
         yield page
     assert [url for url in asked if re.match(r"https?://(?!(127\.0\.0\.1|localhost):)", url)] == []

@@ -1,11 +1,13 @@
 """A visitor at the card table."""
 
 import re
+from functools import cache
 
 from dashboards.components.cards import card_name
 from tests.browser import settle, visit
 from ulti_core.game.cards import CARDS
 
+_name_of = cache(card_name)
 # Timed in the page, from the click until the server's answer to it is drawn.
 _CLICK = """button => new Promise(answered => {
     const root = button.closest(".clickable"), started = performance.now();
@@ -45,7 +47,7 @@ def is_over(page):
 
 def cards_in(text):
     codes = re.findall(r'(?<=[ "+=])[HBLA][789TUOKA](?=[ "+&\\])', text)
-    return {card for card in CARDS if card in codes or card_name(card) in text}
+    return {card for card in CARDS if card in codes or _name_of(card) in text}
 
 
 def hidden_from(view):

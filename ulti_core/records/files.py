@@ -85,12 +85,12 @@ def entries_in(chunk: Chunk, own_words: Vocabulary | None) -> list[Entry]:
     ]
 
 
-def plain_records_in(chunk: Chunk, own_words: Vocabulary | None) -> list[Record | None]:
+def plain_records_in(chunk: Chunk, own_words: Vocabulary | None) -> Iterator[Record | None]:
     """Likewise, with None for all but those lines of JSON that are quick to decode."""
     if not isinstance(chunk[0], tuple):
-        return [None] * len(chunk)
+        return iter(())
     records = json_reader.plain_records([each[1] if isinstance(each, tuple) else "" for each in chunk])
-    return records if own_words is None else [each and each.respelt(own_words) for each in records]
+    return records if own_words is None else (each and each.respelt(own_words) for each in records)
 
 
 def json_texts(path: Path) -> Iterator[tuple[int | None, str]]:

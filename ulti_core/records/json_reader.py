@@ -82,9 +82,9 @@ def _is_too_deep(text: str) -> bool:
     return max(accumulate(_DEPTH_STEPS.get(token, 0) for token in _STRUCTURE.findall(text))) > limits.NESTING
 
 
-def plain_records(texts: Iterable[str]) -> list[Record | None]:
+def plain_records(texts: Iterable[str]) -> Iterator[Record | None]:
     """The quick way through many records. None stands for a text that needs more patience."""
-    foreign, records = frozenset[str](), list[Record | None]()
+    foreign = frozenset[str]()
     decode = _decoder_ignoring(foreign).decode
     for text in texts:
         try:
@@ -96,8 +96,7 @@ def plain_records(texts: Iterable[str]) -> list[Record | None]:
                 with suppress(*_NOT_PLAIN):
                     record = decode(text)
         may_be_deep = record and (foreign or record.house_rules)
-        records.append(None if len(text) > limits.RECORD_SIZE or (may_be_deep and _is_too_deep(text)) else record)
-    return records
+        yield None if len(text) > limits.RECORD_SIZE or (may_be_deep and _is_too_deep(text)) else record
 
 
 def _foreign_fields(text: str) -> set[str]:

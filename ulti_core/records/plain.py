@@ -5,9 +5,10 @@ more than that, or a message, is left to `judge`.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, islice
 from operator import attrgetter
 from threading import Lock
 from typing import Any, NamedTuple
@@ -21,26 +22,17 @@ from ulti_core.kernel.codes import DEFENCE, NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Head, Ledger, Logs, Texts
 from ulti_core.records import record as single
+from ulti_core.records.columns import Column, GrowingColumn, distinct
 from ulti_core.records.model import Body, Players, population_of
 from ulti_core.records.record import Call, Cards, Record
 from ulti_core.rules import RuleSet
 from ulti_core.text.words import fold
 
 _NO_CALL = int.from_bytes((call_text(DEFENCE, False, NONE) + NO_DISCARD).encode(), "little")  # an outsider's pass
-_MOST_CALLS = 100_000
-
-
-class Column(NamedTuple):
-    """Row n has `values[codes[n]]`."""
-
-    values: list[Any]
-    codes: Array
-
-    def rows(self) -> Iterator[Any]:
-        return map(self.values.__getitem__, self.codes.tolist())
-
-    def numbers(self, of: Callable[[Any], Any] = int) -> Array:
-        return np.array(list(map(of, self.values)), np.int64)[self.codes]
+_MOST_CALLS, _BID_SHIFT = 100_000, 32
+_PIECE = 250  # records, whose objects then stay in the processor's cache from their decoding to their end
+_OF_HEADING = ("players", "match", "match_key", "board", "played_at", "origin")
+_REPEATING = (*_OF_HEADING, "trump", "end", "marriages", "kontras", "scores")
 
 
 class SoundDeals(NamedTuple):
@@ -53,56 +45,30 @@ class SoundDeals(NamedTuple):
     facts: dict[str, Column]  # `id`, and the fields of `Deal` that a record can have
 
 
-class _NotPlain(Exception):
-    pass
+def sift(records: Iterator[Record | None], rules_for: Callable[[Body], RuleSet]) -> Iterator[SoundDeals]:
+    sieves: dict[object, _Sieve] = {}
+    for start in count(0, _PIECE):
+        if not (piece := list(islice(records, _PIECE))):
+            break
+        for key, places in _by_rules(piece).items():
+            group: list[Any] = piece if len(places) == len(piece) else [piece[place] for place in places]
+            with suppress(UltiError):
+                sieve = sieves.get(key) or sieves.setdefault(key, _Sieve(rules_for(group[0])))
+                sieve.add(start + np.array(places), group)
+    return (deals for sieve in sieves.values() if len((deals := sieve.sound_deals()).places))
 
 
-_FAILURES = UltiError, ValueError, _NotPlain
-
-
-def sift(records: Sequence[Record | None], rules_for: Callable[[Body], RuleSet]) -> Iterator[SoundDeals]:
+def _by_rules(records: list[Record | None]) -> dict[object, list[int]]:
     groups: dict[object, list[int]] = defaultdict(list)
     for place, record in enumerate(records):
-        if record is not None:
+        if record is not None and not record.talon and not isinstance(record.scores, dict):
             own = record.house_rules
             groups[record.rules if own is None else (record.rules, msgspec.json.encode(own))].append(place)
-    for places in groups.values():
-        group: list[Any] = [records[place] for place in places]
-        try:
-            rules = rules_for(group[0])
-        except UltiError:
-            continue
-        if len((deals := _Sieve(group, rules).sound_deals(np.array(places))).places):
-            yield deals
-
-
-def distinct(values: Iterable[Hashable]) -> Column:
-    if isinstance(values, list) and values and values[0] is values[-1] is None and values.count(None) == len(values):
-        return Column([None], np.zeros(len(values), np.int64))
-    seen: dict[Hashable, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(seen.__getitem__, values), np.int64)
-    return Column(list(seen), codes)
-
-
-def _each_once(read: Callable[[Any], Any], values: Iterable[Hashable], blank: object) -> tuple[Column, Array]:
-    """What they read as, with `blank` for those that cannot be read; and the rows that have those."""
-    seen, codes = distinct(values)
-    results, has_failed = [blank] * len(seen), np.zeros(len(seen), bool)
-    for code, value in enumerate(seen):
-        try:
-            results[code] = read(value)
-        except _FAILURES:
-            has_failed[code] = True
-    return Column(results, codes), np.flatnonzero(has_failed[codes])
+    return groups
 
 
 def _lengths(sequences: Sequence[Any]) -> Array:
     return np.fromiter(map(len, sequences), np.int64, len(sequences))
-
-
-def _texts(column: Column) -> Texts:
-    data = np.frombuffer(bytearray("".join(column.rows()), "ascii"), np.uint8)
-    return Texts(offsets_of(column.numbers(len)), data)
 
 
 def _owners(items: Array, offsets: Array) -> Array:
@@ -110,24 +76,38 @@ def _owners(items: Array, offsets: Array) -> Array:
 
 
 class _Sieve:
-    def __init__(self, records: list[Record], rules: RuleSet) -> None:
-        self._records, self._rules = records, rules
-        self._is_plain = np.ones(len(records), bool)
+    """Takes what it needs from each piece of one rule set's records, and then judges them all."""
 
-    def sound_deals(self, places: Array) -> SoundDeals:
+    def __init__(self, rules: RuleSet) -> None:
+        self._rules, self._known_calls = rules, _known_calls(rules)
+        if len(self._known_calls) > _MOST_CALLS:
+            _known_calls.cache_clear()
+        self._repeating = {name: GrowingColumn() for name in _REPEATING}
+        self._lists: dict[str, list[Any]] = {name: [] for name in ("id", "dealt", "hands", "play")}
+        self._pieces: list[tuple[Array, Array, Array]] = []  # their places, their numbers of calls, and the calls
+
+    def add(self, places: Array, records: list[Record]) -> None:
+        for name, column in (self._repeating | self._lists).items():
+            column.extend(map(attrgetter(name), records))
+        auctions = list(map(attrgetter("auction"), records))
+        calls = np.fromiter(map(self._known_calls.__getitem__, chain.from_iterable(auctions)), "<i8")
+        self._pieces.append((places, _lengths(auctions), calls))
+
+    def sound_deals(self) -> SoundDeals:
+        places, call_counts, calls = map(np.concatenate, zip(*self._pieces, strict=True))
+        self._is_plain = np.ones(len(places), bool)
         facts = {
-            "id": Column(list(map(single.read_id, self._field("id"))), np.arange(len(places))),
-            "players": self._read(_players, self._field("players"), ()),
-            "written": self._read(_scores, self._scores()),
-            "match": self._read(single.read_match, self._field("match")),
-            "match_key": self._read(single.read_match_key, self._field("match_key")),
-            "board": self._read(single.read_board, self._field("board")),
-            "played_at": self._read(single.read_time, self._field("played_at")),
-            "population": self._read(population_of, self._field("origin")),
+            "id": Column(list(map(single.read_id, self._lists["id"])), np.arange(len(places))),
+            "players": self._read(_players, "players", ()),
+            "written": self._read(_scores, "scores"),
+            "match": self._read(single.read_match, "match"),
+            "match_key": self._read(single.read_match_key, "match_key"),
+            "board": self._read(single.read_board, "board"),
+            "played_at": self._read(single.read_time, "played_at"),
+            "population": self._read(population_of, "origin"),
         }
-        has_scores = facts["written"].numbers(bool)
-        ledger = new_ledger(self._rules, len(places))
-        findings = replay(self._rules, self._logs(has_scores), ledger)
+        has_scores, ledger = facts["written"].numbers(bool), new_ledger(self._rules, len(places))
+        findings = replay(self._rules, self._logs(offsets_of(call_counts), calls, has_scores), ledger)
         written = facts["written"].numbers(lambda scores: (*(scores or ()), 0, 0, 0, 0)[:4])
         is_right = (written[:, :3] == findings["scores"]).all(axis=1) & (written[:, 3] == 0) | (has_scores == 0)
         is_legal = findings["fault"] == 0
@@ -135,52 +115,37 @@ class _Sieve:
         facts = {name: Column(values, codes[sound]) for name, (values, codes) in facts.items()}
         return SoundDeals(self._rules, places[sound], ledger, np.cumsum(is_legal)[sound] - 1, facts)
 
-    def _field(self, name: str) -> list[Any]:
-        return list(map(attrgetter(name), self._records))
-
-    def _read(self, read: Callable[[Any], Any], values: Iterable[Hashable], blank: object = None) -> Column:
-        column, failed = _each_once(read, values, blank)
+    def _read(self, read: Callable[..., Any], field: str, blank: object = None, bids: Column | None = None) -> Column:
+        """With `bids`, `read` is also given the words of the deal's last bid."""
+        column = self._repeating[field].whole()
+        column, failed = column.beside(bids).read(lambda pair: read(*pair), blank) if bids else column.read(read, blank)
         self._is_plain[failed] = False
         return column
 
-    def _scores(self) -> list[Any]:
-        """Scores by name are not plain, and no more is a list of none."""
-        scores = self._field("scores")
-        return [() if isinstance(each, dict) else each for each in scores] if dict in map(type, scores) else scores
-
-    def _logs(self, has_scores: Array) -> Logs:
-        auction, discards, bids = self._auctions()
-        heads = np.zeros(len(self._records), Head.dtype)
-        heads["dealt"], heads["hands"] = self._hands("dealt"), self._hands("hands")
-        self._is_plain &= heads["dealt"].any(axis=1) | heads["hands"].any(axis=1)
-        self._is_plain &= ~np.fromiter(map(bool, self._field("talon")), bool)
-        trumps, kontras = (zip(self._field(name), bids, strict=True) for name in ("trump", "kontras"))
-        heads["trump"] = self._read(lambda pair: single.read_trump(*pair), trumps, 0).numbers()
-        heads["ending"] = self._read(single.read_ending, self._field("end"), 0).numbers()
-        heads["scores_written"] = has_scores
-        play, failed = _cards(self._field("play"))
-        self._is_plain[failed] = False
-        marriages = self._read(single.read_marriages, self._field("marriages"), "")
-        calls = self._read(lambda pair: single.read_kontras(*pair), kontras, "")
-        return Logs(heads, auction, discards, _texts(marriages), _texts(calls), play)
-
-    def _auctions(self) -> tuple[Texts, Texts, list[str | None]]:
-        """The texts of the calls and of the discards, and the words of each last bid."""
-        auctions, known = self._field("auction"), _known_calls(self._rules)
-        starts = offsets_of(_lengths(auctions))
-        calls = np.fromiter(map(known.__getitem__, chain.from_iterable(auctions)), "<i8", starts[-1])
-        if len(known) > _MOST_CALLS:
-            _known_calls.cache_clear()
+    def _logs(self, starts: Array, calls: Array, has_scores: Array) -> Logs:
         self._is_plain[_owners(np.flatnonzero(calls == _NO_CALL), starts)] = False
         texts = calls.view(np.uint16).reshape(-1, 4)
         auction, discards = (Texts(2 * starts, texts[:, half].copy().view(np.uint8)) for half in range(2))
-        bids, last = np.flatnonzero(calls >> 32), np.full(len(auctions), -1)
+        bids, heads = self._last_bids(starts, calls), np.zeros(len(has_scores), Head.dtype)
+        heads["dealt"], heads["hands"] = self._hands("dealt"), self._hands("hands")
+        self._is_plain &= heads["dealt"].any(axis=1) | heads["hands"].any(axis=1)
+        heads["trump"] = self._read(single.read_trump, "trump", 0, bids).numbers()
+        heads["ending"] = self._read(single.read_ending, "end", 0).numbers()
+        heads["scores_written"] = has_scores
+        play, failed = _cards(self._lists["play"])
+        self._is_plain[failed] = False
+        marriages = self._read(single.read_marriages, "marriages", "")
+        kontras = self._read(single.read_kontras, "kontras", "", bids)
+        return Logs(heads, auction, discards, marriages.texts(), kontras.texts(), play)
+
+    def _last_bids(self, starts: Array, calls: Array) -> Column:
+        bids, last = np.flatnonzero(calls >> _BID_SHIFT), np.full(len(starts) - 1, -1)
         np.maximum.at(last, _owners(bids, starts), bids)
-        return auction, discards, list(Column(list(known.bids), np.append(calls >> 32, 0)[last]).rows())
+        return Column(list(self._known_calls.bids), np.append(calls >> _BID_SHIFT, 0)[last])
 
     def _hands(self, name: str) -> Array:
         """Three masks a record, which are 0 where it lacks the field."""
-        fields, masks = self._field(name), np.zeros((len(self._records), 3), np.int64)
+        fields, masks = self._lists[name], np.zeros((len(self._is_plain), 3), np.int64)
         if not any(fields):
             return masks
         counts = _lengths(fields := [each or () for each in fields])
@@ -205,15 +170,15 @@ def _cards(fields: list[Cards | None]) -> tuple[Texts, Array]:
         data = np.frombuffer(bytearray(single.card_text(whole)), np.uint8)
         return Texts(offsets_of((lengths + 1) // 3), data), np.zeros(0, np.int64)
     except ValueError:
-        column, failed = _each_once(lambda text: single.card_text(text).decode(), texts, "")
-        return _texts(column), failed
+        column, failed = distinct(texts).read(lambda text: single.card_text(text).decode(), "")
+        return column.texts(), failed
 
 
 def _players(names: Players | None) -> Players:
     """Seats are read without the names, so no name may look like a seat."""
     players = single.read_players(names)
     if any(fold(name).isdigit() for name in players if name):
-        raise _NotPlain
+        raise ValueError(players)
     return players
 
 
@@ -231,13 +196,13 @@ class _Calls(dict[Call, int]):
     def __missing__(self, call: Call) -> int:
         try:
             if fold(call.bid or "") == "passz":  # whose meaning depends on the calls before it
-                raise _NotPlain
+                return _NO_CALL
             text, discard, bid = single.read_auction([call], self._rules, ())
-        except _FAILURES:
+        except (UltiError, ValueError):
             return _NO_CALL
         with self._lock:
             number = self.bids.setdefault(bid, len(self.bids))
-        return self.setdefault(call, int.from_bytes((text + discard).encode(), "little") | number << 32)
+        return self.setdefault(call, int.from_bytes((text + discard).encode(), "little") | number << _BID_SHIFT)
 
 
 _known_calls = lru_cache(maxsize=16)(_Calls)

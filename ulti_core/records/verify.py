@@ -21,7 +21,7 @@ from ulti_core.text.languages import Message, joined, reworded, tell
 from ulti_core.text.vocabulary import STANDARD, Vocabulary, load_vocabulary
 from ulti_core.text.words import printable
 
-CHUNK_RECORDS = 2_500
+CHUNK_RECORDS = 5_000
 CHUNK_TEXT = 32 << 20
 _USUAL_THRESHOLD, _RARE_THRESHOLD = gc.get_threshold()[0], 1_500_000
 
