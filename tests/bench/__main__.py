@@ -24,7 +24,7 @@ for command in (
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),
     habits.habits,
     practice.practice,
-    *(first_start.first_start, scale.scale, scale.imports, scale.years, pages.screenshots),
+    *(first_start.first_start, scale.scale, scale.imports, scale.years, pages.screenshots, pages.pictures),
     *(studies.studies, studies.coverage_of_studies, studies.betli),
 ):
     app.command()(command)

@@ -1,10 +1,12 @@
 from pathlib import Path
 
+from pipelines import query
 from pipelines.lake.folder import DataFolder
 from pipelines.service import servers
-from tests.browser import browser_page, visit
+from tests.browser import browser_page, settle, visit
+from tests.dashboards.table import click, is_over, make_a_move, sit_down
 from tests.dashboards.test_pages import PAGES
-from tests.helpers import free_port
+from tests.helpers import ROOT, free_port
 
 
 def screenshots(target: Path, height: int = 1300):
@@ -17,3 +19,33 @@ def screenshots(target: Path, height: int = 1300):
                     visit(page, f"{service.address}/{name.replace('contracts', '')}?lang={language}&step=16")
                     page.wait_for_timeout(1500)
                     page.screenshot(path=target / f"{name}-{language}.png")
+
+
+def has_a_choice_of_cards(page):
+    return page.locator(".trick .card").count() > 3 and page.locator(".felt button[value^=move]:enabled").count() > 1
+
+
+def pictures():
+    """Those of the docs, from a warehouse in ULTI_DATA that has had its first fill."""
+    service, images = servers.dashboard(free_port()), ROOT / "docs" / "images"
+    (samples,) = query("SELECT DISTINCT 'population=' || population FROM deals WHERE file LIKE 'sample-%'").row(0)
+    with servers.running(DataFolder.default(), [service]):
+        with browser_page() as page:
+            for name, address in (
+                ("hands", "hands"),
+                ("advisor", "advisor?cards=HA HK HO H9 H7 BA BT B8 LA L9 AU A8"),
+                ("league", f"players?{samples}"),
+            ):
+                visit(page, f"{service.address}/{address}")
+                page.screenshot(path=images / f"{name}.png")
+            while not has_a_choice_of_cards(page):
+                sit_down(page, f"{service.address}/practice")
+                while not is_over(page) and not has_a_choice_of_cards(page):
+                    make_a_move(page)
+            click(page.get_by_role("button", name="Hint"))
+            page.mouse.move(0, 0)
+            settle(page)
+            page.screenshot(path=images / "practice.png")
+        with browser_page(color_scheme="dark") as page:
+            visit(page, f"{service.address}/deals?lang=hu&{samples}&deal=12&step=7")
+            page.screenshot(path=images / "deals.png")

@@ -1,7 +1,7 @@
 """What the kernel is asked at every move, by the shortest way."""
 
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,16 @@ from ulti_core.rules import RuleSet
 _SPELLINGS = 4096  # more than there are actions
 
 
+class _Actions(dict[int, Action]):
+    """By number. A look-up takes half as long as a call to a cached function."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self._rules = rules
+
+    def __missing__(self, number: int) -> Action:
+        return self.setdefault(number, from_number(self._rules, number))
+
+
 class Referee:
     """The kernel under one rule set, over the bytes of records. It translates each action only once."""
 
@@ -25,7 +35,7 @@ class Referee:
         self._list = direct(live.list_actions, rules.kernel, Board.new(), Seat.new(), np.empty(1, np.int64))
         self._try = direct(live.try_action, rules.kernel, Table.new(), 0)
         self._begin = direct(live.begin, rules.kernel, Table.new(), (0, 0, 0))
-        self._action = cache(partial(from_number, rules))
+        self._action = _Actions(rules).__getitem__
         self._number = lru_cache(_SPELLINGS)(partial(read_action, rules))
 
     def __reduce__(self) -> tuple[Any, ...]:
