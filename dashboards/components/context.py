@@ -76,8 +76,8 @@ def _last_opened() -> dict[tuple[object, ...], tuple[Snapshot, pl.DataFrame]]:
 
 
 def _open(folder: DataFolder) -> tuple[Snapshot, pl.DataFrame]:
-    joins = folder.players.stat().st_mtime_ns if folder.players.exists() else None
-    state = (folder, *folder_names(folder), joins, time.time() // _FRESH_SECONDS)
+    edits = (path.stat().st_mtime_ns for path in (folder.players, folder.catalog) if path.exists())
+    state = (folder, *folder_names(folder), *edits, time.time() // _FRESH_SECONDS)
     place = st.empty()
 
     def show(done: int, total: int) -> None:

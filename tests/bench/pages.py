@@ -3,7 +3,7 @@ from pathlib import Path
 from pipelines import query
 from pipelines.lake.folder import DataFolder
 from pipelines.service import servers
-from tests.browser import browser_page, settle, visit
+from tests.browser import browser_page, visit
 from tests.dashboards.table import click, is_over, make_a_move, sit_down
 from tests.dashboards.test_pages import PAGES
 from tests.helpers import ROOT, free_port
@@ -44,7 +44,7 @@ def pictures():
                     make_a_move(page)
             click(page.get_by_role("button", name="Hint"))
             page.mouse.move(0, 0)
-            settle(page)
+            page.wait_for_timeout(3000)  # in which the last trick is gathered up
             page.screenshot(path=images / "practice.png")
         with browser_page(color_scheme="dark") as page:
             visit(page, f"{service.address}/deals?lang=hu&{samples}&deal=12&step=7")

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import pickle
 import sqlite3
 from datetime import date
 from random import Random
@@ -186,6 +187,11 @@ def test_damaged_input_gets_verdicts_and_never_a_traceback(tmp_path):
 
 def test_a_field_in_another_letter_case_is_not_an_unknown_one():
     assert verdict_of(sweep(Scores=[0, 0, 0], remark=1)).status == "score_mismatch"
+
+
+def test_a_verdict_can_be_sent_to_another_process():
+    verdict = pickle.loads(pickle.dumps(verdict_of(sweep(remark=1))))
+    assert (verdict.status, verdict.entry.body.trump) == ("ok", "B")
 
 
 def test_personal_data_of_other_shapes_is_blanked():

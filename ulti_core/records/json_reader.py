@@ -21,7 +21,6 @@ from ulti_core.text.words import fold
 
 Shape = TypeVar("Shape")
 
-
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _GAME = msgspec.json.Decoder(Game, strict=False)
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
@@ -36,6 +35,12 @@ _OF_ULTIARENA = '"transcript"'
 _FIELD_NAME = re.compile(r"[\w $@.-]{1,100}")
 _NOT_PLAIN = (msgspec.DecodeError, UnicodeError, RecursionError)
 _MOST_FOREIGN_FIELDS = 32
+
+
+class _StrictRecord(Record, forbid_unknown_fields=True, gc=False):
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle could not find a class that was made for one file's fields."""
+        return Record, tuple(getattr(self, name) for name in Record.__struct_fields__)
 
 
 def entries_of(lines: Sequence[Line]) -> list[Entry]:
@@ -56,7 +61,8 @@ def _patiently(line: int, text: str) -> Entry:
 
 def _refused(line: int, text: str, problem: Unreadable) -> Entry:
     label = _ID.search(text[: limits.KEPT_TEXT])
-    return Entry(line, text, problem, label and (label[1] or label[2]))
+    # A new one has no traceback, whose frames would keep the whole chunk alive.
+    return Entry(line, text, Unreadable(problem.message), label and (label[1] or label[2]))
 
 
 def _decode(text: str) -> Body:
@@ -110,7 +116,7 @@ def _foreign_fields(text: str) -> set[str]:
 @lru_cache(maxsize=256)
 def _decoder_ignoring(foreign: frozenset[str]) -> "msgspec.json.Decoder[Any]":
     fields = [(f"_{place}", msgspec.Raw, msgspec.field(name=name, default=None)) for place, name in enumerate(foreign)]
-    shape = msgspec.defstruct("Record", fields, bases=(Record,), forbid_unknown_fields=True, gc=False)
+    shape = msgspec.defstruct("Record", fields, bases=(_StrictRecord,), gc=False)
     return msgspec.json.Decoder(shape, strict=False)
 
 

@@ -194,15 +194,19 @@ class _Calls(dict[Call, int]):
         self.bids: dict[str | None, int] = {None: 0}
 
     def __missing__(self, call: Call) -> int:
+        self[call] = number = self._number_of(call)
+        return number
+
+    def _number_of(self, call: Call) -> int:
+        if fold(call.bid or "") == "passz":  # whose meaning depends on the calls before it
+            return _NO_CALL
         try:
-            if fold(call.bid or "") == "passz":  # whose meaning depends on the calls before it
-                return _NO_CALL
             text, discard, bid = single.read_auction([call], self._rules, ())
         except (UltiError, ValueError):
             return _NO_CALL
         with self._lock:
-            number = self.bids.setdefault(bid, len(self.bids))
-        return self.setdefault(call, int.from_bytes((text + discard).encode(), "little") | number << _BID_SHIFT)
+            place = self.bids.setdefault(bid, len(self.bids))
+        return int.from_bytes((text + discard).encode(), "little") | place << _BID_SHIFT
 
 
 _known_calls = lru_cache(maxsize=16)(_Calls)
