@@ -291,6 +291,7 @@ def test_solve_advise_and_review_on_the_command_line(ulti, tmp_path):
     assert done.lines[1]["cards"] == {"LO": 16, "LU": 16, "L7": 16}
     advice = ulti("advise", *SWEEP_HANDS[0].split(), "H7", "H8", "--samples", 100, "--json")
     assert {"contract", "trump", "discard", "success_rate", "ev", "ev_low", "ev_high"} <= advice.json[0].keys()
+    assert [each["ev"] for each in advice.json] == sorted((each["ev"] for each in advice.json), reverse=True)
     assert CLUB in advice.err
     ulti("ingest", write_records(tmp_path / "log.jsonl", sweep()))
     assert "No card gave away a point" in ulti("review", 1).out

@@ -113,6 +113,7 @@ def test_running_totals_that_may_have_restarted_are_not_guessed(tmp_path):
         ("A,tök ulti,ulti,ulti:B,—,,34,-17,-17", [34, -17, -17]),
         ("A,ulti,ulti:B parti:C,,,,20,-10,-10", [20, -10, -10]),
         ("A,parti,,,parti,ellen100,-4,2,2", [-4, 2, 2]),
+        ("A,parti,,,,100.0,4,-2,-2", [4, -2, -2]),
         ("A,parti,,,,bukott ulti,-6,3,3", [-6, 3, 3]),
         ("A,parti,,,,100 - ulti,8,-4,-4", "not a list of silent bonuses"),
         ("A,betli,kontra,,bukott,,-20,10,1O", "not a whole number"),

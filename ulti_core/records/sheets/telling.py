@@ -18,6 +18,7 @@ from ulti_core.text.words import tidy_name
 
 _SECTIONS = ("contracts", "calls", "kontras", "results", "bonuses")
 _TICKS = {"+", "✓", "✔"}
+_HUNDRED = 100
 
 
 class StoryReader:
@@ -54,6 +55,8 @@ class StoryReader:
 
     def _in_standard_words(self, role: str, text: str) -> str:
         vocabulary = self._read.vocabulary
+        if role == "silent" and self._read.score(text).points == _HUNDRED and text[-1].isdigit():
+            text = str(_HUNDRED)  # which a spreadsheet took for a number, and may have written as 100.0
         mark = None if text in self._names else self._read.mark(text)
         words = vocabulary.respell(text, *_SECTIONS, "marks")
         if role == "result":
