@@ -33,7 +33,7 @@ _MOST_VERDICTS, _MOST_ROWS, _MOST_TABLES = 75, 200, 6
 @dataclass
 class Preview:
     statuses: Counter[str] = field(default_factory=Counter)
-    verdicts: list[Verdict] = field(default_factory=list)  # some of each status
+    verdicts: list[Verdict] = field(default_factory=list)  # the first of each status
     notes: list[str] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 
@@ -117,6 +117,8 @@ def _draw_preview(preview: Preview, chosen: Columns, prefix: str) -> None:
     if records := [each for each in preview.verdicts if each.seat_scores and not each.entry.evening]:
         rows = [{"line": each.entry.line, "status": each.status, "scores": named_scores(each)} for each in records]
         draw_rows(rows, ("line", "status", "scores"))
+        if len(preview.verdicts) < preview.statuses.total():
+            note(say("data.first_of_each", count=_MOST_VERDICTS))
 
 
 def _choose_verifier(folder: DataFolder, prefix: str) -> Verifier:

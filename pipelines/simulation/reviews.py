@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
-from itertools import islice
 from typing import Any, NamedTuple
 
 from pipelines.lake import store
@@ -57,21 +56,25 @@ def review_new(
     population: str | None = None,
 ) -> int:
     """The latest first. Returns how many were stored."""
-    rule_sets = StoredRuleSets(folder)
-    with connect() as connection:
-        query = published(folder).expand(_NEXT)
-        rows = arrow_table(connection, query, {"most": most, "population": population}).to_pylist()
-    tasks = [
-        _Task(row["deal_id"], row["revision"], row["run_id"], rule_sets[row["rules"]], log_of(row)) for row in rows
-    ]
-    results, stored = workers.run(_review, tasks), 0
-    for _ in range(0, len(tasks), _A_BATCH):
+    stored = 0
+    for start in range(0, most, _A_BATCH):
+        if not (tasks := _next_tasks(folder, min(_A_BATCH, most - start), population)):
+            break
         done = []
-        for result in islice(results, _A_BATCH):
+        for result in workers.run(_review, tasks):
             done.append(result)
             progress(1)
         stored += _store(folder, done)
     return stored
+
+
+def _next_tasks(folder: DataFolder, most: int, population: str | None) -> list[_Task]:
+    """Asked for each batch anew, since imports come and go during a long run."""
+    rule_sets = StoredRuleSets(folder)
+    with connect() as connection:
+        query = published(folder).expand(_NEXT)
+        rows = arrow_table(connection, query, {"most": most, "population": population}).to_pylist()
+    return [_Task(row["deal_id"], row["revision"], row["run_id"], rule_sets[row["rules"]], log_of(row)) for row in rows]
 
 
 def _review(task: _Task) -> Losses:

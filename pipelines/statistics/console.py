@@ -40,6 +40,7 @@ _HARMLESS = {
     "duckdb_functions",
     *TABLE_MACROS,
 }
+_WRAPPER = "FROM query(?)"
 _ONLY_SELECT = "Only one SELECT over the warehouse's views and your own tables can run here."
 _spares: list["subprocess.Popen[bytes]"] = []
 
@@ -124,7 +125,7 @@ def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: 
         Scope(files.__getitem__),
         folder.database,
         query,
-        lambda: connection.sql(f"FROM query(?) LIMIT {ROWS + 1}", params=[query]).to_arrow_table(),
+        lambda: connection.sql(f"{_WRAPPER} LIMIT {ROWS + 1}", params=[query]).to_arrow_table(),
     )
     if found.nbytes > RESULT_MB << 20:
         raise UltiError(f"The result is larger than the limit of {RESULT_MB} MB.")
@@ -146,5 +147,5 @@ if __name__ == "__main__":
     except (duckdb.OutOfMemoryException, MemoryError):
         sys.exit(3)
     except (UltiError, duckdb.Error, RecursionError) as error:
-        print(error, file=sys.stderr)
+        print(str(error).partition(f"\n\nLINE 1: {_WRAPPER}")[0], file=sys.stderr)
         sys.exit(2)

@@ -7,7 +7,9 @@ import pytest
 from pipelines.definitions import defs
 from pipelines.defs.resources import Warehouse
 from pipelines.defs.reviews import review_sensor
+from pipelines.simulation import reviews
 from pipelines.simulation.reviews import left_of_budget
+from pipelines.simulation.workers import Workers
 from tests.dashboards.test_pages import open_page
 from tests.helpers import beaten_seven, dated, sweep, write_records
 from ulti_core import Game, bot
@@ -41,6 +43,18 @@ def test_reviews_find_the_weak_player_and_go_with_their_import(ulti, sql, tmp_pa
     ulti("forget", "a.jsonl")
     on_disk = [pq.ParquetFile(path).read()["deal_id"].to_pylist() for path in folder.batches.glob("review-*/*.parquet")]
     assert {deal for deals in on_disk for deal in deals} == {5}
+
+
+def test_a_long_review_turns_from_forgotten_deals_to_new_ones(ulti, tmp_path, folder, sql, monkeypatch):
+    def replace_the_log(_):
+        if not sql("FROM deals WHERE file = 'new.jsonl'"):
+            ulti("forget", "old.jsonl")
+            ulti("ingest", write_records(tmp_path / "new.jsonl", dated(beaten_seven())))
+
+    monkeypatch.setattr(reviews, "_A_BATCH", 1)
+    ulti("ingest", write_records(tmp_path / "old.jsonl", dated(sweep()), dated(sweep(), id=2)))
+    assert reviews.review_new(folder, 2, Workers(1), replace_the_log) == 1
+    assert sql("SELECT DISTINCT file FROM reviewed_deals JOIN deals USING (deal_id)") == [("new.jsonl",)]
 
 
 def test_the_sensor_asks_once_for_what_came_in_and_keeps_to_the_budget(ulti, tmp_path, folder, sql):

@@ -326,6 +326,8 @@ def test_the_console_cannot_write_read_outside_or_run_on(folder, tmp_path):
     ):
         with pytest.raises(UltiError):
             run_confined(snapshot, query)
+    with pytest.raises(UltiError, match=r"'abc' to INT32$"):
+        run_confined(snapshot, "SELECT 'abc'::INTEGER")
     with pytest.raises(UltiError, match="limit of 300 MB"):
         run_confined(snapshot, "SELECT repeat('x', 2000000000) FROM range(10)", megabytes=300)
     with pytest.raises(UltiError, match="limit of 1 seconds"):

@@ -43,6 +43,8 @@ def test_cards_as_people_spell_them(text, cards):
 def test_an_ambiguous_card_is_settled_by_the_deal_or_refused():
     assert read_cards(["Pa PA PF"]) == [[3, 7, 4]]
     assert read_cards(["piros a, piros ász, tök a"]) == [[3, 7, 11]]
+    assert read_cards(["zöld ász, makk alsó"], ["LA AU"]) == [[23, 27], [23, 27]]
+    assert read_cards(["HA HÁ HF"]) == [[3, 7, 4]]
     with pytest.raises(Unreadable, match="alsó or ász"):
         read_cards(["Pa PK"])
     with pytest.raises(Unreadable, match="tök or ten"):

@@ -122,9 +122,12 @@ def _conventions(words: frozenset[str]) -> list[_Convention]:
     ranks = {_fold(word) for word in words} | {_fold(rank) for _, rank, _ in sure.values()}
     # A writer who has another letter for the Under means the ace.
     meanings = [(ACE, ACE)] if ranks & {"u", "j", "o", "q"} and "f" not in ranks else [(ACE, ACE), (UNDER, ACE)]
-    if ranks & {"f", "asz", "diszno"} or any("á" in word.lower() and len(word) <= 2 for word in words):
+    has_accented_a = any("á" in word.lower() and len(word) <= 2 for word in words)
+    if ranks & {"f", "asz", "diszno"} or has_accented_a:
         meanings.append((UNDER, UNDER))
-    has_a = "a" in ranks or any(_fold(rank) == "a" for word in words for _, rank, _ in _splits(word))
+    # Among cards in words, one like "LA" is in our own code.
+    in_doubt = words if "f" in ranks or has_accented_a else words.difference(CARD_NUMBERS)
+    has_a = any("a" in (_fold(word), *(_fold(rank) for _, rank, _ in _splits(word))) for word in in_doubt)
     open_points = meanings if has_a else meanings[:1], sorted(orders) or [False], (True, False)[: 1 + ("t" in ranks)]
     return [_Convention(*meaning, rank_first, lone_t) for meaning, rank_first, lone_t in product(*open_points)]
 

@@ -15,7 +15,7 @@ from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Chunk, Claim, Entry, Line, Verdict
 from ulti_core.rules import RuleSet
 from ulti_core.rules.ladder import Contract
-from ulti_core.rules.library import SHIPPED, extend, shipped
+from ulti_core.rules.library import DEFAULT_RULES, SHIPPED, extend, shipped
 from ulti_core.rules.options import Options
 from ulti_core.text.languages import Message, joined, tell
 from ulti_core.text.tables import bare_type, toml_value
@@ -169,7 +169,7 @@ def _ideas(rules: RuleSet, mismatches: list[Verdict]) -> Iterator[Idea]:
     for change in dict.fromkeys([*(each for each, _ in guesses.most_common(_MOST_GUESSED_VALUES)), *_switches(rules)]):
         with suppress(RulesError):
             yield _house_rule(rules, change)
-    for name in SHIPPED:
+    for name in dict.fromkeys((DEFAULT_RULES, *SHIPPED)):
         if shipped(name).options != rules.options:
             yield Idea(tell("hint.rule_set", name=name), f"--force-rules {name}", shipped(name))
 

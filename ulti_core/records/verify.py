@@ -50,11 +50,11 @@ class Verifier:
     def judge(
         self, path: Path, notes: list[str], readings: list[Reading] | None = None, in_bulk: bool = True
     ) -> Iterator[Judged]:
-        """As `verify`, but `in_bulk` most records that are right get no verdict of their own, which is quicker."""
+        """As `verify`, but `in_bulk` most right records after the first chunk get no verdict, which is quicker."""
         with rare_garbage_collection():
             examination = Examination(self, path, notes, readings)
-            for chunk in examination.leading_chunks():
-                judged = examination.examiner.judge(chunk, in_bulk)
+            for number, chunk in enumerate(examination.leading_chunks()):
+                judged = examination.examiner.judge(chunk, in_bulk and number > 0)
                 examination.remember(chunk, samples_of(judged))
                 yield judged
             if (judged := examination.conclude()).verdicts:
