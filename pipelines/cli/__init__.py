@@ -12,6 +12,7 @@ from pipelines.cli.output import COULD_NOT_RUN, note, speak, spoken
 from ulti_core.errors import UltiError
 
 _OBJECTS_A_COLLECTION = 100_000
+_READ_FILES = ["ingest"], ["verify"]  # and end with a whole sheet's objects, which need not be collected
 
 app = typer.Typer(
     help="Verified logs, bot self-play and statistics for Ulti. ULTI_DATA names the data folder (default ./data).",
@@ -26,7 +27,7 @@ for group in (serve, logs, club, bots, analysis, studies, warehouse):
 def run() -> None:
     """As a process of its own, which is mostly short, and spent on loading modules."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use none, and each spins for a while after numpy loads
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    gc.set_threshold(_OBJECTS_A_COLLECTION * (15 if sys.argv[1:2] in _READ_FILES else 1))
     try:
         main()
     finally:

@@ -36,6 +36,7 @@ _PADDING = re.compile(
     rf"\b(?:{'|'.join((*_HUNGARIAN_DAYS, *_ENGLISH_DAYS))}|este|of)\b|[()]|(?<=\d)(?:\.?-?j?[ae][ni]?|-i|st|nd|rd|th)\b"
 )
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/-])(\d\d?)\2\d{2,4}\b")
+_IN_ISO_FORM = re.compile(r"\d{4}-\d\d-\d\dT(?!24)\d\d:\d\d:\d\d\+\d\d:[03]0", re.ASCII)
 _DOTTED = re.compile(r"\d\d?\. ?\d\d?\. ?\d{4}")
 _YEAR = r"(?:19|20)\d\d"
 _FULL_DATE = re.compile(
@@ -103,7 +104,8 @@ def parse_day_near(text: str, near: date, day_first: bool | None) -> date:
 
 def parse_time(text: str, day_first: bool | None = None) -> str:
     """A date, or a date and time, in ISO form."""
-    return in_iso_form(parse_moment(text, day_first))
+    moment = parse_moment(text, day_first)
+    return text if _IN_ISO_FORM.fullmatch(text) else in_iso_form(moment)  # writing a zone is slow
 
 
 def in_iso_form(moment: datetime) -> str:

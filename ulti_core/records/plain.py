@@ -7,7 +7,7 @@ more than that, or a message, is left to `judge`.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, count, islice
 from operator import attrgetter
 from threading import Lock
@@ -28,8 +28,13 @@ from ulti_core.records.record import Call, Cards, Record
 from ulti_core.rules import RuleSet
 from ulti_core.text.words import fold
 
-_NO_CALL = int.from_bytes((call_text(DEFENCE, False, NONE) + NO_DISCARD).encode(), "little")  # an outsider's pass
-_MOST_CALLS, _BID_SHIFT = 100_000, 32
+
+def _as_number(text: str) -> int:
+    return int.from_bytes(text.encode(), "little")
+
+
+_NO_CALL = _as_number(call_text(DEFENCE, False, NONE) + NO_DISCARD)  # an outsider's pass
+_MOST_CALLS, _DISCARD_SHIFT, _BID_SHIFT = 100_000, 16, 32
 _PIECE = 250  # records, whose objects then stay in the processor's cache from their decoding to their end
 _OF_HEADING = ("players", "match", "match_key", "board", "played_at", "origin")
 _REPEATING = (*_OF_HEADING, "trump", "end", "marriages", "kontras", "scores")
@@ -190,23 +195,24 @@ class _Calls(dict[Call, int]):
     """Each call met so far, as a number: its text and its discard's in the low bytes, and above them its bid."""
 
     def __init__(self, rules: RuleSet) -> None:
-        self._rules, self._lock = rules, Lock()
+        self._rules, self._lock, self._spoken = rules, Lock(), cache(self._read_spoken)
         self.bids: dict[str | None, int] = {None: 0}
 
     def __missing__(self, call: Call) -> int:
-        self[call] = number = self._number_of(call)
+        try:
+            number = self._spoken(call.seat, call.bid, call.passes, call.talon)
+            number |= _as_number(single.read_discard(call.discard)) << _DISCARD_SHIFT
+        except (UltiError, ValueError):
+            number = _NO_CALL
+        self[call] = number
         return number
 
-    def _number_of(self, call: Call) -> int:
-        if fold(call.bid or "") == "passz":  # whose meaning depends on the calls before it
-            return _NO_CALL
-        try:
-            text, discard, bid = single.read_auction([call], self._rules, ())
-        except (UltiError, ValueError):
-            return _NO_CALL
+    def _read_spoken(self, seat: int | str, words: str | None, passes: bool | None, talon: bool | None) -> int:
+        if fold(words or "") == "passz":  # whose meaning depends on the discard, and on the calls before it
+            raise ValueError(words)
+        text, _, bid = single.read_auction([Call(seat, words, passes, None, talon)], self._rules, ())
         with self._lock:
-            place = self.bids.setdefault(bid, len(self.bids))
-        return int.from_bytes((text + discard).encode(), "little") | place << _BID_SHIFT
+            return _as_number(text) | self.bids.setdefault(bid, len(self.bids)) << _BID_SHIFT
 
 
 _known_calls = lru_cache(maxsize=16)(_Calls)

@@ -306,7 +306,7 @@ def read_auction(calls: list[Call], rules: RuleSet, players: Players) -> tuple[s
             if seat == call.seat and fold(call.bid or "") != "passz" and len(known) < 10_000:
                 known[key] = text
         auction += text
-        discards += _discard(call.discard) if call.discard else NO_DISCARD
+        discards += read_discard(call.discard)
         if call.bid and text[1] != _PASS:
             standing = call.bid
     return auction, discards, standing
@@ -319,7 +319,9 @@ def _plain_calls(_rules: RuleSet) -> dict[tuple[object, ...], str]:
 
 
 @lru_cache(maxsize=4096)
-def _discard(cards: str | tuple[str, ...]) -> str:
+def read_discard(cards: str | tuple[str, ...] | None) -> str:
+    if not cards:
+        return NO_DISCARD
     text = card_text(cards).decode()
     return text if len(text) == 2 else to_text(NOT_A_CARD, NOT_A_CARD)
 

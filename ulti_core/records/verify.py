@@ -22,6 +22,7 @@ from ulti_core.text.vocabulary import STANDARD, Vocabulary, load_vocabulary
 from ulti_core.text.words import printable
 
 CHUNK_RECORDS = 5_000
+_LAST_OF_MANY = 100  # records; the last chunk is never judged in bulk
 CHUNK_TEXT = 32 << 20
 _USUAL_THRESHOLD, _RARE_THRESHOLD = gc.get_threshold()[0], 1_500_000
 
@@ -96,10 +97,13 @@ class Examination:
         self._last: Chunk = []
 
     def leading_chunks(self) -> Iterator[Chunk]:
-        self._last = _next_chunk(self._records)
+        self._last, is_only = _next_chunk(self._records), True
         while following := _next_chunk(self._records):
             yield self._last
-            self._last = following
+            self._last, is_only = following, False
+        if not is_only and len(self._last) > _LAST_OF_MANY:
+            yield self._last[:-_LAST_OF_MANY]
+            self._last = self._last[-_LAST_OF_MANY:]
 
     def remember(self, chunk: Chunk, samples: list[Sample]) -> None:
         """Call it for each of the leading chunks, in order."""

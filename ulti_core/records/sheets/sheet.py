@@ -72,9 +72,10 @@ class _File:
     def entries(self) -> Iterator[Entry | Note]:
         summaries = find_summaries({sheet: tallies[0] for sheet, tallies in self._tallies.items()})
         for table, columns, sheet in self._tables:
-            rows = [(row.line, row.role, row.cells) for row in sheet.rows] if sheet else None
-            reading = _reading(table, columns, rows or [(line, "left_out", cells) for line, cells in table.rows])
+            reading = _reading(table, columns, [])
             if self._options.readings is not None:
+                rows = [(row.line, row.role, row.cells) for row in sheet.rows] if sheet else None
+                reading = _reading(table, columns, rows or [(line, "left_out", cells) for line, cells in table.rows])
                 self._options.readings.append(reading)
             if sheet in summaries:
                 reading.rows = [(line, "sum" if role == "deal" else role, cells) for line, role, cells in reading.rows]
