@@ -111,10 +111,12 @@ class Book:
         return self.fetch(self._ids_shaped_like(version))
 
     def _ids_shaped_like(self, version: Version) -> list[int]:
+        if not self._shapes:
+            return []
         measure = Levenshtein.normalized_similarity
         found = process.extract(_shape(version), self._shapes, scorer=measure, score_cutoff=0.5, limit=None)
         return [evening for _, _, (evening, _) in found]
 
 
 def _shape(version: Version) -> str:
-    return "".join(chr(1 + abs(max(row.written) if row.evidence else 0) % _LETTERS) for row in version.rows)
+    return "".join([chr(1 + abs(max(row.written) if row.evidence else 0) % _LETTERS) for row in version.rows])

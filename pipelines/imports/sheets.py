@@ -27,7 +27,8 @@ _ARRIVALS = """
 """
 _DEALS = """
     SELECT incoming.* EXCLUDE (version) REPLACE (
-            coalesce(began::DATE, day) AS day, [each // divisor FOR each IN written] AS written,
+            coalesce(began::DATE, day) AS day,
+            CASE WHEN divisor = 1 THEN written ELSE [each // divisor FOR each IN written] END AS written,
             score_0 // divisor AS score_0, score_1 // divisor AS score_1, score_2 // divisor AS score_2
         ),
         places.* EXCLUDE (position)

@@ -43,6 +43,8 @@ class Calendar:
         return False
 
     def turn_to(self, date_text: str, time_text: str = "") -> None:
+        if date_text == self.played_at == self.day and not (time_text or self.problem or self._last):
+            return  # as most rows do, it repeats the date above
         if ":" in date_text and _CLOCK.fullmatch(date_text):
             date_text, time_text = "", date_text
         clock = clock_in(time_text) if time_text else None

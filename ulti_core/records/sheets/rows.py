@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -95,6 +95,7 @@ class RowReader:
         self._table, self._roles, self._names, self._read = table, columns.roles, names, read
         self._score_cells, self._scores = picker(list(columns.players)), cache(self._read_scores)
         self._fact_cells = picker([next(iter(columns.all(role)), None) for role in Facts._fields])
+        self._facts = lru_cache(maxsize=64)(Facts._make)  # an evening's rows share theirs, unless they are numbered
         self._stories = StoryReader(table.rows, columns, names, read)
         self._players = list(columns.players)
         self._calendar = _calendar_for(table, columns, year, above.date)
@@ -166,7 +167,7 @@ class RowReader:
         if line in self._table.header_lines:
             self._sittings.begin_another()
             return self._without_scores(line, cells, "header")
-        scores, facts = self._scores(self._score_cells(cells)), Facts._make(self._fact_cells(cells))
+        scores, facts = self._scores(self._score_cells(cells)), self._facts(self._fact_cells(cells))
         row = Row(line, cells, "deal", scores, facts, self._stories.story(cells))
         if len(scores.texts) >= 3 and all(map(is_placing, scores.texts)):
             row.role = "placing"

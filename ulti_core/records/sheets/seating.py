@@ -69,9 +69,11 @@ def _evident_sitter(deal: Played, places: list[int], names: tuple[str, ...]) -> 
     row, change = deal.row, deal.change
     if row.facts.sitter and (named := _place_of(row.facts.sitter, names)) in places:
         return places.index(named)
+    if len(starred := row.scores.starred.intersection(places)) == 1:
+        return places.index(min(starred))
     unpaid = [place for place in places if not (change and change[place]) and names[place] != row.story.declarer]
     dealer = [place for place in unpaid if place == _place_of(row.facts.dealer, names)] if row.facts.dealer else []
-    for signs in row.scores.starred, dealer, row.scores.blank, unpaid:
+    for signs in dealer, row.scores.blank, unpaid:
         found = [seat for seat, place in enumerate(places) if place in signs] if signs else ()
         if len(found) == 1:
             return found[0]
