@@ -83,7 +83,7 @@ def test_a_whole_deal_is_played_with_no_card_given_away_and_is_then_reviewed(das
     page.get_by_role("link", name="Step through it").click()
     expect(page.locator(".tile").first).to_contain_text("logs: practice against club")
     expect(page.locator(".tile").nth(1)).to_contain_text(score)
-    expect(page.locator(".next .options").first).to_be_visible()
+    expect(page.locator(".next details[open] .options").first).to_be_visible()
     expect(page.locator(".sheet").last.get_by_role("link")).to_have_count(1)
 
 
