@@ -16,7 +16,7 @@ from pipelines.simulation.night import STEPS
 from pipelines.statistics.database import prepare
 
 NIGHTLY = "nightly"  # the job
-_PARTITION = "dagster/partition"
+PARTITION = "dagster/partition"
 
 
 class Warehouse(dg.ConfigurableResource):  # type: ignore[type-arg]
@@ -44,7 +44,7 @@ class Warehouse(dg.ConfigurableResource):  # type: ignore[type-arg]
         """The launchpad lets a night go with no partition, which Dagster then misses. It means the latest."""
         chosen = {key.to_user_string() for key in run.asset_selection or ()}
         is_night = run.job_name == NIGHTLY or any(step.name in chosen for step in STEPS)
-        if is_night and _PARTITION not in run.tags:
-            tags = {_PARTITION: str(latest_night(load_settings(self.folder).nightly, datetime.now(UTC)))}
+        if is_night and PARTITION not in run.tags:
+            tags = {PARTITION: str(latest_night(load_settings(self.folder).nightly, datetime.now(UTC)))}
             instance.add_run_tags(run.run_id, tags)
             run.tags.update(tags)  # type: ignore[attr-defined]  # the steps have this copy

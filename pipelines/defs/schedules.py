@@ -8,7 +8,7 @@ import msgspec
 
 from pipelines.defs import runs
 from pipelines.defs.imports import ImportConfig
-from pipelines.defs.resources import NIGHTLY, Warehouse
+from pipelines.defs.resources import NIGHTLY, PARTITION, Warehouse
 from pipelines.imports.inbox import Watch
 from pipelines.lake.settings import Nightly, load_settings
 from pipelines.simulation.calendar import missed_nights, switch_on
@@ -62,7 +62,7 @@ def catch_up_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -
     if runs.is_busy(context.instance, nightly_job.name):
         return dg.SkipReason("A night is running.")
     for night in missed_nights(folder, nightly, now - _GRACE):
-        attempts = dg.RunsFilter(job_name=nightly_job.name, tags={"dagster/partition": str(night)})
+        attempts = dg.RunsFilter(job_name=nightly_job.name, tags={PARTITION: str(night)})
         if (tried := len(context.instance.get_run_records(attempts))) < ATTEMPTS:
             return dg.RunRequest(run_key=f"{night} attempt {tried + 1}", partition_key=str(night))
     return dg.SkipReason("No night is missing.")

@@ -18,6 +18,11 @@ class DataFolder:
         return self.root / "ulti.duckdb"
 
     @property
+    def database_log(self) -> Path:
+        """Holds a client's writes until DuckDB moves them into the database."""
+        return self.root / "ulti.duckdb.wal"
+
+    @property
     def settings(self) -> Path:
         return self.root / "ulti.toml"
 

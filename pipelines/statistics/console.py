@@ -107,7 +107,7 @@ def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> 
 
 def _confine(connection: duckdb.DuckDBPyConnection, folder: DataFolder) -> None:
     """To the batches; and to ulti.duckdb, with the catalog that the views in it read."""
-    files = (folder.catalog, folder.database, folder.database.with_name(f"{folder.database.name}.wal"))
+    files = (folder.catalog, folder.database, folder.database_log)
     for setting, paths in ("allowed_directories", [folder.batches]), ("allowed_paths", files):
         connection.execute(f"SET {setting} = ?", [[spell(path) for path in paths for spell in (str, exact_path)]])
     connection.execute("SET allowed_configs = ['search_path']")
@@ -141,7 +141,10 @@ def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: 
 
 if __name__ == "__main__":
     try:
-        table = _serve(connect(threads=2), **json.loads(sys.stdin.read() or sys.exit()))
+        ready = connect(threads=2)
+        if not (request := sys.stdin.read()):
+            sys.exit()  # a spare that was never needed
+        table = _serve(ready, **json.loads(request))
         with pa.ipc.new_stream(sys.stdout.buffer, table.schema) as stream:
             stream.write_table(table)
     except (duckdb.OutOfMemoryException, MemoryError):

@@ -120,12 +120,8 @@ def _version(folder: DataFolder, shards: Iterable[str]) -> bytes:
 
 def _state(folder: DataFolder) -> bytes:
     """Changes with any write to the database, its log or the blanks."""
-    found, has_log = folder.database.exists() and folder.database.stat(), _log_of(folder.database).exists()
+    found, has_log = folder.database.exists() and folder.database.stat(), folder.database_log.exists()
     return _digest(found and (found.st_size, found.st_mtime_ns), has_log, list(map(checksum, _blanks(folder))))
-
-
-def _log_of(database: Path) -> Path:
-    return database.with_name(f"{database.name}.wal")
 
 
 @cache
@@ -137,7 +133,7 @@ def _definitions() -> bytes:
 
 def _update(folder: DataFolder, shards: Shards, has_only_moved: bool) -> bool:
     try:
-        with _opened(folder.database) as connection:
+        with _opened(folder) as connection:
             connection.begin()
             connection.execute(f"CREATE OR REPLACE MACRO {FOLDER_MACRO}() AS {literal(exact_path(folder.root))}")
             if not has_only_moved:
@@ -165,8 +161,9 @@ def _create_views(connection: duckdb.DuckDBPyConnection, folder: DataFolder, sha
 
 
 @contextmanager
-def _opened(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def _opened(folder: DataFolder) -> Iterator[duckdb.DuckDBPyConnection]:
     """For writing. It fails if another program has the file open."""
+    database = folder.database
     if not database.exists():
         with whole_file(database) as scratch:
             duckdb.connect(scratch, config={**_OLD_CLIENTS}).close()
@@ -176,7 +173,7 @@ def _opened(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             return
         # DuckDB takes what follows a ? for a URL's query, and cannot write its log. So we hold the file's lock and
         # work on a copy. Closing the original any sooner would drop that lock.
-        if (log := _log_of(database)).exists():
+        if (log := folder.database_log).exists():
             raise duckdb.IOException(f"DuckDB cannot read {log.name} in a folder with ? in its path")
         with tempfile.TemporaryDirectory() as elsewhere, database.open("rb") as original:
             copy = Path(elsewhere, database.name)

@@ -1,6 +1,6 @@
 """The Python side of `kernel.logs`: build the arrays that the kernel reads and writes, and read them back."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from itertools import chain
 from typing import NamedTuple
 
@@ -95,6 +95,10 @@ def calls_in(log: Log) -> list[Call]:
     ]
 
 
+def lengths_of(sequences: Sequence[Sized]) -> Array:
+    return np.fromiter(map(len, sequences), np.int64, len(sequences))
+
+
 def offsets_of(lengths: Array) -> Array:
     """Where each piece starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int32)
@@ -102,15 +106,14 @@ def offsets_of(lengths: Array) -> Array:
     return offsets
 
 
-def _pack_texts(texts: Sequence[str]) -> Texts:
-    offsets = offsets_of(np.fromiter(map(len, texts), np.int32, len(texts)))
-    return Texts(offsets, np.frombuffer(bytearray("".join(texts), "ascii"), np.uint8))
+def pack_texts(texts: Sequence[str]) -> Texts:
+    return Texts(offsets_of(lengths_of(texts)), np.frombuffer(bytearray("".join(texts), "ascii"), np.uint8))
 
 
 def pack_logs(logs: Sequence[Log]) -> Logs:
     heads, *texts = zip(*logs, strict=True)
     flat = np.fromiter(chain.from_iterable(heads), np.int64)
-    return Logs(flat.view(Head.dtype), *map(_pack_texts, texts))
+    return Logs(flat.view(Head.dtype), *map(pack_texts, texts))
 
 
 def log_at(logs: Logs, row: int) -> Log:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ulti_core.errors import UltiError
-from ulti_core.game.ledger import offsets_of
+from ulti_core.game.ledger import pack_texts
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import Texts
 
@@ -26,8 +26,7 @@ class Column(NamedTuple):
         return np.array(list(map(of, self.values)), np.int64)[self.codes]
 
     def texts(self) -> Texts:
-        data = np.frombuffer(bytearray("".join(self.rows()), "ascii"), np.uint8)
-        return Texts(offsets_of(self.numbers(len)), data)
+        return pack_texts(list(self.rows()))
 
     def beside(self, other: "Column") -> "Column":
         """Of pairs."""

@@ -5,7 +5,7 @@ more than that, or a message, is left to `judge`.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import chain, count, islice
@@ -17,7 +17,7 @@ import msgspec
 import numpy as np
 
 from ulti_core.errors import UltiError
-from ulti_core.game.ledger import NO_DISCARD, call_text, new_ledger, offsets_of, replay
+from ulti_core.game.ledger import NO_DISCARD, call_text, lengths_of, new_ledger, offsets_of, replay
 from ulti_core.kernel.codes import DEFENCE, NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Head, Ledger, Logs, Texts
@@ -72,10 +72,6 @@ def _by_rules(records: list[Record | None]) -> dict[object, list[int]]:
     return groups
 
 
-def _lengths(sequences: Sequence[Any]) -> Array:
-    return np.fromiter(map(len, sequences), np.int64, len(sequences))
-
-
 def _owners(items: Array, offsets: Array) -> Array:
     return np.searchsorted(offsets, items, "right") - 1
 
@@ -96,7 +92,7 @@ class _Sieve:
             column.extend(map(attrgetter(name), records))
         auctions = list(map(attrgetter("auction"), records))
         calls = np.fromiter(map(self._known_calls.__getitem__, chain.from_iterable(auctions)), "<i8")
-        self._pieces.append((places, _lengths(auctions), calls))
+        self._pieces.append((places, lengths_of(auctions), calls))
 
     def sound_deals(self) -> SoundDeals:
         places, call_counts, calls = map(np.concatenate, zip(*self._pieces, strict=True))
@@ -153,7 +149,7 @@ class _Sieve:
         fields, masks = self._lists[name], np.zeros((len(self._is_plain), 3), np.int64)
         if not any(fields):
             return masks
-        counts = _lengths(fields := [each or () for each in fields])
+        counts = lengths_of(fields := [each or () for each in fields])
         (offsets, cards), failed = _cards(list(chain.from_iterable(fields)))
         sums = np.append(0, np.cumsum(1 << cards.astype(np.int64) - CODE_ZERO))
         found = np.diff(sums[offsets])
@@ -168,7 +164,7 @@ class _Sieve:
 def _cards(fields: list[Cards | None]) -> tuple[Texts, Array]:
     """As the kernel's texts; and which of them are not in the canonical spelling."""
     texts: list[Any] = fields if set(map(type, fields)) == {str} else [single.one_text(each or "") for each in fields]
-    lengths, whole = _lengths(texts), " ".join(filter(None, texts))
+    lengths, whole = lengths_of(texts), " ".join(filter(None, texts))
     try:
         if whole[2::3].strip(" ") or (lengths[lengths > 0] % 3 != 2).any():
             raise ValueError(whole)
