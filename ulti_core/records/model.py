@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 import msgspec
 
@@ -14,6 +14,9 @@ from ulti_core.kernel.logs import Ledger
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import tell
 from ulti_core.text.words import tidy_name
+
+if TYPE_CHECKING:
+    from ulti_core.records.sheets.questions import Question
 
 Status = Literal["ok", "score_mismatch", "illegal", "unreadable"]
 Evidence = Literal["play", "outcome", "points"]
@@ -74,11 +77,9 @@ class Evening(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     """One sitting of one table, as a sheet has it."""
 
     number: int  # tells apart the evenings of a file
-    players: tuple[str, ...]  # those who played, by column
+    players: tuple[str, ...]  # those who played, by column; five or more if they took turns
     day: str | None  # on which it began
     name: str | None = None  # of its match, if the sheet gives one
-    stake: int | None = None  # the money that a point is worth
-    possible_stake: int | None = None  # if its cells may as well be money at this stake, and nothing settles it
 
 
 class Entry(msgspec.Struct, gc=False):
@@ -89,9 +90,8 @@ class Entry(msgspec.Struct, gc=False):
     body: Body | Unreadable
     id: str | None = None  # of an unreadable record, where it can be made out
     evening: Evening | None = None  # of a sheet's row, readable or not
-    cells: dict[str, str] | None = (
-        None  # of a sheet's row that cannot be read, by the standard headers and the players' names
-    )
+    cells: dict[str, str] | None = None  # of a sheet's row that cannot be read, by field and by player
+    question: "Question | None" = None  # in place of the rows of the tables that wait for its answer
 
 
 Line = tuple[int, str]  # a JSON record that is not decoded yet: where it starts, and its text
@@ -109,13 +109,15 @@ class Verdict(msgspec.Struct, gc=False):
     id: str | None
     status: Status
     deal: Deal | None = None
-    seat_scores: tuple[int, ...] | None = None
+    seat_scores: tuple[int, ...] | None = None  # what the league counts; a fourth where the dealer pays or is paid
     reason: str | None = None
     at: int | None = None
     message: str | None = None
     ledger: Ledger | None = None  # holds an accepted deal, at `row`
     row: int = 0
     evidence: Evidence | None = None
+    is_inferred: bool = False  # its kontras and parts are only the likeliest that pay these points
+    is_estimate: bool = False  # whether it was made is in real doubt
 
     @property
     def scores(self) -> list[int] | None:

@@ -4,17 +4,21 @@ import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import tzinfo
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from ulti_core.errors import Unreadable
 from ulti_core.records.explain import Hints, Sample, samples_of
 from ulti_core.records.files import Found, entries_in, plain_records_in, read_file
 from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Body, Chunk, Entry, Line, Note, Verdict
 from ulti_core.records.plain import sift
-from ulti_core.records.sheets import Cells, Reading, SheetOptions
+from ulti_core.records.sheets import Answer, Cells, Reading, SheetOptions, Worksheet
+from ulti_core.records.sheets.sheet import read_worksheets
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
 from ulti_core.text.languages import Message, joined, reworded, tell
@@ -36,9 +40,12 @@ class Verifier:
     library: RuleLibrary = field(default_factory=RuleLibrary)
     cells: Cells | None = None
     explain: bool = True  # look for house rules that would put wrong records right
-    stake: int | None = None  # the cells of a sheet hold this many times the points
+    stake: Decimal | None = None  # the cells of a sheet hold this many times the points
     columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # roles chosen, by a `Reading`'s key
     vocabulary: Path | None = None  # a club's own words, if there is such a file
+    given: Mapping[str, Answer] = field(default_factory=dict)  # by layout; they bind, like `cells` and `stake`
+    remembered: Mapping[str, Answer] = field(default_factory=dict)  # by layout; they choose among readings that pass
+    zone: tzinfo | None = None  # the club's, or else the machine's
 
     def rules_for(self, body: Body) -> RuleSet:
         return self.rules if self.force else body.own_rules(self.library) or self.rules
@@ -52,8 +59,17 @@ class Verifier:
         self, path: Path, notes: list[str], readings: list[Reading] | None = None, in_bulk: bool = True
     ) -> Iterator[Judged]:
         """As `verify`, but `in_bulk` most right records after the first chunk get no verdict, which is quicker."""
+        return self._examine(Examination(self, path, notes, readings), in_bulk)
+
+    def verify_worksheets(
+        self, worksheets: list[Worksheet], name: str, notes: list[str], readings: list[Reading] | None = None
+    ) -> list[Verdict]:
+        """As `verify`, for a file called `name` that holds these worksheets."""
+        examination = Examination(self, Path(name), notes, readings, worksheets)
+        return [verdict for judged in self._examine(examination, in_bulk=False) for verdict in judged.verdicts]
+
+    def _examine(self, examination: "Examination", in_bulk: bool) -> Iterator[Judged]:
         with rare_garbage_collection():
-            examination = Examination(self, path, notes, readings)
             for number, chunk in enumerate(examination.leading_chunks()):
                 judged = examination.examiner.judge(chunk, in_bulk and number > 0)
                 examination.remember(chunk, samples_of(judged))
@@ -86,13 +102,23 @@ class Examiner:
 class Examination:
     """One file's way through a verifier. Its leading chunks may be judged anywhere; the last waits for the hints."""
 
-    def __init__(self, verifier: Verifier, path: Path, notes: list[str], readings: list[Reading] | None = None) -> None:
+    def __init__(
+        self,
+        verifier: Verifier,
+        path: Path,
+        notes: list[str],
+        readings: list[Reading] | None = None,
+        worksheets: list[Worksheet] | None = None,
+    ) -> None:
+        """With `worksheets`, the path only names them."""
         name, words = printable(path.name), load_vocabulary(verifier.vocabulary)
         options = SheetOptions(
-            verifier.rules, verifier.cells, verifier.stake, verifier.columns, words, readings, file_name=path.name
+            *(verifier.rules, verifier.cells, verifier.stake, verifier.columns, words, readings, path.name),
+            *(verifier.given, verifier.remembered, verifier.zone),
         )
+        found = read_file(path, options) if worksheets is None else _found_in(worksheets, options)
         self.examiner = Examiner(verifier, name, None if words is STANDARD else words)
-        self._records = _without_notes(read_file(path, options), name, notes)
+        self._records = _without_notes(found, name, notes)
         self._notes, self._hints = notes, Hints(self.examiner.entries)
         self._last: Chunk = []
 
@@ -136,6 +162,13 @@ def verify_file(
     """The verdict on each record of a file of any format."""
     for verdicts in Verifier(load_rules(rules), force, explain=explain).verify(Path(path), []):
         yield from verdicts
+
+
+def _found_in(worksheets: list[Worksheet], options: SheetOptions) -> Iterator[Found]:
+    try:
+        yield from read_worksheets(worksheets, options)
+    except Unreadable as problem:
+        yield Entry(None, "", problem)
 
 
 def _without_notes(found: Iterator[Found], name: str, notes: list[str]) -> Iterator[Entry | Line]:

@@ -4,8 +4,15 @@ A file becomes `grids` of text, in which `tables` are found by their headers. Th
 a `tally` adds them up, and `evenings` makes an entry of each deal, whose `story` is judged like any record.
 """
 
-from ulti_core.records.sheets.reading import COLUMN_ROLES, ROW_ROLES, Cells, Reading, role_name
+from ulti_core.records.sheets.grids import Worksheet
+from ulti_core.records.sheets.questions import Answer, Choice, Question
+from ulti_core.records.sheets.reading import COLUMN_ROLES, ROW_ROLES, STORY, Cells, Reading, role_name
 from ulti_core.records.sheets.row import SheetRow
 from ulti_core.records.sheets.sheet import SheetOptions
+from ulti_core.records.sheets.typed import FIELDS, TypedEvening, TypedRow, judge_typed
 
-__all__ = ["COLUMN_ROLES", "ROW_ROLES", "Cells", "Reading", "SheetOptions", "SheetRow", "role_name"]
+__all__ = [
+    *("COLUMN_ROLES", "FIELDS", "ROW_ROLES", "STORY"),
+    *("Answer", "Cells", "Choice", "Question", "Reading", "SheetOptions", "SheetRow", "Worksheet", "role_name"),
+    *("TypedEvening", "TypedRow", "judge_typed"),
+]

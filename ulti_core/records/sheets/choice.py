@@ -44,7 +44,9 @@ def _in_one_order(rows: list[Row], fit: Fit, cells: Cells | None) -> list[Tally]
 
 
 def _both(rows: list[Row], fit: Fit) -> list[Tally]:
-    return sorted((_tally_as(cells, rows, fit) for cells in Cells), key=lambda tally: tally.oddness)
+    return sorted(
+        (_tally_as(cells, rows, fit) for cells in (Cells.CHANGES, Cells.TOTALS)), key=lambda tally: tally.oddness
+    )
 
 
 def _tally_as(cells: Cells, rows: list[Row], fit: Fit) -> Tally:

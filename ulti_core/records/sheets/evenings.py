@@ -1,6 +1,7 @@
 """From a table that has been added up to its evenings and their entries."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from operator import itemgetter
 
 from ulti_core.errors import Unreadable, quoted
@@ -30,7 +31,7 @@ def entries_of(sheet: Scoresheet, played: list[Played], stake: int | None, numbe
             money = purse.money(deals, next((each for each in in_column if each and each > 0), None))
             players = tuple(names[place] for place in places)
             name = tidy_name(sitting.match) or (None if sitting.day else sheet.name)
-            evening = Evening(next(numbers), players, sitting.day, name, money.stake, money.possible_stake)
+            evening = Evening(next(numbers), players, sitting.day, name)
             entries += _entries(sheet, evening, deals, places, money)
             sheet.note_money(money)
     turns: dict[int | None, int] = {deal.row.line: turn for turn, deal in enumerate(played)}
@@ -68,6 +69,7 @@ def _entries(
             body = SheetRow(
                 label, row.story, players, points, sitter, row.played_at, match, facts.origin, facts.board, meant
             )
+            body.stake = Decimal(money.stake) if money.stake else None
             yield Entry(row.line, sheet.raw(row.cells), body, evening=evening)
 
 

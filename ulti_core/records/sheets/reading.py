@@ -47,6 +47,7 @@ class Cells(StrEnum):
 
     CHANGES = "changes"
     TOTALS = "totals"
+    DECLARER = "declarer"
 
 
 @dataclass
@@ -57,7 +58,7 @@ class Reading:
     columns: list[str]  # a role for each
     rows: list[tuple[int, str, list[str]]] = field(default_factory=list)  # line, role and cells
     cells: Cells | None = None  # None if the table could not be read
-    stake: int | None = None
+    layout: str = ""  # like `key`, but without the players
 
 
 def role_name(role: str) -> Message:

@@ -1,6 +1,7 @@
 """One deal of a score sheet, as a record."""
 
 from contextlib import suppress
+from decimal import Decimal
 from functools import lru_cache
 
 import msgspec
@@ -24,6 +25,9 @@ class SheetRow(msgspec.Struct, gc=False):
     origin: str = ""
     board: str = ""
     meant: Points | None = None  # what the sheet's own totals prove, where the points are mistyped
+    stake: Decimal | None = None  # the money that a point is worth in this deal
+    is_penalty: bool = False  # no deal, but it counts in the totals
+    words: str = ""  # the contract and a revoke as written, if the row counts as points
 
     def label(self) -> str | None:
         return self.id
@@ -35,6 +39,7 @@ class SheetRow(msgspec.Struct, gc=False):
         """What is not blank, under the standard headers. `failed` is "?" where the sheet leaves that to the points."""
         sitter = "" if self.sitter is None else self.players[self.sitter]
         cells = story_cells(self.story) | {"sitter": sitter, "board": self.board, "origin": self.origin}
+        cells |= {"deal": self.id or "", "stake": str(self.stake or ""), "penalty": "yes" * self.is_penalty}
         return {header: text for header, text in cells.items() if text}
 
     def spell_out(self, rules: RuleSet) -> Deal:

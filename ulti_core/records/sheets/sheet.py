@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import tzinfo
+from decimal import Decimal
 from itertools import chain, count
 from pathlib import PurePath
 
@@ -15,6 +17,7 @@ from ulti_core.records.sheets.evenings import entries_of
 from ulti_core.records.sheets.grids import Worksheet
 from ulti_core.records.sheets.layouts import has_players_in_rows
 from ulti_core.records.sheets.paired_totals import check_paired_totals
+from ulti_core.records.sheets.questions import Answer
 from ulti_core.records.sheets.reading import Cells, Reading
 from ulti_core.records.sheets.rows import Heading, heading_below
 from ulti_core.records.sheets.scoresheet import Context, Scoresheet
@@ -32,11 +35,14 @@ _MOST_NOTES = 30  # about one table
 class SheetOptions:
     rules: RuleSet
     cells: Cells | None = None  # None to work it out
-    stake: int | None = None
+    stake: Decimal | None = None
     columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     vocabulary: Vocabulary = STANDARD
     readings: list[Reading] | None = None  # is given one for each table
     file_name: str = ""  # only for a note: a renamed copy must stay the same evening
+    given: Mapping[str, Answer] = field(default_factory=dict)
+    remembered: Mapping[str, Answer] = field(default_factory=dict)
+    zone: tzinfo | None = None
 
 
 def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Iterator[Entry | Note]:
@@ -98,8 +104,9 @@ class _File:
 
     def _read(self, sheet: Scoresheet, tally: Tally, reading: Reading) -> Iterator[Entry | Note]:
         wrong_totals = list(check_paired_totals(sheet, tally.deals))  # first, since they may mend a deal
-        entries = entries_of(sheet, tally.deals, self._options.stake, self._evening_numbers)
-        reading.cells, reading.stake = tally.cells, min(sheet.stakes) if len(sheet.stakes) == 1 else None
+        entries = entries_of(sheet, tally.deals, int(self._options.stake or 0) or None, self._evening_numbers)
+        reading.cells = tally.cells
+        reading.layout = "|".join(role for role in reading.columns if role != "player")
         reading.rows = [(line, tally.roles.get(line, role), cells) for line, role, cells in reading.rows]
         yield from entries
         notes = [*sheet.notes, *sheet.account(tally, entries), *wrong_totals, *tally.notes]
