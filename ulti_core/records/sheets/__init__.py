@@ -12,7 +12,6 @@ from ulti_core.records.sheets.sheet import SheetOptions
 from ulti_core.records.sheets.typed import FIELDS, TypedEvening, TypedRow, judge_typed
 
 __all__ = [
-    *("COLUMN_ROLES", "FIELDS", "ROW_ROLES", "STORY"),
-    *("Answer", "Cells", "Choice", "Question", "Reading", "SheetOptions", "SheetRow", "Worksheet", "role_name"),
-    *("TypedEvening", "TypedRow", "judge_typed"),
-]
+    "COLUMN_ROLES", "FIELDS", "ROW_ROLES", "STORY", "Answer", "Cells", "Choice", "Question", "Reading",
+    "SheetOptions", "SheetRow", "TypedEvening", "TypedRow", "Worksheet", "judge_typed", "role_name",
+]  # fmt: skip
