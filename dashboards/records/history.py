@@ -17,7 +17,7 @@ from pipelines.imports.inbox_import import import_from_inbox
 from pipelines.lake.disk import cached_checksum
 from pipelines.lake.folder import DataFolder
 from pipelines.statistics.snapshot import Snapshot
-from pipelines.statistics.words import tell
+from pipelines.lake.words import tell
 from ulti_core.records.files import files_in
 from ulti_core.text.languages import joined
 

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from pipelines.cli import analysis, bots, club, logs, serve, studies, warehouse
+from pipelines.cli import analysis, bots, club, logs, serve, studies, upkeep, warehouse
 from pipelines.cli.output import COULD_NOT_RUN, note, speak, spoken
 from ulti_core.errors import UltiError
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for group in (serve, logs, club, bots, analysis, studies, warehouse):
+for group in (serve, logs, club, bots, analysis, studies, warehouse, upkeep):
     app.add_typer(group.app)
 
 

@@ -14,7 +14,7 @@ from ulti_core.errors import UltiError
 app = typer.Typer()
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Included, as 2026-09-01.")]
 _TABLES = {
-    "league": "FROM {season_league} ORDER BY rules, population, place, player",
+    "league": "FROM {season_league} ORDER BY rules, population, place, player COLLATE hu",
     "evenings": """
         SELECT rules, population, day, match, player, deals, total, place, stake, money FROM {season_evenings}
         WHERE player = $player ORDER BY rules, population, day, evening_id
@@ -25,7 +25,7 @@ _TABLES = {
     """,
     "boards": """
         FROM {tournament_standings} WHERE is_between(day, $since::DATE, $until::DATE)
-        ORDER BY rules, population, day, place, player
+        ORDER BY rules, population, day, place, player COLLATE hu
     """,
 }
 
@@ -45,7 +45,7 @@ def league(
     from pipelines.statistics.files import published
     from pipelines.statistics.people import People
     from pipelines.statistics.queries import connect
-    from pipelines.statistics.words import tell
+    from pipelines.lake.words import tell
 
     speak(language)
     if bool(player) + payments + boards > 1:
@@ -83,7 +83,7 @@ def players(
     """List the players with their names, and point out likely twins."""
     from pipelines.statistics import people
     from pipelines.statistics.files import published
-    from pipelines.statistics.words import tell
+    from pipelines.lake.words import tell
 
     speak(language)
     folder = ready_folder()
@@ -92,7 +92,8 @@ def players(
     if part:
         people.part(folder, part)
     known = people.People(folder, published(folder))
-    rows = [(name, known.deals_of(name), names[1:]) for name, names in sorted(known.spellings.items())]
+    in_order = people.in_alphabetical_order(known.spellings)
+    rows = [(name, known.deals_of(name), known.spellings[name][1:]) for name in in_order]
     rows = [row for row in rows if row[1]]
     if as_json:
         say_json([dict(zip(("player", "deals", "also"), row, strict=True)) for row in rows])

@@ -1,6 +1,8 @@
 """Commands for users' logs."""
 
+import re
 from collections import Counter
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,15 +12,22 @@ from pipelines.cli.options import AsJson, Language, find_rules, ready_folder
 from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table, speak, spoken
 from pipelines.cli.reports import say_import, say_questions, say_reading
 from pipelines.lake.folder import DataFolder
-from ulti_core.errors import UltiError
+from ulti_core.errors import UltiError, quoted
 
 if TYPE_CHECKING:
     from pipelines.imports.chunks import Fault, Receipt
-    from pipelines.imports.evenings import Answer
+    from pipelines.club.runs import Answer
     from ulti_core.records.model import Verdict
     from ulti_core.records.verify import Verifier
 
 app = typer.Typer()
+
+
+def stake_of(text: str) -> Decimal:
+    if not re.fullmatch(r"\d{1,6}([.]\d{1,4}|,\d{1,2})?", text) or not (stake := Decimal(text.replace(",", "."))):
+        raise typer.BadParameter("give the money that a point is worth, such as 20 or 0.05")
+    return stake
+
 Paths = Annotated[list[Path], typer.Argument(help="Files or folders, in any format that we read.")]
 DefaultRules = Annotated[
     str | None,
@@ -28,11 +37,11 @@ ForceRules = Annotated[
     str | None, typer.Option(metavar="[R]", help="Judge every record by these rules, or by those of --rules.")
 ]
 CellsHold = Annotated[
-    Literal["changes", "totals"] | None,
+    Literal["changes", "totals", "declarer"] | None,
     typer.Option(help="What a score sheet's cells hold, where the sheet does not show it."),
 ]
 Stake = Annotated[
-    int | None, typer.Option(metavar="N", min=1, max=10**6, help="A sheet's cells hold N times the points.")
+    Decimal | None, typer.Option(metavar="N", parser=stake_of, help="A sheet's cells hold N times the points.")
 ]
 Replace = Annotated[bool, typer.Option("--replace", help="What is in doubt is a new version of what it resembles.")]
 KeepBoth = Annotated[bool, typer.Option("--keep-both", help="What is in doubt is other deals.")]
@@ -52,8 +61,8 @@ def with_bare_force_rules(arguments: list[str]) -> list[str]:
     ]
 
 
-def _verifier(rules: str | None, force_rules: str | None, cells: str | None, stake: int | None) -> "Verifier":
-    from pipelines.imports.habits import verifier_for
+def _verifier(rules: str | None, force_rules: str | None, cells: str | None, stake: Decimal | None) -> "Verifier":
+    from pipelines.club.habits import verifier_for
     from ulti_core.records.sheets import Cells
     from ulti_core.rules import DEFAULT_RULES
 
@@ -85,7 +94,7 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check logs and score sheets, and store nothing."""
-    from pipelines.imports.preview import Tally
+    from pipelines.club.preview import Tally
 
     speak(language)
     verifier, statuses = _verifier(rules, force_rules, cells, stake), Counter[str]()
@@ -123,11 +132,12 @@ def ingest(
     """Check logs and score sheets, and store them. What may be a correction or other deals is held."""
     from pipelines.imports.chunks import SHOWN_FAULTS
     from pipelines.imports.ingest import ingest as store
-    from pipelines.statistics.words import tell
+    from pipelines.lake.words import tell
 
     speak(language)
     answer = _answer(replace, keep_both)
-    verifier, files, folder = _verifier(rules, force_rules, cells, stake), _files(paths), ready_folder()
+    files, folder = _files(paths), ready_folder()
+    verifier = _verifier(rules, force_rules, cells, stake)
     faults, wrong = list[str](), 0
     with progress_bar("Reading", None) as advance:
 
@@ -137,17 +147,17 @@ def ingest(
             wrong += chunk.wrong
             advance(chunk.read)
 
-        staged = store(folder, files, verifier, listen, answer)
+        report = store(folder, files, verifier, listen, answer, keeps_rules=rules is None)
     for text in faults:
         note(text)
     if wrong > len(faults):
         note(tell("advice.more_faults", count=wrong - len(faults)))
-    say_import(staged, as_json)
-    raise typer.Exit(NOT_ALL_OK if wrong or staged.total("held") else 0)
+    say_import(folder, report, as_json)
+    raise typer.Exit(NOT_ALL_OK if wrong or report.total("held") else 0)
 
 
 def _answer(replace: bool, keep_both: bool) -> "Answer | None":
-    from pipelines.imports.evenings import Answer
+    from pipelines.club.runs import Answer
 
     if replace and keep_both:
         raise UltiError("Give --replace or --keep-both, not both.")
@@ -160,42 +170,46 @@ def held(
     replace: Replace = False,
     keep_both: KeepBoth = False,
     stake: Stake = None,
+    cells: CellsHold = None,
+    choose: Annotated[int | None, typer.Option(metavar="N", min=1, help="Take the question's Nth reading.")] = None,
     drop: Annotated[bool, typer.Option("--drop", help="Leave the held records out.")] = False,
     language: Language = None,
     as_json: AsJson = False,
 ) -> None:
     """List the records that wait for an answer, with the rows that differ; or answer for some."""
-    from pipelines.imports import questions
-    from pipelines.statistics.files import published
-    from pipelines.statistics.words import tell
+    from pipelines.club.questions import open_questions
+    from pipelines.imports import answers
+    from pipelines.lake.words import tell
+    from ulti_core.records import sheets
 
     speak(language)
-    folder, answers = ready_folder(), replace + keep_both + drop + bool(stake)
-    if answers > 1 or (answers and not question):
+    folder, given = ready_folder(), replace + keep_both + drop + bool(stake or cells) + bool(choose)
+    if given > 1 or (given and not question):
         raise UltiError("Name one question, and give one answer. `ulti held` alone lists the questions.")
     if question and drop:
-        questions.leave_out(folder, question)
+        answers.leave_out(folder, question)
         note(tell("advice.dropped"))
-    elif question and answers:
-        staged = questions.answer(folder, question, _answer(replace, keep_both), stake)
-        say_import(staged, as_json)
-        raise typer.Exit(NOT_ALL_OK if staged.total("held") else 0)
+    elif question and given:
+        reply = _answer(replace, keep_both) or choose or sheets.Answer(sheets.Cells(cells) if cells else None, stake)
+        say_import(folder, report := answers.answer(folder, question, reply), as_json)
+        raise typer.Exit(NOT_ALL_OK if report.total("held") else 0)
     else:
-        found = questions.open_questions(published(folder))
-        if question:
-            found = [questions.find({each.id: each for each in found}, question)]
+        found = [each for each in open_questions(folder) if question in (None, each.id)]
+        if question and not found:
+            raise UltiError(tell("error.no_question", label=quoted(question)))
         say_questions(found, as_json, is_whole=bool(question))
 
 
 @app.command()
 def forget(
     imports: Annotated[list[str] | None, typer.Argument(help="Runs such as import-3, or imported files.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Even if a file's name covers different evenings.")] = False,
     language: Language = None,
     as_json: AsJson = False,
 ) -> None:
     """Take imports back, and erase them from the disk. Alone, it lists them."""
     from pipelines.statistics.sql_command import run_query
-    from pipelines.statistics.words import tell
+    from pipelines.lake.words import tell
 
     speak(language)
     folder = ready_folder()
@@ -209,11 +223,16 @@ def forget(
             say_table([column[0] for column in result.description], result.fetchall())
         return
     from pipelines.imports.forget import forget as take_back
-    from pipelines.imports.forget import left_in_inbox
+    from pipelines.imports.forget import DifferentEvenings, left_in_inbox
 
-    done = take_back(folder, imports)
+    try:
+        done = take_back(folder, imports, everything)
+    except DifferentEvenings as doubt:
+        for line in spoken(doubt.message).splitlines():
+            (note if as_json else say)(line)
+        raise typer.Exit(NOT_ALL_OK) from None
     if as_json:
-        say_json(done._asdict())
+        say_json({"runs": done.runs, "removed": done.removed, "kept": done.kept})
     else:
         say(done.summary)
     for name in left_in_inbox(folder, done.runs):

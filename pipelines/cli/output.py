@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
+from typing import Any
 
 import msgspec
 
@@ -38,7 +39,16 @@ def say(text: str = "") -> None:
 
 
 def as_json(value: object) -> str:
-    return _JSON.encode(value).decode()
+    return _JSON.encode(plain(value)).decode()
+
+
+def plain(value: Any) -> Any:
+    """With no zeros at the end of any decimal, so that money is 140 or 0.75."""
+    if isinstance(value, Decimal):
+        return Decimal(format(value, "f").rstrip("0").rstrip(".")) if "." in format(value, "f") else value
+    if isinstance(value, dict):
+        return {key: plain(each) for key, each in value.items()}
+    return list(map(plain, value)) if isinstance(value, list) else value
 
 
 def say_json(value: object) -> None:
@@ -63,7 +73,7 @@ def _is_number(value: object) -> bool:
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}" if abs(value) >= 0.001 or value == 0 else f"{value:.2e}"
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(plain(value))
 
 
 @contextmanager

@@ -1,21 +1,22 @@
 """What the commands for logs print: how a sheet was read, what an import did, and what it asks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from pipelines.cli.output import note, say, say_json, say_table, spoken
+from pipelines.cli.output import note, plain, say, say_json, say_table, spoken
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
 
 if TYPE_CHECKING:
-    from pipelines.imports.ingest import StagedImport
-    from pipelines.imports.preview import Tally
-    from pipelines.imports.questions import Question
+    from pipelines.club.preview import Tally
+    from pipelines.club.questions import Asked
+    from pipelines.club.runs import Report
 
 _MOST_LINES = 20
 
 
 def say_reading(tally: "Tally") -> None:
-    from pipelines.imports.preview import label_of
-    from pipelines.statistics.words import tell
+    from pipelines.club.preview import label_of
     from ulti_core.records.sheets import role_name
 
     for reading in tally.readings:
@@ -28,8 +29,8 @@ def say_reading(tally: "Tally") -> None:
         )
         say()
     for evening, totals in tally.totals.items():
-        stake = tell("advice.at_stake", stake=evening.stake) if evening.stake else ""
-        standings = ", ".join(f"{name} {total:+}" for name, total in totals.most_common())
+        stakes = ", ".join(str(plain(each)) for each in tally.stakes.get(evening, ()))
+        stake, standings = tell("advice.at_stake", stake=stakes) if stakes else "", _standings(totals)
         say(
             tell(
                 "advice.standings", evening=label_of(evening), deals=tally.deals[evening], totals=standings, stake=stake
@@ -37,55 +38,51 @@ def say_reading(tally: "Tally") -> None:
         )
 
 
-def say_import(staged: "StagedImport", as_json: bool) -> None:
-    from pipelines.imports.questions import open_questions
-    from pipelines.imports.runs import COUNTS
-    from pipelines.statistics.files import published
+def say_import(folder: DataFolder, report: "Report", as_json: bool) -> None:
+    from pipelines.club.questions import open_questions
+    from pipelines.club.runs import COUNTS
 
-    for text in (text for run in staged.runs for text in run.notes):
+    for text in (text for run in report.runs for text in run.notes):
         note(text)
-    asked = {number for run in staged.runs for number in run.questions}
-    for question in open_questions(published(staged.folder)) if asked else ():
-        for line in _lines_of(question, _MOST_LINES) if question.held.number in asked else ():
+    asked = [number for run in report.runs for number in run.questions]
+    for question in open_questions(folder, asked) if asked else ():
+        for line in _lines_of(question, _MOST_LINES):
             note(line)
-    _note_payments(staged)
+    _note_payments(folder, [match for run in report.runs for match in run.matches])
     if as_json:
-        say_json({count: staged.total(count) for count in COUNTS})
+        say_json({count: report.total(count) for count in COUNTS})
     else:
-        rows = ([run.run_id, run.file, *(getattr(run, count) for count in COUNTS)] for run in staged.runs)
+        rows = ([run.source.run_id, run.source.file, *map(run.count, COUNTS)] for run in report.runs)
         say_table(("run", "file", *COUNTS), rows)
 
 
-def _note_payments(staged: "StagedImport") -> None:
+def _note_payments(folder: DataFolder, matches: list[int]) -> None:
     from pipelines.statistics.files import published
     from pipelines.statistics.queries import asker
-    from pipelines.statistics.words import tell
 
-    matches = [match for run in staged.runs for match in run.staked_matches]
     if not matches:
         return
     query = """
         SELECT day, payer, payee, amount FROM {settlements} WHERE match_id IN (SELECT unnest(?::BIGINT[]))
         QUALIFY dense_rank() OVER (ORDER BY day DESC) = 1 ORDER BY evening_id, amount DESC
     """
-    with asker(published(staged.folder)) as ask:
+    with asker(published(folder)) as ask:
         payments = ask(query, [matches])
     for day, payer, payee, amount in payments:
-        note(tell("advice.pays", day=f"{day}: " if day else "", payer=payer, payee=payee, amount=amount))
+        note(tell("advice.pays", day=f"{day}: " if day else "", payer=payer, payee=payee, amount=plain(amount)))
 
 
-def say_questions(questions: "Sequence[Question]", as_json: bool, is_whole: bool) -> None:
-    from pipelines.statistics.words import tell
-
+def say_questions(questions: "Sequence[Asked]", as_json: bool, is_whole: bool) -> None:
     if as_json:
         rows = [
             {
                 "id": each.id,
-                "file": each.held.file,
-                "doubt": each.held.heading.doubt,
-                "records": len(each.held.rows),
+                "file": each.file,
+                "doubt": each.doubt,
+                "records": each.rows,
                 "question": spoken(each.text),
                 "differences": [difference._asdict() for difference in each.differences],
+                "options": [{"label": spoken(label), "standings": totals} for label, totals in each.options],
             }
             for each in questions
         ]
@@ -98,9 +95,7 @@ def say_questions(questions: "Sequence[Question]", as_json: bool, is_whole: bool
         say(tell("advice.none"))
 
 
-def _lines_of(question: "Question", most: int | None) -> list[str]:
-    from pipelines.statistics.words import tell
-
+def _lines_of(question: "Asked", most: int | None) -> list[str]:
     lines: list[str] = [question.text]
     shown = question.differences[:most]
     for side, line, row in shown:
@@ -108,6 +103,11 @@ def _lines_of(question: "Question", most: int | None) -> list[str]:
         lines.append(f"  {spoken(tell(f'advice.{side}')):>6}, {place}: {row}")
     if len(shown) < len(question.differences):
         lines.append(tell("advice.more", count=len(question.differences) - len(shown), label=question.id))
-    stake = question.held.heading.possible_stake
-    how = "stake" if stake else "choice" if question.has_rival else "alone"
-    return [*lines, tell(f"advice.{how}", label=question.id, stake=stake)]
+    for number, (label, standings) in enumerate(question.options, 1):
+        lines.append(tell("advice.option", number=number, label=label, totals=_standings(standings)))
+    how = ("stake" if question.doubt == "stake" else "options") if question.options else "choice" if question.has_rival else "alone"
+    return [*lines, tell(f"advice.{how}", label=question.id)]
+
+
+def _standings(totals: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {total:+}" for name, total in sorted(totals.items(), key=lambda each: -each[1]))

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from pipelines.cli.options import AsJson, ready_folder
-from pipelines.cli.output import NOT_ALL_OK, as_json, note, progress_bar, say, say_json, say_table
+from pipelines.cli.output import as_json, note, plain, say, say_json, say_table
 from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError
 from ulti_core.text.words import spreadsheet_safe
@@ -40,7 +40,7 @@ def sql(
             writer = csv.writer(sys.stdout, lineterminator="\n")
             writer.writerow(map(spreadsheet_safe, header))
             writer.writerows(
-                [spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+                [spreadsheet_safe(cell) if isinstance(cell, str) else plain(cell) for cell in row] for row in rows
             )
         else:
             say_table(header, result.fetchmany(_TABLE_ROWS))
@@ -73,44 +73,6 @@ def export(
         say(f"Wrote {exported.rows:,} rows of {view} to {file}.")
     else:
         say(f"Wrote {exported.deals:,} deals to {file}.")
-
-
-@app.command()
-def doctor(
-    quick: Annotated[bool, typer.Option("--quick", help="Check the files, but replay no deals.")] = False,
-    set_aside: Annotated[bool, typer.Option("--set-aside", help="Move damaged batches out of the views.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Check every batch against its checksums, and replay the stored deals."""
-    from pipelines.lake.inventory import take_inventory
-    from pipelines.service import upkeep
-    from pipelines.statistics.counting import uncounted
-    from pipelines.statistics.database import prepare
-
-    folder, diagnoses = prepare(DataFolder.default(), refresh=True), []
-    inventory = take_inventory(folder)
-    with progress_bar("Checking", len(inventory.batches) + len(inventory.damaged)) as advance:
-        for diagnosis in upkeep.examine(folder, inventory, replay=not quick):
-            diagnoses.append(diagnosis)
-            advance(1)
-    damaged = {each.batch: each.problem for each in sorted(diagnoses) if each.problem}
-    deals = sum(each.deals for each in diagnoses)
-    if as_json:
-        say_json({"batches": len(diagnoses), "deals": deals, "damaged": damaged, "strays": inventory.strays})
-    else:
-        for batch, problem in damaged.items():
-            say(f"{batch}: {problem}")
-        for name, reason in inventory.strays.items():
-            say(f"{name} is not counted: {reason}.")
-        for line in uncounted(inventory.batches):
-            say(line)
-        say(f"{len(diagnoses):,} batches checked, {deals:,} deals replayed, {len(damaged):,} damaged.")
-    if damaged and set_aside:
-        upkeep.set_aside(folder, list(damaged))
-        note(f"They are now in {folder.damaged}. Import those files, or run those simulations, again.")
-    elif damaged:
-        note("Restore them from a backup, or run `ulti doctor --set-aside`.")
-    raise typer.Exit(NOT_ALL_OK if damaged else 0)
 
 
 @app.command()

@@ -7,8 +7,8 @@ import dagster as dg
 
 from pipelines.defs.resources import Warehouse
 from pipelines.defs.results import check_specs, results_of
-from pipelines.imports.inbox_import import import_from_inbox
-from pipelines.imports.runs import COUNTS
+from pipelines.imports.ingest import ingest_from_inbox
+from pipelines.club.runs import COUNTS
 from pipelines.lake.checks import Listener
 from ulti_core.errors import quoted
 from ulti_core.records.files import files_in
@@ -22,9 +22,9 @@ class ImportConfig(dg.Config):
     force_rules: bool = False
 
 
-@dg.asset(deps=[inbox], check_specs=check_specs("ingested_logs"), group_name="logs", kinds={"parquet"})
+@dg.asset(deps=[inbox], check_specs=check_specs("ingested_logs"), group_name="logs", kinds={"sqlite", "parquet"})
 def ingested_logs(context: dg.AssetExecutionContext, config: ImportConfig, warehouse: Warehouse) -> Iterator[Any]:
-    """The files' records, judged, replayed once more, and stored as one batch of deals and rejects."""
+    """The files' records, judged, replayed once more, and stored in one transaction for each file."""
 
     def store(on_checks: Listener) -> dict[str, Any]:
         folder = warehouse.prepared()
@@ -33,11 +33,10 @@ def ingested_logs(context: dg.AssetExecutionContext, config: ImportConfig, wareh
         for name in sorted(set(names) - set(present)):  # no error: it may have been moved since the sensor saw it
             context.log.warning(f"There is no file {quoted(name)} in the inbox.")
         paths = [present[name] for name in names if name in present]
-        staged, batch = import_from_inbox(folder, paths, config.rules, config.force_rules, on_checks)
-        return {count: staged.total(count) for count in COUNTS} | {
-            "batch": batch.name if batch else "nothing new",
+        report = ingest_from_inbox(folder, paths, config.rules, config.force_rules, on_checks)
+        return {count: report.total(count) for count in COUNTS} | {
             # Notes may name people, and Dagster's log is beyond the reach of `forget`. They are in the view `runs`.
-            "runs": [f"{run.run_id}: {run.file}" for run in staged.runs],
+            "runs": [f"{run.source.run_id}: {run.source.file}" for run in report.runs],
         }
 
     yield from results_of(store)

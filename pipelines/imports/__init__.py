@@ -1,1 +1,1 @@
-"""Users' logs into the warehouse, each deal once, and out again."""
+"""Files in, and out again: logs into the ledger or the lake, and score sheets to the club's books."""

@@ -1,15 +1,16 @@
 """What an import makes of one chunk of a file. It needs nothing of the lake, so any process can work it out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import msgspec
 
-from pipelines.imports.corrections import RejectsByPlace
-from pipelines.imports.rows import Sheets, deal_tables, reject_table, sound_table
+from pipelines.imports.rejects import RejectsByPlace
+from pipelines.imports.rows import deal_tables, reject_table, sound_table
 from ulti_core.records.explain import Sample, samples_of
 from ulti_core.records.judge import Judged
-from ulti_core.records.model import Chunk
+from ulti_core.records.model import Chunk, Verdict
 from ulti_core.records.verify import Examiner
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, reworded
@@ -22,7 +23,7 @@ class Task(NamedTuple):
     chunk: Chunk
 
     def is_portable(self) -> bool:
-        """Lines of JSON stand each for itself. A sheet's rows share their evenings."""
+        """Lines of JSON are quick to send to another process."""
         return isinstance(self.chunk[0], tuple)
 
 
@@ -36,7 +37,7 @@ class Receipt(msgspec.Struct):
     """All that there is to know of a chunk, once its rows are on the disk."""
 
     read: int
-    rejected: int  # outside any evening
+    rejected: int
     wrong: int
     faults: list[Fault]  # the first few of those
     mended: set[int]  # earlier rejects
@@ -49,34 +50,28 @@ class Rows(NamedTuple):
     rejects: Any | None
 
 
+def receipt_of(verdicts: Sequence[Verdict]) -> Receipt:
+    wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
+    faults = [Fault(each.status, each.reason, reworded(each.message or "", str)) for each in wrong[:SHOWN_FAULTS]]
+    return Receipt(len(verdicts), sum(each.ledger is None for each in wrong), len(wrong), faults, set(), [])
+
+
 @dataclass(frozen=True)
 class ChunkReader:
     examiner: Examiner
     earlier: RejectsByPlace
-    sheets: Sheets
 
     def read(self, task: Task) -> Rows:
         # An earlier reject is compared with the verdict of the record in its place.
         return self.rows_of(task, self.examiner.judge(task.chunk, in_bulk=not self.earlier.rejects))
 
     def rows_of(self, task: Task, judged: Judged) -> Rows:
-        self.sheets.add(judged.verdicts)
         numbered = [
             (task.first + place, verdict) for place, verdict in zip(judged.places, judged.verdicts, strict=True)
         ]
-        accepted = [each for each in numbered if each[1].ledger is not None]
         rejected = [each for each in numbered if each[1].ledger is None]
-        wrong = [verdict for verdict in judged.verdicts if verdict.status != "ok"]
-        receipt = Receipt(
-            read=judged.size,
-            rejected=sum(verdict.entry.evening is None for _, verdict in rejected),
-            wrong=len(wrong),
-            faults=[
-                Fault(each.status, each.reason, reworded(each.message or "", str)) for each in wrong[:SHOWN_FAULTS]
-            ],
-            mended=self.earlier.mended_by(numbered),
-            samples=samples_of(judged),
-        )
+        receipt = receipt_of(judged.verdicts)
+        receipt.read, receipt.mended, receipt.samples = judged.size, self.earlier.mended_by(numbered), samples_of(judged)
         deals = [(each.rules, sound_table(each, task.first, task.chunk)) for each in judged.sound]
-        deals += deal_tables(accepted, self.sheets)
-        return Rows(receipt, deals, reject_table(rejected, self.sheets) if rejected else None)
+        deals += deal_tables([each for each in numbered if each[1].ledger is not None])
+        return Rows(receipt, deals, reject_table(rejected) if rejected else None)

@@ -1,137 +1,195 @@
 """Take imports back, and erase them. A deal that another import holds stays, and one that they replaced returns."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+import shutil
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipelines.imports.importer import file_name
-from pipelines.imports.staging import KIND, Staging, staging
+from pipelines.club import cards
+from pipelines.club.runs import file_name, importing
+from pipelines.club.stored import StoredEvenings
+from pipelines.imports.staging import Staging, chunks_folder, staging
 from pipelines.lake import store
-from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import Batch
+from pipelines.lake.inventory import REVIEW, take_inventory
+from pipelines.lake.manifests import check_batch
+from pipelines.lake.words import tell
+from pipelines.ledger.file import Ledger, reading, writing
+from pipelines.ledger.model import Evening, Import, number_of
+from pipelines.ledger.snapshot import add_batch, adding_batches, discard_batch
 from pipelines.statistics.files import published, read_batches
-from pipelines.statistics.people import refresh_aliases
-from pipelines.statistics.queries import asker
-from pipelines.statistics.words import tell
+from pipelines.statistics.text import literal
 from ulti_core.errors import UltiError, quoted
 from ulti_core.records.files import files_in
 from ulti_core.text.languages import Message, joined
-
-_RECORDS = ("logged", "copies", "rejects", "held")  # the kinds of file that hold what was imported
-_REVIEW, _REVIEWS = "review", ("reviews", "decisions")
-_IMPORTS = f"""
-    SELECT run_id, what, sha256, run_id IN (FROM {{forgotten}}),
-        run_id IN ({" UNION ".join(f"SELECT run_id FROM {{{kind}_files}}" for kind in _RECORDS)})
-    FROM {{runs_files}} WHERE kind = '{KIND}' ORDER BY split_part(run_id, '-', 2)::BIGINT
-"""
-_NOTES = ("notes", "notes_hu")
-_EVERY_DEAL = "SELECT deal_id FROM {logged} UNION ALL SELECT deal_id FROM {copies}"
-
-
-class Import(NamedTuple):
-    run_id: str
-    file: str
-    digest: str
-    is_forgotten: bool
-    has_records: bool
 
 
 class Forgotten(NamedTuple):
     runs: list[str]
     removed: int
     kept: int  # because another import holds them, perhaps in an earlier version
+    restored: int = 0  # rows of sheets that they had replaced
 
     @property
     def summary(self) -> Message:
-        gone = tell("advice.forgot", runs=", ".join(self.runs), removed=self.removed)
-        return joined("", [gone, tell("advice.kept", kept=self.kept)]) if self.kept else gone
+        counts = {"runs": ", ".join(self.runs), "removed": self.removed, "kept": self.kept, "restored": self.restored}
+        said = ["forgot", *(name for name in ("kept", "restored") if counts[name])]
+        return joined(" ", [tell(f"advice.{name}", **counts) for name in said])
 
 
-def forget(folder: DataFolder, names: Sequence[str]) -> Forgotten:
-    """Each name is a run, such as `import-3`, or an imported file with all its versions."""
-    with exclusive(folder, KIND):
-        with staging(folder) as stage:  # first, so that even a wrong name clears what a killed import has left
-            # An earlier release left on the disk what it forgot.
-            imports = [each for each in _imports(folder) if each.has_records or not each.is_forgotten]
-            named = {each for name in names for each in _named(name, imports)}
-            runs = [each.run_id for each in imports if any(_go_together(each, other) for other in named)]
-            stage.add_rows("forgotten", ({"run_id": run} for run in runs))
-            unsettled, kept = stage.show(_EVERY_DEAL)
-            _erase(stage)
-        store.publish(folder, stage.path, stage.name, stage.manifest())
-        refresh_aliases(folder)
-    _erase_reviews(folder)
-    return Forgotten(runs, unsettled - kept, kept)
+class DifferentEvenings(UltiError):
+    """A file's name covers imports that are not versions of one another."""
+
+    def __init__(self, name: str, imports: list[Import], contents: list[Message]) -> None:
+        lines = (
+            tell("advice.import", run=each.run_id, when=f"{each.finished_at.astimezone():%Y-%m-%d %H:%M}", what=what)
+            for each, what in zip(imports, contents, strict=True)
+        )
+        super().__init__(joined("\n", [tell("error.different_evenings", name=quoted(name)), *lines]))
 
 
-def _erase_reviews(folder: DataFolder) -> None:
-    with exclusive(folder, _REVIEW):
-        if store.batches(folder, _REVIEW):
-            with staging(folder, _REVIEW) as stage:
-                _erase(stage)
-            if (manifest := stage.manifest()).absorbs:
-                store.publish(folder, stage.path, stage.name, manifest)
+def forget(folder: DataFolder, names: Sequence[str], everything: bool = False) -> Forgotten:
+    """Each name is a run, such as `import-3`, or a file with all its versions; with `everything`, whatever it held."""
+    with importing(folder):
+        shutil.rmtree(chunks_folder(folder), ignore_errors=True)  # first, so that even a wrong name does it
+        with reading(folder) as ledger:
+            gone = {each.id: each for name in names for each in _named(ledger, name, everything)}
+        return take_back(folder, [gone[number] for number in sorted(gone)])
 
 
-def resettle(folder: DataFolder) -> None:
-    """After a batch has been set aside, show exactly one of the remaining versions of each deal."""
-    with exclusive(folder, KIND):
-        with staging(folder) as stage:
-            stage.show(_EVERY_DEAL)
-        store.publish(folder, stage.path, stage.name, stage.manifest())
+def _named(ledger: Ledger, name: str, everything: bool) -> list[Import]:
+    number = name.removeprefix("import-")
+    runs = ledger.imports.where("id = ?", int(number)) if name != number and number.isdecimal() and len(number) < 10 else []
+    found = runs or ledger.imports.where("file = ? ORDER BY id", file_name(name))
+    if not (standing := [each for each in found if not each.is_forgotten]):
+        raise UltiError(tell("error.forgotten" if found else "error.no_import", name=quoted(name)))
+    for run in runs:  # the very same file, read in the very same way, is one thing
+        alike = ledger.imports.where("file = ? AND digest = ?", run.file, run.digest)
+        return [each for each in alike if each.settings == run.settings and not each.is_forgotten]
+    stored = StoredEvenings(ledger)
+    contents = [_contents(stored, each) for each in standing]
+    if not everything and len({covered for covered, _ in contents if covered}) > 1:
+        raise DifferentEvenings(name, standing, [what for _, what in contents])
+    return standing
 
 
-def was_forgotten(folder: DataFolder, paths: Sequence[Path]) -> set[Path]:
-    """The files that were imported just as they are now, and then taken back."""
-    digests = {each.digest for each in _imports(folder) if each.is_forgotten}
-    return {path for path in paths if digests and checksum(path) in digests}
+def _contents(stored: StoredEvenings, source: Import) -> tuple[frozenset[object], Message]:
+    """The evenings or days that an import is about, and those in words."""
+    questions = stored.ledger.questions.where("source = ?", source.id)
+    waiting = [each for each in questions if each.closed_by is None]
+    evenings = stored.counting(sorted(source.evenings.union(*(each.rivals for each in waiting))))
+    days = list(dict.fromkeys(filter(None, (source.first_day, source.last_day))))
+    covered = {*(each.id for each in evenings), *days, *(source.digest for each in waiting if each.unread)}
+    labels = [each.current.label for each in evenings]
+    shown = [*labels[:2], *["…"] * (len(labels) > 3), *labels[2:][-1:], *[" – ".join(days)] * bool(days)]
+    return frozenset(covered), joined(" + ", shown or ["?"])
+
+
+def take_back(folder: DataFolder, gone: list[Import], without: Sequence[str] = (), is_lost: bool = False) -> Forgotten:
+    """Call it within `importing`. `without` are batches that cannot be read; if they are lost, they stop counting."""
+    runs, counts = [each.run_id for each in gone], Counter[str]()
+    with adding_batches(folder, REVIEW), staging(folder, published(folder, without)) as stage:
+        stage.ask("CREATE TABLE gone AS SELECT unnest(?::VARCHAR[]) AS run_id", [runs])
+        stage.run("heirs")
+        ((counts["removed"], counts["kept"]),) = stage.ask("FROM tally")
+        with writing(folder) as ledger:
+            _hand_over(stage, ledger)
+            _erase_reviews(stage, ledger)
+            counts.update(_take_from_evenings(stage, StoredEvenings(ledger), gone))
+            for source in gone:
+                _erase(folder, ledger, source)
+            for name in without if is_lost else ():
+                discard_batch(folder, ledger, name)
+            if gone and not is_lost:  # backups are erased too, but not when they may be needed
+                ledger.state.erase_since = min(each.started for each in gone)
+            ledger.state.names_from = None
+    return Forgotten(runs, counts["removed"], counts["kept"], counts["restored"])
+
+
+def _hand_over(stage: Staging, ledger: Ledger) -> None:
+    """Let the latest version that is left of each deal count."""
+    stage.supersede("FROM doubles", are_deals=True)
+    for run_id, revisions in stage.ask("SELECT run_id, list(revision) FROM heirs WHERE NOT is_copy GROUP BY run_id"):
+        if superseded := ledger.superseded.get(f"{number_of(run_id)} None"):
+            superseded.revisions = sorted({*superseded.revisions} - {*revisions})
+            ledger.superseded.put(superseded)
+            ledger.change_import(superseded.source)
+    for (run_id,) in stage.ask("SELECT run_id FROM heirs WHERE is_copy UNION SELECT run_id FROM doubles"):
+        if source := ledger.imports.get(number_of(run_id)):
+            heirs = f"SELECT revision FROM heirs WHERE is_copy AND run_id = {literal(run_id)}"
+            stage.add("logged", f"FROM {{copies}} WHERE revision IN ({heirs})")
+            stage.labels = {each.id for each in ledger.rule_sets.where()}
+            stage.commit(ledger, source)
+            ledger.save_import(source)
+
+
+def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Import]) -> Counter[str]:
+    ledger, numbers = stored.ledger, {each.id for each in gone}
+    own = set[int]().union(*(each.evenings for each in gone))
+    with_cards = {number for (number,) in ledger.evenings.keys("id", "has_cards")}
+    evenings = list(filter(None, map(stored.get, sorted(own | with_cards))))
+    linked = [deal for each in evenings for deal in each.cards.values()]
+    left = "FROM (FROM {log_versions} ANTI JOIN gone USING (run_id)) WHERE deal_id IN (SELECT unnest(?::BIGINT[]))"
+    remaining = {deal for (deal,) in stage.ask(f"SELECT deal_id {left}", [linked])} if linked else set()
+    before, theirs, changed = _deals(evenings), set[int](), list[Evening]()
+    for evening in evenings:
+        if evening.id in own or not remaining.issuperset(evening.cards.values()):
+            changed.append(evening)
+        evening.cards = {row: deal for row, deal in evening.cards.items() if deal in remaining}
+        evening.replaced_by -= numbers
+        for version in evening.versions:
+            if any(each.id in numbers for each in version.sources):
+                theirs |= version.deal_ids
+                version.sources = [each for each in version.sources if each.id not in numbers]
+        evening.versions = [each for each in evening.versions if each.sources]
+    days = cards.days_with_cards(ledger, cards.days_of(changed))
+    cards.link(stored, changed, cards.deals_on(stage.ask, days, "FROM {log_versions} ANTI JOIN gone USING (run_id)"))
+    for evening in changed:
+        ledger.change_page(evening.page)
+        ledger.evenings.put(evening) if evening.versions else ledger.evenings.delete("id = ?", evening.id)
+    after = _deals(evenings)
+    return Counter(removed=len(before - after), kept=len(theirs & before & after), restored=len(after - before))
+
+
+def _deals(evenings: list[Evening]) -> set[int]:
+    return {row.id for each in evenings for row in each.rows if row.played and row.id not in each.cards}
+
+
+def _erase(folder: DataFolder, ledger: Ledger, source: Import) -> None:
+    """Its name, its checksum and its counts stay."""
+    source.counts["held"] = sum(each.rows for each in ledger.questions.where("closed_by IS NULL AND source = ?", source.id))
+    for batch in ledger.batches.where("source = ?", source.id):
+        discard_batch(folder, ledger, batch.id)
+    for table in "records", "superseded", "questions", "layouts", "scores":
+        ledger.connection.execute(f"DELETE FROM {table} WHERE source = ?", [source.id])
+    for (earlier,) in ledger.superseded.keys("source", '"by" = ?', source.id):
+        ledger.change_import(earlier)
+    ledger.superseded.delete('"by" = ?', source.id)
+    for question in ledger.questions.where("closed_by = ?", source.id):
+        question.closed_by = None
+        ledger.questions.put(question)
+        ledger.change_import(question.source)
+    source.is_forgotten, source.notes, source.records, source.first_day, source.last_day = True, [], 0, None, None
+    source.evenings, source.questions = set(), set()
+    ledger.save_import(source)
+
+
+def _erase_reviews(stage: Staging, ledger: Ledger) -> None:
+    """Each batch that has any of theirs gives way to one without them."""
+    folder = stage.folder
+    for batch in (each for each in take_inventory(folder).batches if each.kind == REVIEW):
+        if stage.sql.execute(f"FROM {read_batches('reviews', [batch])} SEMI JOIN gone USING (run_id) LIMIT 1").fetchall():
+            check_batch(batch, thorough=True)  # or damage would be sealed in as sound
+            path = store.fresh_stage(folder, REVIEW)
+            for kind in batch.contents:
+                rows = f"FROM {read_batches(kind, [batch])} ANTI JOIN gone USING (run_id)"
+                stage.sql.execute(f"COPY ({rows}) TO {literal(path / f'{kind}.parquet')} (COMPRESSION zstd)")
+            add_batch(folder, ledger, REVIEW, path, batch.manifest)
+            discard_batch(folder, ledger, batch.name)
 
 
 def left_in_inbox(folder: DataFolder, runs: Sequence[str]) -> list[str]:
     """The files of these runs that the inbox still has. They are the user's to delete."""
-    names = {each.file for each in _imports(folder) if each.run_id in runs}
+    with reading(folder) as ledger:
+        names = {source.file for run_id in runs if (source := ledger.imports.get(number_of(run_id)))}
     return [file_name(path) for path in files_in(folder.inbox) if file_name(path) in names]
-
-
-def _imports(folder: DataFolder) -> list[Import]:
-    with asker(published(folder)) as ask:
-        return list(map(Import._make, ask(_IMPORTS)))
-
-
-def _named(name: str, imports: list[Import]) -> list[Import]:
-    found = [each for each in imports if each.run_id == name] or [
-        each for each in imports if each.file == file_name(name)
-    ]
-    if not found:
-        raise UltiError(tell("error.no_import", name=quoted(name)))
-    return found
-
-
-def _go_together(each: Import, named: Import) -> bool:
-    """Reading the very same file again stored nothing, so such a run goes with the one that did."""
-    is_same_file = (each.file, each.digest) == (named.file, named.digest)
-    return each == named or (is_same_file and named.has_records and not each.has_records)
-
-
-def _erase(stage: Staging) -> None:
-    """Stage all that is to stay of the batches that hold anything of a forgotten import."""
-    stage.ask("CREATE TABLE gone AS FROM {forgotten}")
-    stage.absorb([batch for batch in stage.batches if _holds_any_gone(stage, batch)], _staying)
-
-
-def _staying(kind: str, rows: str) -> str:
-    if kind == "runs":
-        notes = ", ".join(f"CASE WHEN run_id NOT IN (FROM gone) THEN {each} END AS {each}" for each in _NOTES)
-        return f"SELECT * REPLACE ({notes}) FROM {rows}"
-    return f"FROM {rows}" + " ANTI JOIN gone USING (run_id)" * (kind in _RECORDS + _REVIEWS)
-
-
-def _holds_any_gone(stage: Staging, batch: Batch) -> bool:
-    def has(kinds: Iterable[str], condition: str = "true") -> bool:
-        files = (read_batches(kind, [batch]) for kind in kinds if kind in batch.contents)
-        queries = (f"FROM {each} SEMI JOIN gone USING (run_id) WHERE {condition} LIMIT 1" for each in files)
-        return any(stage.sql.execute(query).fetchall() for query in queries)
-
-    return has(_RECORDS + _REVIEWS) or has(["runs"], "len(notes) > 0")

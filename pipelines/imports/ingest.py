@@ -1,51 +1,30 @@
-"""Verify files and stage one batch of their deals and rejects; check it; publish it."""
+"""Bring files in. Each is verified, checked and stored in one transaction."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import pyarrow.compute as pc
-
-from pipelines.imports.arrival import Listener
-from pipelines.imports.evenings import Answer
-from pipelines.imports.importer import Importer, file_name
-from pipelines.imports.runs import Run
-from pipelines.imports.staging import KIND, staging, with_files
-from pipelines.lake import checks, failures, store
-from pipelines.lake.columns import LOG_COLUMNS, SCORES
-from pipelines.lake.disk import require_space
+from pipelines.club import habits
+from pipelines.club.runs import Answer, Report, Run, file_name, import_for, importing
+from pipelines.club.sheets import store_sheet
+from pipelines.imports.chunks import receipt_of
+from pipelines.imports.load_file import Listener, load_file
+from pipelines.imports.logs import DealWriter
+from pipelines.imports.rejects import OpenRejects
+from pipelines.imports.staging import chunks_folder, staging
+from pipelines.lake import checks, failures
+from pipelines.lake.disk import checksum, require_space
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import Batch, Manifest
 from pipelines.lake.rule_sets import StoredRuleSets
-from pipelines.lake.stored import failed_logs, map_pieces
+from pipelines.lake.settings import load_settings
+from pipelines.ledger import snapshot
+from pipelines.ledger.file import Ledger, reading, writing
+from pipelines.ledger.model import Import, Settings
 from pipelines.statistics.files import published
-from pipelines.statistics.people import refresh_aliases
-from pipelines.statistics.queries import Scope, asker
-from ulti_core.kernel.codes import Ending
-from ulti_core.records.verify import Verifier
-
-_RAMSCH = int(Ending.RAMSCH)
-
-
-@dataclass
-class StagedImport:
-    folder: DataFolder
-    stage: Path
-    name: str
-    manifest: Manifest
-    runs: list[Run]
-
-    def total(self, count: str) -> int:
-        return sum(getattr(run, count) for run in self.runs)
-
-    def scope(self) -> Scope:
-        """The warehouse as it will be."""
-        return with_files(
-            published(self.folder, without=self.manifest.absorbs),
-            {path.stem: [path] for path in self.stage.glob("*.parquet")},
-        )
+from ulti_core.records import sheets
+from ulti_core.records.verify import Examination, Verifier
+from ulti_core.rules import RuleLibrary
 
 
 def ingest(
@@ -54,75 +33,123 @@ def ingest(
     verifier: Verifier,
     listener: Listener = lambda _: None,
     answer: Answer | None = None,
-) -> StagedImport:
-    """`answer` is for whatever would otherwise be held."""
-    return import_with(folder, reading(folder, paths, verifier, listener, answer))
+    *,
+    keeps_rules: bool = True,
+    columns: habits.Columns | None = None,
+    on_checks: checks.Listener = lambda _: None,
+) -> Report:
+    """`answer` is for whatever would otherwise be held, and `columns` are roles that the user has just chosen.
+
+    With `keeps_rules`, the verifier's rules are only the usual ones, so what is stored under others stays under those.
+    """
+    report, keeps_rules = Report(), keeps_rules and not verifier.force
+    with importing(folder):
+        require_space(folder, 2 * sum(path.stat().st_size for path in paths))
+        try:
+            for path in paths:
+                run, its_verifier = _begin(folder, path, verifier, keeps_rules, answer)
+                report.runs.append(run)
+                _read(folder, run, path, its_verifier, keeps_rules, columns or {}, listener)
+                failures.clear(folder, work_of(path.name))
+        finally:
+            on_checks(checks.together([check for run in report.runs for check in run.checks]))
+        shutil.rmtree(chunks_folder(folder), ignore_errors=True)
+    return report
 
 
-def reading(
+def _begin(
+    folder: DataFolder, path: Path, verifier: Verifier, keeps_rules: bool, answer: Answer | None
+) -> tuple[Run, Verifier]:
+    """A file that is stored already is read as it was then, but for what the user now says."""
+    digest, rule_sets = checksum(path), StoredRuleSets(folder)
+    with reading(folder) as ledger:
+        earlier = [each for each in ledger.imports.where("digest = ? ORDER BY id", digest) if not each.is_forgotten]
+        for source in earlier[-1:]:
+            before = as_read_before(ledger, source, verifier, rule_sets)
+            verifier = replace(
+                before if keeps_rules else replace(verifier, given=before.given),
+                cells=verifier.cells or before.cells,
+                stake=verifier.stake or before.stake,
+            )
+    settings = Settings(rule_sets.label(verifier.rules), verifier.force, verifier.cells, verifier.stake)
+    with reading(folder) as ledger:
+        return Run(import_for(ledger, file_name(path), digest, settings), answer), verifier
+
+
+def as_read_before(ledger: Ledger, source: Import, verifier: Verifier, rule_sets: StoredRuleSets) -> Verifier:
+    settings = source.settings
+    return replace(
+        verifier,
+        rules=rule_sets[settings.rules] if ledger.rule_sets.keys("id", "id = ?", settings.rules) else verifier.rules,
+        force=settings.force_rules,
+        cells=sheets.Cells(settings.cells) if settings.cells else None,
+        stake=settings.stake,
+        given=habits.answers_in(ledger.layouts.where("source = ?", source.id)),
+    )
+
+
+def _read(
+    folder: DataFolder,
+    run: Run,
+    path: Path,
+    verifier: Verifier,
+    keeps_rules: bool,
+    columns: habits.Columns,
+    listener: Listener,
+) -> None:
+    readings: list[sheets.Reading] = []
+    examination = Examination(verifier, path, run.notes, readings)
+    if not examination.is_sheet():
+        _read_log(folder, run, path, examination, keeps_rules, listener)
+        return
+    verdicts = [verdict for judged in examination.judged(in_bulk=False) for verdict in judged.verdicts]
+    listener(receipt_of([each for each in verdicts if not each.entry.question]))
+    said = sheets.Answer(verifier.cells, verifier.stake)
+    answers = {each.layout: verifier.given.get(each.layout, sheets.Answer()) | said for each in readings}
+    snapshot.refresh(folder)
+    with writing(folder) as ledger:
+        store_sheet(folder, ledger, run, verdicts, verifier, keeps_rules)
+        checks.require(run.checks)
+        habits.remember(ledger, run.source.id, {k: each for k, each in answers.items() if each != sheets.Answer()}, columns)
+        run.save(ledger, StoredRuleSets(folder))
+
+
+def _read_log(
+    folder: DataFolder, run: Run, path: Path, examination: Examination, keeps_rules: bool, listener: Listener
+) -> None:
+    snapshot.refresh(folder)
+    with reading(folder) as ledger:
+        number = ledger.state.counters.get("reading", 0) + 1
+    with staging(folder, published(folder)) as stage:
+        earlier, deals = OpenRejects(stage, run.source.file), DealWriter(stage, run)
+        load_file(stage, run, number, path, examination, earlier, listener)
+        if has_deals := run.counts["read"] > run.counts["rejected"]:
+            with stage.only_deals(run.counts["read"]):
+                deals.stage(keeps_rules)
+        earlier.stage(has_deals, is_settled="held" not in stage.rows)
+        checks.require(run.checks)
+        with writing(folder) as ledger:
+            ledger.take_number("reading")
+            deals.commit(ledger)
+            stage.commit(ledger, run.source)
+            run.save(ledger, stage.rule_sets)
+
+
+def ingest_from_inbox(
     folder: DataFolder,
     paths: Sequence[Path],
-    verifier: Verifier,
-    listener: Listener = lambda _: None,
-    answer: Answer | None = None,
-) -> Callable[[Importer], None]:
-    def work(importer: Importer) -> None:
-        require_space(folder, 2 * sum(path.stat().st_size for path in paths))
-        for path in paths:
-            importer.add_file(path, verifier, answer, listener)
-
-    return work
-
-
-def import_with(folder: DataFolder, work: Callable[[Importer], None]) -> StagedImport:
-    """All three steps."""
-    with exclusive(folder, KIND):
-        staged = stage(folder, work)
-        checks.require(check(staged))
-        publish(staged)
-    return staged
-
-
-def stage(folder: DataFolder, work: Callable[[Importer], None]) -> StagedImport:
-    """Hold the import lock from here to `publish`."""
-    with staging(folder) as batch:
-        importer = Importer(batch, StoredRuleSets(folder))
-        work(importer)
-        return StagedImport(folder, batch.path, batch.name, importer.finish(), importer.runs)
-
-
-def check(staged: StagedImport) -> list[checks.Check]:
-    """Read the staged deals back, and replay them once more."""
-    path, rule_sets = staged.stage / "logged.parquet", StoredRuleSets(staged.folder)
-
-    def replayed(table: Any) -> tuple[int, list[int], int]:
-        must_balance = pc.and_(pc.not_equal(table["evidence"], "points"), pc.not_equal(table["ending"], _RAMSCH))
-        sums = sum(table[name].to_numpy() for name in SCORES)
-        return table.num_rows, failed_logs(table, rule_sets), int((must_balance.to_numpy() & (sums != 0)).sum())
-
-    columns = ["deal_id", "rules", "evidence", *LOG_COLUMNS, *SCORES]
-    pieces = map_pieces(replayed, path, columns) if path.exists() else []
-    rows, unbalanced = sum(each[0] for each in pieces), sum(each[2] for each in pieces)
-    failed = [deal_id for _, ids, _ in pieces for deal_id in ids]
-    before, after = map(_deals_in, (published(staged.folder), staged.scope()))
-    return [
-        checks.deals_replay(failed, rows),
-        checks.counts_reconcile(before + staged.total("accepted") - staged.total("replaced"), after),
-        checks.scores_balance(unbalanced),
-    ]
-
-
-def _deals_in(scope: Scope) -> int:
-    with asker(scope) as ask:
-        return int(ask("SELECT count(*) FROM {shown_logs}")[0][0])
-
-
-def publish(staged: StagedImport) -> Batch:
-    batch = store.publish(staged.folder, staged.stage, staged.name, staged.manifest, erase_at_once=False)
-    refresh_aliases(staged.folder)
-    for run in staged.runs:
-        failures.clear(staged.folder, work_of(run.file))
-    return batch
+    rules: str | None = None,
+    force_rules: bool = False,
+    on_checks: checks.Listener = lambda _: None,
+) -> Report:
+    """Its files stay there, so this may be asked for any number of times. One that was taken back stays out."""
+    with failures.recording(folder, *(work_of(path.name) for path in paths)):
+        chosen = RuleLibrary(folder.rules).named(rules or load_settings(folder).inbox.rules)
+        with reading(folder) as ledger:
+            known = {path: ledger.imports.where("digest = ?", checksum(path)) for path in paths}
+        wanted = [path for path in paths if not any(each.is_forgotten for each in known[path])]
+        verifier = habits.verifier_for(folder, chosen, force_rules)
+        return ingest(folder, wanted, verifier, keeps_rules=rules is None, on_checks=on_checks)
 
 
 def work_of(file: str) -> str:

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
-from pipelines.imports.evenings import Heading
+from pipelines.club.versions import reject_fields
 from pipelines.lake.columns import ledger_columns
 from pipelines.lake.schemas import SCHEMAS, TEXT
 from ulti_core.game.ledger import Log
@@ -30,56 +30,18 @@ _FACTS = {  # the fields of a `Deal`, and their columns
     "played_at": "written_at",
     "players": None,
 }
-_WRITTEN = attrgetter("story", "players", "points", "sitter", "board", "origin")
-_OF_A_VERDICT = ("position", "line", "record_id", "status", "evidence", "message", "message_hu", "version", "cells")
+_OF_A_VERDICT = ("position", "line", "record_id", "status", "evidence", "message", "message_hu")
 
 
-class Sheets:
-    """Numbers a file's evenings from 1, and learns their headings from its verdicts."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[Evening, int] = {}
-        self._populations: dict[Evening, str] = {}
-        self._cells: dict[object, str] = {}  # rows repeat
-
-    def add(self, verdicts: Iterable[Verdict]) -> None:
-        for verdict in verdicts:
-            if (evening := verdict.entry.evening) and evening not in self._populations:
-                self.numbers.setdefault(evening, len(self.numbers) + 1)
-                if verdict.deal:
-                    self._populations.setdefault(evening, verdict.deal.population)
-
-    def headings(self, digest: str, source: str) -> dict[int, Heading]:
-        return {
-            number: Heading(
-                *(each.players, each.day, each.name, self._populations.get(each, LOGS)),
-                *(each.stake, each.possible_stake, digest, source),
-            )
-            for each, number in self.numbers.items()
-        }
-
-    def columns(self, verdict: Verdict) -> tuple[int | None, str | None]:
-        """A row's `version` within its file, and its `cells`."""
-        entry = verdict.entry
-        if entry.evening is None:
-            return None, None
-        if not isinstance(row := entry.body, SheetRow):
-            return self.numbers[entry.evening], msgspec.json.encode(entry.cells or {}).decode()
-        if (cells := self._cells.get(key := _WRITTEN(row))) is None:
-            points = dict(zip(row.players, map(str, row.points or ()), strict=False))
-            cells = self._cells[key] = msgspec.json.encode(row.as_written() | points).decode()
-        return self.numbers[entry.evening], cells
-
-
-def deal_tables(accepted: Numbered, sheets: Sheets) -> list[tuple[RuleSet, Any]]:
+def deal_tables(accepted: Numbered) -> list[tuple[RuleSet, Any]]:
     """A table for each ledger that holds some of these deals. It lacks `rules`, a label that only the lake can give."""
     by_ledger: dict[int, list[tuple[int, Verdict]]] = {}
     for each in accepted:
         by_ledger.setdefault(id(each[1].ledger), []).append(each)
-    return [_deal_table(group, sheets) for group in by_ledger.values()]
+    return [_deal_table(group) for group in by_ledger.values()]
 
 
-def _deal_table(group: Numbered, sheets: Sheets) -> tuple[RuleSet, Any]:
+def _deal_table(group: Numbered) -> tuple[RuleSet, Any]:
     positions, verdicts = zip(*group, strict=True)
     deals: list[Deal] = [verdict.deal for verdict in verdicts]
     facts = {name: distinct(map(attrgetter(name), deals)) for name in _FACTS}
@@ -92,8 +54,6 @@ def _deal_table(group: Numbered, sheets: Sheets) -> tuple[RuleSet, Any]:
         "message": [verdict.message for verdict in verdicts],
         "message_hu": [verdict.message and in_language(verdict.message, "hu") for verdict in verdicts],
     }
-    if sheets.numbers:
-        columns["version"], columns["cells"] = zip(*map(sheets.columns, verdicts), strict=True)
     rules, rows = deals[0].rules, np.array([verdict.row for verdict in verdicts])
     return rules, _table(rules, verdicts[0].ledger, rows, facts, columns)
 
@@ -144,22 +104,9 @@ def cards_key(verdict: Verdict) -> str | None:
     return str(log.dealt if log.dealt[0] else log.hands)
 
 
-def reject_table(rejected: Numbered, sheets: Sheets) -> Any:
+def reject_table(rejected: Numbered) -> Any:
     rows = [
-        {
-            "line": verdict.entry.line,
-            "position": position,
-            "record_id": verdict.id and printable(verdict.id),
-            "status": verdict.status,
-            "reason": verdict.reason,
-            "at": verdict.at,
-            "message": without_addresses(verdict.message or ""),
-            "message_hu": without_addresses(in_language(verdict.message or "", "hu")),
-            **dict(zip(("version", "cells"), sheets.columns(verdict), strict=True)),
-            "raw": keepable(verdict.entry.raw),
-            "table_key": table_key(verdict.deal),
-            "cards_key": cards_key(verdict),
-        }
+        reject_fields(verdict) | {"position": position, "table_key": table_key(verdict.deal), "cards_key": cards_key(verdict)}
         for position, verdict in rejected
     ]
     return pa.Table.from_pylist(rows, SCHEMAS["rejects"])

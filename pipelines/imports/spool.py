@@ -33,15 +33,16 @@ class _Kept(msgspec.Struct):
 
 
 class Spool:
-    def __init__(self, folder: Path, run: int, key: str | None, rule_sets: StoredRuleSets) -> None:
-        """A killed import published nothing, so the next gives its runs the same numbers."""
+    def __init__(self, folder: Path, reading: int, key: str | None, rule_sets: StoredRuleSets) -> None:
+        """A killed import stored nothing, so the next reading has the same number."""
         self._folder, self._key, self._rule_sets = folder, key, rule_sets
-        self._prefix = f"{run}-{key or _NO_KEY}"
+        self._prefix = f"{reading}-{key or _NO_KEY}"
         self._kinds: set[str] = set()
         self.labels: set[str] = set()
+        folder.mkdir(parents=True, exist_ok=True)
         for path in folder.iterdir():
             if f"-{_NO_KEY}-" in path.name or (
-                path.name.startswith(f"{run}-") and not path.name.startswith(self._prefix)
+                path.name.startswith(f"{reading}-") and not path.name.startswith(self._prefix)
             ):
                 path.unlink()
 

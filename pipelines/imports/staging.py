@@ -1,63 +1,41 @@
-"""A batch of logs in the making. Its SQL sees the warehouse as it will be once the batch is published."""
+"""One log's records on their way in. Its SQL sees the warehouse as it was before."""
 
 import shutil
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import pyarrow as pa
+import pyarrow.parquet as pq
 
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.manifests import Batch, Manifest, StoredRules, check_batch
-from pipelines.lake.schemas import SCHEMAS
-from pipelines.statistics.files import published, read_batches, read_todays_files
+from pipelines.lake.inventory import IMPORT
+from pipelines.lake.manifests import Manifest
+from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.ledger.file import PAGE_ROWS, Ledger
+from pipelines.ledger.model import Import
+from pipelines.ledger.snapshot import add_batch
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import literal, sql_files
 from ulti_core.game.cores import all_cores
-from ulti_core.records.verify import rare_garbage_collection
 
-KIND = "import"
-ROWS_A_RUN = 10**9  # a row's revision, and a reject's id, is its run's number times this plus its position
-CHUNKS = "chunks"  # the folder that a killed import leaves to the next
 _ROW_GROUP = "ROW_GROUP_SIZE 20000, ROW_GROUP_SIZE_BYTES '24MB'"  # it must fit in memory, and rejects can be long
 _ENCODING = "DICTIONARY_SIZE_LIMIT 1000, WRITE_BLOOM_FILTER false"  # hands and plays never repeat
 _MB, _MB_FOR_DEALS, _MB_A_THREAD = 320, 120, 80
 _MOST_THREADS, _ROWS_A_THREAD = 4, 40_000
-_SMALL, _MOST_SMALL = 1 << 20, 24  # bytes, and how many such files or batches may gather
-
-
-def with_files(scope: Scope, more: Mapping[str, Sequence[Path]]) -> Scope:
-    def files(kind: str) -> str:
-        if not more.get(kind):
-            return scope.files(kind)
-        return f"(FROM {scope.files(kind)} UNION ALL BY NAME FROM {read_todays_files(kind, more[kind])})"
-
-    return Scope(files)
+SMALL = PAGE_ROWS  # so many records go into the ledger; more make a batch of their own
 
 
 class Staging:
-    def __init__(self, folder: DataFolder, kind: str, path: Path, connection: duckdb.DuckDBPyConnection) -> None:
-        self.path, self.sql, self.name = path, connection, store.next_name(folder, kind)
-        # Those of batches that were set aside stay used.
-        used = [manifest.counters for manifest in store.manifests_ever(folder, KIND)]
-        self.counters = {name: max((each.get(name, 0) for each in used), default=0) for name in ("run", "deal")}
-        self._pieces: dict[str, list[Path]] = defaultdict(list)
-        self.scope = with_files(published(folder), self._pieces)
-        self.batches = store.batches(folder, kind)
-        self.rule_sets: set[str] = set()  # the labels of those that its own deals have
-        self._absorbed: list[Batch] = []
-        self._numbers = count()
-        (path / "pieces").mkdir()
-
-    def take_number(self, counter: str) -> int:
-        self.counters[counter] += 1
-        return self.counters[counter]
+    def __init__(self, folder: DataFolder, scope: Scope, connection: duckdb.DuckDBPyConnection) -> None:
+        self.folder, self.scope, self.sql = folder, scope, connection
+        self.path, self.rule_sets = store.fresh_stage(folder, IMPORT), StoredRuleSets(folder)
+        self.rows: dict[str, int] = {}  # that are staged, by kind
+        self.labels: set[str] = set()  # of their rule sets
+        self._superseded: list[tuple[str, list[int], bool]] = []
 
     def ask(self, query: str, parameters: object = None) -> list[Any]:
         """`query` is our own: users' text goes in as parameters."""
@@ -76,98 +54,49 @@ class Staging:
 
     def add(self, kind: str, query: str) -> int:
         """Stage a query's rows, and count them. A column that it lacks is null."""
-        pieces, piece = self._pieces[kind], self.path / "pieces" / f"{kind}-{next(self._numbers):06}.parquet"
-        if rows := self._copy(kind, query, piece):
-            pieces.append(piece)
-        if len(small := [each for each in pieces if each.stat().st_size < _SMALL]) > _MOST_SMALL:
-            pieces[:] = [each for each in pieces if each not in small]
-            self.add(kind, f"FROM {read_todays_files(kind, small)}")
-        return rows
-
-    def add_rows(self, kind: str, rows: Iterable[Mapping[str, Any]]) -> None:
-        if rows := list(rows):
-            self.sql.register("given_rows", pa.Table.from_pylist(rows, SCHEMAS[kind]))
-            self.add(kind, "FROM given_rows")
-
-    def _copy(self, kind: str, query: str, path: Path) -> int:
-        types = generated().columns[kind].items()
+        types, query, path = generated().columns[kind].items(), self.scope.expand(query), self.path / f"{kind}.parquet"
         columns = ", ".join(f'"{name}"::{type_} AS "{name}"' for name, type_ in types)
         given = set(self.sql.sql(query).columns)
         absent = "".join(f', NULL AS "{name}"' for name, _ in types if name not in given)
         options = f"COMPRESSION zstd, COMPRESSION_LEVEL 1, {_ROW_GROUP}, {_ENCODING}"
-        rows = f"SELECT {columns} FROM (SELECT *{absent} FROM ({query}))"
-        return int(self.sql.execute(f"COPY ({rows}) TO {literal(path)} ({options})").fetchall()[0][0])
+        copy = f"COPY (SELECT {columns} FROM (SELECT *{absent} FROM ({query}))) TO {literal(path)} ({options})"
+        if rows := int(self.sql.execute(copy).fetchall()[0][0]):
+            self.rows[kind] = rows
+        else:
+            path.unlink()
+        return rows
 
-    def show(self, concerned: str) -> tuple[int, int]:
-        """Put into the views exactly one version of each of these deals that still has any.
+    def supersede(self, query: str, are_deals: bool = False) -> None:
+        """Take stored records out of the views. The query gives their `run_id` and `revision`."""
+        found = self.ask(f"SELECT run_id, list(revision) FROM ({query}) GROUP BY run_id")
+        self._superseded += [(run_id, revisions, are_deals) for run_id, revisions in found]
 
-        Gives the number of deals whose rows leave the views or enter them, and of those that are there afterwards.
-        """
-        self.ask(f"CREATE OR REPLACE TABLE concerned AS SELECT DISTINCT deal_id FROM ({concerned})")
-        if not self.ask("FROM concerned LIMIT 1"):
-            return 0, 0
-        self.run("show")
-        ((unsettled,),) = self.ask("SELECT count(*) FROM unsettled")
-        if not unsettled:
-            return 0, 0
-        self.add("removed", "FROM shown SEMI JOIN unsettled USING (deal_id)")
-        return unsettled, self.add("logged", f"SELECT * REPLACE ({literal(self.name)} AS batch) FROM heirs")
+    def commit(self, ledger: Ledger, source: Import) -> None:
+        """Make what is staged part of an import."""
+        for run_id, revisions, are_deals in self._superseded:
+            ledger.supersede(int(run_id.removeprefix(f"{IMPORT}-")), revisions, None if are_deals else source.id)
+        if sum(self.rows.values()) > SMALL:
+            rule_sets = {label: to_stored(self.rule_sets[label]) for label in sorted(self.labels)}
+            add_batch(self.folder, ledger, IMPORT, self.path, Manifest(rule_sets=rule_sets), source.id)
+        else:
+            for kind in self.rows:
+                ledger.add_records(source, kind, pq.ParquetFile(self.path / f"{kind}.parquet").read().to_pylist())
+        self.path, self.rows, self._superseded = store.fresh_stage(self.folder, IMPORT), {}, []
 
-    def absorb(
-        self, batches: Sequence[Batch], staying: Callable[[str, str], str] = lambda _, rows: f"FROM {rows}"
-    ) -> None:
-        """Take over these batches' rows, or those that are `staying`. After this the scope has them twice."""
-        for batch in batches:
-            check_batch(batch, thorough=True)  # or damage would be sealed in as sound
-        for kind in sorted({kind for batch in batches for kind in batch.contents}):
-            self.add(kind, staying(kind, read_batches(kind, batches)))
-        self._absorbed += batches
 
-    def absorb_small_batches(self) -> None:
-        """Every query opens every file, so a club's many small imports are gathered up now and then."""
-        small = [each for each in self.batches if sum(file.size for file in each.files().values()) < _SMALL]
-        if len(small) > _MOST_SMALL:
-            self.absorb(small)
-
-    def manifest(self, rule_sets: Mapping[str, StoredRules] = {}) -> Manifest:
-        inherited = {label: rules for batch in self._absorbed for label, rules in batch.manifest.rule_sets.items()}
-        absorbs = [batch.name for batch in self._absorbed]
-        return Manifest(rule_sets=inherited | dict(rule_sets), counters=self.counters, absorbs=absorbs)
-
-    def join_pieces(self) -> None:
-        """Leave one file of each kind, ready to be published."""
-        for kind, pieces in self._pieces.items():
-            whole = self.path / f"{kind}.parquet"
-            if len(pieces) == 1:
-                pieces[0].rename(whole)
-            elif pieces:
-                self._copy(kind, f"FROM {read_todays_files(kind, pieces)}", whole)
+def chunks_folder(folder: DataFolder) -> Path:
+    """What a killed import has read lies here, until the next import or `forget` ends."""
+    return folder.staging / "chunks"
 
 
 @contextmanager
-def staging(folder: DataFolder, kind: str = KIND) -> Iterator[Staging]:
-    """Hold that kind's lock from here until the batch is published. What does not fit in memory goes to the disk."""
-    path = folder.staging / kind
-    _clear_all_but_chunks(path)
-    limits = {"memory_limit": f"{_MB}MB", "temp_directory": str(path / "spill"), "preserve_insertion_order": "false"}
+def staging(folder: DataFolder, scope: Scope) -> Iterator[Staging]:
+    """Call it within `importing`. What does not fit in memory goes to the disk."""
+    spill = folder.staging / f"{IMPORT}-spill"
+    limits = {"memory_limit": f"{_MB}MB", "temp_directory": str(spill), "preserve_insertion_order": "false"}
     try:
-        with connect(threads=1, **limits) as connection, rare_garbage_collection():
-            stage = Staging(folder, kind, path, connection)
-            yield stage
-            stage.join_pieces()
-    except Exception:
-        shutil.rmtree(path, ignore_errors=True)
-        raise
-    except BaseException:  # an interrupt, after which the same import may go on
-        _clear_all_but_chunks(path)
-        raise
-
-
-def _clear_all_but_chunks(stage: Path) -> None:
-    """Those go when this batch is published, or fails."""
-    (stage / CHUNKS).mkdir(parents=True, exist_ok=True)
-    for path in stage.iterdir():
-        if not path.is_dir():
-            path.unlink()
-        elif path.name != CHUNKS:
-            shutil.rmtree(path)
+        with connect(threads=1, **limits) as connection:
+            yield Staging(folder, scope, connection)
+    finally:
+        for path in spill, folder.staging / IMPORT:
+            shutil.rmtree(path, ignore_errors=True)

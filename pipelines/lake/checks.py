@@ -1,6 +1,6 @@
 """What a staged batch must show before it is published."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ulti_core.errors import UltiError
@@ -28,6 +28,15 @@ def counts_reconcile(expected: int, found: int) -> Check:
 
 def scores_balance(unbalanced: int) -> Check:
     return Check(SCORES_BALANCE, not unbalanced, f"{unbalanced:,} deals have scores that do not add up to zero")
+
+
+def together(checks: Sequence[Check]) -> list[Check]:
+    """One of each kind, for the work of several files."""
+    by_name = {name: [each for each in checks if each.name == name] for name in (ALL_DEALS_REPLAY, COUNTS_RECONCILE, SCORES_BALANCE)}
+    return [
+        Check(name, all(each.passed for each in found), "; ".join(each.finding for each in found[-5:]) or "nothing to check")
+        for name, found in by_name.items()
+    ]
 
 
 def require(checks: Iterable[Check]) -> None:

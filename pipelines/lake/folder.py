@@ -48,9 +48,12 @@ class DataFolder:
         return self.root / "words.toml"
 
     @property
-    def columns(self) -> Path:
-        """The roles that users have chosen for sheets' columns."""
-        return self.root / "columns.json"
+    def ledger(self) -> Path:
+        return self.root / "ledger.sqlite"
+
+    @property
+    def backups(self) -> Path:
+        return self.root / "backups"
 
     @property
     def dagster_home(self) -> Path:
@@ -81,9 +84,14 @@ class DataFolder:
         return self.lake / "damaged"
 
     @property
-    def erasing(self) -> Path:
-        """Exists while absorbed batches may still be on the disk, and says when they are to go."""
-        return self.lake / "erasing"
+    def listed(self) -> Path:
+        """Names the batches that count because the ledger says so."""
+        return self.lake / "listed.txt"
+
+    @property
+    def published(self) -> Path:
+        """Holds an empty file for each batch that the lake should have, beside those that the ledger names."""
+        return self.lake / "published"
 
     @property
     def nights(self) -> Path:

@@ -13,6 +13,9 @@ BATCH_NAME = re.compile(r"[a-z]+-[0-9]{6}")
 BATCH_PATTERN = "*-" + "[0-9]" * 6  # the nearest that a wildcard comes to it
 BLANKS = "empty-000000"  # no batch, but a file of each kind with no rows, since a pattern must match something
 _OUR_OWN = (BLANKS, "empty")  # the second held the blanks of format 1
+IMPORT, REVIEW, PAGE, NAMES = "import", "review", "ledger", "names"
+DERIVED = (PAGE, NAMES)  # kinds of batch that only show the ledger, and are made again from it
+LISTED = (IMPORT, REVIEW, *DERIVED)  # kinds that count only if the ledger names them
 
 
 @dataclass
@@ -39,39 +42,49 @@ def folder_names(folder: DataFolder) -> list[str]:
         return sorted(entry.name for entry in entries if entry.is_dir() and entry.name not in _OUR_OWN)
 
 
+def listed_names(folder: DataFolder) -> list[str]:
+    try:
+        return BATCH_NAME.findall(folder.listed.read_text(encoding="ascii", errors="replace"))
+    except FileNotFoundError:
+        return []
+
+
+def published_names(folder: DataFolder) -> set[str]:
+    return set(filter(BATCH_NAME.fullmatch, os.listdir(folder.published) if folder.published.exists() else ()))  # noqa: PTH208
+
+
 def take_inventory(folder: DataFolder) -> Inventory:
     """This reads the manifests, and none of the files that they name."""
-    listing = catalog.read(folder)  # first, because a batch is in the folder before it is in the catalog
-    known, present, found = catalog.batches_in(listing or ""), folder_names(folder), Inventory()
+    listing = catalog.read(folder)  # first, because a batch is in the folder before it is in any list
+    remembered = catalog.batches_in(listing or "") | published_names(folder)
+    known = {name for name in remembered if not name.startswith(LISTED)}.union(listed_names(folder))
+    present, found = folder_names(folder), Inventory()
     for name in sorted(known - set(present)):
-        if not (folder.damaged / name).exists():
+        if name.startswith(LISTED) or not (folder.damaged / name).exists():
             found.damaged[name] = "its folder is missing"
     for name in sorted(present, key=lambda name: name not in known):
         if not BATCH_NAME.fullmatch(name):
             found.strays[name] = "it is not named like a batch"
-            continue
-        try:
-            batch = open_batch(folder.batches / name)
-        except DamagedBatch as damage:
-            (found.damaged if listing is None or name in known else found.strays)[name] = damage.problem
-            continue
-        if batch.manifest.name not in (None, name):
-            (found.damaged if name in known else found.strays)[name] = f"it is a copy of {batch.manifest.name}"
-        elif name not in known and (objection := _objection(batch, found.batches, is_first_look=listing is None)):
-            found.strays[name] = objection
-        else:
-            found.batches.append(batch)
+        elif name in known or not name.startswith(LISTED):
+            _take_in(found, folder, name, name in known, is_first_look=not remembered)
+        elif not name.startswith(DERIVED):
+            found.strays[name] = "the ledger does not name it"
     found.batches.sort(key=lambda batch: batch.name)
-    return _without_absorbed(found, set(present))
+    return found
 
 
-def _without_absorbed(found: Inventory, present: set[str]) -> Inventory:
-    heirs = {name: batch.name for batch in found.batches for name in batch.manifest.absorbs}
-    return Inventory(
-        [batch for batch in found.batches if batch.name not in heirs],
-        {name: problem for name, problem in found.damaged.items() if name not in heirs},
-        found.strays | {name: f"{heir} has taken its place" for name, heir in heirs.items() if name in present},
-    )
+def _take_in(found: Inventory, folder: DataFolder, name: str, is_known: bool, is_first_look: bool) -> None:
+    try:
+        batch = open_batch(folder.batches / name)
+    except DamagedBatch as damage:
+        (found.damaged if is_first_look or is_known else found.strays)[name] = damage.problem
+        return
+    if batch.manifest.name not in (None, name):
+        (found.damaged if is_known else found.strays)[name] = f"it is a copy of {batch.manifest.name}"
+    elif not is_known and (objection := _objection(batch, found.batches, is_first_look)):
+        found.strays[name] = objection
+    else:
+        found.batches.append(batch)
 
 
 def _objection(batch: Batch, others: list[Batch], is_first_look: bool) -> str | None:
@@ -100,4 +113,8 @@ def update_catalog(folder: DataFolder) -> Inventory:
         with exclusive(folder, "catalog"):
             inventory = take_inventory(folder)
             catalog.write(folder, inventory.listing())
+            folder.published.mkdir(exist_ok=True)
+            names = {batch.name for batch in inventory.batches if not batch.name.startswith(LISTED)}
+            for name in names - published_names(folder):
+                (folder.published / name).touch()
     return inventory

@@ -14,12 +14,14 @@ import msgspec
 from pipelines.lake.disk import cached_checksum, checksum, whole_file
 from ulti_core.errors import UltiError
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
 PRUNED = "pruned"  # an empty file that marks a batch whose deals were freed
 SIMULATED = "simulated"  # the one kind of file that comes in many pieces, and can be pruned
 DEALS_PREFIX = f"{SIMULATED}-"
 SERIES_SIZE = 10**9  # a simulated deal's id is its series times this, plus its number
+_FIRST_SEALED_FORMAT = 3
+_SEAL = b',"seal":"'
 _COUNTS = re.compile(r"\w+_counts(-\w+)?\.parquet")
 
 
@@ -76,9 +78,9 @@ class Manifest(msgspec.Struct, kw_only=True, frozen=True):
     name: str | None = None
     rule_sets: dict[str, StoredRules] = {}  # by label
     streams: list[Stream] = []
-    counters: dict[str, int] = {}  # the last run number and deal id that imports have used
+    counters: dict[str, int] = {}  # the ledger's, or how many deals were reviewed
     topics: list[str] = []  # what a study covered
-    absorbs: list[str] = []  # batches whose rows it holds in their place
+    stamp: str = ""  # of the page of the ledger that it shows
     files: dict[str, StoredFile] = {}
 
 
@@ -156,6 +158,8 @@ def open_batch(path: Path) -> Batch:
 
 def _decode(name: str, data: bytes) -> Manifest:
     version = msgspec.json.decode(data, type=_Version).format
+    if (version >= _FIRST_SEALED_FORMAT or _SEAL in data) and data != _sealed(data.rpartition(_SEAL)[0]):
+        raise DamagedBatch(name, "its manifest has changed since it was stored")
     if version > FORMAT:
         raise UltiError(
             f"The batch {name} has format {version}, and this release reads formats up to {FORMAT}. "
@@ -164,9 +168,14 @@ def _decode(name: str, data: bytes) -> Manifest:
     return msgspec.json.decode(data, type=Manifest)
 
 
+def _sealed(fields: bytes) -> bytes:
+    """A manifest's last field is the checksum of all that stands before it."""
+    return fields + _SEAL + hashlib.sha256(fields).hexdigest().encode() + b'"}'
+
+
 def write_manifest(path: Path, manifest: Manifest) -> None:
     with whole_file(path / MANIFEST) as scratch:
-        scratch.write_bytes(msgspec.json.encode(manifest))
+        scratch.write_bytes(_sealed(msgspec.json.encode(manifest).removesuffix(b"}")))
 
 
 def check_batch(batch: Batch, thorough: bool) -> None:

@@ -1,5 +1,6 @@
 """The rule sets that stored deals were played under. Each has a label that no other ever shares."""
 
+from collections.abc import Mapping
 from itertools import count
 
 from pipelines.lake import store
@@ -7,6 +8,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import Manifest, StoredRules
 from pipelines.lake.schemas import write_rows
+from pipelines.lake.words import tell
 from ulti_core.errors import RulesError
 from ulti_core.kernel.codes import SilentParti
 from ulti_core.kernel.payment import loss
@@ -72,6 +74,18 @@ def restore(folder: DataFolder) -> None:
         used = {label: rules for batch in store.batches(folder) for label, rules in batch.manifest.rule_sets.items()}
         for label in sorted(used.keys() - present):
             _store(folder, label, from_stored(used[label]))
+
+
+def adopt(folder: DataFolder, rule_sets: Mapping[str, StoredRules]) -> None:
+    """Store a backup's rule sets under the labels that its records know them by."""
+    with exclusive(folder, KIND):
+        batches = store.batches(folder, KIND)
+        present = {label: from_stored(each) for batch in batches for label, each in batch.manifest.rule_sets.items()}
+        wanted = {label: from_stored(each) for label, each in sorted(rule_sets.items())}
+        if clashes := [label for label, rules in wanted.items() if present.get(label, rules) != rules]:
+            raise RulesError(tell("backup.other_rules", label=clashes[0]))
+        for label in wanted.keys() - present.keys():
+            _store(folder, label, wanted[label])
 
 
 def _store(folder: DataFolder, label: str, rules: RuleSet) -> None:

@@ -50,16 +50,13 @@ _DEAL = {
     "dealer": TEXT,
     **PLAYED,
 }
-_IN_EVENING = {  # null outside score sheets, and in format 1
-    "evening": pa.int64(),  # the same in all of an evening's versions
-    "version": pa.int64(),
-    "heading": TEXT,  # the version's date, players and so on, as JSON
-    "sheet_turn": pa.int32(),  # the row's place in it
-    "cells": TEXT,  # the row as it was written, as JSON
+_IN_EVENING = {  # null outside score sheets
+    "evening": pa.int64(),
+    "sheet_turn": pa.int64(),  # the row's place in it
+    "stake": pa.decimal128(18, 4),
 }
 _LOGGED = {
     **_DEAL,
-    "batch": TEXT,  # what a row of `removed` calls this row, beside its deal_id
     "revision": pa.int64(),  # orders the versions of one deal
     "file": TEXT,
     "line": pa.int64(),
@@ -76,8 +73,10 @@ _LOGGED = {
     "occurrence": pa.int64(),  # tells apart equal deals of one file
     "message_hu": TEXT,
     "board": TEXT,
-    "stake": pa.int64(),
     **_IN_EVENING,
+    "dealer_score": pa.int32(),  # at a table where the dealer pays
+    "words": TEXT,  # a contract that we do not know, or a revoke
+    **dict.fromkeys(("is_penalty", "is_inferred", "is_estimate"), pa.bool_()),
 }
 _REJECT = {
     "reject_id": pa.int64(),
@@ -94,7 +93,7 @@ _REJECT = {
     "table_key": TEXT,  # its players and date, if they can be read
     "cards_key": TEXT,  # its cards, if they are a deal
     "message_hu": TEXT,
-    **_IN_EVENING,
+    "evening": pa.int64(),
 }
 _RUN = {
     "run_id": TEXT,
@@ -109,6 +108,7 @@ _RUN = {
     "sha256": TEXT,
     "held": pa.int64(),
     "notes_hu": pa.list_(TEXT),
+    "forgotten": pa.bool_(),
 }
 _REVIEWED = {"deal_id": pa.int64(), "revision": pa.int64(), "run_id": TEXT, "bot": TEXT}  # the run is the deal's import
 _STUDY = {"run_id": TEXT, "rules": TEXT, "population": TEXT, "day": pa.date32()}
@@ -131,14 +131,13 @@ _CHOICE = {**_SERIES, "choice": TEXT, "place": pa.int8()}
 SCHEMAS = {
     "simulated": pa.schema({**_DEAL, "night": pa.date32()}),
     "logged": pa.schema(_LOGGED),
-    "copies": pa.schema(_LOGGED),  # duplicates and all rows of sheets, from which `logged` can be made again
-    "held": pa.schema({**_REJECT, **_LOGGED, "match_key": TEXT}),  # records that wait for the user's answer
-    "removed": pa.schema({"batch": TEXT, "deal_id": pa.int64()}),
+    "copies": pa.schema(_LOGGED),  # duplicates, which count once the import that came first is forgotten
+    "held": pa.schema({**_LOGGED, "match_key": TEXT, "question": pa.int64()}),  # deals that wait for an answer
     "rejects": pa.schema(_REJECT),
-    # Records that a later run has superseded. Rejects and revisions are numbered alike, so it may name either.
-    "cleared": pa.schema({"reject_id": pa.int64(), "run_id": TEXT, "version": pa.int64()}),
+    # The records of logs that a later import has dealt with. Rejects and revisions are numbered alike.
+    "superseded": pa.schema({"revision": pa.int64()}),
+    "placings": pa.schema({"deal_id": pa.int64(), "match_id": pa.int64(), **_IN_EVENING}),  # of cards, in a sheet
     "aliases": pa.schema({"spelling": TEXT, "player": TEXT}),
-    "forgotten": pa.schema({"run_id": TEXT}),
     "reviews": pa.schema({**_REVIEWED, **_by_seat("luck", pa.float64())}),
     "decisions": pa.schema(
         {

@@ -47,12 +47,16 @@ class Nightly(Struct, frozen=True):
 
     @property
     def zone(self) -> ZoneInfo:
-        import tzlocal
+        return _zone("nightly.timezone", self.timezone)
 
-        try:
-            return ZoneInfo(self.timezone or tzlocal.get_localzone_name() or "UTC")
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise UltiError(f"nightly.timezone: {quoted(self.timezone)} is no zone like 'Europe/Budapest'.") from None
+
+def _zone(setting: str, name: str | None) -> ZoneInfo:
+    import tzlocal
+
+    try:
+        return ZoneInfo(name or tzlocal.get_localzone_name() or "UTC")
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise UltiError(f"{setting}: {quoted(name)} is no zone like 'Europe/Budapest'.") from None
 
 
 class Inbox(Struct, frozen=True):
@@ -94,11 +98,16 @@ def origin_of(address: str) -> str:
 class Settings(Struct, frozen=True):
     workers: Annotated[int, Meta(ge=1, le=1024)] | None = None  # every core, if not set
     scheduler: str | None = None
+    timezone: str | None = None  # the club's; this machine's, if not set
     nightly: Nightly = Nightly()
     inbox: Inbox = Inbox()
     reviews: Reviews = Reviews()
     ports: Ports = Ports()
     proxy: Proxy = Proxy()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return _zone("timezone", self.timezone)
 
 
 def load_settings(folder: DataFolder) -> Settings:
@@ -108,6 +117,8 @@ def load_settings(folder: DataFolder) -> Settings:
         settings = convert_tables(load_toml(folder.settings), Settings)
         if settings.nightly.timezone:
             _ = settings.nightly.zone
+        if settings.timezone:
+            _ = settings.zone
     except UltiError as error:
         raise UltiError(f"{folder.settings}: {error}") from None
     return settings

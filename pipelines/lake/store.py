@@ -1,7 +1,6 @@
 """Batches are staged, sealed with a manifest, and published by one rename."""
 
 import shutil
-import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,13 +9,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pipelines.lake.disk import flush, whole_file
+from pipelines.lake import catalog
+from pipelines.lake.disk import flush
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.inventory import BATCH_NAME, take_inventory, update_catalog
+from pipelines.lake.inventory import BATCH_NAME, folder_names, listed_names, published_names, take_inventory, update_catalog
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import FORMAT, Batch, DamagedBatch, Manifest, StoredFile, open_batch, write_manifest
 
-_GRACE_SECONDS = 60
 
 
 def batches(folder: DataFolder, kind: str = "") -> list[Batch]:
@@ -34,11 +33,11 @@ def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:
 
 def next_name(folder: DataFolder, kind: str) -> str:
     """The name for a new batch. Call it under the lock for that kind."""
-    found = take_inventory(folder)
-    used = [*(batch.name for batch in found.batches), *found.damaged, *(path.name for path in folder.damaged.glob("*"))]
+    present, set_aside = folder_names(folder), [path.name for path in folder.damaged.glob("*")]
+    used = [*catalog.batches_in(catalog.read(folder) or ""), *published_names(folder), *listed_names(folder), *set_aside]
     numbers = [int(name[-6:]) for name in used if name.startswith(f"{kind}-") and BATCH_NAME.fullmatch(name)]
     names = (f"{kind}-{number:06}" for number in count(max(numbers, default=0) + 1))
-    return next(name for name in names if name not in found.strays)
+    return next(name for name in names if name not in present)
 
 
 def fresh_stage(folder: DataFolder, kind: str) -> Path:
@@ -49,13 +48,17 @@ def fresh_stage(folder: DataFolder, kind: str) -> Path:
     return stage
 
 
-def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest, erase_at_once: bool = True) -> Batch:
-    """Seal a staging folder's Parquet files, drop the rest, and make it a batch.
+def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:
+    """Make a staging folder a batch that counts."""
+    with exclusive(folder, "publication"):  # so that a new lake gets one id
+        lakes = (batch.manifest.lake for batch in take_inventory(folder).batches)
+        batch = place(folder, stage, name, replace(manifest, lake=next(filter(None, lakes), uuid.uuid4().hex)))
+    update_catalog(folder)
+    return batch
 
-    What it absorbs is deleted, at once or when the queries that may be reading it have had their time.
-    """
-    if manifest.absorbs:
-        finish_erasing(folder, is_urgent=True)
+
+def place(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:
+    """Seal a staging folder's Parquet files, drop the rest, and move it among the batches."""
     files = {}
     for path in sorted(stage.iterdir()):
         if path.suffix == ".parquet":
@@ -65,36 +68,24 @@ def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest, eras
             shutil.rmtree(path)
         else:
             path.unlink(missing_ok=True)
+    manifest = replace(manifest, name=name, files=files)
+    write_manifest(stage, manifest)
+    flush(stage)
     folder.batches.mkdir(parents=True, exist_ok=True)
-    with exclusive(folder, "publication"):  # so that a new lake gets one id
-        lakes = (batch.manifest.lake for batch in take_inventory(folder).batches)
-        manifest = replace(manifest, lake=next(filter(None, lakes), uuid.uuid4().hex), name=name, files=files)
-        write_manifest(stage, manifest)
-        flush(stage)
-        if manifest.absorbs:
-            with whole_file(folder.erasing) as marker:
-                marker.write_text(str(0 if erase_at_once else round(time.time()) + _GRACE_SECONDS))
-            flush(folder.lake)
-        stage.rename(folder.batches / name)
+    stage.rename(folder.batches / name)
     flush(folder.batches)
-    update_catalog(folder)
-    finish_erasing(folder)
     return Batch(folder.batches / name, manifest)
 
 
-def finish_erasing(folder: DataFolder, is_urgent: bool = False) -> None:
-    """Delete the batches that others have absorbed. Without the marker, such a folder is one that the user put back."""
-    try:
-        due = int(folder.erasing.read_text())
-    except (OSError, ValueError):
-        return
-    if is_urgent or due <= time.time():
-        with exclusive(folder, "publication"):
-            for name in (name for batch in update_catalog(folder).batches for name in batch.manifest.absorbs):
-                if BATCH_NAME.fullmatch(name) and (folder.batches / name).exists():
-                    shutil.rmtree(folder.batches / name)
-            flush(folder.batches)
-            folder.erasing.unlink(missing_ok=True)
+def set_aside(folder: DataFolder, path: Path) -> None:
+    """Move a batch or a file to lake/damaged. An empty folder there says that a lost batch is no longer missed."""
+    folder.damaged.mkdir(parents=True, exist_ok=True)
+    places = (folder.damaged / (f"{path.name}-{number}" if number else path.name) for number in count())
+    free = next(each for each in places if not each.exists())
+    if path.exists():
+        path.rename(free)
+    else:
+        free.mkdir()
 
 
 def enter_counts(batch: Batch, names: Iterable[str]) -> None:

@@ -1,1 +1,1 @@
-"""A person's deals against the bots: played a move at a time, kept on disk, and imported when they end."""
+"""A person's deals against the bots: played a move at a time, kept in the ledger, and imported when they end."""

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from pipelines.lake import preparing
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.inventory import take_inventory
+from pipelines.lake.inventory import IMPORT, PAGE, folder_names, take_inventory
 from pipelines.lake.settings import Ports
 from pipelines.service import servers
 
@@ -19,7 +19,8 @@ def serve(folder: DataFolder, ports: Ports, say: Say, note: Say) -> NoReturn:
     inventory = take_inventory(folder)  # which refuses a newer format
     kinds = {name.partition("-")[0] for name in (*(batch.name for batch in inventory.batches), *inventory.damaged)}
     folder.lake.mkdir(parents=True, exist_ok=True)
-    if not kinds & {"simulation", "import"}:
+    kinds.update(name.partition("-")[0] for name in folder_names(folder))  # which may be still to be migrated
+    if not kinds & {"simulation", IMPORT, PAGE}:
         folder.first_run.touch()
     steps = preparing.STEPS if folder.first_run.exists() else ("coach",)
     with ExitStack() as stack:

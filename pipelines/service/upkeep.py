@@ -1,19 +1,21 @@
-"""Find damaged batches, set them aside, and free old simulated deals."""
+"""Find damage, set it aside, and free old simulated deals."""
 
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import count
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+from msgspec.structs import replace
 
-from pipelines.imports.forget import resettle
-from pipelines.imports.staging import KIND as IMPORT
+from pipelines.club.runs import importing
+from pipelines.imports.forget import take_back
 from pipelines.lake import rule_sets, store
 from pipelines.lake.columns import LOG_COLUMNS, SCORES
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.inventory import Inventory, update_catalog
+from pipelines.lake.inventory import IMPORT, LISTED, Inventory, take_inventory, update_catalog
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import (
     DEALS_PREFIX,
@@ -25,6 +27,10 @@ from pipelines.lake.manifests import (
     open_batch,
 )
 from pipelines.lake.stored import failed_logs, map_pieces
+from pipelines.ledger import repair, snapshot
+from pipelines.ledger.file import reading
+from pipelines.ledger.model import Import
+from pipelines.ledger.tables import DamagedLedger
 from pipelines.simulation.self_play import KIND as SIMULATION
 from pipelines.simulation.workers import Workers
 from pipelines.statistics import counting
@@ -71,21 +77,47 @@ def _replay(batch: Batch, stored_rules: rule_sets.StoredRuleSets) -> int:
     return deals
 
 
+def examine_ledger(folder: DataFolder) -> tuple[str, list[str]] | None:
+    """What is wrong with it, if anything, and the files whose records that has touched."""
+    try:
+        repair.require_sound(folder.ledger)
+    except DamagedLedger as damage:
+        with tempfile.TemporaryDirectory() as scratch:
+            return damage.problem, repair.salvage(folder, Path(scratch, folder.ledger.name))
+    return None
+
+
+def mend_ledger(folder: DataFolder) -> None:
+    """All that is sound of it stays."""
+    with exclusive(folder, IMPORT):
+        repair.replace_by_salvage(folder)
+    with importing(folder):
+        snapshot.refresh(folder)
+        take_back(folder, [], without=list(take_inventory(folder).damaged))  # so that each deal counts once
+
+
+def files_of(folder: DataFolder, batches: Iterable[str]) -> list[str]:
+    """Those whose records lie in these batches."""
+    return sorted({each.file for each in _imports_of(folder, batches)})
+
+
+def _imports_of(folder: DataFolder, batches: Iterable[str]) -> list[Import]:
+    with reading(folder) as ledger:
+        numbers = {batch.source for name in batches if (batch := ledger.batches.get(name))}
+        return [source for number in numbers if (source := ledger.imports.get(number))]
+
+
 def set_aside(folder: DataFolder, names: list[str]) -> None:
     """Move batches out of the views. Nothing is deleted, and what other batches can restore is restored."""
-    folder.damaged.mkdir(exist_ok=True)
     for name in names:
         with exclusive(folder, name.partition("-")[0]), exclusive(folder, counting.LOCK):
-            places = (folder.damaged / (f"{name}-{number}" if number else name) for number in count())
-            place = next(place for place in places if not place.exists())
-            if (folder.batches / name).exists():
-                (folder.batches / name).rename(place)
-            else:
-                place.mkdir()  # which says that it is no longer missed, and keeps its name taken
+            store.set_aside(folder, folder.batches / name)
+    if listed := [name for name in names if name.startswith(LISTED)]:
+        with importing(folder):
+            lost = [replace(each, digest="") for each in _imports_of(folder, listed)]  # the inbox may read them again
+            take_back(folder, lost, without=listed, is_lost=True)
     prepare(folder)
     rule_sets.restore(folder)
-    if any(name.startswith(IMPORT) for name in names):
-        resettle(folder)
 
 
 def prunable(folder: DataFolder, before: date) -> list[Batch]:

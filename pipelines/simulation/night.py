@@ -9,6 +9,7 @@ from typing import Any
 from pipelines.lake import checks, failures
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import Settings
+from pipelines.ledger.backup import back_up_nightly
 from pipelines.simulation import calendar, samples, self_play
 from pipelines.simulation.studies.nights import advance_studies
 from pipelines.simulation.workers import Progress, Workers
@@ -91,7 +92,13 @@ def study_trials(night: Night) -> Outcome:
     return Outcome({"situations": sum(gains.values())}, {"studies": gains})
 
 
+def ledger_backup(night: Night) -> Outcome:
+    """Today's copy of the ledger and the settings, in the data folder's backups/. The oldest copies make room."""
+    return Outcome({"backups": int(back_up_nightly(night.folder))})
+
+
 STEPS = (
+    Step(ledger_backup),
     Step(simulated_deals, is_checked=True),
     Step(nightly_studies, reads=("simulated_deals",)),
     Step(study_trials),

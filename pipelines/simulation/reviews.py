@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.locks import exclusive
+from pipelines.lake.inventory import REVIEW
 from pipelines.lake.manifests import Manifest
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import write_rows
 from pipelines.lake.stored import log_of
+from pipelines.ledger.file import writing
+from pipelines.ledger.snapshot import add_batch, adding_batches, refresh
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import arrow_table, asker, connect
@@ -19,7 +21,6 @@ from ulti_core.bots.seating import BOTS
 from ulti_core.game.ledger import Log
 from ulti_core.rules import RuleSet
 
-KIND = "review"
 _A_BATCH = 100  # deals, so that a run that is killed loses little
 # Nobody's page shows a deal without names, so those wait.
 _NEXT = """
@@ -44,7 +45,7 @@ def waiting(folder: DataFolder) -> int:
 
 def left_of_budget(folder: DataFolder, deals_a_day: int) -> int:
     since = datetime.now(UTC) - timedelta(days=1)
-    manifests = (batch.manifest for batch in store.batches(folder, KIND))
+    manifests = (batch.manifest for batch in store.batches(folder, REVIEW))
     return max(0, deals_a_day - sum(each.counters.get("reviewed", 0) for each in manifests if each.created > since))
 
 
@@ -83,7 +84,8 @@ def _review(task: _Task) -> Losses:
 
 def _store(folder: DataFolder, done: list[tuple[_Task, Losses]]) -> int:
     """Meanwhile a deal may have been forgotten, corrected, or reviewed by another run."""
-    with exclusive(folder, KIND):
+    with adding_batches(folder, REVIEW):
+        refresh(folder)
         with asker(published(folder)) as ask:
             revisions = ", ".join(str(task.revision) for task, _ in done)
             wanted = {each for (each,) in ask(f"SELECT revision FROM {{unreviewed}} WHERE revision IN ({revisions})")}
@@ -98,8 +100,10 @@ def _store(folder: DataFolder, done: list[tuple[_Task, Losses]]) -> int:
             reviews.append(deal | {f"luck_{seat}": luck for seat, luck in enumerate(found.luck or ())})
             decisions += [deal | asdict(decision) for decision in found.decisions]
         if reviews:
-            stage = store.fresh_stage(folder, KIND)
+            stage = store.fresh_stage(folder, REVIEW)
             write_rows(stage, "reviews", reviews)
             write_rows(stage, "decisions", decisions)
-            store.publish(folder, stage, store.next_name(folder, KIND), Manifest(counters={"reviewed": len(reviews)}))
+            with writing(folder) as ledger:
+                add_batch(folder, ledger, REVIEW, stage, Manifest(counters={"reviewed": len(reviews)}))
+            refresh(folder)
     return len(reviews)

@@ -17,12 +17,12 @@ from pipelines.lake.disk import checksum, whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import BLANKS
 from pipelines.lake.locks import exclusive
-from pipelines.lake.store import finish_erasing
+from pipelines.ledger.opening import open_ledger
 from pipelines.statistics.counting import Progress, recount, show_progress
 from pipelines.statistics.definitions import macros, views
 from pipelines.statistics.generated import generated
 from pipelines.statistics.patterns import FOLDER_MACRO, matching_files, shard_patterns, write_blanks
-from pipelines.statistics.people import refresh_aliases
+from pipelines.statistics.people import refresh_records
 from pipelines.statistics.queries import Scope
 from pipelines.statistics.text import SQL, exact_path, literal
 from pipelines.statistics.views import create_views
@@ -47,8 +47,8 @@ def prepare(folder: DataFolder, refresh: bool = False, progress: Progress = show
     """
     folder.inbox.mkdir(parents=True, exist_ok=True)
     folder.studies.mkdir(exist_ok=True)
-    finish_erasing(folder, is_urgent=refresh)
-    refresh_aliases(folder)
+    open_ledger(folder)
+    refresh_records(folder)
     _prepare_views(folder, shard_patterns(recount(folder, progress, thorough=refresh).batches), refresh)
     return folder
 

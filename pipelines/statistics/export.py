@@ -19,7 +19,7 @@ from pipelines.statistics.views import create_views, views_named_in, write_comme
 from ulti_core.errors import UltiError, nearest, quoted
 
 _BATCH_ROWS = 10_000
-_KEPT_WHOLE = ("ladders", "runs", "forgotten", "removed", "aliases")  # in an export of some deals, which they describe
+_KEPT_WHOLE = ("ladders", "runs", "superseded", "aliases")  # in an export of some deals, which they describe
 
 
 @dataclass

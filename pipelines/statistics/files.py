@@ -18,6 +18,7 @@ def published(folder: DataFolder, without: Collection[str] = ()) -> Scope:
     """The warehouse as it is now. Asking for a kind of file raises `DamagedBatch` if any of them is amiss."""
     inventory = take_inventory(folder)
     inventory.batches = [batch for batch in inventory.batches if batch.name not in without]
+    inventory.damaged = {name: problem for name, problem in inventory.damaged.items() if name not in without}
     return Scope(checked_files(inventory))
 
 

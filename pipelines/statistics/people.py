@@ -1,7 +1,6 @@
 """Which names are one person's. Records keep their names as written, so whatever is joined can be parted again."""
 
 import csv
-import hashlib
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,22 +9,23 @@ from itertools import combinations
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from pipelines.lake import store
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import checksum, whole_file
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.inventory import folder_names
+from pipelines.lake.inventory import NAMES
 from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import DamagedBatch, Manifest
+from pipelines.lake.manifests import DamagedBatch
+from pipelines.ledger import snapshot
+from pipelines.ledger.file import NAMES_PAGE, Ledger, reading, writing
+from pipelines.ledger.model import Names
 from pipelines.statistics.files import published
-from pipelines.statistics.queries import Scope, asker
-from pipelines.statistics.words import tell
+from pipelines.statistics.queries import Scope, asker, connect
+from pipelines.lake.words import tell
 from ulti_core.errors import UltiError, Unreadable, nearest, quoted
 from ulti_core.text.decoding import decoded
 from ulti_core.text.languages import Message
 from ulti_core.text.words import fold, printable, tidy_name
 
-KIND = "names"
-_TABLES = "SELECT [player_0, player_1, player_2, dealer], count(*) FROM {shown_logs} GROUP BY ALL"
+_TABLES = "SELECT [player_0, player_1, player_2, dealer], count(*) FILTER (is_penalty IS NOT true) FROM {shown_logs} GROUP BY ALL"
 _MOST_COMPARED = 500  # people, in the search for twins
 
 
@@ -35,6 +35,13 @@ def may_be_one(name: str, other: str) -> bool:
     words, others = (set(each.replace(".", " ").split()) for each in (name, other))
     is_slip = min(len(name), len(other)) > 4 and DamerauLevenshtein.distance(name, other, score_cutoff=1) <= 1
     return words <= others or others <= words or is_slip
+
+
+def in_alphabetical_order(names: Iterable[str]) -> list[str]:
+    """That of Hungarian, in which Ágnes comes before Zoltán and Csaba after Cili."""
+    with connect() as connection:
+        query = "SELECT name FROM unnest(?::VARCHAR[]) AS names(name) ORDER BY name COLLATE hu, name"
+        return [name for (name,) in connection.execute(query, [list(names)]).fetchall()]
 
 
 class People:
@@ -95,8 +102,9 @@ class People:
     def deals_of(self, person: str) -> int:
         return sum(self.deals[name] for name in self.spellings[person])
 
-    def aliases(self) -> list[tuple[str, str]]:
-        return sorted((name, person) for name, person in self._person.items() if name != person and name in self.deals)
+    def players(self) -> dict[str, str]:
+        """By each spelling that a record or the user's file has."""
+        return dict(self._person)
 
     def likely_twins(self) -> Iterator[tuple[str, str]]:
         """Each pair with the fuller name first."""
@@ -130,7 +138,7 @@ def _line_of(names: Iterable[str]) -> str:
 def _save(folder: DataFolder, lines: Iterable[str]) -> None:
     with whole_file(folder.players) as scratch:
         scratch.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-    refresh_aliases(folder)
+    refresh_records(folder)
 
 
 def join(folder: DataFolder, name: str, other: str) -> None:
@@ -158,34 +166,36 @@ def part(folder: DataFolder, name: str) -> None:
         _save(folder, lines)
 
 
-def refresh_aliases(folder: DataFolder) -> None:
-    """Store the aliases where SQL can read them, if the logs or the user's file have changed."""
-    stamp = folder.lake / "people.stamp"
+def refresh_records(folder: DataFolder) -> None:
+    """Let every reader see the ledger as it is, with who is who worked out anew if records or the user's file ask it."""
+    snapshot.refresh(folder)
 
-    def sources() -> str:
-        batches = " ".join(name for name in folder_names(folder) if name.startswith(("import", KIND)))
-        text = folder.players.read_bytes() if folder.players.exists() else b""
-        return hashlib.sha256(batches.encode(errors="replace") + text).hexdigest() if batches else ""
+    def is_current() -> bool:
+        with reading(folder) as ledger:
+            return ledger.state.names_from == _checksum_of_file(folder)
 
-    if sources() == (stamp.read_text(encoding="ascii", errors="replace") if stamp.exists() else ""):
+    if is_current():
         return
-    with exclusive(folder, KIND), suppress(DamagedBatch):  # whoever reads it is told
-        before, scope = sources(), published(folder)
-        with asker(scope) as ask:
-            stored = ask("FROM {aliases} ORDER BY ALL")
-        people = People(folder, scope)
+    with exclusive(folder, NAMES), suppress(DamagedBatch):  # whoever reads that batch is told
+        with reading(folder) as ledger:
+            pages = ledger.pages.where()
+        snapshot.refresh(folder)
+        source, people = _checksum_of_file(folder), People(folder, published(folder))
         for problem in people.problems:
             print(printable(f"{folder.players.name}, {problem}"), file=sys.stderr)
-        if people.aliases() == stored:
-            stamp.write_text(before, encoding="ascii")
-        else:  # the next look finds them equal
-            _store(folder, people.aliases())
+        with writing(folder) as ledger:
+            if ledger.pages.where() == pages:  # or else an import has come between, and does this again
+                _store(ledger, people.players())
+                ledger.state.names_from = source
+        snapshot.refresh(folder)
 
 
-def _store(folder: DataFolder, aliases: list[tuple[str, str]]) -> None:
-    from pipelines.lake.schemas import write_rows  # a query that finds all in order needs no pyarrow
+def _checksum_of_file(folder: DataFolder) -> str:
+    return checksum(folder.players) if folder.players.exists() else ""
 
-    stage = store.fresh_stage(folder, KIND)
-    write_rows(stage, "aliases", ({"spelling": spelling, "player": player} for spelling, player in aliases))
-    earlier = [batch.name for batch in store.batches(folder, KIND)]
-    store.publish(folder, stage, store.next_name(folder, KIND), Manifest(absorbs=earlier))
+
+def _store(ledger: Ledger, players: dict[str, str]) -> None:
+    before = next((each.players for each in ledger.names.where()), {})
+    ledger.names.put(Names(players=players))
+    if any(name != player for name, player in before.items() ^ players.items()):
+        ledger.change_page(NAMES_PAGE)

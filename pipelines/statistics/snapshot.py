@@ -25,7 +25,7 @@ from ulti_core.errors import UltiError
 if TYPE_CHECKING:
     import polars as pl
 
-_DEALS = ("stored_logs", "stored_simulations")
+_DEALS = ("entries", "stored_simulations")
 _MOST_ANSWERS, _LARGEST_ANSWER = 500, 1 << 20
 
 

@@ -46,6 +46,8 @@ CREATE OR REPLACE MACRO of_seat(seat, first, second, third) AS
 -- The player behind a name as it was written.
 CREATE OR REPLACE MACRO known_as(name, spellings, people) AS coalesce(people[list_position(spellings, name)], name);
 
+-- Such as `guest`, `Feri (vendég)` or UltiArena's `(guest)`.
+CREATE OR REPLACE MACRO is_guest(name) AS regexp_matches(lower(name), '(^|[ (])(guest|vend[eé]g)($|[ )0-9])');
 -- Either end may be null, for no limit. What has no date is in no season.
 CREATE OR REPLACE MACRO is_between(day, first_day, last_day) AS
     (first_day IS NULL OR day >= first_day::DATE) AND (last_day IS NULL OR day <= last_day::DATE);

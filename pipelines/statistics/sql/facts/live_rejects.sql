@@ -1,2 +1,1 @@
-SELECT * FROM {rejects_files}
-WHERE run_id NOT IN (SELECT run_id FROM {forgotten}) AND reject_id NOT IN (SELECT revision FROM {superseded})
+SELECT * FROM {rejects_files} WHERE reject_id NOT IN (SELECT revision FROM {superseded})

@@ -1,15 +1,15 @@
 -- A row for each named player at the table in each logged deal, with the evening that the deal belongs to.
--- An evening is a match, or a sheet's part of one on one date; outside matches, what one table played on one date.
+-- An evening is a sheet's sitting, or else a match, or else what one table played on one date.
 SELECT * FROM (
-    SELECT deals.*, {seat_columns}
+    SELECT deals.*, {seat_totals}
     FROM (
         SELECT *, min(deal_id) OVER (
-            PARTITION BY rules, population, match_id, CASE WHEN evening IS NOT NULL OR match_id IS NULL THEN began END,
+            PARTITION BY rules, population, match_id, evening, CASE WHEN match_id IS NULL THEN began END,
                 CASE WHEN match_id IS NULL THEN list_sort([player_0, player_1, player_2, dealer]) END
         ) AS evening_id
         FROM (
             SELECT *, CASE WHEN match_id IS NULL THEN day ELSE min(day) OVER (PARTITION BY match_id, evening) END AS began
-            FROM {stored_logs}
+            FROM {entries}
         )
     ) AS deals, range(4) AS seats(seat)
 )

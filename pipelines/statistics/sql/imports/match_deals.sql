@@ -24,14 +24,16 @@ CREATE OR REPLACE TABLE links AS
 WITH firsts AS (SELECT * FROM arrivals WHERE position = first_position),
 candidates AS (
     SELECT position, deal_id, 1 AS preference,
-        firsts.version_key NOT IN (arg_max(known.version_key, revision), any_value(now.version_key)) AS replaces
+        firsts.version_key NOT IN (arg_max(known.version_key, revision), any_value(now.version_key))
+            -- Reading a deal again changes its rules only if that was asked for.
+            AND (firsts.rules = any_value(now.rules) OR firsts.rules IS DISTINCT FROM getvariable('unasked_rules')) AS replaces
     FROM firsts JOIN known USING (slot_key, content_key)
-    JOIN (SELECT deal_id, version_key FROM known WHERE shown IS NOT NULL) AS now USING (deal_id)
-    GROUP BY position, deal_id, firsts.version_key
+    JOIN (SELECT deal_id, version_key, rules FROM known WHERE is_shown) AS now USING (deal_id)
+    GROUP BY position, deal_id, firsts.version_key, firsts.rules
     UNION ALL
     SELECT position, deal_id, 2, true
     FROM firsts JOIN known USING (slot_key)
-    WHERE shown IS NOT NULL AND firsts.content_key <> known.content_key
+    WHERE is_shown AND firsts.content_key <> known.content_key
         AND (firsts.day IS NOT NULL OR firsts.has_players)
         AND known.content_key NOT IN (SELECT content_key FROM firsts)
     UNION ALL
@@ -56,7 +58,7 @@ SELECT position, min(deal_id) AS deal_id
 FROM (FROM arrivals ANTI JOIN links USING (position) WHERE position = first_position) AS new
 JOIN (
     FROM known ANTI JOIN links USING (deal_id)
-    WHERE shown IS NOT NULL AND cards_key IN (SELECT cards_key FROM arrivals)
+    WHERE is_shown AND cards_key IN (SELECT cards_key FROM arrivals)
 ) AS old USING (cards_key, population)
 WHERE CASE
     WHEN new.place_key = old.place_key AND new.table_key = old.table_key THEN true

@@ -8,6 +8,6 @@ FROM (
         rank() OVER (field ORDER BY score) - 1 AS beaten,
         count(*) OVER (PARTITION BY rules, population, began, board, seat, score) AS alike
     FROM {named_seatings}
-    WHERE board IS NOT NULL AND seat < 3
+    WHERE board IS NOT NULL AND has_played
     WINDOW field AS (PARTITION BY rules, population, began, board, seat)
 )

@@ -2,7 +2,7 @@
 SELECT *, rank() OVER (PARTITION BY match_id ORDER BY total DESC) AS place
 FROM (
     SELECT rules, population, match_id, match, player,
-        count(*) FILTER (seat < 3) AS deals, sum(score)::BIGINT AS total
+        count(*) FILTER (has_played) AS deals, sum(score)::BIGINT AS total
     FROM {match_seatings}
     GROUP BY ALL
 )

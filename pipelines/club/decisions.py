@@ -1,0 +1,220 @@
+"""What each evening of a file is to the stored ones. A likeness may raise a question, but never merges or deletes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from rapidfuzz.distance import Indel
+
+from pipelines.club.stored import StoredEvenings
+from pipelines.club.versions import ENOUGH_ROWS
+from pipelines.ledger.model import Doubt, Evening, Row, Version, shape_of
+
+
+class Effect(Enum):
+    NEW = auto()
+    SAME = auto()  # as the stored evening, and perhaps more
+    PART = auto()  # a file that was read before, of an evening that has since gone on in another
+    REPLACES = auto()
+    HELD = auto()
+
+
+@dataclass(eq=False)
+class Decision:
+    new: Version
+    effect: Effect
+    stored: list[Evening] = field(default_factory=list)  # what it continues, replaces or resembles
+    doubt: Doubt | None = None
+    is_answered: bool = False
+
+
+Rule = Callable[[Version, Evening], Decision | None]
+
+
+def own_version(evening: Evening, new: Version) -> Version | None:
+    """The evening as a file of this name last had it, unless its deals have been changed elsewhere since."""
+    file, deal_ids = new.sources[0].file, evening.current.deal_ids
+    own = (old for old in reversed(evening.versions) if any(each.file == file for each in old.sources))
+    return found if (found := next(own, None)) and found.deal_ids == deal_ids else None
+
+
+class Decider:
+    """For one file. A stored evening is `taken` once one of the file's is known to be it."""
+
+    def __init__(self, stored: StoredEvenings, file: str, may_replace: bool = True) -> None:
+        self._stored, self._compare, self._may_replace = stored, stored.compare, may_replace
+        self._expected = stored.last_read_from(file)
+        self._taken: set[int] = set()
+
+    def decide(self, arrivals: Sequence[Version], other_than: Iterable[int] = ()) -> list[Decision]:
+        """`other_than` are stored evenings that the user has said these are not."""
+        self._taken, told_apart, found = set(), set(other_than), dict[Version, Decision]()
+        # The surest first, so that two sittings of one day each find their own.
+        for rule in [self._same, self._seen_before, self._same_and_more, *[self._corrected] * self._may_replace]:
+            for new in (new for new in arrivals if new not in found):
+                at_its_table = (old for old in self._free_sittings(new) if old.id not in told_apart)
+                fitting = [each for old in at_its_table if (each := rule(new, old))]
+                if len(fitting) == 1 or (fitting and rule != self._corrected):
+                    found[new] = max(fitting, key=lambda each: len(each.stored[0].current.rows))
+                    self._taken.add(found[new].stored[0].id)
+        decisions = [found.get(new) or self._doubted(new, told_apart) for new in arrivals]
+        for decision in decisions:
+            self._add_what_it_swallows(decision, told_apart)
+        self._hold_split_rows(decisions)
+        self._hold_what_is_written_twice(decisions)
+        return decisions
+
+    def missing(self, decisions: Sequence[Decision]) -> list[Evening]:
+        """The evenings that an earlier file of this name had, and this one has not."""
+        return self._stored.counting(sorted(self._expected - {old.id for each in decisions for old in each.stored}))
+
+    def _free_sittings(self, new: Version) -> list[Evening]:
+        free = (old for old in self._stored.on(new.day) if old.id not in self._taken)
+        return [old for old in free if self._compare.may_be_one_sitting(new, old.current)]
+
+    def _same(self, new: Version, old: Evening) -> Decision | None:
+        return self._same_and_more(new, old) if len(new.rows) == len(old.current.rows) else None
+
+    def _same_and_more(self, new: Version, old: Evening) -> Decision | None:
+        if new.rules != old.current.rules or not self._compare.starts_with(new.rows, old.rows):
+            return None
+        if own_version(old, new):
+            return Decision(new, Effect.SAME, [old])
+        is_chance = len(old.current.rows) < min(ENOUGH_ROWS, len(new.rows))
+        stakes = zip(new.said_stakes, (row.stake for row in old.current.rows), strict=False)
+        is_restaked = any(ours and theirs and ours != theirs for ours, theirs in stakes)
+        return None if is_chance or is_restaked else Decision(new, Effect.SAME, [old])
+
+    def _seen_before(self, new: Version, old: Evening) -> Decision | None:
+        alike = (each for each in old.versions[:-1] if each.rules == new.rules and each.deal_ids != old.current.deal_ids)
+        earlier = [each for each in alike if self._compare.say_the_same(new.rows, each.rows)]
+        if not earlier or new.sources[0].digest == old.current.sources[0].digest:
+            return None
+        is_that_file = any(source.file == new.sources[0].file for each in earlier for source in each.sources)
+        has_gone_on = not own_version(old, new) and self._compare.starts_with(old.rows, new.rows)
+        if is_that_file and has_gone_on and old.current.sources[0].file:
+            return Decision(new, Effect.PART, [old])
+        return Decision(new, Effect.HELD, [old], Doubt.STALE)
+
+    def _corrected(self, new: Version, old: Evening) -> Decision | None:
+        if (own := own_version(old, new)) is None:
+            return None
+        is_that_file = any(each.digest == new.sources[0].digest for each in own.sources)
+        if is_that_file or not own.deal_ids or self._compare.mostly_alike(new.rows, own.rows):
+            return Decision(new, Effect.REPLACES, [old])
+        return None
+
+    def _doubted(self, new: Version, told_apart: set[int]) -> Decision:
+        doubts = {
+            old: self._doubt(new, old.current, found.is_reordered)
+            for old, found in self._stored.twins(new, new.rows, self._expected - self._taken)
+        }
+        for old in self._free_sittings(new):
+            if any(each.file == new.sources[0].file for version in old.versions for each in version.sources):
+                doubts.setdefault(old, Doubt.REWRITE)
+            elif new.day and self._meet_at_a_seam(new.rows, old.current.rows):
+                doubts.setdefault(old, Doubt.OVERLAP)
+        for old in self._stored.counting(self._expected - self._taken) if len(new.rows) < ENOUGH_ROWS else ():
+            is_near = new.day == old.day or self._compare.at_one_table(new, old.current)
+            if is_near and old.shape == shape_of(new.rows):
+                doubts.setdefault(old, self._doubt(new, old.current, False))
+        rivals = [old for old in doubts if old.id not in told_apart]
+        if not rivals:
+            return Decision(new, Effect.NEW)
+        if free := [old for old in rivals if old.id not in self._taken]:
+            return Decision(new, Effect.HELD, _enough_to_explain(new.rows, free), doubts[free[0]])
+        return Decision(new, Effect.HELD, doubt=Doubt.TWICE)
+
+    def _doubt(self, new: Version, old: Version, is_reordered: bool) -> Doubt:
+        """Names and dates only word the question."""
+        if new.day != old.day:
+            return Doubt.DATE
+        if not self._compare.at_one_table(new, old):
+            return Doubt.NAMES
+        if not self._compare.may_be_one_sitting(new, old):
+            return Doubt.MATCH
+        is_alike = self._compare.mostly_alike(new.rows, old.rows) or shape_of(new.rows) == shape_of(old.rows)
+        return Doubt.FILE if is_alike else Doubt.ORDER if is_reordered else Doubt.OVERLAP
+
+    def _meet_at_a_seam(self, new: list[Row], old: list[Row]) -> bool:
+        """One begins as the other does, or with the numbered row that ends the other."""
+        seams = [(new[0], old[-1]), (new[-1], old[0])]
+        return all(map(self._compare.rows_agree, new, old)) or any(
+            ours.number and ours.number == theirs.number and self._compare.rows_agree(ours, theirs)
+            for ours, theirs in seams
+        )
+
+    def _add_what_it_swallows(self, decision: Decision, told_apart: set[int]) -> None:
+        """Its other rows may be stored evenings too: a second page, or rows that had a wrong date."""
+        new = decision.new
+        if decision.effect == Effect.PART or not decision.stored or not (fresh := _beyond(new.rows, decision.stored)):
+            return
+        sources = {each.id for old in decision.stored for version in old.versions for each in version.sources}
+        siblings = (each.evenings for number in sources if (each := self._stored.ledger.imports.get(number)))
+        known = self._taken | told_apart | {old.id for old in decision.stored}
+        suspects = self._expected.union(*siblings, (old.id for old in self._free_sittings(new))) - known
+        within = {old for old, _ in self._stored.twins(new, fresh, suspects) if old.id not in known}
+        for old in self._stored.counting(self._stored.contained_in(shape_of(fresh), suspects)):
+            if self._compare.at_one_table(decision.stored[0].current, old.current):
+                within.add(old)
+        if within:
+            decision.stored += _enough_to_explain(fresh, sorted(within, key=lambda old: old.id))
+            decision.effect, decision.doubt = Effect.HELD, decision.doubt or Doubt.OVERLAP
+
+    def _hold_split_rows(self, decisions: list[Decision]) -> None:
+        """A few rows that have left a held evening, as for a mended date, wait with it."""
+        short = [each for each in decisions if each.effect == Effect.NEW and len(each.new.rows) < 2 * ENOUGH_ROWS]
+        for held in [each for each in decisions if each.effect == Effect.HELD] if short else ():
+            for old in held.stored:
+                left = shape_of(_without(old.current.rows, held.new.rows))
+                for decision in (each for each in short if each.effect == Effect.NEW):
+                    shape = shape_of(decision.new.rows)
+                    if shape and shape in left and self._compare.at_one_table(decision.new, held.new):
+                        decision.effect, decision.stored, decision.doubt = Effect.HELD, [old], held.doubt
+
+    def _hold_what_is_written_twice(self, decisions: list[Decision]) -> None:
+        above: dict[object, list[Version]] = {}
+        for decision in decisions:
+            new = decision.new
+            others = above.setdefault((new.day, self._compare.table(new.players)), [])
+            if decision.effect == Effect.NEW and len(new.rows) >= ENOUGH_ROWS:
+                shape = shape_of(new.rows) if others else ""
+                alike = (each for each in others[-50:] if Indel.normalized_similarity(shape, shape_of(each.rows)) > 0.5)
+                if any(self._is_copy(new, other) for other in alike):
+                    decision.effect, decision.doubt = Effect.HELD, Doubt.TWICE
+            others.append(new)
+
+    def _is_copy(self, new: Version, other: Version) -> bool:
+        alike = self._compare.mostly_alike
+        return alike(new.rows, other.rows) and alike(other.rows, new.rows)
+
+
+def _without(rows: list[Row], others: list[Row]) -> list[Row]:
+    """The rows whose payments the others do not have, in this order or, if that leaves many, in any."""
+    rows, theirs = [row for row in rows if row.played], shape_of(others)
+    ours = shape_of(rows)
+    if ours.startswith(theirs) or ours.endswith(theirs):
+        return rows[len(theirs) :] if ours.startswith(theirs) else rows[: len(ours) - len(theirs)]
+    in_order = [rows[step.src_pos] for step in Indel.editops(ours, theirs) if step.tag == "delete"]
+    left, in_any = list(theirs), []
+    for letter, row in zip(ours, rows, strict=True) if len(in_order) > ENOUGH_ROWS and len(ours) < 1000 else ():
+        left.remove(letter) if letter in left else in_any.append(row)
+    return in_any if len(left) < ENOUGH_ROWS and len(left) < len(theirs) else in_order
+
+
+def _beyond(rows: list[Row], evenings: Iterable[Evening]) -> list[Row]:
+    for old in evenings:
+        rows = _without(rows, old.current.rows)
+    return rows
+
+
+def _enough_to_explain(rows: list[Row], evenings: list[Evening]) -> list[Evening]:
+    """Replacing takes the place of all that a question names, so of evenings that are alike it names the nearest."""
+    shape = shape_of(rows)
+    first, *others = sorted(evenings, key=lambda old: -Indel.normalized_similarity(shape, old.shape or ""))
+    chosen = [first]
+    for old in others:
+        left = _beyond(rows, chosen)
+        if left and 4 * len(_without(old.current.rows, left)) <= len(old.current.rows):
+            chosen.append(old)
+    return chosen

@@ -1,0 +1,249 @@
+"""Carry out the decisions about a file's evenings: store their versions, or put the questions."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+
+from rapidfuzz.distance import Levenshtein
+
+from pipelines.club.decisions import Decision, Effect, own_version
+from pipelines.club.runs import Answer, Run
+from pipelines.club.stored import StoredEvenings
+from pipelines.lake.words import tell
+from pipelines.ledger.model import Doubt, Evening, Question, Row, Version, payment_letter
+from ulti_core.text.words import listed
+
+_TURNS_A_PAGE = 10**6
+
+
+class EveningWriter:
+    """For one run. `changed` gathers the evenings that are then to be saved."""
+
+    def __init__(self, stored: StoredEvenings, run: Run) -> None:
+        self._stored, self._ledger, self._compare, self._run = stored, stored.ledger, stored.compare, run
+        self.changed: dict[int, Evening] = {}
+        self.accepted: list[tuple[Evening, Row]] = []  # rows that are new deals, or tell more of stored ones
+        self._named_matches: dict[tuple[str, str], int] = {}  # within one file, one name is one match
+        self._questions = self._ledger.questions.where("closed_by IS NULL")
+
+    def write(self, decisions: Sequence[Decision]) -> None:
+        counted = [each for each in decisions if each.effect != Effect.HELD]
+        for group in _sharing_rivals([each for each in decisions if each.effect == Effect.HELD]):
+            self._close_questions(group)
+            counted += self._answered(group)
+        for decision in counted:
+            self._close_questions([decision])
+            if decision.stored:
+                self._remember_match(decision.new, decision.stored[0].match_id)
+        for decision in counted:
+            self._store(decision)
+
+    def _answered(self, group: list[Decision]) -> list[Decision]:
+        """What the run's answer makes of evenings in doubt. Without one, they are held."""
+        rivals = list(dict.fromkeys(old for each in group for old in each.stored))
+        if self._run.answer == Answer.KEEP_BOTH:
+            return [Decision(each.new, Effect.NEW, is_answered=True) for each in group]
+        if self._run.answer == Answer.REPLACE and rivals:
+            return replacing([each.new for each in group], rivals)
+        self._hold([each.new for each in group], [old.id for old in rivals], group[0].doubt or Doubt.FILE)
+        return []
+
+    def _hold(self, versions: list[Version], rivals: list[int], doubt: Doubt) -> None:
+        source = self._run.source
+        for earlier in self._ledger.questions.each("file = ? AND closed_by IS NOT NULL", source.file):
+            if earlier.is_left_out and earlier.rivals == rivals and self._are_those_of(versions, earlier):
+                self._run.note(tell("note.left_out", evening=versions[0].label))
+                return
+        asked = self._ledger.questions.where("source = ?", source.id)
+        number = next((each.number for each in asked if self._are_those_of(versions, each)), 0)
+        rows = sum(len(each.rows) for each in versions)
+        question = Question(
+            source=source.id, number=number, file=source.file, doubt=doubt, rows=rows, versions=versions, rivals=rivals
+        )
+        question.last_evening = self._ledger.state.counters.get("evening", 0)
+        self._run.ask(self._ledger, question)
+
+    def _are_those_of(self, versions: list[Version], question: Question) -> bool:
+        return len(versions) == len(question.versions) and all(
+            self._compare.may_be_one_sitting(new, held) and self._compare.say_the_same(new.rows, held.rows)
+            for new, held in zip(versions, question.versions, strict=True)
+        )
+
+    def _close_questions(self, decisions: list[Decision]) -> None:
+        """A held evening is no question any more once the same or a later version of it has come."""
+        for question in self._questions:
+            question.versions = [
+                held for held in question.versions if not any(self._settles(each.new, held) for each in decisions)
+            ]
+            if question.closed_by is None and question.doubt != Doubt.CARDS and not (question.versions or question.unread):
+                question.closed_by = self._run.source.id
+                close_question(self._stored, question.id, self._run.source.id)
+
+    def _settles(self, new: Version, held: Version) -> bool:
+        if not self._compare.may_be_one_sitting(new, held):
+            return False
+        is_that_file = new.file == held.file
+        if is_that_file and (new.sources[0].digest, new.rows[0].line) == (held.sources[0].digest, held.rows[0].line):
+            return True
+        if held.sources[0].id == new.sources[0].id:
+            return False
+        return self._compare.starts_with(new.rows, held.rows) or (
+            is_that_file and self._compare.mostly_alike(new.rows, held.rows)
+        )
+
+    def _store(self, decision: Decision) -> None:
+        new, run = decision.new, self._run
+        run.counts["rejected"] += sum(not row.played for row in new.rows)
+        evening = decision.stored[0] if decision.stored else self._new_evening(decision)
+        self.changed[evening.id] = evening
+        run.source.evenings.add(evening.id)
+        if decision.effect == Effect.PART:
+            earlier = (old for old in reversed(evening.versions) if self._compare.say_the_same(new.rows, old.rows))
+            _add_source(next(earlier), new)
+            return
+        before = {row.id: row for old in decision.stored for row in old.rows if row.played}
+        with_cards = {number for old in decision.stored for number in old.cards}
+        if decision.stored:
+            self._carry_over(decision)
+        self._number_rows(evening, new, before)
+        if gone := len(before.keys() - new.deal_ids - with_cards):
+            run.counts["replaced"] += gone
+            run.note(tell("note.replaced", evening=new.label, gone=gone, run=run.source.run_id))
+        if evening.versions and _is_identical(new, evening.current) and not decision.stored[1:]:
+            _add_source(evening.current, new)
+        else:
+            self._ledger.change_page(evening.page, max(0, len(new.rows) - len(before)) if evening.versions else 0)
+            evening.versions.append(new)
+        self._absorb(evening, decision.stored[1:])
+        self._remember_match(new, evening.match_id)
+
+    def _number_rows(self, evening: Evening, new: Version, before: dict[int, Row]) -> None:
+        for row in new.rows:
+            if row.played and not row.id:
+                row.id = self._ledger.take_number("deal")
+                self.accepted.append((evening, row))
+            elif row.id in before and row.detail > before[row.id].detail and row.id not in evening.cards:
+                self.accepted.append((evening, row))
+                self._run.counts["replaced"] += 1
+
+    def _carry_over(self, decision: Decision) -> None:
+        """Give its rows the ids, the cards and the stakes of the stored rows that they stand for."""
+        new, evening, compare = decision.new, decision.stored[0], self._compare
+        old_rows, is_typed = [row for old in decision.stored for row in old.rows], not new.sources[0].file
+        is_comparable = (new.day, new.rules) == (evening.day, evening.current.rules)
+        for other in decision.stored[1:]:
+            evening.cards |= other.cards
+        pairs = list(self._aligned(new.rows, old_rows))
+        for row, old in pairs:
+            is_same = compare.claim(row) == compare.claim(old) if is_typed else compare.rows_agree(row, old)
+            if is_same and is_comparable:
+                row.id = old.id
+            elif old.id in evening.cards and (compare.story(row) or payment_letter(row)) in (
+                compare.story(old),
+                payment_letter(old),
+            ):  # a row that was put right in its place is still the deal whose cards are stored
+                row.id = self._ledger.take_number("deal")
+                evening.cards[row.id] = evening.cards[old.id]
+        if not is_typed and _says_nothing_new_of_stakes(new, evening, pairs):
+            stakes, stake = {id(row): old.stake for row, old in pairs}, pairs[0][1].stake
+            for row in new.rows:
+                row.stake = stake = stakes.get(id(row), stake)
+        if any(row.stake != old.stake for row, old in pairs):
+            stakes_now = listed(dict.fromkeys(f"{(row.stake or 0):f}" for row in new.rows if row.played))
+            self._run.note(tell("note.stake", evening=new.label, stake=stakes_now))
+            self._run.matches.append(evening.match_id)
+
+    def _aligned(self, new: list[Row], old: list[Row]) -> Iterator[tuple[Row, Row]]:
+        """The deals that stand in each other's places."""
+        ours, theirs = list(map(self._compare.paid, new)), list(map(self._compare.paid, old))
+        pairs = list(zip(new, old, strict=False))
+        if ours[: len(theirs)] != theirs:
+            steps = Levenshtein.opcodes(ours, theirs)
+            spans = ((new[each.src_start : each.src_end], old[each.dest_start : each.dest_end]) for each in steps)
+            pairs = [pair for span in spans for pair in zip(*span, strict=False)]
+        return ((row, other) for row, other in pairs if row.played and other.played)
+
+    def _absorb(self, evening: Evening, others: list[Evening]) -> None:
+        """Each version replaces all that its forerunners did, so that forgetting one of those brings nothing back."""
+        evening.absorbed.update(*({old.id, *old.absorbed} for old in others))
+        for old in filter(None, map(self._stored.get, evening.absorbed - {evening.id})):
+            if old.replaced_by or old in others:
+                old.replaced_by.add(self._run.source.id)
+                self._run.source.evenings.add(old.id)
+                self.changed[old.id] = old
+                self._ledger.change_page(old.page)
+
+    def _new_evening(self, decision: Decision) -> Evening:
+        """It is a match of its own, unless its name or its deals' numbers go on from another."""
+        new, number = decision.new, self._ledger.take_number("evening")
+        evening = Evening(id=number, page=self._ledger.page_for(len(new.rows)), match_id=0, sitting=number)
+        near = [] if decision.is_answered or not new.day else self._around(new.day)
+        if first := next((old for old in near if self._is_next_page(new, old.current)), None):
+            evening.sitting, evening.first_turn = first.sitting, first.first_turn + _TURNS_A_PAGE
+        first = first or next((old for old in near if self._is_same_match(new, old.current)), None)
+        evening.match_id = self._named_matches.get((new.population, new.name or "")) or (first.match_id if first else 0)
+        if not evening.match_id:  # the id of its first deal
+            counters = self._ledger.state.counters
+            evening.match_id = counters.get("deal", 0) + 1 if new.deal_ids else self._ledger.take_number("deal")
+        self._stored.add(evening, new.day)
+        return evening
+
+    def _around(self, day: str) -> list[Evening]:
+        days = ((date.fromisoformat(day) + timedelta(step)).isoformat() for step in (0, -1, 1))
+        return [old for each in days for old in self._stored.on(each)]
+
+    def _is_next_page(self, new: Version, old: Version) -> bool:
+        first, last = new.rows[0].number or "", old.rows[-1].number or ""
+        is_next = first.isdecimal() and last.isdecimal() and int(first) == int(last) + 1
+        return is_next and self._compare.may_be_one_sitting(new, old)
+
+    def _is_same_match(self, new: Version, old: Version) -> bool:
+        if not new.name or (new.name, new.population) != (old.name, old.population):
+            return False
+        return len(self._compare.table(new.players) & self._compare.table(old.players)) >= 2
+
+    def _remember_match(self, version: Version, match_id: int) -> None:
+        if version.name and version.day:
+            self._named_matches.setdefault((version.population, version.name), match_id)
+
+
+def replacing(versions: list[Version], rivals: list[Evening]) -> list[Decision]:
+    """What was one evening may now be two, of which the first takes its place."""
+    first, *others = versions
+    return [Decision(first, Effect.REPLACES, rivals)] + [Decision(each, Effect.NEW, is_answered=True) for each in others]
+
+
+def close_question(stored: StoredEvenings, number: int, by: int) -> None:
+    if question := stored.ledger.questions.get(number):
+        question.closed_by = by
+        stored.ledger.questions.put(question)
+        stored.ledger.change_import(question.source)
+
+
+def _sharing_rivals(held: list[Decision]) -> list[list[Decision]]:
+    """Evenings that resemble the same stored ones are one question, since no answer holds for one of them alone."""
+    groups: list[list[Decision]] = []
+    by_rival: dict[int, list[Decision]] = {}
+    for decision in held:
+        group = [decision]
+        for other in {id(found): found for old in decision.stored if (found := by_rival.get(old.id))}.values():
+            group[:0], other[:] = other, []
+        by_rival |= {old.id: group for each in group for old in each.stored}
+        groups.append(group)
+    return [group for group in groups if group]
+
+
+def _says_nothing_new_of_stakes(new: Version, evening: Evening, pairs: list[tuple[Row, Row]]) -> bool:
+    """A file that gives no stake, or the one that it gave before, leaves alone what was set since."""
+    if not any(payment_letter(row) == payment_letter(old) for row, old in pairs):
+        return False  # its cells were read in another unit
+    own = own_version(evening, new)
+    said = own.said_stakes if own else []
+    return not new.said_stakes or (set(new.said_stakes) == set(said) and new.said_stakes[: len(said)] == said)
+
+
+def _is_identical(new: Version, old: Version) -> bool:
+    return all(getattr(new, name) == getattr(old, name) for name in Version.__struct_fields__ if name != "sources")
+
+
+def _add_source(version: Version, new: Version) -> None:
+    version.sources += [each for each in new.sources if each not in version.sources]

@@ -1,0 +1,51 @@
+"""How this club's files are read: its rule sets, words and time zone, and what it has told us of its sheets."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+import msgspec
+
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.settings import load_settings
+from pipelines.ledger.file import Ledger, reading
+from pipelines.ledger.model import Layout
+from ulti_core.records.sheets import Answer, Cells
+from ulti_core.records.verify import Verifier
+from ulti_core.rules import RuleLibrary, RuleSet
+
+Columns = dict[str, dict[int, str]]  # by a header's key, the roles of some of its columns
+
+
+def verifier_for(
+    folder: DataFolder, rules: RuleSet, force: bool = False, cells: Cells | None = None, stake: Decimal | None = None
+) -> Verifier:
+    layouts: list[Layout] = []
+    if folder.ledger.exists():
+        with reading(folder) as ledger:
+            layouts = ledger.layouts.where("true ORDER BY rowid")
+    return Verifier(
+        *(rules, force, RuleLibrary(folder.rules), cells),
+        stake=stake,
+        columns={each.key: each.columns for each in layouts if each.columns},
+        remembered=answers_in(layouts),
+        vocabulary=folder.words,
+        zone=load_settings(folder).zone,
+    )
+
+
+def answers_in(layouts: list[Layout]) -> dict[str, Answer]:
+    """By layout. Where two differ, the later holds."""
+    answers: dict[str, Answer] = {}
+    for each in (each for each in layouts if each.answer):
+        answers[each.key] = answers.get(each.key, Answer()) | msgspec.convert(each.answer, Answer)
+    return answers
+
+
+def remember(
+    ledger: Ledger, source: int, answers: Mapping[str, Answer], columns: Mapping[str, Mapping[int, str]] = {}
+) -> None:
+    """They last as long as the import that they came with."""
+    for key, answer in answers.items():
+        ledger.layouts.put(Layout(id=f"{source} answer {key}", source=source, key=key, answer=msgspec.to_builtins(answer)))
+    for key, roles in columns.items():
+        ledger.layouts.put(Layout(id=f"{source} columns {key}", source=source, key=key, columns=dict(roles)))

@@ -1,0 +1,103 @@
+"""Held records, as they are put to the user."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from pipelines.club.stored import StoredEvenings
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
+from pipelines.ledger.file import reading
+from pipelines.ledger.model import Doubt, Evening, Question, Row, payment_letter
+from pipelines.statistics.files import published
+from pipelines.statistics.queries import asker
+from ulti_core.text.languages import Message, joined
+
+_HELD_DEALS = """
+    WITH held AS (FROM {waiting} WHERE question = ?)
+    SELECT side, line, concat_ws(' ', written_at[:10], of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
+        printf('%s %+d, %s %+d, %s %+d', coalesce(player_0, '?'), score_0, coalesce(player_1, '?'), score_1,
+            coalesce(player_2, '?'), score_2))
+    FROM (
+        SELECT *, 'held' AS side FROM held
+        UNION ALL BY NAME
+        SELECT *, 'stored' AS side FROM {shown_logs} SEMI JOIN held USING (deal_id)
+    )
+    ORDER BY deal_id, side DESC LIMIT 10000
+"""
+
+
+class Difference(NamedTuple):
+    side: str  # "stored" or "held"
+    line: int | None
+    row: str
+
+
+class Option(NamedTuple):
+    """One way to read a sheet, and the standings that it would give."""
+
+    label: Message
+    standings: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Asked:
+    id: str
+    file: str
+    doubt: str
+    rows: int
+    text: Message
+    state: str  # changes if the question, or what it is about, does
+    differences: list[Difference] = field(default_factory=list)
+    has_rival: bool = False  # whether there is anything for it to replace
+    options: list[Option] = field(default_factory=list)  # of a question about how to read a sheet
+
+
+def open_questions(folder: DataFolder, among: list[int] | None = None) -> list[Asked]:
+    with reading(folder) as ledger:
+        waiting = ledger.questions.where("closed_by IS NULL ORDER BY id")
+        waiting = [each for each in waiting if among is None or each.id in among]
+        stored = StoredEvenings(ledger) if waiting else None
+        return [_asked(folder, stored, each) for each in waiting if stored]
+
+
+def state_of(question: Question, rivals: list[Evening]) -> str:
+    versions = " ".join(old.stamp for old in rivals)
+    return f"{question.doubt} {question.rows} {versions}"
+
+
+def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> Asked:
+    rivals, file = stored.counting(question.rivals), question.file
+    heading, state = (question.label, file, question.doubt, question.rows), state_of(question, rivals)
+    if unread := question.unread:
+        options = [Option(Message(*each.label), each.standings) for each in unread.choices]
+        text = tell("question.unread", file=file, count=question.rows, question=Message(*unread.text))
+        return Asked(*heading, text, state, options=options)
+    if question.doubt == Doubt.CARDS:
+        with asker(published(folder)) as ask:
+            found = list(map(Difference._make, ask(_HELD_DEALS, [question.id])))
+        text = tell("question.cards", file=file, count=question.rows)
+        return Asked(*heading, text, state, found, any(each.side == "stored" for each in found))
+    named = (tell("evening.stored", evening=old.current.label, file=old.file or "?") for old in rivals)
+    asking = tell(f"question.{'alone' if question.rivals and not rivals else question.doubt}", stored=joined(" + ", named))
+    text = tell("question.evening", file=file, evening=joined(" + ", (each.label for each in question.versions)), question=asking)
+    ours, theirs = [row for each in question.versions for row in each.rows], [row for old in rivals for row in old.rows]
+    is_same_table = bool(rivals) and stored.compare.at_one_table(question.versions[0], rivals[0].current)
+    return Asked(*heading, text, state, list(_differences(stored, ours, theirs, is_same_table)), bool(rivals))
+
+
+def _differences(stored: StoredEvenings, new: list[Row], old: list[Row], is_same_table: bool) -> Iterator[Difference]:
+    tell_stories = all(any(row.has_story for row in rows) for rows in (new, old))
+
+    def gist(row: Row) -> str:
+        if not is_same_table:
+            return payment_letter(row) if row.played else ""
+        return repr((stored.compare.claim(row), row.stake)) if tell_stories else stored.compare.paid(row)
+
+    for step in Levenshtein.opcodes(list(map(gist, old)), list(map(gist, new))):
+        pairs = zip_longest(old[step.src_start : step.src_end], new[step.dest_start : step.dest_end])
+        for pair in pairs if step.tag != "equal" else ():
+            yield from (Difference(side, row.line, str(row)) for side, row in zip(("stored", "held"), pair, strict=True) if row)

@@ -1,0 +1,109 @@
+"""One file's way into the ledger, or one answer's: what came in, and what became of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from pipelines.lake.checks import Check
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import IMPORT
+from pipelines.lake.rule_sets import StoredRuleSets, to_stored
+from pipelines.ledger import model
+from pipelines.ledger.file import Ledger
+from pipelines.ledger.model import Import, Settings, to_text
+from pipelines.ledger.snapshot import adding_batches
+from pipelines.statistics.people import refresh_records
+from ulti_core.records.verify import rare_garbage_collection
+from ulti_core.text.languages import Message, reworded
+from ulti_core.text.words import printable, tidy_name
+
+COUNTS = ("read", "accepted", "duplicate", "rejected", "mismatched", "replaced", "held")
+
+
+class Answer(StrEnum):
+    """To the question whether records are a correction or other deals."""
+
+    REPLACE = "replace"
+    KEEP_BOTH = "keep-both"
+
+
+@dataclass
+class Run:
+    source: Import
+    answer: Answer | None = None
+    counts: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    questions: list[int] = field(default_factory=list)  # the ids of those that wait
+    checks: list[Check] = field(default_factory=list)
+    matches: list[int] = field(default_factory=list)  # of the evenings that it added or changed
+
+    def count(self, name: str) -> int:
+        if name == "duplicate":
+            return self.counts["read"] - sum(self.counts[each] for each in ("accepted", "rejected", "held"))
+        return self.counts[name]
+
+    def note(self, text: Message) -> None:
+        self.notes.append(reworded(text, lambda each: f"{self.source.file}: {each}."))
+
+    def ask(self, ledger: Ledger, question: model.Question) -> None:
+        """Put a question, new or not, to the user."""
+        question.number = question.number or max(self.source.questions, default=0) + 1
+        self.source.questions.add(question.number)
+        ledger.questions.put(question)
+        self.questions.append(question.id)
+        self.counts["held"] += question.rows
+
+    def save(self, ledger: Ledger, rule_sets: StoredRuleSets, is_whole_file: bool = True) -> None:
+        """Add it to its import's history. Reading a file again, or an answer, makes no import of its own."""
+        source = self.source
+        for name in "accepted", "mismatched", "replaced", *["rejected"] * (not is_whole_file):
+            source.counts[name] = source.counts.get(name, 0) + self.counts[name]
+        if is_whole_file:
+            source.counts |= {name: self.counts[name] for name in ("read", "rejected")}
+        source.notes = list(dict.fromkeys([*source.notes, *map(to_text, self.notes)]))
+        keep_rules(ledger, rule_sets, source.settings.rules)
+        ledger.state.counters["import"] = max(source.id, ledger.state.counters.get("import", 0))
+        ledger.save_import(source)
+
+
+@dataclass
+class Report:
+    """What one command or click came to."""
+
+    runs: list[Run] = field(default_factory=list)
+
+    def total(self, count: str) -> int:
+        return sum(run.count(count) for run in self.runs)
+
+
+def keep_rules(ledger: Ledger, rule_sets: StoredRuleSets, *labels: str) -> None:
+    """The ledger has its own copy of each rule set that it names, so that a backup of it stands alone."""
+    for label in labels:
+        if not ledger.rule_sets.keys("id", "id = ?", label):
+            ledger.rule_sets.put(model.RuleSet(label, to_stored(rule_sets[label])))
+
+
+def file_name(path: Path | str) -> str:
+    """What a file is known by."""
+    return printable(tidy_name(Path(path).name))
+
+
+def import_for(ledger: Ledger, file: str, digest: str, settings: Settings) -> Import:
+    """The one that has read this very file in this way, or else a new one."""
+    earlier = ledger.imports.where("file = ? AND digest = ?", file, digest)
+    same = [each for each in earlier if each.settings == settings and not each.is_forgotten]
+    number = ledger.state.counters.get("import", 0) + 1
+    return same[-1] if same else Import(id=number, file=file, digest=digest, settings=settings)
+
+
+@contextmanager
+def importing(folder: DataFolder) -> Iterator[None]:
+    """Imports, answers and `forget` take turns. Every reader sees their changes once this ends."""
+    with adding_batches(folder, IMPORT), rare_garbage_collection():
+        try:
+            yield
+        finally:
+            refresh_records(folder)

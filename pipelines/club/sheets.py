@@ -1,0 +1,132 @@
+"""Store the evenings of a score sheet."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from pipelines.club import cards
+from pipelines.club.decisions import Decider, Decision
+from pipelines.club.filing import EveningWriter, close_question
+from pipelines.club.runs import Answer, Run, keep_rules
+from pipelines.club.stored import StoredEvenings
+from pipelines.club.versions import by_evening, reject_fields, versions_of
+from pipelines.lake import checks
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.rule_sets import StoredRuleSets
+from pipelines.lake.words import tell
+from pipelines.ledger.file import Ledger
+from pipelines.ledger.model import NUMBERS_A_READING, Choice, Evening, Question, Source, Unread, Version, to_text
+from pipelines.statistics.files import published
+from pipelines.statistics.queries import asker
+from ulti_core.records import sheets
+from ulti_core.records.model import Verdict
+from ulti_core.records.verify import Examiner, Verifier
+
+_MOST_NAMED = 5
+
+
+def store_sheet(
+    folder: DataFolder, ledger: Ledger, run: Run, verdicts: list[Verdict], verifier: Verifier, keeps_rules: bool, other_than: Iterable[int] = ()
+) -> None:
+    """With `keeps_rules`, an evening that is stored under other rules than the verifier's stays under those.
+
+    `other_than` are stored evenings that these certainly are not.
+    """
+    stored, source, rule_sets = StoredEvenings(ledger), run.source, StoredRuleSets(folder)
+    evenings, origin = by_evening(verdicts), Source(source.id, source.file, source.digest)
+    arrivals = versions_of(evenings, origin, source.settings.rules)
+    decider = Decider(stored, source.file, may_replace=run.answer != Answer.KEEP_BOTH)
+    decisions = decider.decide(arrivals, other_than)
+    for place, decision in enumerate(decisions if keeps_rules and run.answer != Answer.KEEP_BOTH else ()):
+        if decision.stored and (label := decision.stored[0].current.rules) != decision.new.rules:
+            examiner = Examiner(replace(verifier, rules=rule_sets[label]), source.file, None)
+            again = examiner.judge([each.entry for each in evenings[place]], in_bulk=False).verdicts
+            (arrivals[place],) = versions_of([again], origin, label)
+            run.note(tell("note.rules_kept", evening=decision.new.label, rules=label))
+    if arrivals != [each.new for each in decisions]:
+        decisions = decider.decide(arrivals, other_than)
+    questions = [each.entry.question for each in verdicts if each.entry.question]
+    _note_missing(run, [] if questions else decider.missing(decisions))
+    run.counts["read"] += len(verdicts) + sum(each.rows - 1 for each in questions)
+    _ask_how_to_read(stored, run, questions)
+    store_decisions(folder, stored, run, decisions)
+    _store_refused_tables(ledger, run, [each for each in verdicts if not (each.entry.evening or each.entry.question)])
+    keep_rules(ledger, rule_sets, *{each.rules for each in arrivals})
+
+
+def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisions: Sequence[Decision]) -> None:
+    ledger, writer = stored.ledger, EveningWriter(stored, run)
+    before = _own_deals({old for each in decisions for old in each.stored})
+    writer.write(decisions)
+    changed = list(writer.changed.values())
+    with_cards: list[cards.CardDeal] = []
+    if days := cards.days_with_cards(ledger, cards.days_of(changed)):
+        with asker(published(folder)) as ask:
+            with_cards = cards.deals_on(ask, days)
+    linked = {row.id for _, row in cards.link(stored, changed, with_cards)}
+    accepted = [(evening, row) for evening, row in writer.accepted if row.id not in linked]
+    run.counts["accepted"] += len(accepted)
+    run.counts["mismatched"] += sum(row.status != "ok" for _, row in accepted)
+    run.matches += {evening.match_id for evening, row in accepted if row.stake}
+    for evening in changed:
+        ledger.evenings.put(evening)
+    if run.counts["replaced"] or any(_may_change_who_is_who(stored, each.current) for each in changed):
+        ledger.state.names_from = None
+    after = _own_deals({*changed, *(old for each in decisions for old in each.stored)})
+    expected = len(before - linked) + run.counts["accepted"] - run.counts["replaced"]
+    unbalanced = sum(row.has_story and sum(row.scores) != 0 for _, row in accepted)
+    run.checks += [checks.counts_reconcile(expected, len(after)), checks.scores_balance(unbalanced)]
+
+
+def _store_refused_tables(ledger: Ledger, run: Run, refused: list[Verdict]) -> None:
+    """Those of an earlier file of this name are over if it was refused whole, or if this is a later version of it."""
+    source, fresh = run.source, {(row["line"], row["raw"], row["message"]): row for row in map(reject_fields, refused)}
+    for records in ledger.records.where("source IN (SELECT id FROM imports WHERE file = ?)", source.file):
+        earlier = ledger.imports.get(records.source)
+        is_version = earlier and not earlier.first_day and (earlier.evenings & source.evenings or not earlier.evenings)
+        for row in records.rows if records.kind == "rejects" else ():
+            if records.source == source.id and fresh.pop((row.get("line"), row["raw"], row["message"]), None):
+                continue
+            if "line" not in row or is_version:
+                ledger.supersede(records.source, [row["reject_id"]], source.id)
+    run.counts["rejected"] += len(refused)
+    if fresh:
+        base, own = ledger.take_number("reading") * NUMBERS_A_READING, {"run_id": source.run_id, "file": source.file}
+        rows = [row | own | {"reject_id": base + at, "position": at} for at, row in enumerate(fresh.values(), 1)]
+        ledger.add_records(source, "rejects", rows)
+
+
+def _own_deals(evenings: set[Evening]) -> set[int]:
+    return {number for each in evenings if each.counts for number in each.current.deal_ids - each.cards.keys()}
+
+
+def _may_change_who_is_who(stored: StoredEvenings, version: Version) -> bool:
+    """By a new spelling, or by two names of one player at one table."""
+    is_known = all(name in stored.names for name in version.players)
+    return not is_known or len(stored.compare.table(version.players)) < len(version.players)
+
+
+def _note_missing(run: Run, missing: list[Evening]) -> None:
+    for evening in missing[:_MOST_NAMED]:
+        run.note(tell("note.missing", evening=evening.current.label))
+    if missing[_MOST_NAMED:]:
+        run.note(tell("note.more_missing", count=len(missing[_MOST_NAMED:])))
+
+
+def _ask_how_to_read(stored: StoredEvenings, run: Run, questions: list[sheets.Question]) -> None:
+    """Such a question about the same file is over once it has been read again, in whatever way."""
+    ledger, source = stored.ledger, run.source
+    same_file = "source IN (SELECT id FROM imports WHERE file = ? AND digest = ?)"
+    earlier = [each for each in ledger.questions.where(same_file, source.file, source.digest) if each.unread]
+    for each in (each for each in earlier if each.closed_by is None):
+        close_question(stored, each.id, source.id)
+    own = {each.unread.layout: each for each in earlier if each.unread and each.source == source.id}
+    for each in (each for each in questions if not (each.layout in own and own[each.layout].is_left_out)):
+        choices = [Choice(msgspec.to_builtins(one.answer), to_text(one.label), one.standings) for one in each.choices]
+        unread = Unread(each.layout, to_text(each.text), choices, [(sheet.grid, sheet.title) for sheet in each.worksheets])
+        number = own[each.layout].number if each.layout in own else 0
+        run.ask(
+            ledger,
+            Question(source=source.id, number=number, file=source.file, doubt=each.kind, rows=each.rows, unread=unread),
+        )

@@ -1,0 +1,134 @@
+"""The club's stored evenings, as one import looks them up. An index is read at once, and an evening when asked for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from math import log2
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from pipelines.club.likeness import Likeness, Rarity, likeness, most_by_shapes
+from pipelines.club.versions import ENOUGH_ROWS, Comparer
+from pipelines.ledger.file import Ledger
+from pipelines.ledger.model import Evening, Row, Version, seated, shape_of
+
+# The bits that make a twin, where there is one evening that it could be. Each doubling of those asks for one more.
+_BITS, _BITS_AT_ITS_TABLE_THAT_DAY = 6.0, 1.0
+_NEAREST = 3  # of a group of evenings, which are looked at closely
+_RUN = 8  # rows, so many of which in a row are looked for in every evening
+_RECENT = 200  # evenings, which show how rare each payment is
+
+
+class StoredEvenings:
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.names = next((each.players for each in ledger.names.where()), {})
+        self.compare = Comparer(self.names)
+        self._loaded: dict[int, Evening] = {}
+        self._shapes: dict[int, str] = {}
+        self._by_day: dict[str | None, list[int]] = defaultdict(list)
+        self._by_table: dict[str, list[int]] = defaultdict(list)
+        for number, day, table, shape in ledger.evenings.keys("id, day, seated, shape", "shape IS NOT NULL"):
+            self._shapes[number] = shape
+            self._by_day[day].append(number)
+            self._by_table[table].append(number)
+
+    def get(self, number: int) -> Evening | None:
+        if number not in self._loaded and (evening := self.ledger.evenings.get(number)):
+            self._loaded[number] = evening
+        return self._loaded.get(number)
+
+    def counting(self, numbers: Iterable[int]) -> list[Evening]:
+        return [evening for number in numbers if (evening := self.get(number)) and evening.counts]
+
+    def on(self, day: str | None) -> list[Evening]:
+        return self.counting(self._by_day.get(day, ()))
+
+    def add(self, evening: Evening, day: str | None) -> None:
+        self._loaded[evening.id] = evening
+        self._by_day[day].append(evening.id)
+
+    def up_to(self, last: int) -> set[int]:
+        return {number for number in self._shapes if number <= last}
+
+    def contained_in(self, shape: str, numbers: Iterable[int]) -> list[int]:
+        """Those whose payments are all among these, in a row."""
+        return [number for number in numbers if self._shapes.get(number) and self._shapes[number] in shape]
+
+    def last_read_from(self, file: str) -> set[int]:
+        """Those that the latest file of this name had, and those that it is still to be told apart from."""
+        latest = self.ledger.imports.each("file = ? ORDER BY id DESC", file)
+        had = next((each.evenings for each in latest if each.evenings), set())
+        in_doubt = self.ledger.questions.where("closed_by IS NULL AND file = ?", file)
+        return had.union(*(question.rivals for question in in_doubt)) & self._shapes.keys()
+
+    def twins(self, new: Version, rows: list[Row], suspects: Iterable[int]) -> Iterator[tuple[Evening, Likeness]]:
+        """The stored evenings that some rows of a new one are too much like for chance.
+
+        Of many evenings, one will be alike by chance. So less is asked of the few that share its date or its players,
+        and of the `suspects`.
+        """
+        if not self._shapes or not (shape := shape_of(rows)):
+            return
+        that_day = self._by_day.get(new.day, []) if new.day else []
+        needed = dict.fromkeys([*self._nearest_of_all(shape), *self._sharing_a_run(shape)], self._needed(self._shapes))
+        for group in self._by_table.get(seated(new.players), []), that_day, suspects:
+            numbers = [each for each in group if each in self._shapes]
+            for number in self._nearest(shape, numbers):
+                needed[number] = min(self._needed(numbers), needed.get(number, self._needed(self._shapes)))
+        for number, bits in needed.items():
+            if number not in that_day and most_by_shapes(shape, self._shapes[number], self._rarity) < bits:
+                continue
+            for old in self.counting([number]):
+                if found := self._twin(new, rows, old, bits):
+                    yield old, found
+
+    def _twin(self, new: Version, rows: list[Row], old: Evening, bits: float) -> Likeness | None:
+        stored, is_that_day = old.current, bool(new.day) and new.day == old.day
+        shared = len(self.compare.table(new.players) & self.compare.table(stored.players))
+        has_boards = any("board" in row.cells for row in rows) and any("board" in row.cells for row in stored.rows)
+        if new.population != stored.population or (has_boards and not shared):
+            return None  # the tables of a duplicate tournament play the same cards
+        found = likeness(rows, stored.rows, self._rarity)
+        if is_that_day and shared >= 2 and shape_of(rows) == old.shape and rows is new.rows:
+            return found
+        if is_that_day and self.compare.may_be_one_sitting(new, stored):
+            bits = _BITS_AT_ITS_TABLE_THAT_DAY
+        return found if found.bits >= bits and found.rows >= ENOUGH_ROWS - (is_that_day and shared > 0) else None
+
+    @staticmethod
+    def _needed(evenings: "dict[int, str] | list[int]") -> float:
+        return _BITS + log2(len(evenings))
+
+    @cached_property
+    def _rarity(self) -> Rarity:
+        return Rarity(self._shapes[number] for number in sorted(self._shapes)[-_RECENT:])
+
+    @cached_property
+    def _sorted_shapes(self) -> dict[int, str]:
+        return {number: "".join(sorted(shape)) for number, shape in self._shapes.items()}
+
+    def _nearest(self, shape: str, numbers: list[int]) -> Iterable[int]:
+        if len(numbers) <= _NEAREST:
+            return numbers
+        in_order, in_any = ({each: shapes[each] for each in numbers} for shapes in (self._shapes, self._sorted_shapes))
+        return {*_most_alike(shape, in_order, 0), *_most_alike("".join(sorted(shape)), in_any, 0.5)}
+
+    def _nearest_of_all(self, shape: str) -> list[int]:
+        return _most_alike(shape, self._shapes, 0.6) + _most_alike("".join(sorted(shape)), self._sorted_shapes, 0.75)
+
+    def _sharing_a_run(self, shape: str) -> Iterator[int]:
+        length = _RUN - 2  # every third place is tried
+        for run in {shape[start : start + length] for start in range(0, len(shape) - length + 1, 3)}:
+            if run in self._all_shapes:
+                yield from [number for number, other in self._shapes.items() if run in other][-_NEAREST:]
+
+    @cached_property
+    def _all_shapes(self) -> str:
+        return " ".join(self._shapes.values())
+
+
+def _most_alike(shape: str, shapes: dict[int, str], least: float) -> list[int]:
+    found = process.extract(shape, shapes, scorer=Indel.normalized_similarity, score_cutoff=least, limit=_NEAREST)
+    return [number for _, _, number in found]

@@ -1,0 +1,167 @@
+"""From the verdicts on a sheet's rows to versions of its evenings, and what two versions have in common."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
+
+import msgspec
+from rapidfuzz.distance import Levenshtein
+
+from pipelines.lake.columns import ledger_columns
+from pipelines.ledger.model import Played, Row, Source, Version, to_text
+from ulti_core.records.model import LOGS, Evening, Verdict
+from ulti_core.records.privacy import keepable, without_addresses
+from ulti_core.records.sheets import SheetRow
+from ulti_core.text.languages import in_language
+from ulti_core.text.words import printable
+
+ENOUGH_ROWS = 3  # fewer can agree by chance
+_LONGEST_PAUSE = timedelta(hours=6)  # between two deals of one sitting
+
+
+def by_evening(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
+    evenings: dict[Evening, list[Verdict]] = {}
+    for verdict in verdicts:
+        if verdict.entry.evening:
+            evenings.setdefault(verdict.entry.evening, []).append(verdict)
+    return list(evenings.values())
+
+
+def versions_of(evenings: Sequence[Sequence[Verdict]], source: Source, rules: str) -> list[Version]:
+    played: dict[int, list[Played]] = {}
+    for verdict in (each for verdicts in evenings for each in verdicts):
+        if verdict.ledger and verdict.deal and id(verdict.ledger) not in played:
+            columns = ledger_columns(verdict.deal.rules, verdict.ledger, len(verdict.ledger.results))
+            *fields, items = (columns[name].to_pylist() for name in Played.__struct_fields__)
+            played[id(verdict.ledger)] = list(map(Played, *fields, map(tuple, items)))
+    return [_version(verdicts, played, source, rules) for verdicts in evenings]
+
+
+def _version(verdicts: Sequence[Verdict], played: dict[int, list[Played]], source: Source, rules: str) -> Version:
+    evening, deal = verdicts[0].entry.evening, next((each.deal for each in verdicts if each.deal), None)
+    assert evening
+    rows = [_row(each, played[id(each.ledger)][each.row]) if each.ledger else _reject(each) for each in verdicts]
+    stakes = [row.stake for row in rows]
+    return Version(
+        sources=[source],
+        players=evening.players,
+        day=evening.day,
+        name=evening.name,
+        match=deal.match if deal else None,
+        population=deal.population if deal else LOGS,
+        rules=rules,
+        rows=rows,
+        said_stakes=stakes if any(stakes) else [],
+    )
+
+
+def _row(verdict: Verdict, played: Played) -> Row:
+    written, deal = verdict.entry.body, verdict.deal
+    assert isinstance(written, SheetRow) and deal and verdict.seat_scores
+    return Row(
+        *(verdict.entry.line, verdict.id, verdict.status, written.as_written()),
+        to_text(verdict.message) if verdict.message else None,
+        *(deal.players, deal.written, verdict.seat_scores),  # type: ignore[arg-type]
+        msgspec.structs.replace(played, kontras=None) if verdict.is_inferred else played,
+        *(deal.played_at, written.stake, written.words or None),
+        *(written.is_penalty, verdict.is_inferred, verdict.is_estimate),
+    )
+
+
+def reject_fields(verdict: Verdict) -> dict[str, Any]:
+    """What is kept of a refused record, which is nothing personal."""
+    return {
+        "line": verdict.entry.line,
+        "record_id": verdict.id and printable(verdict.id),
+        "status": verdict.status,
+        "reason": verdict.reason,
+        "at": verdict.at,
+        "message": without_addresses(verdict.message or ""),
+        "message_hu": without_addresses(in_language(verdict.message or "", "hu")),
+        "raw": keepable(verdict.entry.raw),
+    }
+
+
+def _reject(verdict: Verdict) -> Row:
+    kept, cells = reject_fields(verdict), verdict.entry.cells or {}
+    if isinstance(written := verdict.entry.body, SheetRow):
+        cells = written.as_written() | dict(zip(written.players, map(str, written.points or ()), strict=False))
+    message = kept["message"], kept["message_hu"]
+    return Row(kept["line"], kept["record_id"], verdict.status, cells, message, reason=verdict.reason, raw=kept["raw"])
+
+
+class Comparer:
+    """Compares rows and versions, in which names that the club has joined are one."""
+
+    def __init__(self, players: dict[str, str]) -> None:
+        joined = {name.lower(): player.lower() for name, player in players.items()}
+        self.person = cache(lambda name: joined.get(name.lower(), name.lower()))
+        self.table = cache(lambda names: frozenset(map(self.person, names)))
+        self.payment = cache(
+            lambda names, points: repr(sorted((self.person(a), b) for a, b in zip(names, points, strict=False) if b))
+        )
+
+    def paid(self, row: Row) -> str:
+        """Who was paid what, however the columns are arranged. Nothing, for a reject."""
+        return self.payment(row.players, row.points) if row.played else ""
+
+    def counted(self, row: Row) -> str:
+        return self.payment(row.players, row.scores)
+
+    def story(self, row: Row) -> tuple[str, str | None] | None:
+        return (self.person(row.declarer), row.played.contract) if row.played and row.has_story else None
+
+    def claim(self, row: Row) -> tuple[object, ...]:
+        """All that makes a difference to a figure."""
+        played = row.played
+        terms = (played.made_parts, played.ending, played.hand_game, len(played.kontras or "")) if played else ()
+        return self.paid(row), self.counted(row), self.story(row), row.cells.get("board"), row.is_penalty, *terms
+
+    def rows_agree(self, new: Row, old: Row) -> bool:
+        """They say the same, or one tells less than the other."""
+        if self.paid(new) != self.paid(old):
+            return False
+        if not (new.has_story and old.has_story):
+            return new.has_story or old.has_story or self.counted(new) == self.counted(old)
+        if new.is_inferred != old.is_inferred:
+            return self.story(new) == self.story(old)
+        return self.claim(new) == self.claim(old)
+
+    def starts_with(self, new: Sequence[Row], old: Sequence[Row]) -> bool:
+        return len(new) >= len(old) and all(map(self.rows_agree, new, old))
+
+    def say_the_same(self, new: Sequence[Row], old: Sequence[Row]) -> bool:
+        return len(new) == len(old) and self.starts_with(new, old)
+
+    def mostly_alike(self, new: Sequence[Row], old: Sequence[Row]) -> bool:
+        """Fewer than half of the rows were changed, added or removed. Mending a reject is no change.
+
+        Nor is playing on; but a long evening has many chances to begin like a short one, so then it is under a third.
+        """
+        ours, theirs = list(map(self.paid, new)), list(map(self.paid, old))
+        mended = max(0, theirs.count("") - ours.count(""))
+
+        def changed_share(rows: list[str]) -> float:
+            return (Levenshtein.distance(rows, theirs) - mended) / max(len(rows) - mended, len(theirs) - mended, 1)
+
+        goes_on = ENOUGH_ROWS < len(theirs) < len(ours)
+        starts = range(len(theirs) - 1, min(len(theirs) + 2, len(ours))) if goes_on else ()
+        return changed_share(ours) < 1 / 2 or any(changed_share(ours[:length]) < 1 / 3 for length in starts)
+
+    def at_one_table(self, new: Version, old: Version) -> bool:
+        """The same players, though another may have joined."""
+        ours, theirs = self.table(new.players), self.table(old.players)
+        return new.population == old.population and (ours <= theirs or theirs <= ours)
+
+    def may_be_one_sitting(self, new: Version, old: Version) -> bool:
+        """At one table on one date, with no name of a match and no time of day against it."""
+        if new.day != old.day or (new.name and old.name and new.name != old.name) or not self.at_one_table(new, old):
+            return False
+        ours, theirs = _times(new), _times(old)
+        return not (ours and theirs) or max(ours[0] - theirs[-1], theirs[0] - ours[-1]) < _LONGEST_PAUSE
+
+
+def _times(version: Version) -> list[datetime]:
+    times = (row.played_at for row in version.rows if row.played_at and "T" in row.played_at)
+    return sorted(datetime.fromisoformat(each).replace(tzinfo=None) for each in times)

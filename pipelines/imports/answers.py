@@ -1,0 +1,133 @@
+"""The user's answers about held records. Each becomes part of the import that raised the question."""
+
+from dataclasses import replace
+
+import msgspec
+
+from pipelines.club import habits
+from pipelines.club.decisions import Decider, Effect
+from pipelines.club.filing import close_question, replacing
+from pipelines.club.questions import state_of
+from pipelines.club.runs import Answer, Report, Run, importing
+from pipelines.club.sheets import store_decisions, store_sheet
+from pipelines.club.stored import StoredEvenings
+from pipelines.imports.ingest import as_read_before
+from pipelines.imports.load_file import load_held
+from pipelines.imports.logs import DealWriter
+from pipelines.imports.staging import staging
+from pipelines.lake import checks
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.rule_sets import StoredRuleSets
+from pipelines.lake.words import tell
+from pipelines.ledger.file import reading, writing
+from pipelines.ledger.model import Doubt, Import, Question, Unread
+from pipelines.statistics.files import published
+from ulti_core.errors import UltiError, quoted
+from ulti_core.records import sheets
+from ulti_core.rules import load_rules
+
+Reply = Answer | sheets.Answer | int  # the last is the place of one of the question's options, from 1
+
+
+def answer(folder: DataFolder, label: str, reply: Reply, state: str | None = None) -> Report:
+    """With the `state` that a screen showed, nothing happens if the question has changed since."""
+    with importing(folder):
+        question, source = _open_question(folder, label, state)
+        if bool(question.unread) == isinstance(reply, Answer):
+            raise UltiError(tell("error.needs_reading" if question.unread else "error.needs_choice", label=label))
+        run = Run(source)
+        if not isinstance(reply, Answer):
+            _read_again(folder, run, question, reply)
+        elif question.doubt == Doubt.CARDS:
+            _store_deals(folder, replace(run, answer=reply), question)
+        else:
+            _store_evenings(folder, run, question, reply)
+    return Report([run])
+
+
+def leave_out(folder: DataFolder, label: str, state: str | None = None) -> None:
+    """The answer that the held records are not wanted. It lasts as long as the import that they came with."""
+    with importing(folder), staging(folder, published(folder)) as stage:
+        question, source = _open_question(folder, label, state)
+        if question.doubt == Doubt.CARDS:
+            stage.supersede(f"FROM {{waiting}} WHERE question = {question.id}")
+        with writing(folder) as ledger:
+            stage.commit(ledger, source)
+            ledger.questions.put(msgspec.structs.replace(question, closed_by=source.id, is_left_out=True))
+            ledger.change_import(source.id)
+
+
+def _open_question(folder: DataFolder, label: str, state: str | None) -> tuple[Question, Import]:
+    with reading(folder) as ledger:
+        number = label.partition(".")[0]
+        asked = ledger.questions.where("source = ?", int(number)) if number.isdecimal() and len(number) < 10 else []
+        question = next((each for each in asked if each.label == label), None)
+        if question is None or (source := ledger.imports.get(question.source)) is None:
+            raise UltiError(tell("error.no_question", label=quoted(label)))
+        if question.closed_by is not None:
+            raise UltiError(tell("error.answered", label=label))
+        if state not in (None, state_of(question, StoredEvenings(ledger).counting(question.rivals))):
+            raise UltiError(tell("error.question_changed"))
+    return question, source
+
+
+def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Answer) -> None:
+    with writing(folder) as ledger:
+        stored = StoredEvenings(ledger)
+        if reply == Answer.REPLACE and (rivals := stored.counting(question.rivals)):
+            decisions = replacing(question.versions, rivals)
+        else:  # they are other deals than all that was stored then, but may have come in another file since
+            known = stored.up_to(question.last_evening)
+            decisions = Decider(stored, question.file, may_replace=False).decide(question.versions, known)
+            for each in (each for each in decisions if not each.stored):
+                each.effect, each.is_answered = Effect.NEW, True
+        close_question(stored, question.id, question.source)
+        run.counts["read"] = question.rows
+        store_decisions(folder, stored, run, decisions)
+        checks.require(run.checks)
+        run.save(ledger, StoredRuleSets(folder), is_whole_file=False)
+
+
+def _store_deals(folder: DataFolder, run: Run, question: Question) -> None:
+    with reading(folder) as ledger:
+        number = ledger.state.counters.get("reading", 0) + 1
+    with staging(folder, published(folder)) as stage:
+        load_held(stage, run, number, question.id)
+        deals = DealWriter(stage, run)
+        deals.stage(keeps_rules=False)
+        checks.require(run.checks)
+        with writing(folder) as ledger:
+            ledger.take_number("reading")
+            deals.commit(ledger)
+            stage.commit(ledger, run.source)
+            run.save(ledger, stage.rule_sets, is_whole_file=False)
+
+
+def _read_again(folder: DataFolder, run: Run, question: Question, reply: sheets.Answer | int) -> None:
+    unread, source, rule_sets = question.unread, run.source, StoredRuleSets(folder)
+    assert unread
+    said, usual = _as_answer(question, unread, reply), habits.verifier_for(folder, load_rules())
+    with reading(folder) as ledger:
+        verifier = as_read_before(ledger, source, usual, rule_sets)
+    answers = {unread.layout: verifier.given.get(unread.layout, sheets.Answer()) | said}
+    if unread.layout:
+        verifier = replace(verifier, given={**verifier.given, **answers})
+    else:  # its worksheets hold just the rows that wait, as each deal's change
+        verifier = replace(verifier, cells=sheets.Cells.CHANGES, stake=said.stake)
+    verdicts = verifier.verify_worksheets([sheets.Worksheet(*each) for each in unread.worksheets], source.file, run.notes)
+    refused = sum(not each.ledger and not each.entry.question for each in verdicts) - source.counts.get("rejected", 0)
+    if not isinstance(reply, int) and 2 * refused > question.rows:
+        raise UltiError(tell("error.not_that_way", label=question.label))
+    with writing(folder) as ledger:
+        store_sheet(folder, ledger, run, verdicts, verifier, keeps_rules=True)
+        checks.require(run.checks)
+        habits.remember(ledger, source.id, answers if unread.layout else {})
+        run.save(ledger, rule_sets, is_whole_file=bool(unread.layout))
+
+
+def _as_answer(question: Question, unread: Unread, reply: sheets.Answer | int) -> sheets.Answer:
+    if not isinstance(reply, int) and getattr(reply, question.doubt, None) is not None:
+        return reply
+    if isinstance(reply, int) and 1 <= reply <= len(unread.choices):
+        return msgspec.convert(unread.choices[reply - 1].answer, sheets.Answer)
+    raise UltiError(tell("error.needs_reading", label=question.label))

@@ -1,0 +1,134 @@
+"""Store the deals with cards that are in `incoming`: which are new, duplicates, corrections, or in doubt."""
+
+from datetime import date, timedelta
+from typing import Any
+
+import pyarrow.compute as pc
+
+from pipelines.club import cards
+from pipelines.club.filing import close_question
+from pipelines.club.runs import Answer, Run, keep_rules
+from pipelines.club.stored import StoredEvenings
+from pipelines.imports.staging import Staging
+from pipelines.lake import checks
+from pipelines.lake.columns import LOG_COLUMNS, SCORES
+from pipelines.lake.stored import failed_logs, map_pieces
+from pipelines.ledger.file import Ledger, reading
+from pipelines.ledger.model import Doubt, Question
+from ulti_core.kernel.codes import Ending
+
+_ANSWERED = """
+    INSERT INTO links SELECT min(position), deal_id, true FROM doubts GROUP BY deal_id;
+    DELETE FROM doubts WHERE position IN (SELECT position FROM links)
+"""
+# The held records that are in this file too, as they were or corrected.
+_ASKED_BEFORE = """
+    CREATE TABLE asked AS
+    SELECT DISTINCT run_id, revision, question
+    FROM (SELECT run_id, revision, question,\n{identity} FROM {waiting}) AS old JOIN arrivals AS new USING (cards_key)
+    WHERE old.content_key = new.content_key OR old.slot_key = new.slot_key
+"""
+_ALL_ASKED_AGAIN = """
+    SELECT question FROM {waiting} WHERE question IN (SELECT question FROM asked)
+    GROUP BY question HAVING bool_and(revision IN (SELECT revision FROM asked))
+"""
+_SETTLED = """
+    FROM incoming JOIN settled USING (position) JOIN (SELECT position, occurrence FROM arrivals) USING (position)
+"""
+_SUMS = """
+    SELECT count(*) FILTER (is_stored), count(*) FILTER (replaces), coalesce(max(deal_id), 0), (SELECT count(*) FROM doubts),
+        (SELECT min(day)::VARCHAR FROM arrivals), (SELECT max(day)::VARCHAR FROM arrivals)
+    FROM settled
+"""
+
+
+class DealWriter:
+    """The work is done in `stage`, before the transaction, so that a long import keeps nobody else waiting."""
+
+    def __init__(self, stage: Staging, run: Run) -> None:
+        self._stage, self._run = stage, run
+        self._last_deal = self._held = 0
+        self._answered: list[int] = []  # questions
+        self._with_rows: list[cards.CardDeal] = []  # that may stand for rows of sheets
+        self._question = Question(source=run.source.id, number=0, file=run.source.file, doubt=Doubt.CARDS, rows=0)
+
+    def stage(self, keeps_rules: bool) -> None:
+        """Leaves the table `settled`, with the id of each deal."""
+        stage, run, source = self._stage, self._run, self._run.source
+        with reading(stage.folder) as ledger:
+            last_deal, asked = ledger.state.counters.get("deal", 0), ledger.questions.where("source = ?", source.id)
+            is_repeat = bool(ledger.imports.keys("id", "id = ?", source.id))
+            days = [day for (day,) in ledger.evenings.keys("DISTINCT day", "shape IS NOT NULL AND day IS NOT NULL")]
+        stage.ask("SET VARIABLE unasked_rules = ?::VARCHAR", [source.settings.rules if keeps_rules else None])
+        stage.ask("SET VARIABLE last_deal = ?::BIGINT", [last_deal])
+        stage.run("known")
+        stage.run("match_deals")
+        if run.answer:
+            stage.ask(_ANSWERED if run.answer == Answer.REPLACE else "DELETE FROM doubts")
+        stage.run("settle")
+        ((accepted, replaced, last, self._held, *span),) = stage.ask(_SUMS)
+        run.counts.update(accepted=accepted, replaced=replaced)
+        self._last_deal = max(last_deal, last)
+        known_days = [day for day in (source.first_day, source.last_day, *span) if day]
+        source.first_day, source.last_day = min(known_days, default=None), max(known_days, default=None)
+        self._stage_question(asked)
+        if accepted:
+            stage.add("logged", f"{_SETTLED} WHERE is_stored")
+            ((run.counts["mismatched"],),) = stage.ask(f"SELECT count(*) {_SETTLED} WHERE is_stored AND status <> 'ok'")
+            near = {each for day in days for each in (day, _day_after(day)) if span[0] and span[0] <= each <= span[1]}
+            self._with_rows = cards.deals_on(stage.ask, near, f"{_SETTLED} WHERE is_stored")
+        if replaced:
+            replacing = "deal_id IN (SELECT deal_id FROM settled WHERE replaces)"
+            stage.supersede(f"FROM known WHERE is_shown AND {replacing}", are_deals=True)
+        if (accepted or not is_repeat) and run.count("duplicate") > self._held:
+            stage.add("copies", f"{_SETTLED} WHERE NOT is_stored")
+        run.checks += _check(stage, accepted)
+
+    def _stage_question(self, asked: list[Question]) -> None:
+        """A file has one question about all its deals in doubt, in place of any that was put about them before."""
+        stage = self._stage
+        if any(each.is_left_out for each in asked):
+            self._held = 0
+        self._question.number = next((each.number for each in asked), 1)
+        stage.ask(_ASKED_BEFORE)
+        if stage.ask("FROM asked LIMIT 1"):
+            stage.supersede("FROM asked")
+            self._answered = [number for (number,) in stage.ask(_ALL_ASKED_AGAIN)]
+        if self._held:
+            stage.add("held", f"SELECT *, {self._question.id} AS question FROM incoming JOIN doubts USING (position)")
+
+    def commit(self, ledger: Ledger) -> None:
+        run, stored = self._run, StoredEvenings(ledger)
+        ledger.state.counters["deal"] = max(self._last_deal, ledger.state.counters.get("deal", 0))
+        keep_rules(ledger, self._stage.rule_sets, *self._stage.labels)
+        for number in self._answered:
+            close_question(stored, number, run.source.id)
+        if self._held:
+            self._question.rows = self._held
+            run.ask(ledger, self._question)
+        days = {each for deal in self._with_rows for each in (deal.day, _day_after(deal.day, -1))}
+        pairs = cards.link(stored, [evening for day in sorted(days) for evening in stored.on(day)], self._with_rows)
+        run.counts["replaced"] += len(pairs)
+        for evening in {evening for evening, _ in pairs}:
+            ledger.evenings.put(evening)
+        if run.counts["accepted"]:
+            ledger.state.names_from = None
+
+
+def _day_after(day: str, days: int = 1) -> str:
+    return (date.fromisoformat(day) + timedelta(days)).isoformat()
+
+
+def _check(stage: Staging, accepted: int) -> list[checks.Check]:
+    """Read the staged deals back, and replay them once more."""
+
+    def replayed(table: Any) -> tuple[int, list[int], int]:
+        must_balance = pc.not_equal(table["ending"], int(Ending.RAMSCH)).to_numpy()
+        sums = sum(table[name].to_numpy() for name in SCORES)
+        return table.num_rows, failed_logs(table, stage.rule_sets), int((must_balance & (sums != 0)).sum())
+
+    columns = ["deal_id", "rules", *LOG_COLUMNS, *SCORES]
+    pieces = map_pieces(replayed, stage.path / "logged.parquet", columns) if "logged" in stage.rows else []
+    rows, failed = sum(each[0] for each in pieces), [deal_id for _, ids, _ in pieces for deal_id in ids]
+    unbalanced = sum(each[2] for each in pieces)
+    return [checks.deals_replay(failed, rows), checks.counts_reconcile(accepted, rows), checks.scores_balance(unbalanced)]

@@ -1,0 +1,362 @@
+"""What the ledger holds. Each class with an `id` is the document of one table."""
+
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from pipelines.lake.manifests import StoredRules
+from pipelines.lake.words import tell
+from ulti_core.text.languages import Message, in_language
+
+NUMBERS_A_READING = 10**9  # a record's revision is the number of the reading that brought it times this, plus its place
+Text = tuple[str, str]  # a message, in English and in Hungarian
+
+
+def to_text(message: str) -> Text:
+    return str(message), in_language(message, "hu")
+
+
+class State(Struct):
+    """The ledger's own affairs."""
+
+    id: int = 1
+    counters: dict[str, int] = {}  # the last number used for an import, a reading, a deal and an evening
+    page: int = 1  # the one that new imports and evenings go on
+    names_from: str | None = ""  # the checksum of the players.txt that `Names` follow from; None if they are stale
+    trash: list[str] = []  # paths in the data folder that are still to be deleted
+    erase_since: float | None = None  # until they are gone, the age of the oldest copies that hold a forgotten import
+
+
+class Page(Struct):
+    """A few thousand rows of imports and evenings, which the lake shows as one batch."""
+
+    id: int
+    stamp: str  # changes whenever they do
+    rows: int = 0
+
+
+class Names(Struct):
+    id: int = 1
+    players: dict[str, str] = {}  # by each spelling that a record has
+
+
+class RuleSet(Struct):
+    id: str  # its label
+    rules: StoredRules
+
+
+class Settings(Struct, frozen=True, omit_defaults=True):
+    """How a file was read."""
+
+    rules: str  # a label
+    force_rules: bool = False
+    cells: str | None = None
+    stake: Decimal | None = None
+
+
+class Import(Struct, kw_only=True):
+    """One file, or one typed evening, with the answers to its questions."""
+
+    id: int
+    file: str
+    digest: str
+    settings: Settings
+    page: int = 0
+    finished_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    started: float = field(default_factory=time.time)
+    counts: dict[str, int] = {}
+    notes: list[Text] = []
+    evenings: set[int] = set()  # those that it has a version of, or has replaced
+    questions: set[int] = set()  # their numbers
+    first_day: str | None = None  # of its deals with cards
+    last_day: str | None = None
+    records: int = 0  # how many `Records` it has
+    is_forgotten: bool = False
+
+    @property
+    def run_id(self) -> str:
+        return f"import-{self.id}"
+
+
+def number_of(run_id: str) -> int:
+    return int(run_id.removeprefix("import-"))
+
+
+class Records(Struct, kw_only=True):
+    """Rows of a small log, as a batch would hold them."""
+
+    id: int
+    source: int  # the import
+    kind: str
+    rows: list[dict[str, Any]]
+
+
+class StoredBatch(Struct):
+    """A batch that counts: a large log's, or one of reviews."""
+
+    id: str
+    source: int | None = None
+
+
+class Superseded(Struct, kw_only=True):
+    """Records of one import that another has dealt with."""
+
+    id: str
+    source: int
+    by: int | None  # None for deals, which come back only if no later version of them is left
+    revisions: list[int]
+
+
+class Played(Struct, frozen=True, gc=False, array_like=True):
+    """What the engine made of a row. The fields are columns of the lake."""
+
+    contract: str | None
+    trump: int
+    declarer: int
+    ending: int
+    made: bool
+    main_made: bool
+    made_parts: int
+    hand_game: bool
+    kontras: str | None  # None if the sheet does not tell them
+    items: tuple[int, ...]
+
+
+class Row(Struct, gc=False, array_like=True):
+    """A deal or a penalty of a sheet, or a row that was refused."""
+
+    line: int | None
+    number: str | None
+    status: str
+    cells: dict[str, str]  # its words, by the standard headers
+    message: Text | None = None
+    players: tuple[str, ...] = ()  # three by seat, and any who sits out
+    written: tuple[int, ...] | None = None
+    scores: tuple[int, ...] = ()  # those that count
+    played: Played | None = None  # None if it was refused
+    played_at: str | None = None
+    stake: Decimal | None = None
+    words: str | None = None
+    is_penalty: bool = False
+    is_inferred: bool = False
+    is_estimate: bool = False
+    reason: str | None = None
+    raw: str | None = None
+    id: int = 0  # the deal's. It lasts through the versions that say the same of it
+
+    @property
+    def has_story(self) -> bool:
+        return bool(self.played and self.played.contract)
+
+    @property
+    def detail(self) -> int:
+        """How much it tells: its points; its contract too; or also how that went."""
+        return self.has_story + (self.has_story and not self.is_inferred)
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        return self.written or self.scores
+
+    @property
+    def declarer(self) -> str | None:
+        return self.players[self.played.declarer] if self.played and self.played.contract else None
+
+    def __str__(self) -> str:
+        if not self.played:
+            return self.raw or ""
+        points = ", ".join(f"{name or '?'} {each:+}" for name, each in zip(self.players, self.points, strict=False))
+        return f"{self.declarer or '?'}, {self.played.contract}: {points}" if self.has_story else points
+
+
+class Source(Struct, frozen=True):
+    """An import that holds a version."""
+
+    id: int
+    file: str  # empty for a correction that was typed
+    digest: str
+
+
+class Version(Struct, kw_only=True, eq=False):
+    """An evening as some imports had it."""
+
+    sources: list[Source]
+    players: tuple[str, ...]  # by column
+    day: str | None
+    name: str | None  # of its match, if the sheet gives one
+    match: str | None  # what its match is called in any case
+    population: str
+    rules: str
+    rows: list[Row]
+    said_stakes: list[Decimal | None] = []  # by row, if the sheet itself gives any
+
+    @property
+    def file(self) -> str:
+        return next((each.file for each in reversed(self.sources) if each.file), "")
+
+    @property
+    def deal_ids(self) -> set[int]:
+        return {row.id for row in self.rows if row.played}
+
+    @property
+    def label(self) -> Message:
+        return evening_label(self.players, self.day, self.name)
+
+
+def evening_label(players: tuple[str, ...], day: str | None, name: str | None = None) -> Message:
+    who = ", ".join(players) + (f"; {name}" if name else "")
+    return tell("evening.dated" if day else "evening.undated", day=day, players=who)
+
+
+def payment_letter(row: Row, times: int = 1, by: int = 1) -> str:
+    """One character for what a row pays, whoever pays it. It may be scaled first."""
+    points = row.written or row.scores
+    return chr(0x100 + (223 * (max(points) * times // by) - min(points) * times // by) % 50_000)
+
+
+def shape_of(rows: list[Row], times: int = 1, by: int = 1) -> str:
+    return "".join([payment_letter(row, times, by) for row in rows if row.played])
+
+
+def seated(players: tuple[str, ...]) -> str:
+    return "\n".join(sorted(name.lower() for name in players))
+
+
+class Evening(Struct, kw_only=True, eq=False):
+    """One sitting of one table. Its last version counts."""
+
+    id: int
+    page: int
+    match_id: int
+    sitting: int  # its own id, or that of the evening whose next page it is
+    first_turn: int = 0  # orders the pages of a sitting
+    versions: list[Version] = []
+    replaced_by: set[int] = set()  # imports in which its rows became part of another evening
+    absorbed: set[int] = set()  # evenings whose rows became part of this one
+    cards: dict[int, int] = {}  # by the id of a row, the deal with cards that stands in its place
+
+    @property
+    def current(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def counts(self) -> bool:
+        return bool(self.versions) and not self.replaced_by
+
+    def shown(self) -> Iterator[tuple[Row, Source]]:
+        """The rows that count. Where the last version has only a deal's points, an earlier one may tell its story."""
+        earlier = ((row, old.sources[0]) for old in self.versions[:-1] for row in old.rows if row.has_story)
+        told = {row.id: (row, source) for row, source in sorted(earlier, key=lambda each: each[0].detail)}
+        for row in self.current.rows if self.counts else ():
+            if row.id in told and row.detail < told[row.id][0].detail:
+                yield msgspec.structs.replace(told[row.id][0], stake=row.stake), told[row.id][1]
+            else:
+                yield row, self.current.sources[0]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for row, _ in self.shown()]
+
+    @property
+    def file(self) -> str:
+        return next((each.file for each in reversed(self.versions) if each.file), "")
+
+    @property
+    def stamp(self) -> str:
+        """Changes with each version that comes or goes."""
+        return f"{self.id}.{len(self.versions)}.{self.current.sources[0].id}"
+
+    # What it is looked up by.
+
+    @property
+    def day(self) -> str | None:
+        return self.current.day
+
+    @property
+    def seated(self) -> str:
+        return seated(self.current.players)
+
+    @property
+    def shape(self) -> str | None:
+        return shape_of(self.current.rows) if self.counts else None
+
+    @property
+    def has_cards(self) -> bool:
+        return bool(self.cards)
+
+
+class Doubt(StrEnum):
+    """Why records are held."""
+
+    STALE = "stale"
+    REWRITE = "rewrite"
+    ORDER = "order"
+    FILE = "file"
+    DATE = "date"
+    NAMES = "names"
+    MATCH = "match"
+    OVERLAP = "overlap"
+    TWICE = "twice"
+    CARDS = "cards"
+
+
+class Choice(Struct):
+    """One way to read a sheet."""
+
+    answer: dict[str, Any]
+    label: Text
+    standings: dict[str, int]
+
+
+class Unread(Struct):
+    """A sheet that can be read in several ways."""
+
+    layout: str
+    text: Text
+    choices: list[Choice]
+    worksheets: list[tuple[list[tuple[int, list[str]]], str | None]]
+
+
+class Question(Struct, kw_only=True):
+    """Records that count nowhere until the user has answered."""
+
+    source: int  # the import
+    number: int
+    file: str
+    doubt: str  # a `Doubt`, or what is open about how to read a sheet
+    rows: int
+    versions: list[Version] = []
+    rivals: list[int] = []  # the evenings that those resemble
+    last_evening: int = 0  # of those that were stored when it was asked
+    unread: Unread | None = None
+    closed_by: int | None = None  # a later import that has brought the same records; its own, once it is answered
+    is_left_out: bool = False
+
+    @property
+    def id(self) -> int:
+        return self.source * NUMBERS_A_READING + self.number
+
+    @property
+    def label(self) -> str:
+        return f"{self.source}.{self.number}"
+
+
+class Layout(Struct, kw_only=True):
+    """What an import taught us about the sheets with one header."""
+
+    id: str
+    source: int | None
+    key: str
+    answer: dict[str, Any] = {}
+    columns: dict[int, str] = {}
+
+
+class PracticeTable(Struct):
+    id: str
+    played: float  # when it last changed
+    state: msgspec.Raw

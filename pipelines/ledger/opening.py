@@ -1,0 +1,27 @@
+"""Make sure that a data folder has its ledger."""
+
+from pipelines.lake.disk import flush, whole_file
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.ledger.file import creating
+
+
+def open_ledger(folder: DataFolder, set_aside_damage: bool = False) -> None:
+    """A new folder gets an empty one, and that of an earlier release is migrated. One that is lost is not made anew."""
+    if folder.ledger.exists():
+        return
+    with exclusive(folder, "ledger"):
+        if folder.ledger.exists() or folder.listed.exists():
+            return
+        if _is_new(folder):
+            with whole_file(folder.ledger) as scratch, creating(scratch):
+                pass
+        else:
+            from pipelines.ledger.migration import migrate  # which loads pyarrow
+
+            migrate(folder, set_aside_damage)
+        flush(folder.root)
+
+
+def _is_new(folder: DataFolder) -> bool:
+    return not folder.batches.exists() and not folder.catalog.exists()

@@ -1,0 +1,99 @@
+"""Find damage in the ledger, and save all that is sound."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from pipelines.lake import store
+from pipelines.lake.disk import whole_file
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import PAGE, listed_names
+from pipelines.lake.manifests import Batch, DamagedBatch, check_batch, open_batch
+from pipelines.lake.words import tell
+from pipelines.ledger.file import NAMES_PAGE, Ledger, connected, creating, transaction
+from pipelines.ledger.model import State, number_of
+from pipelines.ledger.tables import KEYS, DamagedLedger, insert, is_sound
+
+_MOST_UNREADABLE = 1000  # rows in a row, after which no more are looked for
+
+
+def require_sound(path: Path) -> None:
+    with transaction(path, writes=False) as ledger:
+        if (finding := ledger.connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise DamagedLedger(" ".join(finding.split()))
+        for name in KEYS:
+            if not all(map(is_sound, ledger.connection.execute(f"SELECT * FROM {name}"))):
+                raise DamagedLedger(tell("ledger.changed", table=name))
+        _ = ledger.state
+
+
+def salvage(folder: DataFolder, target: Path) -> list[str]:
+    """Make a ledger of the rows that are sound. Gives the files whose records are not all among those."""
+    pages = list(_pages(folder))
+    with creating(target) as ledger:
+        ledger.states.delete("true")
+        with suppress(DamagedLedger), connected(folder.ledger) as damaged:
+            for name in KEYS:
+                for row in _sound_rows(damaged, name):
+                    insert(ledger.connection, name, row)
+        if not ledger.states.keys("id"):
+            counters = sorted((item for page in pages for item in page.manifest.counters.items()), key=lambda n: n[1])
+            ledger.states.put(State(counters=dict(counters)))
+        ledger.state.names_from = None
+        for (page,) in [(NAMES_PAGE,), *ledger.imports.keys("page"), *ledger.evenings.keys("page")]:
+            ledger.change_page(page)
+        return sorted({file for number, file in _imports_shown(pages) if not _is_whole(ledger, number)})
+
+
+def replace_by_salvage(folder: DataFolder) -> list[str]:
+    """The damaged file goes to lake/damaged."""
+    with whole_file(folder.ledger) as scratch:
+        lost = salvage(folder, scratch)
+        if folder.ledger.exists():
+            store.set_aside(folder, folder.ledger)
+    return lost
+
+
+def _sound_rows(connection: sqlite3.Connection, name: str) -> Iterator[Any]:
+    """A damaged part of the file ends a scan, so the next begins one row further on."""
+    last, failures = 0, 0
+    for _ in count():
+        try:
+            for last, *row in connection.execute(f"SELECT rowid, * FROM {name} WHERE rowid > ? LIMIT 1", [last]):  # noqa: B020
+                failures = 0
+                yield from [row] * is_sound(row)
+                break
+            else:
+                return
+        except sqlite3.Error:
+            last, failures = last + 1, failures + 1
+            if failures > _MOST_UNREADABLE:
+                return
+
+
+def _pages(folder: DataFolder) -> Iterator[Batch]:
+    for name in (name for name in listed_names(folder) if name.startswith(PAGE)):
+        with suppress(DamagedBatch):
+            check_batch(batch := open_batch(folder.batches / name), thorough=True)
+            yield batch
+
+
+def _imports_shown(pages: list[Batch]) -> Iterator[tuple[int, str]]:
+    """The snapshot still knows them, whatever has become of the ledger."""
+    import pyarrow.parquet as pq
+
+    for page in (page for page in pages if "runs" in page.contents):
+        runs = pq.ParquetFile(page.path / "runs.parquet").read(["run_id", "what", "forgotten"]).to_pylist()
+        yield from ((number_of(run["run_id"]), run["what"]) for run in runs if not run["forgotten"])
+
+
+def _is_whole(ledger: Ledger, number: int) -> bool:
+    if (source := ledger.imports.get(number)) is None:
+        return False
+    has_evenings = all(ledger.evenings.keys("id", "id = ?", each) for each in source.evenings)
+    has_records = len(ledger.records.keys("id", "source = ?", number)) == source.records
+    has_questions = len(ledger.questions.keys("id", "source = ?", number)) == len(source.questions)
+    return has_evenings and has_records and has_questions

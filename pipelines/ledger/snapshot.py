@@ -1,0 +1,133 @@
+"""What the lake shows of the ledger: a batch for each page, and the list of the batches that count.
+
+It is a cache. Whatever is missing, stale or damaged in it is made again.
+"""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pipelines.lake import store
+from pipelines.lake.disk import whole_file
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.inventory import BATCH_NAME, DERIVED, NAMES, PAGE, folder_names, listed_names, update_catalog
+from pipelines.lake.locks import exclusive
+from pipelines.lake.manifests import DamagedBatch, Manifest, check_batch, open_batch
+from pipelines.ledger.file import NAMES_PAGE, Ledger, reading, writing
+from pipelines.ledger.model import Page, StoredBatch
+
+_GRACE_SECONDS, _MOST_RETIRED = 60, 12  # for which, and how many, old pages stay for the queries that are reading them
+
+
+def refresh(folder: DataFolder) -> None:
+    """Bring the lake into line with the ledger, and finish any erasing."""
+    with reading(folder) as ledger:
+        has_trash = ledger.state.trash or ledger.state.erase_since is not None
+        if not has_trash and _wanted(ledger, _sound_pages(folder)) == listed_names(folder):
+            return
+    with exclusive(folder, "snapshot"):
+        with reading(folder) as ledger:
+            pages, trash, erase_since = _sound_pages(folder), ledger.state.trash, ledger.state.erase_since
+            for page in (page for page in ledger.pages.where() if page.stamp not in pages):
+                pages[page.stamp] = _write_page(folder, ledger, page)
+            before, names = listed_names(folder), _wanted(ledger, pages)
+        with whole_file(folder.listed) as scratch:
+            scratch.write_text("".join(f"{name}\n" for name in names))
+        update_catalog(folder)
+        _retire(folder, set(before) - set(names), set(names), at_once=erase_since is not None)
+        if trash or erase_since is not None:
+            _erase(folder, trash, erase_since)
+
+
+def _wanted(ledger: Ledger, pages: dict[str, str]) -> list[str]:
+    return sorted([each.id for each in ledger.batches.where()] + [pages.get(p.stamp, "") for p in ledger.pages.where()])
+
+
+def _sound_pages(folder: DataFolder) -> dict[str, str]:
+    """Their names, by their stamps."""
+    pages = {}
+    for name in (name for name in listed_names(folder) if name.startswith(DERIVED)):
+        with suppress(DamagedBatch):
+            check_batch(batch := open_batch(folder.batches / name), thorough=False)
+            pages[batch.manifest.stamp] = name
+    return pages
+
+
+def _write_page(folder: DataFolder, ledger: Ledger, page: Page) -> str:
+    stage, labels = store.fresh_stage(folder, PAGE), set[str]()
+    if page.id != NAMES_PAGE or ledger.names.keys("id"):  # a new data folder does without pyarrow
+        from pipelines.ledger.pages import write_page
+
+        labels = write_page(ledger, page.id, stage)
+    rule_sets = {label: found.rules for label in sorted(labels) if (found := ledger.rule_sets.get(label))}
+    manifest = Manifest(stamp=page.stamp, rule_sets=rule_sets, counters=ledger.state.counters)
+    return store.place(folder, stage, store.next_name(folder, NAMES if page.id == NAMES_PAGE else PAGE), manifest).name
+
+
+def _retire(folder: DataFolder, just_now: set[str], listed: set[str], at_once: bool) -> None:
+    names = (name for name in folder_names(folder) if name.startswith(DERIVED) and BATCH_NAME.fullmatch(name))
+    retired = [folder.batches / name for name in names if name not in listed]
+    for path in (path for path in retired if path.name in just_now):
+        os.utime(path)
+    for place, path in enumerate(sorted(retired, key=lambda path: -path.stat().st_mtime)):
+        if at_once or place >= _MOST_RETIRED or path.stat().st_mtime < time.time() - _GRACE_SECONDS:
+            shutil.rmtree(path)
+
+
+def _erase(folder: DataFolder, trash: list[str], erase_since: float | None) -> None:
+    """The ledger remembers what is to go until it has gone, so a kill only puts this off."""
+    from pipelines.ledger.backup import renew_backups
+
+    for path in (folder.root / name for name in trash):
+        if path.is_dir():
+            shutil.rmtree(path)
+        path.unlink(missing_ok=True)
+    if erase_since is not None:
+        renew_backups(folder, erase_since)
+    with writing(folder) as ledger:
+        if (ledger.state.trash, ledger.state.erase_since) == (trash, erase_since):
+            ledger.state.trash, ledger.state.erase_since = [], None
+
+
+def discard_batch(folder: DataFolder, ledger: Ledger, name: str) -> None:
+    """It stops counting with this transaction, and is deleted after it."""
+    ledger.batches.delete("id = ?", name)
+    ledger.state.trash.append((folder.batches / name).relative_to(folder.root).as_posix())
+
+
+def add_batch(
+    folder: DataFolder, ledger: Ledger, kind: str, stage: Path, manifest: Manifest, source: int | None = None
+) -> None:
+    """It counts with this transaction. Call it within `adding_batches`."""
+    name = store.next_name(folder, kind)
+    with _unconfirmed(folder, kind).open("a") as names:
+        print(name, file=names)
+    store.place(folder, stage, name, manifest)
+    ledger.batches.put(StoredBatch(name, source))
+
+
+@contextmanager
+def adding_batches(folder: DataFolder, kind: str) -> Iterator[None]:
+    """Hold that kind's lock, and delete any batch whose transaction failed or was killed."""
+
+    def drop_unconfirmed() -> None:
+        if (path := _unconfirmed(folder, kind)).exists():
+            with reading(folder) as ledger:
+                for name in BATCH_NAME.findall(path.read_text()):
+                    if not ledger.batches.get(name):
+                        shutil.rmtree(folder.batches / name, ignore_errors=True)
+            path.unlink()
+
+    with exclusive(folder, kind):
+        drop_unconfirmed()
+        try:
+            yield
+        finally:
+            drop_unconfirmed()
+
+
+def _unconfirmed(folder: DataFolder, kind: str) -> Path:
+    return folder.lake / f"unconfirmed-{kind}"

@@ -1,1 +1,0 @@
-SELECT deal_id FROM {log_versions} WHERE evidence <> 'play'
