@@ -31,6 +31,17 @@ class Read(NamedTuple):
     def evenings(self):
         return list(dict.fromkeys(each.entry.evening for each in self.verdicts))
 
+    @property
+    def stakes(self):
+        return [each.entry.body.stake for each in self.deals]
+
+    @property
+    def question(self):
+        """The only entry must be one."""
+        (verdict,) = self.verdicts
+        assert verdict.entry.question, verdict.message
+        return verdict.entry.question
+
     def says(self, words):
         return any(words in note for note in self.notes)
 

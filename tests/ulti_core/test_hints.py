@@ -16,11 +16,11 @@ def test_a_mismatch_and_an_illegal_record_name_the_house_rule_that_explains_them
     assert "1 of 1 illegal records vanish with contracts.four_tens = true" in notes[0]
 
 
-def hints(tmp_path, rows, header="declarer,contract,failed"):
+def hints(tmp_path, rows, header="declarer,contract,failed,silent"):
     return read(tmp_path / "s.csv", f"{header},A,B,C\n" + "".join(f"{row}\n" for row in rows)).notes
 
 
-DEAR_BETLI, CHEAP_HUNDRED, RIGHT = "A,betli,,12,-6,-6", "B,20-100,,-6,12,-6", "C,ulti,,-5,-5,10"
+DEAR_BETLI, CHEAP_HUNDRED, RIGHT = "A,betli,,,12,-6,-6", "B,20-100,,,-6,12,-6", "C,ulti,,,-5,-5,10"
 
 
 def test_the_first_hint_explains_the_most_rows_of_the_whole_file(tmp_path):
@@ -36,10 +36,10 @@ def test_among_very_many_wrong_rows_the_hint_says_how_many_it_looked_at(tmp_path
 
 
 def test_a_hint_that_spoils_no_right_row_comes_before_one_that_does(tmp_path):
-    (note,) = hints(tmp_path, ["A,piros teritett durchmars,,60,-30,-30"] * 2 + ["B,durchmars,,-6,12,-6"])
+    (note,) = hints(tmp_path, ["A,piros teritett durchmars,,,60,-30,-30"] * 2 + ["B,durchmars,,,-6,12,-6"])
     assert "if teritett_durchmars is worth 15" in note
 
 
 def test_a_sheet_without_a_column_of_failures_gets_hints_too(tmp_path):
-    (note,) = hints(tmp_path, ["A,20-100,12,-6,-6", "B,20-100,6,-12,6", "C,parti,-1,-1,2"], "declarer,contract")
-    assert "2 of 2 mismatches vanish if 20-100 is worth 6" in note
+    (note,) = hints(tmp_path, ["A,20-100,14,-7,-7", "B,20-100,7,-14,7", "C,parti,-1,-1,2"], "declarer,contract")
+    assert "2 of 2 mismatches vanish if 20-100 is worth 7" in note

@@ -1,5 +1,8 @@
 import gzip
 import json
+from collections import Counter
+from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -66,4 +69,23 @@ def test_every_habit_of_a_club_is_read_right(cases, subtests):
                 "totals": found.totals,
             }
             assert {key: figures[key] for key in expected} == expected, found.scores
-            assert not any(evening and evening.possible_stake for evening in found.evenings)
+            assert not any(each.entry.question for each in found.verdicts)
+
+
+def test_every_sheet_of_a_season_is_read_right(cases, subtests):
+    for expected in json.loads((cases / "season" / "expected.json").read_text(), parse_float=Decimal):
+        if not expected["file"].endswith(".csv") or "--rules" in expected.get("flags", ()):
+            continue
+        with subtests.test(expected["file"]):
+            found, money = read(cases / "season" / expected["file"], zone=ZoneInfo("Europe/Budapest")), Counter()
+            for each, stake in zip(found.deals, found.stakes, strict=True):
+                money.update({name: points * stake for name, points in zip(each.deal.players, each.seat_scores, strict=False) if stake})  # fmt: skip
+            figures = {
+                "totals": {name: found.totals[name] for name in expected.get("totals", ())},
+                "money": {name: money.get(name) for name in expected.get("money", ())},
+                "matches": len(found.evenings),
+                "mismatches": sum(each.status == "score_mismatch" for each in found.verdicts),
+                "day": found.evenings[0] and found.evenings[0].day,
+            }
+            assert all(expected[key] == figures[key] for key in expected.keys() & figures.keys()), figures
+            assert expected["says"] in found.scores[0] if "says" in expected else found.deals == found.verdicts

@@ -1,5 +1,7 @@
 """The habits of clubs' sheets. Each sheet holds the same few deals, whose payments are worked out from the rules."""
 
+from decimal import Decimal
+
 import pytest
 
 from tests.ulti_core.sheets import read
@@ -61,7 +63,7 @@ ONE_EVENING = {
 def test_only_the_deals_count(tmp_path, habit):
     found = read(tmp_path / "sheet", sheet(ONE_EVENING[habit]).replace("¦", "|"))
     assert found.scores == DEALS
-    assert [(each.players, each.possible_stake) for each in found.evenings] == [(("Anna", "Béla", "Cili"), None)]
+    assert [each.players for each in found.evenings] == [("Anna", "Béla", "Cili")]
     assert not any(found.says(words) for words in ("wrong", "should be", "cannot be checked"))
 
 
@@ -140,7 +142,12 @@ IN_MONEY = {
     "a column of stakes": ("stake,Anna,Béla,Cili|5,10,-5,-5|5,-5,10,-5|5,-4,-4,8|5,-4,2,2", 5),
     "money that the contracts prove": ("declarer,contract,Anna (Ft),Béla (Ft),Cili (Ft)|Anna,ulti,1 000,-500,-500|Béla,betli,-500,1 000,-500|?,?,-400,-400,800|Anna,piros parti,-400,200,200", 100),
     "running totals of money": ("felvevő;bemondás;bukott;Anna;Béla;Cili|Anna;ulti;;50;-25;-25|Béla;betli;;25;25;-50|Cili;40-100;;5;5;-10|Anna;piros parti;x;-15;15;0", 5),
-    "an odd stake": ("declarer,contract,Anna,Béla,Cili|Anna,ulti,20,-10,-10|Béla,betli,-10,20,-10|Cili,40-100,-8,-8,16|Anna,piros parti,-8,4,4", 2),
+    "an odd stake, where there was no kontra": ("declarer,contract,kontra,silent,Anna,Béla,Cili|Anna,ulti,,,20,-10,-10|Béla,betli,,,-10,20,-10|Cili,40-100,,,-8,-8,16|Anna,piros parti,,,-8,4,4", 2),
+    "cents that the contracts prove": ("declarer;contract;Anna;Béla;Cili|Anna;ulti;0,50;-0,25;-0,25|Béla;betli;-0,25;0,5;-0,25|Cili;40-100;-0,2;-0,2;0,4|Anna;piros parti;-0,2;0,1;0,1", Decimal("0.05")),
+    "half a forint in the title": ("Tét: 0,5 Ft|Anna;Béla;Cili|10;-5;-5|-5;10;-5|-4;-4;8|-4;2;2", Decimal("0.5")),
+    "money in euros": ("1 point = €0.05|Anna;Béla;Cili|0.50;-0.25;-0.25|-0.25;0.50;-0.25|-0.20;-0.20;0.40|-0.20;0.10;0.10", Decimal("0.05")),
+    "a row of cents": ("#;Anna;Béla;Cili|1;10;-5;-5|2;-5;10;-5|3;-4;-4;8|4;-4;2;2|EUR;-0,30;0,30;0", Decimal("0.1")),
+    "a stake in the first row alone": ("tét;Anna;Béla;Cili|20 Ft;10;-5;-5|;-5;10;-5|;-4;-4;8|;-4;2;2", 20),
 }  # fmt: skip
 
 
@@ -149,8 +156,7 @@ def test_points_are_told_from_money(tmp_path, habit):
     text, stake = IN_MONEY[habit]
     found = read(tmp_path / "sheet", sheet(text))
     assert found.scores == DEALS
-    assert [(each.stake, each.possible_stake) for each in found.evenings] == [(stake, None)]
-    assert found.readings[0].stake == stake
+    assert found.stakes == [stake] * 4
 
 
 FOUR_PLAYERS = {
@@ -214,7 +220,7 @@ def test_a_last_deal_that_equals_the_others_by_chance_is_a_deal_where_no_evening
     text = "date,A,B,C|2026-03-13,2,-1,-1|,-5,10,-5|,8,-4,-4|,5,5,-10|2026-03-20,2,-1,-1|,-4,8,-4"
     assert len(read(tmp_path / "sheet", sheet(text)).deals) == 6
     alone = read(tmp_path / "sheet", sheet(text.partition("|2026-03-20")[0]))
-    assert (len(alone.deals), alone.says("line 5 holds the sums")) == (3, True)
+    assert [each.standings["C"] for each in alone.question.choices] == [-20, -10]
 
 
 def test_where_evenings_end_with_sums_so_does_a_short_one_and_one_that_is_added_up_wrongly(tmp_path):
@@ -231,21 +237,24 @@ def test_where_evenings_end_with_sums_so_does_a_short_one_and_one_that_is_added_
 @pytest.mark.parametrize(
     ("rows", "stake", "expected"),
     [
-        ("200;-100;-100|-100;200;-100|-80;-80;160", None, (200, None, 20)),
-        ("200;-100;-100|-100;200;-100|-80;-80;160", 20, (10, 20, None)),
-        ("200;-100;-100|-100;200;-100|-80;-80;160", 1, (200, None, None)),
-        ("20 Ft;-10 Ft;-10 Ft", None, (20, None, 10)),
-        ("20;-10;-10|-5;10;-5|-10;-10;20", None, (20, None, None)),
+        ("200;-100;-100|-100;200;-100|-80;-80;160", None, [1, 20]),
+        ("200;-100;-100|-100;200;-100|-80;-80;160", 20, (10, 20)),
+        ("200;-100;-100|-100;200;-100|-80;-80;160", 1, (200, None)),
+        ("20 Ft;-10 Ft;-10 Ft", None, [1, 10]),
+        ("20;-10;-10|-5;10;-5|-10;-10;20", None, (20, None)),
     ],
 )
 def test_points_alone_that_may_be_money_are_not_guessed(tmp_path, rows, stake, expected):
     found = read(tmp_path / "sheet", sheet(f"Anna;Béla;Cili|{rows}"), stake=stake)
-    assert (found.scores[0][0], found.evenings[0].stake, found.evenings[0].possible_stake) == expected
+    if isinstance(expected, list):
+        assert [each.answer.stake for each in found.question.choices] == expected
+    else:
+        assert (found.scores[0][0], found.stakes[0]) == expected
 
 
 def test_each_evening_has_its_own_stake(tmp_path):
     text = "date,declarer,contract,A,B,C|2026-03-13,A,ulti,100,-50,-50|,B,betli,-50,105,-55|,C,parti,-10,-10,20|2026-03-20,A,parti,2,-1,-1"
     found = read(tmp_path / "sheet", sheet(text))
-    assert [each.stake for each in found.evenings] == [10, None]
+    assert found.stakes == [10, 10, None]
     assert "105 is no whole number of points" in found.scores[1]
     assert [each.scores for each in found.deals] == [[10, -5, -5], [-1, -1, 2], [2, -1, -1]]

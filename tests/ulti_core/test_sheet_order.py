@@ -30,8 +30,8 @@ def typed(tmp_path):
     ],
 )
 def test_the_date_and_the_stake_hold_for_the_next_table(typed, between, day, stake):
-    last = typed(f"2026.03.13.|Tét: 20 Ft|A;B;C|{FIRST}|{between}|D;E;F|{SECOND}").evenings[-1]
-    assert (last.players, last.day, last.stake) == (("D", "E", "F"), day, stake)
+    found = typed(f"2026.03.13.|Tét: 20 Ft|A;B;C|10;-5;-5|-1;2;-1|{between}|D;E;F|{SECOND}")
+    assert (found.evenings[-1].players, found.evenings[-1].day, found.stakes[-1]) == (("D", "E", "F"), day, stake)
 
 
 def test_a_column_of_dates_does_not_date_a_table_without_one(typed):
@@ -74,9 +74,9 @@ def test_rows_that_run_backwards_are_read_in_the_order_of_play(typed, habit):
     assert not any(found.says(words) for words in ("wrong", "should be"))
 
 
-def test_running_totals_whose_order_nothing_shows_are_refused(typed):
+def test_running_totals_whose_order_nothing_shows_are_asked_about(typed):
     found = typed("date;A;B;C|2026-03-20;8;-4;-4|;6;-3;-3|2026-03-13;4;-2;-2|;2;-1;-1", cells=Cells.TOTALS)
-    assert ["in which order" in str(each) for each in found.scores] == [True] * 4
+    assert (found.question.kind, found.question.rows) == ("order", 4)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_a_row_of_zeros_does_not_decide_between_changes_and_totals(typed):
 
 def test_a_deal_that_pays_nothing_does_not_show_that_totals_start_again(typed):
     found = typed("date;A;B;C|2026-03-13;10;-5;-5|;5;5;-10|;1;1;-2|;-3;3;0|;-1;2;-1|2026-03-20;-1;2;-1|;1;1;-2")
-    assert "go on here or start again" in found.scores[-2]
+    assert found.question.kind == "restarts"
 
 
 @pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])

@@ -1,6 +1,5 @@
 """Score sheets: what their rows tell, and how the reading is shown and put right."""
 
-import csv
 import gzip
 
 import pytest
@@ -8,7 +7,6 @@ import pytest
 from tests.ulti_core.sheets import read
 from tests.ulti_core.test_readers import CHANGES, SHEET, as_totals, workbook
 from ulti_core.records.sheets import Cells
-from ulti_core.records.sheets.reading import STORY
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import extend
@@ -103,8 +101,8 @@ def test_a_second_header_brings_its_own_players(tmp_path):
 
 def test_running_totals_that_may_have_restarted_are_not_guessed(tmp_path):
     data = "date,A,B,C\n2026-03-13,2,-1,-1\n,-3,-6,9\n,1,-8,7\n,0,-6,6\n,4,-2,-2\n2026-03-20,10,-5,-5\n,9,-3,-6\n"
-    *_, doubtful, last = read(tmp_path / "s.csv", data, cells=Cells.TOTALS).scores
-    assert ("go on here or start again" in doubtful, last) == (True, [-1, 2, -1])
+    question = read(tmp_path / "s.csv", data, cells=Cells.TOTALS).question
+    assert [(each.answer.restarts, each.standings["A"]) for each in question.choices] == [(False, 9), (True, 13)]
 
 
 @pytest.mark.parametrize(
@@ -221,37 +219,13 @@ def test_every_row_and_column_has_a_role_or_a_note(tmp_path):
     assert (reading.cells, found.says("'Sör'"), found.says("7 ('szünet')")) == (Cells.CHANGES, True, True)
 
 
-def test_a_row_as_written_reads_back_as_the_same_deal(tmp_path):
-    first = read(tmp_path / "s.csv", MIXED).deals
-    with (tmp_path / "again.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, ["date", *STORY, "sitter", *first[0].entry.evening.players])
-        writer.writeheader()
-        for row in (each.entry.body for each in first):
-            writer.writerow(
-                {"date": row.played_at, **row.as_written(), **dict(zip(row.players, row.points, strict=True))}
-            )
-
-    def gist(verdict):
-        return (
-            verdict.status,
-            verdict.evidence,
-            verdict.scores,
-            verdict.parts,
-            verdict.deal.players,
-            verdict.deal.written,
-        )
-
-    assert len(first) == 4
-    assert list(map(gist, read(tmp_path / "again.csv").verdicts)) == list(map(gist, first))
-
-
 def test_a_row_that_cannot_be_read_keeps_its_cells_but_none_that_is_personal(tmp_path):
     found = read(
         tmp_path / "s.csv",
         "ip,declarer,contract,failed,A,B,C\n203.0.113.7,A,ulti,,10,-5,sok\n203.0.113.7,szünet\n,B,betli,,-5,10,-5",
     )
     verdict, _ = found.verdicts
-    assert verdict.entry.cells == {"declarer": "A", "contract": "ulti", "A": "10", "B": "-5", "C": "sok"}
+    assert verdict.entry.cells == {"declarer": "A", "contract": "ulti", "kontra": "?", "silent": "?", "A": "10", "B": "-5", "C": "sok"}
     assert "203." not in verdict.entry.raw + "".join(found.notes)
 
 
@@ -268,9 +242,9 @@ def test_running_totals_that_stand_still_in_the_middle_are_a_deal_without_paymen
     assert (found.scores[2:], len(found.evenings)) == ([[-4, 8, -4], [0, 0, 0], [-12, 24, -12]], 1)
 
 
-def test_a_close_call_between_changes_and_totals_is_named(tmp_path):
+def test_a_close_call_between_changes_and_totals_is_asked_about(tmp_path):
     found = read(tmp_path / "s.csv", "A,B,C\n2,-1,-1\n2,-1,-1\n4,-2,-2\n6,-3,-3\n")
-    assert (len(found.deals), found.says("give --cells totals")) == (4, True)
+    assert [(each.answer.cells, each.standings["A"]) for each in found.question.choices] == [("changes", 14), ("totals", 6)]
 
 
 @pytest.mark.parametrize("row", range(3))

@@ -23,6 +23,7 @@ def test_a_typed_deal_takes_names_and_any_spelling(tmp_path):
     ("text", "cards"),
     [
         ("piros ász, tök X, Zöld VII, MAKK filkó", "HA BT L7 AO"),
+        ("piros VIII-as, zöld X-es, makk VII-es", "H8 LT A7"),
         ("PÁ Pa TT ZF M8-as", "HA HU BT LO A8"),
         ("ace of hearts; Q♦ 10♣", "HA BO AT"),
         ("pirosalsó tök 10-es", "HU BT"),

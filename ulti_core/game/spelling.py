@@ -26,7 +26,7 @@ _WORD_OR_MARK = re.compile(r"[^\s,;:./|_–—()-]+|[,;:/|–—-]")
 _RESPELLINGS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (_SYMBOL_RUN, lambda run: " ".join([run[1], *re.findall("10|.", run[2])])),
     (re.compile(r"([♥♡❤♦♢♠♤♣♧])(?<!\S.)(?=\w+\s+(?:10|[789TUOKAJQ])(?!\S))"), r"\1 "),
-    (re.compile(r"-(?<=\d-)(?=(?i:[ea]s)\b)"), ""),
+    (re.compile(r"-(?<=[\dIXix]-)(?=(?i:[ea]s)\b)"), ""),
     (re.compile(r"[TAta](?= ?:)(?<!\w.)"), lambda letter: SUIT_NAMES[parse_suit(letter[0])]),  # no rank has a colon
 ]
 _by_word = lru_cache(maxsize=4096)  # a log has few words, and repeats them

@@ -7,48 +7,90 @@ from typing import NamedTuple
 import numpy as np
 
 from ulti_core.game.ledger import new_ledger
-from ulti_core.kernel.codes import NONE, Fault
+from ulti_core.kernel.codes import NONE, Fault, Part
 from ulti_core.kernel.logs import Ledger
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.sheet import score_outcome, write_deals
 from ulti_core.kernel.state import Table
-from ulti_core.records.model import Claim, Version
+from ulti_core.records.model import Claim
+from ulti_core.records.payments import Points
+from ulti_core.records.versions import Version, every_version, told_versions
 from ulti_core.rules import RuleSet
+
+_SURE = 0.9  # the share of the weight beyond which a result is in no real doubt
 
 
 class Settlement(NamedTuple):
     """One way that a deal ended. The kernel's records are kept as bytes, so that rows which are alike share them."""
 
     fault: Fault
-    scores: tuple[int, ...]
+    scores: Points
     table: bytes
     score: bytes
+
+
+class Explanation(NamedTuple):
+    """The likeliest way in which a claim comes to pay some points."""
+
+    settlement: Settlement
+    has_rivals: bool
+    is_estimate: bool  # some of its rivals that are not unlikely differ on whether the contract was made
 
 
 def _frozen(fault: int, table: Table, score: Score) -> Settlement:
     return Settlement(Fault(fault), tuple(map(int, score.seats)), bytes(table.data), bytes(score.data))  # type: ignore[attr-defined]
 
 
+@lru_cache(maxsize=4096)
+def _as_array(kontras: str) -> np.ndarray:
+    return np.frombuffer(bytearray(kontras, "ascii"), np.uint8)
+
+
+def _score(rules: RuleSet, claim: Claim, version: Version, table: Table, score: Score) -> int:
+    bid = (claim.contract, claim.declarer, int(version.hand_game), version.marriages)
+    return score_outcome(rules.kernel, bid, _as_array(version.kontras), version.outcome, table, score)
+
+
+def _settle(rules: RuleSet, claim: Claim, version: Version) -> Settlement:
+    table, score = Table.new(), Score.new()
+    return _frozen(_score(rules, claim, version, table, score), table, score)
+
+
 @lru_cache(maxsize=8192)
 def settlements(rules: RuleSet, claim: Claim) -> list[Settlement]:
-    """A settlement for each of a claim's versions."""
-    bid = (claim.contract, claim.declarer, int(claim.hand_game), claim.marriages)
-
-    def settle(version: Version) -> Settlement:
-        table, score = Table.new(), Score.new()
-        kontras = np.frombuffer(bytearray(version.kontras, "ascii"), np.uint8)
-        return _frozen(score_outcome(rules.kernel, bid, kontras, version.outcome, table, score), table, score)
-
-    return list(map(settle, claim.versions))
+    """A settlement for each version that adds nothing to the claim's words, the plainest first."""
+    return [_settle(rules, claim, version) for version in told_versions(claim)]
 
 
-def possible_scores(rules: RuleSet, claim: Claim) -> list[tuple[int, ...]]:
-    """The scores of each of a claim's versions that breaks no rule."""
-    return [each.scores for each in settlements(rules, claim) if not each.fault]
+@lru_cache(maxsize=2048)
+def legal_payments(rules: RuleSet, claim: Claim) -> dict[Points, list[tuple[float, Version]]]:
+    """All that a claim can pay, each with the versions that pay it and their weights."""
+    table, score = Table.new(), Score.new()
+    seats, payments = np.asarray(score.seats), dict[Points, list[tuple[float, Version]]]()
+    for weight, version in every_version(rules, claim):
+        if not _score(rules, claim, version, table, score):
+            payments.setdefault(tuple(seats.tolist()), []).append((weight, version))
+    return payments
+
+
+@lru_cache(maxsize=16384)
+def explanation(rules: RuleSet, claim: Claim, payment: Points) -> Explanation:
+    """Of a legal payment. Summed weights say whether the contract was made, and then whether its parti was."""
+    versions = legal_payments(rules, claim)[payment]
+    parts = sum(1 << part for part in rules.ladder[claim.contract].values)
+    shares = []
+    for needed in parts & ~(1 << Part.PARTI) or parts, parts:
+        made = [each for each in versions if each[1].outcome.made & needed == needed]
+        share = sum(weight for weight, _ in made) / sum(weight for weight, _ in versions)
+        versions = made if share >= 0.5 else [each for each in versions if each not in made]
+        shares.append(max(share, 1 - share))
+    _, likeliest = max(versions, key=lambda each: each[0])
+    has_rivals = len(legal_payments(rules, claim)[payment]) > 1
+    return Explanation(_settle(rules, claim, likeliest), has_rivals, shares[0] < _SURE)
 
 
 @lru_cache(maxsize=4096)
-def bare_points(scores: tuple[int, ...]) -> Settlement:
+def bare_points(scores: Points) -> Settlement:
     """A deal of which only the payment is known."""
     table, score = Table.new(), Score.new()
     table.board.contract = table.board.declarer = table.board.trump = NONE

@@ -10,7 +10,7 @@ from dateutil import parser
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.text.languages import tell
-from ulti_core.text.words import fold
+from ulti_core.text.words import fold, words_in
 
 _HUNGARIAN_MONTHS = (
     "januar i", "februar febr ii", "marcius marc iii", "aprilis iv", "majus maj v", "junius vi",
@@ -78,6 +78,15 @@ def is_only_a_date(text: str) -> bool:
     """Whether a text is a date, perhaps with a time or a word like "date:", and not a remark that has one."""
     found = date_in(text)
     return found is not None and len(_bare(text)) <= len(found) + len(" 20:15:00+01:00")
+
+
+def is_plain_date(text: str) -> bool:
+    """Whether a text is a date with no more than its weekday and its time."""
+    if not date_in(text):
+        return False
+    with suppress(Unreadable):
+        return bool(lacks_year(text) or parse_moment(text, day_first=True))
+    return not words_in(text)
 
 
 def year_in(text: str) -> int | None:

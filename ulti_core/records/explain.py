@@ -7,12 +7,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import inspect
+from msgspec.structs import replace
 
 from ulti_core.errors import RulesError
 from ulti_core.game.ledger import ScoredPart, parts_at
 from ulti_core.records.claims import ledger_of, settlements
 from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Chunk, Claim, Entry, Line, Verdict
+from ulti_core.records.sheets import SheetRow
 from ulti_core.rules import RuleSet
 from ulti_core.rules.ladder import Contract
 from ulti_core.rules.library import DEFAULT_RULES, SHIPPED, extend, shipped
@@ -151,6 +153,8 @@ def _explain(rules: RuleSet, faulty: list[Entry], right: list[Entry]) -> Iterato
 
 
 def _trials(ideas: list[Idea], wrong: list[Entry], right: list[Entry]) -> list[_Trial]:
+    # With unwritten kontras and bonuses to help it, almost any idea would pay a wrong row of a sheet.
+    wrong = [replace(each, body=each.body.at_its_word()) if isinstance(each.body, SheetRow) else each for each in wrong]
     return [
         _Trial(idea, righted, len(right) - len(_passing(right, idea)))
         for idea in ideas
@@ -160,7 +164,8 @@ def _trials(ideas: list[Idea], wrong: list[Entry], right: list[Entry]) -> list[_
 
 def _passing(entries: list[Entry], idea: Idea) -> set[int]:
     again = judge(entries, lambda _: idea.rules, explain=False)
-    return {place for place, verdict in enumerate(again) if verdict.status == "ok"}
+    # Rules that lack a row's contract count it as points, which explains nothing.
+    return {place for place, each in enumerate(again) if each.status == "ok" and each.evidence != "points"}
 
 
 def _ideas(rules: RuleSet, mismatches: list[Verdict]) -> Iterator[Idea]:

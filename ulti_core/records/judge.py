@@ -2,23 +2,39 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ulti_core.errors import UltiError, Unreadable
 from ulti_core.game.ledger import Log, new_ledger, pack_logs, replay
-from ulti_core.kernel.cards import DECK, card_points
 from ulti_core.kernel.codes import Fault
 from ulti_core.records import messages
-from ulti_core.records.claims import Settlement, bare_points, ledger_of, settlements
-from ulti_core.records.model import Body, Claim, Deal, Entry, Verdict
-from ulti_core.records.payments import Points, differences, without_slip
+from ulti_core.records.claims import Settlement, bare_points, explanation, ledger_of, legal_payments, settlements
+from ulti_core.records.model import Body, Claim, Deal, Entry, Evidence, Verdict
+from ulti_core.records.payments import (
+    Points,
+    balanced_by_one_cell,
+    is_ramsch,
+    with_dealer,
+    without_dealer,
+    without_slip,
+)
 from ulti_core.records.plain import SoundDeals
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
 
 Pending = list[tuple[Verdict, Deal]]
-_ALL_POINTS = 120
-_RICHEST_TALON = 22
+
+
+class _Ruling(NamedTuple):
+    """How a row of a sheet counts."""
+
+    settlement: Settlement  # of the three who played
+    counted: Points
+    evidence: Evidence
+    is_inferred: bool = False
+    is_estimate: bool = False
+    is_unpaid: bool = False  # it counts as written, though its contract cannot pay that
 
 
 class Judged(NamedTuple):
@@ -94,51 +110,54 @@ def _compare(verdict: Verdict, deal: Deal, scores: Points, explain: bool) -> Non
 
 
 def _settle_rows(rules: RuleSet, pending: Pending, explain: bool) -> None:
-    accepted = [(verdict, deal, settled) for verdict, deal in pending if (settled := _settle(verdict, deal))]
-    ledger = ledger_of(rules, [settled for _, _, settled in accepted])
-    for row, (verdict, deal, settled) in enumerate(accepted):
-        verdict.ledger, verdict.row, verdict.seat_scores = ledger, row, settled.scores
-        if verdict.status == "ok" and deal.written != settled.scores:
-            _compare(verdict, deal, settled.scores, explain)
+    accepted: list[tuple[Verdict, Deal, _Ruling]] = []
+    for verdict, deal in pending:
+        claim, points = deal.facts if isinstance(deal.facts, Claim) else None, deal.meant or deal.written or ()
+        if claim and not legal_payments(rules, claim):
+            fault = settlements(rules, claim)[0].fault
+            _refuse(verdict, fault, messages.claim_fault(fault, deal, claim))
+        elif ruling := _penalty(points) if deal.is_penalty else _rule_on(rules, claim, points):
+            accepted.append((verdict, deal, ruling))
+        else:
+            verdict.status, verdict.message = "unreadable", tell("points.unbalanced", excess=f"{sum(points):+}")
+    ledger = ledger_of(rules, [ruling.settlement for _, _, ruling in accepted])
+    for row, (verdict, deal, ruling) in enumerate(accepted):
+        verdict.ledger, verdict.row = ledger, row
+        _, verdict.seat_scores, verdict.evidence, verdict.is_inferred, verdict.is_estimate, is_unpaid = ruling
+        if is_unpaid:
+            verdict.status, verdict.message = "score_mismatch", messages.no_result_pays(deal)
+        elif deal.written != ruling.counted:
+            _compare(verdict, deal, ruling.counted, explain)
 
 
-def _settle(verdict: Verdict, deal: Deal) -> Settlement | None:
-    """How a row of a sheet ended, or None if it is refused."""
-    claim, points = deal.facts, (deal.meant or deal.written or ())[:3]
-    if not isinstance(claim, Claim):
-        return _settle_points(verdict, deal, points)
-    versions = settlements(deal.rules, claim)
-    legal = [each for each in versions if not each.fault]
-    if not legal:
-        _refuse(verdict, versions[0].fault, messages.claim_fault(versions[0].fault, deal, claim))
-        return None
-    shown = legal if len(legal) == 1 or not points else _shown_by(points, legal)
-    if len(shown) == 1 or claim.is_plain:
-        verdict.evidence = "outcome"
-        return (shown or legal)[0]
-    if not shown and not sum(points):
-        verdict.status, verdict.message = "score_mismatch", tell("points.no_result_pays", points=list(points))
-    return _settle_points(verdict, deal, shown[0].scores if shown else points)
+def _penalty(points: Points) -> _Ruling:
+    return _Ruling(bare_points(points[:3]), points if any(points[3:]) else points[:3], "points")
 
 
-def _shown_by(points: Points, versions: list[Settlement]) -> list[Settlement]:
-    """The versions that pay these points or, if they do not balance, all but one of them."""
-    if not sum(points):
-        return [each for each in versions if each.scores == points]
-    near = [each for each in versions if differences(each.scores, points) == 1]
-    return near if len({each.scores for each in near}) == 1 else []
+@lru_cache(maxsize=16384)
+def _rule_on(rules: RuleSet, claim: Claim | None, points: Points) -> _Ruling | None:
+    """None for points that do not balance, where nothing shows what they should be."""
+    if not any(points[3:]) or sum(points):
+        return _rule_on_three(rules, claim, points[:3])
+    three = without_dealer(points, claim.declarer if claim else None)
+    ruling = _rule_on_three(rules, claim, three)
+    assert ruling, "points that balance always count"
+    if claim and ruling.counted != three:
+        return ruling._replace(counted=with_dealer(ruling.counted, claim.declarer))
+    return ruling._replace(counted=points)
 
 
-def _settle_points(verdict: Verdict, deal: Deal, points: Points) -> Settlement | None:
-    """Points that do not balance never enter the standings as they were typed."""
-    meant = points if not sum(points) or _is_ramsch(deal.rules, points) else without_slip(points)
-    if meant is None:
-        verdict.status, verdict.message = "unreadable", tell("points.unbalanced", excess=f"{sum(points):+}")
-        return None
-    verdict.evidence = "points"
-    return bare_points(meant)
-
-
-def _is_ramsch(rules: RuleSet, points: Points) -> bool:
-    missing = card_points(DECK, rules.options.play.card_points == _ALL_POINTS) + sum(points)
-    return rules.options.auction.all_pass == "ramsch" and max(points) <= 0 <= missing <= _RICHEST_TALON
+def _rule_on_three(rules: RuleSet, claim: Claim | None, points: Points) -> _Ruling | None:
+    if claim:
+        legal = legal_payments(rules, claim)
+        shown = [each for each in (balanced_by_one_cell(points) if sum(points) else [points]) if each in legal]
+        if len(shown) > 1 and not claim.is_plain:
+            shown = [each for each in shown if each == without_slip(points)]
+        if len(shown) == 1:
+            settlement, has_rivals, is_estimate = explanation(rules, claim, shown[0])
+            return _Ruling(settlement, shown[0], "outcome", has_rivals or claim.kontras is None, is_estimate)
+        told = [each for each in settlements(rules, claim) if not each.fault]
+        if told and (claim.is_plain or len(legal) == 1):
+            return _Ruling(told[0], told[0].scores, "outcome", claim.kontras is None)
+    meant = points if not sum(points) or is_ramsch(rules, points) else without_slip(points)
+    return _Ruling(bare_points(meant), meant, "points", is_unpaid=bool(claim) and meant == points) if meant else None

@@ -44,24 +44,32 @@ def _item(item: ScoredPart) -> Message:
     return tell("item.made" if item.made else "item.lost", name=name, stakes=stakes, points=f"{item.points:+}")
 
 
-def mismatch(verdict: Verdict, deal: Deal) -> Message:
-    def by_player(scores: tuple[int, ...]) -> Message:
-        seats = [seat for seat in deal.columns or range(4) if seat < len(scores)]
-        return joined(", ", (joined(" ", (seat_name(deal.players, seat), f"{scores[seat]:+}")) for seat in seats))
+def _by_player(deal: Deal, scores: tuple[int, ...]) -> Message:
+    seats = [seat for seat in deal.columns or range(4) if seat < len(scores)]
+    return joined(", ", (joined(" ", (seat_name(deal.players, seat), f"{scores[seat]:+}")) for seat in seats))
 
+
+def mismatch(verdict: Verdict, deal: Deal) -> Message:
     written, right = deal.written or (), verdict.seat_scores or ()
-    sides = {"written": by_player(written), "right": by_player(right)}
+    sides = {"written": _by_player(deal, written), "right": _by_player(deal, right)}
     if verdict.evidence == "points" and written[:3] == right:
         return tell("points.dealer_scores", points=written[3])
     if verdict.evidence == "points":
         return tell("points.put_right", excess=f"{sum(written):+}", **sides)
     items = joined("; ", map(_item, verdict.parts))
-    return tell("points.itemised", items=items, **sides) if items else tell("points.mismatch", **sides)
+    message = tell("points.itemised", items=items, **sides) if items else tell("points.mismatch", **sides)
+    return tell("points.rules_count", message=message) if verdict.evidence == "outcome" else message
+
+
+def no_result_pays(deal: Deal) -> Message:
+    return tell("points.no_result_pays", points=_by_player(deal, deal.meant or deal.written or ()))
 
 
 def claim_fault(fault: Fault, deal: Deal, claim: Claim) -> Message:
-    rules, ceiling = quoted(deal.rules.name), deal.rules.options.kontra.ceiling
-    return tell(f"claim.{fault.label}", contract=quoted(claim.contract_text), rules=rules, ceiling=ceiling)
+    rules, contract = deal.rules, quoted(deal.rules.ladder[claim.contract].name)
+    return tell(
+        f"claim.{fault.label}", contract=contract, rules=quoted(rules.name), ceiling=rules.options.kontra.ceiling
+    )
 
 
 def log_fault(entry: Entry, deal: Deal) -> tuple[int | None, Message]:

@@ -8,8 +8,7 @@ import msgspec
 
 from ulti_core.errors import Unreadable
 from ulti_core.game.ledger import Log, ScoredPart, parts_at
-from ulti_core.kernel.codes import Fault
-from ulti_core.kernel.judging import Outcome
+from ulti_core.kernel.codes import NONE, Fault
 from ulti_core.kernel.logs import Ledger
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import tell
@@ -24,23 +23,29 @@ Players = tuple[str | None, ...]
 LOGS = "logs"  # the population of a user's own records
 
 
-class Version(NamedTuple):
-    """One way that a deal on a score sheet can have gone."""
+class Bonuses(NamedTuple):
+    """What was paid beside the bid parts. A set of bonuses is a mask of `1 << part`."""
 
-    kontras: str
-    outcome: Outcome
+    ours: int = 0  # the declarer's
+    theirs: int = 0
+    seven_seat: int = NONE  # who tried for a silent ulti
+    marriages: int = 0
+
+
+NO_BONUSES = Bonuses()
 
 
 class Claim(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
-    """What a score sheet says happened."""
+    """What a score sheet says happened. What it does not tell is None, and is left to the points."""
 
-    contract: int  # NONE if the rules lack it
-    contract_text: str
+    contract: int
     declarer: int
     hand_game: bool
-    marriages: int
-    versions: tuple[Version, ...]  # several where the sheet leaves it to the points which parts failed or were doubled
-    is_plain: bool  # the first is what the words mean, unless the points show another
+    made: tuple[int, ...]  # each set of parts that may have been made
+    kontras: tuple[str, ...] | None  # each series of calls that its words may mean
+    bonuses: Bonuses | None
+    conceded: bool | None
+    is_plain: bool  # the first of `made` and `kontras` are what the words mean, unless the points show others
 
 
 class Deal(msgspec.Struct, gc=False):
@@ -58,6 +63,7 @@ class Deal(msgspec.Struct, gc=False):
     board: str | None = None  # in a duplicate tournament, the name of the cards that every table plays
     match_key: str | None = None  # tells apart a file's matches of one name
     meant: tuple[int, ...] | None = None  # what a sheet's own totals prove, where `written` is mistyped
+    is_penalty: bool = False
 
 
 class Body(Protocol):

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 
+from ulti_core.kernel.cards import DECK, card_points
+from ulti_core.rules import RuleSet
+
 Points = tuple[int, ...]
-ROUND_SUM = 5  # a stake is a multiple of this, unless much evidence says otherwise
+_ALL_POINTS = 120
+_RICHEST_TALON = 22
 _LEAST_NO_TRUMP_VALUE = 5
 
 
 def is_even(points: Points) -> bool:
-    """Whether two players pay a third the same, or are paid the same by a third."""
+    """Whether one player settles the same amount with two others, or with the dealer too."""
     paid = sorted(filter(None, points))
-    return len(paid) == 3 and sum(paid) == 0 and paid[1] in (paid[0], paid[2])
+    return len(paid) in (3, 4) and sum(paid) == 0 and (paid[0] == paid[-2] or paid[1] == paid[-1])
 
 
 def is_personal(points: Points, least: int = 1) -> bool:
@@ -19,19 +23,32 @@ def is_personal(points: Points, least: int = 1) -> bool:
     return len(shares) == 3 and sum(points) == 0 and shares[0] >= least and shares[1] in (2 * shares[0], 4 * shares[0])
 
 
-def is_payment(points: Points) -> bool:
-    return is_even(points) or is_personal(points, _LEAST_NO_TRUMP_VALUE)
+def is_payment(points: Points, point: int = 1) -> bool:
+    """Whether points have a deal's usual shape. `point` is what a single one is written as."""
+    return is_even(points) or is_personal(points, _LEAST_NO_TRUMP_VALUE * point)
 
 
 def differences(one: Points, other: Points) -> int:
     return sum(a != b for a, b in zip(one, other, strict=True))
 
 
-def multiple_of(points: Points, unit: Points) -> int | None:
-    """The whole number by which some points are another's."""
-    largest = max(unit, key=abs)
-    times = points[unit.index(largest)] // largest if largest else 0
-    return times if times and all(each == times * one for each, one in zip(points, unit, strict=True)) else None
+def is_ramsch(rules: RuleSet, points: Points) -> bool:
+    """Whether each player loses card points, and no more of them are missing than a talon can hold."""
+    missing = card_points(DECK, rules.options.play.card_points == _ALL_POINTS) + sum(points)
+    return rules.options.auction.all_pass == "ramsch" and max(points) <= 0 <= missing <= _RICHEST_TALON
+
+
+def without_dealer(points: Points, declarer: int | None) -> Points:
+    """The payment of the three who played, where the dealer, who is last, settles with the declarer too."""
+    if declarer is None:
+        declarer = max(range(3), key=lambda seat: abs(points[seat]))
+    return tuple(each + points[3] * (seat == declarer) for seat, each in enumerate(points[:3]))
+
+
+def with_dealer(points: Points, declarer: int) -> Points:
+    """A payment of three, with a dealer who pays or is paid like a defender who did not double."""
+    share = min((each for seat, each in enumerate(points) if seat != declarer), key=abs)
+    return (*(each - share * (seat == declarer) for seat, each in enumerate(points)), share)
 
 
 def balanced_by_one_cell(points: Points, total: int = 0) -> Iterator[Points]:

@@ -1,89 +1,113 @@
-"""When each row of a table was played, and on which evening."""
+"""When each row of a table was played, and at which sitting."""
 
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
 
 from ulti_core.errors import Unreadable
-from ulti_core.records.dates import day_comes_first, in_iso_form, lacks_year, parse_day_near, parse_moment, year_in
+from ulti_core.records.dates import day_comes_first, lacks_year, parse_day_near, parse_moment
 
 _CLOCK = re.compile(r"([01]?\d|2[0-3])[:.]([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?", re.IGNORECASE)
 _LONGEST_PAUSE = timedelta(hours=6)  # between two deals of one evening
 _DAY = timedelta(days=1)
 
 
+class Sitting(NamedTuple):
+    """What the deals of one evening share."""
+
+    section: int = 0  # counts the headers and other breaks above it
+    day: str | None = None
+    undated: str | None = None  # a date that tells evenings apart, though its year is not known
+    turn: int = 0  # tells apart the sittings of one day
+    match: str = ""
+    table: str = ""
+    again: int = 0  # how often its deals have been numbered anew
+
+
 class Calendar:
     """It is told the dates and times of a table in order. A row without any goes on with those above it."""
 
-    def __init__(self, dates: Collection[str], titles: Collection[str], year: int | None) -> None:
-        self.day: str | None = None  # on which the evening began
+    def __init__(self, dates: Collection[str], year: int | None, zone: tzinfo | None) -> None:
+        self.sitting = Sitting()
         self.played_at: str | None = None
-        self.undated: str | None = None  # a date that tells evenings apart, though its year is not known
         self.problem: Unreadable | None = None
-        self._day_first = day_comes_first(dates)
+        self._zone, self._day_first = zone, day_comes_first(dates)
         self._date: date | None = None  # as it was last written
         self._last: datetime | None = None  # the time of the deal above
-        first = self._first_date(dates)
-        self._first_day = first.isoformat() if first else None
-        year = next(filter(None, map(year_in, titles)), year)
+        self._starts: dict[date, list[datetime]] = {}  # of each day's sittings
+        self._numbers: dict[Sitting, tuple[Sitting, list[str]]] = {}  # the latest of each kind, and its deals' numbers
+        self._first = next(filter(None, map(self.day_of, dates)), None)
         # Dates without a year are taken near this one. From 2 April, that is the whole of its year.
-        self._near = first or (date(year, 4, 2) if year else None)
+        self._near = date.fromisoformat(self._first) if self._first else date(year, 4, 2) if year else None
 
-    def _first_date(self, dates: Collection[str]) -> date | None:
-        for text in dates:
-            with suppress(Unreadable):
-                return parse_moment(text, self._day_first).date()
+    def day_of(self, text: str) -> str | None:
+        with suppress(Unreadable):
+            return parse_moment(text, self._day_first).date().isoformat()
         return None
 
-    def is_at(self, text: str) -> bool:
-        """Whether a date is that of the evening."""
-        with suppress(Unreadable):
-            return parse_moment(text, self._day_first).date().isoformat() == self.day
-        return False
+    def begin_another(self) -> None:
+        self.sitting = self.sitting._replace(section=self.sitting.section + 1, match="", table="")
+
+    def seat(self, number: str, match: str, table: str, is_dated: bool) -> Sitting:
+        """The sitting of the next deal. A match or a table holds until the next one, or until the next date."""
+        if not is_dated:
+            match, table = match or self.sitting.match, table or self.sitting.table
+        if match != self.sitting.match or table != self.sitting.table:
+            self.sitting = self.sitting._replace(match=match, table=table)
+        sitting, numbers = self._numbers.setdefault(self.sitting, (self.sitting, []))
+        is_first_again = number == "1" and numbers[:1] == ["1"] and numbers[-1] != "1"
+        if is_first_again or (number not in ("", "0", "1") and numbers[-3:] == ["3", "2", "1"]):  # or newest first
+            sitting, numbers = self._numbers[self.sitting] = sitting._replace(again=sitting.again + 1), []
+        numbers += [number] if number else []
+        return sitting
 
     def turn_to(self, date_text: str, time_text: str = "") -> None:
-        if date_text == self.played_at == self.day and not (time_text or self.problem or self._last):
+        if date_text == self.played_at == self.sitting.day and not (time_text or self.problem):
             return  # as most rows do, it repeats the date above
         if ":" in date_text and _CLOCK.fullmatch(date_text):
             date_text, time_text = "", date_text
         clock = clock_in(time_text) if time_text else None
-        if date_text:
-            written = self._read(date_text)
-            if written is None:
-                # A row that is rejected for its date stays with its neighbours, so that a correction replaces it.
-                self.day = (self.day or self._first_day) if self.problem else None
-                self.played_at = self._date = self._last = None
-            elif ":" in date_text or written.time() != time():
-                self._arrive(written, written.date())
-            elif clock:
-                self._arrive(datetime.combine(written, clock), written.date())
-            else:
-                self.day = self.played_at = date.isoformat(written)
-                self._date, self._near, self._last = written.date(), written.date(), None
+        written = self._read(date_text) if date_text else None
+        if written and written.tzinfo:
+            self._arrive(written.astimezone(self._zone))
+        elif written and (clock or ":" in date_text or written.time() != time()):
+            self._arrive(datetime.combine(written, clock or written.time()))
+        elif written:
+            self._date, self._near, self.played_at = written.date(), written.date(), date.isoformat(written)
+            if self.played_at != self.sitting.day:
+                self.sitting, self._last = self.sitting._replace(day=self.played_at, undated=None, turn=0), None
         elif clock and self._date:
-            self._arrive(datetime.combine(self._date, clock), self._date)
+            self._arrive(datetime.combine(self._date, clock))
 
     def _read(self, text: str) -> datetime | None:
-        self.problem = self.undated = None
+        self.problem = None
         try:
             if text[:4].isdecimal() or not lacks_year(text):
                 return parse_moment(text, self._day_first)
             if self._near:
                 return datetime.combine(parse_day_near(text, self._near, self._day_first), time())
-            self.undated = text
+            self.sitting = self.sitting._replace(day=None, undated=text)
         except Unreadable as problem:
-            self.problem = problem
+            # A row that is rejected for its date stays with its neighbours, so that a correction replaces it.
+            self.problem, self.sitting = problem, self.sitting._replace(day=self.sitting.day or self._first)
+        self.played_at = self._date = self._last = None
         return None
 
-    def _arrive(self, moment: datetime, written: date) -> None:
-        pause = moment.replace(tzinfo=None) - self._last if self._last else None
-        if pause is not None and written == self._date and abs(pause + _DAY) < _LONGEST_PAUSE:
-            moment, pause = moment + _DAY, pause + _DAY  # the clock has passed midnight, and the date has not
-        if pause is None or abs(pause) >= _LONGEST_PAUSE:
-            self.day = written.isoformat()
-        self.played_at = in_iso_form(moment)
-        self._date, self._near, self._last = written, written, moment.replace(tzinfo=None)
+    def _arrive(self, moment: datetime) -> None:
+        local, day = moment.replace(tzinfo=None), moment.date()
+        if self._last and day == self._date and abs(local + _DAY - self._last) < _LONGEST_PAUSE:
+            moment, local = moment + _DAY, local + _DAY  # the clock has passed midnight, and the date has not
+        runs_back_past_midnight = self._last and day == self._date and local - self._last > _DAY - _LONGEST_PAUSE / 3
+        if not self._last or (abs(local - self._last) >= _LONGEST_PAUSE and not runs_back_past_midnight):
+            starts = self._starts.setdefault(day, [])
+            starts += [] if any(abs(local - start) < _LONGEST_PAUSE for start in starts) else [local]
+            turn = min(range(len(starts)), key=lambda each: abs(local - starts[each]))
+            self.sitting = self.sitting._replace(day=day.isoformat(), undated=None, turn=turn)
+        is_only_a_day = moment.isoformat() == f"{self.sitting.day}T00:00:00"  # as a spreadsheet may write a date
+        self.played_at = self.sitting.day if is_only_a_day else moment.isoformat()
+        self._date, self._near, self._last = day, day, local
 
 
 def clock_in(text: str) -> time | None:

@@ -1,7 +1,8 @@
-"""What a single cell says: points, a mark, a label, or a stake."""
+"""What a single cell says: a score, a mark, a label, or a stake."""
 
 import re
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -9,10 +10,14 @@ from typing import NamedTuple
 from ulti_core.text.vocabulary import Vocabulary
 from ulti_core.text.words import fold, tidy_name
 
+CENTS = 100  # Scores are kept in hundredths until they are known to be points, since they may be money.
 DEAL_NUMBER = re.compile(r"\W*|\D{0,10}?(\d{1,9})[\d./-]*\D{0,10}|[IVXL]+\.?")
 _TIMES = re.compile(r"(?<![^\W\d])[x×] ?\d+|\d+ ?[x×]\b")  # as in "×20"
-_NUMBER = re.compile(r"([+-]?)(\d{1,9}|\d{1,3}(?:[ ']\d{3})+|[1-9]\d{0,2}[.,](?!000)\d{3})(?:[.,]0{1,2}|,-)?(-?)")
+_NUMBER = re.compile(r"([+-]?)(\d{1,9}|\d{1,3}(?:[ ']\d{3})+|[1-9]\d{0,2}[.,](?!000)\d{3})(?:[.,](\d\d?)|,-)?(-?)")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[.,]\d{3})+(?:,-)?")
+_FLOAT = re.compile(r"-?\d(\.\d+)?e[+-]?0?\d|-?\d{1,9}\.\d{7,}")  # as a spreadsheet may write a number
+_AMOUNT = r"\d{1,3}(?: \d{3})\b|\d{1,6}(?:[.,]\d{1,4})?"
+_STAR = re.compile("[*★☆⭐\u2217\uff0a]\ufe0f?")
 _WORD = re.compile(r"[^\W\d_]+|[€$£=∑]")
 _ORDINAL = re.compile(r"(?:[1-9]|i{1,3}|iv)(?:\.|st|nd|rd|th)(?: hely\w*)?")
 _NOT_A_NAME = re.compile(r"=[A-Z$-]+[(\d].*|#[A-Z/0]+[!?]?|[\W\d_]*")  # a formula, its error, or no letter at all
@@ -21,11 +26,11 @@ _NOT_A_NAME = re.compile(r"=[A-Z$-]+[(\d].*|#[A-Z/0]+[!?]?|[\W\d_]*")  # a formu
 class Cell(NamedTuple):
     """In a player's column."""
 
-    points: int | None = None  # None if there is no number
-    sits_out: bool = False
+    cents: int | None = None  # None if there is no number
+    is_marked: bool = False  # with a star, or a word for sitting out
     is_money: bool = False
     is_text: bool = False
-    thousands: int | None = None  # of a text like "1.000", which may as well be a 1 with decimals
+    thousands: int | None = None  # the cents of a text like "1.000", which may as well be a 1 with decimals
 
 
 class CellReader:
@@ -34,7 +39,7 @@ class CellReader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.score, self.label, self.header = cache(self._score), cache(self._label), cache(self._header)
-        self.is_name, self.is_number = cache(self._is_name), cache(self._is_number)
+        self.is_name, self.is_number, self.stake = cache(self._is_name), cache(self._is_number), cache(self._stake)
 
     def mark(self, text: str) -> str | None:
         return self.vocabulary.meaning("marks", text)
@@ -43,31 +48,27 @@ class CellReader:
         return self.vocabulary.meaning("units", word)
 
     def _score(self, text: str) -> Cell:
-        bare = re.sub(r"[−–—\u2010\u2011]", "-", fold(text[:200].replace("*", "")).lstrip("'"))
-        mark = self.mark(bare)
-        if not bare.strip("-:") or mark in ("nothing", "cross", "sits_out"):
-            return Cell(sits_out="*" in text or mark == "sits_out")
+        bare, stars = _STAR.subn("", text[:200])
+        bare = re.sub(r"[−–—\u2010\u2011]", "-", fold(bare).lstrip("'"))
+        if not bare.strip("-:") or self.mark(bare) in ("nothing", "cross", "sits_out"):
+            return Cell(is_marked=stars > 0 or self.mark(bare) == "sits_out")
         units = [self.unit(word) for word in _WORD.findall(bare)]
-        if units and all(units):
-            bare = _WORD.sub("", bare).strip(" .")
+        bare = _WORD.sub("", bare).strip(" .") if units and all(units) else bare
         bare = re.sub(r"^([+-]) ", r"\1", re.sub(r"^\((.*)\)$", r"-\1", bare))
-        if re.fullmatch(r"-?\d(\.\d+)?e\+?0?\d", bare):  # a spreadsheet's scientific format
-            bare = str(round(float(bare), 6))
-        number = _NUMBER.fullmatch(bare)
+        number = _NUMBER.fullmatch(str(round(float(bare), 6)) if _FLOAT.fullmatch(bare) else bare)
         if not number and _THOUSANDS.fullmatch(bare):
-            return Cell(None, "*" in text, "money" in units, True, int(re.sub(r"[.,]-?", "", bare)))
-        if not number or (number[1] and number[3]):
+            return Cell(None, stars > 0, "money" in units, True, CENTS * int(re.sub(r"[.,]-?", "", bare)))
+        if not number or (number[1] and number[4]):
             return Cell(is_text=True)
-        points = int(re.sub(r"\D", "", number[2]))
-        return Cell(-points if "-" in (number[1], number[3]) else points, "*" in text, "money" in units)
+        cents = int(re.sub(r"\D", "", number[2]) + (number[3] or "").ljust(2, "0"))
+        return Cell(-cents if "-" in (number[1], number[4]) else cents, stars > 0, "money" in units)
 
     def _is_number(self, text: str) -> bool:
-        return self.score(text).points is not None
+        return self.score(text).cents is not None
 
     def _header(self, text: str) -> str | None:
         """The role of a column with this header. What stands in brackets only explains it."""
-        meaning = self.vocabulary.meaning
-        return meaning("headers", text) or meaning("headers", text.partition("(")[0])
+        return self.vocabulary.meaning("headers", text) or self.vocabulary.meaning("headers", text.partition("(")[0])
 
     def _is_name(self, text: str) -> bool:
         if _NOT_A_NAME.fullmatch(text) or is_placing(text) or self.header(text) or self.unit(text):
@@ -75,10 +76,11 @@ class CellReader:
         return self.score(text).is_text or text == "X"
 
     def _label(self, text: str) -> str | None:
-        """The role of a row with this label."""
+        """The role of a row with this label. Only a penalty may be followed by its reason."""
         words = _WORD.findall(_TIMES.sub(" money ", fold(text[:200])))
-        units = {self.unit(word) for word in words}
-        rest = " ".join(word for word in words if not self.unit(word))
+        if words and self.vocabulary.meaning("rows", words[0]) == "penalty":
+            return "penalty"
+        units, rest = set(map(self.unit, words)), " ".join(word for word in words if not self.unit(word))
         role = self.vocabulary.meaning("rows", rest)
         if "money" in units and (not rest or role in ("sum", "subtotal", "money")):
             return "money"
@@ -93,16 +95,29 @@ class CellReader:
     def names_money(self, text: str) -> bool:
         return any(self.unit(word) == "money" for word in _WORD.findall(fold(text)))
 
-    def stake_in(self, line: str) -> int | None:
-        """From a line like "Tét: 20 Ft" or "1 pont = 20 Ft"."""
-        words = re.findall(rf"\d{{1,6}}(?:[.,]\d+)?|{_WORD.pattern}", fold(line[:200]).replace("=", " "))
+    def _stake(self, text: str) -> Decimal | None:
+        """From a cell like "0,5" or "20 Ft/pont"."""
+        bare = " ".join(_WORD.sub(lambda word: "" if self.unit(word[0]) else word[0], fold(text)).split()).strip(" /,-")
+        if not re.fullmatch(_AMOUNT, bare):
+            return None
+        return Decimal(
+            re.sub(r"\D", "", bare) if _THOUSANDS.fullmatch(bare) else bare.replace(" ", "").replace(",", ".")
+        )
+
+    def stake_in(self, line: str) -> Decimal | None:
+        """From a line like "Tét: 20 Ft" or "1 pont = 0,05 €"."""
+        words = re.findall(rf"{_AMOUNT}|{_WORD.pattern}", fold(line[:200]).replace("=", " "))
         kinds = [self.unit(word) or self.header(word) for word in words]
         amounts = [
-            int(word)
+            word
             for word, before, after in zip(words, [None, *kinds], [*kinds[1:], None], strict=False)
-            if word.isdecimal() and (after == "money" or (before == "stake" and after != "points"))
+            if word[0].isdecimal() and (after == "money" or (before in ("stake", "money") and after != "points"))
         ]
-        return amounts[0] or None if len(amounts) == 1 and {"stake", "points"} & set(kinds) else None
+        return self.stake(amounts[0]) if len(amounts) == 1 and {"stake", "points"} & set(kinds) else None
+
+
+def amount(cents: int) -> Decimal:
+    return Decimal(cents) / CENTS
 
 
 @lru_cache(maxsize=1024)

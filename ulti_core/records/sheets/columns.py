@@ -2,16 +2,15 @@
 
 import difflib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from functools import cache
+from itertools import combinations, groupby, pairwise
 
 from ulti_core.errors import quoted
 from ulti_core.records import limits
 from ulti_core.records.dates import is_only_a_date, lacks_year
 from ulti_core.records.sheets.cells import DEAL_NUMBER, CellReader
-from ulti_core.records.sheets.layouts import are_side_by_side, has_players_in_rows
 from ulti_core.records.sheets.reading import COLUMN_ROLES, STORY, role_name
-from ulti_core.records.sheets.tables import Table
+from ulti_core.records.sheets.tables import Table, has_players_in_rows
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.vocabulary import spelling, split_words
 from ulti_core.text.words import fold, listed
@@ -21,226 +20,236 @@ _REPEATABLE = {"player", "running_total", "kontra", "silent", "remark", "persona
 _NEVER_LEFT_OUT = ("kontra", "rekontra", "failed", "silent")  # without one, deals would be misjudged
 
 
-@dataclass
 class Columns:
-    roles: list[str]
-    players: dict[int, str] = field(default_factory=dict)  # names, by column
-    totals: dict[int, int] = field(default_factory=dict)  # the running total beside each player's column
-    notes: list[Message] = field(default_factory=list)
-    problem: Message | None = None  # why the table cannot be read
-
-    def all(self, *roles: str) -> list[int]:
-        return [column for column, role in enumerate(self.roles) if role in roles]
-
-
-def find_columns(table: Table, chosen: Mapping[int, str], read: CellReader) -> Columns:
-    finder = _Finder(table, chosen, read)
-    finder.keep_the_finest()
-    finder.pair_running_totals()
-    finder.find_players()
-    finder.recognise_the_rest()
-    columns = finder.columns
-    columns.roles = [finder.roles.get(column, "left_out") for column in range(len(finder.header))]
-    if left_out := [finder.name_of(column) for column in columns.all("left_out") if finder.texts[column]]:
-        columns.notes.append(tell("sheet.columns_left_out", columns=listed(left_out)))
-    is_turned = has_players_in_rows(table.rows[:_SAMPLE], read)
-    columns.problem = tell("sheet.players_in_rows") if is_turned else finder.problem()
-    return columns
-
-
-class _Finder:
     def __init__(self, table: Table, chosen: Mapping[int, str], read: CellReader) -> None:
         width = max([len(table.header), *(len(cells) for _, cells in table.rows)])
         for _, cells in table.rows:
             cells += [""] * (width - len(cells))
-        self.read, self.columns = read, Columns([])
         self.header = table.header + [""] * (width - len(table.header))
+        self.players: dict[int, str] = {}  # names, by column
+        self.totals: dict[int, int] = {}  # the running total beside each player's column
+        self.notes: list[Message] = []
         rows = [cells for line, cells in table.rows if line not in table.header_lines]
-        by_column = zip(*rows, strict=True) if rows else [()] * width
-        self.texts = [{text for text in set(cells) if text and not read.label(text)} for cells in by_column]
-        self.sample = [cells for cells in rows[:_SAMPLE] if self._is_scored(cells)]
-        self.chosen = {column: role for column, role in chosen.items() if column < width and role in COLUMN_ROLES}
-        self.roles = {column: role for column in range(width) if (role := self._by_header(column))} | self.chosen
+        by_column = list(map(set, zip(*rows, strict=True))) or [set()] * width
+        self.texts = [{text for text in texts if text and not read.label(text)} for texts in by_column]
+        self._read, self._scores, self._is_numeric = read, cache(self._read_scores), cache(self._has_numbers)
+        self._sample = [cells for cells in rows[:_SAMPLE] if self._is_scored(cells)]
+        self._chosen = {column: role for column, role in chosen.items() if column < width and role in COLUMN_ROLES}
+        self._known = {column: role for column in range(width) if (role := self._by_header(column))} | self._chosen
+        self._part_rivals()
+        self._pair_running_totals()
+        self._find_players()
+        self._recognise_the_rest()
+        self.roles = [self._known.get(column, "left_out") for column in range(width)]
+        if left_out := [self._name_of(column) for column in self.all("left_out") if self.texts[column]]:
+            self.notes.append(tell("sheet.columns_left_out", columns=listed(left_out)))
+        is_turned = has_players_in_rows(table.rows[:_SAMPLE], read)
+        self.problem = tell("sheet.players_in_rows") if is_turned else self._problem()  # why it cannot be read
+        absent = [at for at in self.all("left_out") if read.is_name(self.header[at]) and not self.texts[at]]
+        players = absent + self.all("player", "running_total")
+        headers = ["*" if at in players else fold(text) for at, text in enumerate(table.header)]
+        self.layout = "|".join(text for text, _ in groupby(headers)).rstrip("|")
+
+    def all(self, *roles: str) -> list[int]:
+        return sorted(column for column in range(len(self.header)) if self._known.get(column, "left_out") in roles)
+
+    def _name_of(self, column: int) -> str:
+        return quoted(self.header[column]) if self.header[column] else tell("sheet.nameless_column", number=column + 1)
 
     def _is_scored(self, cells: list[str]) -> bool:
-        numbers = list(map(self.read.is_number, cells))
-        first_label = next((text for text, is_number in zip(cells, numbers, strict=True) if text and not is_number), "")
-        return sum(numbers) >= 2 and not self.read.label(first_label)
-
-    def _by_header(self, column: int) -> str | None:
-        role = self.read.header(self.header[column])
-        if role == "contract" and self._holds(column, DEAL_NUMBER.fullmatch) and not self._holds(column, self._is_bid):
-            return "deal"  # "game" is either
-        if role == "deal" and self.texts[column] and not self._holds(column, DEAL_NUMBER.fullmatch):
-            return "deal" if self._holds(column, self.read.is_number) or self._numbers_the_deals(column) else None
-        if role == "date" and self.texts[column] and not any(map(str.isdigit, "".join(self.texts[column]))):
-            return "left_out"  # weekdays
-        if role == "time" and self._holds(column, _is_full_date):
-            return "date"
-        if role == "result" and self._holds(column, self.read.is_number) and not self.texts[column] <= {"0", "1"}:
-            return "left_out"
-        return None if role == "running_total" else role  # that depends on its neighbours
-
-    def _numbers_the_deals(self, column: int) -> bool:
-        return any(cells[column] and DEAL_NUMBER.fullmatch(cells[column]) for cells in self.sample[:3])
-
-    def keep_the_finest(self) -> None:
-        """Of two columns for one thing, like the round and the deal in it, the more varied says more."""
-        for role in set(self.roles.values()) - _REPEATABLE:
-            rivals = [column for column, each in self.roles.items() if each == role]
-            best = max(rivals, key=lambda column: (column in self.chosen, len(self.texts[column])))
-            for column in set(rivals) - {best}:
-                if role in ("deal", "date", "time") or not self.texts[column] or best in self.chosen:
-                    self.roles[column] = "left_out"
+        first_label = next((text for text in cells if text and not self._read.is_number(text)), "")
+        return sum(map(self._read.is_number, cells)) >= 2 and not self._read.label(first_label)
 
     def _holds(self, column: int, test: Callable[[str], object]) -> bool:
         """Whether most of a column's different texts pass a test."""
         texts = sorted(self.texts[column])[:_SAMPLE]
         return 2 * sum(bool(test(text)) for text in texts) > len(texts)
 
-    def _points(self, column: int) -> list[int]:
-        return [self.read.score(cells[column]).points or 0 for cells in self.sample]
+    def _read_scores(self, column: int) -> list[int]:
+        return [self._read.score(cells[column]).cents or 0 for cells in self._sample]
 
-    def _is_numeric(self, column: int) -> bool:
-        cells = [self.read.score(row[column]) for row in self.sample if row[column]]
-        cells = cells or list(map(self.read.score, self.texts[column]))
-        scores = sum(cell.points is not None or cell.sits_out for cell in cells)
-        return scores > 0 and scores >= sum(cell.is_text for cell in cells)
+    def _has_numbers(self, column: int) -> bool:
+        texts = [row[column] for row in self._sample if row[column]] or self.texts[column]
+        cells = list(map(self._read.score, texts))
+        return sum(cell.cents is not None or cell.is_marked for cell in cells) >= max(
+            1, sum(cell.is_text for cell in cells)
+        )
 
-    def name_of(self, column: int) -> str:
-        return quoted(self.header[column]) if self.header[column] else tell("sheet.nameless_column", number=column + 1)
+    def _is_bid(self, text: str) -> bool:
+        return bool(split_words(self._read.vocabulary.respell(text, "contracts"), "contracts"))
 
-    def pair_running_totals(self) -> None:
+    def _by_header(self, column: int) -> str | None:
+        role, texts = self._read.header(self.header[column]), self.texts[column]
+        if role == "contract" and self._holds(column, DEAL_NUMBER.fullmatch) and not self._holds(column, self._is_bid):
+            return "deal"  # "game" is either
+        if role == "deal" and texts and not self._holds(column, DEAL_NUMBER.fullmatch):
+            begins_so = any(cells[column] and DEAL_NUMBER.fullmatch(cells[column]) for cells in self._sample[:3])
+            return "deal" if begins_so or self._holds(column, self._read.is_number) else None
+        if role == "date" and texts and not any(map(str.isdigit, "".join(texts))):
+            return "left_out"  # weekdays
+        if role == "time" and self._holds(column, _is_full_date):
+            return "date"
+        if role == "result" and self._holds(column, self._read.is_number) and not texts <= {"0", "1"}:
+            return "left_out"
+        return None if role == "running_total" else role  # that depends on its neighbours
+
+    def _part_rivals(self) -> None:
+        """A number that several deals share is their round's. Of two columns for one thing, the more varied stays."""
+        tables = self.all("table")
+        for column in set(self.all("deal")) - self._chosen.keys():
+            marks = [[cells[each] for each in (column, *tables)] for cells in self._sample]
+            repeats = sum(after == before or not after[0] for before, after in pairwise(marks))
+            if self.texts[column] and 3 * repeats > len(marks) and "round" not in self._known.values():
+                self._known[column] = "round"
+        for role in set(self._known.values()) - _REPEATABLE:
+            best = max(self.all(role), key=lambda column: (column in self._chosen, len(self.texts[column])))
+            for column in set(self.all(role)) - {best}:
+                if role in ("deal", "date", "time") or not self.texts[column] or best in self._chosen:
+                    self._known[column] = "left_out"
+
+    def _pair_running_totals(self) -> None:
         """Where each player has two columns, the one that adds up the other is a running total."""
-        free = [column for column in range(len(self.header)) if column not in self.chosen and self._is_numeric(column)]
-        named = [column for column in free if self.read.is_name(self.header[column])]
-        by_name: dict[str, list[int]] = {}
-        for column in named:
-            by_name.setdefault(self.read.without_units(self.header[column]).casefold(), []).append(column)
-        pairs = [(columns[0], columns[1]) for columns in by_name.values() if len(columns) == 2]
+        free = [column for column in range(len(self.header)) if column not in self._chosen and self._is_numeric(column)]
+        named = [column for column in free if self._read.is_name(self.header[column])]
+        names = {column: self._read.without_units(self.header[column]) for column in named}
+        pairs = [
+            (one, other) for one, other in combinations(named, 2) if names[one].casefold() == names[other].casefold()
+        ]
         if len(pairs) < 3:
-            unnamed = [
-                column for column in free if column not in named and self.roles.get(column) in (None, "left_out")
-            ]
+            unnamed = set(free).intersection(self.all("left_out")).difference(named)
             pairs = [(column, column + 1) for column in named if column + 1 in unnamed]
-        if len(pairs) < 3:
-            return
         forwards = sum(self._adds_up(first, second) for first, second in pairs)
         backwards = sum(self._adds_up(second, first) for first, second in pairs)
-        proved = 2 * max(forwards, backwards) > sum(sum(map(bool, self._points(first))) for first, _ in pairs)
-        for first, second in pairs:
+        proved = 2 * max(forwards, backwards) > sum(sum(map(bool, self._scores(first))) for first, _ in pairs)
+        for first, second in pairs if len(pairs) >= 3 else ():
             changes, total = (second, first) if proved and backwards > forwards else (first, second)
-            self.roles |= {changes: "player", total: "running_total" if proved else "left_out"}
-            self.columns.players[changes] = self.read.without_units(self.header[first])
-            self.columns.totals |= {changes: total} if proved else {}
+            self._known |= {changes: "player", total: "running_total" if proved else "left_out"}
+            self.players[changes] = names[first]
+            self.totals |= {changes: total} if proved else {}
 
     def _adds_up(self, changes: int, total: int) -> int:
-        steps = zip(self._points(changes), pairwise([0, *self._points(total)]), strict=True)
+        steps = zip(self._scores(changes), pairwise([0, *self._scores(total)]), strict=True)
         return sum(change != 0 and after in (change, before + change) for change, (before, after) in steps)
 
-    def find_players(self) -> None:
-        free = [each for each, name in enumerate(self.header) if each not in self.roles and self.read.is_name(name)]
-        sure = [column for column, role in self.roles.items() if role == "player"]
-        found = self._balancing(sure, [column for column in free if self._is_numeric(column)])
-        # Where the points are left to us, or someone has only sat out, a player's column is blank.
-        blank = [column for column in free if not any(self.read.score(text).is_text for text in self.texts[column])]
-        blank = [column for column in blank if not self._is_numeric(column)]
-        named = {fold(text) for each, role in self.roles.items() if role == "sitter" for text in self.texts[each]}
-        tells_deals = {"declarer", "contract"} <= set(self.roles.values())
-        for column in blank:
-            if (tells_deals and len(sure) + len(found) < 3) or fold(self.header[column]) in named:
-                self.roles[column] = "player"
-        self.roles |= dict.fromkeys(found, "player")
-        names = {column: self._player_name(column) for column, role in self.roles.items() if role == "player"}
-        self.columns.players = dict(sorted((names | self.columns.players).items()))
+    def _find_players(self) -> None:
+        """They are the columns of numbers that make the most rows balance."""
+        free = [
+            at
+            for at, name in enumerate(self.header)
+            if at not in self._known and (self._read.is_name(name) or not name)
+        ]
+        sure, numeric = self.all("player"), list(filter(self._is_numeric, free))
+        named = [column for column in numeric if self.header[column]]
+        found = self._balancing(sure, named)
+        for nameless in ([column] for column in numeric if not self.header[column]):
+            if 2 * self._balanced(sure + named + nameless) > len(self._sample) + self._balanced(sure + found):
+                found = named + nameless  # the table is then refused, and the message says which column lacks its name
+        # Where the points are left to us, or someone has only sat out or defended, a player's column is blank.
+        sitters = {fold(text) for column in self.all("sitter", "dealer") for text in self.texts[column]}
+        are_too_few = len(sure + found) < 3 and (self.all("declarer") or not self._balanced(sure + found))
+        for column in (each for each in free if self.header[each] and each not in numeric):
+            is_blank = not any(self._read.score(text).is_text for text in self.texts[column])
+            found += [column] if is_blank and (are_too_few or fold(self.header[column]) in sitters) else []
+        self._known |= dict.fromkeys(found, "player")
+        for column in set(self.all("player")) - self.players.keys():
+            beside = self.header[column - 1] if self._known.get(column - 1) == "running_total" else ""
+            self.players[column] = self._read.without_units(self.header[column] or beside)
+        self.players = dict(sorted(self.players.items()))
 
-    def _player_name(self, column: int) -> str:
-        beside = self.header[column - 1] if column and self.roles.get(column - 1) == "running_total" else ""
-        return self.read.without_units(self.header[column] or beside)
+    def _balanced(self, columns: list[int]) -> int:
+        return sum(not sum(row) for row in zip(*map(self._scores, columns), strict=True))
 
     def _balancing(self, sure: list[int], numeric: list[int]) -> list[int]:
-        """The columns of numbers that are players: a column that spoils the rows' sums is something else."""
-        points = {column: self._points(column) for column in (*sure, *numeric)}
-        sums = list(map(sum, zip(*points.values(), strict=True)))
+        if self._balanced(sure + numeric) == len(self._sample):
+            return numeric
+        most = min(len(sure + numeric) - 3, 3 if len(numeric) <= 10 else 1)  # columns that may be something else
+        some = (list(each) for spare in range(most + 1) for each in combinations(numeric, max(0, len(numeric) - spare)))
+        best = max(some, key=lambda each: self._balanced(sure + each), default=numeric)
+        paid = sum(any(row) and not sum(row) for row in zip(*map(self._scores, sure + best), strict=True))
+        return best if 3 * paid >= len(self._sample) else numeric
 
-        def balanced(without: tuple[int, ...]) -> int:
-            return sum(total == sum(rest) for total, *rest in zip(sums, *map(points.__getitem__, without), strict=True))
-
-        most = 0 if not any(sums) else min(len(points) - 3, 3 if len(numeric) <= 10 else 1)
-        spare = max(
-            (each for size in range(most + 1) for each in combinations(numeric, size)), key=balanced, default=()
-        )
-        return [column for column in numeric if column not in spare or 2 * balanced(spare) < len(sums)]
-
-    def recognise_the_rest(self) -> None:
+    def _recognise_the_rest(self) -> None:
         """A column with a header that we do not know may still show what it is."""
-        meaning = self.read.vocabulary.meaning
+        meaning, roles = self._read.vocabulary.meaning, self._known.values()
         tests: dict[str, Callable[[int], bool]] = {
             "date": lambda column: self._holds(column, _is_full_date),
             "contract": lambda column: self._holds(column, self._is_bid) and self._has_declarers(),
-            "result": lambda column: self._holds(column, lambda text: meaning("results", text)),
+            "result": lambda column: (
+                "failed" not in roles and self._holds(column, lambda text: meaning("results", text))
+            ),
             "kontra": lambda column: self._holds(column, lambda text: meaning("kontras", text)),
-            "declarer": lambda column: "contract" in self.roles.values() and self._names_the_declarer(column),
+            "declarer": lambda column: "contract" in roles and self._names_the_declarer(column),
             "deal": self._counts_the_deals,
         }
         for role, test in tests.items():
-            if role in self.roles.values() or (role == "result" and "failed" in self.roles.values()):
-                continue
-            free = (column for column, texts in enumerate(self.texts) if texts and column not in self.roles)
-            if (column := next(filter(test, free), None)) is not None:
-                self.roles[column] = role
+            free = (column for column, texts in enumerate(self.texts) if texts and column not in self._known)
+            if role not in roles and (column := next(filter(test, free), None)) is not None:
+                self._known[column] = role
                 if role not in ("date", "deal"):
-                    note = tell("sheet.column_taken_for", column=self.name_of(column), role=role_name(role))
-                    self.columns.notes.append(note)
+                    self.notes.append(
+                        tell("sheet.column_taken_for", column=self._name_of(column), role=role_name(role))
+                    )
 
     def _has_declarers(self) -> bool:
-        return "declarer" in self.roles.values() or any(map(self._names_the_declarer, range(len(self.header))))
-
-    def _is_bid(self, text: str) -> bool:
-        return bool(split_words(self.read.vocabulary.respell(text, "contracts"), "contracts"))
+        return bool(self.all("declarer")) or any(map(self._names_the_declarer, range(len(self.header))))
 
     def _names_the_declarer(self, column: int) -> bool:
         """Whether each row names the player who wins or loses most."""
-        points = {fold(name): self._points(each) for each, name in self.columns.players.items()}
-        hits = [
-            name in points and abs(points[name][row]) == max(abs(each[row]) for each in points.values())
-            for row, cells in enumerate(self.sample)
-            if (name := fold(cells[column]))
-        ]
-        return 5 * sum(hits) > 4 * len(self.sample)
+        scores = {fold(name): self._scores(each) for each, name in self.players.items()}
+        named = [(row, name) for row, cells in enumerate(self._sample) if (name := fold(cells[column])) in scores]
+        hits = sum(abs(scores[name][row]) == max(abs(each[row]) for each in scores.values()) for row, name in named)
+        return 5 * hits > 4 * len(self._sample)
 
     def _counts_the_deals(self, column: int) -> bool:
-        matches = [DEAL_NUMBER.fullmatch(cells[column]) for cells in self.sample if cells[column]]
+        matches = [DEAL_NUMBER.fullmatch(cells[column]) for cells in self._sample if cells[column]]
         numbers = [int(match[1]) for match in matches if match and match[1]]
         steps = sum(after in (1, before + 1) for before, after in pairwise(numbers))
-        return column < min(self.columns.players, default=0) and 2 * (steps + 1) > len(matches) and len(numbers) > 0
+        return column < min(self.players, default=0) and 2 * (steps + 1) > len(matches) and len(numbers) > 0
 
-    def problem(self) -> Message | None:
-        roles, names = self.columns.roles, list(self.columns.players.values())
-        if len(names) < 3:
+    def _problem(self) -> Message | None:
+        if len(self.players) < 3:
             return tell("sheet.no_players")
-        unclaimed = [
-            each for each, name in enumerate(self.header) if each not in self.roles and self.read.is_name(name)
-        ]
-        scored = sorted([*self.columns.players, *filter(self._is_numeric, unclaimed)])
-        if are_side_by_side(list(map(self._points, scored))):
+        if self._are_side_by_side():
             return tell("sheet.side_by_side")
-        if len({name.casefold() for name in names if name}) < len(names) or max(map(len, names)) > limits.NAME_LENGTH:
-            return tell("sheet.same_names")
-        for column, role in enumerate(roles):
-            if role in roles[:column] and role not in _REPEATABLE:
-                return tell("sheet.column_twice", column=self.name_of(column))
-            if column not in self.roles and self.texts[column] and (meant := self._mistyped(self.header[column])):
-                return tell("sheet.column_unknown", column=self.name_of(column), meant=meant)
+        if fault := fault_of_names({column + 1: name for column, name in self.players.items()}):
+            return fault
+        for column, role in enumerate(self.roles):
+            if role in self.roles[:column] and role not in _REPEATABLE:
+                return tell("sheet.column_twice", column=self._name_of(column))
+            if column not in self._known and self.texts[column] and (meant := self._mistyped(self.header[column])):
+                return tell("sheet.column_unknown", column=self._name_of(column), meant=meant)
         return None
+
+    def _are_side_by_side(self) -> bool:
+        """Whether the first three or four columns of scores have a deal in the same rows as the others have theirs."""
+
+        def deals(columns: list[int]) -> set[int]:
+            rows = enumerate(pairwise([(), *zip(*map(self._scores, columns), strict=True)]))
+            return {place for place, (above, row) in rows if any(row) and not sum(row) and row != above}
+
+        others = (at for at, name in enumerate(self.header) if at not in self._known and self._read.is_name(name))
+        scored = sorted([*self.players, *filter(self._is_numeric, others)])
+        sides = ((deals(scored[:width]), deals(scored[width:])) for width in (3, 4) if len(scored) >= width + 3)
+        return any(2 * len(left & right) > min(len(left), len(right)) for left, right in sides)
 
     def _mistyped(self, header: str) -> str | None:
         """The header of a missing column of the story that an unknown one resembles."""
-        known = self.read.vocabulary.words("headers")
-        missing = [word for word, role in known.items() if role in (*STORY, "date") and role not in self.columns.roles]
+        known = self._read.vocabulary.words("headers")
+        missing = [word for word, role in known.items() if role in (*STORY, "date") and role not in self.roles]
         alike = difflib.get_close_matches(spelling(header[:100]), missing, n=1, cutoff=0.82)
         inside = [word for word in fold(header).split() if word in missing and known[word] in _NEVER_LEFT_OUT]
-        return next(iter(alike + inside), None) if "contract" in self.columns.roles or alike else None
+        return next(iter(alike + inside), None) if "contract" in self.roles or alike else None
+
+
+def fault_of_names(names: Mapping[int, str]) -> Message | None:
+    """Why some names, each with the number of its column or seat, cannot be those of different players."""
+    folded = [name.casefold() for name in names.values()]
+    for number, name in names.items():
+        if not name or len(name) > limits.NAME_LENGTH:
+            return tell("sheet.long_name" if name else "sheet.no_name", number=number, name=quoted(name))
+        if folded.count(name.casefold()) > 1:
+            return tell("sheet.name_twice", name=quoted(name))
+    return None
 
 
 def _is_full_date(text: str) -> bool:

@@ -1,89 +1,96 @@
-"""From a table that has been added up to its evenings and their entries."""
+"""From deals that have been added up to their evenings and entries."""
 
 from collections.abc import Iterator
 from decimal import Decimal
-from operator import itemgetter
+from functools import lru_cache
 
 from ulti_core.errors import Unreadable, quoted
+from ulti_core.records import limits
 from ulti_core.records.model import Entry, Evening
 from ulti_core.records.payments import Points
-from ulti_core.records.sheets.books import Played
-from ulti_core.records.sheets.cells import deal_number
-from ulti_core.records.sheets.row import SheetRow, story_cells
-from ulti_core.records.sheets.rows import Row
-from ulti_core.records.sheets.scoresheet import Scoresheet
-from ulti_core.records.sheets.seating import FULL_TABLE, sitters, tables_of
-from ulti_core.records.sheets.stakes import Money, Purse
+from ulti_core.records.sheets.cells import CENTS, amount, deal_number
+from ulti_core.records.sheets.row import SheetRow, words_kept
+from ulti_core.records.sheets.seating import FULL_TABLE, Seating, seating_of, signs_of, tables_of, with_turns
+from ulti_core.records.sheets.story import NO_STORY
+from ulti_core.records.sheets.tally import Played
+from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
-from ulti_core.text.words import tidy_name
+
+Seated = list[tuple[Played, Seating]]
 
 
-def entries_of(sheet: Scoresheet, played: list[Played], stake: int | None, numbers: Iterator[int]) -> list[Entry]:
-    """In the order of play. `numbers` gives each evening its own."""
-    sittings: dict[object, list[Played]] = {}
-    for deal in played:
-        sittings.setdefault((deal.evening, deal.row.players or sheet.names), []).append(deal)
-    purse, entries = Purse(played, sheet.fit, stake, sheet.is_in_money), list[Entry]()
-    for of_sitting in sittings.values():
-        sitting, names = of_sitting[0].row.sitting, of_sitting[0].row.players or sheet.names
-        for places, deals in tables_of(of_sitting, names):
-            in_column = (sheet.read.score(deal.row.facts.stake).points for deal in deals if deal.row.facts.stake)
-            money = purse.money(deals, next((each for each in in_column if each and each > 0), None))
-            players = tuple(names[place] for place in places)
-            name = tidy_name(sitting.match) or (None if sitting.day else sheet.name)
-            evening = Evening(next(numbers), players, sitting.day, name)
-            entries += _entries(sheet, evening, deals, places, money)
-            sheet.note_money(money)
-    turns: dict[int | None, int] = {deal.row.line: turn for turn, deal in enumerate(played)}
-    return sorted(entries, key=lambda entry: turns[entry.line])
+def seated_tables(
+    deals: list[Played], names: tuple[str, ...], has_tables: bool
+) -> Iterator[tuple[tuple[int, ...], Seated]]:
+    """The players of each table of a sitting, and its deals. Where there are several tables, each round has its own."""
+    if len(names) == 3 and not has_tables:
+        yield (0, 1, 2), [(deal, Seating((0, 1, 2), None)) for deal in deals]
+        return
+    signs = [signs_of(deal.row, deal.change, names) for deal in deals]
+    by_round: dict[str, list[int]] = {}
+    current = ""
+    for number, deal in enumerate(deals):
+        by_round.setdefault(current := deal.row.facts.round or current, []).append(number)
+    tables = list(tables_of(signs, len(names)).items())
+    if len(by_round) > 1 and len(tables) == 1:
+        rounds = [
+            (places, [numbers[each] for each in its])
+            for numbers in by_round.values()
+            for places, its in tables_of([signs[each] for each in numbers], len(names)).items()
+        ]
+        tables = rounds if has_tables or len(rounds) > len(by_round) else tables
+    for places, numbers in tables:
+        seatings = with_turns([seating_of(signs[each], places) for each in numbers])
+        yield places, list(zip((deals[each] for each in numbers), seatings, strict=True))
 
 
-def _entries(
-    sheet: Scoresheet, evening: Evening, deals: list[Played], places: list[int], money: Money
-) -> Iterator[Entry]:
-    players, pick = evening.players, itemgetter(*places)
-    sitting = deals[0].row.sitting
-    occasion = evening.day or sheet.name or sitting.undated
-    match = tidy_name(sitting.match) or " ".join(filter(None, (occasion, ", ".join(sorted(players)))))
-
-    def in_points(cells: Points | None) -> Points | None:
-        if cells is None or money.unit == 1:
-            return cells and pick(cells)
-        if odd := [each for each in cells if each % money.unit]:
-            raise Unreadable(tell("sheet.not_a_multiple", amount=odd[0], stake=money.unit))
-        return tuple(each // money.unit for each in pick(cells))
-
-    for deal, sitter in zip(deals, sitters(deals, places, deals[0].row.players or sheet.names), strict=True):
-        row, facts = deal.row, deal.row.facts
-        label, points = deal_number(facts.deal) or None, None
-        try:
-            points = in_points(deal.change)
-            problem = deal.problem or _seating_problem(players, sitter)
-            meant = in_points(deal.meant)
-        except Unreadable as odd_amount:
-            problem = deal.problem or odd_amount
-        if problem:
-            cells = _cells(sheet, row, places, points, sitter)
-            yield Entry(row.line, sheet.raw(row.cells), problem, label, evening, cells)
-        else:
-            body = SheetRow(
-                label, row.story, players, points, sitter, row.played_at, match, facts.origin, facts.board, meant
-            )
-            body.stake = Decimal(money.stake) if money.stake else None
-            yield Entry(row.line, sheet.raw(row.cells), body, evening=evening)
-
-
-def _seating_problem(players: tuple[str, ...], sitter: int | None) -> Unreadable | None:
-    if len(players) > FULL_TABLE:
-        return Unreadable(tell("sheet.too_many_players", players=", ".join(map(quoted, players))))
-    return Unreadable(tell("sheet.who_sits_out")) if len(players) == FULL_TABLE and sitter is None else None
+def entry_of(
+    deal: Played, seating: Seating, names: tuple[str, ...], unit: Decimal, evening: Evening, match: str, rules: RuleSet
+) -> Entry:
+    """The cells hold `unit` times the points. The entry still lacks its line and its text."""
+    row, facts, (places, sitter) = deal.row, deal.row.facts, seating
+    problem, is_penalty = deal.problem, row.role == "penalty"
+    try:
+        points = _in_points(deal.change, places, unit)
+        meant = deal.meant and _in_points(deal.meant, places, unit)
+    except Unreadable as odd_amount:
+        points, meant, problem = None, None, problem or odd_amount
+    if sitter is None and len(places) == FULL_TABLE and points and (is_penalty or all(points)):
+        sitter = min(range(FULL_TABLE), key=lambda each: abs(points[each]))  # who it was changes nobody's points
+    players, story = _picked(names, places), NO_STORY if is_penalty else row.story
+    if len(places) > FULL_TABLE:
+        problem = problem or Unreadable(tell("sheet.too_many_players", players=", ".join(map(quoted, players))))
+    elif len(places) != 3 and sitter is None:
+        problem = problem or Unreadable(tell("sheet.who_sits_out"))
+    label = None if is_penalty and not facts.deal[:1].isdigit() else deal_number(facts.deal) or None
+    body = SheetRow(label, story, players, points, sitter, row.played_at, match, facts.origin, facts.board, meant)
+    price = deal.price if deal.price != 1 else None
+    body.stake, body.is_penalty = unit if unit != 1 else price or row.stake or None, is_penalty
+    body.words = words_kept(story, players, sitter, rules) if story is not NO_STORY else ""
+    body.away = facts.sitter if sitter is None and len(names) > FULL_TABLE else ""
+    if not problem:
+        return Entry(None, "", body, evening=evening)
+    # Numbers that are not known to be this deal's points must not be offered as such.
+    texts = ["?" if deal.hides_change and text else text for text in row.scores.cells]
+    cells = dict(zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True))
+    return Entry(
+        None, "", problem, label, evening, body.as_written() | {name: text for name, text in cells.items() if text}
+    )
 
 
-def _cells(sheet: Scoresheet, row: Row, places: list[int], points: Points | None, sitter: int | None) -> dict[str, str]:
-    """What there is of a row that cannot be read."""
-    columns, names = list(sheet.columns.players), row.players or sheet.names
-    scores = map(str, points) if points else (row.cells[columns[place]] for place in places)
-    cells = story_cells(row.story) | {"board": row.facts.board, "origin": row.facts.origin}
-    cells["sitter"] = "" if sitter is None else names[places[sitter]]
-    cells |= zip((names[place] for place in places), scores, strict=True)
-    return {header: text for header, text in cells.items() if text}
+@lru_cache(maxsize=4096)
+def _picked(names: tuple[str, ...], places: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(names[place] for place in places)
+
+
+@lru_cache(maxsize=16384)
+def _in_points(cents: Points | None, places: tuple[int, ...], unit: Decimal) -> Points | None:
+    for each in cents or ():
+        if each % (CENTS * unit) or abs(each) > limits.SCORE * CENTS * unit:
+            shown = {"text": quoted(amount(each)), "amount": amount(each), "stake": unit}
+            raise Unreadable(tell("sheet.not_points" if unit == 1 else "sheet.not_a_multiple", **shown))
+    return cents and tuple(int(cents[place] / (CENTS * unit)) for place in places)
+
+
+def match_name(evening: Evening, occasion: str | None = None) -> str:
+    return evening.name or " ".join(filter(None, (evening.day or occasion, ", ".join(sorted(evening.players)))))

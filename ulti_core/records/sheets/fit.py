@@ -1,48 +1,66 @@
-"""How well a change of the players' points fits what its row tells. This settles the unit and the kind of cells."""
+"""The test that every reading is put to: does it explain a row?"""
 
-from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from ulti_core.errors import Unreadable
-from ulti_core.records.claims import possible_scores
-from ulti_core.records.payments import ROUND_SUM, Points, is_even, is_personal, multiple_of
-from ulti_core.records.sheets.story import Story, claim_of
+from ulti_core.records.claims import legal_payments
+from ulti_core.records.model import Claim
+from ulti_core.records.payments import Points, is_payment, is_ramsch, without_dealer
+from ulti_core.records.sheets.cells import CENTS
+from ulti_core.records.sheets.story import NO_STORY, Story, claim_of
 from ulti_core.rules import RuleSet
 
-# How odd a row is, if the sheet is read in some way.
-RIGHT = 0  # it pays what its contract does, or has the usual shape
-RARE = 1  # a personal kontra, a deal without payment, or a slip
-MISPRICED = 2
-NO_PAYMENT = 3
-WRONG = 4  # neither its contract's payment nor any deal's
+ROUND_SUM = 5 * CENTS  # a stake is a multiple of this, unless much shows otherwise
+# A row's fault under some reading.
+MISPRICED = 1  # it has a deal's shape, but its contract cannot pay it; or it is a slip that the sheet mends
+UNEXPLAINED = 2
 
 
 class Fit:
     def __init__(self, names: tuple[str, ...], rules: RuleSet) -> None:
         self.names, self.rules = names, rules
-        self.multiples, self.oddness = cache(self._multiples), cache(self._oddness)
+        self.prices, self.fault = cache(self._prices), cache(self._fault)
 
-    def _multiples(self, story: Story, change: Points) -> frozenset[int] | None:
-        """How many times a change may be the payment for a story. None if that cannot be told."""
-        paid = [place for place, name in enumerate(self.names) if change[place] or name == story.declarer]
-        if len(paid) > 3:
-            return frozenset() if story.names_a_contract else None
-        paid = sorted([*paid, *(place for place in range(len(change)) if place not in paid)][:3])
-        written = tuple([change[place] for place in paid])
-        with suppress(Unreadable):
-            claim = claim_of(story, tuple([self.names[place] for place in paid]), self.rules)
-            if claim and (payments := possible_scores(self.rules, claim)):
-                if not any(written) and written in payments:
-                    return None  # nothing is any multiple of nothing
-                return frozenset(filter(None, (multiple_of(written, payment) for payment in payments)))
-        return None
+    def _prices(self, story: Story, change: Points) -> dict[int, float] | None:
+        """The cents a point at which a story pays a change, each with its weight. None without a known contract."""
+        # The declarer comes first and the smallest share last, which is the dealer's if four are paid.
+        places = sorted(range(len(change)), key=lambda at: (self.names[at] != story.declarer, -abs(change[at])))
+        seats = [*sorted(places[:3]), *(at for at in places[3:] if change[at])]
+        try:
+            claim = claim_of(story, tuple([self.names[at] for at in seats[:3]]), self.rules)
+        except Unreadable:
+            return None
+        paid = tuple([change[at] for at in seats])
+        if paid[3:] and paid[3] not in paid[:3]:  # a dealer pays like a defender
+            return {} if claim else None
+        return _prices(self.rules, claim, without_dealer(paid, claim.declarer) if paid[3:] else paid) if claim else None
 
-    def _oddness(self, story: Story, change: Points) -> int:
+    def _fault(self, story: Story, change: Points) -> int:
         if sum(change):
-            return RARE
-        multiples = self.multiples(story, change) if story.contract else None
-        if multiples is None:
-            return RIGHT if is_even(change) else RARE if is_personal(change) or not any(change) else NO_PAYMENT
-        if any(times == 1 or (times > 0 and times % ROUND_SUM == 0) for times in multiples):
-            return RIGHT
-        return MISPRICED if is_even(change) else WRONG
+            return 0 if is_ramsch(self.rules, tuple(each // CENTS for each in change)) else UNEXPLAINED
+        prices = self.prices(story, change) if story.contract else None
+        if prices is None and is_payment(change, CENTS):
+            return MISPRICED * (max(map(abs, change)) == 5 * min(filter(None, map(abs, change))))  # a lone rekontra is rare
+        if prices is None:
+            return UNEXPLAINED * any(change)
+        if any(price == CENTS or price % ROUND_SUM == 0 for price in prices):
+            return 0
+        return MISPRICED if prices or is_payment(change) else UNEXPLAINED
+
+    def could_be_a_deal(self, change: Points) -> bool:
+        return any(change) and self.fault(NO_STORY, change) < UNEXPLAINED
+
+
+@lru_cache(maxsize=16384)
+def _prices(rules: RuleSet, claim: Claim, change: Points) -> dict[int, float]:
+    payments, largest = legal_payments(rules, claim), max(change, key=abs)
+    if not largest:
+        return {CENTS: 1.0} if change in payments else {}
+    seat = change.index(largest)
+    return {
+        price: sum(weight for weight, _ in versions)
+        for payment, versions in payments.items()
+        if payment[seat]
+        and (price := largest // payment[seat]) > 0
+        and change == tuple([price * each for each in payment])
+    }

@@ -1,33 +1,31 @@
 """Put the rows of a table that is sorted newest first in the order of play."""
 
-from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from ulti_core.records.dates import in_iso_form
-from ulti_core.records.sheets.calendar import clock_in
+from ulti_core.records.sheets.calendar import Sitting, clock_in
 from ulti_core.records.sheets.cells import deal_number
+from ulti_core.records.sheets.questions import Order
+from ulti_core.records.sheets.reading import SUMMARIES
 from ulti_core.records.sheets.rows import Row
-from ulti_core.records.sheets.sittings import Sitting
-from ulti_core.records.sheets.unlabelled import SUMMARIES
 
 _DAY = 24 * 60  # minutes
 
 
-@dataclass
-class _Block:
+class _Block(NamedTuple):
     """A sitting's rows from its first deal to its last, with what opens and closes them."""
 
+    opening: list[Row]
     rows: list[Row]
-    opening: list[Row] = field(default_factory=list)
-    closing: list[Row] = field(default_factory=list)
+    closing: list[Row]
 
 
-def orders_of_play(rows: list[Row]) -> list[list[Row]]:
-    """The rows of deals and sums, in each order that may be the one of play. Running totals need it."""
-    rows = [row for row in rows if row.role in ("deal", "balance", *SUMMARIES)]
+def orders_of_play(rows: list[Row]) -> dict[Order | None, list[Row]]:
+    """The rows of deals and sums in each order that may be the one of play; under None if there is no doubt."""
+    rows = [row for row in rows if row.role in ("deal", "penalty", "balance", *SUMMARIES)]
     deals = [place for place, row in enumerate(rows) if row.role == "deal"]
-    marked = [place for place in deals if _is_marked(rows[place])]
+    marked = [place for place in deals if _number(rows[place]) is not None or _minute(rows[place]) is not None]
     sittings: dict[Sitting, list[Row]] = {}
     for place in marked:
         sittings.setdefault(rows[place].sitting, []).append(rows[place])
@@ -39,17 +37,18 @@ def orders_of_play(rows: list[Row]) -> list[list[Row]]:
         for block in (each for each in blocks if backwards.get(each.rows[0].sitting)):
             block.rows.reverse()
             _date_by_first_deal([row for row in block.rows + block.closing if row.sitting == block.rows[0].sitting])
-        return [_joined(blocks[::-1] if days_fall and all(backwards.values()) else blocks) + grand_totals]
+        return {None: _joined(blocks[::-1] if days_fall and all(backwards.values()) else blocks) + grand_totals}
     if not days_fall or len(set(days)) < 2:
-        return [rows]
-    # Only the dates run backwards, which leaves open whether the deals of each evening do.
+        return {None: rows}
     blocks, grand_totals = _blocks(rows, deals)
-    turned = [replace(block, rows=block.rows[::-1]) for block in blocks]
-    return [rows, *(_joined(each[::-1]) + grand_totals for each in ([blocks] if backwards else [blocks, turned]))]
+    orders: dict[Order | None, list[Row]] = {"written": rows, "evenings": _joined(blocks[::-1]) + grand_totals}
+    if not backwards:  # nothing shows which way the deals of an evening run
+        orders["reversed"] = _joined([each._replace(rows=each.rows[::-1]) for each in blocks[::-1]]) + grand_totals
+    return orders
 
 
 def _joined(blocks: list[_Block]) -> list[Row]:
-    return [row for block in blocks for row in block.opening + block.rows + block.closing]
+    return [row for block in blocks for rows in block for row in rows]
 
 
 def _number(row: Row) -> int | None:
@@ -65,10 +64,6 @@ def _minute(row: Row) -> int | None:
     return 60 * clock.hour + clock.minute if clock else None
 
 
-def _is_marked(row: Row) -> bool:
-    return _number(row) is not None or _minute(row) is not None
-
-
 def _runs_backwards(deals: list[Row]) -> bool:
     """Times say more than numbers, which may count the deals that are left."""
     minutes = [each for each in map(_minute, deals) if each is not None]
@@ -82,19 +77,18 @@ def _blocks(rows: list[Row], deals: list[int]) -> tuple[list[_Block], list[Row]]
     """Around the deals at some places. The two ends of the table show on which side sums and balances stand."""
     runs = [list(places) for _, places in groupby(deals, key=lambda place: rows[place].sitting)]
     spans = [(run[0], run[-1] + 1) for run in runs]
-    blocks = [_Block(rows[start:end]) for start, end in spans]
+    blocks, grand_totals = [_Block([], rows[start:end], []) for start, end in spans], []
     gaps = [rows[end:start] for (_, end), (start, _) in pairwise([(0, 0), *spans, (len(rows), 0)])]
     sums_above, balances_below = not all(map(_is_opening, gaps[0])), any(map(_is_opening, gaps[-1]))
     has_own_sums = any(not _is_opening(row) for gap in gaps[1:-1] for row in gap)
-    grand_totals = []
     for place, gap in enumerate(gaps):
         above, below = blocks[max(place - 1, 0)], blocks[min(place, len(blocks) - 1)]
         for row in gap:
             if _is_opening(row):
                 (above if balances_below else below).opening.append(row)
-            elif row.role != "deal" and not has_own_sums:
+            elif row.role in SUMMARIES and not has_own_sums:
                 grand_totals.append(row)
-            elif sums_above and (row.role != "deal" or row.sitting == below.rows[0].sitting):
+            elif sums_above and (row.role in SUMMARIES or row.sitting == below.rows[0].sitting):
                 below.closing.insert(0, row)
             else:
                 above.closing.append(row)
@@ -102,7 +96,7 @@ def _blocks(rows: list[Row], deals: list[int]) -> tuple[list[_Block], list[Row]]
 
 
 def _is_opening(row: Row) -> bool:
-    return row.role == "balance" or (row.role == "deal" and len(set(row.scores.points or ())) == 1)
+    return row.role == "balance" or (row.role == "deal" and len(set(row.scores.cents or ())) == 1)
 
 
 def _date_by_first_deal(rows: list[Row]) -> None:
@@ -110,6 +104,6 @@ def _date_by_first_deal(rows: list[Row]) -> None:
     timed = [(row, datetime.fromisoformat(row.played_at)) for row in rows if row.played_at and _minute(row) is not None]
     for row, moment in timed[1:]:
         if timed[0][1].replace(tzinfo=None) - moment.replace(tzinfo=None) > timedelta(hours=12):
-            row.played_at = in_iso_form(moment + timedelta(days=1))
+            row.played_at = (moment + timedelta(days=1)).isoformat()
     for row in rows if timed else ():
         row.sitting = row.sitting._replace(day=timed[0][1].date().isoformat())

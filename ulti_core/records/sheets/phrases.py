@@ -16,17 +16,17 @@ from ulti_core.text.words import fold, tidy_name
 Seats = tuple[str, ...]  # the three who play, and then whoever sits out
 
 
+class UnknownWords(Unreadable):
+    """Words that may be a club's own. A row that has them still counts by its points."""
+
+
 class Word(NamedTuple):
     kind: str  # "part", "name", a section of the vocabulary, or "other"
     value: Any  # a `Part`, a seat, a meaning, or the text
 
 
-def mark_of(text: str) -> str | None:
-    return STANDARD.meaning("marks", text)
-
-
 def without_articles(text: str) -> str:
-    return " ".join(word for word in text.split() if mark_of(word) != "article")
+    return " ".join(word for word in text.split() if STANDARD.meaning("marks", word) != "article")
 
 
 def active_seat(name: str, seats: Seats) -> int:

@@ -8,38 +8,11 @@ from ulti_core.text.languages import Message, tell
 # What a row tells of its deal, in the order of a sheet that we write.
 STORY = ("declarer", "contract", "kontra", "rekontra", "szubkontra", "failed", "silent")
 COLUMN_ROLES = (
-    "player",
-    "running_total",
-    "date",
-    "time",
-    "deal",
-    *STORY,
-    "result",
-    "sitter",
-    "dealer",
-    "match",
-    "table",
-    "board",
-    "stake",
-    "origin",
-    "remark",
-    "personal",
-    "left_out",
+    *("player", "running_total", "date", "time", "deal", *STORY, "result", "sitter", "dealer"),
+    *("match", "round", "table", "board", "stake", "origin", "remark", "personal", "left_out"),
 )
-ROW_ROLES = (
-    "deal",
-    "sum",
-    "subtotal",
-    "balance",
-    "money",
-    "placing",
-    "date",
-    "stake",
-    "title",
-    "header",
-    "unplayed",
-    "left_out",
-)
+SUMMARIES = ("sum", "subtotal", "money", "placing")
+ROW_ROLES = ("deal", "penalty", *SUMMARIES, "balance", "date", "stake", "title", "header", "unplayed", "left_out")
 
 
 class Cells(StrEnum):
@@ -47,7 +20,7 @@ class Cells(StrEnum):
 
     CHANGES = "changes"
     TOTALS = "totals"
-    DECLARER = "declarer"
+    DECLARER = "declarer"  # only the declarer's result, against one defender
 
 
 @dataclass
@@ -57,8 +30,8 @@ class Reading:
     header: list[str]
     columns: list[str]  # a role for each
     rows: list[tuple[int, str, list[str]]] = field(default_factory=list)  # line, role and cells
-    cells: Cells | None = None  # None if the table could not be read
-    layout: str = ""  # like `key`, but without the players
+    cells: Cells | None = None  # None if the table could not be read, or waits for an answer
+    layout: str = ""  # like `key`, but without the players' names or number
 
 
 def role_name(role: str) -> Message:

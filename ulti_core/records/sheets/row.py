@@ -7,8 +7,9 @@ from functools import lru_cache
 import msgspec
 
 from ulti_core.errors import Unreadable
-from ulti_core.records.model import Deal, population_of
+from ulti_core.records.model import Claim, Deal, population_of
 from ulti_core.records.payments import Points
+from ulti_core.records.sheets.phrases import Seats, UnknownWords
 from ulti_core.records.sheets.story import NOT_TOLD, Story, claim_of, standard_contract
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import tell
@@ -17,7 +18,7 @@ from ulti_core.text.languages import tell
 class SheetRow(msgspec.Struct, gc=False):
     id: str | None
     story: Story
-    players: tuple[str, ...]  # by column
+    players: tuple[str, ...]  # the three or four at the table in this deal, by column
     points: Points | None  # this deal's change, by column
     sitter: int | None  # the column of the dealer who sits out
     played_at: str | None
@@ -28,6 +29,7 @@ class SheetRow(msgspec.Struct, gc=False):
     stake: Decimal | None = None  # the money that a point is worth in this deal
     is_penalty: bool = False  # no deal, but it counts in the totals
     words: str = ""  # the contract and a revoke as written, if the row counts as points
+    away: str = ""  # those who sit out, as written, where they are several
 
     def label(self) -> str | None:
         return self.id
@@ -36,32 +38,47 @@ class SheetRow(msgspec.Struct, gc=False):
         return None
 
     def as_written(self) -> dict[str, str]:
-        """What is not blank, under the standard headers. `failed` is "?" where the sheet leaves that to the points."""
-        sitter = "" if self.sitter is None else self.players[self.sitter]
-        cells = story_cells(self.story) | {"sitter": sitter, "board": self.board, "origin": self.origin}
-        cells |= {"deal": self.id or "", "stake": str(self.stake or ""), "penalty": "yes" * self.is_penalty}
-        return {header: text for header, text in cells.items() if text}
+        """The fields of a typed row that are not blank. What the sheet leaves to the points is "?"."""
+        fields: dict[str, str] = msgspec.structs.asdict(self.story)
+        with suppress(Unreadable):
+            name, hand_game = standard_contract(self.story.contract)
+            fields["contract"] = self.story.contract if self.words else f"{name} hand" if hand_game else name
+        cells = zip(self.players, self.points or (), self.meant or (), strict=False)
+        fields["slip"] = next((name for name, written, right in cells if written != right), "")
+        fields["sitter"] = self.away or ("" if self.sitter is None else self.players[self.sitter])
+        fields["time"] = self.played_at if self.played_at and "T" in self.played_at else ""
+        fields |= {"deal": self.id or "", "board": self.board, "origin": self.origin}
+        fields |= {"stake": str(self.stake or ""), "penalty": "yes" if self.is_penalty else ""}
+        return {name: text for name, text in fields.items() if text}
+
+    def at_its_word(self) -> "SheetRow":
+        """The row, if there was no kontra or silent bonus that the sheet does not name."""
+        untold = {name: "" for name in ("kontra", "silent") if getattr(self.story, name) == NOT_TOLD}
+        return msgspec.structs.replace(self, story=msgspec.structs.replace(self.story, **untold))
 
     def spell_out(self, rules: RuleSet) -> Deal:
         seats, columns = _seating(self.players, self.sitter)
-        claim = claim_of(self.story, seats, rules)
+        claim = None if self.is_penalty else self._claim(seats, rules)
         if self.points is None and claim is None:
             raise Unreadable(tell("story.nothing"))
-        is_open = claim and len(claim.versions) > 1 and (not claim.is_plain or self.story.failed == "failed")
-        if self.points is None and is_open:
+        if (
+            self.points is None
+            and claim
+            and not (claim.is_plain and (self.story.failed != "failed" or len(claim.made) == 1))
+        ):
             raise Unreadable(tell("story.no_result" if self.story.failed == NOT_TOLD else "story.which_part"))
-        return Deal(
-            rules,
-            claim,
-            self._by_seat(self.points),
-            seats,
-            self.match,
-            self.played_at,
-            population_of(self.origin),
-            columns=columns,
-            board=self.board or None,
-            meant=self._by_seat(self.meant),
-        )
+        written, meant, population = self._by_seat(self.points), self._by_seat(self.meant), population_of(self.origin)
+        deal = Deal(rules, claim, written, seats, self.match, self.played_at, population)
+        deal.columns, deal.board, deal.meant, deal.is_penalty = columns, self.board or None, meant, self.is_penalty
+        return deal
+
+    def _claim(self, seats: Seats, rules: RuleSet) -> Claim | None:
+        try:
+            return claim_of(self.story, seats, rules)
+        except UnknownWords:
+            if self.points is None:
+                raise
+            return None
 
     def _by_seat(self, points: Points | None) -> Points | None:
         if points is None or self.sitter is None:
@@ -70,16 +87,18 @@ class SheetRow(msgspec.Struct, gc=False):
 
 
 @lru_cache(maxsize=4096)
-def story_cells(story: Story) -> dict[str, str]:
-    cells: dict[str, str] = msgspec.structs.asdict(story)
-    with suppress(Unreadable):
-        name, hand_game = standard_contract(story.contract)
-        cells["contract"] = f"{name} hand" if hand_game else name
-    return cells
+def words_kept(story: Story, players: tuple[str, ...], sitter: int | None, rules: RuleSet) -> str:
+    """What a row tells, if we cannot score that and it counts as points."""
+    try:
+        claim_of(story, _seating(players, sitter)[0], rules)
+    except Unreadable as problem:
+        if isinstance(problem, UnknownWords):
+            return ", ".join(text for text in msgspec.structs.astuple(story)[1:] if text not in ("", NOT_TOLD))
+    return ""
 
 
 @lru_cache(maxsize=4096)
-def _seating(players: tuple[str, ...], sitter: int | None) -> tuple[tuple[str, ...], tuple[int, ...]]:
+def _seating(players: tuple[str, ...], sitter: int | None) -> tuple[Seats, tuple[int, ...]]:
     """The players by seat, and the seat of each column."""
     order = sorted(range(len(players)), key=lambda column: column == sitter)
     return tuple(players[column] for column in order), tuple(map(order.index, range(len(players))))

@@ -1,90 +1,135 @@
-"""Who played on an evening, and who sat out each deal."""
+"""Who played at each table of a sitting, and who was in each deal."""
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from ulti_core.errors import Unreadable
+from ulti_core.records.payments import Points
 from ulti_core.records.record import find_seat
-from ulti_core.records.sheets.books import Played
+from ulti_core.records.sheets.rows import Row
 
 FULL_TABLE = 4
+Places = frozenset[int]  # among the players' columns
+
+
+class Signs(NamedTuple):
+    """What a row shows of each player. A zero shows little: sheets give it to the absent too."""
+
+    paid: Places
+    written: Places
+    marked: Places
+    declarer: Places
+    sitters: Places
+    dealer: Places
+    is_penalty: bool
+
+
+class Seating(NamedTuple):
+    places: tuple[int, ...]  # of those at the table, who are three or four unless the row is at fault
+    sitter: int | None  # the position among them of the dealer who sits out
 
 
 @lru_cache(maxsize=4096)
-def _place_of(name: str, names: tuple[str, ...]) -> int | None:
-    with suppress(Unreadable):
-        return find_seat(name, names) if name and not name.isdigit() else None
-    return None
+def places_of(text: str, names: tuple[str, ...]) -> Places:
+    """Of the player that a cell names, or of several."""
+    for spelt in [text], text.replace(";", ",").split(","):
+        with suppress(Unreadable):
+            return frozenset(find_seat(each, names) for each in spelt if each.strip() and not each.strip().isdigit())
+    return frozenset()
 
 
-def _present(deal: Played, names: tuple[str, ...]) -> set[int]:
-    """Those whom a row pays, marks or names. A zero is no sign: sheets give it to the absent too."""
-    row = deal.row
-    places = {place for place, points in enumerate(deal.change or ()) if points} | row.scores.starred
-    if row.scores.texts:  # then its change is not known
-        places |= {place for place, points in enumerate(row.scores.points or ()) if points}
-    named = (_place_of(name, names) for name in (row.story.declarer, row.facts.sitter, row.facts.dealer) if name)
-    return places.union(place for place in named if place is not None)
+@lru_cache(maxsize=16384)
+def _paid(change: Points) -> Places:
+    return frozenset(place for place, each in enumerate(change) if each)
 
 
-def tables_of(deals: list[Played], names: tuple[str, ...]) -> list[tuple[list[int], list[Played]]]:
-    """The places of the players at each table, and its deals. A club's sheet has a column for every member."""
-    if len(names) == 3:
-        return [([0, 1, 2], deals)]
-    tables: list[tuple[set[int], list[Played]]] = []
-    for deal in deals:
-        if tables and len(tables[-1][0]) == len(names) == FULL_TABLE:
-            tables[-1][1].append(deal)
-            continue
-        present = _present(deal, names)
-        with_room = [each for each in reversed(tables[-FULL_TABLE:]) if len(each[0] | present) <= FULL_TABLE]
-        if not with_room:
-            tables.append((present, []))
-        places, played = min(with_room, key=lambda each: len(present - each[0]), default=tables[-1])
-        places |= present
-        played.append(deal)
-    return [(sorted(_completed(places, played, len(names))), played) for places, played in tables]
+def signs_of(row: Row, change: Points | None, names: tuple[str, ...]) -> Signs:
+    scores, facts = row.scores, row.facts
+    declarer, sitters, dealer = (places_of(text, names) for text in (row.story.declarer, facts.sitter, facts.dealer))
+    written = frozenset(range(len(names))) - scores.blank
+    paid = _paid(change or (scores.texts and scores.cents) or ())
+    return Signs(paid, written, scores.marked, declarer, sitters, dealer, row.role == "penalty")
 
 
-def _completed(places: set[int], deals: list[Played], columns: int) -> set[int]:
+def defenders_of(row: Row, declarer: int, names: tuple[str, ...]) -> Places:
+    """Of a row that has only the declarer's result; none if it does not show them."""
+    signs, others = signs_of(row, None, names), frozenset(range(len(names))) - {declarer}
+    playing = others - signs.sitters - signs.marked
+    return next(
+        (each for each in (others, playing, playing - signs.dealer, playing & signs.written) if len(each) == 2),
+        frozenset(),
+    )
+
+
+def tables_of(deals: Sequence[Signs], columns: int) -> dict[tuple[int, ...], list[int]]:
+    """The places of the players at each table, and its deals by number. Those who take turns are one table."""
+    present = {
+        each: each.paid | each.declarer | each.sitters | each.dealer | (each.marked if columns == FULL_TABLE else set())
+        for each in set(deals)
+    }
+    circles: list[Places] = []
+    for places in filter(None, (places for each, places in present.items() if not each.is_penalty)):
+        circles = [each for each in circles if not each & places] + [
+            places.union(*(each for each in circles if each & places))
+        ]
+    circles = [each for each in circles if len(each) >= 3]
+    if len(circles) < 2:
+        return {_completed(frozenset().union(*present.values()), deals, columns): list(range(len(deals)))}
+    tables: dict[tuple[int, ...], list[int]] = {}
+    circle = circles[0]
+    for number, deal in enumerate(deals):
+        circle = next((each for each in circles if each & (present[deal] or deal.written - circle)), circle)
+        tables.setdefault(tuple(sorted(circle)), []).append(number)
+    return tables
+
+
+def _completed(present: Places, deals: Sequence[Signs], columns: int) -> tuple[int, ...]:
     """Zeros count where they alone fill the table, and so do blanks where there are no scores."""
-    if len(places) >= 3 and len(deals) > 1 and any(deal.change for deal in deals):
-        return places
-    everyone = set(range(columns))
-    written = places.union(*(everyone - deal.row.scores.blank for deal in deals))
-    if not any(deal.change for deal in deals) and columns <= FULL_TABLE:
-        return places if len(places) == 3 and not any(deal.row.facts.sitter for deal in deals) else everyone
-    return next((each for each in (written, places) if 3 <= len(each) <= FULL_TABLE), everyone)
+    everyone, written = frozenset(range(columns)), present.union(*(each.written for each in deals))
+    if columns == FULL_TABLE and any(each.sitters for each in deals):
+        return tuple(range(columns))
+    if len(present) >= 3 and len(deals) > 1:
+        return tuple(sorted(present))
+    return tuple(sorted(next((each for each in (written, present) if 3 <= len(each) <= FULL_TABLE), everyone)))
 
 
-def sitters(deals: list[Played], places: list[int], names: tuple[str, ...]) -> list[int | None]:
-    """Who sits out at a table of four: the one named or marked, the only one unpaid, or else the next in turn."""
-    if len(places) != FULL_TABLE:
-        return [None] * len(deals)
-    known = [_evident_sitter(deal, places, names) for deal in deals]
-    return [_next_in_turn(known, number) if sitter is None else sitter for number, sitter in enumerate(known)]
+@lru_cache(maxsize=16384)
+def seating_of(signs: Signs, table: tuple[int, ...]) -> Seating:
+    """As far as the row itself shows it. One who is marked or deals does not sit out while another is left unpaid."""
+    at_table, playing = frozenset(table), signs.paid | signs.declarer
+    if len(table) > FULL_TABLE:
+        out = signs.sitters | (signs.marked | signs.dealer) - playing
+        with_zeros, all_others = playing | (signs.written & at_table) - out, playing | at_table - out
+        if len(playing) < 3:
+            playing = next((each for each in (with_zeros, all_others) if len(each) == 3), playing)
+        if signs.is_penalty:
+            playing |= frozenset(sorted(with_zeros - playing or at_table - playing)[: max(0, 3 - len(playing))])
+        fourth = next(
+            (each for each in (signs.sitters, signs.dealer, signs.marked) if len(each - playing) == 1), playing
+        )
+        at_table = playing | fourth if len(playing) == 3 else playing
+    places = tuple(sorted(at_table))
+    free = at_table - playing or at_table - signs.declarer
+    for sign in signs.sitters, free & signs.marked, free & signs.dealer, free - signs.written, free:
+        if len(places) == FULL_TABLE and len(found := sign & at_table) == 1:
+            return Seating(places, places.index(min(found)))
+    return Seating(places, None)
 
 
-def _evident_sitter(deal: Played, places: list[int], names: tuple[str, ...]) -> int | None:
-    row, change = deal.row, deal.change
-    if row.facts.sitter and (named := _place_of(row.facts.sitter, names)) in places:
-        return places.index(named)
-    if len(starred := row.scores.starred.intersection(places)) == 1:
-        return places.index(min(starred))
-    unpaid = [place for place in places if not (change and change[place]) and names[place] != row.story.declarer]
-    dealer = [place for place in unpaid if place == _place_of(row.facts.dealer, names)] if row.facts.dealer else []
-    for signs in dealer, row.scores.blank, unpaid:
-        found = [seat for seat, place in enumerate(places) if place in signs] if signs else ()
-        if len(found) == 1:
-            return found[0]
-    return None
-
-
-def _next_in_turn(known: list[int | None], number: int) -> int | None:
-    nearby = range(max(0, number - FULL_TABLE), min(len(known), number + FULL_TABLE + 1))
-    near = {other: sitter for other in nearby if (sitter := known[other]) is not None}
-    for direction in 1, -1:
-        in_turn = {(sitter + direction * (number - other)) % FULL_TABLE for other, sitter in near.items()}
-        if len(in_turn) == 1 and len(near) > 1:
-            return in_turn.pop()
-    return None
+def with_turns(seatings: list[Seating]) -> Iterable[Seating]:
+    """At a table of four, where a row does not show who sits out, it is the next in turn."""
+    for number, seating in enumerate(seatings):
+        if seating.sitter is None and len(seating.places) == FULL_TABLE:
+            nearby = list(
+                enumerate(seatings[max(0, number - FULL_TABLE) : number + FULL_TABLE + 1], max(-number, -FULL_TABLE))
+            )
+            known = [
+                (away, each.sitter)
+                for away, each in nearby
+                if each.sitter is not None and each.places == seating.places
+            ]
+            turns = [{(sitter - direction * away) % FULL_TABLE for away, sitter in known} for direction in (1, -1)]
+            seating = seating._replace(sitter=next((min(each) for each in turns if len(each) == 1 < len(known)), None))
+        yield seating

@@ -1,81 +1,128 @@
-"""Whether the cells of an evening are points or money, and what a point is worth."""
+"""Whether the cells of an evening are points or money."""
 
 from collections import Counter
-from functools import cached_property
-from math import gcd
-from typing import NamedTuple
+from decimal import Decimal
+from math import gcd, log10
 
-from ulti_core.records.payments import ROUND_SUM
-from ulti_core.records.sheets.books import Played
-from ulti_core.records.sheets.fit import Fit
+from ulti_core.records.payments import Points
+from ulti_core.records.sheets.cells import CENTS, amount
+from ulti_core.records.sheets.fit import ROUND_SUM, Fit
+from ulti_core.records.sheets.questions import Answer
+from ulti_core.records.sheets.tally import Played
+
+Unit = Decimal | None  # what the cells hold for one point; None where that is each deal's own stake
+POINTS = Decimal(1)
 
 # For each round sum, the number of deals after which it is no chance that every cell is its multiple.
 # About half of all payments are multiples of 5, and a fifth are multiples of 10.
-_ROUND_SUMS = {1000: 1, 500: 1, 200: 1, 100: 1, 50: 2, 25: 3, 20: 3, 10: 4, 5: 8}
+_ROUND_SUMS = {1000: 1, 500: 1, 200: 1, 100: 1, 50: 2, 25: 3, 20: 3, 10: 4, 5: 10}
+_SLIP = 1e-3  # the weight of a row that a reading does not explain
+_CLOSE = 2  # a reading that is less than 10² times as likely as another does not rule it out
+_FAR = 4  # points that explain every row are doubted only for a stake that is 10⁴ times as likely
 _CONTRACTS_FOR_AN_ODD_STAKE = 3  # fewer may just be priced otherwise
 
 
-class Money(NamedTuple):
-    unit: int = 1  # the cells hold this many times the points
-    stake: int | None = None
-    possible_stake: int | None = None
+def possible_units(evenings: list[list[Played]], fit: Fit, in_money: bool, habit: Decimal | None) -> list[list[Unit]]:
+    """For each evening of a table, the units that explain it. Points come first, and then the likeliest.
+
+    `in_money` says that the headers name a currency. `habit` is the stake of earlier sheets with this layout.
+    """
+    paying = [[deal for deal in each if deal.change and any(deal.change) and not sum(deal.change)] for each in evenings]
+    proved = [_by_contracts(deals, fit) for deals in paying]
+    usual = {units[0] for units in proved if len(units) == 1}
+    of_table = _round_sum([deal for deals in paying for deal in deals])
+    found = []
+    for deals, units in zip(paying, proved, strict=True):
+        if len(usual) == 1 and (usual <= set(units) or (not units and usual != {POINTS} and _divides(*usual, deals))):
+            units = list(usual)
+        found.append(units or (_by_cells(deals, _round_sum(deals) or of_table, in_money, habit) if deals else [POINTS]))
+    return found
 
 
-def proved_unit(deals: list[Played], fit: Fit) -> int | None:
-    """How many times their payments most deals with a contract are written."""
-    told = [(deal.row.story, deal.change) for deal in deals if deal.change and deal.row.story.contract]
-    found = [(story, multiples) for story, change in told if (multiples := fit.multiples(story, change)) is not None]
-    votes = Counter(times for _, multiples in found for times in multiples if times > 0)
-    unit = max(votes, key=lambda times: (votes[times], -times), default=None)
-    if unit is None or unit == 1:
-        return unit
-    contracts = {story.contract for story, multiples in found if unit in multiples}
-    is_likely = unit % ROUND_SUM == 0 or len(contracts) >= _CONTRACTS_FOR_AN_ODD_STAKE
-    return unit if is_likely and 2 * votes[unit] >= len(found) else None
+def cents_of(unit: Unit, deal: Played) -> Decimal:
+    return CENTS * (unit or deal.row.stake or POINTS)
 
 
-def common_factor(deals: list[Played]) -> tuple[int, int]:
-    """The factor of all the cells, and in how many deals. Rows that do not balance have a slip, and do not count."""
-    changes = [deal.change for deal in deals if deal.change and any(deal.change) and not sum(deal.change)]
-    return gcd(*(points for change in set(changes) for points in change)), len(changes)
+def _divides(unit: Unit, deals: list[Played]) -> bool:
+    return all(each % cents_of(unit, deal) == 0 for deal in deals for each in deal.change or ())
 
 
-class Purse:
-    """What a whole table shows of its money. An evening that shows nothing itself goes by that."""
-
-    def __init__(self, deals: list[Played], fit: Fit, given: int | None, in_money: bool) -> None:
-        self._deals, self._fit, self._given, self._in_money = deals, fit, given, in_money
-        self._round_sum = _round_sum(*common_factor(deals))
-
-    def money(self, evening: list[Played], column_stake: int | None) -> Money:
-        price = evening[-1].price
-        named = column_stake or (price if price != 1 else None) or evening[0].row.stake
-        if self._given:
-            return Money(self._given, self._given if self._given > 1 else named)
-        factor, deals = common_factor(evening)
-        if factor == 1 and not any(deal.row.story.contract for deal in evening):
-            return Money(1, named)
-        unit = proved_unit(evening, self._fit)
-        if not unit and self._usual_unit > 1 and factor % self._usual_unit == 0:
-            unit = self._usual_unit
-        if unit:
-            return Money(unit, unit if unit > 1 else named)
-        if column_stake or (price or 1) > 1 or not deals:
-            return Money(1, named)
-        in_money = self._in_money or price == 1 or any(deal.row.scores.is_money for deal in evening)
-        round_sum = _round_sum(factor, deals) or self._round_sum
-        if named and factor % named == 0:
-            return Money(named, named) if in_money or round_sum else Money(possible_stake=named if named > 1 else None)
-        if in_money:
-            return Money(possible_stake=round_sum or factor if factor > 1 else None)
-        return Money(1, named, None if named else round_sum)
-
-    @cached_property
-    def _usual_unit(self) -> int:
-        return proved_unit(self._deals, self._fit) or 1
+def _factor(deals: list[Played]) -> int:
+    changes: set[Points] = {deal.change for deal in deals if deal.change}
+    return gcd(*(each for change in changes for each in change))
 
 
-def _round_sum(factor: int, deals: int) -> int | None:
-    return next(
-        (each for each, enough in _ROUND_SUMS.items() if factor and factor % each == 0 and deals >= enough), None
+def _round_sum(deals: list[Played]) -> Decimal | None:
+    factor = _factor(deals)
+    fitting = (
+        each for each, enough in _ROUND_SUMS.items() if factor % (CENTS * each) == 0 and len(deals) >= enough
     )
+    return next(map(Decimal, fitting), None)
+
+
+def _by_contracts(deals: list[Played], fit: Fit) -> list[Unit]:
+    """The units at which the contracts pay most rows, as far as none is much likelier than the others."""
+    priced = [(deal, fit.prices(deal.row.story, deal.change)) for deal in deals if deal.change]
+    told = [(deal, prices) for deal, prices in priced if prices is not None]
+    paid = sum(CENTS in prices for _, prices in told)
+    has_decimals = _factor(deals) % CENTS > 0
+    if not told or (paid == len(told) and _factor(deals) == CENTS):
+        return [POINTS] if told else []
+    # Twice a payment is a kontra, so an odd stake needs rows that points cannot explain.
+    may_be_odd = paid < len(told) and len({deal.row.story.contract for deal, _ in told}) >= _CONTRACTS_FOR_AN_ODD_STAKE
+    votes = Counter(price for _, prices in told for price in prices)
+    units: list[Unit] = [None] if any(deal.row.stake not in (None, 0, 1) for deal in deals) else []
+    for price in (each for each, count in votes.items() if 2 * count > len(told) and each != CENTS):
+        is_plausible = has_decimals if price % CENTS else price % ROUND_SUM == 0 or may_be_odd
+        if is_plausible and any(deal.row.stake != amount(price) for deal in deals):
+            units.append(amount(price))
+    likelihoods = {}
+    for unit in POINTS, *units:
+        weights = [prices.get(int(cents_of(unit, deal)), 0) for deal, prices in told]
+        others = [_divides(unit, [deal]) for deal, prices in priced if prices is None]
+        if 2 * sum(map(bool, weights)) > len(told) and 2 * sum(map(bool, weights + others)) > len(deals):
+            likelihoods[unit] = sum(log10(max(each, _SLIP)) for each in weights + others)
+    ranked = sorted(likelihoods, key=likelihoods.__getitem__, reverse=True)
+    if not ranked or ranked[0] == POINTS:
+        return ranked[:1]
+    lead = {unit: likelihoods[ranked[0]] - likelihoods[unit] for unit in ranked}
+    if paid == len(told) and lead.get(POINTS, _FAR) < _FAR:
+        return [POINTS]
+    is_odd = ranked[0] is not None and CENTS * ranked[0] % ROUND_SUM > 0 and not has_decimals
+    may_be_points = POINTS in lead and (paid == len(told) or is_odd or lead[POINTS] < _CLOSE)
+    return [POINTS] * may_be_points + [unit for unit in ranked if lead[unit] < _CLOSE and unit != POINTS]
+
+
+def _by_cells(deals: list[Played], round_sum: Decimal | None, in_money: bool, habit: Decimal | None) -> list[Unit]:
+    """Without contracts, only a stake that the sheet names can be proved."""
+    factor, price, stakes = _factor(deals), deals[-1].price, {deal.row.stake for deal in deals}
+    in_money = in_money or price == 1 or factor % CENTS > 0 or any(deal.row.scores.is_money for deal in deals)
+    is_beside = any(deal.row.facts.stake for deal in deals)  # a column of stakes usually goes with points
+    if price not in (None, 1):
+        return [POINTS]
+    if (
+        all(stakes)
+        and stakes != {1}
+        and (in_money or all(stake and stake > 1 for stake in stakes))
+        and _divides(None, deals)
+    ):
+        if in_money or (round_sum and not is_beside):
+            return [None]
+        return [POINTS, None] if round_sum or not is_beside else [POINTS]
+    if any(stakes) and not in_money:
+        return [POINTS]
+    is_usual = habit and habit > 1 and _divides(habit, deals)
+    if not (round_sum or is_usual or (in_money and factor != CENTS)):
+        return [POINTS]
+    return list(dict.fromkeys([POINTS, *filter(None, (round_sum, amount(factor), habit if is_usual else None))]))
+
+
+def chosen_unit(units: list[Unit], deals: list[Played], answer: Answer) -> list[Unit]:
+    """The one that an answer picks; or all, if it picks none or leaves points that again look like money."""
+    if answer.stake and answer.stake in units:
+        factor = _factor(deals) / (CENTS * answer.stake)
+        looks_like_money = any(factor % each == 0 and len(deals) >= enough for each, enough in _ROUND_SUMS.items())
+        return units if looks_like_money and answer.stake != POINTS else [answer.stake]
+    if answer.in_money is None or len(units) == 1:
+        return units
+    return [next(unit for unit in units if unit != POINTS) if answer.in_money else POINTS]

@@ -1,26 +1,36 @@
-"""What a row of a sheet tells of its deal, and the ways in which the deal can then have gone."""
+"""What a row of a sheet tells of its deal, as a claim that the rules can score."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 import msgspec
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.kernel.codes import DEFENCE, NONE, Part
-from ulti_core.kernel.judging import Outcome
-from ulti_core.records.model import Claim, Version
-from ulti_core.records.sheets.kontras import kontra_texts
-from ulti_core.records.sheets.phrases import Seats, Word, active_seat, clauses, mark_of, phrases
+from ulti_core.records.model import Bonuses, Claim
+from ulti_core.records.sheets.phrases import Seats, UnknownWords, Word, active_seat, clauses, phrases
+from ulti_core.records.versions import MOST_MARRIAGES, Levels, calls_for, is_coherent
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES, parse_bid
 from ulti_core.text.languages import tell
 from ulti_core.text.vocabulary import STANDARD, split_words
+from ulti_core.text.words import words_in
 
-NOT_TOLD = "?"  # under `failed`: the points must show it
+NOT_TOLD = "?"  # the points must show it
 _MOST_KONTRA_READINGS = 64
-_MOST_MARRIAGES = 4
+# How often the stakes are doubled, the likelier first. Tables differ on the order of two of them.
+_LEVELS = {
+    "kontra": [1],
+    "rekontra": [2],
+    "szubkontra": [3],
+    "hirskontra": [4, 5],
+    "mordkontra": [5, 4],
+    "fedaksari": [6],
+}
+_COUNTS = {"1": [1, 0], "2": [1, 2], "3": [3]}  # these may count the calls; any other number is a multiplier
+_MULTIPLIER = re.compile(r"[x×]? ?(1|2|4|8|16|32|64) ?[x×]?")
 
 
 class Story(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
@@ -47,91 +57,144 @@ NO_STORY = Story()
 def standard_contract(text: str) -> tuple[str, bool]:
     """A contract's own name, and whether it is a hand game."""
     words = split_words(text, "contracts", "calls") or ()
-    return parse_bid(
-        " ".join(word for word in words if word != "hand") if "hand" in words else text
-    ).name, "hand" in words
+    try:
+        bid = parse_bid(" ".join(word for word in words if word != "hand") if "hand" in words else text)
+    except Unreadable as problem:
+        raise UnknownWords(problem.message) from None
+    return bid.name, "hand" in words
+
+
+def is_open(story: Story) -> bool:
+    return "teritett" in (split_words(story.contract, "contracts") or ())
 
 
 @lru_cache(maxsize=16384)
 def claim_of(story: Story, seats: Seats, rules: RuleSet) -> Claim | None:
+    if any(
+        STANDARD.meaning("marks", word) == "revoke" for word in words_in(" ".join(msgspec.structs.astuple(story)[1:]))
+    ):
+        raise UnknownWords(tell("story.revoke"))
     if not story.names_a_contract:
         return None
     declarer = active_seat(story.declarer, seats)
     name, hand_game = standard_contract(story.contract)
-    contract = rules.find(name)
-    parts = parse_bid(name).paid_parts(rules.options.contracts.attached_parti)
-    conceded = STANDARD.meaning("results", story.failed) == "conceded"
-    failures, is_plain = ([parts], True) if conceded else _failures(story, parts, seats)
-    ours, theirs, seven_seat, marriages = _bonuses(story.silent, declarer, seats, rules)
-    outcomes = [
-        Outcome(sum(1 << part for part in parts if part not in failed), ours, theirs, seven_seat, conceded)
-        for failed in failures
-        if not (ours >> Part.HUNDRED & 1 and Part.PARTI in failed)
-        and not (theirs >> Part.HUNDRED & 1 and Part.PARTI in parts and Part.PARTI not in failed)
-    ]
-    if not outcomes:
+    if (contract := rules.find(name)) is None or (hand_game and not rules.options.auction.hand_game):
+        raise UnknownWords(
+            tell("claim.contract_not_allowed", contract=quoted(story.contract), rules=quoted(rules.name))
+        )
+    parts = sorted(rules.ladder[contract].values)
+    result = STANDARD.meaning("marks", story.failed) or STANDARD.meaning("results", story.failed)
+    failures, is_plain = _failures(story, result, parts, seats)
+    bonuses = None if story.silent == NOT_TOLD else _bonuses(story.silent, declarer, seats, rules)
+    made = [sum(1 << part for part in parts if part not in failed) for failed in failures]
+    made = [each for each in made if not bonuses or is_coherent(sum(1 << part for part in parts), each, bonuses)]
+    if not made:
         raise Unreadable(tell("story.hundred_without_parti"))
-    cells = (story.kontra, story.rekontra, story.szubkontra)
-    kontras = dict(islice(kontra_texts(cells, parts, declarer, seats), _MOST_KONTRA_READINGS))
-    versions = tuple(Version(text, outcome) for text in kontras for outcome in outcomes)
-    is_plain = (is_plain or len(outcomes) == 1) and (len(kontras) == 1 or all(kontras.values()))
-    return Claim(
-        NONE if contract is None else contract, story.contract, declarer, hand_game, marriages, versions, is_plain
-    )
+    kontras, are_plain = _kontras((story.kontra, story.rekontra, story.szubkontra), parts, declarer, seats)
+    conceded = None if result in ("unknown", "failed") else result == "conceded"
+    is_plain = (is_plain or len(made) == 1) and are_plain
+    return Claim(contract, declarer, hand_game, tuple(made), kontras, bonuses, conceded, is_plain)
 
 
-def _failures(story: Story, parts: list[Part], seats: Seats) -> tuple[list[list[Part]], bool]:
+def _subsets(parts: list[Part]) -> list[list[Part]]:
+    return [list(some) for size in range(len(parts) + 1) for some in combinations(parts, size)]
+
+
+def _failures(story: Story, result: str | None, parts: list[Part], seats: Seats) -> tuple[list[list[Part]], bool]:
     """Each set of parts that may have failed, and whether the first is the plain meaning."""
-    subsets = [list(some) for size in range(len(parts) + 1) for some in combinations(parts, size)]
-    word = mark_of(story.failed) or STANDARD.meaning("results", story.failed)
-    if not story.failed or word == "all":
-        return [parts if word else []], True
-    if word == "made":  # which people say of an ulti that lost its parti, too
+    if not story.failed or result in ("all", "conceded"):
+        return [parts if result else []], True
+    if result == "made":  # which people say of an ulti that lost its parti, too
         return [[], [Part.PARTI]] if Part.PARTI in parts and len(parts) > 1 else [[]], True
-    if word == "failed" and len(parts) == 2 and Part.PARTI in parts:  # an ulti that failed, perhaps with its parti
+    if result == "failed" and len(parts) == 2 and Part.PARTI in parts:  # an ulti that failed, perhaps with its parti
         return [parts[1:], parts, parts[:1]], True
-    if word in ("unknown", "yes", "cross", "failed"):
-        return subsets if word == "unknown" else subsets[1:], False
+    if result in ("unknown", "yes", "cross", "failed"):
+        return _subsets(parts)[result != "unknown" :], False
     failed: list[Part] = []
     for clause in clauses(story.failed, parts, seats, "results"):
         if "part" not in clause or clause.keys() - {"part", "results"} or "conceded" in clause.get("results", ()):
-            raise Unreadable(tell("contract.not_a_part", text=quoted(story.failed)))
+            raise UnknownWords(tell("contract.not_a_part", text=quoted(story.failed)))
         failed += [] if "made" in clause.get("results", ()) else clause["part"]
     if stray := set(failed) - set(parts):
         raise Unreadable(tell("story.no_such_part", part=PART_NAMES[min(stray)], contract=quoted(story.contract)))
     return [failed], True
 
 
-def _bonuses(text: str, declarer: int, seats: Seats, rules: RuleSet) -> tuple[int, int, int, int]:
-    """The declarer's and the defenders' silent bonuses, who played the last 7, and the marriages paid."""
-    silent = rules.options.silent
+def _kontras(
+    cells: tuple[str, ...], parts: list[Part], declarer: int, seats: Seats
+) -> tuple[tuple[str, ...] | None, bool]:
+    """The calls that the cells for kontra, rekontra and szubkontra may mean, and whether the first are plainly meant."""
+    if set(cells) - {""} == {NOT_TOLD}:
+        return None, True
+    told = [
+        each
+        for level, text in enumerate(cells, 1)
+        if text != NOT_TOLD
+        for each in _doublings(text, level, parts, seats)
+    ]
+    among = sorted({part for _, doubled, _ in told for part in doubled}) or parts
+    choices = [
+        product(levels, [doubled] if doubled else _subsets(among)[:0:-1], [who]) for levels, doubled, who in told
+    ]
+    readings = []
+    for reading in islice(product(*choices), _MOST_KONTRA_READINGS):
+        stakes: dict[Part, Levels] = {}
+        for level, doubled, callers in reading:
+            named = [seat for seat in callers if seat != declarer or level == 1]
+            for levels in (stakes.setdefault(part, {}) for part in doubled):
+                # A call that names no defender raises the stakes against all who have doubled.
+                for seat in named if named and DEFENCE not in levels else list(levels) or [DEFENCE]:
+                    levels[seat] = max(level, levels.get(seat, 0))
+        readings.append("".join(calls_for(part, levels, declarer) for part, levels in stakes.items()))
+    return tuple(dict.fromkeys(readings)), len(among) == 1 or all(doubled for _, doubled, _ in told)
+
+
+def _doublings(
+    text: str, column: int, parts: list[Part], seats: Seats
+) -> Iterator[tuple[list[int], list[Part], list[int]]]:
+    """The levels that each clause may mean, and the parts and the callers that it names."""
+    levels, doubled = [column], list[Part]()
+    for clause in clauses(text, parts, seats, "kontras"):
+        if clause.keys() != {"name"}:  # the second name of "betli: Anna, Béla" goes with the first
+            levels = max((_LEVELS[word] for word in clause.get("kontras", ())), default=[column])
+            doubled = clause.get("part", [])
+        for word in clause.get("other", ()):
+            if column == 1 and word in _COUNTS:
+                levels = _COUNTS[word]
+            elif (mark := STANDARD.meaning("marks", word)) in ("yes", "cross", "all"):
+                doubled = parts if mark == "all" else doubled
+            elif multiplier := _MULTIPLIER.fullmatch(word):
+                levels = [int(multiplier[1]).bit_length() - 1]
+            else:
+                raise UnknownWords(tell("story.not_a_kontra", text=quoted(word)))
+        yield levels, doubled, clause.get("name", [])
+
+
+def _bonuses(text: str, declarer: int, seats: Seats, rules: RuleSet) -> Bonuses:
+    silent, seven_seat = rules.options.silent, NONE
     ours = theirs = marriages = 0
-    seven_seat = NONE
     for part, about in _silent_items(text, seats):
         lost = Word("results", "failed") in about
-        named = [word.value for word in about if word.kind == "name"]
-        seat = named[0] if named else DEFENCE if Word("bonuses", "defence") in about else declarer
+        side = DEFENCE if Word("bonuses", "defence") in about else declarer
+        seat = next((word.value for word in about if word.kind == "name"), side)
         if part == Part.HUNDRED and (silent.hundred_40 or silent.hundred_20):
             raise Unreadable(tell("story.two_hundreds"))
-        if part in (Part.HUNDRED_40, Part.HUNDRED_20) and silent.hundred:
-            part = Part.HUNDRED
         if part == Part.ULTI and seat == DEFENCE and silent.defender_ulti != "shared":
             raise Unreadable(tell("story.whose_ulti"))
-        if part == Part.ULTI:
-            seven_seat = seat
-        elif lost:
+        if part != Part.ULTI and lost:
             raise Unreadable(tell("story.only_ulti_fails", part=PART_NAMES[part]))
+        part = Part.HUNDRED if part in (Part.HUNDRED_40, Part.HUNDRED_20) and silent.hundred else part
+        seven_seat = seat if part == Part.ULTI else seven_seat
         marriages += part == Part.MARRIAGE
         ours |= (not lost and seat == declarer) << part
         theirs |= (not lost and seat != declarer) << part
-    return ours, theirs, seven_seat, min(marriages, _MOST_MARRIAGES)
+    return Bonuses(ours, theirs, seven_seat, min(marriages, MOST_MARRIAGES))
 
 
 def _silent_items(text: str, seats: Seats) -> Iterator[tuple[Part, list[Word]]]:
     """Each bonus, with the words about it. Those stand before it, but for a name and for the last of a phrase."""
-    not_a_list = Unreadable(tell("story.not_bonuses", text=quoted(text)))
     if re.search(r"[-−–](?!\s?\d|\w)", text):  # a minus that may belong to either neighbour
-        raise not_a_list
+        raise Unreadable(tell("story.not_bonuses", text=quoted(text)))
     for phrase in phrases(re.sub(r"(?<!\w)[-−–](?=\w)", " failed ", text), [], seats, "bonuses", "results"):
         items: list[tuple[Part, list[Word]]] = []
         waiting: list[Word] = []
@@ -139,11 +202,9 @@ def _silent_items(text: str, seats: Seats) -> Iterator[tuple[Part, list[Word]]]:
             if word.kind == "part" or word.value == "marriage":
                 items.append((word.value if word.kind == "part" else Part.MARRIAGE, waiting))
                 waiting = []
-            elif word.kind == "other":
-                raise not_a_list
             else:
                 (items[-1][1] if word.kind == "name" and items and phrase[0].kind != "name" else waiting).append(word)
-        if not items:
-            raise not_a_list
+        if not items or any(word.kind == "other" for word in phrase):
+            raise UnknownWords(tell("story.not_bonuses", text=quoted(text)))
         items[-1][1].extend(waiting)
         yield from items

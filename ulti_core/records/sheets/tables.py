@@ -1,7 +1,7 @@
 """Find the tables of a worksheet by their headers."""
 
 from dataclasses import dataclass, field
-from itertools import islice, zip_longest
+from itertools import groupby, zip_longest
 
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.grids import Grid
@@ -24,13 +24,13 @@ class Table:
         return "|".join(map(fold, self.header)).rstrip("|")
 
 
-def find_tables(grid: Grid, title: str | None, read: CellReader) -> list[Table]:
+def find_tables(grid: Grid, title: str | None, read: CellReader, least_names: int = 3) -> list[Table]:
     """A new table begins at each header that differs from the last by more than letter case."""
     tables: list[Table] = []
     rows: Grid = []
     for place, (line, cells) in enumerate(grid):
         last = tables[-1] if tables else None
-        if _is_header(grid, place, read):
+        if _is_header(grid, place, read, least_names):
             if not last or _spelling(_completed(cells, last.header, read)) != _spelling(last.header):
                 above = _take_titles(rows, read) if last else rows
                 over = last.header if last else above[-1][1] if above and above[-1][0] == line - 1 else []
@@ -38,8 +38,10 @@ def find_tables(grid: Grid, title: str | None, read: CellReader) -> list[Table]:
                 rows = tables[-1].rows
                 continue
             last.header_lines.add(line)
-        elif last and (not rows or rows[-1][0] in last.header_lines) and _continues_header(cells, read):
-            last.header_lines.add(line)
+        elif last and (not rows or rows[-1][0] in last.header_lines):
+            words = list(filter(None, cells))  # like "points, total" under each name
+            if len(words) >= 3 and all(read.header(word) or read.unit(word) for word in words):
+                last.header_lines.add(line)
         rows.append((line, cells))
     return tables
 
@@ -48,34 +50,27 @@ def _spelling(header: list[str]) -> str:
     return "|".join(tidy_name(cell).casefold() for cell in header).rstrip("|")
 
 
-def _is_header(grid: Grid, place: int, read: CellReader) -> bool:
+def _is_header(grid: Grid, place: int, read: CellReader, least_names: int) -> bool:
     """Whether a row has names where the next scores have numbers. A deal without scores has none there."""
     cells = grid[place][1]
     if sum(map(read.is_number, cells)) >= 3 or (names := sum(map(read.is_name, cells))) < 2:
         return False
     if {"declarer", "contract"} <= set(map(read.header, cells)):
         return True
-    if names < 3:
-        return False
-    for _, below in grid[place + 1 : place + _LOOK_AHEAD]:
-        numbers = list(map(read.is_number, below))
-        named = {cell for cell, is_number in zip(cells, numbers, strict=False) if is_number and read.is_name(cell)}
-        if len(named) >= 3:
+    scored: dict[int, str] = {}  # over several rows, since each may have only the declarer's score
+    for _, below in grid[place + 1 : place + _LOOK_AHEAD] if names >= least_names else ():
+        under = {at: text for at, text in enumerate(below[: len(cells)]) if read.is_name(cells[at])}
+        scored |= {at: cells[at] for at, text in under.items() if read.is_number(text)}
+        if len(scored) >= least_names and len(set(scored.values())) > 1:
             return read.label(cells[0]) != "placing"
-        if sum(read.is_name(cell) and read.is_name(under) for cell, under in zip(cells, below, strict=False)) >= 3:
+        if sum(map(read.is_name, under.values())) >= 3:
             return False  # that row is nearer to the scores
     return False
 
 
-def _continues_header(cells: list[str], read: CellReader) -> bool:
-    """A second line of a header, like "points, total" under each name."""
-    words = [cell for cell in cells if cell]
-    return len(words) >= 3 and all(read.header(word) or read.unit(word) for word in words)
-
-
 def _completed(header: list[str], over: list[str], read: CellReader) -> list[str]:
     """A header, with its blanks filled from the headers above them."""
-    pairs = islice(zip_longest(header, over, fillvalue=""), len(header))
+    pairs = zip_longest(header, over[: len(header)], fillvalue="")
     return [cell or (upper if read.header(upper) else "") for cell, upper in pairs]
 
 
@@ -86,3 +81,19 @@ def _take_titles(rows: Grid, read: CellReader) -> Grid:
         end -= 1
     titles, rows[end:] = rows[end:], []
     return titles
+
+
+def has_players_in_rows(grid: Grid, read: CellReader) -> bool:
+    """Whether some rows begin with a name, and their numbers balance downwards but not across."""
+
+    def is_a_players(cells: list[str]) -> bool:
+        first = next(filter(None, cells), "")
+        return read.is_name(first) and not read.label(first) and sum(map(read.is_number, cells)) >= 2
+
+    for is_named, run in groupby((cells for _, cells in grid), key=is_a_players):
+        named = [[read.score(text).cents or 0 for text in cells] for cells in run] if is_named else []
+        for rows in named, named[1:]:  # the first may number the deals
+            down = [not sum(column) for column in zip(*rows, strict=False) if any(column)]
+            if len(rows) >= 3 and 2 * sum(down) > len(down) and 2 * sum(not sum(row) for row in rows) < len(rows):
+                return True
+    return False

@@ -1,194 +1,345 @@
-"""Add a table up: each deal's change, whether its totals are right, and where its evenings end."""
+"""Add a table up under one reading: each deal's change, the sums, and the rows that it leaves unexplained."""
 
-from operator import add
+import re
+from decimal import Decimal
+from functools import cached_property
+from operator import add, sub
+
+import msgspec
 
 from ulti_core.errors import Unreadable
-from ulti_core.records.payments import Points, balanced_by_one_cell, differences, multiple_of
-from ulti_core.records.sheets.books import Books, Played, minus
-from ulti_core.records.sheets.fit import MISPRICED, NO_PAYMENT, RARE, WRONG, Fit
-from ulti_core.records.sheets.reading import Cells
+from ulti_core.records.payments import Points, balanced_by_one_cell, differences, is_even, is_personal
+from ulti_core.records.sheets.cells import CENTS, amount
+from ulti_core.records.sheets.fit import MISPRICED, UNEXPLAINED, Fit
+from ulti_core.records.sheets.questions import Answer
+from ulti_core.records.sheets.reading import SUMMARIES, Cells
 from ulti_core.records.sheets.rows import Row
+from ulti_core.records.sheets.seating import defenders_of, places_of
 from ulti_core.records.sheets.story import NO_STORY
-from ulti_core.records.sheets.unlabelled import SUMMARIES, Unlabelled
 from ulti_core.text.languages import Message, tell
 
 
-class Tally:
-    """One way to read a table. `oddness` says how badly it fits."""
+class Played(msgspec.Struct, gc=False):
+    """A deal's row, with what the rest of the table shows of it."""
 
-    def __init__(
-        self, rows: list[Row], fit: Fit, cells: Cells, restarts: bool = False, trusts_chance: bool = True
-    ) -> None:
-        """`rows` are in the order of play. With `restarts`, running totals begin anew each evening."""
-        self._books = Books(cells, len(fit.names))
-        self.cells, self.deals, self.oddness = cells, self._books.deals, 0
+    row: Row
+    change: Points | None  # in cents
+    part: int = 0  # counts the closing sums above it
+    problem: Unreadable | None = None
+    meant: Points | None = None  # where the change is mistyped and a total proves it
+    price: Decimal | None = None  # of a point, from a row of money below it; 1 if the cells are that money
+    hides_change: bool = False  # its cells are running totals, or only the declarer's result
+
+
+class Tally:
+    def __init__(self, rows: list[Row], fit: Fit, way: Answer) -> None:
+        """`rows` are in the order of play."""
+        self.way, self.deals = way, list[Played]()
+        self.faults: dict[int, int] = {}  # by line
         self.roles: dict[int, str] = {}  # by line, where the numbers show another than the row's own cells
         self.notes: list[Message] = []
-        self.unlabelled = Unlabelled(self._books, trusts_chance)
-        self._fit, self._restarts = fit, restarts
-        self._part, self._after_balance = 0, False
-        self._headline: Row | None = None  # a total above all the deals
-        for row, below in zip(rows, [*rows[1:], None], strict=False):
-            self._take(row, below)
+        self.may_have_sums = self._has_sums = False  # without labels; the latter where no deal could be so
+        self._fit, self._runs, self._zero = fit, way.cells == Cells.TOTALS, (0,) * len(fit.names)
+        self._totals = [self._zero]  # of no deal, of the first, of the first two, and so on
+        self._standing: Points | None = self._zero  # as the sheet keeps it; None below a row that cannot be read
+        # How many deals came before each began. A sum parts a sitting into evenings, and a subtotal an evening.
+        self._sitting = self._evening = self._stretch = self._known_from = self._part = 0
+        self._is_closed, self._has_balance = True, False
+        headlines = [row for row, below in zip(rows, [*rows[1:], None], strict=False) if not self._take(row, below)]
         self._end_evening()
-        if self._headline and self._books.role_of(self._headline) != "sum":
-            self._wrong_total(self._headline, self._books.standing)
+        for row in (each for each in headlines if self._relation(each) != "sum"):
+            self._wrong_total(row, self._since(0))
+        self.standings = self._totals[-1]
 
-    def _take(self, row: Row, below: Row | None) -> None:
+    @cached_property
+    def evenings(self) -> list[list[Played]]:
+        evenings: dict[object, list[Played]] = {}
+        for deal in self.deals:
+            evenings.setdefault((deal.row.sitting, deal.part, deal.row.players), []).append(deal)
+        return list(evenings.values())
+
+    def _take(self, row: Row, below: Row | None) -> bool:
+        """False for a total above all the deals, which has to wait for them."""
         role, scores = row.role, row.scores
-        if role == "deal" and (row.story is NO_STORY or row.odd_label) and scores.points and not scores.texts:
-            role = self.unlabelled.role(row, below)
-        if role == "doubt":
-            self._deal(row, below)
-            self.deals[-1].problem = row.problem or Unreadable(tell("sheet.deal_or_sum"))
-            return
+        if role == "deal" and (row.story is NO_STORY or row.odd_label) and scores.cents and not scores.texts:
+            role = self._role_by_numbers(row, below)
+        if role in ("deal", "penalty", "doubt"):
+            self._deal(row, below, Unreadable(tell("sheet.deal_or_sum")) if role == "doubt" else None)
+            return True
         if role != row.role:
             self.roles[row.line] = role
-            if role != "left_out" and any(scores.points or ()) and (role != "sum" or self._books.role_of(row)):
+            if role != "left_out" and any(scores.cents or ()) and (role != "sum" or self._relation(row)):
                 self.notes.append(tell(f"sheet.taken_for_{role.replace('subtotal', 'sum')}", line=row.line))
-        if role == "deal":
-            self._deal(row, below)
-        elif role == "balance":
+        if role == "balance":
             self._end_evening()
-            self._books.standing = None if scores.texts else scores.points or self._books.zero
-            self._after_balance = True
+            self._standing, self._has_balance = None if scores.texts else scores.cents or self._zero, True
         elif role in SUMMARIES and self.deals:
             self._summary(row, role)
-        elif role == "sum":
-            self._headline = row
+        return role != "sum" or bool(self.deals)
 
-    def _deal(self, row: Row, below: Row | None) -> None:
-        books = self._books
-        if books.is_closed or row.sitting != self.deals[-1].row.sitting:
-            self._begin_evening(row)
-        deal = Played(row, row.scores.points, self._part, row.problem)
+    def _deal(self, row: Row, below: Row | None, doubt: Unreadable | None) -> None:
+        is_same_sitting = bool(self.deals) and row.sitting == self.deals[-1].row.sitting
+        if not is_same_sitting or (self._is_closed and row.role == "deal"):
+            self._begin_evening(row, is_same_sitting)
+        deal = Played(row, None if row.scores.texts else row.scores.cents, self._part, row.problem or doubt)
+        deal.hides_change = self.way.cells != Cells.CHANGES
         if row.scores.texts:
-            deal.change = books.standing = None
-        elif deal.change and self.cells == Cells.TOTALS:
+            self._standing = None
+        elif deal.change and self._runs:
             self._step(deal, below)
-        elif deal.change and books.standing:
-            books.standing = tuple(map(add, books.standing, deal.change))
-        if deal.change:
-            self.oddness += self._fit.oddness(row.story, deal.change)
+        elif deal.change:
+            self._standing = self._standing and tuple(map(add, self._standing, deal.change))
+            if self.way.cells == Cells.DECLARER and row.role == "deal":
+                self._share_out(deal, deal.change)
+        if deal.change and row.role == "deal" and (fault := self._fit.fault(row.story, deal.change)):
+            self.faults[row.line] = MISPRICED if deal.meant else fault
         self.deals.append(deal)
+        self._totals.append(tuple(map(add, self._totals[-1], deal.meant or deal.change or self._zero)))
+        self._known_from = self._known_from if deal.change else len(self.deals)
 
     def _step(self, deal: Played, below: Row | None) -> None:
         """Find a deal's change from its running totals."""
-        books, row, before = self._books, deal.row, self._books.standing
+        row, before, fault = deal.row, self._standing, self._fit.fault
         if before is None:
-            books.standing, deal.change, deal.problem = deal.change, None, Unreadable(tell("sheet.total_above_lost"))
-            self.oddness += row.story is not NO_STORY  # as changes, its contract can vouch for it
+            self._standing, deal.change, deal.problem = deal.change, None, Unreadable(tell("sheet.total_above_lost"))
+            self.faults[row.line] = MISPRICED * (
+                row.story is not NO_STORY
+            )  # as a change, its contract can vouch for it
             return
-        books.standing = row.scores.filled(before)
-        deal.change = minus(books.standing, before)
-        self.oddness += self._unlike_a_total(row, deal.change)
-        if not sum(deal.change) or below is None or below.role != "deal":
-            return
-        # One mistyped total spoils two changes, and only its true value mends both.
-        after, oddness = below.scores.filled(books.standing), self._fit.oddness
-        mended = [
-            each
-            for each in balanced_by_one_cell(books.standing, sum(before))
-            if not oddness(row.story, minus(each, before)) and not oddness(below.story, minus(after, each))
-        ]
-        if len(mended) == 1:
-            books.standing, deal.meant = mended[0], minus(mended[0], before)
+        now = row.scores.filled(before)
+        if row.role == "penalty":  # which may be written as its amount, or as the totals after it
+            added = tuple(map(add, before, row.scores.cents or before))
+            fitting = [each for each in (now, added) if below and sum(below.scores.filled(each)) == sum(each)]
+            now = fitting[0] if len(fitting) == 1 else added if row.scores.blank else now
+        self._standing, deal.change = now, minus(now, before)
+        if not all(deal.change) and any(deal.change[place] for place in places_of(row.facts.sitter, self._fit.names)):
+            self.faults[row.line] = UNEXPLAINED
+        if row.role == "deal" and sum(deal.change) and fault(row.story, deal.change) and below and below.role == "deal":
+            # One mistyped total spoils two changes, and only its true value mends both.
+            after, guesses = below.scores.filled(now), balanced_by_one_cell(now, sum(before))
+            mended = [
+                each
+                for each in guesses
+                if not fault(row.story, minus(each, before)) + fault(below.story, minus(after, each))
+            ]
+            if len(mended) == 1:
+                self._standing, deal.meant = mended[0], minus(mended[0], before)
 
-    def _unlike_a_total(self, row: Row, change: Points) -> int:
-        """Totals are seldom all zero, do not move for whoever sits out, and balance only if their change does."""
-        points = row.scores.points or ()
-        sitting_out = (place for place, name in enumerate(self._fit.names) if name == row.facts.sitter)
-        moved = any(change[place] for place in (*row.scores.starred, *sitting_out))
-        balances_alone = bool(row.scores.blank) and not sum(points) and sum(change) != 0
-        # Totals that come back to zero are as rare as a deal that pays nothing, so neither reading may win by it.
-        return RARE * (not any(points)) + MISPRICED * (moved + balances_alone)
+    def _share_out(self, deal: Played, cells: Points) -> None:
+        """Find a deal's change from the declarer's result."""
+        row, paid = deal.row, [place for place, each in enumerate(cells) if each]
+        if len(paid) == 1 and (defenders := defenders_of(row, paid[0], self._fit.names)):
+            share = cells[paid[0]] // (2 if self.way.against_both else 1)
+            deal.change = tuple(
+                2 * share if each else -share * (place in defenders) for place, each in enumerate(cells)
+            )
+            if row.story.declarer not in ("", "?", self._fit.names[paid[0]]):
+                deal.problem = deal.problem or Unreadable(tell("sheet.not_the_declarers"))
+        elif len(paid) == 1:
+            deal.problem = deal.problem or Unreadable(tell("sheet.who_sits_out"))
 
-    def _begin_evening(self, row: Row) -> None:
-        books, goes_on = self._books, bool(self.deals) and not self._after_balance
+    def _begin_evening(self, row: Row, is_same_sitting: bool) -> None:
         self._end_evening()
-        if goes_on and self.cells == Cells.TOTALS:
-            books.standing = self._opening(row)
-        books.evening = books.stretch = books.here()
-        if not goes_on or row.sitting != self.deals[-1].row.sitting:
-            books.sitting = books.evening
-        self._part += bool(self.deals) and row.sitting == self.deals[-1].row.sitting
-        books.is_closed = self._after_balance = False
+        goes_on = bool(self.deals) and not self._has_balance
+        if goes_on and self.way.cells != Cells.CHANGES:
+            usual, other = (self._standing, self._zero)[:: -1 if self.way.restarts or not self._runs else 1]
+            faults = [
+                each and self._fit.fault(row.story, minus(row.scores.filled(each), each)) for each in (usual, other)
+            ]
+            is_exception = self._runs and row.scores.cents and faults == [UNEXPLAINED, 0]
+            self._standing, self.faults[row.line] = (other, UNEXPLAINED) if is_exception else (usual, 0)
+        self._evening = self._stretch = len(self.deals)
+        self._sitting = self._sitting if goes_on and is_same_sitting else self._evening
+        self._part += is_same_sitting
+        self._is_closed = self._has_balance = False
 
-    def _opening(self, row: Row) -> Points | None:
-        """Running totals go on or begin anew as they usually do, unless only the other way gives a deal."""
-        books = self._books
-        usual, other = (books.zero, books.standing) if self._restarts else (books.standing, books.zero)
-        if usual is None or other is None or row.scores.points is None:
-            return usual
-        odd, other_odd = (self._fit.oddness(row.story, minus(row.scores.filled(each), each)) for each in (usual, other))
-        if other_odd or odd < NO_PAYMENT:
-            return usual
-        self.oddness += odd
-        return other
-
-    def _end_evening(self, with_unlabelled_sum: bool = False) -> None:
+    def _end_evening(self, with_a_sum: bool = False) -> None:
         """Rows at the end that change nothing are the rest of a form. A single one among changes is a deal."""
-        if self._books.is_closed:
+        if self._is_closed:
             return
-        self._books.is_closed = True
-        self.unlabelled.other_endings += not with_unlabelled_sum
-        end = len(self.deals)
-        while end > self._books.evening.deals and _is_idle(self.deals[end - 1]):
+        self._is_closed, end, line = True, len(self.deals), self.deals[-1].row.line
+        while end > self._evening and self.deals[end - 1].row.is_bare and self.deals[end - 1].change == self._zero:
             end -= 1
-        if len(self.deals) - end > (self.cells == Cells.CHANGES) and end:
-            self.oddness -= len(self.deals) - end - 1
+        is_one_row_repeated = self._runs and self._evening + 1 == end < len(self.deals)
+        if is_one_row_repeated or (self.way.sums and not with_a_sum):
+            self.faults[line] = UNEXPLAINED
+        if len(self.deals) - end > (not self._runs) and end:
             self.roles |= {deal.row.line: "unplayed" for deal in self.deals[end:]}
-            del self.deals[end:]
+            del self.deals[end:], self._totals[end + 1 :]
+
+    def _since(self, deals: int) -> Points | None:
+        return minus(self._totals[-1], self._totals[deals]) if self._known_from <= deals else None
+
+    def _sums(self) -> list[Points]:
+        """Those that a row below the deals so far may hold."""
+        starts = {self._evening, self._stretch, self._sitting, 0}
+        return [each for each in (*map(self._since, starts), self._standing) if each is not None]
+
+    def _relation(self, row: Row) -> str | None:
+        """What a row's numbers are to the deals above it."""
+        if row.scores.cents is None or row.scores.texts:
+            return None
+        if any(row.scores.filled(each) == each for each in self._sums()):
+            return "sum"
+        is_plainly_money = row.scores.is_money or any(each % CENTS for each in row.scores.cents)
+        if any((ratio := _ratio(row.scores.cents, each)) and (is_plainly_money or ratio % 5 == 0) for each in self._sums()):
+            return "money"
+        places = [each / CENTS for each in row.scores.cents if each]
+        return "placing" if len(places) >= 3 and min(places) == 1 and max(places) <= len(places) else None
 
     def _summary(self, row: Row, label: str) -> None:
-        books = self._books
-        role = books.role_of(row)
+        role, own = self._relation(row), self._since(self._evening)
         if "money" in (label, role):
             self._price(row)
-        elif role == "sum":
-            self._join_if_carried_on(row)
-        elif "placing" not in (label, role):
-            self._wrong_total(row, books.since(books.evening))
+        elif role is None and label != "placing":
+            self._wrong_total(row, own)
+        elif (
+            role == "sum"
+            and not self._is_closed
+            and self._evening > self._sitting
+            and own
+            and row.scores.filled(own) != own
+        ):
+            self._part = self.deals[
+                self._evening - 1
+            ].part  # it includes the deals above the last sum, which so ended nothing
+            for deal in self.deals[self._evening :]:
+                deal.part = self._part
         if role in ("money", "placing") and label in ("sum", "subtotal"):
             self.roles[row.line] = role
         if label == "subtotal":
-            books.stretch = books.here()
+            self._stretch = len(self.deals)
         else:
-            self._end_evening(with_unlabelled_sum=row.role == "deal")
-
-    def _join_if_carried_on(self, row: Row) -> None:
-        """If a sum includes the deals above the sum before it, that one was no evening's end."""
-        books = self._books
-        first, own = books.evening.deals, books.since(books.evening)
-        if not books.is_closed and first > books.sitting.deals and own and row.scores.filled(own) != own:
-            self._part = self.deals[first - 1].part
-            for deal in self.deals[first:]:
-                deal.part = self._part
+            self._end_evening(with_a_sum=True)
 
     def _price(self, row: Row) -> None:
-        books = self._books
-        for first, total in (books.evening.deals, books.since(books.evening)), (0, books.standing):
-            if total and (times := multiple_of(row.scores.points or books.zero, total)):
+        for first, total in (self._evening, self._since(self._evening)), (0, self._since(0)), (0, self._standing):
+            if total and (price := _ratio(row.scores.cents or self._zero, total)):
                 for deal in self.deals[first:]:
-                    deal.price = deal.price or abs(times)
+                    deal.price = deal.price or price
                 return
-        if any(row.scores.points or ()) or row.scores.texts:
+        if any(row.scores.cents or ()) or row.scores.texts:
             self.notes.append(tell("sheet.money_unexplained", line=row.line))
 
     def _wrong_total(self, row: Row, total: Points | None) -> None:
         """Report it, unless it is right and shows the slip in the one deal that does not balance."""
-        books, written = self._books, row.scores.points
+        written = row.scores.cents
         if written is None or total is None or row.scores.texts:
             self.notes.append(tell("sheet.total_unchecked", line=row.line))
             return
-        spoilt = [deal for deal in self.deals[books.evening.deals :] if deal.change and sum(deal.change)]
-        if len(spoilt) == 1 and spoilt[0].change and not sum(written) and differences(written, total) == 1:
-            spoilt[0].meant = minus(spoilt[0].change, minus(total, written))
+        spoilt = [
+            deal for deal in self.deals[self._evening :] if sum(deal.change or ()) and deal.row.line in self.faults
+        ]
+        meant = minus(spoilt[0].change or total, minus(total, written)) if len(spoilt) == 1 else None
+        if meant and not sum(meant) and differences(written, total) == 1:
+            spoilt[0].meant = meant
             return
-        self.oddness += RARE if self.cells == Cells.CHANGES and written in books.earlier_sums() else WRONG
-        right = books.standing if self.cells == Cells.TOTALS and books.standing else total
-        self.notes.append(tell("sheet.total_wrong", line=row.line, written=list(written), right=list(right)))
+        self.faults[row.line] = MISPRICED if self._is_out_of_date(written) else UNEXPLAINED
+        right = self._standing if self._runs and self._standing else total
+        self.notes.append(tell("sheet.total_wrong", line=row.line, written=_shown(written), right=_shown(right)))
+
+    def _is_out_of_date(self, cents: Points) -> bool:
+        """Whether a row adds up only the first deals: a formula does not grow when rows are put in above it."""
+        start = self._totals[self._evening]
+        return not self._runs and any(minus(each, start) == cents for each in self._totals[self._evening + 2 :])
+
+    def _role_by_numbers(self, row: Row, below: Row | None) -> str:
+        """Of a row without a story or a label that we know. "doubt" if it is as likely an old sum as a deal."""
+        cents, last = row.scores.cents or (), self.deals[-1].row if self.deals else None
+        if last is None or row.sitting != last.sitting:
+            are_all_alike = last is None and len(set(cents)) == 1 and row.facts.deal in ("", "0")
+            return "balance" if below and (are_all_alike or row.aside == "balance") else "deal"
+        if row.facts.deal and not row.odd_label and last.facts.deal and _form(row.facts.deal) == _form(last.facts.deal):
+            return "deal"
+        before = self._standing if self._runs and self._standing else self._zero
+        change = minus(row.scores.filled(before), before) if self._runs else cents
+        is_usual, lacks, closes = (
+            self._fit.could_be_a_deal(change),
+            self._lacks_something(row),
+            self._closes(row, below),
+        )
+        if (
+            is_usual
+            and not (lacks or closes or row.odd_label or row.aside or self._is_closed)
+            and cents != self._since(self._evening)
+        ):
+            return "deal"
+        role = self._relation(row) if any(cents) else None
+        several = len(self.deals) - self._evening > 1
+        if role == "placing" or (role and (row.odd_label or (row.aside and (closes or not is_usual)))):
+            return role
+        if role == "money" and (self._is_closed or (several and not is_usual)):
+            return role
+        if role == "sum" and self._runs:  # running totals also stand still in a deal that pays nothing, but then go on
+            ends = closes or (below and self._fit.fault(below.story, minus(below.scores.filled(before), before)))
+            return role if several and not any(change) and (lacks or (row.is_bare and ends)) else "deal"
+        if role == "sum":
+            return self._sum_or_deal(row, below, is_usual) if not (several and lacks) else role
+        if closes and row.is_bare and not (row.odd_label or self._is_closed) and (lacks or not is_even(cents)):
+            if any(cents) and self._is_out_of_date(cents):
+                return "sum" if not is_even(cents) and (lacks or not is_personal(cents)) else "doubt"
+            is_no_deal = any(change) and not (sum(change) or is_usual or is_personal(change) or self._runs)
+            if is_no_deal and (lacks or (self.way.sums and self._has_sums)):
+                return "sum"
+        if is_usual:
+            return "deal"
+        return row.aside if row.aside and row.aside in SUMMARIES else "left_out" if row.odd_label else "deal"
+
+    def _sum_or_deal(self, row: Row, below: Row | None, is_usual: bool) -> str:
+        """A deal may equal the sum of the others by chance. Then it depends on whether evenings end with their sums."""
+        above = len(self.deals) - self._stretch
+        if not is_usual and len(self.deals) - self._evening > 1:
+            self.may_have_sums = self._has_sums = True
+            self.faults[row.line] = 0 if self.way.sums or self._is_closed else UNEXPLAINED
+            return "sum"
+        is_last = self._closes(row, below) or (self._has_sums and above > 2 and not row.sitting.day)
+        if not is_last or not row.is_bare or self._is_closed:
+            return "deal"
+        self.may_have_sums |= above > 1
+        return "sum" if self.way.sums else "deal"
+
+    def _lacks_something(self, row: Row) -> bool:
+        """Whether the last few deals all have a number, a story or a date, and the row has nothing of the kind."""
+        if not row.is_bare or (self.deals[-1].row.is_bare and not self.deals[-1].row.facts.deal):
+            return False
+        rows = [deal.row for deal in self.deals[max(self._evening, len(self.deals) - 3) :]]
+        marks = [(each.facts.deal, each.story is not NO_STORY, each.facts.date or each.facts.time) for each in rows]
+        return len(rows) > 1 and any(map(all, zip(*marks, strict=True)))
+
+    def _closes(self, row: Row, below: Row | None) -> bool:
+        """Whether the evening has no deal after this row, and no total that counts the row as one."""
+        if below is None:
+            return True
+        cents, next_cents = row.scores.cents or self._zero, below.scores.cents or self._zero
+        if below.role in ("sum", "subtotal"):
+            return self._runs or minus(next_cents, cents) not in self._sums()
+        if below.role != "deal" or below.sitting != row.sitting or abs(below.line - row.line) > 1:
+            return True
+        return (
+            abs(next_cents[0]) >= 5 * abs(cents[0])
+            and cents == self._since(self._evening)
+            and (_ratio(next_cents, cents) or 1) % 5 == 0
+        )
 
 
-def _is_idle(deal: Played) -> bool:
-    return deal.row.is_bare and deal.change is not None and not any(deal.change)
+def minus(points: Points, others: Points) -> Points:
+    return tuple(map(sub, points, others))
+
+
+def _ratio(money: Points, total: Points) -> Decimal | None:
+    """The stake at which a total comes to some money, which may be written as what each pays."""
+    place = total.index(max(total, key=abs))
+    ratio = Decimal(money[place]) / total[place] if total[place] else 0
+    is_exact = (
+        ratio and ratio * 1000 % 1 == 0 and all(paid == ratio * each for paid, each in zip(money, total, strict=True))
+    )
+    return abs(Decimal(ratio)) if is_exact else None
+
+
+def _shown(cents: Points) -> str:
+    return f"[{', '.join(str(amount(each)) for each in cents)}]"
+
+
+def _form(number: str) -> str:
+    """What "3. osztás" and "4. osztás" share, and "1-12" does not."""
+    return re.sub(r"[\d.IVXL]", "", number)

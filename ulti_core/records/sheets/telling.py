@@ -1,5 +1,6 @@
 """From a row's cells, under any headers and in a club's own words, to its story in standard ones."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -7,35 +8,25 @@ from msgspec.structs import replace
 
 from ulti_core.errors import Unreadable
 from ulti_core.records.record import find_seat
-from ulti_core.records.sheets.cells import CellReader, picker
-from ulti_core.records.sheets.columns import Columns
-from ulti_core.records.sheets.grids import Grid
+from ulti_core.records.sheets.cells import CENTS, CellReader
 from ulti_core.records.sheets.phrases import without_articles
-from ulti_core.records.sheets.reading import STORY
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story
 from ulti_core.text.vocabulary import split_words
-from ulti_core.text.words import tidy_name
+from ulti_core.text.words import tidy_name, words_in
 
 _SECTIONS = ("contracts", "calls", "kontras", "results", "bonuses")
-_TICKS = {"+", "✓", "✔"}
-_HUNDRED = 100
+TICKS = {"+", "✓", "✔"}
 
 
 class StoryReader:
-    def __init__(self, rows: Grid, columns: Columns, names: tuple[str, ...], read: CellReader) -> None:
+    def __init__(self, roles: Sequence[str], names: tuple[str, ...], read: CellReader, has_ticks: bool = False) -> None:
+        """`roles` are those of the cells that it is given. Among results that are ticks, a dash is a failure."""
+        self.story = cache(self._story)
         self.unknown_results: dict[str, None] = {}
-        self._names, self._read = names, read
-        own = columns.all(*STORY, "result")
-        self._roles, self._cells = [columns.roles[column] for column in own], picker(own)
-        self._story = cache(self._read_story)
-        self._results = {"yes": "made", "no": "failed"}  # by the mark in the column `result`
-        if any(cells[column] in _TICKS for column in columns.all("result") for _, cells in rows):
-            self._results |= {"nothing": "failed", "cross": "failed"}
+        self._roles, self._names, self._read = roles, names, read
+        self._results = {"yes": "made", "no": "failed"} | dict.fromkeys(("nothing", "cross") * has_ticks, "failed")
 
-    def story(self, cells: list[str]) -> Story:
-        return self._story(self._cells(cells))
-
-    def _read_story(self, texts: tuple[str, ...]) -> Story:
+    def _story(self, texts: tuple[str, ...]) -> Story:
         told: dict[str, str] = {}
         for role, text in zip(self._roles, texts, strict=True):
             said = self._declarer(text) if role == "declarer" else self._in_standard_words(role, text)
@@ -43,10 +34,12 @@ class StoryReader:
             told[role] = (", " if role == "silent" else " ").join(filter(None, (told.get(role), said)))
         if not any(told.values()):
             return NO_STORY
-        result = told.pop("result", "")
+        revoke, result = told.pop("remark", ""), told.pop("result", "")
         story = Story(**told)
-        unsaid = NOT_TOLD if "failed" not in told and story.names_a_contract else ""
-        return replace(story, failed=story.failed or result or unsaid)
+        untold = {
+            role: NOT_TOLD for role in ("kontra", "failed", "silent") if role not in told and story.names_a_contract
+        }
+        return replace(story, **untold | {"failed": revoke or story.failed or result or untold.get("failed", "")})
 
     def _declarer(self, text: str) -> str:
         with suppress(Unreadable):
@@ -55,15 +48,17 @@ class StoryReader:
 
     def _in_standard_words(self, role: str, text: str) -> str:
         vocabulary = self._read.vocabulary
-        if role == "silent" and self._read.score(text).points == _HUNDRED and text[-1].isdigit():
-            text = str(_HUNDRED)  # which a spreadsheet took for a number, and may have written as 100.0
+        if role == "silent" and self._read.score(text).cents == 100 * CENTS and text[-1].isdigit():
+            text = "100"  # which a spreadsheet took for a number, and may have written as 100.0
         mark = None if text in self._names else self._read.mark(text)
         words = vocabulary.respell(text, *_SECTIONS, "marks")
+        if role == "remark" or names_a_revoke(text, self._read):
+            return words if names_a_revoke(text, self._read) else ""
         if role == "result":
             return self._results.get(mark or "", "") if mark or not text else self._result(words)
-        if mark == "unknown":
-            return NOT_TOLD if role in ("contract", "failed") else words
-        return "" if mark in ("nothing", "no") else (role == "failed" and vocabulary.meaning("results", text)) or words
+        if mark in ("unknown", "nothing", "no"):
+            return NOT_TOLD if mark == "unknown" else ""
+        return (role == "failed" and vocabulary.meaning("results", text)) or words
 
     def _result(self, words: str) -> str:
         """A cell of the column `result`, as the column `failed` would have it."""
@@ -73,3 +68,7 @@ class StoryReader:
             return words
         self.unknown_results[words] = None
         return ""
+
+
+def names_a_revoke(text: str, read: CellReader) -> bool:
+    return "revoke" in map(read.mark, words_in(text[:200]))

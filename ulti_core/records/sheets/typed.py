@@ -5,18 +5,25 @@ from decimal import Decimal
 import msgspec
 
 from ulti_core.errors import UltiError, Unreadable, quoted
+from ulti_core.records.dates import parse_moment
 from ulti_core.records.judge import judge
 from ulti_core.records.model import Entry, Evening, Verdict
-from ulti_core.records.record import find_seat
+from ulti_core.records.sheets.calendar import Calendar, clock_in
 from ulti_core.records.sheets.cells import CellReader
+from ulti_core.records.sheets.columns import fault_of_names
+from ulti_core.records.sheets.evenings import entry_of, match_name
 from ulti_core.records.sheets.reading import STORY
-from ulti_core.records.sheets.row import SheetRow
-from ulti_core.records.sheets.story import Story
+from ulti_core.records.sheets.rows import Facts, Row, read_scores
+from ulti_core.records.sheets.seating import places_of, seating_of, signs_of
+from ulti_core.records.sheets.stakes import POINTS
+from ulti_core.records.sheets.tally import Played
+from ulti_core.records.sheets.telling import StoryReader
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
 from ulti_core.text.vocabulary import STANDARD
 from ulti_core.text.words import tidy_name
 
+# `sitter` may name several. `slip` names the player whose cell is mistyped, in a row that does not balance.
 FIELDS = ("time", "deal", "board", "stake", *STORY, "sitter", "penalty", "origin", "slip")
 
 
@@ -37,41 +44,48 @@ class TypedEvening(msgspec.Struct):
 def judge_typed(evening: TypedEvening, rules: RuleSet) -> list[Verdict]:
     """A verdict for each row."""
     names = tuple(map(tidy_name, evening.players))
-    if len(names) < 3 or not all(names) or len({name.casefold() for name in names}) < len(names):
-        raise UltiError(tell("sheet.bad_names", names=", ".join(map(quoted, names))))
-    heading, read = Evening(1, names, evening.day, evening.name), CellReader(STANDARD)
-    entries = []
-    for row in evening.rows:
+    too_few = tell("sheet.too_few_names", names=", ".join(map(quoted, names))) if len(names) < 3 else None
+    if fault := fault_of_names(dict(enumerate(names, 1))) or too_few:
+        raise UltiError(fault)
+    heading, read = Evening(1, names, evening.day, tidy_name(evening.name or "") or None), CellReader(STANDARD)
+    stories, calendar, entries = StoryReader(STORY, names, read), Calendar([], None, None), list[Entry]()
+    calendar.turn_to(evening.day or "")
+    for typed in evening.rows:
+        fields = {name: typed.fields.get(name, "").strip() for name in FIELDS}
+        scores = read_scores((*map(str.strip, typed.points), *[""] * len(names))[: len(names)], read)
+        facts = Facts(
+            deal=fields["deal"],
+            sitter=fields["sitter"],
+            origin=fields["origin"] or evening.origin or "",
+            board=fields["board"],
+        )
+        role = "deal" if read.mark(fields["penalty"] or "no") in ("no", "nothing") else "penalty"
+        row = Row(0, [], role, scores, facts, stories.story(tuple(fields[name] for name in STORY)), stake=evening.stake)
+        deal = Played(row, None if scores.texts else scores.cents)
         try:
-            entries.append(Entry(None, "", _sheet_row(row, evening, names, read), evening=heading))
+            _fill_in(deal, fields, names, read, calendar)
         except Unreadable as problem:
-            cells = row.fields | dict(zip(names, row.points, strict=False))
-            entries.append(Entry(None, "", problem, row.fields.get("deal"), heading, cells))
+            deal.problem = problem
+        seating = seating_of(signs_of(row, deal.change, names), tuple(range(len(names))))
+        entries.append(entry := entry_of(deal, seating, names, POINTS, heading, match_name(heading), rules))
+        if entry.cells is not None:
+            entry.cells |= {name: text for name, text in fields.items() if text}
     return judge(entries, lambda _: rules)
 
 
-def _sheet_row(row: TypedRow, evening: TypedEvening, names: tuple[str, ...], read: CellReader) -> SheetRow:
-    fields = dict.fromkeys(FIELDS, "") | row.fields
-    texts = row.points or [""] * len(names)
-    if odd := [text for text in texts if read.score(text).is_text]:
-        raise Unreadable(tell("sheet.not_points", text=quoted(odd[0])))
-    points = [read.score(text).points for text in texts]
-    out = find_seat(fields["sitter"], names) if fields["sitter"] else None
-    places = [at for at, each in enumerate(points) if len(names) <= 4 or each is not None or at == out]
-    if len(places) == 4 and out is None:
-        out = next((at for at in reversed(places) if not points[at]), None)
-    if len(places) not in (3, 4) or (len(places) == 4 and out is None):
-        raise Unreadable(tell("sheet.who_sits_out"))
-    return SheetRow(
-        fields["deal"] or None,
-        Story(*(fields[name] for name in STORY)),
-        tuple(names[at] for at in places),
-        tuple(points[at] or 0 for at in places) if any(each is not None for each in points) else None,
-        places.index(out) if out is not None and len(places) == 4 else None,
-        fields["time"] if "T" in fields["time"] else evening.day,
-        evening.name or " ".join(filter(None, (evening.day, ", ".join(sorted(names))))),
-        fields["origin"] or evening.origin or "",
-        fields["board"],
-        stake=Decimal(fields["stake"]) if fields["stake"] else evening.stake,
-        is_penalty=bool(fields["penalty"]),
-    )
+def _fill_in(
+    deal: Played, fields: dict[str, str], names: tuple[str, ...], read: CellReader, calendar: Calendar
+) -> None:
+    """Give a deal its time, its stake and its slip, or raise `Unreadable`."""
+    row, time, stake = deal.row, fields["time"].strip("?"), fields["stake"].strip("?")
+    calendar.turn_to("", time)
+    row.played_at = parse_moment(time).isoformat() if time and not clock_in(time) else calendar.played_at
+    row.stake = read.stake(stake) if stake else row.stake
+    if stake and row.stake is None:
+        raise Unreadable(tell("sheet.not_a_stake", text=quoted(stake)))
+    if row.scores.texts:
+        raise Unreadable(tell("sheet.not_points", text=quoted(row.scores.texts[0])))
+    if fields["sitter"].strip("?") and not places_of(fields["sitter"], names):
+        raise Unreadable(tell("story.not_a_name", name=quoted(fields["sitter"])))
+    if deal.change and (excess := sum(deal.change)) and len(slip := places_of(fields["slip"], names)) == 1:
+        deal.meant = tuple(each - excess * (place in slip) for place, each in enumerate(deal.change))

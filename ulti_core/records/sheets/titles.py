@@ -1,0 +1,125 @@
+"""Follow the lines that give the date or the stake of the deals below them, and tell them from remarks."""
+
+import re
+from datetime import tzinfo
+from decimal import Decimal
+
+from ulti_core.errors import Unreadable, quoted
+from ulti_core.records.dates import date_in, is_plain_date, year_in
+from ulti_core.records.sheets.calendar import Calendar
+from ulti_core.records.sheets.cells import CellReader
+from ulti_core.records.sheets.columns import Columns
+from ulti_core.records.sheets.tables import Table
+from ulti_core.text.languages import Message, tell
+from ulti_core.text.words import fold, words_in
+
+# A date as part of a sentence: "1-jén", "13-ig", "on 13 March".
+_IN_A_SENTENCE = re.compile(r"\d\.?-j?[ae]?(?:n|ig|r[ae]|tol)\b|\b(?:on|by|until|till|since|from) \d")
+
+
+class Titles:
+    """Of one worksheet. What they say holds for its next tables too."""
+
+    def __init__(self, read: CellReader, year: int | None, zone: tzinfo | None) -> None:
+        """`year` is for dates that lack theirs, where the table has none either."""
+        self.calendar = Calendar([], year, zone)
+        self.stake: Decimal | None = None
+        self._read, self._year, self._zone = read, year, zone
+        self._known_words: list[list[str]] = []  # of the titles so far, which the next is likely to repeat
+        self._source: str | None = None  # of the last date: "column", "plain" or "title"
+
+    def begin(self, table: Table, columns: Columns) -> None:
+        """Read the lines above a table. A column of dates does not date a table that has none."""
+        self.notes: list[Message] = []
+        self.roles: dict[int, str] = {}  # by line, where the row's own cells do not show it
+        self.is_at_a_break, self._is_first_deal, self._is_just_dated = True, True, False
+        self._waiting: list[tuple[int, str, str, list[str]]] = []  # lines with a date, until the next deal shows more
+        self._players = {word for name in columns.players.values() for word in words_in(name)}
+        before, goes_on = self.calendar, self._source != "column" or "date" in columns.roles
+        day = (before.sitting.day or before.sitting.undated) if goes_on else None
+        titles = [table.title or "", *(text for _, cells in table.above for text in cells)]
+        lines = [text for _, cells in table.rows if cells.count("") >= len(cells) - 2 for text in cells if text]
+        dates = [cells[column] for column in columns.all("date") for _, cells in table.rows]
+        year = next(filter(None, map(year_in, titles)), self._year)
+        self.calendar = Calendar(
+            dict.fromkeys(filter(None, [*dates, *map(date_in, titles + lines), day])), year, self._zone
+        )
+        self.calendar.turn_to(day or date_in(table.title or "") or "")
+        self.calendar.problem = (before.problem if goes_on else None) or self.calendar.problem
+        self._source = self._source if goes_on else None
+        for line, cells in table.above:
+            has_scores = sum(map(self._read.is_number, cells)) >= 3
+            self.roles[line] = "left_out" if has_scores else self.read(line, cells) or "title"
+
+    def skip(self, table: Table) -> None:
+        """Pass a table that cannot be read. Its titles still hold, unless one of its rows has another date."""
+        self.reach_deal("", "", "")
+        if any(date_in(text) for _, cells in table.rows for text in cells if text and not self._read.is_number(text)):
+            self.calendar, self._source = Calendar([], self._year, self._zone), None
+
+    def header(self) -> str:
+        self.calendar.begin_another()
+        self.is_at_a_break = True
+        return "header"
+
+    def turn_to(self, day: str, source: str = "plain") -> str:
+        self.calendar.turn_to(day)
+        self._source, self._is_just_dated = source, True
+        self._waiting = [] if source == "plain" else self._waiting
+        return "date"
+
+    def read(self, line: int, cells: list[str]) -> str | None:
+        """The role of a line without scores, if it gives a date or a stake, or begins a round."""
+        mark, whole = self._read.mark, " ".join(filter(None, cells))
+        stake = self._read.stake_in(whole)
+        self.stake = self.stake if stake is None else stake
+        dates = [day for text in cells if text and (day := date_in(text))]
+        words = [word for word in words_in(whole) if not dates or word not in words_in(dates[0])]
+        if len(dates) == 1 and "other_date" not in map(mark, words):
+            if is_plain_date(
+                " ".join(each for each in whole.split() if self._read.header(each) not in ("date", "time"))
+            ):
+                self.calendar.begin_another()
+                return self.turn_to(dates[0])
+            self._waiting.append(
+                (line, whole, dates[0], [each for each in words if not is_plain_date(f"{each} 2000.1.1")])
+            )
+            return "left_out" if stake is None and not self._is_first_deal else "title"
+        if words and all(mark(word) == "title" for word in words) and re.search(r"\d", whole):  # like "2. forduló"
+            return self.header()
+        return None if stake is None else "stake"
+
+    def reach_deal(self, date: str, time: str, number: str) -> None:
+        """Take in the next deal's own cells, which show what the dated lines above it are."""
+        for line, text, day, words in self._waiting if not date else ():
+            kind = self._kind(text, words, number)
+            if kind == "title":
+                self.calendar.begin_another()
+                self.roles[line] = self.turn_to(day, "title")
+                self._known_words.append(words)
+                if self.calendar.sitting.day:
+                    self.notes.append(tell("sheet.dated_by_title", line=line, day=self.calendar.sitting.day))
+            elif kind == "doubt" and self.calendar.day_of(day) != self.calendar.sitting.day:
+                self.calendar.problem = Unreadable(tell("sheet.date_in_doubt", line=line, text=quoted(text)))
+        if date or time:
+            self.calendar.turn_to(date, time)
+            self._source = "column" if date else self._source
+        self._waiting.clear()
+        self.is_at_a_break = self._is_first_deal = self._is_just_dated = False
+
+    def _kind(self, text: str, words: list[str], number: str) -> str:
+        in_a_sentence = bool(_IN_A_SENTENCE.search(fold(text)))
+        is_talk = in_a_sentence and not self._players.isdisjoint(words)
+        if self._is_just_dated and self._source == "plain":
+            return "remark"
+        if words in self._known_words or all(self._read.mark(word) in ("title", "article") for word in words):
+            return "title"
+        if self._is_first_deal and not self._source:
+            return "remark" if is_talk else "title"
+        if self._is_just_dated:
+            return "remark" if in_a_sentence else "doubt"
+        if number.isdecimal() and int(number) > 1:
+            return "remark"
+        if number == "1" or self.is_at_a_break:
+            return "doubt" if in_a_sentence else "title"
+        return "remark" if is_talk else "doubt"

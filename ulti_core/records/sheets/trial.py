@@ -1,0 +1,94 @@
+"""List the ways in which a table can be added up, and keep those that explain it."""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise, product
+from typing import TypeVar
+
+from ulti_core.records.payments import is_payment
+from ulti_core.records.sheets.cells import CENTS
+from ulti_core.records.sheets.fit import UNEXPLAINED, Fit
+from ulti_core.records.sheets.questions import Answer, Order
+from ulti_core.records.sheets.reading import Cells
+from ulti_core.records.sheets.rows import Row
+from ulti_core.records.sheets.story import NO_STORY
+from ulti_core.records.sheets.tally import Tally
+
+_SAMPLE = 200  # rows, which nearly always rule out all but one way
+_PLAIN_LEAD = 40
+
+Key = TypeVar("Key")
+Orders = Mapping[Order | None, list[Row]]
+
+
+def passing_tallies(orders: Orders, fit: Fit, given: Answer) -> list[Tally]:
+    """Those that no other beats, the plainest first. Of several with the same standings, only that one is kept."""
+    ways = [way for way in _ways(orders, given) if given.allows(way)] or [given]
+    if len(next(iter(orders.values()))) > _SAMPLE and len(ways) > 1:
+        faults = [min(map(_faults, _tallies(orders, fit, way, given, _SAMPLE))) for way in ways]
+        ways = [way for way, its in zip(ways, faults, strict=True) if its <= 2 * min(faults) + _PLAIN_LEAD]
+    tallies = sorted((each for way in ways for each in _tallies(orders, fit, way, given, None)), key=_faults)
+    passing: dict[object, Tally] = {}
+    for tally in (each for each in tallies if each is tallies[0] or not _beats(tallies[0], each)):
+        passing.setdefault(tally.standings, tally)
+    return list(passing.values())
+
+
+def _ways(orders: Orders, given: Answer) -> list[Answer]:
+    rows = next(iter(orders.values()))
+    cells = [row.scores.cents for row in rows[:_SAMPLE] if row.role == "deal" and row.scores.cents]
+    if given.cells == Cells.DECLARER:
+        return [Answer(Cells.DECLARER, bool(given.against_both))]
+    if not given.cells and 2 * sum(len(each) - each.count(0) == 1 for each in cells) > len(cells):
+        are_even = all(sum(each) % (2 * CENTS) == 0 for each in cells)
+        return [Answer(Cells.CHANGES), Answer(Cells.DECLARER, False), *[Answer(Cells.DECLARER, True)] * are_even]
+    has_breaks = any(row.role != "deal" or row.sitting != below.sitting for row, below in pairwise(rows))
+    choices = product(orders, (False, True) if has_breaks else [None])
+    return [Answer(Cells.CHANGES), *(Answer(Cells.TOTALS, order=order, restarts=each) for order, each in choices)]
+
+
+def _tallies(orders: Orders, fit: Fit, way: Answer, given: Answer, most_rows: int | None) -> list[Tally]:
+    """One, or two where rows without a label may be sums."""
+    rows = (orders.get(way.order) or next(iter(orders.values())))[:most_rows]
+    tallies = [Tally(rows, fit, way | Answer(sums=given.sums))]
+    if tallies[0].may_have_sums and given.sums is None:
+        tallies[0].way |= Answer(sums=False)
+        tallies.append(Tally(rows, fit, way | Answer(sums=True)))
+    for tally in tallies if way.cells == Cells.DECLARER and not given.cells else ():
+        # Any number can be shared out so that it balances. Only a contract shows that it should be.
+        unproved = (deal for deal in tally.deals if deal.change and fit.prices(deal.row.story, deal.change) is None)
+        tally.faults |= {deal.row.line: UNEXPLAINED for deal in unproved if any(deal.change or ())}
+    return tallies
+
+
+def _faults(tally: Tally) -> int:
+    return sum(tally.faults.values())
+
+
+def _beats(one: Tally, other: Tally) -> bool:
+    """Whether a tally explains far more of the other's faults than the other explains of its own."""
+    gaps = [other.faults.get(line, 0) - one.faults.get(line, 0) for line in one.faults.keys() | other.faults.keys()]
+    return sum(gap for gap in gaps if gap > 0) >= max(1, -2 * sum(gap for gap in gaps if gap < 0))
+
+
+def summaries_among(tables: Mapping[Key, tuple[tuple[str, ...], Tally]]) -> set[Key]:
+    """The tables that only list the results of evenings which others have deal by deal. Each comes with its names."""
+    sources: dict[object, set[Key]] = {}
+    for key, (names, tally) in tables.items() if len(tables) > 1 else ():
+        for changes in ([deal.change for deal in deals if deal.change] for deals in tally.evenings if len(deals) > 1):
+            sources.setdefault(_by_name(names, map(sum, zip(*changes, strict=True))), set()).add(key)
+    found = set()
+    for key, (names, tally) in tables.items() if sources else ():
+        results = [
+            deal.row.scores.cents for deal in tally.deals if deal.row.story is NO_STORY and deal.row.scores.cents
+        ]
+        repeated = [cents for cents in results if sources.get(_by_name(names, cents), set()) - {key}]
+        # Deals can equal evenings by chance, but then they look like deals, and share their dates.
+        if 2 * len(repeated) > len(tally.deals) and (
+            len(tally.evenings) == len(tally.deals) > 1 or not all(map(is_payment, repeated))
+        ):
+            found.add(key)
+    return found
+
+
+def _by_name(names: tuple[str, ...], cents: Iterable[int]) -> object:
+    return frozenset((name, each) for name, each in zip(names, cents, strict=False) if each)
