@@ -17,8 +17,8 @@ from pipelines.lake.folder import DataFolder
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import asker
 from tests.helpers import ROOT, dated, sweep, wait_until, write_records
-from ulti_core.records import limits, verify
-from ulti_core.records.verify import Verifier, verify_file
+from ulti_core.records import verify
+from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleLibrary, load_rules
 
 CHUNK, CHUNKS = 10, 8
@@ -177,12 +177,3 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
-
-
-@pytest.mark.parametrize("before", [0, 1, 49, 50, 73])
-def test_reading_stops_at_the_first_line_of_too_much_junk(tmp_path, monkeypatch, before):
-    monkeypatch.setattr(limits, "UNREADABLE_IN_A_ROW", 120)
-    lines = [*[sweep()] * before, *["junk"] * 120, sweep(), *["junk"] * 200]
-    *read, last = verify_file(write_records(tmp_path / "log.jsonl", *lines), explain=False)
-    assert len(read) == before + 241
-    assert str(before + 242) in last.message

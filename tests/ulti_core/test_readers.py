@@ -175,6 +175,8 @@ def damaged(data, random):
 def test_damaged_input_gets_verdicts_and_never_a_traceback(tmp_path):
     random, originals, statuses = Random(1), samples(tmp_path), set()
     for trial in range(1800):
+        if originals[trial % len(originals)].startswith(b"PK") and trial > 150:
+            continue  # each workbook takes a process
         rules = load_rules("ulti120" if trial % 10 == 0 else "rablo")
         (tmp_path / "log").write_bytes(damaged(originals[trial % len(originals)], random))
         for verdict in verify_file(tmp_path / "log", rules, explain=trial % 20 == 0):

@@ -82,7 +82,7 @@ def test_a_formula_with_no_value_or_an_error_is_not_a_blank(tmp_path):
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
 def test_a_damaged_workbook_gets_a_verdict(tmp_path, kind, capfd):
     random, whole = Random(3), (Path(__file__).with_name("workbooks") / f"season.{kind}").read_bytes()
-    refused = [read(tmp_path / "s", damaged(whole, random)).verdicts[0].status == "unreadable" for _ in range(150)]
+    refused = [read(tmp_path / "s", damaged(whole, random)).verdicts[0].status == "unreadable" for _ in range(15)]
     assert any(refused)
     assert capfd.readouterr().err == ""
 

@@ -6,7 +6,7 @@ import json
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from ulti_core.errors import UltiError, Unreadable
 from ulti_core.records import json_reader, limits
+from ulti_core.records.junk import fault_of_deal, fault_of_position, until_mostly_junk
 from ulti_core.records.model import Chunk, Entry, Line, Note
 from ulti_core.records.record import Record
-from ulti_core.records.sheets.grids import read_text
+from ulti_core.records.sheets.grids import read_text, read_workbook
 from ulti_core.records.sheets.sheet import SheetOptions, read_worksheets
-from ulti_core.records.sheets.workbooks import read_workbook
 from ulti_core.records.ultiarena import database_lines
 from ulti_core.rules import load_rules
 from ulti_core.text.decoding import decoded
@@ -60,14 +60,16 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def read_file(path: Path, options: SheetOptions) -> Iterator[Found]:
+def read_file(
+    path: Path, options: SheetOptions, fault_of: Callable[[Entry | Line], str | None] = fault_of_deal
+) -> Iterator[Found]:
     """Every record of a file. If the rest cannot be read, that is one last, unreadable entry."""
     with path.open("rb") as file:
         packed = file.read(2) == GZIP
         file.seek(0)
         stream = io.BufferedReader(_Unpacked(file), 1 << 16) if packed else file
         try:
-            yield from _read_stream(stream, path, options, packed)
+            yield from until_mostly_junk(_read_stream(stream, path, options, packed), fault_of)
         except Unreadable as problem:
             yield Entry(None, "", problem)
         except UnicodeError:
@@ -94,8 +96,8 @@ def plain_records_in(chunk: Chunk, own_words: Vocabulary | None) -> Iterator[Rec
 
 
 def json_texts(path: Path) -> Iterator[tuple[int | None, str]]:
-    """The objects of a JSON file of any layout, each with its line."""
-    for found in read_file(path, SheetOptions(load_rules())):
+    """The positions of a JSON file of any layout, each with its line."""
+    for found in read_file(path, SheetOptions(load_rules()), fault_of_position):
         if isinstance(found, Entry) and not found.raw:
             raise Unreadable(f"{path.name}: {found.body}.")
         if not isinstance(found, Note):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from typing import IO, Any, TypeVar
 
 import msgspec
@@ -24,13 +24,12 @@ Shape = TypeVar("Shape")
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _GAME = msgspec.json.Decoder(Game, strict=False)
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
-_STRUCTURE = re.compile(_STRING + r"|[\[\]{},]")
+_STRUCTURE = re.compile(_STRING + r"|[\[\]{}]|,(?:\s*+,)*+")
 _OPENING = re.compile(r'\s*(\{\s*"(?:deals?|games)"\s*:\s*)?\[')
 _ID = re.compile(r"""\bid["']?\s*[:=]\s*(?:"([^"\\\n]{1,200})"|(\d{1,20}))""")
 _DEAL_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*deal[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
 _DEAL_TABLE = re.compile(r"^([ \t]*+\[++[ \t]*+)deal\b", re.MULTILINE | re.IGNORECASE)
 _DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
-_UNSEEN_LINES = 50
 _OF_ULTIARENA = '"transcript"'
 _FIELD_NAME = re.compile(r"[\w $@.-]{1,100}")
 _NOT_PLAIN = (msgspec.DecodeError, UnicodeError, RecursionError)
@@ -120,7 +119,7 @@ def _decoder_ignoring(foreign: frozenset[str]) -> "msgspec.json.Decoder[Any]":
     return msgspec.json.Decoder(shape, strict=False)
 
 
-def _convert(data: Any) -> Body:
+def _convert(data: Any, shared: dict[str, Any] | None = None) -> Body:
     """The patient way, for field names in other letter cases and for rows dumped from SQLite."""
     if not isinstance(data, dict):
         raise Unreadable(tell("json.not_a_record"))
@@ -129,7 +128,7 @@ def _convert(data: Any) -> Body:
             texts = {key: data[key] for key in NESTED_FIELDS if isinstance(data.get(key), str)}
             nested = {key: msgspec.json.decode(text) for key, text in texts.items()}
             return msgspec.convert(data | nested, Game, strict=False)
-        return msgspec.convert(plain_data(data), Record, strict=False)
+        return msgspec.convert((shared or {}) | plain_data(data), Record, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
         raise Unreadable(_in_plain_words(str(error))) from None
 
@@ -176,22 +175,7 @@ def lines_of(stream: IO[str]) -> Iterator[str]:
 
 
 def read_lines(lines: Iterable[str]) -> Iterator[Line]:
-    """To count the junk in a row, it is enough to look at a line now and then, and back from one that is junk."""
-    junk_in_a_row, unseen = 0, []
-    for number, text in enumerate(lines, 1):
-        if not text.isspace():
-            unseen.append(line := (number, text.rstrip("\n").lstrip("\ufeff")))
-            if junk_in_a_row or len(unseen) == _UNSEEN_LINES:
-                junk = len(list(takewhile(_is_junk, reversed(unseen))))
-                junk_in_a_row, unseen = junk_in_a_row + junk if junk else 0, []
-            if junk_in_a_row > limits.UNREADABLE_IN_A_ROW:
-                raise Unreadable(tell("json.no_records", limit=limits.UNREADABLE_IN_A_ROW, line=number))
-            yield line
-
-
-def _is_junk(line: Line) -> bool:
-    entry = entry_of(*line)
-    return isinstance(entry.body, Unreadable) and entry.id is None
+    return ((number, text.rstrip("\n").lstrip("\ufeff")) for number, text in enumerate(lines, 1) if not text.isspace())
 
 
 def read_document(text: str) -> Iterator[Line]:
@@ -212,7 +196,7 @@ def read_document(text: str) -> Iterator[Line]:
         depth += _DEPTH_STEPS.get(token[0], 0)
         if depth == 0 and token[0] == "}":
             yield from piece_up_to(token.end())
-        elif depth < 0 or (depth == 0 and token[0] == ","):
+        elif depth < 0 or (depth == 0 and token[0][0] == ","):
             yield from piece_up_to(token.start())
             depth, closed = 0, closed or depth < 0
         else:
@@ -232,7 +216,7 @@ def read_toml(text: str) -> Iterator[Entry]:
     starts = [header.start() for header in _DEAL_HEADER.finditer(text)]
     if not starts:
         raise Unreadable(tell("toml.no_deal"))
-    shared = _load_toml(text[: starts[0]], 1)
+    shared = {key: value for key, value in _load_toml(text[: starts[0]], 1).items() if key in Record.__struct_fields__}
     line = 1 + text.count("\n", 0, starts[0])
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         piece = text[start:end]
@@ -240,7 +224,7 @@ def read_toml(text: str) -> Iterator[Entry]:
             tables = _load_toml(piece, line)
             if set(tables) != {"deal"}:
                 raise Unreadable(tell("toml.stray_table"))
-            yield Entry(line, piece.rstrip(), _convert(shared | tables["deal"][0]))
+            yield Entry(line, piece.rstrip(), _convert(tables["deal"][0], shared))
         except Unreadable as problem:
             yield _refused(line, piece.rstrip(), problem)
         line += piece.count("\n")

@@ -1,0 +1,295 @@
+"""From a workbook or a web page to grids of text, as a program of its own.
+
+A few kilobytes of either can ask for any amount of memory or time, so `sheets.grids` runs this file in a child
+process that limits itself. It imports nothing of ours, so that it starts in a few hundredths of a second.
+"""
+
+import io
+import marshal
+import os
+import re
+import resource
+import signal
+import sys
+import threading
+import time
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from datetime import time as time_of_day
+from html import escape
+from html.parser import HTMLParser
+from typing import NamedTuple
+from xml.parsers import expat
+
+Grid = list[tuple[int, list[str]]]  # the rows that are not blank, each with its line number
+# A title, a grid unless the worksheet is hidden, and the names of the cells whose formulas have no value.
+Extracted = tuple[str | None, Grid | None, list[str]]
+OUT_OF_TIME = signal.SIGPROF
+_GUARD = re.compile(r"^'(?=[=+@-])")  # put before a cell so that no spreadsheet runs it
+_NO_VALUE = "\ufdd0"  # a code point that Unicode keeps for a program's own use
+# Only spares most XML the slow parse: a formula, with any prefix, that no value plainly follows.
+_MAY_LACK_VALUE = re.compile(rb"f(?<=[<:]f)[\s/>][^<]*+(?:</[^<>]*f>\s*)?+(?!<[^<>/]*v>[^<\s])")
+_TITLES = ("h1", "h2", "h3", "h4", "caption")
+_UNSEEN = ("script", "style", "template")
+
+
+class Bounds(NamedTuple):
+    """For one whole file."""
+
+    rows: int
+    columns: int
+    cells: int
+    characters: int
+    unpacked: int  # bytes
+    memory: int
+    seconds: float  # of the processor, which a busy machine does not use up
+    seconds_per_unpacked_byte: float
+
+
+class Refused(Exception):
+    """Its one argument names the cause, for which `sheets.grids` has the words."""
+
+
+class Budget:
+    """Counts what the grids of one file hold."""
+
+    def __init__(self, bounds: Bounds) -> None:
+        self.bounds, self._rows, self._cells, self._characters = bounds, 0, 0, 0
+
+    def add(self, grid: Grid, line: int, row: Sequence[str]) -> None:
+        """Put a row into a grid, unless it is blank."""
+        cells = list(map(str.strip, row[: self.bounds.columns]))
+        if text := "".join(cells):
+            self._rows += 1
+            self._cells += len(cells) - cells.count("")
+            self._characters += len(text)
+            if self._rows > self.bounds.rows:
+                raise Refused("rows")
+            if self._cells > self.bounds.cells or self._characters > self.bounds.characters:
+                raise Refused("contents")
+            grid.append((line, [_GUARD.sub("", cell) for cell in cells] if "'" in text else cells))
+
+
+def _workbook(data: bytes, budget: Budget) -> list[Extracted]:
+    from python_calamine import PasswordError  # a page needs none of it
+
+    try:
+        return _worksheets(_prepared(data, budget.bounds), budget)
+    except (Refused, MemoryError):
+        raise
+    except PasswordError:
+        raise Refused("password") from None
+    except BaseException:  # the libraries let any error of zip or XML through, and Rust's panics are no `Exception`
+        raise Refused("damaged") from None
+
+
+def _worksheets(data: bytes, budget: Budget) -> list[Extracted]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    workbook, width = CalamineWorkbook.from_filelike(io.BytesIO(data)), budget.bounds.columns
+
+    def read(title: str) -> Extracted:
+        grid: Grid = []
+        without_value = []
+        sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
+        indent = [""] * sheet.start[1] if sheet.start else []  # its rows begin at the first column that is used
+        for line, values in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else (), 1):
+            if values.count("") < len(values):
+                row = (indent + list(map(_text, values[:width])))[:width]
+                if _NO_VALUE in "".join(row):
+                    without_value += [f"{_letters(place)}{line}" for place, cell in enumerate(row) if _NO_VALUE in cell]
+                    row = [cell.replace(_NO_VALUE, "=") for cell in row]
+                budget.add(grid, line, row)
+        return title, grid, without_value
+
+    return [
+        read(each.name) if each.visible == SheetVisibleEnum.Visible else (each.name, None, [])
+        for each in workbook.sheets_metadata
+        if each.typ == SheetTypeEnum.WorkSheet
+    ]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float):
+        return str(round(cell, 6)).removesuffix(".0")
+    if isinstance(cell, date | time_of_day):
+        return cell.isoformat()
+    return str(getattr(cell, "value", cell))  # an error's value is like #REF!
+
+
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def _prepared(data: bytes, bounds: Bounds) -> bytes:
+    """A workbook in which no formula lacks a value. Calamine gives only values, so one would pass for a blank."""
+    if not data.startswith(b"PK"):
+        return data
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if (size := sum(member.file_size for member in archive.infolist())) > bounds.unpacked:
+        raise Refused("unpacked")
+    signal.setitimer(signal.ITIMER_PROF, bounds.seconds + size * bounds.seconds_per_unpacked_byte)
+    parts = {name: archive.read(name) for name in archive.namelist() if name.lower().endswith((".xml", ".rels"))}
+    shown = {name: _with_formulas_shown(xml) for name, xml in parts.items() if _MAY_LACK_VALUE.search(xml)}
+    if all(xml == parts[name] for name, xml in shown.items()):
+        return data
+    with zipfile.ZipFile(mended := io.BytesIO(), "w") as copy:
+        for name, xml in (parts | shown).items():
+            copy.writestr(name, xml)
+    return mended.getvalue()
+
+
+def _with_formulas_shown(xml: bytes) -> bytes:
+    """A worksheet in which each formula that no spreadsheet has worked out yet is a text, after `_NO_VALUE`."""
+    parser, pieces = expat.ParserCreate(), []
+    copied = start = 0
+    inner, cell, texts = "", dict[str, str](), dict[str, str]()  # the open element, and of its cell
+
+    def opened(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal start, inner, cell, texts
+        inner = tag.rpartition(":")[2]
+        if inner == "c":
+            start, cell, texts = parser.CurrentByteIndex, attributes, {}
+        texts.setdefault(inner, "")
+
+    def written(text: str) -> None:
+        if inner:
+            texts[inner] += text
+
+    def closed(tag: str) -> None:
+        nonlocal copied, inner
+        inner = ""
+        if "f" in texts and tag.rpartition(":")[2] == "c":
+            gives_text = "t" in texts or ("v" in texts and cell.get("t") == "str")  # which may well be ""
+            if not gives_text and not texts.get("v", "").strip():
+                place = f' r="{escape(cell["r"])}"' if "r" in cell else ""
+                shown = f'<{tag}{place} t="str"><{tag[:-1]}v>{_NO_VALUE}{escape(texts["f"])}</{tag[:-1]}v>'
+                pieces.extend((xml[copied:start], shown.encode("ascii", "xmlcharrefreplace")))
+                copied = parser.CurrentByteIndex
+
+    parser.StartElementHandler, parser.CharacterDataHandler, parser.EndElementHandler = opened, written, closed
+    parser.Parse(xml, True)
+    return b"".join([*pieces, xml[copied:]])
+
+
+class _Page(HTMLParser):
+    """Goes in the order of the text, so that it does not matter whether the tags of cells and rows are closed.
+
+    A row's line is its number among the rows of the page. A heading or caption is a title above its table.
+    """
+
+    def __init__(self, budget: Budget) -> None:
+        super().__init__()
+        self.tables: list[Grid] = []
+        self._budget, self._line, self._is_unseen = budget, 0, False
+        self._headings: Grid = []  # of the next table
+        self._grid: Grid = []  # to which the open row belongs
+        self._row: list[str] = []
+        self._column: int | None = None  # of the open cell
+        self._pieces: list[str] = []  # of its text
+        self._is_title = False
+        self._covered: dict[int, int] = {}  # the last line that a cell above reaches, by column
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in ("td", "th"):
+            self._begin_cell(dict(attrs))
+        elif tag == "tr" and self.tables:
+            self.end_row()
+            self._grid, self._line = self.tables[-1], self._line + 1
+        elif tag == "table":
+            self.end_row()
+            self.tables.append(self._headings)
+            self._headings, self._covered = [], {}
+        elif tag in _TITLES and self._column is None:
+            self.end_row()
+            self._grid = self.tables[-1] if tag == "caption" and self.tables else self._headings
+            self._row, self._column, self._is_title = [""], 0, True
+        elif tag in _UNSEEN:
+            self._is_unseen = True
+        elif tag in ("input", "br") or self._is_title:
+            self.handle_data(dict(attrs).get("value", " ") or "")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("td", "th"):
+            self._end_cell()
+        elif tag in ("tr", "table") or (self._is_title and tag in _TITLES):
+            self.end_row()
+        elif tag in _UNSEEN:
+            self._is_unseen = False
+        elif self._is_title:
+            self.handle_data(" ")
+
+    def handle_data(self, data: str) -> None:
+        if self._column is not None and not self._is_unseen:
+            self._pieces.append(data)
+
+    def end_row(self) -> None:
+        self._end_cell()
+        if self._row:
+            self._budget.add(self._grid, self._line, self._row)
+        self._grid, self._row, self._is_title = [], [], False
+
+    def _end_cell(self) -> None:
+        if self._column is not None:
+            self._row[self._column], self._column, self._pieces = "".join(self._pieces), None, []
+
+    def _begin_cell(self, attributes: dict[str, str | None]) -> None:
+        def span(direction: str) -> int:
+            size = attributes.get(direction) or ""
+            return max(1, int(size[:6])) if size.isdecimal() else 1
+
+        self._end_cell()
+        row = self._row
+        while self._covered.get(len(row), 0) >= self._line > 0:
+            row.append("")
+        room = self._budget.bounds.columns - len(row)
+        self._column = len(row) if room > 0 else None
+        row += [""] * min(span("colspan"), room)
+        if self._column is not None and span("rowspan") > 1:
+            self._covered |= dict.fromkeys(range(self._column, len(row)), self._line + span("rowspan") - 1)
+
+
+def _page(data: bytes, budget: Budget) -> list[Extracted]:
+    page = _Page(budget)
+    try:
+        page.feed(data.decode(errors="replace"))
+        page.close()
+    except (AssertionError, ValueError):  # how the parser rejects markup
+        raise Refused("markup") from None
+    page.end_row()
+    return [(None, grid, []) for grid in page.tables if grid]
+
+
+def _confine(bounds: Bounds, parent: int) -> None:
+    def follow_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    os.environ["RUST_BACKTRACE"] = "0"  # printing one without memory can hang
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError, OSError):  # a lower limit holds already, or the system has none
+        resource.setrlimit(resource.RLIMIT_AS, (bounds.memory, bounds.memory))
+    signal.signal(OUT_OF_TIME, signal.SIG_DFL)  # which ends the process even in the midst of compiled code
+    signal.setitimer(signal.ITIMER_PROF, bounds.seconds)
+
+
+def _main() -> None:
+    """Answers with the grids, or with the cause of a refusal."""
+    kind, data, numbers, parent = marshal.loads(sys.stdin.buffer.read())
+    _confine(bounds := Bounds(*numbers), parent)
+    answer: list[Extracted] | str
+    try:
+        answer = {"workbook": _workbook, "page": _page}[kind](data, Budget(bounds))
+    except Refused as refusal:
+        answer = str(refusal)
+    sys.stdout.buffer.write(marshal.dumps(answer))
+
+
+if __name__ == "__main__":
+    _main()
