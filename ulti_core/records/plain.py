@@ -99,7 +99,7 @@ class _Sieve:
         self._is_plain = np.ones(len(places), bool)
         facts = {
             "id": Column(list(map(single.read_id, self._lists["id"])), np.arange(len(places))),
-            "players": self._read(_players, "players", ()),
+            "players": self._read(_players, "players", (), self._repeating["origin"].whole()),
             "written": self._read(_scores, "scores"),
             "match": self._read(single.read_match, "match"),
             "match_key": self._read(single.read_match_key, "match_key"),
@@ -116,10 +116,10 @@ class _Sieve:
         facts = {name: Column(values, codes[sound]) for name, (values, codes) in facts.items()}
         return SoundDeals(self._rules, places[sound], ledger, np.cumsum(is_legal)[sound] - 1, facts)
 
-    def _read(self, read: Callable[..., Any], field: str, blank: object = None, bids: Column | None = None) -> Column:
-        """With `bids`, `read` is also given the words of the deal's last bid."""
+    def _read(self, read: Callable[..., Any], field: str, blank: object = None, other: Column | None = None) -> Column:
+        """With `other`, `read` is also given the deal's value in that column."""
         column = self._repeating[field].whole()
-        column, failed = column.beside(bids).read(lambda pair: read(*pair), blank) if bids else column.read(read, blank)
+        column, failed = column.beside(other).read(lambda two: read(*two), blank) if other else column.read(read, blank)
         self._is_plain[failed] = False
         return column
 
@@ -175,9 +175,9 @@ def _cards(fields: list[Cards | None]) -> tuple[Texts, Array]:
         return column.texts(), failed
 
 
-def _players(names: Players | None) -> Players:
+def _players(names: Players | None, origin: str | None) -> Players:
     """Seats are read without the names, so no name may look like a seat."""
-    players = single.read_players(names)
+    players = single.read_players(names, origin)
     if any(fold(name).isdigit() for name in players if name):
         raise ValueError(players)
     return players

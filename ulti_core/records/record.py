@@ -1,5 +1,6 @@
 """The deal record, our own format, and how its words become a log."""
 
+import unicodedata
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
@@ -32,6 +33,7 @@ Cards = Annotated[str, Meta(max_length=30 * limits.LIST_LENGTH)] | Annotated[tup
 Points = Annotated[int, Meta(ge=-limits.SCORE, le=limits.SCORE)]
 
 NO_SUCH_CONTRACT = MAX_CONTRACTS
+ULTIARENA = "ultiarena: "  # how the populations of its games begin, and so the `origin` of their exports
 _NO_SUCH_SEAT = 4
 _NO_TRUMP_WORDS = {"", "none", "null", "no trump", "no trumps", "nincs", "szintelen"}
 _ENDINGS = {ending.label: ending for ending in Ending if Ending.CONCEDED <= ending <= Ending.REVOKE}
@@ -115,10 +117,11 @@ class Record(Struct, gc=False):
             trump=cards(self.trump),
             play=cards(self.play),
             end=self.end and words(self.end),
+            played_at=_if_known(self.played_at, vocabulary),
         )
 
     def spell_out(self, rules: RuleSet) -> Deal:
-        players = read_players(self.players)
+        players = read_players(self.players, self.origin)
         record = with_talon_dealt(self, rules) if self.talon else self
         try:
             log = _log(record, rules, players)
@@ -154,7 +157,12 @@ def read_board(name: int | str | None) -> str | None:
 
 
 def read_time(text: str | None) -> str | None:
-    return parse_time(text) if text else None
+    return parse_time(known) if (known := _if_known(text, STANDARD)) else None
+
+
+def _if_known(time: str | None, vocabulary: Vocabulary) -> str | None:
+    # Most begin with a digit, and looking each of those up would slow a large log down.
+    return None if time and not time[0].isdigit() and vocabulary.meaning("marks", time) == "unknown" else time
 
 
 def plain_data(value: Any) -> Any:
@@ -175,10 +183,21 @@ def _carried_rules(name: str, document: bytes) -> RuleSet:
 
 
 @lru_cache(maxsize=4096)
-def read_players(names: Players | None) -> Players:
+def read_players(names: Players | None, origin: str | None) -> Players:
+    """Null, or a name in brackets, stands for someone unknown. Anyone else has one seat."""
     if names and len(names) not in (3, 4):
         raise Unreadable(tell("record.player_count", count=len(names)))
-    return tuple(tidy_name(name or "") or None for name in names or ())
+    players = tuple(tidy_name(name or "") or None for name in names or ())
+    known = [name for name in players if name and not (name.startswith("(") and name.endswith(")"))]
+    for seat, name in enumerate(names or ()):
+        if known and name is not None and not fold(name):
+            raise Unreadable(tell("players.blank", seat=seat))
+    if not (origin or "").startswith(ULTIARENA):  # where one program may play several seats
+        keys = [unicodedata.normalize("NFKC", name).casefold() for name in known]
+        for name, key in zip(known, keys, strict=True):
+            if keys.count(key) > 1:
+                raise Unreadable(tell("players.twice", name=quoted(name)))
+    return players
 
 
 def read_scores(scores: tuple[int, ...] | dict[str, int], players: Players) -> tuple[int, ...]:

@@ -20,7 +20,7 @@ from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault
 from ulti_core.kernel.logs import CODE_ZERO
 from ulti_core.records import limits
 from ulti_core.records.model import Deal
-from ulti_core.records.record import NO_SUCH_CONTRACT, Few, Name, Points, marriage_text
+from ulti_core.records.record import NO_SUCH_CONTRACT, ULTIARENA, Few, Name, Points, marriage_text
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import parse_parts
 from ulti_core.text.languages import tell
@@ -159,7 +159,7 @@ def _people(players: tuple[_Player, ...]) -> tuple[tuple[str | None, ...], str]:
         raise Unreadable(tell("arena.bad_seats"))
     names = tuple(tidy_name(player.user_id or player.agent or "") or _NAMELESS[player.kind] for player in players)
     humans = sum(player.kind == "human" for player in players)
-    return names, "ultiarena: " + {0: "programs", 3: "people"}.get(humans, "people with programs")
+    return names, ULTIARENA + {0: "programs", 3: "people"}.get(humans, "people with programs")
 
 
 def database_lines(path: Path) -> Iterator[str]:
