@@ -81,8 +81,8 @@ def _workbook(data: bytes, budget: Budget) -> list[Extracted]:
         raise
     except PasswordError:
         raise Refused("password") from None
-    except BaseException:  # the libraries let any error of zip or XML through, and Rust's panics are no `Exception`
-        raise Refused("damaged") from None
+    except BaseException as error:  # zip and XML let any error through, and Rust's panics are no `Exception`
+        raise Refused("area" if "Cell limit exceeded" in str(error) else "damaged") from None
 
 
 def _worksheets(data: bytes, budget: Budget) -> list[Extracted]:
@@ -94,8 +94,10 @@ def _worksheets(data: bytes, budget: Budget) -> list[Extracted]:
         grid: Grid = []
         without_value = []
         sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
-        indent = [""] * sheet.start[1] if sheet.start else []  # its rows begin at the first column that is used
-        for line, values in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else (), 1):
+        if sheet.start is None:
+            return title, [], []
+        indent = [""] * sheet.start[1]  # its rows begin at the first column that is used
+        for line, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
             if values.count("") < len(values):
                 row = (indent + list(map(_text, values[:width])))[:width]
                 if _NO_VALUE in "".join(row):
@@ -145,7 +147,7 @@ def _prepared(data: bytes, bounds: Bounds) -> bytes:
 
 def _with_formulas_shown(xml: bytes) -> bytes:
     """A worksheet in which each formula that no spreadsheet has worked out yet is a text, after `_NO_VALUE`."""
-    parser, pieces = expat.ParserCreate(), []
+    parser, pieces = expat.ParserCreate(), list[bytes]()
     copied = start = 0
     inner, cell, texts = "", dict[str, str](), dict[str, str]()  # the open element, and of its cell
 

@@ -101,6 +101,7 @@ def _refusal(cause: str) -> Unreadable:
         "rows": tell("reading.too_many_rows", limit=limits.SHEET_ROWS),
         "contents": tell("reading.too_full", cells=limits.SHEET_CELLS, characters=limits.SHEET_CHARACTERS),
         "unpacked": tell("workbook.too_large", limit=limits.WORKBOOK_SIZE // limits.MEGABYTE),
+        "area": tell("workbook.too_wide"),
         "password": tell("workbook.password"),
         "damaged": tell("workbook.damaged"),
         "markup": tell("sheet.not_html"),
