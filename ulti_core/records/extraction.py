@@ -14,7 +14,7 @@ import sys
 import threading
 import time
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from datetime import time as time_of_day
@@ -97,7 +97,8 @@ def _worksheets(data: bytes, budget: Budget) -> list[Extracted]:
         if sheet.start is None:
             return title, [], []
         indent = [""] * sheet.start[1]  # its rows begin at the first column that is used
-        for line, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        rows: Iterable[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for line, values in enumerate(rows, 1):
             if values.count("") < len(values):
                 row = (indent + list(map(_text, values[:width])))[:width]
                 if _NO_VALUE in "".join(row):
