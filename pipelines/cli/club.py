@@ -42,10 +42,10 @@ def league(
     as_json: AsJson = False,
 ) -> None:
     """The league table, for each rule set that the club has played under."""
+    from pipelines.lake.words import tell
     from pipelines.statistics.files import published
     from pipelines.statistics.people import People
     from pipelines.statistics.queries import connect
-    from pipelines.lake.words import tell
 
     speak(language)
     if bool(player) + payments + boards > 1:
@@ -81,9 +81,9 @@ def players(
     as_json: AsJson = False,
 ) -> None:
     """List the players with their names, and point out likely twins."""
+    from pipelines.lake.words import tell
     from pipelines.statistics import people
     from pipelines.statistics.files import published
-    from pipelines.lake.words import tell
 
     speak(language)
     folder = ready_folder()

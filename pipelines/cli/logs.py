@@ -15,8 +15,8 @@ from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError, quoted
 
 if TYPE_CHECKING:
-    from pipelines.imports.chunks import Fault, Receipt
     from pipelines.club.runs import Answer
+    from pipelines.imports.chunks import Fault, Receipt
     from ulti_core.records.model import Verdict
     from ulti_core.records.verify import Verifier
 
@@ -27,6 +27,7 @@ def stake_of(text: str) -> Decimal:
     if not re.fullmatch(r"\d{1,6}([.]\d{1,4}|,\d{1,2})?", text) or not (stake := Decimal(text.replace(",", "."))):
         raise typer.BadParameter("give the money that a point is worth, such as 20 or 0.05")
     return stake
+
 
 Paths = Annotated[list[Path], typer.Argument(help="Files or folders, in any format that we read.")]
 DefaultRules = Annotated[
@@ -190,7 +191,7 @@ def held(
         answers.leave_out(folder, question)
         note(tell("advice.dropped"))
     elif question and given:
-        reply = _answer(replace, keep_both) or choose or sheets.Answer(sheets.Cells(cells) if cells else None, stake)
+        reply = _answer(replace, keep_both) or choose or sheets.Answer(sheets.Cells(cells) if cells else None, stake=stake)
         say_import(folder, report := answers.answer(folder, question, reply), as_json)
         raise typer.Exit(NOT_ALL_OK if report.total("held") else 0)
     else:
@@ -208,8 +209,8 @@ def forget(
     as_json: AsJson = False,
 ) -> None:
     """Take imports back, and erase them from the disk. Alone, it lists them."""
-    from pipelines.statistics.sql_command import run_query
     from pipelines.lake.words import tell
+    from pipelines.statistics.sql_command import run_query
 
     speak(language)
     folder = ready_folder()
@@ -222,8 +223,8 @@ def forget(
         with run_query(folder, listing) as result:
             say_table([column[0] for column in result.description], result.fetchall())
         return
-    from pipelines.imports.forget import forget as take_back
     from pipelines.imports.forget import DifferentEvenings, left_in_inbox
+    from pipelines.imports.forget import forget as take_back
 
     try:
         done = take_back(folder, imports, everything)

@@ -105,7 +105,13 @@ def _lines_of(question: "Asked", most: int | None) -> list[str]:
         lines.append(tell("advice.more", count=len(question.differences) - len(shown), label=question.id))
     for number, (label, standings) in enumerate(question.options, 1):
         lines.append(tell("advice.option", number=number, label=label, totals=_standings(standings)))
-    how = ("stake" if question.doubt == "stake" else "options") if question.options else "choice" if question.has_rival else "alone"
+    how = (
+        ("stake" if question.doubt == "stake" else "options")
+        if question.options
+        else "choice"
+        if question.has_rival
+        else "alone"
+    )
     return [*lines, tell(f"advice.{how}", label=question.id)]
 
 

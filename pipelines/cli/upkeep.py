@@ -33,7 +33,9 @@ def backup(
 @app.command()
 def restore(
     file: Annotated[Path, typer.Argument(help="A file that `ulti backup` or a night has written.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Put it in the place of the records that are here.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Put it in the place of the records that are here.")
+    ] = False,
     language: Language = None,
 ) -> None:
     """Put a backup into an empty data folder, or in the place of one's records."""

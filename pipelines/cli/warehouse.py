@@ -10,7 +10,6 @@ import typer
 
 from pipelines.cli.options import AsJson, ready_folder
 from pipelines.cli.output import as_json, note, plain, say, say_json, say_table
-from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError
 from ulti_core.text.words import spreadsheet_safe
 

@@ -33,7 +33,9 @@ class CardDeal(NamedTuple):
 
 def days_of(evenings: Iterable[Evening]) -> set[str]:
     """An evening may go on past midnight."""
-    return {(row.played_at or each.day or "")[:10] for each in evenings if each.counts for row in each.current.rows} - {""}
+    return {(row.played_at or each.day or "")[:10] for each in evenings if each.counts for row in each.current.rows} - {
+        ""
+    }
 
 
 def days_with_cards(ledger: Ledger, days: Iterable[str]) -> list[str]:
@@ -64,7 +66,11 @@ def link(stored: StoredEvenings, evenings: list[Evening], deals: list[CardDeal])
     pairs = []
     for evening, row in sorted(rows, key=lambda each: not each[1].has_story):  # a contract has the first choice
         version, day = evening.current, (row.played_at or evening.day or "")[:10]
-        places = {(version.population, each, paid) for each in (day, evening.day) for paid in (compare.paid(row), compare.counted(row))}
+        places = {
+            (version.population, each, paid)
+            for each in (day, evening.day)
+            for paid in (compare.paid(row), compare.counted(row))
+        }
         for deal in sorted(deal for place in places for deal in free.get(place, ())):  # type: ignore[arg-type]
             is_same_match = None in (version.name, deal.match) or version.name == deal.match
             is_same_story = compare.story(row) in (None, (compare.person(deal.declarer or ""), deal.contract))

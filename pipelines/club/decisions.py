@@ -86,7 +86,9 @@ class Decider:
         return None if is_chance or is_restaked else Decision(new, Effect.SAME, [old])
 
     def _seen_before(self, new: Version, old: Evening) -> Decision | None:
-        alike = (each for each in old.versions[:-1] if each.rules == new.rules and each.deal_ids != old.current.deal_ids)
+        alike = (
+            each for each in old.versions[:-1] if each.rules == new.rules and each.deal_ids != old.current.deal_ids
+        )
         earlier = [each for each in alike if self._compare.say_the_same(new.rows, each.rows)]
         if not earlier or new.sources[0].digest == old.current.sources[0].digest:
             return None

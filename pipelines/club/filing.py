@@ -74,7 +74,11 @@ class EveningWriter:
             question.versions = [
                 held for held in question.versions if not any(self._settles(each.new, held) for each in decisions)
             ]
-            if question.closed_by is None and question.doubt != Doubt.CARDS and not (question.versions or question.unread):
+            if (
+                question.closed_by is None
+                and question.doubt != Doubt.CARDS
+                and not (question.versions or question.unread)
+            ):
                 question.closed_by = self._run.source.id
                 close_question(self._stored, question.id, self._run.source.id)
 
@@ -209,7 +213,9 @@ class EveningWriter:
 def replacing(versions: list[Version], rivals: list[Evening]) -> list[Decision]:
     """What was one evening may now be two, of which the first takes its place."""
     first, *others = versions
-    return [Decision(first, Effect.REPLACES, rivals)] + [Decision(each, Effect.NEW, is_answered=True) for each in others]
+    return [Decision(first, Effect.REPLACES, rivals)] + [
+        Decision(each, Effect.NEW, is_answered=True) for each in others
+    ]
 
 
 def close_question(stored: StoredEvenings, number: int, by: int) -> None:

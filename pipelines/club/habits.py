@@ -46,6 +46,8 @@ def remember(
 ) -> None:
     """They last as long as the import that they came with."""
     for key, answer in answers.items():
-        ledger.layouts.put(Layout(id=f"{source} answer {key}", source=source, key=key, answer=msgspec.to_builtins(answer)))
+        ledger.layouts.put(
+            Layout(id=f"{source} answer {key}", source=source, key=key, answer=msgspec.to_builtins(answer))
+        )
     for key, roles in columns.items():
         ledger.layouts.put(Layout(id=f"{source} columns {key}", source=source, key=key, columns=dict(roles)))

@@ -61,7 +61,9 @@ def likeness(new: list[Row], old: list[Row], rarity: Rarity) -> Likeness:
         theirs_paid = list(zip(theirs, their_payees, strict=True))
         bits_paid = {each: bits[each[0]] + _WHO * (each[1] >= 0) for each in theirs_paid}
         for pairing in permutations(range(players)):
-            ours_paid = [(letter, pairing[who] if who >= 0 else who) for letter, who in zip(ours, our_payees, strict=True)]
+            ours_paid = [
+                (letter, pairing[who] if who >= 0 else who) for letter, who in zip(ours, our_payees, strict=True)
+            ]
             best = _likeness(ours_paid, theirs_paid, bits_paid)
             found.append(best._replace(bits=best.bits - _log2_factorial(players)))
     return max(found)

@@ -82,8 +82,15 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
         text = tell("question.cards", file=file, count=question.rows)
         return Asked(*heading, text, state, found, any(each.side == "stored" for each in found))
     named = (tell("evening.stored", evening=old.current.label, file=old.file or "?") for old in rivals)
-    asking = tell(f"question.{'alone' if question.rivals and not rivals else question.doubt}", stored=joined(" + ", named))
-    text = tell("question.evening", file=file, evening=joined(" + ", (each.label for each in question.versions)), question=asking)
+    asking = tell(
+        f"question.{'alone' if question.rivals and not rivals else question.doubt}", stored=joined(" + ", named)
+    )
+    text = tell(
+        "question.evening",
+        file=file,
+        evening=joined(" + ", (each.label for each in question.versions)),
+        question=asking,
+    )
     ours, theirs = [row for each in question.versions for row in each.rows], [row for old in rivals for row in old.rows]
     is_same_table = bool(rivals) and stored.compare.at_one_table(question.versions[0], rivals[0].current)
     return Asked(*heading, text, state, list(_differences(stored, ours, theirs, is_same_table)), bool(rivals))
@@ -100,4 +107,6 @@ def _differences(stored: StoredEvenings, new: list[Row], old: list[Row], is_same
     for step in Levenshtein.opcodes(list(map(gist, old)), list(map(gist, new))):
         pairs = zip_longest(old[step.src_start : step.src_end], new[step.dest_start : step.dest_end])
         for pair in pairs if step.tag != "equal" else ():
-            yield from (Difference(side, row.line, str(row)) for side, row in zip(("stored", "held"), pair, strict=True) if row)
+            yield from (
+                Difference(side, row.line, str(row)) for side, row in zip(("stored", "held"), pair, strict=True) if row
+            )

@@ -27,7 +27,13 @@ _MOST_NAMED = 5
 
 
 def store_sheet(
-    folder: DataFolder, ledger: Ledger, run: Run, verdicts: list[Verdict], verifier: Verifier, keeps_rules: bool, other_than: Iterable[int] = ()
+    folder: DataFolder,
+    ledger: Ledger,
+    run: Run,
+    verdicts: list[Verdict],
+    verifier: Verifier,
+    keeps_rules: bool,
+    other_than: Iterable[int] = (),
 ) -> None:
     """With `keeps_rules`, an evening that is stored under other rules than the verifier's stays under those.
 
@@ -86,9 +92,9 @@ def _store_refused_tables(ledger: Ledger, run: Run, refused: list[Verdict]) -> N
         earlier = ledger.imports.get(records.source)
         is_version = earlier and not earlier.first_day and (earlier.evenings & source.evenings or not earlier.evenings)
         for row in records.rows if records.kind == "rejects" else ():
-            if records.source == source.id and fresh.pop((row.get("line"), row["raw"], row["message"]), None):
-                continue
-            if "line" not in row or is_version:
+            if records.source == source.id and (key := (row.get("line"), row["raw"], row["message"])) in fresh:
+                del fresh[key]
+            elif "line" not in row or is_version:
                 ledger.supersede(records.source, [row["reject_id"]], source.id)
     run.counts["rejected"] += len(refused)
     if fresh:
@@ -119,12 +125,14 @@ def _ask_how_to_read(stored: StoredEvenings, run: Run, questions: list[sheets.Qu
     ledger, source = stored.ledger, run.source
     same_file = "source IN (SELECT id FROM imports WHERE file = ? AND digest = ?)"
     earlier = [each for each in ledger.questions.where(same_file, source.file, source.digest) if each.unread]
-    for each in (each for each in earlier if each.closed_by is None):
-        close_question(stored, each.id, source.id)
+    for asked in (each for each in earlier if each.closed_by is None):
+        close_question(stored, asked.id, source.id)
     own = {each.unread.layout: each for each in earlier if each.unread and each.source == source.id}
     for each in (each for each in questions if not (each.layout in own and own[each.layout].is_left_out)):
         choices = [Choice(msgspec.to_builtins(one.answer), to_text(one.label), one.standings) for one in each.choices]
-        unread = Unread(each.layout, to_text(each.text), choices, [(sheet.grid, sheet.title) for sheet in each.worksheets])
+        unread = Unread(
+            each.layout, to_text(each.text), choices, [(sheet.grid, sheet.title) for sheet in each.worksheets]
+        )
         number = own[each.layout].number if each.layout in own else 0
         run.ask(
             ledger,

@@ -5,10 +5,10 @@ from typing import Any
 
 import dagster as dg
 
+from pipelines.club.runs import COUNTS
 from pipelines.defs.resources import Warehouse
 from pipelines.defs.results import check_specs, results_of
 from pipelines.imports.ingest import ingest_from_inbox
-from pipelines.club.runs import COUNTS
 from pipelines.lake.checks import Listener
 from ulti_core.errors import quoted
 from ulti_core.records.files import files_in

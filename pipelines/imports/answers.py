@@ -114,7 +114,9 @@ def _read_again(folder: DataFolder, run: Run, question: Question, reply: sheets.
         verifier = replace(verifier, given={**verifier.given, **answers})
     else:  # its worksheets hold just the rows that wait, as each deal's change
         verifier = replace(verifier, cells=sheets.Cells.CHANGES, stake=said.stake)
-    verdicts = verifier.verify_worksheets([sheets.Worksheet(*each) for each in unread.worksheets], source.file, run.notes)
+    verdicts = verifier.verify_worksheets(
+        [sheets.Worksheet(*each) for each in unread.worksheets], source.file, run.notes
+    )
     refused = sum(not each.ledger and not each.entry.question for each in verdicts) - source.counts.get("rejected", 0)
     if not isinstance(reply, int) and 2 * refused > question.rows:
         raise UltiError(tell("error.not_that_way", label=question.label))

@@ -71,7 +71,11 @@ class ChunkReader:
         ]
         rejected = [each for each in numbered if each[1].ledger is None]
         receipt = receipt_of(judged.verdicts)
-        receipt.read, receipt.mended, receipt.samples = judged.size, self.earlier.mended_by(numbered), samples_of(judged)
+        receipt.read, receipt.mended, receipt.samples = (
+            judged.size,
+            self.earlier.mended_by(numbered),
+            samples_of(judged),
+        )
         deals = [(each.rules, sound_table(each, task.first, task.chunk)) for each in judged.sound]
         deals += deal_tables([each for each in numbered if each[1].ledger is not None])
         return Rows(receipt, deals, reject_table(rejected) if rejected else None)

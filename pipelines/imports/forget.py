@@ -59,7 +59,11 @@ def forget(folder: DataFolder, names: Sequence[str], everything: bool = False) -
 
 def _named(ledger: Ledger, name: str, everything: bool) -> list[Import]:
     number = name.removeprefix("import-")
-    runs = ledger.imports.where("id = ?", int(number)) if name != number and number.isdecimal() and len(number) < 10 else []
+    runs = (
+        ledger.imports.where("id = ?", int(number))
+        if name != number and number.isdecimal() and len(number) < 10
+        else []
+    )
     found = runs or ledger.imports.where("file = ? ORDER BY id", file_name(name))
     if not (standing := [each for each in found if not each.is_forgotten]):
         raise UltiError(tell("error.forgotten" if found else "error.no_import", name=quoted(name)))
@@ -157,7 +161,9 @@ def _deals(evenings: list[Evening]) -> set[int]:
 
 def _erase(folder: DataFolder, ledger: Ledger, source: Import) -> None:
     """Its name, its checksum and its counts stay."""
-    source.counts["held"] = sum(each.rows for each in ledger.questions.where("closed_by IS NULL AND source = ?", source.id))
+    source.counts["held"] = sum(
+        each.rows for each in ledger.questions.where("closed_by IS NULL AND source = ?", source.id)
+    )
     for batch in ledger.batches.where("source = ?", source.id):
         discard_batch(folder, ledger, batch.id)
     for table in "records", "superseded", "questions", "layouts", "scores":
@@ -178,7 +184,9 @@ def _erase_reviews(stage: Staging, ledger: Ledger) -> None:
     """Each batch that has any of theirs gives way to one without them."""
     folder = stage.folder
     for batch in (each for each in take_inventory(folder).batches if each.kind == REVIEW):
-        if stage.sql.execute(f"FROM {read_batches('reviews', [batch])} SEMI JOIN gone USING (run_id) LIMIT 1").fetchall():
+        if stage.sql.execute(
+            f"FROM {read_batches('reviews', [batch])} SEMI JOIN gone USING (run_id) LIMIT 1"
+        ).fetchall():
             check_batch(batch, thorough=True)  # or damage would be sealed in as sound
             path = store.fresh_stage(folder, REVIEW)
             for kind in batch.contents:

@@ -23,7 +23,13 @@ _AS_READ = "* EXCLUDE (deal_id, match_id, occurrence, file, run_id, revision, qu
 
 
 def load_file(
-    stage: Staging, run: Run, reading: int, path: Path, examination: Examination, earlier: OpenRejects, listener: Listener
+    stage: Staging,
+    run: Run,
+    reading: int,
+    path: Path,
+    examination: Examination,
+    earlier: OpenRejects,
+    listener: Listener,
 ) -> None:
     reader = ChunkReader(examination.examiner, earlier.by_place)
     key = reading_key(path, run.source.digest, reader) if path.stat().st_size >= _LARGE else None

@@ -131,4 +131,8 @@ def _check(stage: Staging, accepted: int) -> list[checks.Check]:
     pieces = map_pieces(replayed, stage.path / "logged.parquet", columns) if "logged" in stage.rows else []
     rows, failed = sum(each[0] for each in pieces), [deal_id for _, ids, _ in pieces for deal_id in ids]
     unbalanced = sum(each[2] for each in pieces)
-    return [checks.deals_replay(failed, rows), checks.counts_reconcile(accepted, rows), checks.scores_balance(unbalanced)]
+    return [
+        checks.deals_replay(failed, rows),
+        checks.counts_reconcile(accepted, rows),
+        checks.scores_balance(unbalanced),
+    ]

@@ -1,6 +1,6 @@
 """Verdicts as the rows that an import stages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -15,13 +15,10 @@ from ulti_core.game.ledger import Log
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import Ledger
 from ulti_core.records.columns import Column, distinct
-from ulti_core.records.model import LOGS, Deal, Evening, Verdict
+from ulti_core.records.model import Deal, Verdict
 from ulti_core.records.plain import SoundDeals
-from ulti_core.records.privacy import keepable, without_addresses
-from ulti_core.records.sheets.row import SheetRow
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import in_language
-from ulti_core.text.words import printable
 
 Numbered = Sequence[tuple[int, Verdict]]  # each with its position in the file
 _SEATS, _NOBODY = ("player_0", "player_1", "player_2", "dealer"), (None,) * 4
@@ -106,7 +103,8 @@ def cards_key(verdict: Verdict) -> str | None:
 
 def reject_table(rejected: Numbered) -> Any:
     rows = [
-        reject_fields(verdict) | {"position": position, "table_key": table_key(verdict.deal), "cards_key": cards_key(verdict)}
+        reject_fields(verdict)
+        | {"position": position, "table_key": table_key(verdict.deal), "cards_key": cards_key(verdict)}
         for position, verdict in rejected
     ]
     return pa.Table.from_pylist(rows, SCHEMAS["rejects"])

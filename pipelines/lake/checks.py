@@ -32,9 +32,16 @@ def scores_balance(unbalanced: int) -> Check:
 
 def together(checks: Sequence[Check]) -> list[Check]:
     """One of each kind, for the work of several files."""
-    by_name = {name: [each for each in checks if each.name == name] for name in (ALL_DEALS_REPLAY, COUNTS_RECONCILE, SCORES_BALANCE)}
+    by_name = {
+        name: [each for each in checks if each.name == name]
+        for name in (ALL_DEALS_REPLAY, COUNTS_RECONCILE, SCORES_BALANCE)
+    }
     return [
-        Check(name, all(each.passed for each in found), "; ".join(each.finding for each in found[-5:]) or "nothing to check")
+        Check(
+            name,
+            all(each.passed for each in found),
+            "; ".join(each.finding for each in found[-5:]) or "nothing to check",
+        )
         for name, found in by_name.items()
     ]
 

@@ -12,10 +12,16 @@ from msgspec.structs import replace
 from pipelines.lake import catalog
 from pipelines.lake.disk import flush
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.inventory import BATCH_NAME, folder_names, listed_names, published_names, take_inventory, update_catalog
+from pipelines.lake.inventory import (
+    BATCH_NAME,
+    folder_names,
+    listed_names,
+    published_names,
+    take_inventory,
+    update_catalog,
+)
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import FORMAT, Batch, DamagedBatch, Manifest, StoredFile, open_batch, write_manifest
-
 
 
 def batches(folder: DataFolder, kind: str = "") -> list[Batch]:
@@ -34,7 +40,12 @@ def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:
 def next_name(folder: DataFolder, kind: str) -> str:
     """The name for a new batch. Call it under the lock for that kind."""
     present, set_aside = folder_names(folder), [path.name for path in folder.damaged.glob("*")]
-    used = [*catalog.batches_in(catalog.read(folder) or ""), *published_names(folder), *listed_names(folder), *set_aside]
+    used = [
+        *catalog.batches_in(catalog.read(folder) or ""),
+        *published_names(folder),
+        *listed_names(folder),
+        *set_aside,
+    ]
     numbers = [int(name[-6:]) for name in used if name.startswith(f"{kind}-") and BATCH_NAME.fullmatch(name)]
     names = (f"{kind}-{number:06}" for number in count(max(numbers, default=0) + 1))
     return next(name for name in names if name not in present)

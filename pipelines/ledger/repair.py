@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -58,20 +57,18 @@ def replace_by_salvage(folder: DataFolder) -> list[str]:
 
 
 def _sound_rows(connection: sqlite3.Connection, name: str) -> Iterator[Any]:
-    """A damaged part of the file ends a scan, so the next begins one row further on."""
+    """They are asked for one by one, since a damaged part of the file ends a scan."""
     last, failures = 0, 0
-    for _ in count():
+    while failures <= _MOST_UNREADABLE:
         try:
-            for last, *row in connection.execute(f"SELECT rowid, * FROM {name} WHERE rowid > ? LIMIT 1", [last]):  # noqa: B020
-                failures = 0
-                yield from [row] * is_sound(row)
-                break
-            else:
-                return
+            found = connection.execute(f"SELECT rowid, * FROM {name} WHERE rowid > ? LIMIT 1", [last]).fetchone()
         except sqlite3.Error:
             last, failures = last + 1, failures + 1
-            if failures > _MOST_UNREADABLE:
-                return
+            continue
+        if found is None:
+            return
+        last, failures = max(last + 1, found[0]), 0
+        yield from [found[1:]] * is_sound(found[1:])
 
 
 def _pages(folder: DataFolder) -> Iterator[Batch]:

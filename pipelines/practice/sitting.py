@@ -60,7 +60,7 @@ class Sitting(msgspec.Struct, dict=True):
         return sitting
 
     def __post_init__(self) -> None:
-        if not self.player or self.player in self.players[1:]:
+        if not self.player or self.player.casefold() in self.players[1:]:
             raise UltiError("Choose a name that no bot at the table has.")
 
     @cached_property

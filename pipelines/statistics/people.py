@@ -14,12 +14,12 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import NAMES
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import DamagedBatch
+from pipelines.lake.words import tell
 from pipelines.ledger import snapshot
 from pipelines.ledger.file import NAMES_PAGE, Ledger, reading, writing
 from pipelines.ledger.model import Names
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import Scope, asker, connect
-from pipelines.lake.words import tell
 from ulti_core.errors import UltiError, Unreadable, nearest, quoted
 from ulti_core.text.decoding import decoded
 from ulti_core.text.languages import Message

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -59,23 +59,14 @@ class Verifier:
         self, path: Path, notes: list[str], readings: list[Reading] | None = None, in_bulk: bool = True
     ) -> Iterator[Judged]:
         """As `verify`, but `in_bulk` most right records after the first chunk get no verdict, which is quicker."""
-        return self._examine(Examination(self, path, notes, readings), in_bulk)
+        return Examination(self, path, notes, readings).judged(in_bulk)
 
     def verify_worksheets(
         self, worksheets: list[Worksheet], name: str, notes: list[str], readings: list[Reading] | None = None
     ) -> list[Verdict]:
         """As `verify`, for a file called `name` that holds these worksheets."""
         examination = Examination(self, Path(name), notes, readings, worksheets)
-        return [verdict for judged in self._examine(examination, in_bulk=False) for verdict in judged.verdicts]
-
-    def _examine(self, examination: "Examination", in_bulk: bool) -> Iterator[Judged]:
-        with rare_garbage_collection():
-            for number, chunk in enumerate(examination.leading_chunks()):
-                judged = examination.examiner.judge(chunk, in_bulk and number > 0)
-                examination.remember(chunk, samples_of(judged))
-                yield judged
-            if (judged := examination.conclude()).verdicts:
-                yield judged
+        return [verdict for judged in examination.judged(in_bulk=False) for verdict in judged.verdicts]
 
 
 @dataclass(frozen=True)
@@ -121,6 +112,28 @@ class Examination:
         self._records = _without_notes(found, name, notes)
         self._notes, self._hints = notes, Hints(self.examiner.entries)
         self._last: Chunk = []
+
+    def is_sheet(self) -> bool:
+        """This reads as far as the first record that shows it."""
+        seen: list[Entry | Line] = []
+        is_row = False
+        for record in self._records:
+            seen.append(record)
+            is_row = isinstance(record, Entry) and bool(record.evening or record.question)
+            if is_row or not (isinstance(record, Entry) and isinstance(record.body, Unreadable)):
+                break
+        self._records = chain(seen, self._records)
+        return is_row
+
+    def judged(self, in_bulk: bool) -> Iterator[Judged]:
+        """Every chunk, in this process."""
+        with rare_garbage_collection():
+            for number, chunk in enumerate(self.leading_chunks()):
+                judged = self.examiner.judge(chunk, in_bulk and number > 0)
+                self.remember(chunk, samples_of(judged))
+                yield judged
+            if (judged := self.conclude()).verdicts:
+                yield judged
 
     def leading_chunks(self) -> Iterator[Chunk]:
         self._last, is_only = _next_chunk(self._records), True

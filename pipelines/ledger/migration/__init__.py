@@ -103,7 +103,11 @@ def _set_aside(folder: DataFolder) -> list[Manifest]:
 def _move_loose_files(folder: DataFolder, ledger: Ledger) -> list[Path]:
     """Scores in progress, practice tables and chosen columns. A file that cannot be read stays where it is."""
     moved = defaultdict[str, list[Path]](list)
-    for path in (*folder.root.glob("tonight/*.json"), *folder.root.glob("practice/*.json"), folder.root / "columns.json"):
+    for path in (
+        *folder.root.glob("tonight/*.json"),
+        *folder.root.glob("practice/*.json"),
+        folder.root / "columns.json",
+    ):
         with suppress(OSError, msgspec.DecodeError, KeyError):
             data = path.read_bytes()
             if path.parent == folder.root:
@@ -111,7 +115,9 @@ def _move_loose_files(folder: DataFolder, ledger: Ledger) -> list[Path]:
                     ledger.layouts.put(Layout(id=f"columns {key}", source=None, key=key, columns=roles))
             elif path.parent.name == "tonight":
                 draft = msgspec.json.decode(data, type=dict)
-                Table(ledger.connection, "scores", _Score).put(_Score(path.stem, draft["stored_rules"], draft["evening"]))
+                Table(ledger.connection, "scores", _Score).put(
+                    _Score(path.stem, draft["stored_rules"], draft["evening"])
+                )
             elif msgspec.json.decode(data, type=dict):
                 ledger.practice.put(PracticeTable(path.stem, path.stat().st_mtime, msgspec.Raw(data)))
             moved[path.parent.name].append(path)

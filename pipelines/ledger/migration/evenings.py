@@ -37,7 +37,11 @@ def move_evenings(ledger: Ledger, fetch: Fetch, imports: dict[int, Import]) -> N
     sittings: dict[object, list[int]] = defaultdict(list)
     for number, group in groupby(stored, itemgetter("evening")):
         rows = list(group)
-        live = [each for each in rows if each["revision"] not in superseded and each["deal_id"] in (None, *shown.keys() & {each["deal_id"]})]
+        live = [
+            each
+            for each in rows
+            if each["revision"] not in superseded and each["deal_id"] in (None, *shown.keys() & {each["deal_id"]})
+        ]
         versions = [_version(list(its), imports) for _, its in groupby(rows, itemgetter("version"))]
         match_id = next((each["match_id"] for each in reversed(live or rows) if each["match_id"]), -number)
         evening = evenings[number] = Evening(id=number, page=0, match_id=match_id, sitting=number, versions=versions)
@@ -47,7 +51,9 @@ def move_evenings(ledger: Ledger, fetch: Fetch, imports: dict[int, Import]) -> N
             pages.append(number)
             evening.sitting, evening.first_turn = pages[0], _TURNS_A_PAGE * (len(pages) - 1)
             _link_cards(ledger, evening, shown)
-        for version in {each for row in rows for each in ousters.get(row["revision"], ()) if homes.get(each, number) != number}:
+        for version in {
+            each for row in rows for each in ousters.get(row["revision"], ()) if homes.get(each, number) != number
+        }:
             evening.replaced_by.add(version // NUMBERS_A_READING)
             absorbed[homes[version]].add(number)
         evening.replaced_by = set() if live else evening.replaced_by or {0}
@@ -60,12 +66,18 @@ def move_evenings(ledger: Ledger, fetch: Fetch, imports: dict[int, Import]) -> N
     _move_questions(ledger, fetch, imports, {each["revision"]: model.number_of(each["run_id"]) for each in ousted})
 
 
-def _put_last_what_counts(evening: Evening, live: list[Stored], shown: dict[int, Stored], imports: dict[int, Import]) -> None:
+def _put_last_what_counts(
+    evening: Evening, live: list[Stored], shown: dict[int, Stored], imports: dict[int, Import]
+) -> None:
     """That was the last version with just the deals that the views showed. Format 1 pieced one together from several."""
     alive = {each["deal_id"] for each in live} - {None}
     evening.versions.sort(key=lambda version: version.deal_ids == alive)
     counting = {each["deal_id"] or -each["revision"]: each for each in live}
-    counting |= {each["deal_id"]: each for each in live if each["deal_id"] and shown[each["deal_id"]]["revision"] == each["revision"]}
+    counting |= {
+        each["deal_id"]: each
+        for each in live
+        if each["deal_id"] and shown[each["deal_id"]]["revision"] == each["revision"]
+    }
     if evening.current.deal_ids != alive:
         evening.versions.append(_version(list(counting.values()), imports))
     rows = evening.current.rows
@@ -95,7 +107,7 @@ def _version(rows: list[Stored], imports: dict[int, Import]) -> Version:
         players=tuple(heading["players"]),
         day=heading.get("day"),
         name=heading.get("name"),
-        match=deal and deal["match"] or None,
+        match=(deal and deal["match"]) or None,
         population=heading.get("population", "logs"),
         rules=deal["rules"] if deal else source.settings.rules,
         rows=list(map(_row, rows)),
@@ -161,14 +173,18 @@ def _story_of(deal: Stored) -> dict[str, str]:
 
 
 def _move_questions(ledger: Ledger, fetch: Fetch, imports: dict[int, Import], closers: dict[int, int]) -> None:
-    held = fetch("FROM held ANTI JOIN forgotten USING (run_id) WHERE evidence IS DISTINCT FROM 'play' ORDER BY revision")
+    held = fetch(
+        "FROM held ANTI JOIN forgotten USING (run_id) WHERE evidence IS DISTINCT FROM 'play' ORDER BY revision"
+    )
     by_version, questions = defaultdict[int, list[Stored]](list), dict[object, Question]()
     for each in held:
         by_version[each["version"]].append(each)
     for number, rows in by_version.items():
         source, heading = imports[number // NUMBERS_A_READING], msgspec.json.decode(rows[0]["heading"])
         closer, rivals = closers.get(rows[0]["revision"]), heading.get("rivals", [])
-        asked = Question(source=source.id, number=number % NUMBERS_A_READING, file=source.file, doubt=heading["doubt"], rows=0)
+        asked = Question(
+            source=source.id, number=number % NUMBERS_A_READING, file=source.file, doubt=heading["doubt"], rows=0
+        )
         asked.rivals, asked.closed_by, asked.is_left_out = rivals, closer, closer == source.id
         asked.last_evening = ledger.state.counters["evening"]
         # Evenings that resemble the same ones are now one question, and so are a file's that may be money.
@@ -204,6 +220,8 @@ def _as_sheet(version: Version) -> Iterator[list[str]]:
         | dict(zip(row.players, map(str, row.written or ()), strict=False))
         for row in version.rows
     ]
-    fields = [name for name in dict.fromkeys(name for row in rows for name in row) if name not in (*version.players, "time")]
+    fields = [
+        name for name in dict.fromkeys(name for row in rows for name in row) if name not in (*version.players, "time")
+    ]
     yield (header := [*fields, *version.players])
     yield from ([row.get(name, "") for name in header] for row in rows)

@@ -28,7 +28,10 @@ _OLD_SCHEMAS = {
     "cleared": pa.schema({"reject_id": pa.int64(), "run_id": TEXT, "version": pa.int64()}),
     "forgotten": pa.schema({"run_id": TEXT}),
 }
-_RECORDS = " UNION ALL ".join(f"SELECT run_id, {'NULL AS day, NULL AS rules' if kind == 'rejects' else 'day, rules'} FROM new_{kind}" for kind in _KINDS)
+_RECORDS = " UNION ALL ".join(
+    f"SELECT run_id, {'NULL AS day, NULL AS rules' if kind == 'rejects' else 'day, rules'} FROM new_{kind}"
+    for kind in _KINDS
+)
 _ABOUT_LOGS = f"SELECT run_id, count(*), min(day)::VARCHAR, max(day)::VARCHAR, list(DISTINCT rules) FROM ({_RECORDS}) GROUP BY run_id"
 _DEALT_WITH = """
     SELECT own.run_id, ousted.run_id, list(DISTINCT revision)
@@ -42,21 +45,33 @@ _QUESTIONS = """
 
 
 def move_imports(
-    folder: DataFolder, ledger: Ledger, sql: duckdb.DuckDBPyConnection, batches: list[Batch], rule_sets: dict[str, StoredRules]
+    folder: DataFolder,
+    ledger: Ledger,
+    sql: duckdb.DuckDBPyConnection,
+    batches: list[Batch],
+    rule_sets: dict[str, StoredRules],
 ) -> set[str]:
     """Gives the labels of the rule sets that they use."""
     if not batches:
         return set()
     _open(sql, batches)
     logs = {number_of(run_id): rest for run_id, *rest in sql.execute(_ABOUT_LOGS).fetchall()}
-    used = dict(sql.execute("SELECT run_id, list(DISTINCT rules) FROM (FROM versions UNION ALL BY NAME FROM held) GROUP BY ALL").fetchall())
-    runs = rows_of(sql, "SELECT *, run_id IN (FROM forgotten) AS is_forgotten FROM runs ORDER BY split_part(run_id, '-', 2)::INT")
+    used = dict(
+        sql.execute(
+            "SELECT run_id, list(DISTINCT rules) FROM (FROM versions UNION ALL BY NAME FROM held) GROUP BY ALL"
+        ).fetchall()
+    )
+    runs = rows_of(
+        sql, "SELECT *, run_id IN (FROM forgotten) AS is_forgotten FROM runs ORDER BY split_part(run_id, '-', 2)::INT"
+    )
     imports = _imports(runs, used)
     for number, (_, first_day, last_day, _) in logs.items():
         imports[number].first_day, imports[number].last_day = first_day, last_day
     large = [imports[number].run_id for number, (rows, *_) in logs.items() if rows > PAGE_ROWS]
     for kind in _KINDS:
-        small = f"SELECT {_columns(kind)} FROM new_{kind} WHERE run_id NOT IN (SELECT unnest(?::VARCHAR[])) ORDER BY run_id"
+        small = (
+            f"SELECT {_columns(kind)} FROM new_{kind} WHERE run_id NOT IN (SELECT unnest(?::VARCHAR[])) ORDER BY run_id"
+        )
         for run_id, rows in groupby(rows_of(sql, small, [large]), lambda row: row["run_id"]):
             ledger.add_records(imports[number_of(run_id)], kind, list(rows))
     for run_id in large:
@@ -64,7 +79,9 @@ def move_imports(
         ledger.batches.put(StoredBatch(_batch_of(folder, sql, run_id, labels), number_of(run_id)))
     for number, rows_held, waiting, closer in sql.execute(_QUESTIONS).fetchall():
         source, place = imports[number // NUMBERS_A_READING], number % NUMBERS_A_READING
-        question = Question(source=source.id, number=place, file=source.file, doubt=Doubt.CARDS, rows=waiting or rows_held)
+        question = Question(
+            source=source.id, number=place, file=source.file, doubt=Doubt.CARDS, rows=waiting or rows_held
+        )
         question.closed_by = None if waiting else number_of(closer)
         question.is_left_out = question.closed_by == source.id
         source.questions.add(place)
@@ -101,7 +118,9 @@ def _columns(kind: str) -> str:
     return ", ".join(f'"{name}"' for name in SCHEMAS[kind].names)
 
 
-def _batch_of(folder: DataFolder, sql: duckdb.DuckDBPyConnection, run_id: str, rule_sets: dict[str, StoredRules]) -> str:
+def _batch_of(
+    folder: DataFolder, sql: duckdb.DuckDBPyConnection, run_id: str, rule_sets: dict[str, StoredRules]
+) -> str:
     stage = store.fresh_stage(folder, "migrated")
     for kind in _KINDS:
         typed = ", ".join(f'"{name}"' + "::DECIMAL(18, 4) AS stake" * (name == "stake") for name in SCHEMAS[kind].names)
@@ -125,10 +144,14 @@ def _imports(runs: list[dict[str, Any]], used: dict[str, list[str | None]]) -> d
             id=number,
             file=run["what"],
             digest=run["sha256"] or "",
-            settings=asked.settings if asked else Settings(label, bool(said.get("force_rules")), said.get("cells"), stake),
+            settings=asked.settings
+            if asked
+            else Settings(label, bool(said.get("force_rules")), said.get("cells"), stake),
             finished_at=run["finished_at"],
             started=run["finished_at"].timestamp() - run["seconds"],
-            counts={name: run[name] or 0 for name in ("read", "accepted", "rejected", "mismatched", "replaced", "held")},
+            counts={
+                name: run[name] or 0 for name in ("read", "accepted", "rejected", "mismatched", "replaced", "held")
+            },
             notes=list(zip(notes, run["notes_hu"] or notes, strict=False)),
             is_forgotten=run["is_forgotten"],
         )
