@@ -24,8 +24,11 @@ class EveningWriter:
         self.accepted: list[tuple[Evening, Row]] = []  # rows that are new deals, or tell more of stored ones
         self._named_matches: dict[tuple[str, str], int] = {}  # within one file, one name is one match
         self._questions = self._ledger.questions.where("closed_by IS NULL")
+        self._left_out = [each for each in self._ledger.questions.each("closed_by = source") if each.is_left_out]
 
     def write(self, decisions: Sequence[Decision]) -> None:
+        for decision in (each for each in decisions if each.effect == Effect.NEW and not each.is_answered):
+            self._keep_in_doubt(decision)
         counted = [each for each in decisions if each.effect != Effect.HELD]
         for group in _sharing_rivals([each for each in decisions if each.effect == Effect.HELD]):
             self._close_questions(group)
@@ -36,6 +39,13 @@ class EveningWriter:
                 self._remember_match(decision.new, decision.stored[0].match_id)
         for decision in counted:
             self._store(decision)
+
+    def _keep_in_doubt(self, decision: Decision) -> None:
+        """What has been asked about stays a question, even if it would raise none among all that has come since."""
+        for question in self._questions + self._left_out:
+            is_asked = any(self._settles(decision.new, held) for held in question.versions)
+            if is_asked and (rivals := self._stored.counting(question.rivals)):
+                decision.effect, decision.stored, decision.doubt = Effect.HELD, rivals, Doubt(question.doubt)
 
     def _answered(self, group: list[Decision]) -> list[Decision]:
         """What the run's answer makes of evenings in doubt. Without one, they are held."""
@@ -49,8 +59,8 @@ class EveningWriter:
 
     def _hold(self, versions: list[Version], rivals: list[int], doubt: Doubt) -> None:
         source = self._run.source
-        for earlier in self._ledger.questions.each("file = ? AND closed_by IS NOT NULL", source.file):
-            if earlier.is_left_out and earlier.rivals == rivals and self._are_those_of(versions, earlier):
+        for earlier in self._left_out:
+            if earlier.rivals == rivals and self._are_those_of(versions, earlier):
                 self._run.note(tell("note.left_out", evening=versions[0].label))
                 return
         asked = self._ledger.questions.where("source = ?", source.id)
@@ -220,7 +230,8 @@ def replacing(versions: list[Version], rivals: list[Evening]) -> list[Decision]:
 
 def close_question(stored: StoredEvenings, number: int, by: int) -> None:
     if question := stored.ledger.questions.get(number):
-        question.closed_by = by
+        # Only one that another import closes can open again, and needs its rows.
+        question.closed_by, question.versions = by, question.versions * (by != question.source)
         stored.ledger.questions.put(question)
         stored.ledger.change_import(question.source)
 

@@ -9,12 +9,13 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import permutations
 from math import gcd, lgamma, log, log2
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
 from pipelines.ledger.model import Row, shape_of
 
+Payment = TypeVar("Payment", bound=Hashable)
 _USUAL_SHARE, _PRIOR_ROWS = 1 / 12, 40  # of one payment among all, until about so many rows have shown the club's own
 _WHO = log2(3)  # that the same player of three wins or loses most
 _GAP, _ROW_OF_A_GAP, _OTHER_ORDER, _UNSORTED_ROW = 4.0, 1.0, 1.0, 1.5  # what supposing each costs
@@ -83,14 +84,16 @@ def _payees(rows: list[Row]) -> list[int]:
     return [numbers.setdefault(row.players[row.points.index(top)], len(numbers)) if top else -1 for row, top in most]
 
 
-def _likeness(new: Sequence[Hashable], old: Sequence[Hashable], bits: dict) -> Likeness:  # type: ignore[type-arg]
+def _likeness(new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment, float]) -> Likeness:
     alignments = [[tuple(block) for block in Levenshtein.editops(new, old).as_matching_blocks()]]
     if len(new) * len(old) <= _MOST_PAIRS:  # pages that overlap at their ends have few edits in common, but a run
         alignments.append([SequenceMatcher(None, new, old, autojunk=False).find_longest_match()])
-    return max(_in_any_order(new, old, bits), *(_in_order(new, old, bits, blocks) for blocks in alignments))
+    lengths = {len(new), min(len(new), len(old))}  # play may have gone on
+    unsorted = [_in_any_order(new[:length], old, bits, len(new) - length) for length in lengths]
+    return max(*unsorted, *(_in_order(new, old, bits, blocks) for blocks in alignments))
 
 
-def _in_order(new: Sequence[Hashable], old: Sequence[Hashable], bits: dict, blocks: list) -> Likeness:  # type: ignore[type-arg]
+def _in_order(new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment, float], blocks: list[tuple[int, ...]]) -> Likeness:
     """The best stretch of the runs that both have."""
     best, so_far, ends = Likeness(0, 0), Likeness(-1e9, 0), (0, 0)
     for ours, theirs, size in (block for block in blocks if block[2]):
@@ -107,12 +110,12 @@ def _loose_end(ours: int, theirs: int) -> float:
     return log2(1 + ours) + log2(1 + theirs) if ours and theirs else min(2.0, log2(1 + ours + theirs))
 
 
-def _in_any_order(new: Sequence[Hashable], old: Sequence[Hashable], bits: dict) -> Likeness:  # type: ignore[type-arg]
+def _in_any_order(new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment, float], more: int) -> Likeness:
     common = Counter(new) & Counter(old)
     rows = common.total()
     orders = _log2_factorial(len(new)) - _log2_factorial(len(new) - rows) - sum(map(_log2_factorial, common.values()))
     choices = _log2_factorial(len(old)) - _log2_factorial(rows) - _log2_factorial(len(old) - rows)
-    cost = orders + choices / 2 + _OTHER_ORDER + _UNSORTED_ROW * (max(len(new), len(old)) - rows)
+    cost = orders + choices / 2 + _OTHER_ORDER + _UNSORTED_ROW * (max(len(new), len(old)) - rows) + _loose_end(more, 0)
     return Likeness(sum(bits[each] * times for each, times in common.items()) - cost, rows, is_reordered=True)
 
 

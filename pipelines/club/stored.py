@@ -1,9 +1,8 @@
-"""The club's stored evenings, as one import looks them up. An index is read at once, and an evening when asked for."""
+"""The club's stored evenings, as one import looks them up."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from math import log2
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
+from math import inf, log2
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
@@ -14,8 +13,10 @@ from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import Evening, Row, Version, seated, shape_of
 
 # The bits that make a twin, where there is one evening that it could be. Each doubling of those asks for one more.
-_BITS, _BITS_AT_ITS_TABLE_THAT_DAY = 6.0, 1.0
+_BITS, _BITS_AT_ITS_TABLE_THAT_DAY = 4.5, 1.0
+_BITS_FOR_LENGTH = 12
 _NEAREST = 3  # of a group of evenings, which are looked at closely
+_LONG = 12  # rows, from which on a copy is much like its original by any measure
 _RUN = 8  # rows, so many of which in a row are looked for in every evening
 _RECENT = 200  # evenings, which show how rare each payment is
 
@@ -26,13 +27,19 @@ class StoredEvenings:
         self.names = next((each.players for each in ledger.names.where()), {})
         self.compare = Comparer(self.names)
         self._loaded: dict[int, Evening] = {}
-        self._shapes: dict[int, str] = {}
-        self._by_day: dict[str | None, list[int]] = defaultdict(list)
-        self._by_table: dict[str, list[int]] = defaultdict(list)
-        for number, day, table, shape in ledger.evenings.keys("id, day, seated, shape", "shape IS NOT NULL"):
-            self._shapes[number] = shape
-            self._by_day[day].append(number)
-            self._by_table[table].append(number)
+        self._by_day = cache(lambda day: self._numbers("day", day))
+        self._by_table = cache(lambda players: self._numbers("seated", seated(players)))
+
+    def _numbers(self, key: str, value: str | None) -> list[int]:
+        return [number for (number,) in self.ledger.evenings.keys("id", f"{key} IS ? AND shape IS NOT NULL", value)]
+
+    @cached_property
+    def _shapes(self) -> dict[int, str]:
+        return dict(self.ledger.evenings.keys("id, shape", "shape >= ''"))
+
+    @cached_property
+    def _sorted_shapes(self) -> dict[int, str]:
+        return dict(self.ledger.evenings.keys("id, sorted_shape", "sorted_shape > ''"))
 
     def get(self, number: int) -> Evening | None:
         if number not in self._loaded and (evening := self.ledger.evenings.get(number)):
@@ -43,11 +50,11 @@ class StoredEvenings:
         return [evening for number in numbers if (evening := self.get(number)) and evening.counts]
 
     def on(self, day: str | None) -> list[Evening]:
-        return self.counting(self._by_day.get(day, ()))
+        return self.counting(self._by_day(day))
 
     def add(self, evening: Evening, day: str | None) -> None:
         self._loaded[evening.id] = evening
-        self._by_day[day].append(evening.id)
+        self._by_day(day).append(evening.id)
 
     def up_to(self, last: int) -> set[int]:
         return {number for number in self._shapes if number <= last}
@@ -71,13 +78,16 @@ class StoredEvenings:
         """
         if not self._shapes or not (shape := shape_of(rows)):
             return
-        that_day = self._by_day.get(new.day, []) if new.day else []
-        needed = dict.fromkeys([*self._nearest_of_all(shape), *self._sharing_a_run(shape)], self._needed(self._shapes))
-        for group in self._by_table.get(seated(new.players), []), that_day, suspects:
-            numbers = [each for each in group if each in self._shapes]
-            for number in self._nearest(shape, numbers):
-                needed[number] = min(self._needed(numbers), needed.get(number, self._needed(self._shapes)))
+        that_day = self._by_day(new.day) if new.day else []
+        needed = dict.fromkeys(self._sharing_a_run(shape), _BITS + log2(len(self._shapes)))
+        groups = (self._by_table(new.players), that_day, suspects)
+        for group in self._shapes, *([number for number in each if number in self._shapes] for each in groups):
+            for number in self._nearest(shape, group):
+                needed[number] = min(_BITS + log2(len(group)), needed.get(number, inf))
+        needed |= {old.id: _BITS for old in self.counting(that_day) if self.compare.at_one_table(new, old.current)}
         for number, bits in needed.items():
+            if number not in that_day:  # a copy of a long evening has much more in common with it than that
+                bits += min(_BITS_FOR_LENGTH, max(0, min(len(shape), len(self._shapes[number])) - _RUN) / 2)
             if number not in that_day and most_by_shapes(shape, self._shapes[number], self._rarity) < bits:
                 continue
             for old in self.counting([number]):
@@ -97,26 +107,23 @@ class StoredEvenings:
             bits = _BITS_AT_ITS_TABLE_THAT_DAY
         return found if found.bits >= bits and found.rows >= ENOUGH_ROWS - (is_that_day and shared > 0) else None
 
-    @staticmethod
-    def _needed(evenings: "dict[int, str] | list[int]") -> float:
-        return _BITS + log2(len(evenings))
-
     @cached_property
     def _rarity(self) -> Rarity:
         return Rarity(self._shapes[number] for number in sorted(self._shapes)[-_RECENT:])
 
-    @cached_property
-    def _sorted_shapes(self) -> dict[int, str]:
-        return {number: "".join(sorted(shape)) for number, shape in self._shapes.items()}
 
-    def _nearest(self, shape: str, numbers: list[int]) -> Iterable[int]:
-        if len(numbers) <= _NEAREST:
+    def _nearest(self, shape: str, numbers: Collection[int]) -> Iterable[int]:
+        """A quick sieve, for those that are most alike in this order and in any."""
+        if len(shape) < _LONG and len(numbers) <= _NEAREST:
             return numbers
-        in_order, in_any = ({each: shapes[each] for each in numbers} for shapes in (self._shapes, self._sorted_shapes))
-        return {*_most_alike(shape, in_order, 0), *_most_alike("".join(sorted(shape)), in_any, 0.5)}
-
-    def _nearest_of_all(self, shape: str) -> list[int]:
-        return _most_alike(shape, self._shapes, 0.6) + _most_alike("".join(sorted(shape)), self._sorted_shapes, 0.75)
+        found: set[int] = set()
+        shapes, in_any_order = self._shapes, "".join(sorted(shape))
+        for ours, theirs, least in (shape, shapes, 0.55), (in_any_order, self._sorted_shapes, 0.75):
+            among = theirs if numbers is shapes else {number: theirs.get(number, "") for number in numbers}
+            cutoff = least if len(shape) >= _LONG or numbers is shapes else 0
+            alike = process.extract(ours, among, scorer=Indel.normalized_similarity, score_cutoff=cutoff, limit=_NEAREST)
+            found.update(number for _, _, number in alike)
+        return found
 
     def _sharing_a_run(self, shape: str) -> Iterator[int]:
         length = _RUN - 2  # every third place is tried
@@ -127,8 +134,3 @@ class StoredEvenings:
     @cached_property
     def _all_shapes(self) -> str:
         return " ".join(self._shapes.values())
-
-
-def _most_alike(shape: str, shapes: dict[int, str], least: float) -> list[int]:
-    found = process.extract(shape, shapes, scorer=Indel.normalized_similarity, score_cutoff=least, limit=_NEAREST)
-    return [number for _, _, number in found]

@@ -101,12 +101,12 @@ def _read(
     examination = Examination(verifier, path, run.notes, readings if verifier.cells or verifier.stake else None)
     if not examination.is_sheet():
         _read_log(folder, run, path, examination, keeps_rules, listener)
+        snapshot.refresh(folder)  # so that the next file meets these deals
         return
     verdicts = [verdict for judged in examination.judged(in_bulk=False) for verdict in judged.verdicts]
     listener(receipt_of([each for each in verdicts if not each.entry.question]))
     said = sheets.Answer(verifier.cells, stake=verifier.stake)
     answers = {each.layout: verifier.given.get(each.layout, sheets.Answer()) | said for each in readings}
-    snapshot.refresh(folder)
     with writing(folder) as ledger:
         store_sheet(folder, ledger, run, verdicts, verifier, keeps_rules)
         checks.require(run.checks)

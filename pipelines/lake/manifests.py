@@ -1,11 +1,12 @@
 """A batch: a folder of Parquet files, and the manifest that says which they are."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -150,13 +151,16 @@ def alike_shards(shard: str) -> str:
 
 def open_batch(path: Path) -> Batch:
     try:
-        manifest = _decode(path.name, (path / MANIFEST).read_bytes())
+        found = os.stat(f"{path}/{MANIFEST}")  # noqa: PTH116
+        manifest = _manifest_as_of(path, found.st_ino, found.st_ctime_ns)
     except (OSError, msgspec.DecodeError, UnicodeError):
         raise DamagedBatch(path.name, "its manifest cannot be read") from None
     return Batch(path, manifest, bool(manifest.streams) and (path / PRUNED).exists())
 
 
-def _decode(name: str, data: bytes) -> Manifest:
+@lru_cache(maxsize=10_000)
+def _manifest_as_of(path: Path, _inode: int, _changed: int) -> Manifest:
+    name, data = path.name, (path / MANIFEST).read_bytes()
     version = msgspec.json.decode(data, type=_Version).format
     if (version >= _FIRST_SEALED_FORMAT or _SEAL in data) and data != _sealed(data.rpartition(_SEAL)[0]):
         raise DamagedBatch(name, "its manifest has changed since it was stored")

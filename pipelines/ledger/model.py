@@ -286,6 +286,10 @@ class Evening(Struct, kw_only=True, eq=False):
         return shape_of(self.current.rows) if self.counts else None
 
     @property
+    def sorted_shape(self) -> str:
+        return "".join(sorted(self.shape or ""))
+
+    @property
     def has_cards(self) -> bool:
         return bool(self.cards)
 

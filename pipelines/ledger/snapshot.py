@@ -22,15 +22,15 @@ from pipelines.ledger.model import Page, StoredBatch
 _GRACE_SECONDS, _MOST_RETIRED = 60, 12  # for which, and how many, old pages stay for the queries that are reading them
 
 
-def refresh(folder: DataFolder) -> None:
-    """Bring the lake into line with the ledger, and finish any erasing."""
+def refresh(folder: DataFolder, checks_files: bool = False) -> None:
+    """Bring the lake into line with the ledger, and finish any erasing. Only `checks_files` finds a damaged page."""
     with reading(folder) as ledger:
         has_trash = ledger.state.trash or ledger.state.erase_since is not None
-        if not has_trash and _wanted(ledger, _sound_pages(folder)) == listed_names(folder):
+        if not has_trash and _wanted(ledger, _pages(folder, checks_files)) == listed_names(folder):
             return
     with exclusive(folder, "snapshot"):
         with reading(folder) as ledger:
-            pages, trash, erase_since = _sound_pages(folder), ledger.state.trash, ledger.state.erase_since
+            pages, trash, erase_since = _pages(folder, checks_files), ledger.state.trash, ledger.state.erase_since
             for page in (page for page in ledger.pages.where() if page.stamp not in pages):
                 pages[page.stamp] = _write_page(folder, ledger, page)
             before, names = listed_names(folder), _wanted(ledger, pages)
@@ -46,12 +46,14 @@ def _wanted(ledger: Ledger, pages: dict[str, str]) -> list[str]:
     return sorted([each.id for each in ledger.batches.where()] + [pages.get(p.stamp, "") for p in ledger.pages.where()])
 
 
-def _sound_pages(folder: DataFolder) -> dict[str, str]:
-    """Their names, by their stamps."""
-    pages = {}
+def _pages(folder: DataFolder, checks_files: bool) -> dict[str, str]:
+    """The names of those that the lake has, by their stamps."""
+    pages, home = {}, folder.batches
     for name in (name for name in listed_names(folder) if name.startswith(DERIVED)):
         with suppress(DamagedBatch):
-            check_batch(batch := open_batch(folder.batches / name), thorough=False)
+            batch = open_batch(home / name)
+            if checks_files:
+                check_batch(batch, thorough=False)
             pages[batch.manifest.stamp] = name
     return pages
 

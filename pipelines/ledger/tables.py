@@ -20,7 +20,7 @@ KEYS = {
     "records": ("source",),
     "batches": ("source",),
     "superseded": ("source", "by"),
-    "evenings": ("page", "day", "seated", "shape", "has_cards"),
+    "evenings": ("page", "day", "seated", "shape", "sorted_shape", "has_cards"),
     "questions": ("source", "closed_by", "file"),
     "layouts": ("source",),
     "scores": ("status", "source"),
@@ -38,8 +38,8 @@ def create_tables(connection: sqlite3.Connection) -> None:
     for name, keys in KEYS.items():
         columns = "".join(f'"{key}", ' for key in keys)
         connection.execute(f"CREATE TABLE {name} (id PRIMARY KEY, {columns}body BLOB NOT NULL, checksum INTEGER)")
-        if keys:  # with all the keys in it, a search by any of them reads no document
-            connection.execute(f"CREATE INDEX {name}_keys ON {name} ({columns}id)")
+        for key in keys:
+            connection.execute(f'CREATE INDEX {name}_by_{key} ON {name} ("{key}", id)')
 
 
 def is_sound(row: Sequence[Any]) -> bool:

@@ -48,7 +48,7 @@ def prepare(folder: DataFolder, refresh: bool = False, progress: Progress = show
     folder.inbox.mkdir(parents=True, exist_ok=True)
     folder.studies.mkdir(exist_ok=True)
     open_ledger(folder)
-    refresh_records(folder)
+    refresh_records(folder, checks_files=True)
     _prepare_views(folder, shard_patterns(recount(folder, progress, thorough=refresh).batches), refresh)
     return folder
 

@@ -166,9 +166,9 @@ def part(folder: DataFolder, name: str) -> None:
         _save(folder, lines)
 
 
-def refresh_records(folder: DataFolder) -> None:
+def refresh_records(folder: DataFolder, checks_files: bool = False) -> None:
     """Let every reader see the ledger as it is, with who is who worked out anew if records or the user's file ask it."""
-    snapshot.refresh(folder)
+    snapshot.refresh(folder, checks_files)
 
     def is_current() -> bool:
         with reading(folder) as ledger:

@@ -13,6 +13,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import take_inventory
 from pipelines.lake.manifests import Batch, DamagedBatch, check_batch, check_files
 from pipelines.lake.rule_sets import StoredRuleSets
+from pipelines.ledger.snapshot import refresh
 from pipelines.statistics.counting import Shortfall, shortfalls
 from pipelines.statistics.definitions import queries, statistics
 from pipelines.statistics.files import check_counted, listed_catalog, read_batches
@@ -76,6 +77,7 @@ class Snapshot:
 
     def _look(self, complaint: str = "") -> bool:
         """Find the sound batches, and say whether they have changed. Only a shard in the complaint is read."""
+        refresh(self.folder, checks_files=True)  # the ledger's own pages are made again
         inventory, sound = take_inventory(self.folder), list[Batch]()
         self.damaged = self.damaged | inventory.damaged
         for batch in (batch for batch in inventory.batches if batch.name not in self.damaged):
