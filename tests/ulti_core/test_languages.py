@@ -41,5 +41,8 @@ def test_a_wrong_card_is_named_as_hungarians_say_it(tmp_path):
 
 def test_a_mismatch_its_hint_and_its_note_are_hungarian_throughout(tmp_path):
     found = read(tmp_path / "s.csv", "declarer,contract,kontra,failed,silent,A,B,C\nA,negyasz,,,,12,-6,-6\n")
-    assert "négy ász megvan +8). A bajnokságba a szabályok szerinti pontok számítanak. Helyes lenne, ha " in found.verdicts[0].message.hungarian
+    assert (
+        "négy ász megvan +8). A bajnokságba a szabályok szerinti pontok számítanak. Helyes lenne, ha "
+        in found.verdicts[0].message.hungarian
+    )
     assert found.notes[0].hungarian.startswith("s.csv: 1 rossz elszámolásból 1 rendben lenne, ha ")

@@ -25,7 +25,10 @@ def played(rules):
 def story(result, rules):
     if result["contract"] < 0:
         return ["", ""]
-    return [NAMES[result["declarer"]], rule_set(rules).ladder[result["contract"]].name + " hand" * int(result["hand_game"])]
+    return [
+        NAMES[result["declarer"]],
+        rule_set(rules).ladder[result["contract"]].name + " hand" * int(result["hand_game"]),
+    ]
 
 
 def as_sheet(rows):
@@ -62,10 +65,17 @@ def test_an_ordinary_evening_is_never_misread_and_seldom_asked_about(tmp_path, l
         deals = played("rablo")[random.sample(range(DEALS), 12)]
         cells = [stake * each["scores"] for each in deals]
         stories = [story(each, "rablo") if is_told else [number] for number, each in enumerate(deals, 1)]
-        rows = [[*told, *each] for told, each in zip(stories, accumulate(cells) if layout == "totals" else cells, strict=True)]
+        rows = [
+            [*told, *each]
+            for told, each in zip(stories, accumulate(cells) if layout == "totals" else cells, strict=True)
+        ]
         rows += [[*[""] * len(stories[0]), *sum(cells)]] * (layout == "closing sum")
         title = [["Tét: 20 Ft"]] * (layout == "money" and not is_told)
-        found = read(tmp_path / "s.csv", as_sheet([*title, [*(["declarer", "contract"] if is_told else ["#"]), *NAMES], *rows]))
+        found = read(
+            tmp_path / "s.csv", as_sheet([*title, [*(["declarer", "contract"] if is_told else ["#"]), *NAMES], *rows])
+        )
         asked += bool(found.verdicts[0].entry.question)
-        assert found.verdicts[0].entry.question or list(filter(any, found.scores)) == list(filter(any, deals["scores"].tolist()))
+        assert found.verdicts[0].entry.question or list(filter(any, found.scores)) == list(
+            filter(any, deals["scores"].tolist())
+        )
     assert asked <= 1

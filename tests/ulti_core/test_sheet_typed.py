@@ -40,7 +40,9 @@ def as_typed(entry):
         row = entry.body
         cells = row.as_written() | dict(zip(row.players, map(str, row.points or ()), strict=False))
     assert cells.keys() <= {*FIELDS, *entry.evening.players}
-    return TypedRow({name: cells.get(name, "") for name in FIELDS}, [cells.get(each, "") for each in entry.evening.players])
+    return TypedRow(
+        {name: cells.get(name, "") for name in FIELDS}, [cells.get(each, "") for each in entry.evening.players]
+    )
 
 
 @pytest.mark.parametrize("text", SHEETS, ids=range(len(SHEETS)))

@@ -225,7 +225,15 @@ def test_a_row_that_cannot_be_read_keeps_its_cells_but_none_that_is_personal(tmp
         "ip,declarer,contract,failed,A,B,C\n203.0.113.7,A,ulti,,10,-5,sok\n203.0.113.7,szünet\n,B,betli,,-5,10,-5",
     )
     verdict, _ = found.verdicts
-    assert verdict.entry.cells == {"declarer": "A", "contract": "ulti", "kontra": "?", "silent": "?", "A": "10", "B": "-5", "C": "sok"}
+    assert verdict.entry.cells == {
+        "declarer": "A",
+        "contract": "ulti",
+        "kontra": "?",
+        "silent": "?",
+        "A": "10",
+        "B": "-5",
+        "C": "sok",
+    }
     assert "203." not in verdict.entry.raw + "".join(found.notes)
 
 
@@ -244,7 +252,10 @@ def test_running_totals_that_stand_still_in_the_middle_are_a_deal_without_paymen
 
 def test_a_close_call_between_changes_and_totals_is_asked_about(tmp_path):
     found = read(tmp_path / "s.csv", "A,B,C\n2,-1,-1\n2,-1,-1\n4,-2,-2\n6,-3,-3\n")
-    assert [(each.answer.cells, each.standings["A"]) for each in found.question.choices] == [("changes", 14), ("totals", 6)]
+    assert [(each.answer.cells, each.standings["A"]) for each in found.question.choices] == [
+        ("changes", 14),
+        ("totals", 6),
+    ]
 
 
 @pytest.mark.parametrize("row", range(3))

@@ -137,7 +137,8 @@ def _penalty(points: Points) -> _Ruling:
 @lru_cache(maxsize=16384)
 def _rule_on(rules: RuleSet, claim: Claim | None, points: Points) -> _Ruling | None:
     """None for points that do not balance, where nothing shows what they should be."""
-    if not any(points[3:]) or sum(points):
+    dealer_pays = any(points[3:]) and sum(points) == 0 and (all(points) or claim is None)
+    if not dealer_pays:
         return _rule_on_three(rules, claim, points[:3])
     three = without_dealer(points, claim.declarer if claim else None)
     ruling = _rule_on_three(rules, claim, three)
@@ -150,7 +151,7 @@ def _rule_on(rules: RuleSet, claim: Claim | None, points: Points) -> _Ruling | N
 def _rule_on_three(rules: RuleSet, claim: Claim | None, points: Points) -> _Ruling | None:
     if claim:
         legal = legal_payments(rules, claim)
-        shown = [each for each in (balanced_by_one_cell(points) if sum(points) else [points]) if each in legal]
+        shown = [each for each in dict.fromkeys(balanced_by_one_cell(points)) if each in legal]
         if len(shown) > 1 and not claim.is_plain:
             shown = [each for each in shown if each == without_slip(points)]
         if len(shown) == 1:
@@ -159,5 +160,5 @@ def _rule_on_three(rules: RuleSet, claim: Claim | None, points: Points) -> _Ruli
         told = [each for each in settlements(rules, claim) if not each.fault]
         if told and (claim.is_plain or len(legal) == 1):
             return _Ruling(told[0], told[0].scores, "outcome", claim.kontras is None)
-    meant = points if not sum(points) or is_ramsch(rules, points) else without_slip(points)
+    meant = points if sum(points) == 0 or is_ramsch(rules, points) else without_slip(points)
     return _Ruling(bare_points(meant), meant, "points", is_unpaid=bool(claim) and meant == points) if meant else None

@@ -15,7 +15,7 @@ from ulti_core.text.languages import tell
 from ulti_core.text.words import tidy_name
 
 if TYPE_CHECKING:
-    from ulti_core.records.sheets.questions import Question
+    from ulti_core.records.sheets.reading import Question
 
 Status = Literal["ok", "score_mismatch", "illegal", "unreadable"]
 Evidence = Literal["play", "outcome", "points"]

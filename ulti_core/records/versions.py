@@ -26,7 +26,7 @@ _HAND_GAME = 0.2  # that the sheet does not name
 _MARRIAGE = 0.4
 _OUR_BONUS, _THEIR_BONUS = 0.15, 0.03
 _SEVEN_WINS, _SEVEN_LOSES = 0.05, 0.01
-_MOST_KONTRAS = 300  # combinations, the likeliest; only house rules with a high ceiling have more
+_MOST_KONTRAS = 1000  # combinations, the likeliest; only house rules with a high ceiling have more
 MOST_MARRIAGES = 4
 _WINS_THE_PARTI = HUNDREDS | 1 << Part.HUNDRED | 1 << Part.SCHNEIDER | 1 << Part.SCHWARZ
 

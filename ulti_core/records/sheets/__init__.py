@@ -5,8 +5,17 @@ a `tally` adds them up, and `evenings` makes an entry of each deal, whose `story
 """
 
 from ulti_core.records.sheets.grids import Worksheet
-from ulti_core.records.sheets.questions import Answer, Choice, Question
-from ulti_core.records.sheets.reading import COLUMN_ROLES, ROW_ROLES, STORY, Cells, Reading, role_name
+from ulti_core.records.sheets.reading import (
+    COLUMN_ROLES,
+    ROW_ROLES,
+    STORY,
+    Answer,
+    Cells,
+    Choice,
+    Question,
+    Reading,
+    role_name,
+)
 from ulti_core.records.sheets.row import SheetRow
 from ulti_core.records.sheets.sheet import SheetOptions
 from ulti_core.records.sheets.typed import FIELDS, TypedEvening, TypedRow, judge_typed

@@ -100,9 +100,7 @@ class CellReader:
         bare = " ".join(_WORD.sub(lambda word: "" if self.unit(word[0]) else word[0], fold(text)).split()).strip(" /,-")
         if not re.fullmatch(_AMOUNT, bare):
             return None
-        return Decimal(
-            re.sub(r"\D", "", bare) if _THOUSANDS.fullmatch(bare) else bare.replace(" ", "").replace(",", ".")
-        )
+        return Decimal(re.sub(r"\D", "", bare) if _THOUSANDS.fullmatch(bare) or " " in bare else bare.replace(",", "."))
 
     def stake_in(self, line: str) -> Decimal | None:
         """From a line like "Tét: 20 Ft" or "1 pont = 0,05 €"."""

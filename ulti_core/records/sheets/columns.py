@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, groupby, pairwise
 
 from ulti_core.errors import quoted
@@ -25,7 +25,7 @@ class Columns:
         width = max([len(table.header), *(len(cells) for _, cells in table.rows)])
         for _, cells in table.rows:
             cells += [""] * (width - len(cells))
-        self.header = table.header + [""] * (width - len(table.header))
+        self.table, self.header = table, table.header + [""] * (width - len(table.header))
         self.players: dict[int, str] = {}  # names, by column
         self.totals: dict[int, int] = {}  # the running total beside each player's column
         self.notes: list[Message] = []
@@ -71,9 +71,8 @@ class Columns:
     def _has_numbers(self, column: int) -> bool:
         texts = [row[column] for row in self._sample if row[column]] or self.texts[column]
         cells = list(map(self._read.score, texts))
-        return sum(cell.cents is not None or cell.is_marked for cell in cells) >= max(
-            1, sum(cell.is_text for cell in cells)
-        )
+        scores = sum(cell.cents is not None or cell.is_marked for cell in cells)
+        return scores >= max(1, sum(cell.is_text for cell in cells))
 
     def _is_bid(self, text: str) -> bool:
         return bool(split_words(self._read.vocabulary.respell(text, "contracts"), "contracts"))
@@ -112,9 +111,7 @@ class Columns:
         free = [column for column in range(len(self.header)) if column not in self._chosen and self._is_numeric(column)]
         named = [column for column in free if self._read.is_name(self.header[column])]
         names = {column: self._read.without_units(self.header[column]) for column in named}
-        pairs = [
-            (one, other) for one, other in combinations(named, 2) if names[one].casefold() == names[other].casefold()
-        ]
+        pairs = [(one, two) for one, two in combinations(named, 2) if names[one].casefold() == names[two].casefold()]
         if len(pairs) < 3:
             unnamed = set(free).intersection(self.all("left_out")).difference(named)
             pairs = [(column, column + 1) for column in named if column + 1 in unnamed]
@@ -133,24 +130,20 @@ class Columns:
 
     def _find_players(self) -> None:
         """They are the columns of numbers that make the most rows balance."""
-        free = [
-            at
-            for at, name in enumerate(self.header)
-            if at not in self._known and (self._read.is_name(name) or not name)
-        ]
-        sure, numeric = self.all("player"), list(filter(self._is_numeric, free))
+        unknown = [(column, name) for column, name in enumerate(self.header) if column not in self._known]
+        free = [column for column, name in unknown if self._read.is_name(name) or not name]
+        told = {fold(text) for column in self.all("declarer", "sitter", "dealer") for text in self.texts[column]}
+        sure = self.all("player") + [column for column in free if fold(self.header[column]) in told]
+        numeric = [column for column in free if self._is_numeric(column) and column not in sure]
         named = [column for column in numeric if self.header[column]]
         found = self._balancing(sure, named)
         for nameless in ([column] for column in numeric if not self.header[column]):
             if 2 * self._balanced(sure + named + nameless) > len(self._sample) + self._balanced(sure + found):
                 found = named + nameless  # the table is then refused, and the message says which column lacks its name
-        # Where the points are left to us, or someone has only sat out or defended, a player's column is blank.
-        sitters = {fold(text) for column in self.all("sitter", "dealer") for text in self.texts[column]}
-        are_too_few = len(sure + found) < 3 and (self.all("declarer") or not self._balanced(sure + found))
-        for column in (each for each in free if self.header[each] and each not in numeric):
-            is_blank = not any(self._read.score(text).is_text for text in self.texts[column])
-            found += [column] if is_blank and (are_too_few or fold(self.header[column]) in sitters) else []
-        self._known |= dict.fromkeys(found, "player")
+        # Where the points are left to us, or someone has only defended, a player's column is blank.
+        if sum(map(self._is_numeric, sure + found)) < 3 and (self.all("declarer") or not self._balanced(sure + found)):
+            found += [at for at in free if self.header[at] and all(map(self._read.mark, self.texts[at]))]
+        self._known |= dict.fromkeys(sure + found, "player")
         for column in set(self.all("player")) - self.players.keys():
             beside = self.header[column - 1] if self._known.get(column - 1) == "running_total" else ""
             self.players[column] = self._read.without_units(self.header[column] or beside)
@@ -166,7 +159,7 @@ class Columns:
         some = (list(each) for spare in range(most + 1) for each in combinations(numeric, max(0, len(numeric) - spare)))
         best = max(some, key=lambda each: self._balanced(sure + each), default=numeric)
         paid = sum(any(row) and not sum(row) for row in zip(*map(self._scores, sure + best), strict=True))
-        return best if 3 * paid >= len(self._sample) else numeric
+        return best if 2 * paid > len(self._sample) else numeric
 
     def _recognise_the_rest(self) -> None:
         """A column with a header that we do not know may still show what it is."""
@@ -174,10 +167,8 @@ class Columns:
         tests: dict[str, Callable[[int], bool]] = {
             "date": lambda column: self._holds(column, _is_full_date),
             "contract": lambda column: self._holds(column, self._is_bid) and self._has_declarers(),
-            "result": lambda column: (
-                "failed" not in roles and self._holds(column, lambda text: meaning("results", text))
-            ),
-            "kontra": lambda column: self._holds(column, lambda text: meaning("kontras", text)),
+            "result": lambda column: "failed" not in roles and self._holds(column, partial(meaning, "results")),
+            "kontra": lambda column: self._holds(column, partial(meaning, "kontras")),
             "declarer": lambda column: "contract" in roles and self._names_the_declarer(column),
             "deal": self._counts_the_deals,
         }
@@ -185,10 +176,8 @@ class Columns:
             free = (column for column, texts in enumerate(self.texts) if texts and column not in self._known)
             if role not in roles and (column := next(filter(test, free), None)) is not None:
                 self._known[column] = role
-                if role not in ("date", "deal"):
-                    self.notes.append(
-                        tell("sheet.column_taken_for", column=self._name_of(column), role=role_name(role))
-                    )
+                note = tell("sheet.column_taken_for", column=self._name_of(column), role=role_name(role))
+                self.notes += [] if role in ("date", "deal") else [note]
 
     def _has_declarers(self) -> bool:
         return bool(self.all("declarer")) or any(map(self._names_the_declarer, range(len(self.header))))

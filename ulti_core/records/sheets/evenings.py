@@ -16,13 +16,11 @@ from ulti_core.records.sheets.tally import Played
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
 
-Seated = list[tuple[Played, Seating]]
+Seated = tuple[tuple[int, ...], list[tuple[Played, Seating]]]  # the places of a table's players, and its deals
 
 
-def seated_tables(
-    deals: list[Played], names: tuple[str, ...], has_tables: bool
-) -> Iterator[tuple[tuple[int, ...], Seated]]:
-    """The players of each table of a sitting, and its deals. Where there are several tables, each round has its own."""
+def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool) -> Iterator[Seated]:
+    """The tables of a sitting. Where there are several, each round has its own."""
     if len(names) == 3 and not has_tables:
         yield (0, 1, 2), [(deal, Seating((0, 1, 2), None)) for deal in deals]
         return
@@ -71,11 +69,10 @@ def entry_of(
     if not problem:
         return Entry(None, "", body, evening=evening)
     # Numbers that are not known to be this deal's points must not be offered as such.
-    texts = ["?" if deal.hides_change and text else text for text in row.scores.cells]
-    cells = dict(zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True))
-    return Entry(
-        None, "", problem, label, evening, body.as_written() | {name: text for name, text in cells.items() if text}
-    )
+    is_in_points = unit == 1 and not deal.hides_change
+    texts = [text if is_in_points or not text or text in row.scores.texts else "?" for text in row.scores.cells]
+    cells = zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True)
+    return Entry(None, "", problem, label, evening, body.as_written() | {name: text for name, text in cells if text})
 
 
 @lru_cache(maxsize=4096)

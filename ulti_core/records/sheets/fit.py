@@ -40,7 +40,8 @@ class Fit:
             return 0 if is_ramsch(self.rules, tuple(each // CENTS for each in change)) else UNEXPLAINED
         prices = self.prices(story, change) if story.contract else None
         if prices is None and is_payment(change, CENTS):
-            return MISPRICED * (max(map(abs, change)) == 5 * min(filter(None, map(abs, change))))  # a lone rekontra is rare
+            sizes = [abs(each) for each in change if each]
+            return MISPRICED if max(sizes) == 5 * min(sizes) else 0  # a rekontra against one defender alone is rare
         if prices is None:
             return UNEXPLAINED * any(change)
         if any(price == CENTS or price % ROUND_SUM == 0 for price in prices):
@@ -57,10 +58,6 @@ def _prices(rules: RuleSet, claim: Claim, change: Points) -> dict[int, float]:
     if not largest:
         return {CENTS: 1.0} if change in payments else {}
     seat = change.index(largest)
-    return {
-        price: sum(weight for weight, _ in versions)
-        for payment, versions in payments.items()
-        if payment[seat]
-        and (price := largest // payment[seat]) > 0
-        and change == tuple([price * each for each in payment])
-    }
+    prices = {payment: largest // payment[seat] for payment in payments if payment[seat] * largest > 0}
+    fitting = (payment for payment, price in prices.items() if change == tuple([price * each for each in payment]))
+    return {prices[payment]: sum(weight for weight, _ in payments[payment]) for payment in fitting}

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ulti_core.records.sheets.calendar import Sitting, clock_in
 from ulti_core.records.sheets.cells import deal_number
-from ulti_core.records.sheets.questions import Order
-from ulti_core.records.sheets.reading import SUMMARIES
+from ulti_core.records.sheets.reading import SUMMARIES, Order
 from ulti_core.records.sheets.rows import Row
 
 _DAY = 24 * 60  # minutes

@@ -1,9 +1,14 @@
-"""How a table was read, so that it can be shown before anything is stored."""
+"""How a table is read: the roles of its rows and columns, and what is asked where it can be read in several ways."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
+from typing import Literal
 
-from ulti_core.text.languages import Message, tell
+import msgspec
+
+from ulti_core.records.sheets.grids import Worksheet
+from ulti_core.text.languages import Message, joined, tell
 
 # What a row tells of its deal, in the order of a sheet that we write.
 STORY = ("declarer", "contract", "kontra", "rekontra", "szubkontra", "failed", "silent")
@@ -13,6 +18,7 @@ COLUMN_ROLES = (
 )
 SUMMARIES = ("sum", "subtotal", "money", "placing")
 ROW_ROLES = ("deal", "penalty", *SUMMARIES, "balance", "date", "stake", "title", "header", "unplayed", "left_out")
+Order = Literal["written", "evenings", "reversed"]  # as written; the last evening first; the last deal first
 
 
 class Cells(StrEnum):
@@ -32,6 +38,49 @@ class Reading:
     rows: list[tuple[int, str, list[str]]] = field(default_factory=list)  # line, role and cells
     cells: Cells | None = None  # None if the table could not be read, or waits for an answer
     layout: str = ""  # like `key`, but without the players' names or number
+
+
+class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How the tables of one layout are read. What is None is left to the sheet."""
+
+    cells: Cells | None = None
+    against_both: bool | None = None  # the declarer's result is what both defenders pay together
+    order: Order | None = None  # of running totals whose dates run backwards
+    restarts: bool | None = None  # running totals begin at zero each evening
+    sums: bool | None = None  # each evening ends with its sum, which has no label
+    stake: Decimal | None = None  # the cells hold this many times the points; 1 says that they are points
+    in_money: bool | None = None  # the evenings in doubt are in money, each at the stake that its cells suggest
+
+    def said(self) -> dict[str, object]:
+        return {name: value for name, value in msgspec.structs.asdict(self).items() if value is not None}
+
+    def __or__(self, other: "Answer") -> "Answer":
+        """Both answers. Where they differ, the second holds."""
+        return msgspec.structs.replace(self, **other.said())
+
+    def allows(self, other: "Answer") -> bool:
+        """Whether the two agree on all that both say."""
+        return self | other == other | self
+
+    def label(self) -> Message:
+        labels = [tell(f"answer.{name}_{value}".lower()) for name, value in self.said().items() if name != "stake"]
+        money = [tell("answer.points" if self.stake == 1 else "answer.money", stake=self.stake)] if self.stake else []
+        return joined(", ", labels + money)
+
+
+class Choice(msgspec.Struct):
+    answer: Answer
+    label: Message  # a few words for a button
+    standings: dict[str, int]  # the points that it would give
+
+
+class Question(msgspec.Struct):
+    layout: str
+    kind: str  # "cells", "against_both", "order", "restarts", "sums" or "stake"
+    text: Message
+    choices: list[Choice]
+    rows: int  # the deals that wait for it
+    worksheets: list[Worksheet]  # the whole file's, without personal data, to be read again with the answer
 
 
 def role_name(role: str) -> Message:

@@ -61,11 +61,8 @@ class SheetRow(msgspec.Struct, gc=False):
         claim = None if self.is_penalty else self._claim(seats, rules)
         if self.points is None and claim is None:
             raise Unreadable(tell("story.nothing"))
-        if (
-            self.points is None
-            and claim
-            and not (claim.is_plain and (self.story.failed != "failed" or len(claim.made) == 1))
-        ):
+        is_open = claim and (not claim.is_plain or (self.story.failed == "failed" and len(claim.made) > 1))
+        if self.points is None and is_open:
             raise Unreadable(tell("story.no_result" if self.story.failed == NOT_TOLD else "story.which_part"))
         written, meant, population = self._by_seat(self.points), self._by_seat(self.meant), population_of(self.origin)
         deal = Deal(rules, claim, written, seats, self.match, self.played_at, population)
@@ -92,8 +89,7 @@ def words_kept(story: Story, players: tuple[str, ...], sitter: int | None, rules
     try:
         claim_of(story, _seating(players, sitter)[0], rules)
     except Unreadable as problem:
-        if isinstance(problem, UnknownWords):
-            return ", ".join(text for text in msgspec.structs.astuple(story)[1:] if text not in ("", NOT_TOLD))
+        return story.words if isinstance(problem, UnknownWords) else ""
     return ""
 
 

@@ -15,12 +15,11 @@ from ulti_core.records.sheets.cells import CENTS, DEAL_NUMBER, CellReader, deal_
 from ulti_core.records.sheets.columns import Columns
 from ulti_core.records.sheets.reading import STORY
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story
-from ulti_core.records.sheets.tables import Table
 from ulti_core.records.sheets.telling import TICKS, StoryReader, names_a_revoke
 from ulti_core.records.sheets.titles import Titles
 from ulti_core.text.languages import tell
 
-_NEVER_LABELS = ("player", "running_total", "personal", "stake", "kontra", "rekontra", "szubkontra")
+_NEVER_LABELS = {"player", "running_total", "personal", "stake", "kontra", "rekontra", "szubkontra"}
 
 
 class Scores(NamedTuple):
@@ -89,15 +88,13 @@ class Row(msgspec.Struct, gc=False):
     @property
     def is_bare(self) -> bool:
         """Whether it has nothing that only a deal has, but perhaps a number."""
-        return self.story is NO_STORY and not (
-            self.facts.date or self.facts.time or self.facts.sitter or self.scores.marked
-        )
+        facts = self.facts
+        return self.story is NO_STORY and not (facts.date or facts.time or facts.sitter or self.scores.marked)
 
 
 class RowReader:
-    def __init__(
-        self, table: Table, columns: Columns, names: tuple[str, ...], read: CellReader, titles: Titles
-    ) -> None:
+    def __init__(self, columns: Columns, names: tuple[str, ...], read: CellReader, titles: Titles) -> None:
+        table = columns.table
         self.unused: list[tuple[int, str]] = []  # the lines and texts of cells that have a role and no effect
         self._table, self._names, self._read, self._titles = table, names, read, titles
         revokes = [at for at in columns.all("remark") if any(names_a_revoke(text, read) for text in columns.texts[at])]
@@ -112,9 +109,7 @@ class RowReader:
         self._fact_cells = picker([next(iter(columns.all(role)), None) for role in Facts._fields])
         # A label stands first, or where a deal has its number, date or story. Elsewhere it may be a remark.
         self._asides = columns.all("remark") + [each for each in columns.all("left_out") if each > min(columns.players)]
-        self._labels = [
-            at for at, role in enumerate(columns.roles) if role not in _NEVER_LABELS and at not in self._asides
-        ]
+        self._labels = [at for at in columns.all(*set(columns.roles) - _NEVER_LABELS) if at not in self._asides]
         self._beyond = [each for each in columns.all("left_out") if each >= len(table.header)]
         self._ends_with_story = columns.roles[len(table.header) - 1] not in ("player", "running_total", "remark")
         self._stakes: dict[Sitting, Decimal] = {}  # the latest in the column
@@ -148,9 +143,8 @@ class RowReader:
         """A remark makes one only of a row without a contract, whose scores do not balance."""
         if row.story.contract:
             return self._read.label(row.story.contract) == "penalty"
-        return (
-            self._label_in(row.cells, self._labels + (self._asides if sum(row.scores.cents or ()) else [])) == "penalty"
-        )
+        asides = self._asides if sum(row.scores.cents or ()) else []
+        return self._label_in(row.cells, self._labels + asides) == "penalty"
 
     def _role_with_scores(self, row: Row) -> str:
         story, facts, texts = row.story, row.facts, row.scores.texts

@@ -57,23 +57,17 @@ def defenders_of(row: Row, declarer: int, names: tuple[str, ...]) -> Places:
     """Of a row that has only the declarer's result; none if it does not show them."""
     signs, others = signs_of(row, None, names), frozenset(range(len(names))) - {declarer}
     playing = others - signs.sitters - signs.marked
-    return next(
-        (each for each in (others, playing, playing - signs.dealer, playing & signs.written) if len(each) == 2),
-        frozenset(),
-    )
+    choices = others, playing, playing - signs.dealer, playing & signs.written
+    return next((each for each in choices if len(each) == 2), frozenset())
 
 
 def tables_of(deals: Sequence[Signs], columns: int) -> dict[tuple[int, ...], list[int]]:
     """The places of the players at each table, and its deals by number. Those who take turns are one table."""
-    present = {
-        each: each.paid | each.declarer | each.sitters | each.dealer | (each.marked if columns == FULL_TABLE else set())
-        for each in set(deals)
-    }
+    present = {each: each.paid | each.declarer | each.sitters | each.dealer for each in dict.fromkeys(deals)}
     circles: list[Places] = []
     for places in filter(None, (places for each, places in present.items() if not each.is_penalty)):
-        circles = [each for each in circles if not each & places] + [
-            places.union(*(each for each in circles if each & places))
-        ]
+        joined = places.union(*(each for each in circles if each & places))
+        circles = [*(each for each in circles if not each & places), joined]
     circles = [each for each in circles if len(each) >= 3]
     if len(circles) < 2:
         return {_completed(frozenset().union(*present.values()), deals, columns): list(range(len(deals)))}
@@ -88,7 +82,7 @@ def tables_of(deals: Sequence[Signs], columns: int) -> dict[tuple[int, ...], lis
 def _completed(present: Places, deals: Sequence[Signs], columns: int) -> tuple[int, ...]:
     """Zeros count where they alone fill the table, and so do blanks where there are no scores."""
     everyone, written = frozenset(range(columns)), present.union(*(each.written for each in deals))
-    if columns == FULL_TABLE and any(each.sitters for each in deals):
+    if columns == FULL_TABLE and any(each.sitters or each.marked - present for each in deals):
         return tuple(range(columns))
     if len(present) >= 3 and len(deals) > 1:
         return tuple(sorted(present))
@@ -106,9 +100,7 @@ def seating_of(signs: Signs, table: tuple[int, ...]) -> Seating:
             playing = next((each for each in (with_zeros, all_others) if len(each) == 3), playing)
         if signs.is_penalty:
             playing |= frozenset(sorted(with_zeros - playing or at_table - playing)[: max(0, 3 - len(playing))])
-        fourth = next(
-            (each for each in (signs.sitters, signs.dealer, signs.marked) if len(each - playing) == 1), playing
-        )
+        fourth = next((it for it in (signs.sitters, signs.dealer, out) if len(it - playing) == 1), playing)
         at_table = playing | fourth if len(playing) == 3 else playing
     places = tuple(sorted(at_table))
     free = at_table - playing or at_table - signs.declarer
@@ -122,14 +114,9 @@ def with_turns(seatings: list[Seating]) -> Iterable[Seating]:
     """At a table of four, where a row does not show who sits out, it is the next in turn."""
     for number, seating in enumerate(seatings):
         if seating.sitter is None and len(seating.places) == FULL_TABLE:
-            nearby = list(
-                enumerate(seatings[max(0, number - FULL_TABLE) : number + FULL_TABLE + 1], max(-number, -FULL_TABLE))
-            )
-            known = [
-                (away, each.sitter)
-                for away, each in nearby
-                if each.sitter is not None and each.places == seating.places
-            ]
+            nearby = range(max(0, number - FULL_TABLE), min(len(seatings), number + FULL_TABLE + 1))
+            alike = [(other - number, seatings[other]) for other in nearby if seatings[other].places == seating.places]
+            known = [(away, each.sitter) for away, each in alike if each.sitter is not None]
             turns = [{(sitter - direction * away) % FULL_TABLE for away, sitter in known} for direction in (1, -1)]
             seating = seating._replace(sitter=next((min(each) for each in turns if len(each) == 1 < len(known)), None))
         yield seating

@@ -1,4 +1,4 @@
-"""Read the worksheets of one file: take each table's one reading, or ask which it is."""
+"""Read the worksheets of one file. Its tables share their players' names and habits, and one may sum up the others."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -10,21 +10,18 @@ from pathlib import PurePath
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.dates import date_in, year_in
-from ulti_core.records.judge import judge
 from ulti_core.records.model import Entry, Note
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
 from ulti_core.records.sheets.grids import Worksheet
-from ulti_core.records.sheets.questions import Answer, Choice, Question
-from ulti_core.records.sheets.reading import Cells, Reading
+from ulti_core.records.sheets.reading import Answer, Cells, Choice, Question, Reading
 from ulti_core.records.sheets.scoresheet import Scoresheet
-from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_unit, possible_units
-from ulti_core.records.sheets.tables import Table, find_tables, has_players_in_rows
-from ulti_core.records.sheets.tally import Tally
+from ulti_core.records.sheets.stakes import stake_answers
+from ulti_core.records.sheets.tables import find_tables, has_players_in_rows
 from ulti_core.records.sheets.titles import Titles
-from ulti_core.records.sheets.trial import passing_tallies, summaries_among
+from ulti_core.records.sheets.trial import find_summaries
 from ulti_core.rules import RuleSet
-from ulti_core.text.languages import Message, tell
+from ulti_core.text.languages import tell
 from ulti_core.text.vocabulary import STANDARD, Vocabulary
 
 _MOST_NOTES = 30  # about one table
@@ -49,183 +46,108 @@ def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Itera
     found = [find_tables(each.grid, each.title, read) for each in worksheets]
     if not any(found) and any(has_players_in_rows(each.grid, read) for each in worksheets):
         raise Unreadable(tell("sheet.players_in_rows"))
-    if not any(found):  # a header that lacks a name is refused for that
+    if not any(found):  # a header that lacks a name is then refused for that
         found = [find_tables(each.grid, each.title, read, least_names=2)[:1] for each in worksheets]
     if not any(found):
         raise Unreadable(tell("sheet.no_header"))
-    for (grid, title), tables in zip(worksheets, found, strict=True):
-        if grid and not tables:
+    for (grid, title), its_tables in zip(worksheets, found, strict=True):
+        if grid and not its_tables:
             yield Note(tell("sheet.worksheet_left_out", title=quoted(title or " ".join(grid[0][1]))))
-    yield from _File(worksheets, found, read, options).entries()
+    by_worksheet = [[Columns(table, options.columns.get(table.key, {}), read) for table in each] for each in found]
+    tables = list(chain(*by_worksheet))
+    sheets = _scoresheets(tables, [each.title or "" for each in worksheets], read, options)
+    summaries = find_summaries([sheet.tallies[0] for sheet in sheets.values()])
+    numbers, waiting = count(1), dict[str, list[Scoresheet]]()
+    for columns in tables:
+        table, sheet = columns.table, sheets.get(columns)
+        tab = table.title if len(worksheets) > 1 else None
+        if sheet is None:
+            lines = [] if "personal" in columns.roles else [table.header, *(cells for _, cells in table.rows)]
+            cause = Unreadable(_about(tab, columns.problem or ""))
+            yield Entry(table.line if len(tables) > 1 else None, "\n".join(map("; ".join, lines)), cause)
+        elif sheet.tallies[0] in summaries:
+            sheet.roles |= {line: "sum" for line, role in sheet.roles.items() if role == "deal"}
+            yield Note(_about(tab, tell("sheet.summary", line=table.line)))
+        elif sheet.is_in_doubt:
+            waiting.setdefault(columns.layout, []).append(sheet)
+        else:
+            yield from _read(sheet, tab, numbers, options.file_name)
+        if options.readings is not None:
+            options.readings.append(_reading(columns, sheet))
+    for layout, its_sheets in waiting.items():
+        alike = [each for each in sheets.values() if each.columns.layout == layout and each.tallies[0] not in summaries]
+        question = _question(its_sheets, alike, list(map(_without_personal_data, worksheets, by_worksheet)))
+        cause = Unreadable(tell(f"how.{question.kind}", question=question.text))
+        yield Entry(its_sheets[0].columns.table.line if len(tables) > 1 else None, "", cause, question=question)
 
 
-class _File:
-    """Its tables share their players' names and their habits, and one may sum up the others."""
+def _scoresheets(
+    tables: list[Columns], tabs: list[str], read: CellReader, options: SheetOptions
+) -> dict[Columns, Scoresheet]:
+    """One for each table that can be read."""
+    # Names that differ in letter case are one player, spelt as at first; or better, like a name.
+    names = sorted((name for each in tables for name in each.players.values()), key=str.istitle, reverse=True)
+    spellings = {name.casefold(): name for name in reversed(names)}
+    year, by_tab = next(filter(None, map(year_in, tabs)), None), dict[str | None, Titles]()
+    for_all, sheets = Answer(options.cells, stake=Decimal(options.stake) if options.stake else None), {}
+    for columns in tables:
+        titles = by_tab.setdefault(columns.table.title, Titles(read, year, options.zone))
+        titles.begin(columns)
+        if columns.problem:
+            titles.skip(columns)
+        else:
+            given = options.given.get(columns.layout, Answer()) | for_all
+            sheets[columns] = Scoresheet(columns, titles, read, options.rules, spellings, given)
+    passing = (sheet.tallies for sheet in sheets.values())
+    proved = {tally.way.cells for tally, *rivals in passing if not rivals and len(tally.deals) > 1}
+    habit = Answer(proved.pop() if len(proved) == 1 else None)
+    for columns, sheet in sheets.items():
+        sheet.settle(habit, options.remembered.get(columns.layout, Answer()))
+    return sheets
 
-    def __init__(
-        self, worksheets: list[Worksheet], found: list[list[Table]], read: CellReader, options: SheetOptions
-    ) -> None:
-        self._worksheets, self._options = worksheets, options
-        self._columns = [
-            [(table, Columns(table, options.columns.get(table.key, {}), read)) for table in each] for each in found
-        ]
-        # Names that differ in letter case are one player, spelt as at first; or better, like a name.
-        names = [name for _, columns in chain(*self._columns) for name in columns.players.values()]
-        spellings = {name.casefold(): name for name in reversed(sorted(names, key=str.istitle, reverse=True))}
-        year = next(filter(None, (year_in(each.title or "") for each in worksheets)), None)
-        by_title: dict[str | None, Titles] = {}  # the tables of a page have none, and share theirs
-        self._sheets: dict[Columns, Scoresheet] = {}
-        for table, columns in chain(*self._columns):
-            titles = by_title.setdefault(table.title, Titles(read, year, options.zone))
-            titles.begin(table, columns)
-            if columns.problem:
-                titles.skip(table)
-            else:
-                self._sheets[columns] = Scoresheet(table, columns, titles, read, options.rules, spellings)
-        self._tallies = {sheet: self._passing(sheet) for sheet in self._sheets.values()}
-        self._summaries = summaries_among({sheet: (sheet.names, each[0]) for sheet, each in self._tallies.items()})
-        proved = {each[0].way.cells for each in self._tallies.values() if len(each) == 1 and len(each[0].deals) > 1}
-        for sheet, tallies in self._tallies.items():
-            self._narrow(sheet, tallies, Answer(*proved) if len(proved) == 1 else Answer())
-        self._units = {sheet: self._possible_units(sheet, each[0]) for sheet, each in self._tallies.items()}
 
-    def _given(self, sheet: Scoresheet) -> Answer:
-        options = self._options
-        stake = Decimal(options.stake) if options.stake else None
-        return options.given.get(sheet.columns.layout, Answer()) | Answer(options.cells, stake=stake)
+def _about(tab: str | None, text: str) -> str:
+    return tell("sheet.in_worksheet", title=quoted(tab), text=text) if tab else text
 
-    def _passing(self, sheet: Scoresheet) -> list[Tally]:
-        given = self._given(sheet) | Answer(Cells.CHANGES if sheet.columns.totals else None)
-        return passing_tallies(sheet.orders, sheet.fit, given)
 
-    def _narrow(self, sheet: Scoresheet, tallies: list[Tally], habit: Answer) -> None:
-        """A table that can be read in several ways is kept like the others of its file, or like earlier ones."""
-        tallies[:] = [each for each in tallies if habit.allows(each.way)] or tallies
-        remembered = self._options.remembered.get(sheet.columns.layout, Answer())
-        if 0 < len(allowed := [each for each in tallies if remembered.allows(each.way)]) < len(tallies):
-            tallies[:] = allowed
-            sheet.notes.append(tell("sheet.remembered", answer=allowed[0].way.label()))
+def _read(sheet: Scoresheet, tab: str | None, numbers: Iterator[int], file_name: str) -> Iterator[Entry | Note]:
+    entries, notes = sheet.read(tab, numbers)
+    dateless = (each.line for each in entries if each.evening and not each.evening.day)
+    if date_in(PurePath(file_name).stem) and (line := next(dateless, None)):
+        notes.insert(0, tell("sheet.no_date", line=line))
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [tell("sheet.more_notes", count=len(notes) - _MOST_NOTES)]
+    yield from entries
+    yield from (Note(_about(tab, text)) for text in notes)
 
-    def _possible_units(self, sheet: Scoresheet, tally: Tally) -> list[list[Unit]]:
-        """For each evening, what is left after the answers."""
-        given, remembered = self._given(sheet), self._options.remembered.get(sheet.columns.layout, Answer())
-        if given.stake:
-            return [[given.stake]] * len(tally.evenings)
-        found = possible_units(tally.evenings, sheet.fit, sheet.is_in_money, remembered.stake)
-        answer = remembered if given.in_money is None else given
-        for units, deals in zip(found, tally.evenings, strict=True):
-            if len(units) > 1 and len(chosen := chosen_unit(units, deals, answer)) == 1:
-                units[:] = chosen
-                note = tell("sheet.remembered", answer=Answer(stake=answer.stake, in_money=answer.in_money).label())
-                sheet.notes += [note] if answer is remembered and note not in sheet.notes else []
-        return found
 
-    def entries(self) -> Iterator[Entry | Note]:
-        tables, numbers, waiting = list(chain(*self._columns)), count(1), dict[str, list[Scoresheet]]()
-        for table, columns in tables:
-            sheet, tally = self._sheets.get(columns), None
-            if sheet is None:
-                lines = [] if "personal" in columns.roles else [table.header, *(cells for _, cells in table.rows)]
-                cause = Unreadable(self._about(table, columns.problem or ""))
-                yield Entry(table.line if len(tables) > 1 else None, "\n".join(map("; ".join, lines)), cause)
-            elif sheet in self._summaries:
-                sheet.roles |= {row.line: "sum" for row in sheet.rows if row.role == "deal"}
-                yield Note(self._about(table, tell("sheet.summary", line=table.line)))
-            elif len(self._tallies[sheet]) > 1 or any(len(units) > 1 for units in self._units[sheet]):
-                waiting.setdefault(columns.layout, []).append(sheet)
-            else:
-                yield from self._read(sheet, tally := self._tallies[sheet][0], numbers)
-            if self._options.readings is not None:
-                self._options.readings.append(_reading(table, columns, sheet, tally))
-        for layout, sheets in waiting.items():
-            question = self._question(layout, sheets)
-            cause = Unreadable(tell(f"how.{question.kind}", question=question.text))
-            yield Entry(sheets[0].table.line if len(tables) > 1 else None, "", cause, question=question)
-
-    def _about(self, table: Table, text: str) -> str:
-        has_tabs = table.title and len(self._worksheets) > 1
-        return tell("sheet.in_worksheet", title=quoted(table.title), text=text) if has_tabs else text
-
-    def _read(self, sheet: Scoresheet, tally: Tally, numbers: Iterator[int]) -> Iterator[Entry | Note]:
-        wrong_totals = list(sheet.check_running_totals(tally))  # first, since they may mend a deal
-        units = [each[0] for each in self._units[sheet]]
-        if set(units) == {POINTS}:
-            sheet.doubt_the_tariff(tally)
-        entries = sheet.entries(tally, units, sheet.table.title if len(self._worksheets) > 1 else None, numbers)
-        yield from entries
-        in_money = {
-            unit or deal.row.stake: None
-            for unit, deals in zip(units, tally.evenings, strict=True)
-            if unit != POINTS
-            for deal in deals
-        }
-        notes: list[Message] = [*sheet.notes, *(tell("sheet.in_money", stake=stake) for stake in in_money if stake)]
-        notes += [*sheet.account(tally, entries), *wrong_totals, *tally.notes]
-        dateless = (each.line for each in entries if each.evening and not each.evening.day)
-        if date_in(PurePath(self._options.file_name).stem) and (line := next(dateless, None)):
-            notes.insert(0, tell("sheet.no_date", line=line))
-        if len(notes) > _MOST_NOTES:
-            notes[_MOST_NOTES:] = [tell("sheet.more_notes", count=len(notes) - _MOST_NOTES)]
-        yield from (Note(self._about(sheet.table, text)) for text in notes)
-
-    def _question(self, layout: str, sheets: list[Scoresheet]) -> Question:
-        """How to add the tables up or, if that is known, whether they are in money."""
-        answers = next(
-            ([each.way for each in self._tallies[sheet]] for sheet in sheets if len(self._tallies[sheet]) > 1), []
-        )
-        differing = (name for name in Answer.__struct_fields__ if len({getattr(each, name) for each in answers}) > 1)
-        kind = next(differing, "stake")
-        if not answers:
-            evenings = [
-                units for sheet, each in self._units.items() if sheet.columns.layout == layout for units in each
-            ]
-            # A stake binds for the whole layout, so it is offered only if it explains every evening.
-            answers = [Answer(stake=unit) for unit in evenings[0] if unit and all(unit in each for each in evenings)]
-            likeliest = {next(unit for unit in each if unit != POINTS) for each in evenings if len(each) > 1}
-            answers[:0] = (
-                []
-                if Answer(stake=POINTS) in answers or all(POINTS not in each for each in evenings)
-                else [Answer(in_money=False)]
-            )
-            answers += (
-                [] if len(likeliest) == 1 and Answer(stake=likeliest.pop()) in answers else [Answer(in_money=True)]
-            )
-        choices = [Choice(answer, answer.label(), self._standings(sheets, answer)) for answer in answers]
-        rows = sum(len(self._tallies[sheet][0].deals) for sheet in sheets)
-        return Question(layout, kind, tell(f"question.{kind}"), choices, rows, list(self._without_personal_data()))
-
-    def _standings(self, sheets: list[Scoresheet], answer: Answer) -> dict[str, int]:
+def _question(waiting: list[Scoresheet], alike: list[Scoresheet], worksheets: list[Worksheet]) -> Question:
+    """How to add some tables up or, if that is known, whether they are in money. It holds for all that are alike."""
+    ways = [tally.way for tally in max((sheet.tallies for sheet in waiting), key=len)]
+    kind = next((name for name in Answer.__struct_fields__ if len({getattr(way, name) for way in ways}) > 1), "stake")
+    choices = []
+    for answer in ways if kind != "stake" else stake_answers([units for sheet in alike for units in sheet.units]):
         standings = Counter[str]()
-        for sheet in sheets:
-            tally = next((each for each in self._tallies[sheet] if answer.allows(each.way)), self._tallies[sheet][0])
-            pairs = zip(self._possible_units(sheet, tally), tally.evenings, strict=True)
-            units = [answer.stake or chosen_unit(units, deals, answer)[0] for units, deals in pairs]
-            for verdict in judge(sheet.entries(tally, units, None, count()), lambda _: sheet.fit.rules, explain=False):  # noqa: B023
-                players = filter(None, verdict.deal.players) if verdict.deal else ()
-                standings.update(dict(zip(players, verdict.seat_scores or (), strict=False)))
-        return dict(standings)
-
-    def _without_personal_data(self) -> Iterator[Worksheet]:
-        for worksheet, tables in zip(self._worksheets, self._columns, strict=True):
-            hidden = {
-                line: columns.all("personal")
-                for table, columns in tables
-                for line, _ in table.rows
-                if line not in table.header_lines
-            }
-            grid = [
-                (line, ["" if at in hidden.get(line, ()) else text for at, text in enumerate(cells)])
-                for line, cells in worksheet.grid
-            ]
-            yield worksheet._replace(grid=grid)
+        for sheet in waiting:
+            standings.update(sheet.standings(answer))
+        choices.append(Choice(answer, answer.label(), dict(standings)))
+    rows = sum(len(sheet.tallies[0].deals) for sheet in waiting)
+    return Question(waiting[0].columns.layout, kind, tell(f"question.{kind}"), choices, rows, worksheets)
 
 
-def _reading(table: Table, columns: Columns, sheet: Scoresheet | None, tally: Tally | None) -> Reading:
-    width = len(columns.roles)
-    roles = {row.line: row.role for row in sheet.rows} | sheet.roles | (tally.roles if tally else {}) if sheet else {}
-    rows = [
-        (line, roles.get(line, "left_out"), (cells + [""] * width)[:width]) for line, cells in table.above + table.rows
-    ]
-    return Reading(
-        table.key, table.title, columns.header, columns.roles, rows, tally.way.cells if tally else None, columns.layout
-    )
+def _without_personal_data(worksheet: Worksheet, tables: list[Columns]) -> Worksheet:
+    blanked = {
+        id(cells): ["" if role == "personal" else text for role, text in zip(columns.roles, cells, strict=True)]
+        for columns in tables
+        for line, cells in columns.table.rows
+        if line not in columns.table.header_lines
+    }
+    return Worksheet([(line, blanked.get(id(cells), cells)) for line, cells in worksheet.grid], worksheet.title)
+
+
+def _reading(columns: Columns, sheet: Scoresheet | None) -> Reading:
+    table, width = columns.table, len(columns.roles)
+    roles = sheet.roles if sheet else {}
+    rows = [(line, roles.get(line, "left_out"), (row + [""] * width)[:width]) for line, row in table.above + table.rows]
+    cells = sheet.tallies[0].way.cells if sheet and not sheet.is_in_doubt else None
+    return Reading(table.key, table.title, columns.header, columns.roles, rows, cells, columns.layout)

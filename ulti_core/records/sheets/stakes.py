@@ -2,12 +2,12 @@
 
 from collections import Counter
 from decimal import Decimal
+from itertools import chain
 from math import gcd, log10
 
-from ulti_core.records.payments import Points
 from ulti_core.records.sheets.cells import CENTS, amount
 from ulti_core.records.sheets.fit import ROUND_SUM, Fit
-from ulti_core.records.sheets.questions import Answer
+from ulti_core.records.sheets.reading import Answer
 from ulti_core.records.sheets.tally import Played
 
 Unit = Decimal | None  # what the cells hold for one point; None where that is each deal's own stake
@@ -29,35 +29,32 @@ def possible_units(evenings: list[list[Played]], fit: Fit, in_money: bool, habit
     """
     paying = [[deal for deal in each if deal.change and any(deal.change) and not sum(deal.change)] for each in evenings]
     proved = [_by_contracts(deals, fit) for deals in paying]
-    usual = {units[0] for units in proved if len(units) == 1}
+    sure = {units[0] for units in proved if len(units) == 1}  # an evening that shows less goes by these, if they agree
     of_table = _round_sum([deal for deals in paying for deal in deals])
     found = []
     for deals, units in zip(paying, proved, strict=True):
-        if len(usual) == 1 and (usual <= set(units) or (not units and usual != {POINTS} and _divides(*usual, deals))):
-            units = list(usual)
+        for usual in sure if len(sure) == 1 else ():
+            units = [usual] if usual in units or (not units and usual != POINTS and _divides(usual, deals)) else units
         found.append(units or (_by_cells(deals, _round_sum(deals) or of_table, in_money, habit) if deals else [POINTS]))
     return found
 
 
-def cents_of(unit: Unit, deal: Played) -> Decimal:
+def _cents(unit: Unit, deal: Played) -> Decimal:
     return CENTS * (unit or deal.row.stake or POINTS)
 
 
 def _divides(unit: Unit, deals: list[Played]) -> bool:
-    return all(each % cents_of(unit, deal) == 0 for deal in deals for each in deal.change or ())
+    return all(each % _cents(unit, deal) == 0 for deal in deals for each in deal.change or ())
 
 
 def _factor(deals: list[Played]) -> int:
-    changes: set[Points] = {deal.change for deal in deals if deal.change}
-    return gcd(*(each for change in changes for each in change))
+    return gcd(*chain.from_iterable({deal.change for deal in deals if deal.change}))
 
 
-def _round_sum(deals: list[Played]) -> Decimal | None:
-    factor = _factor(deals)
-    fitting = (
-        each for each, enough in _ROUND_SUMS.items() if factor % (CENTS * each) == 0 and len(deals) >= enough
-    )
-    return next(map(Decimal, fitting), None)
+def _round_sum(deals: list[Played], unit: Decimal = POINTS) -> Decimal | None:
+    """The largest of which all the points are multiples, over more deals than chance explains."""
+    factor, count = _factor(deals) / (CENTS * unit), len(deals)
+    return next((Decimal(each) for each, enough in _ROUND_SUMS.items() if not factor % each and count >= enough), None)
 
 
 def _by_contracts(deals: list[Played], fit: Fit) -> list[Unit]:
@@ -78,7 +75,7 @@ def _by_contracts(deals: list[Played], fit: Fit) -> list[Unit]:
             units.append(amount(price))
     likelihoods = {}
     for unit in POINTS, *units:
-        weights = [prices.get(int(cents_of(unit, deal)), 0) for deal, prices in told]
+        weights = [prices.get(int(_cents(unit, deal)), 0) for deal, prices in told]
         others = [_divides(unit, [deal]) for deal, prices in priced if prices is None]
         if 2 * sum(map(bool, weights)) > len(told) and 2 * sum(map(bool, weights + others)) > len(deals):
             likelihoods[unit] = sum(log10(max(each, _SLIP)) for each in weights + others)
@@ -100,12 +97,8 @@ def _by_cells(deals: list[Played], round_sum: Decimal | None, in_money: bool, ha
     is_beside = any(deal.row.facts.stake for deal in deals)  # a column of stakes usually goes with points
     if price not in (None, 1):
         return [POINTS]
-    if (
-        all(stakes)
-        and stakes != {1}
-        and (in_money or all(stake and stake > 1 for stake in stakes))
-        and _divides(None, deals)
-    ):
+    # Whole numbers are multiples of any small stake, so they show nothing of it.
+    if all(stake and (stake > 1 or (in_money and stake < 1)) for stake in stakes) and _divides(None, deals):
         if in_money or (round_sum and not is_beside):
             return [None]
         return [POINTS, None] if round_sum or not is_beside else [POINTS]
@@ -117,12 +110,26 @@ def _by_cells(deals: list[Played], round_sum: Decimal | None, in_money: bool, ha
     return list(dict.fromkeys([POINTS, *filter(None, (round_sum, amount(factor), habit if is_usual else None))]))
 
 
-def chosen_unit(units: list[Unit], deals: list[Played], answer: Answer) -> list[Unit]:
-    """The one that an answer picks; or all, if it picks none or leaves points that again look like money."""
-    if answer.stake and answer.stake in units:
-        factor = _factor(deals) / (CENTS * answer.stake)
-        looks_like_money = any(factor % each == 0 and len(deals) >= enough for each, enough in _ROUND_SUMS.items())
-        return units if looks_like_money and answer.stake != POINTS else [answer.stake]
-    if answer.in_money is None or len(units) == 1:
-        return units
-    return [next(unit for unit in units if unit != POINTS) if answer.in_money else POINTS]
+def chosen_units(possible: list[list[Unit]], evenings: list[list[Played]], answer: Answer) -> list[list[Unit]]:
+    """What an answer leaves of each evening's units. It picks no stake that leaves points which look like money."""
+    chosen: list[list[Unit]] = []
+    for units, deals in zip(possible, evenings, strict=True):
+        if len(units) > 1 and answer.stake and answer.stake in units:
+            units = [answer.stake] if answer.stake == POINTS or not _round_sum(deals, answer.stake) else units
+        elif len(units) > 1 and answer.in_money is not None:
+            units = [_likeliest_money(units) if answer.in_money else POINTS]
+        chosen.append(units)
+    return chosen
+
+
+def stake_answers(possible: list[list[Unit]]) -> list[Answer]:
+    """The choices of a question. A stake binds for every evening, so it is offered only if it explains them all."""
+    common = [unit for unit in possible[0] if unit and all(unit in units for units in possible)]
+    likeliest = {_likeliest_money(units) for units in possible if len(units) > 1}
+    as_points = [Answer(in_money=False)] if POINTS not in common and any(POINTS in each for each in possible) else []
+    as_money = [Answer(in_money=True)] if len(likeliest) > 1 or likeliest.isdisjoint(common) else []
+    return [*as_points, *(Answer(stake=unit) for unit in common), *as_money]
+
+
+def _likeliest_money(units: list[Unit]) -> Unit:
+    return next(unit for unit in units if unit != POINTS)

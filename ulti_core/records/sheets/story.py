@@ -21,16 +21,11 @@ from ulti_core.text.words import words_in
 NOT_TOLD = "?"  # the points must show it
 _MOST_KONTRA_READINGS = 64
 # How often the stakes are doubled, the likelier first. Tables differ on the order of two of them.
-_LEVELS = {
-    "kontra": [1],
-    "rekontra": [2],
-    "szubkontra": [3],
-    "hirskontra": [4, 5],
-    "mordkontra": [5, 4],
-    "fedaksari": [6],
-}
+_LEVELS = {"kontra": [1], "rekontra": [2], "szubkontra": [3], "fedaksari": [6]}
+_LEVELS |= {"hirskontra": [4, 5], "mordkontra": [5, 4]}
 _COUNTS = {"1": [1, 0], "2": [1, 2], "3": [3]}  # these may count the calls; any other number is a multiplier
 _MULTIPLIER = re.compile(r"[x×]? ?(1|2|4|8|16|32|64) ?[x×]?")
+_Doubling = tuple[list[int], list[Part], list[int]]  # the levels that a clause may mean, its parts and its callers
 
 
 class Story(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
@@ -43,6 +38,11 @@ class Story(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     szubkontra: str = ""
     failed: str = ""
     silent: str = ""
+
+    @property
+    def words(self) -> str:
+        """All that it tells but the declarer."""
+        return ", ".join(text for text in msgspec.structs.astuple(self)[1:] if text not in ("", NOT_TOLD))
 
     @property
     def names_a_contract(self) -> bool:
@@ -70,18 +70,14 @@ def is_open(story: Story) -> bool:
 
 @lru_cache(maxsize=16384)
 def claim_of(story: Story, seats: Seats, rules: RuleSet) -> Claim | None:
-    if any(
-        STANDARD.meaning("marks", word) == "revoke" for word in words_in(" ".join(msgspec.structs.astuple(story)[1:]))
-    ):
+    if "revoke" in (STANDARD.meaning("marks", word) for word in words_in(story.words)):
         raise UnknownWords(tell("story.revoke"))
     if not story.names_a_contract:
         return None
     declarer = active_seat(story.declarer, seats)
     name, hand_game = standard_contract(story.contract)
     if (contract := rules.find(name)) is None or (hand_game and not rules.options.auction.hand_game):
-        raise UnknownWords(
-            tell("claim.contract_not_allowed", contract=quoted(story.contract), rules=quoted(rules.name))
-        )
+        raise UnknownWords(tell("claim.contract_not_allowed", contract=quoted(name), rules=quoted(rules.name)))
     parts = sorted(rules.ladder[contract].values)
     result = STANDARD.meaning("marks", story.failed) or STANDARD.meaning("results", story.failed)
     failures, is_plain = _failures(story, result, parts, seats)
@@ -90,7 +86,7 @@ def claim_of(story: Story, seats: Seats, rules: RuleSet) -> Claim | None:
     made = [each for each in made if not bonuses or is_coherent(sum(1 << part for part in parts), each, bonuses)]
     if not made:
         raise Unreadable(tell("story.hundred_without_parti"))
-    kontras, are_plain = _kontras((story.kontra, story.rekontra, story.szubkontra), parts, declarer, seats)
+    kontras, are_plain = _kontras(story, parts, declarer, seats)
     conceded = None if result in ("unknown", "failed") else result == "conceded"
     is_plain = (is_plain or len(made) == 1) and are_plain
     return Claim(contract, declarer, hand_game, tuple(made), kontras, bonuses, conceded, is_plain)
@@ -120,22 +116,15 @@ def _failures(story: Story, result: str | None, parts: list[Part], seats: Seats)
     return [failed], True
 
 
-def _kontras(
-    cells: tuple[str, ...], parts: list[Part], declarer: int, seats: Seats
-) -> tuple[tuple[str, ...] | None, bool]:
-    """The calls that the cells for kontra, rekontra and szubkontra may mean, and whether the first are plainly meant."""
-    if set(cells) - {""} == {NOT_TOLD}:
+def _kontras(story: Story, parts: list[Part], declarer: int, seats: Seats) -> tuple[tuple[str, ...] | None, bool]:
+    """The calls that a story's kontras may mean, or None if it does not tell; and whether the first are plain."""
+    cells = dict(enumerate((story.kontra, story.rekontra, story.szubkontra), 1))
+    if set(cells.values()) - {""} == {NOT_TOLD}:
         return None, True
-    told = [
-        each
-        for level, text in enumerate(cells, 1)
-        if text != NOT_TOLD
-        for each in _doublings(text, level, parts, seats)
-    ]
+    told = [each for level, text in cells.items() for each in _doublings(text.strip(NOT_TOLD), level, parts, seats)]
     among = sorted({part for _, doubled, _ in told for part in doubled}) or parts
-    choices = [
-        product(levels, [doubled] if doubled else _subsets(among)[:0:-1], [who]) for levels, doubled, who in told
-    ]
+    any_of = _subsets(among)[:0:-1]  # the most parts first
+    choices = [product(levels, [doubled] if doubled else any_of, [callers]) for levels, doubled, callers in told]
     readings = []
     for reading in islice(product(*choices), _MOST_KONTRA_READINGS):
         stakes: dict[Part, Levels] = {}
@@ -149,10 +138,7 @@ def _kontras(
     return tuple(dict.fromkeys(readings)), len(among) == 1 or all(doubled for _, doubled, _ in told)
 
 
-def _doublings(
-    text: str, column: int, parts: list[Part], seats: Seats
-) -> Iterator[tuple[list[int], list[Part], list[int]]]:
-    """The levels that each clause may mean, and the parts and the callers that it names."""
+def _doublings(text: str, column: int, parts: list[Part], seats: Seats) -> Iterator[_Doubling]:
     levels, doubled = [column], list[Part]()
     for clause in clauses(text, parts, seats, "kontras"):
         if clause.keys() != {"name"}:  # the second name of "betli: Anna, Béla" goes with the first

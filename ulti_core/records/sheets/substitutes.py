@@ -24,15 +24,13 @@ def seat_substitutes(
     last_deal = max((row.line for row in rows if row.role == "deal"), default=0)
     for row in rows:
         written = _names_in(row, read, known) if row.scores.texts and row.line < last_deal else {}
-        is_capital = {
-            place: _is_written_as_a_name(name, header) or name.casefold() in known for place, name in written.items()
-        }
+        unsure = [at for at, name in written.items() if not (name.casefold() in known or _is_capital(name, header))]
         # Remarks stand in the sheet's first column, where only a capital sets a name apart, and not surely.
         may_be_a_remark = begins_the_row and 0 in written and written[0].casefold() not in known
         seated = tuple(written.get(place, name) for place, name in enumerate(players)) if written else players
-        if may_be_a_remark and not is_capital[0]:
+        if may_be_a_remark and 0 in unsure:
             written = {}
-        if written and (may_be_a_remark or not all(is_capital.values()) or len(set(seated)) < len(seated)):
+        if written and (may_be_a_remark or unsure or len(set(seated)) < len(seated)):
             row.role, doubt = "left_out", _doubt(row)
         elif written:
             changes = [(old, new) for old, new in zip(players, seated, strict=True) if old != new]
@@ -59,16 +57,13 @@ def _names_in(row: Row, read: CellReader, known: Mapping[str, str]) -> dict[int,
     texts = {place: tidy_name(text) for place, text in enumerate(row.scores.cells) if read.score(text).is_text}
     new = [text for text in texts.values() if text.casefold() not in known]
     are_names = all(len(text) <= limits.NAME_LENGTH and _NAME.fullmatch(text) and read.is_name(text) for text in new)
-    if (
-        not are_names
-        or any(map(read.label, row.cells))
-        or {"pause", "title"} & set(map(read.mark, words_in(" ".join(new))))
-    ):
+    is_a_pause = {"pause", "title"} & set(map(read.mark, words_in(" ".join(new))))
+    if not are_names or is_a_pause or any(map(read.label, row.cells)):
         return {}
     return {place: known.get(text.casefold(), text) for place, text in texts.items()}
 
 
-def _is_written_as_a_name(text: str, header: tuple[str, ...]) -> bool:
+def _is_capital(text: str, header: tuple[str, ...]) -> bool:
     return text.istitle() or any(all(map(case, (text, *header))) for case in (str.isupper, str.islower))
 
 

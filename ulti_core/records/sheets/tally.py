@@ -11,8 +11,7 @@ from ulti_core.errors import Unreadable
 from ulti_core.records.payments import Points, balanced_by_one_cell, differences, is_even, is_personal
 from ulti_core.records.sheets.cells import CENTS, amount
 from ulti_core.records.sheets.fit import MISPRICED, UNEXPLAINED, Fit
-from ulti_core.records.sheets.questions import Answer
-from ulti_core.records.sheets.reading import SUMMARIES, Cells
+from ulti_core.records.sheets.reading import SUMMARIES, Answer, Cells
 from ulti_core.records.sheets.rows import Row
 from ulti_core.records.sheets.seating import defenders_of, places_of
 from ulti_core.records.sheets.story import NO_STORY
@@ -34,7 +33,7 @@ class Played(msgspec.Struct, gc=False):
 class Tally:
     def __init__(self, rows: list[Row], fit: Fit, way: Answer) -> None:
         """`rows` are in the order of play."""
-        self.way, self.deals = way, list[Played]()
+        self.way, self.names, self.deals = way, fit.names, list[Played]()
         self.faults: dict[int, int] = {}  # by line
         self.roles: dict[int, str] = {}  # by line, where the numbers show another than the row's own cells
         self.notes: list[Message] = []
@@ -102,9 +101,7 @@ class Tally:
         row, before, fault = deal.row, self._standing, self._fit.fault
         if before is None:
             self._standing, deal.change, deal.problem = deal.change, None, Unreadable(tell("sheet.total_above_lost"))
-            self.faults[row.line] = MISPRICED * (
-                row.story is not NO_STORY
-            )  # as a change, its contract can vouch for it
+            self.faults[row.line] = MISPRICED * (row.story is not NO_STORY)  # its contract can vouch for a change
             return
         now = row.scores.filled(before)
         if row.role == "penalty":  # which may be written as its amount, or as the totals after it
@@ -114,15 +111,12 @@ class Tally:
         self._standing, deal.change = now, minus(now, before)
         if not all(deal.change) and any(deal.change[place] for place in places_of(row.facts.sitter, self._fit.names)):
             self.faults[row.line] = UNEXPLAINED
-        if row.role == "deal" and sum(deal.change) and fault(row.story, deal.change) and below and below.role == "deal":
+        if row.role == "deal" and below and below.role == "deal" and sum(now) != sum(before):
             # One mistyped total spoils two changes, and only its true value mends both.
             after, guesses = below.scores.filled(now), balanced_by_one_cell(now, sum(before))
-            mended = [
-                each
-                for each in guesses
-                if not fault(row.story, minus(each, before)) + fault(below.story, minus(after, each))
-            ]
-            if len(mended) == 1:
+            mended = [each for each in guesses if not fault(row.story, minus(each, before))]
+            mended = [each for each in mended if not fault(below.story, minus(after, each))]
+            if len(mended) == 1 and fault(row.story, deal.change):
                 self._standing, deal.meant = mended[0], minus(mended[0], before)
 
     def _share_out(self, deal: Played, cells: Points) -> None:
@@ -130,9 +124,7 @@ class Tally:
         row, paid = deal.row, [place for place, each in enumerate(cells) if each]
         if len(paid) == 1 and (defenders := defenders_of(row, paid[0], self._fit.names)):
             share = cells[paid[0]] // (2 if self.way.against_both else 1)
-            deal.change = tuple(
-                2 * share if each else -share * (place in defenders) for place, each in enumerate(cells)
-            )
+            deal.change = tuple(2 * share if each else -share * (at in defenders) for at, each in enumerate(cells))
             if row.story.declarer not in ("", "?", self._fit.names[paid[0]]):
                 deal.problem = deal.problem or Unreadable(tell("sheet.not_the_declarers"))
         elif len(paid) == 1:
@@ -141,17 +133,19 @@ class Tally:
     def _begin_evening(self, row: Row, is_same_sitting: bool) -> None:
         self._end_evening()
         goes_on = bool(self.deals) and not self._has_balance
-        if goes_on and self.way.cells != Cells.CHANGES:
-            usual, other = (self._standing, self._zero)[:: -1 if self.way.restarts or not self._runs else 1]
-            faults = [
-                each and self._fit.fault(row.story, minus(row.scores.filled(each), each)) for each in (usual, other)
-            ]
-            is_exception = self._runs and row.scores.cents and faults == [UNEXPLAINED, 0]
+        if goes_on and self.way.cells == Cells.DECLARER:
+            self._standing = self._zero
+        elif goes_on and self._runs:  # running totals go on or start again by habit, unless only the other gives a deal
+            usual, other = (self._zero, self._standing) if self.way.restarts else (self._standing, self._zero)
+            is_exception = (self._fault_after(usual, row), self._fault_after(other, row)) == (UNEXPLAINED, 0)
             self._standing, self.faults[row.line] = (other, UNEXPLAINED) if is_exception else (usual, 0)
         self._evening = self._stretch = len(self.deals)
         self._sitting = self._sitting if goes_on and is_same_sitting else self._evening
         self._part += is_same_sitting
         self._is_closed = self._has_balance = False
+
+    def _fault_after(self, totals: Points | None, row: Row) -> int | None:
+        return self._fit.fault(row.story, minus(row.scores.filled(totals), totals)) if totals else None
 
     def _end_evening(self, with_a_sum: bool = False) -> None:
         """Rows at the end that change nothing are the rest of a form. A single one among changes is a deal."""
@@ -181,8 +175,9 @@ class Tally:
             return None
         if any(row.scores.filled(each) == each for each in self._sums()):
             return "sum"
+        ratios = list(filter(None, (_ratio(row.scores.cents, each) for each in self._sums())))
         is_plainly_money = row.scores.is_money or any(each % CENTS for each in row.scores.cents)
-        if any((ratio := _ratio(row.scores.cents, each)) and (is_plainly_money or ratio % 5 == 0) for each in self._sums()):
+        if any(is_plainly_money or ratio % 5 == 0 for ratio in ratios):
             return "money"
         places = [each / CENTS for each in row.scores.cents if each]
         return "placing" if len(places) >= 3 and min(places) == 1 and max(places) <= len(places) else None
@@ -193,18 +188,10 @@ class Tally:
             self._price(row)
         elif role is None and label != "placing":
             self._wrong_total(row, own)
-        elif (
-            role == "sum"
-            and not self._is_closed
-            and self._evening > self._sitting
-            and own
-            and row.scores.filled(own) != own
-        ):
-            self._part = self.deals[
-                self._evening - 1
-            ].part  # it includes the deals above the last sum, which so ended nothing
-            for deal in self.deals[self._evening :]:
-                deal.part = self._part
+        elif role == "sum" and not self._is_closed and own and row.scores.filled(own) != own:
+            # It includes the deals above the sum before it, so that one ended no evening.
+            for deal in self.deals[self._evening :] if self._evening > self._sitting else ():
+                deal.part = self._part = self.deals[self._evening - 1].part
         if role in ("money", "placing") and label in ("sum", "subtotal"):
             self.roles[row.line] = role
         if label == "subtotal":
@@ -227,9 +214,8 @@ class Tally:
         if written is None or total is None or row.scores.texts:
             self.notes.append(tell("sheet.total_unchecked", line=row.line))
             return
-        spoilt = [
-            deal for deal in self.deals[self._evening :] if sum(deal.change or ()) and deal.row.line in self.faults
-        ]
+        faulty = (deal for deal in self.deals[self._evening :] if deal.row.line in self.faults)
+        spoilt = [deal for deal in faulty if deal.change and sum(deal.change)]
         meant = minus(spoilt[0].change or total, minus(total, written)) if len(spoilt) == 1 else None
         if meant and not sum(meant) and differences(written, total) == 1:
             spoilt[0].meant = meant
@@ -253,46 +239,39 @@ class Tally:
             return "deal"
         before = self._standing if self._runs and self._standing else self._zero
         change = minus(row.scores.filled(before), before) if self._runs else cents
-        is_usual, lacks, closes = (
-            self._fit.could_be_a_deal(change),
-            self._lacks_something(row),
-            self._closes(row, below),
-        )
-        if (
-            is_usual
-            and not (lacks or closes or row.odd_label or row.aside or self._is_closed)
-            and cents != self._since(self._evening)
-        ):
+        is_usual, closes = self._fit.could_be_a_deal(change), self._closes(row, below)
+        lacks, several = self._lacks_something(row), len(self.deals) - self._evening > 1
+        is_marked = row.odd_label or (row.aside and (closes or not is_usual))
+        if is_usual and not (lacks or closes or is_marked or self._is_closed or self._has_sums):
             return "deal"
         role = self._relation(row) if any(cents) else None
-        several = len(self.deals) - self._evening > 1
-        if role == "placing" or (role and (row.odd_label or (row.aside and (closes or not is_usual)))):
+        if role == "placing" or (role and is_marked):
             return role
         if role == "money" and (self._is_closed or (several and not is_usual)):
             return role
         if role == "sum" and self._runs:  # running totals also stand still in a deal that pays nothing, but then go on
-            ends = closes or (below and self._fit.fault(below.story, minus(below.scores.filled(before), before)))
-            return role if several and not any(change) and (lacks or (row.is_bare and ends)) else "deal"
+            ends = row.is_bare and (closes or (below and self._fault_after(before, below)))
+            return role if several and not any(change) and (lacks or ends) else "deal"
         if role == "sum":
-            return self._sum_or_deal(row, below, is_usual) if not (several and lacks) else role
-        if closes and row.is_bare and not (row.odd_label or self._is_closed) and (lacks or not is_even(cents)):
-            if any(cents) and self._is_out_of_date(cents):
+            return role if several and lacks else self._sum_or_deal(row, closes, is_usual)
+        if closes and row.is_bare and any(cents) and not (row.odd_label or self._is_closed or self._runs):
+            is_no_deal = not (sum(cents) or is_even(cents) or is_personal(cents))
+            if (lacks or not is_even(cents)) and self._is_out_of_date(cents):
                 return "sum" if not is_even(cents) and (lacks or not is_personal(cents)) else "doubt"
-            is_no_deal = any(change) and not (sum(change) or is_usual or is_personal(change) or self._runs)
             if is_no_deal and (lacks or (self.way.sums and self._has_sums)):
-                return "sum"
-        if is_usual:
-            return "deal"
-        return row.aside if row.aside and row.aside in SUMMARIES else "left_out" if row.odd_label else "deal"
+                return "sum"  # which is added up wrongly
+        if not is_usual and row.aside in SUMMARIES:
+            return row.aside
+        return "left_out" if row.odd_label and not is_usual else "deal"
 
-    def _sum_or_deal(self, row: Row, below: Row | None, is_usual: bool) -> str:
+    def _sum_or_deal(self, row: Row, closes: bool, is_usual: bool) -> str:
         """A deal may equal the sum of the others by chance. Then it depends on whether evenings end with their sums."""
         above = len(self.deals) - self._stretch
         if not is_usual and len(self.deals) - self._evening > 1:
             self.may_have_sums = self._has_sums = True
             self.faults[row.line] = 0 if self.way.sums or self._is_closed else UNEXPLAINED
             return "sum"
-        is_last = self._closes(row, below) or (self._has_sums and above > 2 and not row.sitting.day)
+        is_last = closes or (self._has_sums and above > 2 and not row.sitting.day)
         if not is_last or not row.is_bare or self._is_closed:
             return "deal"
         self.may_have_sums |= above > 1
@@ -315,11 +294,7 @@ class Tally:
             return self._runs or minus(next_cents, cents) not in self._sums()
         if below.role != "deal" or below.sitting != row.sitting or abs(below.line - row.line) > 1:
             return True
-        return (
-            abs(next_cents[0]) >= 5 * abs(cents[0])
-            and cents == self._since(self._evening)
-            and (_ratio(next_cents, cents) or 1) % 5 == 0
-        )
+        return abs(next_cents[0]) >= 5 * abs(cents[0]) and (_ratio(next_cents, cents) or 1) % 5 == 0  # money
 
 
 def minus(points: Points, others: Points) -> Points:
@@ -329,11 +304,8 @@ def minus(points: Points, others: Points) -> Points:
 def _ratio(money: Points, total: Points) -> Decimal | None:
     """The stake at which a total comes to some money, which may be written as what each pays."""
     place = total.index(max(total, key=abs))
-    ratio = Decimal(money[place]) / total[place] if total[place] else 0
-    is_exact = (
-        ratio and ratio * 1000 % 1 == 0 and all(paid == ratio * each for paid, each in zip(money, total, strict=True))
-    )
-    return abs(Decimal(ratio)) if is_exact else None
+    ratio = Decimal(money[place]) / (total[place] or 1)
+    return abs(ratio) if ratio and not ratio * 1000 % 1 and money == tuple(ratio * each for each in total) else None
 
 
 def _shown(cents: Points) -> str:

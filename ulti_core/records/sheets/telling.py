@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from msgspec.structs import replace
-
 from ulti_core.errors import Unreadable
 from ulti_core.records.record import find_seat
 from ulti_core.records.sheets.cells import CENTS, CellReader
@@ -35,11 +33,9 @@ class StoryReader:
         if not any(told.values()):
             return NO_STORY
         revoke, result = told.pop("remark", ""), told.pop("result", "")
-        story = Story(**told)
-        untold = {
-            role: NOT_TOLD for role in ("kontra", "failed", "silent") if role not in told and story.names_a_contract
-        }
-        return replace(story, **untold | {"failed": revoke or story.failed or result or untold.get("failed", "")})
+        if Story(**told).names_a_contract:
+            told = {"kontra": NOT_TOLD, "failed": result or NOT_TOLD, "silent": NOT_TOLD} | told
+        return Story(**told | {"failed": revoke or told.get("failed") or result})
 
     def _declarer(self, text: str) -> str:
         with suppress(Unreadable):

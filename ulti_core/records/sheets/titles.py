@@ -9,7 +9,6 @@ from ulti_core.records.dates import date_in, is_plain_date, year_in
 from ulti_core.records.sheets.calendar import Calendar
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
-from ulti_core.records.sheets.tables import Table
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import fold, words_in
 
@@ -28,22 +27,21 @@ class Titles:
         self._known_words: list[list[str]] = []  # of the titles so far, which the next is likely to repeat
         self._source: str | None = None  # of the last date: "column", "plain" or "title"
 
-    def begin(self, table: Table, columns: Columns) -> None:
+    def begin(self, columns: Columns) -> None:
         """Read the lines above a table. A column of dates does not date a table that has none."""
         self.notes: list[Message] = []
         self.roles: dict[int, str] = {}  # by line, where the row's own cells do not show it
         self.is_at_a_break, self._is_first_deal, self._is_just_dated = True, True, False
         self._waiting: list[tuple[int, str, str, list[str]]] = []  # lines with a date, until the next deal shows more
         self._players = {word for name in columns.players.values() for word in words_in(name)}
-        before, goes_on = self.calendar, self._source != "column" or "date" in columns.roles
+        table, before, goes_on = columns.table, self.calendar, self._source != "column" or "date" in columns.roles
         day = (before.sitting.day or before.sitting.undated) if goes_on else None
         titles = [table.title or "", *(text for _, cells in table.above for text in cells)]
         lines = [text for _, cells in table.rows if cells.count("") >= len(cells) - 2 for text in cells if text]
         dates = [cells[column] for column in columns.all("date") for _, cells in table.rows]
+        dates += [each for each in (*map(date_in, titles + lines), day) if each]
         year = next(filter(None, map(year_in, titles)), self._year)
-        self.calendar = Calendar(
-            dict.fromkeys(filter(None, [*dates, *map(date_in, titles + lines), day])), year, self._zone
-        )
+        self.calendar = Calendar(dict.fromkeys(filter(None, dates)), year, self._zone)
         self.calendar.turn_to(day or date_in(table.title or "") or "")
         self.calendar.problem = (before.problem if goes_on else None) or self.calendar.problem
         self._source = self._source if goes_on else None
@@ -51,10 +49,10 @@ class Titles:
             has_scores = sum(map(self._read.is_number, cells)) >= 3
             self.roles[line] = "left_out" if has_scores else self.read(line, cells) or "title"
 
-    def skip(self, table: Table) -> None:
+    def skip(self, columns: Columns) -> None:
         """Pass a table that cannot be read. Its titles still hold, unless one of its rows has another date."""
         self.reach_deal("", "", "")
-        if any(date_in(text) for _, cells in table.rows for text in cells if text and not self._read.is_number(text)):
+        if any(date_in(text) for texts in columns.texts for text in texts if not self._read.is_number(text)):
             self.calendar, self._source = Calendar([], self._year, self._zone), None
 
     def header(self) -> str:
@@ -76,14 +74,11 @@ class Titles:
         dates = [day for text in cells if text and (day := date_in(text))]
         words = [word for word in words_in(whole) if not dates or word not in words_in(dates[0])]
         if len(dates) == 1 and "other_date" not in map(mark, words):
-            if is_plain_date(
-                " ".join(each for each in whole.split() if self._read.header(each) not in ("date", "time"))
-            ):
+            if is_plain_date(" ".join(it for it in whole.split() if self._read.header(it) not in ("date", "time"))):
                 self.calendar.begin_another()
                 return self.turn_to(dates[0])
-            self._waiting.append(
-                (line, whole, dates[0], [each for each in words if not is_plain_date(f"{each} 2000.1.1")])
-            )
+            words = [word for word in words if not is_plain_date(f"{word} 2000.1.1")]  # without its weekday
+            self._waiting.append((line, whole, dates[0], words))
             return "left_out" if stake is None and not self._is_first_deal else "title"
         if words and all(mark(word) == "title" for word in words) and re.search(r"\d", whole):  # like "2. forduló"
             return self.header()

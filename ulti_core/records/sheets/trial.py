@@ -2,21 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise, product
-from typing import TypeVar
 
 from ulti_core.records.payments import is_payment
 from ulti_core.records.sheets.cells import CENTS
 from ulti_core.records.sheets.fit import UNEXPLAINED, Fit
-from ulti_core.records.sheets.questions import Answer, Order
-from ulti_core.records.sheets.reading import Cells
+from ulti_core.records.sheets.reading import Answer, Cells, Order
 from ulti_core.records.sheets.rows import Row
 from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.records.sheets.tally import Tally
 
 _SAMPLE = 200  # rows, which nearly always rule out all but one way
-_PLAIN_LEAD = 40
+_PLAIN_LEAD = 10
 
-Key = TypeVar("Key")
 Orders = Mapping[Order | None, list[Row]]
 
 
@@ -70,25 +67,21 @@ def _beats(one: Tally, other: Tally) -> bool:
     return sum(gap for gap in gaps if gap > 0) >= max(1, -2 * sum(gap for gap in gaps if gap < 0))
 
 
-def summaries_among(tables: Mapping[Key, tuple[tuple[str, ...], Tally]]) -> set[Key]:
-    """The tables that only list the results of evenings which others have deal by deal. Each comes with its names."""
-    sources: dict[object, set[Key]] = {}
-    for key, (names, tally) in tables.items() if len(tables) > 1 else ():
+def find_summaries(tallies: list[Tally]) -> set[Tally]:
+    """Those of a file's tables that only list the results of evenings which the others have deal by deal."""
+    sources: dict[object, set[Tally]] = {}
+    for tally in tallies if len(tallies) > 1 else ():
         for changes in ([deal.change for deal in deals if deal.change] for deals in tally.evenings if len(deals) > 1):
-            sources.setdefault(_by_name(names, map(sum, zip(*changes, strict=True))), set()).add(key)
+            sources.setdefault(_by_name(tally, map(sum, zip(*changes, strict=True))), set()).add(tally)
     found = set()
-    for key, (names, tally) in tables.items() if sources else ():
-        results = [
-            deal.row.scores.cents for deal in tally.deals if deal.row.story is NO_STORY and deal.row.scores.cents
-        ]
-        repeated = [cents for cents in results if sources.get(_by_name(names, cents), set()) - {key}]
+    for tally in tallies if sources else ():
+        results = filter(None, (deal.row.scores.cents for deal in tally.deals if deal.row.story is NO_STORY))
+        repeated = [cents for cents in results if sources.get(_by_name(tally, cents), set()) - {tally}]
         # Deals can equal evenings by chance, but then they look like deals, and share their dates.
-        if 2 * len(repeated) > len(tally.deals) and (
-            len(tally.evenings) == len(tally.deals) > 1 or not all(map(is_payment, repeated))
-        ):
-            found.add(key)
+        is_plain = len(tally.evenings) == len(tally.deals) > 1 or not all(map(is_payment, repeated))
+        found |= {tally} if is_plain and 2 * len(repeated) > len(tally.deals) else set()
     return found
 
 
-def _by_name(names: tuple[str, ...], cents: Iterable[int]) -> object:
-    return frozenset((name, each) for name, each in zip(names, cents, strict=False) if each)
+def _by_name(tally: Tally, cents: Iterable[int]) -> object:
+    return frozenset((name, each) for name, each in zip(tally.names, cents, strict=False) if each)

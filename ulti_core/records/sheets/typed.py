@@ -53,12 +53,8 @@ def judge_typed(evening: TypedEvening, rules: RuleSet) -> list[Verdict]:
     for typed in evening.rows:
         fields = {name: typed.fields.get(name, "").strip() for name in FIELDS}
         scores = read_scores((*map(str.strip, typed.points), *[""] * len(names))[: len(names)], read)
-        facts = Facts(
-            deal=fields["deal"],
-            sitter=fields["sitter"],
-            origin=fields["origin"] or evening.origin or "",
-            board=fields["board"],
-        )
+        origin = fields["origin"] or evening.origin or ""
+        facts = Facts(deal=fields["deal"], sitter=fields["sitter"], origin=origin, board=fields["board"])
         role = "deal" if read.mark(fields["penalty"] or "no") in ("no", "nothing") else "penalty"
         row = Row(0, [], role, scores, facts, stories.story(tuple(fields[name] for name in STORY)), stake=evening.stake)
         deal = Played(row, None if scores.texts else scores.cents)
@@ -73,13 +69,11 @@ def judge_typed(evening: TypedEvening, rules: RuleSet) -> list[Verdict]:
     return judge(entries, lambda _: rules)
 
 
-def _fill_in(
-    deal: Played, fields: dict[str, str], names: tuple[str, ...], read: CellReader, calendar: Calendar
-) -> None:
+def _fill_in(deal: Played, fields: dict[str, str], names: tuple[str, ...], read: CellReader, times: Calendar) -> None:
     """Give a deal its time, its stake and its slip, or raise `Unreadable`."""
     row, time, stake = deal.row, fields["time"].strip("?"), fields["stake"].strip("?")
-    calendar.turn_to("", time)
-    row.played_at = parse_moment(time).isoformat() if time and not clock_in(time) else calendar.played_at
+    times.turn_to("", time)
+    row.played_at = parse_moment(time).isoformat() if time and not clock_in(time) else times.played_at
     row.stake = read.stake(stake) if stake else row.stake
     if stake and row.stake is None:
         raise Unreadable(tell("sheet.not_a_stake", text=quoted(stake)))
