@@ -67,6 +67,7 @@ def test_a_wrong_score_says_which_figure_counts(typed):
     "text",
     [
         "tét;A;B;C|0,5;10;-5;-5|;-5;10;-5|20;-4;-4;8|;-4;2;2",
+        "Stake: 0.50|date;A;B;C|2026-03-13;10;-5;-5|;-5;10;-5|Stake raised to 20|2026-03-13;-4;-4;8|;-4;2;2",
         "Tét: 0,5 Ft|A;B;C|10;-5;-5|-5;10;-5|Mostantól a tét 20 Ft|-4;-4;8|-4;2;2",
         "tét;felvevő;bemondás;A;B;C|0.5;A;ulti;5;-2.5;-2.5|0.5;B;betli;-2.5;5;-2.5|20;C;40-100;-80;-80;160|20;A;piros parti;-80;40;40",
     ],
@@ -91,8 +92,16 @@ def test_each_table_of_each_round_is_an_evening(typed, second):
     assert ["".join(each.players) for each in found.evenings] == ["ABC", "DEF", "ABD", "CEF"]
 
 
-def test_rounds_at_one_table_are_one_evening(typed):
-    found = typed("kör;A;B;C|1;10;-5;-5|1;-5;10;-5|2;-4;-4;8|2;-4;2;2")
+def test_a_line_may_begin_a_round(typed):
+    found = typed("A;B;C;D;E;F|1. forduló|2;-1;-1;;;|;;;2;-1;-1|2. forduló|-5;10;;-5;;|;;8;;-4;-4")
+    assert ["".join(each.players) for each in found.evenings] == ["ABC", "DEF", "ABD", "CEF"]
+
+
+@pytest.mark.parametrize(
+    "text", ["kör;A;B;C|1;10;-5;-5|1;-5;10;-5|2;-4;-4;8|2;-4;2;2", "A;B;C|10;-5;-5|-5;10;-5|2. kör|-4;-4;8|-4;2;2"]
+)
+def test_rounds_at_one_table_are_one_evening(typed, text):
+    found = typed(text)
     assert (found.scores, len(found.evenings)) == (DEALS, 1)
 
 

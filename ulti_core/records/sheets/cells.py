@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
+from ulti_core.records.dates import date_in
 from ulti_core.text.vocabulary import Vocabulary
 from ulti_core.text.words import fold, tidy_name
 
@@ -111,6 +112,8 @@ class CellReader:
             for word, before, after in zip(words, [None, *kinds], [*kinds[1:], None], strict=False)
             if word[0].isdecimal() and (after == "money" or (before in ("stake", "money") and after != "points"))
         ]
+        if not amounts and "stake" in kinds and not date_in(line):  # like "the stake is raised to 50"
+            amounts = [word for word in words[-1:] if word[0].isdecimal()]
         return self.stake(amounts[0]) if len(amounts) == 1 and {"stake", "points"} & set(kinds) else None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import combinations
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records import limits
@@ -26,9 +27,8 @@ def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool)
         return
     signs = [signs_of(deal.row, deal.change, names) for deal in deals]
     by_round: dict[str, list[int]] = {}
-    current = ""
     for number, deal in enumerate(deals):
-        by_round.setdefault(current := deal.row.facts.round or current, []).append(number)
+        by_round.setdefault(deal.row.round, []).append(number)
     tables = list(tables_of(signs, len(names)).items())
     if len(by_round) > 1 and len(tables) == 1:
         rounds = [
@@ -36,7 +36,8 @@ def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool)
             for numbers in by_round.values()
             for places, its in tables_of([signs[each] for each in numbers], len(names)).items()
         ]
-        tables = rounds if has_tables or len(rounds) > len(by_round) else tables
+        are_apart = any(set(one).isdisjoint(other) for one, other in combinations({each for each, _ in rounds}, 2))
+        tables = rounds if has_tables or are_apart else tables
     for places, numbers in tables:
         seatings = with_turns([seating_of(signs[each], places) for each in numbers])
         yield places, list(zip((deals[each] for each in numbers), seatings, strict=True))

@@ -18,6 +18,7 @@ from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story
 from ulti_core.records.sheets.telling import TICKS, StoryReader, names_a_revoke
 from ulti_core.records.sheets.titles import Titles
 from ulti_core.text.languages import tell
+from ulti_core.text.words import words_in
 
 _NEVER_LABELS = {"player", "running_total", "personal", "stake", "kontra", "rekontra", "szubkontra"}
 
@@ -79,6 +80,7 @@ class Row(msgspec.Struct, gc=False):
     story: Story = NO_STORY
     sitting: Sitting = Sitting()
     played_at: str | None = None
+    round: str = ""
     stake: Decimal | None = None  # from its column, or from a line above it
     aside: str | None = None  # the role that a remark gives it, if the numbers agree
     odd_label: str = ""  # a text where a deal has its number, date or declarer
@@ -178,7 +180,8 @@ class RowReader:
             return label or "deal"
         if role := self._titles.read(row.line, row.cells):
             return role
-        if self._is_date(facts.date) and not label and (is_only_a_date(facts.date) or not date_in(facts.date)):
+        is_a_title = date_in(facts.date) and not is_only_a_date(facts.date)
+        if self._is_date(facts.date) and not (label or is_a_title) and len(words_in(facts.date)) < 3:
             return self._titles.turn_to(date_in(facts.date) or facts.date)  # if it is none, the last date ends here
         if texts and sum(map(bool, row.cells)) == 1 and (heading := self._read.label(texts[0])):
             row.aside = heading  # with no column for labels, one stands above its row
@@ -193,6 +196,7 @@ class RowReader:
         self._titles.reach_deal(date, facts.time, number)
         row.sitting = calendar.seat(number, facts.match, facts.table, bool(date))
         row.played_at, row.problem = calendar.played_at, calendar.problem
+        row.round = self._titles.round = facts.round or self._titles.round
         if facts.stake and (stake := self._read.stake(facts.stake)) is not None:
             self._stakes[row.sitting] = stake
         elif facts.stake and not self._read.mark(facts.stake):

@@ -29,7 +29,7 @@ class Titles:
 
     def begin(self, columns: Columns) -> None:
         """Read the lines above a table. A column of dates does not date a table that has none."""
-        self.notes: list[Message] = []
+        self.round, self.notes = "", list[Message]()
         self.roles: dict[int, str] = {}  # by line, where the row's own cells do not show it
         self.is_at_a_break, self._is_first_deal, self._is_just_dated = True, True, False
         self._waiting: list[tuple[int, str, str, list[str]]] = []  # lines with a date, until the next deal shows more
@@ -81,7 +81,8 @@ class Titles:
             self._waiting.append((line, whole, dates[0], words))
             return "left_out" if stake is None and not self._is_first_deal else "title"
         if words and all(mark(word) == "title" for word in words) and re.search(r"\d", whole):  # like "2. forduló"
-            return self.header()
+            self.round = whole
+            return "title"
         return None if stake is None else "stake"
 
     def reach_deal(self, date: str, time: str, number: str) -> None:
