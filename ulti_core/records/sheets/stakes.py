@@ -17,8 +17,8 @@ POINTS = Decimal(1)
 # About half of all payments are multiples of 5, and a fifth are multiples of 10.
 _ROUND_SUMS = {1000: 1, 500: 1, 200: 1, 100: 1, 50: 2, 25: 3, 20: 3, 10: 4, 5: 10}
 _SLIP = 1e-3  # the weight of a row that a reading does not explain
-_CLOSE = 2  # a reading that is less than 10² times as likely as another does not rule it out
-_FAR = 4  # points that explain every row are doubted only for a stake that is 10⁴ times as likely
+_CLOSE = log10(30)  # a reading that is less than 30 times as likely as another does not rule it out
+_FAR = log10(10_000)  # points that explain every row are doubted only for a stake that is so much likelier
 _CONTRACTS_FOR_AN_ODD_STAKE = 3  # fewer may just be priced otherwise
 
 
@@ -27,7 +27,7 @@ def possible_units(evenings: list[list[Played]], fit: Fit, in_money: bool, habit
 
     `in_money` says that the headers name a currency. `habit` is the stake of earlier sheets with this layout.
     """
-    paying = [[deal for deal in each if deal.change and any(deal.change) and not sum(deal.change)] for each in evenings]
+    paying = [[deal for deal in deals if _pays(deal)] for deals in evenings]
     proved = [_by_contracts(deals, fit) for deals in paying]
     sure = {units[0] for units in proved if len(units) == 1}  # an evening that shows less goes by these, if they agree
     of_table = _round_sum([deal for deals in paying for deal in deals])
@@ -37,6 +37,11 @@ def possible_units(evenings: list[list[Played]], fit: Fit, in_money: bool, habit
             units = [usual] if usual in units or (not units and usual != POINTS and _divides(usual, deals)) else units
         found.append(units or (_by_cells(deals, _round_sum(deals) or of_table, in_money, habit) if deals else [POINTS]))
     return found
+
+
+def _pays(deal: Played) -> bool:
+    """A row that does not balance has a slip, and shows nothing of the unit."""
+    return deal.change is not None and any(deal.change) and sum(deal.change) == 0 and not deal.problem
 
 
 def _cents(unit: Unit, deal: Played) -> Decimal:
