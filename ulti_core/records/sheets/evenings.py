@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import combinations
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records import limits
@@ -16,21 +17,18 @@ from ulti_core.records.sheets.tally import Played
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
 
-Seated = list[tuple[Played, Seating]]
+Seated = tuple[tuple[int, ...], list[tuple[Played, Seating]]]  # the places of a table's players, and its deals
 
 
-def seated_tables(
-    deals: list[Played], names: tuple[str, ...], has_tables: bool
-) -> Iterator[tuple[tuple[int, ...], Seated]]:
-    """The players of each table of a sitting, and its deals. Where there are several tables, each round has its own."""
+def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool) -> Iterator[Seated]:
+    """The tables of a sitting. Where there are several, each round has its own."""
     if len(names) == 3 and not has_tables:
         yield (0, 1, 2), [(deal, Seating((0, 1, 2), None)) for deal in deals]
         return
     signs = [signs_of(deal.row, deal.change, names) for deal in deals]
     by_round: dict[str, list[int]] = {}
-    current = ""
     for number, deal in enumerate(deals):
-        by_round.setdefault(current := deal.row.facts.round or current, []).append(number)
+        by_round.setdefault(deal.row.round, []).append(number)
     tables = list(tables_of(signs, len(names)).items())
     if len(by_round) > 1 and len(tables) == 1:
         rounds = [
@@ -38,7 +36,8 @@ def seated_tables(
             for numbers in by_round.values()
             for places, its in tables_of([signs[each] for each in numbers], len(names)).items()
         ]
-        tables = rounds if has_tables or len(rounds) > len(by_round) else tables
+        are_apart = any(set(one).isdisjoint(other) for one, other in combinations({each for each, _ in rounds}, 2))
+        tables = rounds if has_tables or are_apart else tables
     for places, numbers in tables:
         seatings = with_turns([seating_of(signs[each], places) for each in numbers])
         yield places, list(zip((deals[each] for each in numbers), seatings, strict=True))
@@ -71,11 +70,10 @@ def entry_of(
     if not problem:
         return Entry(None, "", body, evening=evening)
     # Numbers that are not known to be this deal's points must not be offered as such.
-    texts = ["?" if deal.hides_change and text else text for text in row.scores.cells]
-    cells = dict(zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True))
-    return Entry(
-        None, "", problem, label, evening, body.as_written() | {name: text for name, text in cells.items() if text}
-    )
+    is_in_points = unit == 1 and not deal.hides_change
+    texts = [text if is_in_points or not text or text in row.scores.texts else "?" for text in row.scores.cells]
+    cells = zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True)
+    return Entry(None, "", problem, label, evening, body.as_written() | {name: text for name, text in cells if text})
 
 
 @lru_cache(maxsize=4096)

@@ -15,12 +15,12 @@ from ulti_core.records.sheets.cells import CENTS, DEAL_NUMBER, CellReader, deal_
 from ulti_core.records.sheets.columns import Columns
 from ulti_core.records.sheets.reading import STORY
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story
-from ulti_core.records.sheets.tables import Table
 from ulti_core.records.sheets.telling import TICKS, StoryReader, names_a_revoke
 from ulti_core.records.sheets.titles import Titles
 from ulti_core.text.languages import tell
+from ulti_core.text.words import words_in
 
-_NEVER_LABELS = ("player", "running_total", "personal", "stake", "kontra", "rekontra", "szubkontra")
+_NEVER_LABELS = {"player", "running_total", "personal", "stake", "kontra", "rekontra", "szubkontra"}
 
 
 class Scores(NamedTuple):
@@ -80,6 +80,7 @@ class Row(msgspec.Struct, gc=False):
     story: Story = NO_STORY
     sitting: Sitting = Sitting()
     played_at: str | None = None
+    round: str = ""
     stake: Decimal | None = None  # from its column, or from a line above it
     aside: str | None = None  # the role that a remark gives it, if the numbers agree
     odd_label: str = ""  # a text where a deal has its number, date or declarer
@@ -89,15 +90,13 @@ class Row(msgspec.Struct, gc=False):
     @property
     def is_bare(self) -> bool:
         """Whether it has nothing that only a deal has, but perhaps a number."""
-        return self.story is NO_STORY and not (
-            self.facts.date or self.facts.time or self.facts.sitter or self.scores.marked
-        )
+        facts = self.facts
+        return self.story is NO_STORY and not (facts.date or facts.time or facts.sitter or self.scores.marked)
 
 
 class RowReader:
-    def __init__(
-        self, table: Table, columns: Columns, names: tuple[str, ...], read: CellReader, titles: Titles
-    ) -> None:
+    def __init__(self, columns: Columns, names: tuple[str, ...], read: CellReader, titles: Titles) -> None:
+        table = columns.table
         self.unused: list[tuple[int, str]] = []  # the lines and texts of cells that have a role and no effect
         self._table, self._names, self._read, self._titles = table, names, read, titles
         revokes = [at for at in columns.all("remark") if any(names_a_revoke(text, read) for text in columns.texts[at])]
@@ -112,9 +111,7 @@ class RowReader:
         self._fact_cells = picker([next(iter(columns.all(role)), None) for role in Facts._fields])
         # A label stands first, or where a deal has its number, date or story. Elsewhere it may be a remark.
         self._asides = columns.all("remark") + [each for each in columns.all("left_out") if each > min(columns.players)]
-        self._labels = [
-            at for at, role in enumerate(columns.roles) if role not in _NEVER_LABELS and at not in self._asides
-        ]
+        self._labels = [at for at in columns.all(*set(columns.roles) - _NEVER_LABELS) if at not in self._asides]
         self._beyond = [each for each in columns.all("left_out") if each >= len(table.header)]
         self._ends_with_story = columns.roles[len(table.header) - 1] not in ("player", "running_total", "remark")
         self._stakes: dict[Sitting, Decimal] = {}  # the latest in the column
@@ -148,9 +145,8 @@ class RowReader:
         """A remark makes one only of a row without a contract, whose scores do not balance."""
         if row.story.contract:
             return self._read.label(row.story.contract) == "penalty"
-        return (
-            self._label_in(row.cells, self._labels + (self._asides if sum(row.scores.cents or ()) else [])) == "penalty"
-        )
+        asides = self._asides if sum(row.scores.cents or ()) else []
+        return self._label_in(row.cells, self._labels + asides) == "penalty"
 
     def _role_with_scores(self, row: Row) -> str:
         story, facts, texts = row.story, row.facts, row.scores.texts
@@ -184,7 +180,8 @@ class RowReader:
             return label or "deal"
         if role := self._titles.read(row.line, row.cells):
             return role
-        if self._is_date(facts.date) and not label and (is_only_a_date(facts.date) or not date_in(facts.date)):
+        is_a_title = date_in(facts.date) and not is_only_a_date(facts.date)
+        if self._is_date(facts.date) and not (label or is_a_title) and len(words_in(facts.date)) < 3:
             return self._titles.turn_to(date_in(facts.date) or facts.date)  # if it is none, the last date ends here
         if texts and sum(map(bool, row.cells)) == 1 and (heading := self._read.label(texts[0])):
             row.aside = heading  # with no column for labels, one stands above its row
@@ -199,6 +196,7 @@ class RowReader:
         self._titles.reach_deal(date, facts.time, number)
         row.sitting = calendar.seat(number, facts.match, facts.table, bool(date))
         row.played_at, row.problem = calendar.played_at, calendar.problem
+        row.round = self._titles.round = facts.round or self._titles.round
         if facts.stake and (stake := self._read.stake(facts.stake)) is not None:
             self._stakes[row.sitting] = stake
         elif facts.stake and not self._read.mark(facts.stake):
