@@ -230,8 +230,7 @@ def replacing(versions: list[Version], rivals: list[Evening]) -> list[Decision]:
 
 def close_question(stored: StoredEvenings, number: int, by: int) -> None:
     if question := stored.ledger.questions.get(number):
-        # Only one that another import closes can open again, and needs its rows.
-        question.closed_by, question.versions = by, question.versions * (by != question.source)
+        question.closed_by = by
         stored.ledger.questions.put(question)
         stored.ledger.change_import(question.source)
 

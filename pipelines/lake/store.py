@@ -37,8 +37,8 @@ def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:
             yield open_batch(path).manifest
 
 
-def next_name(folder: DataFolder, kind: str) -> str:
-    """The name for a new batch. Call it under the lock for that kind."""
+def next_name(folder: DataFolder, kind: str, after: int = 0) -> str:
+    """The name for a new batch, with a number above `after`. Call it under the lock for that kind."""
     present, set_aside = folder_names(folder), [path.name for path in folder.damaged.glob("*")]
     used = [
         *catalog.batches_in(catalog.read(folder) or ""),
@@ -47,7 +47,7 @@ def next_name(folder: DataFolder, kind: str) -> str:
         *set_aside,
     ]
     numbers = [int(name[-6:]) for name in used if name.startswith(f"{kind}-") and BATCH_NAME.fullmatch(name)]
-    names = (f"{kind}-{number:06}" for number in count(max(numbers, default=0) + 1))
+    names = (f"{kind}-{number:06}" for number in count(max([after, *numbers]) + 1))
     return next(name for name in names if name not in present)
 
 

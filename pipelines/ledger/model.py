@@ -26,7 +26,7 @@ class State(Struct):
     """The ledger's own affairs."""
 
     id: int = 1
-    counters: dict[str, int] = {}  # the last number used for an import, a reading, a deal and an evening
+    counters: dict[str, int] = {}  # the last number used for imports, readings, deals, evenings and batches
     page: int = 1  # the one that new imports and evenings go on
     names_from: str | None = ""  # the checksum of the players.txt that `Names` follow from; None if they are stale
     trash: list[str] = []  # paths in the data folder that are still to be deleted

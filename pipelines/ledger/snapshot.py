@@ -104,7 +104,9 @@ def add_batch(
     folder: DataFolder, ledger: Ledger, kind: str, stage: Path, manifest: Manifest, source: int | None = None
 ) -> None:
     """It counts with this transaction. Call it within `adding_batches`."""
-    name = store.next_name(folder, kind)
+    # No name is used twice, or an old copy laid over the folder would mix two batches.
+    name = store.next_name(folder, kind, ledger.state.counters.get(counter := f"{kind} batch", 0))
+    ledger.state.counters[counter] = int(name.rpartition("-")[2])
     with _unconfirmed(folder, kind).open("a") as names:
         print(name, file=names)
     store.place(folder, stage, name, manifest)

@@ -90,9 +90,12 @@ def test_what_is_in_doubt_counts_nowhere_until_it_is_answered(ingest, stored, ul
     ingest(second, "--keep-both", name=name)
     assert (stored(), ulti("held", "--json").json) == (as_stored(ROWS, rows), [])
     assert ingest(second, name=name) == {"duplicate": len(rows)}
-    ulti("forget", "import-4", "import-5")
-    assert ulti("held", "2.1", "--replace").status == 0
+    assert ulti("forget", "import-2", "--json").json == {"runs": ["import-2"], "removed": len(rows), "kept": 0}
+    ingest(second, name=name)
+    assert [ulti("held", "3.1", "--replace").status for _ in range(2)] == [0, 2]
     assert stored() == as_stored(rows)
+    ulti("forget", "import-3")
+    assert (stored(), ulti("held", "--json").json) == (as_stored(ROWS), [])
 
 
 def test_a_question_shows_the_rows_that_differ_in_either_language_and_can_be_dropped(ingest, stored, ulti):
@@ -211,13 +214,51 @@ def test_a_deal_with_cards_whose_date_or_name_is_fixed_is_held(ulti, sql, tmp_pa
     assert [(done["accepted"], done["held"]) for done in (ulti("ingest", log, "--json").json for _ in range(2))] == [(1, 1), (0, 1)]  # fmt: skip
     (question,) = ulti("held", "--json").json
     ulti("held", question["id"], "--replace")
-    assert (sql("SELECT list(run_id ORDER BY deal_id) FROM deals"), ulti("held", "--json").json) == ([(["import-4", "import-2"],)], [])  # fmt: skip
+    assert (sql("SELECT list(run_id ORDER BY deal_id) FROM deals"), ulti("held", "--json").json) == ([(["import-2", "import-2"],)], [])  # fmt: skip
 
 
 def test_a_reject_deleted_from_a_log_is_cleared(ulti, sql, tmp_path):
     ulti("ingest", write_records(tmp_path / "log.jsonl", dated(sweep()), "{oops"))
     ulti("ingest", write_records(tmp_path / "log.jsonl", dated(sweep())))
     assert sql("FROM rejects") == []
+
+
+def test_a_name_that_covers_different_weeks_is_forgotten_only_with_all(ingest, ulti, stored):
+    later = payments(6, 7)
+    for text in sheet((DAY, ROWS)), sheet(("2026-03-20", later)):
+        ingest(text)
+    done = ulti("forget", "friday.csv")
+    assert (done.status, "import-1" in done.out, "2026-03-20" in done.out, stored()) == (1, True, True, as_stored(ROWS, later))  # fmt: skip
+    assert (ulti("forget", "friday.csv", "--all").status, stored()) == (0, [])
+
+
+def test_reading_a_stored_file_again_keeps_its_rules_and_its_stake_unless_asked(ulti, sql, tmp_path):
+    text = f"date,declarer,contract,failed,kontra,silent,Anna,Béla,Cili\n{DAY},Anna,20-100,,,,120,-60,-60\n"
+    path, state = written(tmp_path / "s.csv", text), "SELECT rules, total, money FROM league WHERE player = 'Anna'"
+    log = write_records(tmp_path / "log.jsonl", dated(sweep(), players=["X", "Y", "Z"]))
+    ulti("ingest", path, log, "--rules", "kovacs", "--stake", 10)
+    assert ulti("ingest", path, log, "--json").json["duplicate"] == 2
+    assert (sql(state), sql("SELECT count(*) FROM runs")) == ([("kovacs", 12, 120)], [(2,)])
+    write_records(log, dated(sweep(), players=["X", "Y", "Z"]), "")
+    ulti("ingest", written(path, f"{text}{DAY},Béla,betli,,,,-50,100,-50\n"), log, "--stake", 10)
+    assert (sql(state), sql("SELECT DISTINCT rules FROM deals")) == ([("kovacs", 7, 70)], [("kovacs",)])
+    ulti("ingest", path, "--rules", "rablo")
+    assert sql(state) == [("rablo", 11, 110)]
+
+
+def test_a_question_about_how_to_read_is_asked_once_for_a_layout_and_goes_with_its_import(ulti, sql, tmp_path):
+    def bring(day, names):
+        rows = [(2, -1, -1), (4, -2, -2)]  # changes, or running totals
+        return ulti("ingest", written(tmp_path / f"{day}.csv", sheet((day, rows), names=names)), "--json").json["held"]
+
+    assert bring(DAY, NAMES) == 2
+    (question,) = ulti("held", "--json").json
+    assert sorted(each["standings"]["Anna"] for each in question["options"]) == [4, 6]
+    assert ulti("held", "1.1", "--cells", "totals").status == 0
+    assert bring("2026-03-20", ("D", "E", "F")) == 0
+    assert sql("SELECT total FROM league WHERE place = 1") == [(4,), (4,)]
+    ulti("forget", "import-1")
+    assert bring("2026-03-27", ("G", "H", "I")) == 2
 
 
 def on_disk(folder):
@@ -241,10 +282,10 @@ def test_forget_erases_every_version_and_leaves_the_rest_of_their_batches(ulti, 
 def test_an_erasure_that_was_cut_short_is_finished_by_the_next_command(ulti, sql, tmp_path, folder, monkeypatch):
     ulti("ingest", written(tmp_path / "a.csv", sheet((DAY, ROWS), names=("Secret", "Béla", "Cili"))))
     with monkeypatch.context() as cut:
-        cut.setattr("pipelines.lake.store.update_catalog", lambda _: (_ for _ in ()).throw(OSError("power cut")))
+        cut.setattr("pipelines.ledger.snapshot.update_catalog", lambda _: (_ for _ in ()).throw(OSError("power cut")))
         assert ulti("forget", "a.csv").status == 2
     assert (sql("FROM deals"), b"secret" in on_disk(folder)) == ([], True)
-    assert (ulti("doctor").status, b"secret" in on_disk(folder)) == (0, False)
+    assert (ulti("league").status, b"secret" in on_disk(folder)) == (0, False)
 
 
 def test_an_evening_of_format_1_is_known_again_and_replaced_whole(ingest, ulti, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ import duckdb
 import pyarrow.parquet as pq
 import pytest
 
-from pipelines.imports.score_keeping import drafts
+from pipelines.club.scores import scores
 from pipelines.lake import store
 from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
@@ -21,7 +21,7 @@ from pipelines.simulation import self_play
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.snapshot import Snapshot
 from tests.helpers import RANDOM, ULTI, dated, free_port, sweep, wait_until, write_records
-from tests.pipelines.formats import unpack
+from tests.pipelines import formats
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.errors import UltiError
 from ulti_core.rules import load_rules
@@ -247,13 +247,13 @@ def test_a_newer_format_is_refused_by_name(folder, ulti):
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_warehouse_of_every_format_opens_whole_where_it_is_moved_to(version, tmp_path, ulti, monkeypatch):
     moved = DataFolder(tmp_path / "moved")
-    unpack(version, moved.root)
+    formats.unpack(version, moved.root)
     monkeypatch.setenv("ULTI_DATA", str(moved.root))
     assert ulti("doctor").status == 0
     with duckdb.connect(moved.database) as client:
         for query, rows in json.loads((moved.root / "contents.json").read_text()).items():
-            assert json.loads(json.dumps(client.execute(query).fetchall(), default=str)) == rows, query
-    waiting = [ulti("held", "--json").json, list(Shelf(moved).latest()), drafts(moved)]
+            assert json.loads(json.dumps(client.execute(query).fetchall(), default=formats.plain)) == rows, query
+    waiting = [ulti("held", "--json").json, list(Shelf(moved).latest()), scores(moved)]
     assert [len(each) for each in waiting] == [version > 1] * 3
     # If this fails, a statistic's identity has changed. If its meaning has not, say so in its `same_as`.
     counted = {

@@ -7,6 +7,7 @@ from random import Random
 
 import pyarrow.parquet as pq
 
+from pipelines.lake import store
 from tests.helpers import NASTY_NAME, beaten_seven, dated, sweep, write_records
 from tests.pipelines.sheets import written
 from tests.ulti_core.test_readers import ARENA, SHEET, TYPED, as_totals, damaged, database, samples
@@ -175,6 +176,7 @@ def test_personal_data_is_stored_nowhere(ulti, tmp_path, folder):
     write_records(tmp_path / "in" / "games.jsonl", ARENA, illegal, json.dumps(ARENA)[:260], ARENA | {"trump": 5})
     database(tmp_path / "in" / "games.db", illegal)
     assert counts(ulti("ingest", tmp_path / "in", "--json")) == (1, 0, 4)
+    assert not any(secret in folder.ledger.read_bytes() for secret in (b"203.0", b"Secret"))
     for path in folder.batches.glob("*/*.parquet"):
         stored = str(pq.ParquetFile(path).read().to_pylist())
         assert "203.0" not in stored
@@ -204,8 +206,7 @@ def test_damaged_files_are_counted_in_full(ulti, tmp_path, folder, sql):
         == len(ulti("verify", tmp_path / "in", "--json").lines)
     )
     assert sql("SELECT count(*) FROM deals") == [(done["accepted"] - done["replaced"],)]
-    # The view has only the latest version's rejects of an evening that came twice.
-    assert pq.read_metadata(folder.batches / "import-000001" / "rejects.parquet").num_rows == done["rejected"]
+    assert sql("SELECT sum(rejected) FROM runs") == [(done["rejected"],)]
 
 
 def test_a_typed_deal_exports_as_a_record_that_is_the_same_deal(ulti, tmp_path):
@@ -258,24 +259,26 @@ def test_a_renamed_file_can_be_corrected_and_a_repeat_is_forgotten_with_its_orig
     for name, record in ("a", wrong), ("b", wrong), ("b", FIRST), ("b", FIRST), ("a", wrong):
         ulti("ingest", write_records(tmp_path / name, record))
     assert sql("SELECT status FROM deals") == [("ok",)]
-    assert ulti("forget", "import-3", "--json").json["runs"] == ["import-3", "import-4"]
+    assert ulti("forget", "import-3", "--json").json["runs"] == ["import-3"]
     assert sql("SELECT status FROM deals") == [("score_mismatch",)]
 
 
-def test_setting_an_import_aside_leaves_one_version_of_each_deal(ulti, tmp_path, folder, sql):
+def test_setting_an_import_aside_leaves_one_version_of_each_deal(ulti, tmp_path, folder, sql, monkeypatch):
+    monkeypatch.setattr("pipelines.imports.staging.SMALL", 0)
     for scores in [0, 0, 0], [2, -1, -1], [8, -4, -4]:
         ulti("ingest", write_records(tmp_path / "a", FIRST | {"scores": scores}, SECOND))
     for batch in ("import-000002", "import-000001"):
-        (folder.batches / batch / "runs.parquet").unlink()
+        (folder.batches / batch / "logged.parquet").unlink()
         ulti("doctor", "--set-aside")
         assert sql("SELECT deal_id, status FROM deals ORDER BY ALL") == [(1, "ok"), (2, "ok")]
 
 
-def test_many_small_imports_are_gathered_up_and_stay_what_they_were(ulti, tmp_path, folder, sql, monkeypatch):
-    monkeypatch.setattr("pipelines.imports.staging._MOST_SMALL", 2)
+def test_small_imports_share_the_ledgers_pages(ulti, tmp_path, folder, sql, monkeypatch):
+    monkeypatch.setattr("pipelines.ledger.file.PAGE_ROWS", 3)
     for day in range(1, 6):
         ulti("ingest", write_records(tmp_path / f"{day}.jsonl", FIRST | {"played_at": f"2026-04-0{day}"}, "{oops"))
-    assert (ulti("doctor").status, len(list(folder.batches.glob("import-*")))) == (0, 2)
+    assert (ulti("doctor").status, list(folder.batches.glob("import-*"))) == (0, [])
+    assert len(store.batches(folder, "ledger")) == 2
     ulti("forget", "2.jsonl")
     assert sql("SELECT list(file ORDER BY deal_id), (SELECT count(*) FROM rejects) FROM deals") == [
         (["1.jsonl", "3.jsonl", "4.jsonl", "5.jsonl"], 4)
@@ -302,3 +305,28 @@ def test_the_clubs_outside_cases_are_stored_as_expected(ulti, cases, tmp_path, e
         (found,) = ulti("sql", stored, "--format", "json").json
         assert {key: found[key] for key in found.keys() & case} == {key: case[key] for key in found.keys() & case}, case
         assert case.get("says", "") in said
+
+
+def test_the_outside_season_gives_the_expected_league(ulti, cases, tmp_path, empty_folder, monkeypatch, subtests):
+    monkeypatch.chdir(cases / "season")
+    for case in json.loads((cases / "season" / "expected.json").read_text(encoding="utf-8")):
+        if case["file"].endswith(".json") or "league" in case:
+            continue  # positions, and other ways to rank
+        root = shutil.copytree(empty_folder.root, tmp_path / case["file"])
+        (root / "ulti.toml").write_text('timezone = "Europe/Budapest"')
+        monkeypatch.setenv("ULTI_DATA", str(root))
+        with subtests.test(case["file"]):
+            done, league = ulti("ingest", case["file"], "--json", *case.get("flags", [])), ulti("league", "--json").json
+            assert case.get("says", "") in done.err
+            for key, column in {"totals": "total", "money": "money", "firsts": "firsts", "places": "place"}.items():
+                assert case.get(key, {}).items() <= {row["player"]: row[column] for row in league}.items()
+            checks = {
+                "mismatches": lambda wanted: done.json["mismatched"] == wanted,  # noqa: B023
+                "evenings_each": lambda wanted: {row["evenings"] for row in league} == {wanted},  # noqa: B023
+                "money_adds_up": lambda _: len(league) == 3 and sum(row["money"] for row in league) == 0,  # noqa: B023
+                "matches": lambda wanted: len(ulti("sql", "FROM matches", "--json").json) == wanted,
+                "day": lambda wanted: ulti("sql", "SELECT DISTINCT day FROM deals", "--json").json == [{"day": wanted}],
+                "payments_at_most": lambda most: 0 < len(ulti("league", "--payments", "--json").json) <= most,
+                "players": lambda wanted: [row["player"] for row in ulti("players", "--json").json] == wanted,
+            }
+            assert [key for key in checks.keys() & case if not checks[key](case[key])] == []

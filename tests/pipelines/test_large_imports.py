@@ -8,9 +8,9 @@ from itertools import count, takewhile
 import psutil
 import pytest
 
-from pipelines.imports import arrival, crew
+from pipelines.imports import load_file, process_pool
 from pipelines.imports.chunks import ChunkReader
-from pipelines.imports.crew import Crew
+from pipelines.imports.process_pool import ProcessPool
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest
 from pipelines.lake.folder import DataFolder
@@ -37,7 +37,7 @@ KINDS = [
 @pytest.fixture
 def log(tmp_path, monkeypatch):
     monkeypatch.setattr(verify, "CHUNK_RECORDS", CHUNK)
-    monkeypatch.setattr(arrival, "_LARGE", 0)
+    monkeypatch.setattr(load_file, "_LARGE", 0)
     records = (dated(KINDS[number % len(KINDS)], id=number) for number in range(CHUNK * CHUNKS))
     return write_records(tmp_path / "log.jsonl", *records)
 
@@ -85,7 +85,7 @@ def left_by(folder):
 
 
 def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_here):
-    alone, grow = imported(twin_of(folder, tmp_path), log), Crew._grow
+    alone, grow = imported(twin_of(folder, tmp_path), log), ProcessPool._grow
     assert alone[0].notes
     assert len(judged_here) == CHUNKS
 
@@ -95,8 +95,8 @@ def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_her
         assert self._is_ready.wait(60)
 
     judged_here.clear()
-    monkeypatch.setattr(Crew, "_grow", grow_at_once)
-    monkeypatch.setattr(arrival, "all_cores", lambda: 2)
+    monkeypatch.setattr(ProcessPool, "_grow", grow_at_once)
+    monkeypatch.setattr(load_file, "all_cores", lambda: 2)
     assert imported(folder, log) == alone
     assert len(judged_here) == 1
 
@@ -147,7 +147,7 @@ def test_the_work_of_a_process_that_dies_is_done_by_the_caller():
             process.kill()
         yield from range(-10, 0)
 
-    with Crew(abs, 2, is_portable=lambda _: True) as workers:
+    with ProcessPool(abs, 2, is_portable=lambda _: True) as workers:
         done = list(workers.map(tasks()))
     assert done[-10:] == [(task, -task) for task in range(-10, 0)]
 
@@ -155,13 +155,13 @@ def test_the_work_of_a_process_that_dies_is_done_by_the_caller():
 def test_no_process_outlives_a_killed_script_that_has_no_main_guard(tmp_path):
     (script := tmp_path / "script.py").write_text(
         "import time\n"
-        "from pipelines.imports.crew import Crew\n"
+        "from pipelines.imports.process_pool import ProcessPool\n"
         "def naps():\n"
         "    while not crew._is_ready.is_set():\n"
         "        yield 0.01\n"
         "    yield 600\n"
         "    print('busy', flush=True)\n"
-        "with Crew(time.sleep, 2, lambda _: True) as crew:\n"
+        "with ProcessPool(time.sleep, 2, lambda _: True) as crew:\n"
         "    list(crew.map(naps()))\n"
     )
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, cwd=ROOT) as parent:

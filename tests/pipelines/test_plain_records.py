@@ -7,8 +7,7 @@ from random import Random
 import pytest
 
 from pipelines.imports.chunks import ChunkReader, Task
-from pipelines.imports.corrections import RejectsByPlace
-from pipelines.imports.rows import Sheets
+from pipelines.imports.rejects import RejectsByPlace
 from tests.helpers import dated, sweep
 from tests.ulti_core.strategies import random_game, random_rules
 from ulti_core.records.verify import Examiner, Verifier
@@ -67,7 +66,7 @@ def respelt(record, random):
 def stored(lines, in_bulk):
     examiner = Examiner(Verifier(), "log.jsonl", None)
     judged = examiner.judge(lines, in_bulk)
-    receipt, deals, rejects = ChunkReader(examiner, RejectsByPlace(), Sheets()).rows_of(Task(1, lines), judged)
+    receipt, deals, rejects = ChunkReader(examiner, RejectsByPlace()).rows_of(Task(1, lines), judged)
     rows = {row["position"]: (rules, row) for rules, table in deals for row in table.to_pylist()}
     return len(judged.verdicts), (rows, rejects.to_pylist(), receipt.read, receipt.wrong, receipt.faults)
 

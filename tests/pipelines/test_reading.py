@@ -23,8 +23,9 @@ WHOLE = "SELECT count(*) AS rows, (SELECT sum(deals) FROM contract_stats)::BIGIN
 
 
 @pytest.fixture
-def log(ulti, tmp_path):
-    """A warehouse of 100 simulated deals, and the one deal of this log."""
+def log(ulti, tmp_path, monkeypatch):
+    """A warehouse of 100 simulated deals, and the one deal of this log in a batch of its own."""
+    monkeypatch.setattr("pipelines.imports.staging.SMALL", 0)
     ulti(*SIMULATE, 100)
     path = write_records(tmp_path / "log.jsonl", dated(sweep()))
     ulti("ingest", path)
@@ -94,7 +95,7 @@ def test_stray_folders_are_not_counted_and_not_touched(ulti, folder, empty_folde
     done = ulti("doctor", "--set-aside", "--json")
     assert (done.status, done.json["strays"].keys()) == (0, strays.keys())
     assert by_client(folder) == [(151, 151)]
-    assert all((folder.batches / name / "runs.parquet").exists() for name in strays)
+    assert all((folder.batches / name / "manifest.json").exists() for name in strays)
 
 
 def test_a_copy_in_a_warehouse_of_the_first_format_is_not_counted(ulti, tmp_path, monkeypatch):

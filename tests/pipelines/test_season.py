@@ -1,16 +1,17 @@
 """A club's season: who is who, the league, the money, and a plain model of it all through random mishaps."""
 
+from datetime import date, timedelta
 from random import Random
 
 import duckdb
 import pytest
 
-from pipelines.imports import questions
-from pipelines.imports.evenings import Answer
+from pipelines.club.questions import open_questions
+from pipelines.imports import answers
+from pipelines.club.runs import Answer
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest
 from pipelines.statistics.console import run_confined
-from pipelines.statistics.files import published
 from pipelines.statistics.snapshot import Snapshot
 from tests.helpers import NASTY_NAME, beaten_seven, dated, sweep, write_records
 from tests.pipelines.sheets import NAMES, payments, sheet, written
@@ -47,6 +48,38 @@ def test_the_league_is_the_same_through_every_door(ulti, sql, tmp_path, folder):
     assert [row["total"] for row in ulti("league", "--player", "cili", "--json").json] == [-6, 0, 7]
     rows = ulti("league", "--payments", "--until", "2026-01-31", "--json").json
     assert [(row["payer"], row["payee"], row["amount"]) for row in rows] == [("Cili", "Béla", 60), ("Anna", "Béla", 30)]
+
+
+def test_money_is_exact_and_adds_up_whatever_the_stakes_penalties_and_guests(ulti, sql, tmp_path):
+    text = "date,stake,Anna,Béla,Feri (vendég)\n2026-01-09,0.05,-5,-5,10\n,0.1,-1,2,-1\n,0.1,2,-1,-1\nbüntetés,,,-1,\n"
+    ulti("ingest", written(tmp_path / "s.csv", text), "--cells", "changes")
+    # Anna has -0.15, Béla -0.25 and Feri 0.3. The 0.1 of the penalty is shared out, to the cent.
+    rows = [(row["place"], row["deals"], row["total"], row["money"]) for row in ulti("league", "--json").json]
+    assert rows == [(1, 3, -4, -0.12), (2, 3, -5, -0.21), (None, 3, 8, 0.33)]
+    assert sql("SELECT sum(money), (SELECT count(*) FROM deals) FROM league") == [(0, 3)]
+
+
+def test_an_instant_falls_on_its_date_in_the_clubs_zone(ulti, sql, tmp_path, folder):
+    folder.settings.write_text('timezone = "Europe/Budapest"')
+    ulti("ingest", write_records(tmp_path / "log.jsonl", dated(sweep(), played_at="2026-06-30T22:20:00Z")))
+    assert sql("SELECT day::VARCHAR FROM deals") == [("2026-07-01",)]
+
+
+def test_the_bots_deals_as_a_sheet_give_the_figures_of_their_cards(ulti, sql, tmp_path):
+    ulti("simulate", "--deals", 3600, "--seed", 1)
+    deals = sql("SELECT declarer, contract, score_0, score_1, score_2 FROM deals ORDER BY deal_id")
+    rows = (f"{date(2020, 1, 1) + timedelta(n // 12)},{NAMES[seat]},{','.join(map(str, rest))}\n" for n, (seat, *rest) in enumerate(deals))  # fmt: skip
+    done = ulti("ingest", written(tmp_path / "s.csv", f"date,declarer,contract,{','.join(NAMES)}\n{''.join(rows)}"), "--json")
+    assert (done.json["accepted"], done.json["mismatched"]) == (3600, 0)
+    assert sql("SELECT total FROM league ORDER BY player") == [(sum(each[2 + seat] for each in deals),) for seat in range(3)]
+    figures = sql("""
+        SELECT sheet.deals = cards.deals AND sheet.ev = cards.ev, cards.deals, abs(sheet.success_rate - cards.success_rate),
+            sheet.estimated, sheet.covers
+        FROM contract_stats AS sheet JOIN contract_stats AS cards USING (contract)
+        WHERE sheet.population = 'logs' AND cards.population <> 'logs'
+    """)
+    assert all(is_same and covers == 1 and (gap < 0.05 or count < 50) for is_same, count, gap, _, covers in figures)
+    assert sql("SELECT count(*) FROM deals WHERE made IS NULL") == [(sum(each[3] for each in figures),)]
 
 
 def test_names_are_joined_and_parted_for_past_deals_too(ulti, sql, tmp_path, folder):
@@ -101,12 +134,13 @@ class Club:
     def __init__(self, folder, root, seed):
         self.folder, self.root, self.random = folder, root, Random(seed)
         self.drafts = {}  # by evening: its file, date, names and rows, as they are on the organiser's disk
+        self.history = []  # each run with the evenings that it settled, in order
         self.imports = {}  # by run: its file, and the evenings as it had them
 
     def expected(self):
         evenings = {}
-        for _, settled in self.imports.values():
-            evenings |= settled
+        for run, settled in self.history:
+            evenings |= settled if run in self.imports else {}
         return evenings
 
     def fresh_rows(self, count):
@@ -148,29 +182,34 @@ class Club:
         text = "".join(sheet((day, rows), names=names) for day, names, rows in inside.values())
         path, verifier = written(self.root / file, text), Verifier(cells=Cells.CHANGES)
         (run,) = ingest(self.folder, [path], verifier).runs
-        asked = {each.id: each for each in questions.open_questions(published(self.folder))}
+        asked = {each.id: each for each in open_questions(self.folder)}
         assert len(asked) == len(run.questions) <= 1
-        self.imports[run.run_id] = file, {number: each for number, each in inside.items() if not (asked and number == evening)}  # fmt: skip
+        counted = {number: each for number, each in inside.items() if not (asked and number == evening)}
+        self.settle(run, file, counted)
         yield inside
         for label in asked:
             choice = Answer.REPLACE if evening in was else Answer.KEEP_BOTH
             if self.random.random() < 0.5:
-                (run,) = questions.answer(self.folder, label, choice).runs
-                self.imports[run.run_id] = file, {evening: inside[evening]}
+                (run,) = answers.answer(self.folder, label, choice).runs
             else:
                 (run,) = ingest(self.folder, [path], verifier, answer=choice).runs
-                self.imports[run.run_id] = file, inside
+            self.settle(run, file, inside)
             yield inside
+
+    def settle(self, run, file, evenings):
+        """An answer, or the same file again, belongs to the import that there is."""
+        self.imports.setdefault(run.source.run_id, (file, {}))[1].update(evenings)
+        self.history += [(run.source.run_id, evenings)]
 
     def take_back(self):
         run = self.random.choice(list(self.imports))
         touched = {number for _, settled in self.imports.values() for number in settled}
-        for gone in forget(self.folder, [self.random.choice([run, self.imports[run][0]])]).runs:
+        for gone in forget(self.folder, [self.random.choice([run, self.imports[run][0]])], everything=True).runs:
             del self.imports[gone]
-        for each in questions.open_questions(published(self.folder)):
-            questions.leave_out(self.folder, each.id)
+        for each in open_questions(self.folder):
+            answers.leave_out(self.folder, each.id)
         # The organiser goes back to what is stored, and to the file that it came from.
-        files = {number: file for file, settled in self.imports.values() for number in settled}
+        files = {number: self.imports[run][0] for run, settled in self.history if run in self.imports for number in settled}
         for number in touched:
             _, day, names, _ = self.drafts[number]
             stored = self.expected().get(number)

@@ -1,26 +1,26 @@
 """Evenings that are typed or corrected on the dashboard."""
 
+from decimal import Decimal
+
 import pytest
 from msgspec.structs import replace
 
-from pipelines.imports import score_keeping
-from pipelines.imports.editing import open_evening, save_evening, stored_evenings
-from pipelines.imports.typed import TypedEvening, TypedRow, verdicts_of
+from pipelines.club.corrections import open_evening, save_evening, stored_evenings
 from pipelines.lake.folder import DataFolder
 from pipelines.statistics.database import prepare
-from pipelines.statistics.files import published
 from pipelines.statistics.sql_command import run_query
 from tests.helpers import NASTY_NAME
 from tests.pipelines import formats
 from tests.pipelines.sheets import DAY, payments, sheet, written
 from ulti_core.errors import UltiError
+from ulti_core.records.sheets import TypedEvening, TypedRow, judge_typed
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import extend
 
 
 def opened_in(folder):
-    (evening,) = stored_evenings(published(folder))
-    return open_evening(folder, published(folder), evening)
+    (evening,) = stored_evenings(folder)
+    return open_evening(folder, evening)
 
 
 @pytest.mark.parametrize(
@@ -32,27 +32,10 @@ def opened_in(folder):
         ({"contract": "ulti", "failed": "conceded"}, (-28, 14, 14)),
     ],
 )
-def test_the_points_of_a_typed_deal_are_worked_out(folder, story, scores):
+def test_the_points_of_a_typed_deal_are_worked_out(story, scores):
     evening = TypedEvening(["Anna", NASTY_NAME, "Kiss Béla"], DAY, [TypedRow({"declarer": "Anna", **story})])
-    (verdict,) = verdicts_of(folder, evening, extend(load_rules(), "ours", {"kontra": {"ceiling": 64}}))
+    (verdict,) = judge_typed(evening, extend(load_rules(), "ours", {"kontra": {"ceiling": 64}}))
     assert (verdict.message, verdict.seat_scores) == (None, scores)
-
-
-def test_a_kept_score_refuses_a_stale_screen_and_is_stored_once(folder, sql):
-    name = score_keeping.begin(folder, load_rules(), TypedEvening(["A", "B", "C", "D"], DAY, stake=10))
-    with score_keeping.changing(folder, name, 0) as draft:
-        draft.evening.rows.append(TypedRow({"declarer": "B", "contract": "betli", "sitter": "A"}))
-    with pytest.raises(UltiError, match="another screen"):
-        score_keeping.finish(folder, name, 0)
-    score_keeping.finish(folder, name, 1)
-    assert sql("SELECT player, deals, money FROM league ORDER BY 1") == [
-        ("A", 0, 0),
-        ("B", 1, 100),
-        ("C", 1, -50),
-        ("D", 1, -50),
-    ]
-    with pytest.raises(UltiError, match="has been stored"):
-        score_keeping.finish(folder, name, 1)
 
 
 def test_a_correction_in_the_grid_is_not_undone_by_the_old_file(folder, ulti, sql, tmp_path):
@@ -61,12 +44,12 @@ def test_a_correction_in_the_grid_is_not_undone_by_the_old_file(folder, ulti, sq
     ulti("ingest", path, "--cells", "changes")
     opened = opened_in(folder)
     assert opened.typed.rows[6].points == ["lots", "1", "1"]
-    edited = replace(opened.typed, rows=[*opened.typed.rows[1:6], TypedRow({}, ["-2", "1", "1"])], stake=5)
+    edited = replace(opened.typed, rows=[*opened.typed.rows[1:6], TypedRow({}, ["-2", "1", "1"])], stake=Decimal(5))
     save_evening(folder, opened, edited)
     state = "SELECT deals, money, (SELECT count(*) FROM rejects) FROM league WHERE player = 'Anna'"
     assert sql(state) == [(6, 5 * (sum(row[0] for row in rows[1:]) - 2), 0)]
     with pytest.raises(UltiError, match="has changed"):
-        save_evening(folder, opened, edited)
+        save_evening(folder, opened, opened.typed)
     for text in path.read_text(), f"{path.read_text()}{DAY},2,-1,-1\n":
         assert ulti("ingest", written(path, text), "--cells", "changes", "--json").json["accepted"] == 0
     ulti("held", ulti("held", "--json").json[0]["id"], "--drop")
@@ -76,7 +59,7 @@ def test_a_correction_in_the_grid_is_not_undone_by_the_old_file(folder, ulti, sq
 def test_a_stake_stays_while_the_file_grows_and_is_corrected(folder, ulti, sql, tmp_path):
     rows = payments(6)
     ulti("ingest", written(tmp_path / "s.csv", sheet((DAY, rows))), "--cells", "changes")
-    save_evening(folder, opened_in(folder), replace(opened_in(folder).typed, stake=10))
+    save_evening(folder, opened_in(folder), replace(opened_in(folder).typed, stake=Decimal(10)))
     for later in [*rows, (20, -10, -10)], [(14, -7, -7), *rows[1:], (20, -10, -10)]:
         ulti("ingest", written(tmp_path / "s.csv", sheet((DAY, later))), "--cells", "changes")
         assert sql("SELECT money FROM league WHERE player = 'Anna'") == [(10 * sum(row[0] for row in later),)]
@@ -94,4 +77,4 @@ def test_an_evening_of_format_1_goes_through_the_grid_unchanged(tmp_path):
 
     before, opened = parts(), opened_in(folder)
     (run,) = save_evening(folder, opened, opened.typed).runs
-    assert (run.duplicate, run.read, parts()) == (5, 5, before)
+    assert (run.count("duplicate"), run.count("read"), parts()) == (5, 5, before)

@@ -51,6 +51,9 @@ def migrate(folder: DataFolder, set_aside_damage: bool) -> None:
         rule_sets = {label: rules for each in (*others, *imports) for label, rules in each.manifest.rule_sets.items()}
         for label in move_imports(folder, ledger, sql, imports, rule_sets) & rule_sets.keys():
             ledger.rule_sets.put(RuleSet(label, rule_sets[label]))
+        for name in sorted([each.name for each in imports + reviews] + [each.id for each in ledger.batches.where()]):
+            kind, _, last = name.partition("-")
+            ledger.state.counters[f"{kind} batch"] = int(last)
         for batch in reviews:
             ledger.batches.put(StoredBatch(batch.name))
         old = [*(each.path for each in batches if each.kind != REVIEW), *absorbed, *_move_loose_files(folder, ledger)]

@@ -9,16 +9,17 @@ from pathlib import Path
 
 import duckdb
 
-from pipelines.imports import score_keeping
-from pipelines.imports.typed import TypedEvening
+from pipelines.club import scores
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import FORMAT
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
 from tests.helpers import ULTI, beaten_seven, dated, sweep, write_records
+from tests.pipelines.formats import plain
 from tests.pipelines.sheets import payments, sheet, written
 from tests.ulti_core.test_readers import SHEET
 from ulti_core import load_rules
+from ulti_core.records.sheets import TypedEvening
 
 SETTINGS = """[nightly]
 forced_hands = 5
@@ -87,11 +88,11 @@ if __name__ == "__main__":
         shutil.rmtree(root / version)
     sitting = Sitting.begin("Anna", "club", load_rules())
     Shelf(DataFolder(root)).save(sitting)
-    score_keeping.begin(DataFolder(root), load_rules(), TypedEvening(["Anna", "Béla", "Cili"], "2026-04-10"))
+    scores.begin(DataFolder(root), "a table", load_rules(), TypedEvening(["Anna", "Béla", "Cili"], "2026-04-10"))
     with duckdb.connect(root / "ulti.duckdb") as client:
         client.execute("CREATE TABLE mine AS SELECT 42 AS answer")
         contents = {f"{query} ORDER BY ALL": client.execute(f"{query} ORDER BY ALL").fetchall() for query in QUERIES}
-    (root / "contents.json").write_text(json.dumps(contents, default=str))
+    (root / "contents.json").write_text(json.dumps(contents, default=plain))
     DataFolder(root).views_stamp.unlink()  # it names the place where this was made
     shutil.make_archive(str(Path(__file__).with_name(f"format-{FORMAT}")), "zip", root)
     shutil.rmtree(root)
