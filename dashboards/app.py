@@ -8,8 +8,11 @@ import streamlit as st
 from dashboards.components import address, context
 from dashboards.components.cards import stylesheet
 from dashboards.components.preparing import draw_preparations
-from dashboards.components.text import notice
+from dashboards.components.text import link, notice
 from dashboards.components.words import say, spoken
+from dashboards.records import actions, backups
+from pipelines.lake.folder import DataFolder
+from pipelines.ledger.tables import DamagedLedger
 from ulti_core.errors import UltiError
 from ulti_core.text.languages import LANGUAGES
 
@@ -28,14 +31,29 @@ with st.sidebar:
     )  # fmt: skip
 pages = [st.Page(f"screens/{name}.py", title=say(f"{name}.title")) for name in PAGES]
 page = st.navigation(pages, expanded=True)
+
+
+def draw_page() -> None:
+    try:
+        with st.sidebar:
+            context.draw_filters()
+        context.draw_alarms()
+        draw_preparations()
+        page.run()
+    except DamagedLedger as damage:
+        notice(spoken(damage.message), warning=True)
+        if page.url_path == "data":
+            actions.draw_outcomes()
+            backups.draw_restore(DataFolder.default())
+        else:
+            link(say("backup.restore"), address.link("data", task="backup"))
+    except UltiError as problem:
+        notice(spoken(problem.message), warning=True)
+
+
 try:
-    with st.sidebar:
-        context.draw_filters()
-    context.draw_alarms()
-    draw_preparations()
-    page.run()
-except UltiError as problem:
-    notice(spoken(problem.message), warning=True)
+    draw_page()
+    actions.carry_out_clicks()
 except Exception:
     logging.getLogger(__name__).exception("A page failed")
     notice(say("common.error"), warning=True)

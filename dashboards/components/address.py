@@ -1,5 +1,6 @@
 """Choices that live in the page's address, so that a link shows what its sender saw."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
@@ -97,7 +98,10 @@ def choice(
     **extra: Any,
 ) -> Value:
     """One of some options; by default the first."""
-    labels = {option: show(option) for option in options}
+    labels, times = dict[Value, str](), Counter[str]()
+    for option in options:  # the widget knows an option by its label, so no two may have the same
+        times[shown := show(option)] += 1
+        labels[option] = shown if times[shown] == 1 else f"{shown} ({times[shown]})"
     draw = partial(widget, label, options, format_func=labels.__getitem__)
     read = {_spelled(option): option for option in options}.__getitem__
     return _control(key, draw, read, next((each for each in options if each == default), options[0]), **extra)

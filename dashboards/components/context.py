@@ -122,7 +122,9 @@ def _choose(warehouse: Snapshot, populations: pl.DataFrame) -> Selection:
     is_logged = under_rules["is_logged"][names.index(population)]
     players = []
     if is_logged:
-        found = warehouse.frame("FROM {logged_players} ORDER BY player LIMIT 5000", Selection(rules, population))
+        found = warehouse.frame(
+            "FROM {logged_players} ORDER BY player COLLATE hu LIMIT 5000", Selection(rules, population)
+        )
         players = found["player"].drop_nulls().to_list()
     player = address.optional_choice("player", say("common.player"), players, "common.everyone", disabled=not players)
     return Selection(rules, population, since, until, player)

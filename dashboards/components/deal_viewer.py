@@ -26,8 +26,7 @@ def draw_deal(warehouse: Snapshot, deal: Deal) -> None:
     if deal["message"]:
         notice(spoken(deal["message"], deal.get("message_hu")), warning=True)
     if deal["evidence"] != "play":
-        note(say("deals.no_cards"))
-        _draw_score(warehouse, deal)
+        _draw_row_of_sheet(warehouse, deal)
         return
     rules, log = warehouse.rule_sets[deal["rules"]], log_of(deal)
     stepper, record = Stepper(rules, log, names), record_of(deal, rules)
@@ -51,6 +50,16 @@ def draw_deal(warehouse: Snapshot, deal: Deal) -> None:
     reviewed.draw_hindsight()
 
 
+def _draw_row_of_sheet(warehouse: Snapshot, deal: Deal) -> None:
+    note(say("deals.no_cards"))
+    if deal["words"]:
+        note(say("deals.words", words=deal["words"]))
+    if deal["is_inferred"]:
+        note(say("deals.estimated" if deal["is_estimate"] else "deals.inferred"))
+    elif deal["contract"]:
+        _draw_score(warehouse, deal)
+
+
 def _draw_score(warehouse: Snapshot, deal: Deal) -> None:
     draw_score(warehouse.frame(f"FROM {{parts}} WHERE deal_id = {deal['deal_id']}").to_dicts(), deal["card_points"])
 
@@ -66,12 +75,13 @@ def _draw_heading(deal: Deal, names: list[str]) -> None:
     details = [deal["rules"], deal["population"], deal["day"]]
     if deal["evidence"] != "points" and deal["ending"] != Ending.PLAYED:
         details.insert(0, term(Ending(deal["ending"]).label))
-    contract = term(deal["contract"]) if deal["contract"] else "–"
+    contract = term(deal["contract"]) if deal["contract"] else deal.get("words") or "–"
     contract += f", {cards.suit_name(SUITS[deal['trump']])}" if deal["trump"] > 0 else ""
     roles = [
         "" if deal["declarer"] == NONE else term("declaring" if seat == deal["declarer"] else "defending")
         for seat in range(3)
     ]
+    dealers = deal.get("dealer_score")
     tiles(
         [
             (
@@ -80,6 +90,7 @@ def _draw_heading(deal: Deal, names: list[str]) -> None:
                 " · ".join(str(each) for each in details if each),
             ),
             *((names[seat], number(deal[f"score_{seat}"], "+"), roles[seat]) for seat in range(3)),
+            *[(deal.get("dealer") or "?", number(dealers, "+"), say("deals.dealer"))] * bool(dealers),
         ]
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 import polars as pl
@@ -9,7 +10,7 @@ import streamlit as st
 
 from dashboards.components import address
 from dashboards.components.text import Markup, safe
-from dashboards.components.words import number, percent, points, say, term
+from dashboards.components.words import amount, number, percent, points, say, term
 from ulti_core.text.words import spreadsheet_safe
 
 THIN = 30  # deals; fewer are drawn faint
@@ -73,6 +74,8 @@ def _cell(row: Row, column: str) -> str:
         return "<td></td>"
     if isinstance(value, bool) or column in _OUR_WORDS:
         return f"<td>{safe(term(value))}</td>"
+    if isinstance(value, Decimal):
+        return f'<td class="number">{amount(value)}</td>'
     if isinstance(value, int | float):
         text = percent(value) if column in _RATES else points(value) if isinstance(value, float) else number(value)
         return f'<td class="number">{value if column.endswith("_id") else text}</td>'
@@ -107,6 +110,7 @@ def to_csv(frame: pl.DataFrame) -> bytes:
     """With a byte order mark, so that spreadsheets show the accents; and with no cell that they would run."""
     flat = frame.with_columns(pl.selectors.list().cast(pl.List(pl.String)).list.join(", "))
     flat = flat.with_columns(pl.selectors.string().map_elements(spreadsheet_safe, return_dtype=pl.String))
+    flat = flat.with_columns(pl.selectors.decimal().cast(pl.String).str.replace(r"\.0+$|(\.\d*[1-9])0+$", "${1}"))
     return flat.rename(spreadsheet_safe).write_csv().encode("utf-8-sig")
 
 

@@ -1,5 +1,6 @@
 """Everything that the dashboard says, in the reader's language."""
 
+from decimal import Decimal
 from pathlib import Path
 
 import streamlit as st
@@ -33,11 +34,16 @@ def column_name(column: str) -> str:
     return catalogue(language()).get(f"columns.{column}", column)
 
 
-def number(value: float | None, form: str = ",") -> str:
+def number(value: float | Decimal | None, form: str = ",") -> str:
     if value is None:
         return "–"
     text = format(value, form).replace("-", "−")
     return text.replace(",", "\u00a0").replace(".", ",") if language() == "hu" else text
+
+
+def amount(value: Decimal) -> str:
+    """Money or a stake, exactly and with no trailing zeros."""
+    return number(value.normalize(), ",f")
 
 
 def percent(value: float | None) -> str:

@@ -6,8 +6,8 @@ import streamlit as st
 
 from dashboards.components.text import label
 from dashboards.components.words import say, term
-from pipelines.imports.typed import TypedEvening, TypedRow
 from ulti_core.records.model import Verdict
+from ulti_core.records.sheets import TypedEvening, TypedRow
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.rules.ladder import Contract

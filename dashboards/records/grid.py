@@ -10,32 +10,55 @@ from msgspec.structs import replace
 from dashboards.components import address
 from dashboards.components.text import note, notice
 from dashboards.components.words import say, spoken
-from dashboards.records.outcome import carry_out
+from dashboards.records import actions
+from dashboards.records.stakes import stake_input
 from dashboards.records.verdicts import cause_of, draw_faults, draw_standings
-from pipelines.imports.editing import open_evening, save_evening, stored_evenings
-from pipelines.imports.preview import Tally
-from pipelines.imports.typed import FIELDS, TypedEvening, TypedRow, verdicts_of
-from pipelines.statistics.snapshot import Snapshot
-from ulti_core.records.sheets import role_name
+from pipelines.club.corrections import Opened, open_evening, save_evening, stored_evenings
+from pipelines.club.preview import Tally
+from pipelines.lake.folder import DataFolder
+from ulti_core.errors import UltiError
+from ulti_core.records.sheets import FIELDS, TypedEvening, TypedRow, judge_typed, role_name
 from ulti_core.text.words import tidy_name
 
-_USUAL = ("declarer", "contract", "kontra", "rekontra", "failed", "silent")
+_USUAL = ("stake", "declarer", "contract", "kontra", "rekontra", "failed", "silent", "penalty")
+_WITH_NAMES = ("declarer", "kontra", "rekontra", "szubkontra", "silent", "sitter", "slip")
 
 
-def draw_grid(warehouse: Snapshot) -> None:
-    evenings = stored_evenings(warehouse.scope())
-    if not evenings:
+def draw_grid(folder: DataFolder) -> None:
+    labels = {str(number): spoken(text) for number, text in stored_evenings(folder).items()}
+    if not labels:
         notice(say("data.no_evenings"))
         return
-    labels = {number: f"{spoken(each.heading.label)} · {each.file}" for number, each in evenings.items()}
-    chosen = address.choice("evening", say("data.which_evening"), list(labels), None, labels.__getitem__)
-    opened = open_evening(warehouse.folder, warehouse.scope(), chosen)
-    prefix = f"grid {opened.version}"
+    asked = address.asked("evening", lasting=False)
+    offered = labels | {asked: "?"} if asked and asked not in labels else labels
+    chosen = address.choice("evening", say("data.which_evening"), list(offered), None, offered.__getitem__)
+    if chosen not in labels:
+        notice(say("data.evening_gone"))
+        return
+    opened = open_evening(folder, int(chosen))
+    prefix, seen = f"grid {chosen} {opened.version}", st.session_state.get("grid edited")
+    with st.container():
+        if seen and seen[0] == chosen and seen[1] != opened.version:
+            notice(say("data.evening_changed"), warning=True)
     heading = _draw_heading(opened.typed, prefix)
     note(say("data.grid_help"))
     rows = [_renamed(row, opened.typed.players, heading.players) for row in _draw_rows(opened.typed, heading, prefix)]
-    edited, tally = replace(heading, rows=rows), Tally()
-    verdicts = verdicts_of(warehouse.folder, edited, opened.rules)
+    edited = replace(heading, rows=rows)
+    is_edited, is_readable = _plain(edited) != _plain(opened.typed), _draw_verdicts(opened, edited)
+    st.session_state["grid edited"] = is_edited and (chosen, opened.version)
+    actions.button(
+        say("data.save"), chosen, opened.version, lambda _: save_evening(folder, opened, edited),
+        lambda _: st.session_state.pop("grid edited", None), type="primary", disabled=not (is_edited and is_readable),
+    )  # fmt: skip
+
+
+def _draw_verdicts(opened: Opened, edited: TypedEvening) -> bool:
+    """Says whether it could be stored."""
+    try:
+        verdicts, tally = judge_typed(edited, opened.rules), Tally()
+    except UltiError as problem:
+        notice(spoken(problem.message), warning=True)
+        return False
     tally.add(verdicts)
     draw_faults(
         (each.reason or each.status, say("data.row_fault", number=place, message=cause_of(each)), None)
@@ -43,9 +66,7 @@ def draw_grid(warehouse: Snapshot) -> None:
         if each.status != "ok"
     )
     draw_standings(tally)
-    is_readable = bool(tally.totals) and all(verdict.entry.evening for verdict in verdicts)
-    if st.button(say("data.save"), type="primary", disabled=_plain(edited) == _plain(opened.typed) or not is_readable):
-        carry_out(lambda: save_evening(warehouse.folder, opened, edited))
+    return bool(tally.totals) and all(verdict.entry.evening for verdict in verdicts)
 
 
 def _plain(evening: TypedEvening) -> TypedEvening:
@@ -59,44 +80,52 @@ def _draw_heading(evening: TypedEvening, prefix: str) -> TypedEvening:
             say("columns.day"), date.fromisoformat(evening.day) if evening.day else None, date(1800, 1, 1),
             date(2200, 1, 1), f"{prefix} day", format="YYYY-MM-DD", width=150,
         )  # fmt: skip
-        stake = st.number_input(say("data.point_worth"), 0, 10**6, evening.stake or 0, key=f"{prefix} stake", width=170)
+        stake = stake_input(say("data.point_worth"), f"{prefix} stake", evening.stake, width=170)
         names = [
             tidy_name(st.text_input(say("data.nth_player", number=place), name, key=f"{prefix} {place}", width=150))
             or name
             for place, name in enumerate(evening.players, 1)
         ]
-    return replace(evening, day=day and day.isoformat(), stake=stake or None, players=names)
+        newcomer = tidy_name(st.text_input(say("data.another_player"), key=f"{prefix} newcomer", width=150))
+    return replace(evening, day=day and day.isoformat(), stake=stake, players=names + [newcomer] * bool(newcomer))
 
 
 def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> list[TypedRow]:
+    """The grid would lose its edits if its columns changed, so it always has one for a newcomer, hidden until named."""
     used = {name for row in evening.rows for name, text in row.fields.items() if text}
-    fields = [name for name in FIELDS if name in used or name in _USUAL or (name == "sitter" and evening.players[3:])]
-    seats = [f"player {place}" for place in range(len(evening.players))]
+    shown = [name for name in FIELDS if name in used or name in _USUAL or (name == "sitter" and heading.players[3:])]
+    every_seat = [f"player {place}" for place in range(len(evening.players) + 1)]
+    seats = every_seat[: len(heading.players)]
     frame = pl.DataFrame(
         [
-            [place, *row.points, *(row.fields.get(name, "") for name in fields)]
+            [place, *row.points, "", *(row.fields.get(name, "") for name in FIELDS)]
             for place, row in enumerate(evening.rows, 1)
         ],
-        {"order": pl.Float64, **dict.fromkeys([*seats, *fields], pl.String)},
+        {"order": pl.Float64, **dict.fromkeys([*every_seat, *FIELDS], pl.String)},
         orient="row",
     )
-    titles = {name: spoken(role_name(name)) for name in fields} | dict(zip(seats, heading.players, strict=True))
+    titles = {name: spoken(role_name(name)) for name in shown} | dict(zip(seats, heading.players, strict=True))
     edited = st.data_editor(
         frame.to_arrow(), key=f"{prefix} rows", num_rows="dynamic", hide_index=True, placeholder="",
+        column_order=["order", *seats, *shown],
         column_config={"order": st.column_config.NumberColumn("#", width=50, step=0.1, format="%g")}
         | {name: st.column_config.TextColumn(title) for name, title in titles.items()},
     )  # fmt: skip
     rows = [
-        TypedRow({name: (row[name] or "").strip() for name in fields}, [(row[seat] or "").strip() for seat in seats])
+        TypedRow({name: (row[name] or "").strip() for name in shown}, [(row[seat] or "").strip() for seat in seats])
         for row in pl.DataFrame(edited).sort("order", nulls_last=True, maintain_order=True).to_dicts()
     ]
     return [row for row in rows if any((*row.fields.values(), *row.points))]
 
 
 def _renamed(row: TypedRow, old: list[str], new: list[str]) -> TypedRow:
-    changed = {name.lower(): other for name, other in zip(old, new, strict=True) if name != other}
+    changed = {name.lower(): other for name, other in zip(old, new, strict=False) if name != other}
     if not changed:
         return row
     names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, changed))})(?!\w)", re.IGNORECASE)
-    fields = {name: names.sub(lambda found: changed[found[0].lower()], text) for name, text in row.fields.items()}
-    return TypedRow(fields, row.points)
+    renamed = {
+        name: names.sub(lambda found: changed.get(found[0].lower(), found[0]), text)
+        for name, text in row.fields.items()
+        if name in _WITH_NAMES
+    }
+    return TypedRow(row.fields | renamed, row.points)

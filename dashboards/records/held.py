@@ -1,54 +1,72 @@
 """The questions about held records."""
 
-from functools import partial
+from decimal import Decimal
 
 import streamlit as st
 
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import note, notice, section
+from dashboards.components.text import label, note, notice, section
 from dashboards.components.words import number, say, spoken
-from dashboards.records.outcome import Action, carry_out
-from pipelines.imports import questions
-from pipelines.imports.evenings import Answer, Doubt
-from pipelines.imports.questions import Question
+from dashboards.records import actions
+from dashboards.records.stakes import stake_input
+from dashboards.records.verdicts import draw_totals
+from pipelines.club.questions import Asked, open_questions
+from pipelines.club.runs import Answer
+from pipelines.imports.answers import Reply, answer, leave_out
 from pipelines.lake.folder import DataFolder
-from pipelines.statistics.snapshot import Snapshot
+from pipelines.ledger.model import Doubt
+from ulti_core.records import sheets
 
 _MOST_SHOWN = 10
 
 
-def draw_questions(warehouse: Snapshot) -> None:
-    asked = questions.open_questions(warehouse.scope())
+def draw_questions(folder: DataFolder) -> None:
+    asked = open_questions(folder)
     if asked:
         section("data.held")
     for question in asked[:_MOST_SHOWN]:
-        with st.container(border=True, key=f"question_{question.held.number}"):
+        with st.container(border=True, key=f"question_{question.id}"):
             notice(spoken(question.text), warning=True)
-            rows = [
-                {"version": say(f"data.side_{side}"), "line": line, "row": row}
-                for side, line, row in question.differences
-            ]
-            draw_rows(rows, ("version", "line", "row"))
-            if not rows:
-                note(say("data.no_difference"))
-            _draw_answers(warehouse.folder, question)
+            (_draw_readings if question.options else _draw_differences)(folder, question)
     if asked[_MOST_SHOWN:]:
         note(say("data.more_questions", count=number(len(asked) - _MOST_SHOWN)))
 
 
-def _draw_answers(folder: DataFolder, question: Question) -> None:
-    answer = partial(questions.answer, folder, question.id)
+def _offer(folder: DataFolder, question: Asked, words: str, reply: Reply | None, disabled: bool = False) -> None:
+    """With no reply, the records are left out."""
+
+    def work(_: str) -> actions.Outcome:
+        if reply is None:
+            leave_out(folder, question.id, question.state)
+            return None
+        return answer(folder, question.id, reply, question.state)
+
+    version = question.state, str(question.text), repr(question.options)
+    target = question.id, reply if isinstance(reply, int) else None
+    actions.button(words, target, version, work, disabled=disabled)
+
+
+def _draw_readings(folder: DataFolder, question: Asked) -> None:
+    for place, option in enumerate(question.options, 1):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _offer(folder, question, label(spoken(option.label)), place)
+            draw_totals(option.standings)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if possible := question.held.heading.possible_stake:
-            stake = st.number_input(say("data.point_worth"), 2, 10**6, possible, key=f"stake {question.id}", width=180)
-            choices = {"money": partial(answer, stake=stake), "points": partial(answer, stake=1)}
-        elif question.has_rival and question.held.heading.doubt == Doubt.STALE:
-            choices = {"go_back": partial(answer, Answer.REPLACE), "keep_both": partial(answer, Answer.KEEP_BOTH)}
-        elif question.has_rival:
-            choices = {"replace": partial(answer, Answer.REPLACE), "keep_both": partial(answer, Answer.KEEP_BOTH)}
-        else:
-            choices = {"keep": partial(answer, Answer.KEEP_BOTH)}
-        actions: dict[str, Action] = {**choices, "leave_out": partial(questions.leave_out, folder, question.id)}
-        pressed = [name for name in actions if st.button(say(f"data.answer_{name}"), key=f"{name} {question.id}")]
-    for name in pressed:
-        carry_out(actions[name])
+        if question.doubt == "stake":
+            stake: Decimal | None = stake_input(say("data.other_stake"), f"stake {question.id}", width=220)
+            _offer(folder, question, say("data.answer_money"), sheets.Answer(stake=stake), disabled=not stake)
+        _offer(folder, question, say("data.answer_leave_out"), None)
+
+
+def _draw_differences(folder: DataFolder, question: Asked) -> None:
+    rows = [{"version": say(f"data.side_{side}"), "line": line, "row": row} for side, line, row in question.differences]
+    draw_rows(rows, ("version", "line", "row"))
+    if not rows:
+        note(say("data.no_difference"))
+    replies = {"keep": Answer.KEEP_BOTH}
+    if question.has_rival:
+        replies = {"go_back" if question.doubt == Doubt.STALE else "replace": Answer.REPLACE}
+        replies["keep_both"] = Answer.KEEP_BOTH
+    with st.container(horizontal=True):
+        for name, reply in (*replies.items(), ("leave_out", None)):
+            _offer(folder, question, say(f"data.answer_{name}"), reply)

@@ -1,6 +1,5 @@
-"""What waits in the inbox, what became of earlier imports, and the way to take one back."""
+"""What waits in the inbox, and what became of earlier imports."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -9,19 +8,16 @@ from dashboards.components import address
 from dashboards.components.tables import Row, download, draw_rows, table
 from dashboards.components.text import note, notice, section, tiles
 from dashboards.components.words import number, say, spoken, term
-from dashboards.records.outcome import carry_out
+from dashboards.records import actions
+from dashboards.records.take_back import draw_take_back, named
 from dashboards.records.verdicts import draw_faults, offence
-from pipelines.imports.forget import forget, left_in_inbox
-from pipelines.imports.importer import file_name
-from pipelines.imports.inbox_import import import_from_inbox
+from pipelines.club.runs import file_name
+from pipelines.imports.ingest import ingest_from_inbox
 from pipelines.lake.disk import cached_checksum
-from pipelines.lake.folder import DataFolder
 from pipelines.statistics.snapshot import Snapshot
-from pipelines.lake.words import tell
 from ulti_core.records.files import files_in
-from ulti_core.text.languages import joined
 
-_IMPORTS = "FROM {runs_files} WHERE kind = 'import' AND run_id NOT IN (FROM {forgotten}) ORDER BY finished_at DESC"
+_IMPORTS = "FROM {runs_files} WHERE kind = 'import' AND forgotten IS NOT true ORDER BY finished_at DESC"
 _MOST_NOTED, _MOST_FAULTS = 10, 100
 
 
@@ -32,8 +28,10 @@ def draw_inbox(warehouse: Snapshot) -> None:
     if waiting:
         section("data.inbox")
         draw_rows([{"file": path.relative_to(folder.inbox).as_posix()} for path in waiting], ["file"])
-        if st.button(say("data.read_now")):
-            carry_out(lambda: import_from_inbox(folder, waiting, None, False, lambda _: None)[0])
+        actions.button(
+            say("data.read_now"), tuple(waiting), None,
+            lambda _: ingest_from_inbox(folder, [path for path in waiting if path.exists()]),
+        )  # fmt: skip
 
 
 def _checksum(path: Path) -> str | None:
@@ -58,36 +56,8 @@ def draw_imports(warehouse: Snapshot) -> None:
         with st.expander(say("data.notes"), expanded=noted[0] is rows[0]):
             for row in noted:
                 texts = map(spoken, row["notes"], row["notes_hu"] or row["notes"])
-                notice("\n".join([f"{row['run_id']}, {_when(row)}", *texts]))
-    _draw_take_back(warehouse.folder, rows)
-
-
-def _when(row: Row) -> str:
-    return f"{row['finished_at'].astimezone():%Y-%m-%d %H:%M}"
-
-
-def _draw_take_back(folder: DataFolder, rows: Sequence[Row]) -> None:
-    def take_back(name: str) -> str:
-        done = forget(folder, [name])
-        return joined(
-            "\n", [done.summary, *(tell("advice.in_inbox", file=each) for each in left_in_inbox(folder, done.runs))]
-        )
-
-    runs = {row["run_id"]: row for row in rows}
-    labels = {run: f"{row['file']} · {_when(row)} · {run}" for run, row in runs.items()}
-    run = st.selectbox(
-        say("data.take_back"), list(runs), None, labels.__getitem__, key=f"take back {len(runs)}",
-        placeholder=say("data.choose_import"), width=560,
-    )  # fmt: skip
-    if run is None:
-        return
-    versions = [row for row in rows if row["file"] == runs[run]["file"]]
-    notice(say("data.take_back_warning"), warning=True)
-    with st.container(horizontal=True):
-        one = st.button(say("data.take_back_one"), type="primary")
-        every = len(versions) > 1 and st.button(say("data.take_back_all", count=len(versions)))
-    if one or every:
-        carry_out(lambda: take_back(run if one else runs[run]["file"]))
+                notice("\n".join([named(row), *texts]))
+    draw_take_back(warehouse.folder, rows)
 
 
 def draw_quality(warehouse: Snapshot) -> None:

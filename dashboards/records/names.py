@@ -1,16 +1,29 @@
 """Join the names of one player, and part them again."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from dashboards.components.text import note, notice, section
 from dashboards.components.words import say, spoken
-from dashboards.records.outcome import carry_out
+from dashboards.records import actions
+from pipelines.lake.folder import DataFolder
 from pipelines.statistics import people
 from pipelines.statistics.snapshot import Snapshot
 
 _MOST_TWINS = 5
+
+
+def _joins(folder: DataFolder) -> bytes:
+    return folder.players.read_bytes() if folder.players.exists() else b""
+
+
+def _offer(verb: str, place: str, folder: DataFolder, change: Callable[..., None], *names: str | None) -> None:
+    actions.button(
+        say(f"names.{verb}"), (place, *names), _joins(folder), lambda _: change(folder, *names),
+        version_now=partial(_joins, folder), disabled=not all(names),
+    )  # fmt: skip
 
 
 def draw_twins(warehouse: Snapshot, known: people.People, present: list[str]) -> None:
@@ -20,9 +33,7 @@ def draw_twins(warehouse: Snapshot, known: people.People, present: list[str]) ->
     for name, other in [pair for pair in known.likely_twins() if set(pair) <= set(present)][:_MOST_TWINS]:
         with st.container(horizontal=True, vertical_alignment="center"):
             note(say("names.twins", name=name, other=other))
-            is_pressed = st.button(say("names.join"), key=f"twins {name} {other}")
-        if is_pressed:
-            carry_out(partial(people.join, warehouse.folder, name, other))
+            _offer("join", "twins", warehouse.folder, people.join, name, other)
 
 
 def draw_names(warehouse: Snapshot, known: people.People, present: list[str]) -> None:
@@ -33,9 +44,7 @@ def draw_names(warehouse: Snapshot, known: people.People, present: list[str]) ->
         name = choose(
             say("names.name"), [each for each in present if each != other], key="join_name", accept_new_options=True
         )
-        is_pressed = st.button(say("names.join"), disabled=not (name and other))
-    if is_pressed and name and other:
-        carry_out(partial(people.join, warehouse.folder, name, other))
+        _offer("join", "form", warehouse.folder, people.join, name, other)
     joined = {
         spelling: f"{spelling} → {person}"
         for person in present
@@ -45,6 +54,4 @@ def draw_names(warehouse: Snapshot, known: people.People, present: list[str]) ->
     if joined:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             spelling = choose(say("names.joined"), list(joined), format_func=joined.__getitem__, key="part_name")
-            is_pressed = st.button(say("names.part"), disabled=not spelling)
-        if is_pressed and spelling:
-            carry_out(partial(people.part, warehouse.folder, spelling))
+            _offer("part", "form", warehouse.folder, people.part, spelling)

@@ -23,12 +23,12 @@ def _with_money(frame: pl.DataFrame, *columns: str) -> list[str]:
 
 
 def draw_league(warehouse: Snapshot, selection: Selection) -> None:
-    league = _ask(warehouse, "FROM {season_league} ORDER BY place, player", selection)
+    league = _ask(warehouse, "FROM {season_league} ORDER BY place NULLS LAST, total DESC, player COLLATE hu", selection)
     if league.is_empty():
         return
     section("season.league")
     columns = _with_money(
-        league, "place", "player", "total", "money", "evenings", "deals", "firsts", "seconds", "thirds"
+        league, "place", "player", "total", "money", "evenings", "days", "deals", "firsts", "seconds", "thirds"
     )
     with st.container(key="league"):
         table(
@@ -48,7 +48,8 @@ def draw_league(warehouse: Snapshot, selection: Selection) -> None:
 
 
 def _draw_tournament(warehouse: Snapshot, selection: Selection) -> None:
-    standings = _ask(warehouse, f"FROM {{tournament_standings}} {_OF_DAYS} ORDER BY day DESC, place, player", selection)
+    query = f"FROM {{tournament_standings}} {_OF_DAYS} ORDER BY day DESC, place NULLS LAST, player COLLATE hu"
+    standings = _ask(warehouse, query, selection)
     if standings.is_empty():
         return
     section("season.tournament")

@@ -10,7 +10,7 @@ from dashboards.components import address, charts
 from dashboards.components.tables import download, draw_rows, interval
 from dashboards.components.text import note, section, tiles
 from dashboards.components.words import number, points, say
-from dashboards.records.outcome import carry_out
+from dashboards.records import actions
 from pipelines.simulation import reviews
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.snapshot import Selection, Snapshot
@@ -36,9 +36,8 @@ def draw_skill(warehouse: Snapshot, selection: Selection) -> None:
     if waiting:
         with st.container(horizontal=True, vertical_alignment="center"):
             note(say("skill.waiting", count=number(waiting)))
-            is_pressed = st.button(say("skill.review_now", count=min(waiting, _AT_ONCE)))
-        if is_pressed:
-            carry_out(lambda: _review_some(warehouse, selection))
+            words = say("skill.review_now", count=min(waiting, _AT_ONCE))
+            actions.button(words, selection.population, waiting, lambda _: _review_some(warehouse, selection))
     if skill.is_empty():
         return
     _draw_losses(skill, ("player", "deals", "lost", "lost_range", "ev", "ev_interval"))

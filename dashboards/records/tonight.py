@@ -1,118 +1,162 @@
 """Keep tonight's score: say what was bid and how it ended, and the points are worked out."""
 
-from datetime import date
+from collections.abc import Callable
+from datetime import datetime
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from msgspec.structs import replace
 
 from dashboards.components import address
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import notice
+from dashboards.components.text import note, notice
 from dashboards.components.words import say, spoken, term
+from dashboards.records import actions
 from dashboards.records.deal_form import draw_deal_form
-from dashboards.records.outcome import carry_out
+from dashboards.records.stakes import stake_input
 from dashboards.records.verdicts import cause_of, draw_standings, named_scores
-from pipelines.imports import score_keeping
-from pipelines.imports.evenings import Heading
-from pipelines.imports.preview import Tally
-from pipelines.imports.score_keeping import Draft
-from pipelines.imports.typed import TypedEvening, TypedRow, verdicts_of
+from pipelines.club import scores
+from pipelines.club.preview import Tally
+from pipelines.club.scores import Action, Score
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.records import limits
 from ulti_core.records.model import LOGS, Verdict
+from ulti_core.records.sheets import TypedEvening, TypedRow, judge_typed
 from ulti_core.rules import RuleLibrary
 from ulti_core.text.words import tidy_name
 
 _NEW = "new"
+_MEMBERS = "SELECT player FROM {league} WHERE population = $logs GROUP BY player ORDER BY player COLLATE hu"
 
 
 def draw_tonight(warehouse: Snapshot) -> None:
-    drafts = score_keeping.drafts(warehouse.folder)
-    labels = {
-        name: spoken(Heading(tuple(each.evening.players), each.evening.day).label) for name, each in drafts.items()
-    }
+    """The table that the address names stays on the screen, whatever has become of it."""
+    folder, asked = warehouse.folder, address.asked("table")
+    tables: dict[str, Score | None] = {**scores.scores(folder)}
+    usual = next(iter(tables)) if len(tables) == 1 else _NEW
+    if asked not in ("", _NEW, *tables):
+        tables[asked] = scores.find(folder, asked)
+    labels = {table: spoken(score.label) if score else "?" for table, score in tables.items()}
     labels[_NEW] = say("tonight.new")
-    name = address.choice("table", say("tonight.table"), list(labels), None, labels.__getitem__) if drafts else _NEW
-    if name == _NEW:
+    table = address.choice("table", say("tonight.table"), list(labels), usual, labels.__getitem__, lasting=True)
+    if table == _NEW:
         _draw_start(warehouse)
+        _draw_discarded(folder)
+    elif (score := tables[table]) and score.status == "open":
+        _draw_evening(folder, score)
     else:
-        _draw_evening(warehouse.folder, name, drafts[name])
+        notice(say(f"tonight.is_{score.status if score else 'gone'}"))
+        with st.container(horizontal=True):
+            st.button(say("tonight.new"), on_click=_go_to, args=(_NEW,))
+            if score and score.status == "discarded":
+                _offer("bring_back", folder, score, scores.bring_back)
+
+
+def _go_to(table: str) -> None:
+    address.remember("table", table)
+
+
+def _offer(
+    verb: str,
+    folder: DataFolder,
+    score: Score,
+    change: Callable[[DataFolder, Action], actions.Outcome],
+    deal: int | None = None,
+    **extra: Any,
+) -> None:
+    def work(action_id: str) -> actions.Outcome:
+        return change(folder, Action(action_id, score.id, score.version))
+
+    actions.button(say(f"tonight.{verb}"), (score.id, deal), score.version, work, **extra)
 
 
 def _draw_start(warehouse: Snapshot) -> None:
-    folder, library = warehouse.folder, RuleLibrary(warehouse.folder.rules)
-    members = warehouse.frame("SELECT DISTINCT player FROM {league} WHERE population = $logs ORDER BY 1", logs=LOGS)
+    folder, library, settings = warehouse.folder, RuleLibrary(warehouse.folder.rules), load_settings(warehouse.folder)
     typed = st.multiselect(
-        say("tonight.players"), members["player"].to_list(), max_selections=4, accept_new_options=True,
-        placeholder=say("tonight.players_hint"), key="tonight_players",
+        say("tonight.players"), warehouse.frame(_MEMBERS, logs=LOGS)["player"].to_list(), max_selections=4,
+        accept_new_options=True, placeholder=say("tonight.players_hint"), key="tonight_players",
     )  # fmt: skip
     players = [name[: limits.NAME_LENGTH] for name in map(tidy_name, typed) if name]
-    names, usual = library.names(), load_settings(folder).inbox.rules
+    names, usual = library.names(), settings.inbox.rules
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        day = st.date_input(say("columns.day"), date.today(), format="YYYY-MM-DD", width=150)
+        day = st.date_input(say("columns.day"), datetime.now(settings.zone).date(), format="YYYY-MM-DD", width=150)
         rules = st.selectbox(say("common.rules"), names, names.index(usual) if usual in names else 0, width=190)
-        stake = st.number_input(say("data.point_worth"), 0, 10**6, 0, width=170)
+        stake = stake_input(say("data.point_worth"), "tonight stake", width=170)
 
-    def begin() -> None:
-        evening = TypedEvening(players, day.isoformat(), stake=stake or None)
-        st.query_params["table"] = score_keeping.begin(folder, library.named(rules), evening)
+    def begin(table: str) -> None:
+        scores.begin(folder, table, library.named(rules), TypedEvening(players, day.isoformat(), stake=stake))
 
-    if st.button(
-        say("tonight.begin"), type="primary", disabled=not 3 <= len(set(map(str.lower, players))) == len(players)
-    ):
-        carry_out(begin)
+    is_table = 3 <= len(set(map(str.lower, players))) == len(players)
+    actions.button(say("tonight.begin"), _NEW, None, begin, _go_to, type="primary", disabled=not is_table)
 
 
-def _draw_evening(folder: DataFolder, name: str, draft: Draft) -> None:
-    evening, rules, tally = draft.evening, draft.rules, Tally()
-    # A click counts for the score that was on the screen when it was made.
-    seen = st.session_state.get(f"seen {name}", len(evening.rows))
-    st.session_state[f"seen {name}"] = len(evening.rows)
+def _draw_discarded(folder: DataFolder) -> None:
+    if discarded := scores.scores(folder, "discarded"):
+        with st.expander(say("tonight.discarded")):
+            for score in reversed(discarded.values()):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    note(say("data.evening", evening=spoken(score.label), deals=len(score.deals)))
+                    _offer("bring_back", folder, score, scores.bring_back, then=partial(_show, score))
 
-    added_here = st.session_state.setdefault("deals added", 0)  # another phone's deal must not clear this one's form
+
+def _show(score: Score, _: str) -> None:
+    _go_to(score.id)
+
+
+def _draw_evening(folder: DataFolder, score: Score) -> None:
+    evening, rules, tally = score.evening, score.rules, Tally()
+    added_here = st.session_state.get("deals added", 0)  # another phone's deal must not clear this one's form
 
     def judge(rows: list[TypedRow]) -> list[Verdict]:
-        return verdicts_of(folder, replace(evening, rows=rows), rules)
+        return judge_typed(replace(evening, rows=rows), rules)
 
-    def change(added: TypedRow | None = None, removed: int | None = None) -> None:
-        with score_keeping.changing(folder, name, seen) as now:
-            now.evening.rows = [row for place, row in enumerate(now.evening.rows) if place != removed]
-            now.evening.rows += [added] if added else []
-
-    verdicts = judge(evening.rows)
-    tally.add(verdicts)
-    draw_standings(tally)
+    verdicts = judge(score.heading.rows)
+    tally.add(verdicts[number] for number in score.deals)
+    with st.container():  # so that the form keeps its place when the first standings come
+        draw_standings(tally)
     with st.container(border=True):
-        row = draw_deal_form(evening, rules, judge, f"{name} {added_here}")
+        row = draw_deal_form(evening, rules, judge, f"{score.id} {added_here}")
         verdict = judge([row])[0] if row else None
         is_right = verdict is not None and verdict.status == "ok"
         if verdict:
             notice(named_scores(verdict) if is_right else cause_of(verdict), not is_right)
-        if st.button(say("tonight.add"), type="primary", disabled=not is_right):
-            carry_out(partial(change, added=row), lambda: st.session_state.update({"deals added": added_here + 1}))
-    if verdicts:
-        _draw_deals(evening, verdicts)
+        _offer(
+            "add", folder, score, partial(scores.add_deal, row=row or TypedRow()), type="primary",
+            then=lambda _: st.session_state.update({"deals added": added_here + 1}), disabled=not is_right,
+        )  # fmt: skip
+    _draw_deals(score, verdicts)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        finish = st.button(say("tonight.finish"), disabled=not verdicts)
-        with st.popover(say("tonight.remove"), disabled=not verdicts):
-            place = st.number_input(say("columns.deal"), 1, max(1, len(verdicts)), max(1, len(verdicts)))
-            remove = st.button(say("tonight.remove_it"))
+        _offer("finish", folder, score, scores.finish, disabled=not score.deals)
+        with st.popover(say("tonight.remove"), disabled=not score.deals):
+            _draw_removal(folder, score, verdicts)
         with st.popover(say("tonight.discard")):
-            discard = st.button(say("tonight.discard_it"))
-    if finish or discard:
-        carry_out(partial(score_keeping.finish if finish else score_keeping.discard, folder, name, seen))
-    if remove:
-        carry_out(partial(change, removed=place - 1))
+            note(say("tonight.discard_note", days=scores.DAYS_KEPT))
+            _offer("discard_it", folder, score, scores.discard)
+    for number in sorted(score.removed):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            note(say("tonight.removed", number=number + 1, scores=named_scores(verdicts[number])))
+            _offer("bring_back_deal", folder, score, partial(scores.bring_back_deal, number=number), number)
 
 
-def _draw_deals(evening: TypedEvening, verdicts: list[Verdict]) -> None:
+def _draw_removal(folder: DataFolder, score: Score, verdicts: list[Verdict]) -> None:
+    """No deal is chosen beforehand, or a slow double tap would remove two."""
+    labels = {number: f"{number + 1}. {named_scores(verdicts[number])}" for number in reversed(score.deals)}
+    number = st.selectbox(
+        say("columns.deal"), list(labels), None, labels.__getitem__, f"remove {score.id} {sorted(score.removed)}",
+        placeholder=say("common.choose"), width=300,
+    )  # fmt: skip
+    _offer("remove_it", folder, score, partial(scores.remove_deal, number=number or 0), number, disabled=number is None)
+
+
+def _draw_deals(score: Score, verdicts: list[Verdict]) -> None:
+    """A deal keeps its number when an earlier one is removed."""
     rows = [
         {
-            "deal": place,
-            "scores": named_scores(verdict),
+            "deal": number + 1,
+            "scores": named_scores(verdicts[number]),
             "declarer_name": row.fields.get("declarer"),
             "what": "; ".join(
                 f"{say(f'tonight.{name}')}: {term(text)}" if name != "contract" else term(text)
@@ -120,6 +164,7 @@ def _draw_deals(evening: TypedEvening, verdicts: list[Verdict]) -> None:
                 if text and name not in ("declarer", "sitter")
             ),
         }
-        for place, (row, verdict) in enumerate(zip(evening.rows, verdicts, strict=True), 1)
+        for number, row in score.deals.items()
     ]
-    draw_rows(rows[::-1], ("deal", "scores", "declarer_name", "what"))
+    with st.container(key="deals"):
+        draw_rows(rows[::-1], ("deal", "scores", "declarer_name", "what"))

@@ -13,11 +13,13 @@ import streamlit as st
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import label, note, notice, safe, tiles
 from dashboards.components.words import number, say, spoken, term
-from dashboards.records.outcome import carry_out
-from dashboards.records.verdicts import draw_standings, draw_verdicts, named_scores
-from pipelines.imports.habits import Columns, remember_columns, verifier_for
-from pipelines.imports.ingest import StagedImport, ingest
-from pipelines.imports.preview import Tally
+from dashboards.records import actions
+from dashboards.records.stakes import stake_input
+from dashboards.records.verdicts import draw_standings, draw_totals, draw_verdicts, named_scores
+from pipelines.club.habits import Columns, verifier_for
+from pipelines.club.preview import Tally
+from pipelines.club.runs import Report
+from pipelines.imports.ingest import ingest
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from ulti_core.records.model import Verdict
@@ -39,7 +41,7 @@ class Preview:
 
 
 @contextmanager
-def _saved(uploads: list[Upload]) -> Iterator[list[Path]]:
+def saved(uploads: list[Upload]) -> Iterator[list[Path]]:
     with tempfile.TemporaryDirectory() as folder:
         names = (Path(name).name[-120:].strip(".") or "upload" for name, _ in uploads)
         paths = [Path(folder, str(place), name) for place, name in enumerate(names)]
@@ -52,14 +54,16 @@ def _saved(uploads: list[Upload]) -> Iterator[list[Path]]:
 def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Preview:
     """Kept until the files, or the way to read them, change."""
     words = verifier.vocabulary.stat().st_mtime_ns if verifier.vocabulary and verifier.vocabulary.exists() else None
-    key = identity, verifier.rules, verifier.force, verifier.cells, verifier.stake, repr(verifier.columns), words
+    habits = repr((verifier.columns, verifier.remembered))
+    key = identity, verifier.rules, verifier.force, verifier.cells, verifier.stake, habits, words
     if st.session_state.get("preview", [None])[0] != key:
         found, seen = Preview(), Counter[str]()
-        with st.spinner(say("common.working")), _saved(uploads) as paths:
+        with st.spinner(say("common.working")), saved(uploads) as paths:
             for judged in (each for path in paths for each in verifier.judge(path, found.notes, found.tally.readings)):
                 found.tally.add(judged.verdicts)
                 found.statuses += judged.statuses()
-                for verdict in judged.verdicts:
+                found.statuses -= Counter(each.status for each in judged.verdicts if each.entry.question)
+                for verdict in (each for each in judged.verdicts if not each.entry.question):
                     seen[verdict.status] += 1
                     found.verdicts += [verdict] * (seen[verdict.status] <= _MOST_VERDICTS)
         st.session_state["preview"] = key, found
@@ -105,8 +109,12 @@ def _draw_preview(preview: Preview, chosen: Columns, prefix: str) -> None:
     for text in preview.notes:
         notice(spoken(text))
     draw_verdicts(preview.verdicts)
-    if stakes := {evening.possible_stake for evening in preview.tally.totals if evening.possible_stake}:
-        notice(say("data.may_be_money", stake=number(min(stakes))), warning=True)
+    for question in preview.tally.questions:
+        with st.container(border=True):
+            notice(f"{spoken(question.text)} {say('data.will_ask', count=number(question.rows))}", warning=True)
+            for choice in question.choices:
+                note(spoken(choice.label))
+                draw_totals(choice.standings)
     draw_standings(preview.tally)
     by_header = {reading.key: reading for reading in reversed(preview.tally.readings)}
     for place, reading in enumerate(preview.tally.readings):
@@ -121,23 +129,26 @@ def _draw_preview(preview: Preview, chosen: Columns, prefix: str) -> None:
             note(say("data.first_of_each", count=_MOST_VERDICTS))
 
 
-def _choose_verifier(folder: DataFolder, prefix: str) -> Verifier:
+def _choose_verifier(folder: DataFolder, prefix: str) -> tuple[Verifier, bool]:
+    """And whether the user has chosen its rules."""
     library = RuleLibrary(folder.rules)
     names, usual = library.names(), load_settings(folder).inbox.rules
     labels = {each: say(f"data.cells_{each}") for each in ("auto", *Cells)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        rules = st.selectbox(say("data.rules"), names, names.index(usual) if usual in names else 0, width=220)
-        force = st.toggle(say("data.force"))
-        cells = st.selectbox(say("data.cells"), list(labels), format_func=labels.__getitem__, width=220)
-        stake = st.number_input(
-            say("data.stake"), 1, 10**6, None, key=f"{prefix} stake", placeholder=say("data.cells_auto"), width=220
+        rules = st.selectbox(say("data.rules"), names, None, key=f"{prefix} rules", placeholder=usual, width=220)
+        force = st.toggle(say("data.force"), key=f"{prefix} force")
+        cells = st.selectbox(
+            say("data.cells"), list(labels), format_func=labels.__getitem__, key=f"{prefix} cells", width=260
         )
-    return verifier_for(folder, library.named(rules), force, None if cells == "auto" else Cells(cells), stake)
+        stake = stake_input(say("data.stake"), f"{prefix} stake", placeholder=say("data.cells_auto"), width=220)
+    given = None if cells == "auto" else Cells(cells)
+    return verifier_for(folder, library.named(rules or usual), force, given, stake), rules is not None
 
 
 def draw_upload(folder: DataFolder) -> None:
     # New keys are the only way to empty the upload box.
-    prefix = f"upload {st.session_state.setdefault('uploads', 0)}"
+    stored = st.session_state.get("uploads", 0)
+    prefix = f"upload {stored}"
     left, right = st.columns(2)
     files = left.file_uploader(say("data.upload"), accept_multiple_files=True, key=f"{prefix} files")
     pasted = right.text_area(say("data.paste"), height=68, key=f"{prefix} text").encode(errors="replace")
@@ -146,18 +157,17 @@ def draw_upload(folder: DataFolder) -> None:
     if not uploads:
         st.session_state.pop("preview", None)
         return
-    usual = _choose_verifier(folder, prefix)
+    usual, has_chosen_rules = _choose_verifier(folder, prefix)
     chosen: Columns = st.session_state.setdefault(f"{prefix} columns", {})
     changed = {key: {**usual.columns.get(key, {}), **roles} for key, roles in chosen.items()}
     verifier = replace(usual, columns={**usual.columns, **changed})
-    _draw_preview(_preview(uploads, ([file.file_id for file in files], pasted), verifier), chosen, prefix)
+    identity = *(file.file_id for file in files), hashlib.sha256(pasted).digest()
+    _draw_preview(_preview(uploads, identity, verifier), chosen, prefix)
 
-    def store() -> StagedImport:
-        with _saved(uploads) as paths:
-            staged = ingest(folder, paths, verifier)
-        if changed:
-            remember_columns(folder, changed)
-        return staged
+    def store(_: str) -> Report:
+        with saved(uploads) as paths:
+            return ingest(folder, paths, verifier, keeps_rules=not has_chosen_rules, columns=changed)
 
-    if st.button(say("data.store"), type="primary"):
-        carry_out(store, lambda: st.session_state.update(uploads=st.session_state["uploads"] + 1))
+    actions.button(
+        say("data.store"), prefix, None, store, lambda _: st.session_state.update(uploads=stored + 1), type="primary"
+    )

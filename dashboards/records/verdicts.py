@@ -1,13 +1,13 @@
 """Verdicts and standings, as the upload, the grid and the score keeper show them before anything is stored."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import streamlit as st
 
 from dashboards.components import cards
-from dashboards.components.text import Markup, safe
-from dashboards.components.words import number, say, spoken, term
-from pipelines.imports.preview import Tally, label_of
+from dashboards.components.text import Markup, note, safe
+from dashboards.components.words import amount, number, say, spoken, term
+from pipelines.club.preview import Tally, label_of
 from ulti_core.records.json_reader import played_cards
 from ulti_core.records.model import Verdict, seat_name
 
@@ -54,12 +54,19 @@ def draw_standings(tally: Tally) -> None:
     """Those of each evening, and then of them all."""
     lines = []
     for evening, totals in list(tally.totals.items())[-_MOST_EVENINGS:]:
-        stake = say("data.at_stake", stake=number(evening.stake)) if evening.stake else ""
+        stakes = " → ".join(map(amount, tally.stakes.get(evening, ())))
+        stake = say("data.at_stake", stake=stakes) if stakes else ""
         lines.append(
             (say("data.evening", evening=spoken(label_of(evening)), deals=tally.deals[evening]) + stake, totals)
         )
     if len(tally.totals) > 1:
         lines.append((say("data.all_evenings", count=len(tally.totals)), tally.overall()))
     for caption, totals in lines:
-        places = " · ".join(f"{safe(name)} <b>{number(total, '+')}</b>" for name, total in totals.most_common())
-        st.html(f'<p class="note">{safe(caption)}</p><p class="lead standings">{places}</p>')
+        note(caption)
+        draw_totals(totals)
+
+
+def draw_totals(totals: Mapping[str, int]) -> None:
+    best_first = sorted(totals.items(), key=lambda each: -each[1])
+    places = " · ".join(f"{safe(name)} <b>{number(total, '+')}</b>" for name, total in best_first)
+    st.html(f'<p class="lead standings">{places}</p>')

@@ -93,6 +93,14 @@ def draw_headline() -> None:
     )
 
 
+def draw_cover() -> None:
+    """Of a sheet's rows, some name no contract, and some do not say how it went."""
+    if selection.population in context.current().populations.filter("is_logged")["population"]:
+        deals, estimated = int(stats["deals"].sum()), int(stats["estimated"].sum())
+        rows = round(deals / stats["covers"][0])
+        note(say("contracts.cover", deals=number(deals), rows=number(rows), estimated=number(estimated)))
+
+
 def draw_contracts() -> None:
     rivals = {f"{row['population']} · {row['rules']}": row for row in context.current().populations.to_dicts()}
     own_name = f"{selection.population} · {selection.rules}"
@@ -236,6 +244,7 @@ stats = stats_of(selection)
 context.stop_if_empty(stats)
 observed()
 draw_headline()
+draw_cover()
 draw_contracts()
 draw_parts()
 draw_one_contract()

@@ -9,9 +9,8 @@ from dashboards.components import address, charts, context
 from dashboards.components.tables import FIGURES, THIN, Row, deals_link, folded_table, table
 from dashboards.components.text import link, note, notice, section, title
 from dashboards.components.words import say, term
-from dashboards.records import names, season, skill
-from dashboards.records.outcome import draw_outcome
-from pipelines.statistics.people import People
+from dashboards.records import actions, names, season, skill
+from pipelines.statistics.people import People, in_alphabetical_order
 from pipelines.statistics.snapshot import Selection
 from ulti_core.bots.seating import BOTS
 from ulti_core.records.model import LOGS
@@ -66,7 +65,7 @@ def draw_matches() -> None:
         whole,
         matches=(address.choice("match", say("columns.match"), list(labels), None, labels.__getitem__, width=420),),
     )
-    totals = warehouse.frame("FROM {running_totals} ORDER BY player, deal", one)
+    totals = warehouse.frame("FROM {running_totals} ORDER BY player COLLATE hu, player, deal", one)
     traces, links = [], []
     for place, ((player,), own) in enumerate(totals.group_by("player", maintain_order=True)):
         style = {
@@ -95,7 +94,7 @@ def draw_matches() -> None:
         )
     with right:
         table(
-            warehouse.frame("FROM {standings} ORDER BY place, player", one),
+            warehouse.frame("FROM {standings} ORDER BY place NULLS LAST, player COLLATE hu", one),
             "standings",
             ("place", "player", "deals", "total"),
         )
@@ -117,14 +116,14 @@ def draw_ways_to_people() -> None:
 title("players")
 warehouse, selection = context.selected()
 is_logged = selection.population in context.current().populations.filter("is_logged")["population"]
-draw_outcome()
+actions.draw_outcomes()
 draw_ways_to_people()
 # A chosen player is looked at more closely, and the others' rows stay whole.
 everyone = replace(selection, player=None)
 players = warehouse.figures("seat", ["player"], everyone, "player IS NOT NULL").sort("ev", descending=True)
 context.stop_if_empty(players, "players.none")
 if is_logged:
-    known, present = People(warehouse.folder, warehouse.scope()), sorted(players["player"])
+    known, present = People(warehouse.folder, warehouse.scope()), in_alphabetical_order(players["player"])
     names.draw_twins(warehouse, known, present)
     season.draw_league(warehouse, selection)
 draw_matches()
@@ -134,7 +133,9 @@ if is_logged:
 section("players.one")
 offered = players["player"].to_list()
 person = next((name for name in offered if name.partition(" ")[0] not in BOTS), None)
-player = selection.player or address.choice("who", say("common.player"), offered, person, str, width=280)
+player = selection.player or address.choice(
+    "who", say("common.player"), in_alphabetical_order(offered), person or offered[0], str, width=280
+)
 if selection.player:
     note(player)
 if is_logged:

@@ -1,5 +1,6 @@
 """Ask the warehouse anything."""
 
+import polars as pl
 import streamlit as st
 
 from dashboards.components import address, context
@@ -37,7 +38,8 @@ if isinstance(result := answer_to(query, is_sent), str):
 else:
     for shortfall in result.shortfalls:
         context.draw_shortfall(shortfall)
-    st.dataframe(result.frame, hide_index=True)
+    fractions = [name for name, kind in result.frame.schema.items() if isinstance(kind, pl.Decimal) and kind.scale]
+    st.dataframe(result.frame.cast(dict.fromkeys(fractions, pl.Float64)), hide_index=True)  # with no trailing zeros
     note(say("sql.cut" if result.is_cut else "sql.rows", rows=number(len(result.frame))))
     download(result.frame, "query")
 
