@@ -66,7 +66,7 @@ def test_a_wrong_score_says_which_figure_counts(typed):
 @pytest.mark.parametrize(
     "text",
     [
-        "tét;A;B;C|0,5;10;-5;-5|;-5;10;-5|20;-4;-4;8|;-4;2;2",
+        "tét;A;B;C|0,5;10;-5;-5|5.0E-01;-5;10;-5|20;-4;-4;8|;-4;2;2",
         "Stake: 0.50|date;A;B;C|2026-03-13;10;-5;-5|;-5;10;-5|Stake raised to 20|2026-03-13;-4;-4;8|;-4;2;2",
         "Tét: 0,5 Ft|A;B;C|10;-5;-5|-5;10;-5|Mostantól a tét 20 Ft|-4;-4;8|-4;2;2",
         "tét;felvevő;bemondás;A;B;C|0.5;A;ulti;5;-2.5;-2.5|0.5;B;betli;-2.5;5;-2.5|20;C;40-100;-80;-80;160|20;A;piros parti;-80;40;40",

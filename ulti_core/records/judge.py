@@ -113,11 +113,11 @@ def _settle_rows(rules: RuleSet, pending: Pending, explain: bool) -> None:
     accepted: list[tuple[Verdict, Deal, _Ruling]] = []
     for verdict, deal in pending:
         claim, points = deal.facts if isinstance(deal.facts, Claim) else None, deal.meant or deal.written or ()
-        if claim and not legal_payments(rules, claim):
+        if ruling := _penalty(points) if deal.is_penalty else _rule_on(rules, claim, points):
+            accepted.append((verdict, deal, ruling))
+        elif claim and not legal_payments(rules, claim):
             fault = settlements(rules, claim)[0].fault
             _refuse(verdict, fault, messages.claim_fault(fault, deal, claim))
-        elif ruling := _penalty(points) if deal.is_penalty else _rule_on(rules, claim, points):
-            accepted.append((verdict, deal, ruling))
         else:
             verdict.status, verdict.message = "unreadable", tell("points.unbalanced", excess=f"{sum(points):+}")
     ledger = ledger_of(rules, [ruling.settlement for _, _, ruling in accepted])
@@ -136,7 +136,9 @@ def _penalty(points: Points) -> _Ruling:
 
 @lru_cache(maxsize=16384)
 def _rule_on(rules: RuleSet, claim: Claim | None, points: Points) -> _Ruling | None:
-    """None for points that do not balance, where nothing shows what they should be."""
+    """None for a claim that the rules forbid, and for points that do not balance if nothing shows the right ones."""
+    if claim and not legal_payments(rules, claim):
+        return None
     dealer_pays = any(points[3:]) and sum(points) == 0 and (all(points) or claim is None)
     if not dealer_pays:
         return _rule_on_three(rules, claim, points[:3])

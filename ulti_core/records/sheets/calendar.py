@@ -56,6 +56,8 @@ class Calendar:
             match, table = match or self.sitting.match, table or self.sitting.table
         if match != self.sitting.match or table != self.sitting.table:
             self.sitting = self.sitting._replace(match=match, table=table)
+        if not (number or self._numbers):
+            return self.sitting
         sitting, numbers = self._numbers.setdefault(self.sitting, (self.sitting, []))
         is_first_again = number == "1" and numbers[:1] == ["1"] and numbers[-1] != "1"
         if is_first_again or (number not in ("", "0", "1") and numbers[-3:] == ["3", "2", "1"]):  # or newest first

@@ -14,6 +14,7 @@ from ulti_core.text.words import fold, tidy_name
 CENTS = 100  # Scores are kept in hundredths until they are known to be points, since they may be money.
 DEAL_NUMBER = re.compile(r"\W*|\D{0,10}?(\d{1,9})[\d./-]*\D{0,10}|[IVXL]+\.?")
 _TIMES = re.compile(r"(?<![^\W\d])[x×] ?\d+|\d+ ?[x×]\b")  # as in "×20"
+_INTEGER = re.compile(r"-?[0-9]{1,9}")
 _NUMBER = re.compile(r"([+-]?)(\d{1,9}|\d{1,3}(?:[ ']\d{3})+|[1-9]\d{0,2}[.,](?!000)\d{3})(?:[.,](\d\d?)|,-)?(-?)")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[.,]\d{3})+(?:,-)?")
 _FLOAT = re.compile(r"-?\d(\.\d+)?e[+-]?0?\d|-?\d{1,9}\.\d{7,}")  # as a spreadsheet may write a number
@@ -49,6 +50,8 @@ class CellReader:
         return self.vocabulary.meaning("units", word)
 
     def _score(self, text: str) -> Cell:
+        if _INTEGER.fullmatch(text):  # as nearly all are
+            return Cell(CENTS * int(text))
         bare, stars = _STAR.subn("", text[:200])
         bare = re.sub(r"[−–—\u2010\u2011]", "-", fold(bare).lstrip("'"))
         if not bare.strip("-:") or self.mark(bare) in ("nothing", "cross", "sits_out"):
@@ -78,9 +81,9 @@ class CellReader:
 
     def _label(self, text: str) -> str | None:
         """The role of a row with this label. Only a penalty may be followed by its reason."""
-        words = _WORD.findall(_TIMES.sub(" money ", fold(text[:200])))
-        if words and self.vocabulary.meaning("rows", words[0]) == "penalty":
-            return "penalty"
+        words = [] if _INTEGER.fullmatch(text) else _WORD.findall(_TIMES.sub(" money ", fold(text[:200])))
+        if not words or self.vocabulary.meaning("rows", words[0]) == "penalty":
+            return "penalty" if words else None
         units, rest = set(map(self.unit, words)), " ".join(word for word in words if not self.unit(word))
         role = self.vocabulary.meaning("rows", rest)
         if "money" in units and (not rest or role in ("sum", "subtotal", "money")):
@@ -99,6 +102,7 @@ class CellReader:
     def _stake(self, text: str) -> Decimal | None:
         """From a cell like "0,5" or "20 Ft/pont"."""
         bare = " ".join(_WORD.sub(lambda word: "" if self.unit(word[0]) else word[0], fold(text)).split()).strip(" /,-")
+        bare = f"{float(bare):g}" if _FLOAT.fullmatch(bare) else bare
         if not re.fullmatch(_AMOUNT, bare):
             return None
         return Decimal(re.sub(r"\D", "", bare) if _THOUSANDS.fullmatch(bare) or " " in bare else bare.replace(",", "."))
@@ -130,6 +134,8 @@ def deal_number(text: str) -> str:
 
 def picker(columns: Sequence[int | None]) -> Callable[[list[str]], tuple[str, ...]]:
     """A quick way to some cells of a row. Where there is no column, the cell is blank."""
+    if len(columns) > 1 and None not in columns:
+        return itemgetter(*columns)
     pick = itemgetter(*(-1 if column is None else column for column in columns), -1, -1)  # fewer than two give no tuple
     return lambda cells: pick([*cells, ""])[:-2]
 

@@ -61,7 +61,7 @@ def entry_of(
         problem = problem or Unreadable(tell("sheet.too_many_players", players=", ".join(map(quoted, players))))
     elif len(places) != 3 and sitter is None:
         problem = problem or Unreadable(tell("sheet.who_sits_out"))
-    label = None if is_penalty and not facts.deal[:1].isdigit() else deal_number(facts.deal) or None
+    label = deal_number(facts.deal) if facts.deal and (not is_penalty or facts.deal[0].isdigit()) else None
     body = SheetRow(label, story, players, points, sitter, row.played_at, match, facts.origin, facts.board, meant)
     price = deal.price if deal.price != 1 else None
     body.stake, body.is_penalty = unit if unit != 1 else price or row.stake or None, is_penalty

@@ -204,7 +204,7 @@ class RowReader:
         row.stake = self._stakes.get(row.sitting, self._titles.stake) if self._stakes else self._titles.stake
         if facts.time and not (row.played_at and clock_in(facts.time)):
             self.unused.append((row.line, facts.time))
-        extra = [row.cells[column] for column in self._beyond if row.cells[column]]
+        extra = [row.cells[column] for column in self._beyond if row.cells[column]] if self._beyond else []
         if extra and (self._ends_with_story or any(map(self._read.is_number, extra))):
             row.problem = Unreadable(tell("sheet.slipped"))
         elif row.odd_label:

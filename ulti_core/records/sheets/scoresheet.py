@@ -21,7 +21,7 @@ from ulti_core.records.sheets.rows import RowReader
 from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_units, possible_units
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, is_open
 from ulti_core.records.sheets.substitutes import seat_substitutes
-from ulti_core.records.sheets.tally import Played, Tally
+from ulti_core.records.sheets.tally import Tally
 from ulti_core.records.sheets.titles import Titles
 from ulti_core.records.sheets.trial import passing_tallies
 from ulti_core.rules import RuleSet
@@ -148,11 +148,20 @@ class Scoresheet:
         unused, unchecked, odd = self._unused, list[tuple[int, str]](), list[str]()
         is_any_shape = self._fit.rules.options.kontra.binds == "caller"  # either defender may double any part
         for deal, entry in zip(tally.deals, entries, strict=True):
-            if isinstance(row := entry.body, SheetRow):
-                unused += [(deal.row.line, text) for text in self._unused_cells(deal, row)]
-                unchecked += [(deal.row.line, row.words)] if row.words else []
-                if deal.row.line in tally.faults and row.story is NO_STORY and row.points and not is_any_shape:
-                    odd += [] if sum(row.points) or is_payment(row.points) or not any(row.points) else [str(entry.line)]
+            row, line, facts = entry.body, deal.row.line, deal.row.facts
+            if not isinstance(row, SheetRow):
+                continue
+            if deal.row.stake and deal.row.stake != row.stake:
+                unused.append((line, facts.stake or str(deal.row.stake)))
+            if facts.sitter and not (self._read.mark(facts.sitter) or row.away or row.sitter is not None):
+                unused.append((line, facts.sitter))
+            if row.words:
+                unchecked.append((line, row.words))
+            elif row.story is not NO_STORY and not (row.story.declarer and row.story.contract):
+                is_told = row.story.words and not row.story.is_all_pass  # but not enough to check it by
+                unused += [(line, row.story.words)] if is_told else []
+            elif line in tally.faults and row.story is NO_STORY and row.points and not is_any_shape:
+                odd += [] if sum(row.points) or is_payment(row.points) or not any(row.points) else [str(line)]
         for key, found in {"lines_left_out": left_out, "cells_unused": unused, "counted_as_points": unchecked}.items():
             if found:
                 yield tell(f"sheet.{key}", items=listed(f"{line} ({quoted(text, 40)})" for line, text in sorted(found)))
@@ -160,12 +169,3 @@ class Scoresheet:
         undated = list({quoted(day): None for deals in tally.evenings if (day := deals[0].row.sitting.undated)})
         lists = {"lines_idle": idle, "no_year": undated, "odd_payments": odd}
         yield from (tell(f"sheet.{key}", items=listed(items)) for key, items in lists.items() if items)
-
-    def _unused_cells(self, deal: Played, row: SheetRow) -> Iterator[str]:
-        facts, story = deal.row.facts, row.story
-        if deal.row.stake and deal.row.stake != row.stake:
-            yield facts.stake or str(deal.row.stake)
-        if facts.sitter and not (self._read.mark(facts.sitter) or row.away or row.sitter is not None):
-            yield facts.sitter
-        if story is not NO_STORY and not (story.declarer and story.contract) and not row.words:
-            yield from {story.kontra, story.rekontra, story.szubkontra, story.failed, story.silent} - {"", NOT_TOLD}

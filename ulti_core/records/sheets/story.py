@@ -45,9 +45,12 @@ class Story(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
         return ", ".join(text for text in msgspec.structs.astuple(self)[1:] if text not in ("", NOT_TOLD))
 
     @property
+    def is_all_pass(self) -> bool:
+        return STANDARD.meaning("calls", self.contract) == "all_pass"
+
+    @property
     def names_a_contract(self) -> bool:
-        nobody_bid = STANDARD.meaning("calls", self.contract) == "all_pass"
-        return not nobody_bid and all(text not in ("", NOT_TOLD) for text in (self.declarer, self.contract))
+        return not self.is_all_pass and all(text not in ("", NOT_TOLD) for text in (self.declarer, self.contract))
 
 
 NO_STORY = Story()

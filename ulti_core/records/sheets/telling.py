@@ -27,7 +27,7 @@ class StoryReader:
     def _story(self, texts: tuple[str, ...]) -> Story:
         told: dict[str, str] = {}
         for role, text in zip(self._roles, texts, strict=True):
-            said = self._declarer(text) if role == "declarer" else self._in_standard_words(role, text)
+            said = text and (self._declarer(text) if role == "declarer" else self._in_standard_words(role, text))
             # Two columns for kontra are its level and its caller; two for silent bonuses are two bonuses.
             told[role] = (", " if role == "silent" else " ").join(filter(None, (told.get(role), said)))
         if not any(told.values()):
@@ -48,10 +48,12 @@ class StoryReader:
             text = "100"  # which a spreadsheet took for a number, and may have written as 100.0
         mark = None if text in self._names else self._read.mark(text)
         words = vocabulary.respell(text, *_SECTIONS, "marks")
-        if role == "remark" or names_a_revoke(text, self._read):
-            return words if names_a_revoke(text, self._read) else ""
+        if role in ("remark", "result") and names_a_revoke(text, self._read):
+            return words
+        if role == "remark":
+            return ""
         if role == "result":
-            return self._results.get(mark or "", "") if mark or not text else self._result(words)
+            return self._results.get(mark or "", "") if mark else self._result(words)
         if mark in ("unknown", "nothing", "no"):
             return NOT_TOLD if mark == "unknown" else ""
         return (role == "failed" and vocabulary.meaning("results", text)) or words
