@@ -113,6 +113,11 @@ def test_five_who_take_turns_are_one_evening(typed, absent):
     assert ["".join(each.deal.players) for each in found.verdicts] == ["ABC", "BCD", "CDE", "ADE"]
 
 
+def test_a_deal_that_pays_nothing_counts_though_five_have_zeros(typed):
+    found = typed("declarer;contract;A;B;C;D;E|A;ulti;10;-5;-5;0;0|E;parti;0;0;0;0;0|C;betli;0;0;10;-5;-5")
+    assert found.scores == [[10, -5, -5], [0, 0, 0], [10, -5, -5]]
+
+
 def test_a_dealer_who_pays_has_a_fourth_score_and_the_three_keep_their_settlement(typed):
     first, second = typed("dealer;declarer;contract;A;B;C;D|B;A;betli;15;-5;-5;-5|C;B;ulti;7;-21;7;7").verdicts
     assert (first.status, first.deal.players, first.seat_scores) == ("ok", ("A", "C", "D", "B"), (15, -5, -5, -5))

@@ -83,6 +83,11 @@ def test_cells_that_are_twice_their_payments_are_kontras(typed):
     assert (found.scores, found.stakes) == ([[2 * each for each in deal] for deal in DEALS], [None] * 4)
 
 
+def test_a_row_that_disproves_the_likeliest_stake_raises_a_question(typed):
+    rows = "A,ulti,200,-100,-100|B,betli,-100,200,-100|C,40-100,-80,-80,160|A,parti,20,-10,-10"
+    assert [each.answer.stake for each in typed(f"declarer,contract,A,B,C|{rows}").question.choices] == [20, 10]
+
+
 def test_a_wrong_total_gives_no_stake(typed):
     found = typed("#;A;B;C|1;10;-5;-5|2;-4;-4;8|total;12;-18;6")
     assert (found.stakes, found.says("is wrong")) == ([None, None], True)

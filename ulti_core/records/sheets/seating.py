@@ -98,7 +98,7 @@ def seating_of(signs: Signs, table: tuple[int, ...]) -> Seating:
         with_zeros, all_others = playing | (signs.written & at_table) - out, playing | at_table - out
         if len(playing) < 3:
             playing = next((each for each in (with_zeros, all_others) if len(each) == 3), playing)
-        if signs.is_penalty:
+        if signs.is_penalty or len(with_zeros) > 3:  # whoever else is seated gets nothing, so no total depends on it
             playing |= frozenset(sorted(with_zeros - playing or at_table - playing)[: max(0, 3 - len(playing))])
         fourth = next((it for it in (signs.sitters, signs.dealer, out) if len(it - playing) == 1), playing)
         at_table = playing | fourth if len(playing) == 3 else playing

@@ -78,11 +78,12 @@ def _by_contracts(deals: list[Played], fit: Fit) -> list[Unit]:
         is_plausible = has_decimals if price % CENTS else price % ROUND_SUM == 0 or may_be_odd
         if is_plausible and any(deal.row.stake != amount(price) for deal in deals):
             units.append(amount(price))
-    likelihoods = {}
+    likelihoods, explained = {}, {}
     for unit in POINTS, *units:
         weights = [prices.get(int(_cents(unit, deal)), 0) for deal, prices in told]
         others = [_divides(unit, [deal]) for deal, prices in priced if prices is None]
-        if 2 * sum(map(bool, weights)) > len(told) and 2 * sum(map(bool, weights + others)) > len(deals):
+        explained[unit] = sum(map(bool, weights + others))
+        if 2 * sum(map(bool, weights)) > len(told) and 2 * explained[unit] > len(deals):
             likelihoods[unit] = sum(log10(max(each, _SLIP)) for each in weights + others)
     ranked = sorted(likelihoods, key=likelihoods.__getitem__, reverse=True)
     if not ranked or ranked[0] == POINTS:
@@ -92,7 +93,8 @@ def _by_contracts(deals: list[Played], fit: Fit) -> list[Unit]:
         return [POINTS]
     is_odd = ranked[0] is not None and CENTS * ranked[0] % ROUND_SUM > 0 and not has_decimals
     may_be_points = POINTS in lead and (paid == len(told) or is_odd or lead[POINTS] < _CLOSE)
-    return [POINTS] * may_be_points + [unit for unit in ranked if lead[unit] < _CLOSE and unit != POINTS]
+    rivals = (unit for unit in ranked if lead[unit] < _CLOSE or explained[unit] > explained[ranked[0]])
+    return list(dict.fromkeys([*[POINTS] * may_be_points, *rivals]))
 
 
 def _by_cells(deals: list[Played], round_sum: Decimal | None, in_money: bool, habit: Decimal | None) -> list[Unit]:
