@@ -9,6 +9,7 @@ from tests.ulti_core.sheets import read
 from tests.ulti_core.test_sheet_habits import DEALS, sheet
 from ulti_core.records.sheets import Answer, Cells
 from ulti_core.records.verify import Verifier
+from ulti_core.rules import load_rules
 
 EITHER = "Anna;Béla;Cili|2;-1;-1|4;-2;-2"
 TIMES_TWENTY = "200;-100;-100|-100;200;-100|-80;-80;160|-80;40;40"
@@ -86,6 +87,12 @@ def test_cells_that_are_twice_their_payments_are_kontras(typed):
 def test_a_row_that_disproves_the_likeliest_stake_raises_a_question(typed):
     rows = "A,ulti,200,-100,-100|B,betli,-100,200,-100|C,40-100,-80,-80,160|A,parti,20,-10,-10"
     assert [each.answer.stake for each in typed(f"declarer,contract,A,B,C|{rows}").question.choices] == [20, 10]
+
+
+def test_where_a_deal_may_pay_in_any_shape_one_row_does_not_prove_that_totals_go_on(typed):
+    # From zero, the second evening begins with an ulti that one defender doubled; carried on, with a 40-100.
+    text = "date;A;B;C|2026-03-13;10;-5;-5|;1;-10;9|;6;-5;-1|2026-03-20;14;-9;-5|;13;-7;-6|;9;-11;2"
+    assert typed(text, rules=load_rules("basic")).question.kind == "restarts"
 
 
 def test_a_wrong_total_gives_no_stake(typed):

@@ -19,6 +19,7 @@ UNEXPLAINED = 2
 class Fit:
     def __init__(self, names: tuple[str, ...], rules: RuleSet) -> None:
         self.names, self.rules = names, rules
+        self.pays_any_shape = rules.options.kontra.binds == "caller"  # since either defender may double any part
         self.prices, self.fault = cache(self._prices), cache(self._fault)
 
     def _prices(self, story: Story, change: Points) -> dict[int, float] | None:

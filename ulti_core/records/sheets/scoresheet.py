@@ -146,7 +146,6 @@ class Scoresheet:
         lines, roles = self.columns.table.above + self.columns.table.rows, self.roles
         left_out = [(line, self._raw(list(filter(None, cells)))) for line, cells in lines if roles[line] == "left_out"]
         unused, unchecked, odd = self._unused, list[tuple[int, str]](), list[str]()
-        is_any_shape = self._fit.rules.options.kontra.binds == "caller"  # either defender may double any part
         for deal, entry in zip(tally.deals, entries, strict=True):
             row, line, facts = entry.body, deal.row.line, deal.row.facts
             if not isinstance(row, SheetRow):
@@ -160,7 +159,7 @@ class Scoresheet:
             elif row.story is not NO_STORY and not (row.story.declarer and row.story.contract):
                 is_told = row.story.words and not row.story.is_all_pass  # but not enough to check it by
                 unused += [(line, row.story.words)] if is_told else []
-            elif line in tally.faults and row.story is NO_STORY and row.points and not is_any_shape:
+            elif line in tally.faults and row.story is NO_STORY and row.points and not self._fit.pays_any_shape:
                 odd += [] if sum(row.points) or is_payment(row.points) or not any(row.points) else [str(line)]
         for key, found in {"lines_left_out": left_out, "cells_unused": unused, "counted_as_points": unchecked}.items():
             if found:

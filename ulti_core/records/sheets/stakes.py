@@ -93,7 +93,8 @@ def _by_contracts(deals: list[Played], fit: Fit) -> list[Unit]:
         return [POINTS]
     is_odd = ranked[0] is not None and CENTS * ranked[0] % ROUND_SUM > 0 and not has_decimals
     may_be_points = POINTS in lead and (paid == len(told) or is_odd or lead[POINTS] < _CLOSE)
-    rivals = (unit for unit in ranked if lead[unit] < _CLOSE or explained[unit] > explained[ranked[0]])
+    fullest = max(ranked, key=explained.__getitem__)
+    rivals = (unit for unit in ranked if lead[unit] < _CLOSE or unit == fullest)
     return list(dict.fromkeys([*[POINTS] * may_be_points, *rivals]))
 
 

@@ -91,7 +91,8 @@ class Tally:
             if self.way.cells == Cells.DECLARER and row.role == "deal":
                 self._share_out(deal, deal.change)
         if deal.change and row.role == "deal" and (fault := self._fit.fault(row.story, deal.change)):
-            self.faults[row.line] = MISPRICED if deal.meant else fault
+            is_excused = self._runs and 0 < len(self.deals) == self._evening and self._shows_nothing(row)
+            self.faults[row.line] = 0 if is_excused else MISPRICED if deal.meant else fault
         self.deals.append(deal)
         self._totals.append(tuple(map(add, self._totals[-1], deal.meant or deal.change or self._zero)))
         self._known_from = self._known_from if deal.change else len(self.deals)
@@ -137,12 +138,17 @@ class Tally:
             self._standing = self._zero
         elif goes_on and self._runs:  # running totals go on or start again by habit, unless only the other gives a deal
             usual, other = (self._zero, self._standing) if self.way.restarts else (self._standing, self._zero)
-            is_exception = (self._fault_after(usual, row), self._fault_after(other, row)) == (UNEXPLAINED, 0)
+            faults = self._fault_after(usual, row), self._fault_after(other, row)
+            is_exception = faults == (UNEXPLAINED, 0) and not self._shows_nothing(row)
             self._standing, self.faults[row.line] = (other, UNEXPLAINED) if is_exception else (usual, 0)
         self._evening = self._stretch = len(self.deals)
         self._sitting = self._sitting if goes_on and is_same_sitting else self._evening
         self._part += is_same_sitting
         self._is_closed = self._has_balance = False
+
+    def _shows_nothing(self, row: Row) -> bool:
+        """Whether a row's shape is too weak to prove alone that running totals go on or start again."""
+        return self._fit.pays_any_shape and row.story is NO_STORY
 
     def _fault_after(self, totals: Points | None, row: Row) -> int | None:
         return self._fit.fault(row.story, minus(row.scores.filled(totals), totals)) if totals else None
