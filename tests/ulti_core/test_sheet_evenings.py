@@ -66,7 +66,7 @@ def test_a_wrong_score_says_which_figure_counts(typed):
 @pytest.mark.parametrize(
     "text",
     [
-        "tét;A;B;C|0,5;10;-5;-5|;-5;10;-5|20;-4;-4;8|;-4;2;2",
+        "tét;A;B;C|0,5;10;-5;-5|5.0E-01;-5;10;-5|20;-4;-4;8|;-4;2;2",
         "Stake: 0.50|date;A;B;C|2026-03-13;10;-5;-5|;-5;10;-5|Stake raised to 20|2026-03-13;-4;-4;8|;-4;2;2",
         "Tét: 0,5 Ft|A;B;C|10;-5;-5|-5;10;-5|Mostantól a tét 20 Ft|-4;-4;8|-4;2;2",
         "tét;felvevő;bemondás;A;B;C|0.5;A;ulti;5;-2.5;-2.5|0.5;B;betli;-2.5;5;-2.5|20;C;40-100;-80;-80;160|20;A;piros parti;-80;40;40",
@@ -111,6 +111,11 @@ def test_five_who_take_turns_are_one_evening(typed, absent):
     found = typed(f"A;B;C;D;E|{rows}")
     assert (found.scores, ["".join(each.players) for each in found.evenings]) == (DEALS, ["ABCDE"])
     assert ["".join(each.deal.players) for each in found.verdicts] == ["ABC", "BCD", "CDE", "ADE"]
+
+
+def test_a_deal_that_pays_nothing_counts_though_five_have_zeros(typed):
+    found = typed("declarer;contract;A;B;C;D;E|A;ulti;10;-5;-5;0;0|E;parti;0;0;0;0;0|C;betli;0;0;10;-5;-5")
+    assert found.scores == [[10, -5, -5], [0, 0, 0], [10, -5, -5]]
 
 
 def test_a_dealer_who_pays_has_a_fourth_score_and_the_three_keep_their_settlement(typed):
