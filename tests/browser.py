@@ -48,3 +48,18 @@ def settle(page, quiet_ms=150):
 def visit(page, address):
     page.goto(address)
     settle(page)
+
+
+def press(page, name):
+    page.bring_to_front()  # behind another, it draws one frame a second, and a click waits for several
+    page.get_by_role("button", name=name, exact=True).first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.bring_to_front()
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)

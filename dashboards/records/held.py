@@ -1,7 +1,5 @@
 """The questions about held records."""
 
-from decimal import Decimal
-
 import streamlit as st
 
 from dashboards.components.tables import draw_rows
@@ -48,12 +46,12 @@ def _offer(folder: DataFolder, question: Asked, words: str, reply: Reply | None,
 
 def _draw_readings(folder: DataFolder, question: Asked) -> None:
     for place, option in enumerate(question.options, 1):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _offer(folder, question, label(spoken(option.label)), place)
             draw_totals(option.standings)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if question.doubt == "stake":
-            stake: Decimal | None = stake_input(say("data.other_stake"), f"stake {question.id}", width=220)
+            stake = stake_input(say("data.other_stake"), f"stake {question.id}", width=220)
             _offer(folder, question, say("data.answer_money"), sheets.Answer(stake=stake), disabled=not stake)
         _offer(folder, question, say("data.answer_leave_out"), None)
 

@@ -34,14 +34,14 @@ _MEMBERS = "SELECT player FROM {league} WHERE population = $logs GROUP BY player
 
 def draw_tonight(warehouse: Snapshot) -> None:
     """The table that the address names stays on the screen, whatever has become of it."""
-    folder, asked = warehouse.folder, address.asked("table")
+    folder, asked = warehouse.folder, address.asked("score")
     tables: dict[str, Score | None] = {**scores.scores(folder)}
     usual = next(iter(tables)) if len(tables) == 1 else _NEW
     if asked not in ("", _NEW, *tables):
         tables[asked] = scores.find(folder, asked)
     labels = {table: spoken(score.label) if score else "?" for table, score in tables.items()}
     labels[_NEW] = say("tonight.new")
-    table = address.choice("table", say("tonight.table"), list(labels), usual, labels.__getitem__, lasting=True)
+    table = address.choice("score", say("tonight.table"), list(labels), usual, labels.__getitem__, lasting=True)
     if table == _NEW:
         _draw_start(warehouse)
         _draw_discarded(folder)
@@ -56,7 +56,7 @@ def draw_tonight(warehouse: Snapshot) -> None:
 
 
 def _go_to(table: str) -> None:
-    address.remember("table", table)
+    address.remember("score", table)
 
 
 def _offer(

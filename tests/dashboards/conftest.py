@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import subprocess
+from contextlib import ExitStack
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from playwright.sync_api import expect
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.preparing import pending
 from pipelines.lake.settings import load_settings
+from pipelines.service import servers
 from pipelines.simulation.calendar import finished_nights, latest_night
 from tests.browser import CHROMIUM, browser
 from tests.helpers import ROOT, free_port, wait_until
@@ -98,6 +100,28 @@ def up(tmp_path_factory):
         assert process.wait(60) == 0
     assert [each for each in psutil.wait_procs(children, 10)[1] if each.status() != psutil.STATUS_ZOMBIE] == []
     assert calls_out.read_text() == ""
+
+
+class Dashboard:
+    """The dashboard alone, on an empty folder."""
+
+    def __init__(self, folder):
+        self.folder, self._service, self.running = folder, servers.dashboard(free_port()), ExitStack()
+        self.address = self._service.address
+
+    def restart(self):
+        self.running.close()
+        self.running.enter_context(servers.running(self.folder, [self._service]))
+
+
+@pytest.fixture(scope="module")
+def dashboard(tmp_path_factory, empty_folder):
+    root = tmp_path_factory.mktemp("dashboard") / "data"
+    shutil.copytree(empty_folder.root, root)
+    dashboard = Dashboard(DataFolder(root))
+    with dashboard.running:
+        dashboard.restart()
+        yield dashboard
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import settle, visit
+from tests.browser import choose, press, settle, visit
 
 pytestmark = pytest.mark.xdist_group("up")
 
@@ -24,19 +24,6 @@ MONEY = """when,box,Ede,Flora,Gál
 MISTAKE = "when,box,Ede,Flora,Gál\n2019-01-25,a,16,-8,-8\n2019-01-25,b,-1,2,-1\n2019-01-25,c,-6,-6,12\n"
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-    settle(page)
-
-
-def choose(page, label, option):
-    box = page.get_by_role("combobox", name=label)
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option).first.click()
-    settle(page)
-
-
 def upload(page, name, text, encoding="utf-8"):
     page.locator("input[type=file]").set_input_files(
         {"name": name, "mimeType": "text/csv", "buffer": text.encode(encoding)}
@@ -53,7 +40,7 @@ def store(page, outcome):
 
 def league(page):
     rows = page.locator(".st-key-league tr").all_inner_texts()[1:]
-    return [row.split("\t")[1:6] for row in rows]
+    return [row.split("\t")[1:7] for row in rows]
 
 
 def test_three_evenings_in_three_layouts_end_in_the_league_table(up, page):
@@ -68,8 +55,12 @@ def test_three_evenings_in_three_layouts_end_in_the_league_table(up, page):
     settle(page)
     choose(page, "box", "Board")
     expect(page.locator(".reading")).to_contain_text("Board")
+    expect(page.locator(".notice.warning")).to_contain_text("5 deals will wait for your answer")
     store(page, "held for your answer: 5")
-    press(page, "They are money")
+    expect(page.locator('[class*="st-key-question_"] .standings')).to_have_text(
+        ["Ede +100 · Gál +100 · Flora −200", "Ede +2 · Gál +2 · Flora −4"]
+    )
+    press(page, "Money, at 50 a point")
     upload(page, "mistake.csv", MISTAKE)
     expect(page.locator(".reading")).to_contain_text("Board")  # the header is the same
     store(page, "accepted: 3")
@@ -78,14 +69,20 @@ def test_three_evenings_in_three_layouts_end_in_the_league_table(up, page):
     expect(page.locator('[class*="st-key-question_"]')).to_contain_text("Ede -8, Flóra -8, Gál +16")
     press(page, "A correction: replace")
     choose(page, "Take an import back", "mistake.csv")
+    expect(page.get_by_role("cell", name="2019-01-25")).to_be_visible()
     press(page, "Take this import back")
-    expect(page.locator(".notice").first).to_contain_text("3 deals are gone")
+    expect(page.locator(".notice").first).to_contain_text("Deals that are gone: 3")
 
     visit(page, f"{up.dashboard}/data?task=correct")
     choose(page, "Evening", "2019-01-11")
     grid = page.get_by_test_id("stDataFrame")
     grid.click(position={"x": 15, "y": 35 * 3 + 17})  # the box of the third row, which was never played
     page.keyboard.press("Delete")
+    expect(page.locator(".standings")).to_contain_text("Gál +8")
+    for name in "Huba", "":  # a column that comes and goes leaves the edits as they are
+        page.get_by_label("Another player").fill(name)
+        page.keyboard.press("Enter")
+        settle(page)
     expect(page.locator(".standings")).to_contain_text("Gál +8")
     press(page, "Save the correction")
     page.get_by_role("link", name="See the standings").click()
@@ -95,9 +92,9 @@ def test_three_evenings_in_three_layouts_end_in_the_league_table(up, page):
     # Ede: -1, -7, +2. Flóra: -4, -1, -4. Gál: +5, +8, +2. Only the last evening was for money, at 50.
     expect(page.locator(".st-key-league tr")).to_have_count(4)
     assert league(page) == [
-        ["Gál", "15", "100", "3", "11"],
-        ["Ede", "−6", "100", "3", "11"],
-        ["Flóra", "−9", "−200", "3", "11"],
+        ["Gál", "15", "100", "3", "3", "11"],
+        ["Ede", "−6", "100", "3", "3", "11"],
+        ["Flóra", "−9", "−200", "3", "3", "11"],
     ]
 
 
@@ -109,7 +106,7 @@ def test_tonights_score_is_worked_out_and_survives_a_reload_on_a_phone(up, page)
         page.keyboard.press("Enter")
         settle(page)
     page.keyboard.press("Escape")
-    page.get_by_label("A point is worth").fill("10")
+    page.get_by_label("A point is worth").fill("0.05")
     page.keyboard.press("Enter")
     press(page, "Begin")
     page.get_by_role("radio", name="Jenő").click()
@@ -121,4 +118,4 @@ def test_tonights_score_is_worked_out_and_survives_a_reload_on_a_phone(up, page)
     expect(page.locator(".standings")).to_have_text("_Jenő_ +8 · Ida −4 · Kata −4")
     press(page, "End the evening, and store it")
     page.get_by_role("link", name="See the standings").click()
-    expect(page.get_by_role("row", name="Kata _Jenő_ 40")).to_be_visible()
+    expect(page.get_by_role("row", name="Kata _Jenő_ 0.2", exact=True)).to_be_visible()

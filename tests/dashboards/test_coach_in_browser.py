@@ -1,7 +1,5 @@
 """Practice, the Advisor and the review in Chromium, on a dashboard of their own."""
 
-import shutil
-from contextlib import ExitStack
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -9,38 +7,16 @@ from playwright.sync_api import expect
 
 from dashboards.components.cards import card_name
 from pipelines.imports.ingest import ingest
-from pipelines.lake.folder import DataFolder
 from pipelines.practice.shelf import Shelf
-from pipelines.service import servers
 from tests.browser import settle, visit
 from tests.dashboards.table import cards_in, click, hidden_from, is_over, make_a_move, sit_down
-from tests.helpers import NASTY_NAME, free_port, write_records
+from tests.helpers import NASTY_NAME, write_records
 from ulti_core import Game, bot
 from ulti_core.game.cards import CARDS
 from ulti_core.records.verify import Verifier
 
 pytestmark = pytest.mark.xdist_group("coach")  # so that the dashboard is started once
 HAND = "HA HT HK HO H9 H7 BA BT LA AA"
-
-
-class Dashboard:
-    def __init__(self, folder):
-        self.folder, self._service, self.running = folder, servers.dashboard(free_port()), ExitStack()
-        self.address = self._service.address
-
-    def restart(self):
-        self.running.close()
-        self.running.enter_context(servers.running(self.folder, [self._service]))
-
-
-@pytest.fixture(scope="module")
-def dashboard(tmp_path_factory, empty_folder):
-    root = tmp_path_factory.mktemp("coach") / "data"
-    shutil.copytree(empty_folder.root, root)
-    dashboard = Dashboard(DataFolder(root))
-    with dashboard.running:
-        dashboard.restart()
-        yield dashboard
 
 
 def in_address(page, key):
