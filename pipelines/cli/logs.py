@@ -191,7 +191,9 @@ def held(
         answers.leave_out(folder, question)
         note(tell("advice.dropped"))
     elif question and given:
-        reply = _answer(replace, keep_both) or choose or sheets.Answer(sheets.Cells(cells) if cells else None, stake=stake)
+        reply = (
+            _answer(replace, keep_both) or choose or sheets.Answer(sheets.Cells(cells) if cells else None, stake=stake)
+        )
         say_import(folder, report := answers.answer(folder, question, reply), as_json)
         raise typer.Exit(NOT_ALL_OK if report.total("held") else 0)
     else:

@@ -10,8 +10,8 @@ from pipelines.ledger.model import Evening, Row
 from pipelines.statistics.queries import Ask
 
 _ON_DAYS = """
-    SELECT deal_id, population, match, day::VARCHAR, [player_0, player_1, player_2], written, [score_0, score_1, score_2],
-        of_seat(declarer, player_0, player_1, player_2), contract
+    SELECT deal_id, population, match, day::VARCHAR, [player_0, player_1, player_2], written,
+        [score_0, score_1, score_2], of_seat(declarer, player_0, player_1, player_2), contract
     FROM ($deals)
     WHERE evidence = 'play' AND day::VARCHAR IN (SELECT unnest(?::VARCHAR[]))
         AND player_0 IS NOT NULL AND player_1 IS NOT NULL AND player_2 IS NOT NULL

@@ -93,7 +93,9 @@ def _likeness(new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment
     return max(*unsorted, *(_in_order(new, old, bits, blocks) for blocks in alignments))
 
 
-def _in_order(new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment, float], blocks: list[tuple[int, ...]]) -> Likeness:
+def _in_order(
+    new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment, float], blocks: list[tuple[int, ...]]
+) -> Likeness:
     """The best stretch of the runs that both have."""
     best, so_far, ends = Likeness(0, 0), Likeness(-1e9, 0), (0, 0)
     for ours, theirs, size in (block for block in blocks if block[2]):

@@ -18,9 +18,11 @@ from ulti_core.text.languages import Message, joined
 
 _HELD_DEALS = """
     WITH held AS (FROM {waiting} WHERE question = ?)
-    SELECT side, line, concat_ws(' ', written_at[:10], of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
+    SELECT side, line, concat_ws(
+        ' ', written_at[:10], of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
         printf('%s %+d, %s %+d, %s %+d', coalesce(player_0, '?'), score_0, coalesce(player_1, '?'), score_1,
-            coalesce(player_2, '?'), score_2))
+            coalesce(player_2, '?'), score_2)
+    )
     FROM (
         SELECT *, 'held' AS side FROM held
         UNION ALL BY NAME

@@ -53,6 +53,7 @@ class Run:
         question.number = question.number or max(self.source.questions, default=0) + 1
         self.source.questions.add(question.number)
         ledger.questions.put(question)
+        ledger.change_import(self.source.id)
         self.questions.append(question.id)
         self.counts["held"] += question.rows
 
@@ -66,7 +67,8 @@ class Run:
         source.notes = list(dict.fromkeys([*source.notes, *map(to_text, self.notes)]))
         keep_rules(ledger, rule_sets, source.settings.rules)
         ledger.state.counters["import"] = max(source.id, ledger.state.counters.get("import", 0))
-        ledger.save_import(source)
+        if ledger.imports.get(source.id) != source:
+            ledger.save_import(source)
 
 
 @dataclass

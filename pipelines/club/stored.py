@@ -111,7 +111,6 @@ class StoredEvenings:
     def _rarity(self) -> Rarity:
         return Rarity(self._shapes[number] for number in sorted(self._shapes)[-_RECENT:])
 
-
     def _nearest(self, shape: str, numbers: Collection[int]) -> Iterable[int]:
         """A quick sieve, for those that are most alike in this order and in any."""
         if len(shape) < _LONG and len(numbers) <= _NEAREST:
@@ -121,7 +120,9 @@ class StoredEvenings:
         for ours, theirs, least in (shape, shapes, 0.55), (in_any_order, self._sorted_shapes, 0.75):
             among = theirs if numbers is shapes else {number: theirs.get(number, "") for number in numbers}
             cutoff = least if len(shape) >= _LONG or numbers is shapes else 0
-            alike = process.extract(ours, among, scorer=Indel.normalized_similarity, score_cutoff=cutoff, limit=_NEAREST)
+            alike = process.extract(
+                ours, among, scorer=Indel.normalized_similarity, score_cutoff=cutoff, limit=_NEAREST
+            )
             found.update(number for _, _, number in alike)
         return found
 

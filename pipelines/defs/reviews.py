@@ -5,7 +5,7 @@ import dagster as dg
 from pipelines.defs import runs
 from pipelines.defs.resources import Warehouse
 from pipelines.lake import failures, preparing
-from pipelines.lake.inventory import folder_names
+from pipelines.lake.inventory import PAGE, folder_names
 from pipelines.lake.settings import load_settings
 from pipelines.simulation import reviews
 from pipelines.simulation.workers import Workers
@@ -41,7 +41,7 @@ def review_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> 
     if runs.is_busy(context.instance, review_job.name):
         return dg.SkipReason("A review is running.")
     # A run that fails is tried again only when this changes.
-    state = f"{max((name for name in folder_names(folder) if name.startswith('import')), default='')} {budget}"
+    state = f"{max((name for name in folder_names(folder) if name.startswith(PAGE)), default='')} {budget}"
     if state == context.cursor:
         return dg.SkipReason("Nothing has come in.")
     context.update_cursor(state)

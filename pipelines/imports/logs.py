@@ -36,8 +36,8 @@ _SETTLED = """
     FROM incoming JOIN settled USING (position) JOIN (SELECT position, occurrence FROM arrivals) USING (position)
 """
 _SUMS = """
-    SELECT count(*) FILTER (is_stored), count(*) FILTER (replaces), coalesce(max(deal_id), 0), (SELECT count(*) FROM doubts),
-        (SELECT min(day)::VARCHAR FROM arrivals), (SELECT max(day)::VARCHAR FROM arrivals)
+    SELECT count(*) FILTER (is_stored), count(*) FILTER (replaces), coalesce(max(deal_id), 0),
+        (SELECT count(*) FROM doubts), (SELECT min(day)::VARCHAR FROM arrivals), (SELECT max(day)::VARCHAR FROM arrivals)
     FROM settled
 """
 

@@ -56,12 +56,11 @@ def published_names(folder: DataFolder) -> set[str]:
 def take_inventory(folder: DataFolder) -> Inventory:
     """This reads the manifests, and none of the files that they name."""
     listing = catalog.read(folder)  # first, because a batch is in the folder before it is in any list
-    remembered = catalog.batches_in(listing or "") | published_names(folder)
-    known = {name for name in remembered if not name.startswith(LISTED)}.union(listed_names(folder))
-    present, found = folder_names(folder), Inventory()
-    for name in sorted(known - set(present)):
-        if name.startswith(LISTED) or not (folder.damaged / name).exists():
-            found.damaged[name] = "its folder is missing"
+    catalogued, listed, published = catalog.batches_in(listing or ""), listed_names(folder), published_names(folder)
+    present, found, remembered = folder_names(folder), Inventory(), catalogued | published
+    set_aside = {path.name for path in folder.damaged.glob("*")} - catalogued.intersection(present)
+    known = {name for name in remembered - set_aside if not name.startswith(LISTED)}.union(listed)
+    found.damaged = dict.fromkeys(sorted(known - set(present)), "its folder is missing")
     for name in sorted(present, key=lambda name: name not in known):
         if not BATCH_NAME.fullmatch(name):
             found.strays[name] = "it is not named like a batch"

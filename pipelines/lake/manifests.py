@@ -162,7 +162,7 @@ def open_batch(path: Path) -> Batch:
 def _manifest_as_of(path: Path, _inode: int, _changed: int) -> Manifest:
     name, data = path.name, (path / MANIFEST).read_bytes()
     version = msgspec.json.decode(data, type=_Version).format
-    if (version >= _FIRST_SEALED_FORMAT or _SEAL in data) and data != _sealed(data.rpartition(_SEAL)[0]):
+    if (_FIRST_SEALED_FORMAT <= version <= FORMAT or _SEAL in data) and data != _sealed(data.rpartition(_SEAL)[0]):
         raise DamagedBatch(name, "its manifest has changed since it was stored")
     if version > FORMAT:
         raise UltiError(

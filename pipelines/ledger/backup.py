@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from datetime import date, datetime
 from pathlib import Path
 
-from pipelines.lake import store
+from pipelines.lake import failures, store
 from pipelines.lake.disk import flush, whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import IMPORT, REVIEW
@@ -72,20 +72,23 @@ def nightly_backups(folder: DataFolder) -> list[Path]:
     return sorted(folder.backups.glob(f"{_NIGHTLY}*.zip"))
 
 
-def back_up_nightly(folder: DataFolder) -> bool:
-    """Says whether today's was still to be made. It leaves out the large logs, whose batches never change."""
-    with exclusive(folder, "snapshot"):
-        return _back_up_today(folder)
+def back_up_nightly(folder: DataFolder) -> None:
+    """Unless today has one. A failure shows on the dashboard, and stops no other work."""
+    if not _todays(folder).exists():
+        with suppress(UltiError, OSError), failures.recording(folder, "nightly backup"), exclusive(folder, "snapshot"):
+            _back_up_today(folder)
 
 
-def _back_up_today(folder: DataFolder) -> bool:
-    if (target := folder.backups / f"{_NIGHTLY}{date.today()}.zip").exists():
-        return False
+def _todays(folder: DataFolder) -> Path:
+    return folder.backups / f"{_NIGHTLY}{date.today()}.zip"
+
+
+def _back_up_today(folder: DataFolder) -> None:
+    """It leaves out the large logs, whose batches never change."""
     folder.backups.mkdir(exist_ok=True)
-    _write(folder, target, with_batches=False)
+    _write(folder, _todays(folder), with_batches=False)
     for path in nightly_backups(folder)[:-NIGHTS_KEPT]:
         path.unlink()
-    return True
 
 
 def renew_backups(folder: DataFolder, since: float) -> None:

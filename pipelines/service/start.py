@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NoReturn
@@ -10,9 +11,11 @@ from pipelines.lake import preparing
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import IMPORT, PAGE, folder_names, take_inventory
 from pipelines.lake.settings import Ports
+from pipelines.ledger.backup import back_up_nightly
 from pipelines.service import servers
 
 Say = Callable[[str], None]
+_LOOK_SECONDS = 3600  # how often it is asked whether today has its backup
 
 
 def serve(folder: DataFolder, ports: Ports, say: Say, note: Say) -> NoReturn:
@@ -36,8 +39,11 @@ def serve(folder: DataFolder, ports: Ports, say: Say, note: Say) -> NoReturn:
             note(f"Drop logs and score sheets into {folder.inbox}. Ctrl-C stops everything.")
             _wait(children, watches, note)
         while True:
-            for watch in watches:
-                watch()
+            back_up_nightly(folder)  # also where the nights are switched off
+            next_look = time.monotonic() + _LOOK_SECONDS
+            while time.monotonic() < next_look:
+                for watch in watches:
+                    watch()
 
 
 @contextmanager

@@ -92,13 +92,7 @@ def study_trials(night: Night) -> Outcome:
     return Outcome({"situations": sum(gains.values())}, {"studies": gains})
 
 
-def ledger_backup(night: Night) -> Outcome:
-    """Today's copy of the ledger and the settings, in the data folder's backups/. The oldest copies make room."""
-    return Outcome({"backups": int(back_up_nightly(night.folder))})
-
-
 STEPS = (
-    Step(ledger_backup),
     Step(simulated_deals, is_checked=True),
     Step(nightly_studies, reads=("simulated_deals",)),
     Step(study_trials),
@@ -108,6 +102,7 @@ STEPS = (
 def run_step(step: Step, night: Night) -> Outcome:
     """The night is finished once every step has run since those that it reads."""
     folder, day = night.folder, night.day
+    back_up_nightly(folder)
     calendar.unmark_steps(folder, day, [each.name for each in STEPS if step.name in each.reads])
     with failures.recording(folder, calendar.work_of(day, step.name)):
         outcome = step.store(night)

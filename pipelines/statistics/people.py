@@ -25,7 +25,10 @@ from ulti_core.text.decoding import decoded
 from ulti_core.text.languages import Message
 from ulti_core.text.words import fold, printable, tidy_name
 
-_TABLES = "SELECT [player_0, player_1, player_2, dealer], count(*) FILTER (is_penalty IS NOT true) FROM {shown_logs} GROUP BY ALL"
+_TABLES = """
+    SELECT [player_0, player_1, player_2, dealer], count(*) FILTER (is_penalty IS NOT true)
+    FROM {shown_logs} GROUP BY ALL
+"""
 _MOST_COMPARED = 500  # people, in the search for twins
 
 
@@ -167,7 +170,7 @@ def part(folder: DataFolder, name: str) -> None:
 
 
 def refresh_records(folder: DataFolder, checks_files: bool = False) -> None:
-    """Let every reader see the ledger as it is, with who is who worked out anew if records or the user's file ask it."""
+    """Let every reader see the ledger as it is. Who is who is worked out anew if names or players.txt have changed."""
     snapshot.refresh(folder, checks_files)
 
     def is_current() -> bool:

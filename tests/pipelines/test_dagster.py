@@ -195,7 +195,7 @@ def test_the_data_folder_is_a_resource(instance, folder, tmp_path):
     other.root.mkdir()
     write_records(other.inbox / "log.jsonl", dated(sweep()))
     materialise("ingested_logs", instance, definitions_for(Warehouse(path=str(other.root))))
-    assert [len(store.batches(each, "import")) for each in (other, folder)] == [1, 0]
+    assert [len(store.batches(each, "ledger")) for each in (other, folder)] == [1, 0]
 
 
 @pytest.mark.parametrize("job", ["nightly", "ingest"])

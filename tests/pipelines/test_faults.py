@@ -10,12 +10,12 @@ from contextlib import contextmanager
 import duckdb
 import pyarrow.parquet as pq
 import pytest
+from msgspec.structs import replace
 
 from pipelines.club.scores import scores
 from pipelines.lake import store
-from pipelines.lake.disk import checksum
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.manifests import FORMAT, MANIFEST
+from pipelines.lake.manifests import FORMAT, MANIFEST, StoredFile, write_manifest
 from pipelines.practice.shelf import Shelf
 from pipelines.simulation import self_play
 from pipelines.simulation.workers import Workers
@@ -71,9 +71,9 @@ def test_a_killed_simulation_is_finished_without_redoing_shards_beside_an_open_c
 
 def test_a_killed_import_stores_nothing_and_blocks_nothing(folder, ulti, sql, tmp_path):
     log = write_records(tmp_path / "log.jsonl", *(dated(sweep(), id=number) for number in range(30_000)))
-    for moment in ("chunks/*.parquet", "pieces/logged-*.parquet"):
+    for moment in ("chunks/*.parquet", "import/logged.parquet"):
         with started(*ULTI, "ingest", log):
-            wait_until(lambda pattern=moment: any((folder.staging / "import").glob(pattern)))
+            wait_until(lambda pattern=moment: any(folder.staging.glob(pattern)))
         assert sql(WHOLE)[0] in ((0, 0, 0), (30_000,) * 3)
     ulti("ingest", log)
     assert sql(WHOLE) == [(30_000,) * 3]
@@ -207,9 +207,7 @@ def test_doctor_replays_deals_that_their_checksum_cannot_fault(folder, ulti):
     (batch,) = store.batches(folder, "simulation")
     (shard,) = batch.path.glob("simulated-*")
     spoil_a_score(shard)
-    manifest = json.loads((batch.path / MANIFEST).read_text())
-    manifest["files"][shard.name] = {"size": shard.stat().st_size, "sha256": checksum(shard)}
-    (batch.path / MANIFEST).write_text(json.dumps(manifest))
+    write_manifest(batch.path, replace(batch.manifest, files=batch.manifest.files | {shard.name: StoredFile.of(shard)}))
     assert ulti("doctor", "--quick").status == 0
     assert "does not replay" in ulti("doctor").out
 

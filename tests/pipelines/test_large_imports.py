@@ -10,9 +10,9 @@ import pytest
 
 from pipelines.imports import load_file, process_pool
 from pipelines.imports.chunks import ChunkReader
-from pipelines.imports.process_pool import ProcessPool
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest
+from pipelines.imports.process_pool import ProcessPool
 from pipelines.lake.folder import DataFolder
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import asker
@@ -61,7 +61,11 @@ def imported(folder, log, verifier=None):
     (run,) = ingest(folder, [log], verifier or Verifier(), heard.append).runs
     faults = [(fault.status, fault.message, fault.message.hungarian) for each in heard for fault in each.faults]
     with asker(published(folder)) as ask:
-        return run, faults, [ask(f"FROM {{{kind}}} ORDER BY position") for kind in ("logged", "rejects_files")]
+        return (
+            (run.counts, run.notes),
+            faults,
+            [ask(f"FROM {{{kind}}} ORDER BY position") for kind in ("logged", "rejects_files")],
+        )
 
 
 def twin_of(folder, tmp_path):
@@ -86,11 +90,11 @@ def left_by(folder):
 
 def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_here):
     alone, grow = imported(twin_of(folder, tmp_path), log), ProcessPool._grow
-    assert alone[0].notes
+    assert alone[0][1]
     assert len(judged_here) == CHUNKS
 
     def grow_at_once(self):
-        self._delays = crew._DELAYS_A_START
+        self._delays = process_pool._DELAYS_A_START
         grow(self)
         assert self._is_ready.wait(60)
 

@@ -215,7 +215,11 @@ def league(ulti):
 
 def test_an_open_client_sees_each_change_at_once(ulti, folder, season, tmp_path):
     with duckdb.connect(folder.database) as client:
-        for command, deals in (["forget", "2.csv"], 19), (["ingest", tmp_path / "2.csv"], 28), (["forget", "log.jsonl"], 27):
+        for command, deals in (
+            (["forget", "2.csv"], 19),
+            (["ingest", tmp_path / "2.csv"], 28),
+            (["forget", "log.jsonl"], 27),
+        ):
             ulti(*command)
             assert client.execute("SELECT count(*) FROM deals").fetchall() == [(deals,)]
 
@@ -238,7 +242,9 @@ def test_damage_to_what_is_derived_costs_nothing(ulti, folder, season):
 def test_a_copy_laid_over_the_folder_gives_the_old_state_and_no_mixture(ulti, folder, season, tmp_path):
     shutil.copytree(folder.root, tmp_path / "copy")
     ulti("forget", "1.csv", "log.jsonl")
-    ulti("ingest", tmp_path / "log.jsonl", tmp_path / "1.csv", written(tmp_path / "4.csv", sheet((DAY, payments(9, 7)))))
+    ulti(
+        "ingest", tmp_path / "log.jsonl", tmp_path / "1.csv", written(tmp_path / "4.csv", sheet((DAY, payments(9, 7))))
+    )
     shutil.copytree(tmp_path / "copy", folder.root, dirs_exist_ok=True)
     assert league(ulti) == season
     assert list(ulti("doctor", "--json").json["strays"].values()) == ["the ledger does not name it"]

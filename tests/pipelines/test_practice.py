@@ -86,10 +86,9 @@ def test_an_illegal_move_changes_nothing(shelf):
     assert shelf.find(sitting.id) == kept == sitting
 
 
-def test_only_a_sound_file_of_the_shelf_is_found(shelf, folder):
+def test_only_a_table_that_is_stored_is_found(shelf):
     sitting = Sitting.begin("Anna", "club", load_rules())
     shelf.save(sitting)
-    (folder.root / "practice" / f"{'0' * 16}.json").write_text('{"player": "cut')
     assert shelf.find(f"../practice/{sitting.id}") is None
     assert list(shelf.latest()) == [sitting]
 

@@ -7,8 +7,8 @@ import duckdb
 import pytest
 
 from pipelines.club.questions import open_questions
-from pipelines.imports import answers
 from pipelines.club.runs import Answer
+from pipelines.imports import answers
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest
 from pipelines.statistics.console import run_confined
@@ -69,9 +69,13 @@ def test_the_bots_deals_as_a_sheet_give_the_figures_of_their_cards(ulti, sql, tm
     ulti("simulate", "--deals", 3600, "--seed", 1)
     deals = sql("SELECT declarer, contract, score_0, score_1, score_2 FROM deals ORDER BY deal_id")
     rows = (f"{date(2020, 1, 1) + timedelta(n // 12)},{NAMES[seat]},{','.join(map(str, rest))}\n" for n, (seat, *rest) in enumerate(deals))  # fmt: skip
-    done = ulti("ingest", written(tmp_path / "s.csv", f"date,declarer,contract,{','.join(NAMES)}\n{''.join(rows)}"), "--json")
+    done = ulti(
+        "ingest", written(tmp_path / "s.csv", f"date,declarer,contract,{','.join(NAMES)}\n{''.join(rows)}"), "--json"
+    )
     assert (done.json["accepted"], done.json["mismatched"]) == (3600, 0)
-    assert sql("SELECT total FROM league ORDER BY player") == [(sum(each[2 + seat] for each in deals),) for seat in range(3)]
+    assert sql("SELECT total FROM league ORDER BY player") == [
+        (sum(each[2 + seat] for each in deals),) for seat in range(3)
+    ]
     figures = sql("""
         SELECT sheet.deals = cards.deals AND sheet.ev = cards.ev, cards.deals, abs(sheet.success_rate - cards.success_rate),
             sheet.estimated, sheet.covers
@@ -209,7 +213,9 @@ class Club:
         for each in open_questions(self.folder):
             answers.leave_out(self.folder, each.id)
         # The organiser goes back to what is stored, and to the file that it came from.
-        files = {number: self.imports[run][0] for run, settled in self.history if run in self.imports for number in settled}
+        files = {
+            number: self.imports[run][0] for run, settled in self.history if run in self.imports for number in settled
+        }
         for number in touched:
             _, day, names, _ = self.drafts[number]
             stored = self.expected().get(number)

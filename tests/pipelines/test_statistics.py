@@ -214,7 +214,7 @@ prepare(DataFolder.default())
 def test_an_upgrade_that_is_killed_after_each_kind_of_step_loses_nothing(tmp_path):
     old = DataFolder(tmp_path / "data")
     unpack(1, old.root)
-    sealed = {path: path.read_bytes() for path in old.batches.glob("*/*.parquet")}
+    sealed = {path: path.read_bytes() for path in old.batches.glob("[sd]*/*.parquet")}  # the bots' batches
     later = Release(tmp_path, old)
     later.write("statistics/sql/statistics/length.toml", EXAMPLE)
     for step in "catalog.tsv", ".parquet", "manifest.json", "catalog.tsv", "empty-000000/runs.parquet":

@@ -15,7 +15,7 @@ from pipelines.ledger.model import Settings
 from ulti_core.records.sheets import Cells, Worksheet
 from ulti_core.records.verify import Verifier
 
-MEMBERS = [f"{family} {given}" for family in ("Kiss", "Nagy", "Tóth") for given in "Anna Béla Cili Dani Emma Feri Gabi Huba Ila Jenő".split()]  # fmt: skip
+MEMBERS = [f"{family} {given}" for family in ("Kiss", "Nagy", "Tóth") for given in ["Anna", "Béla", "Cili", "Dani", "Emma", "Feri", "Gabi", "Huba", "Ila", "Jenő"]]  # fmt: skip
 # What a declarer wins from each defender, about as often as at a club: a few sums make most of the deals.
 AMOUNTS = [*[2] * 18, *[5] * 16, *[10] * 12, *[4] * 9, *[-2] * 8, *[-4] * 7, *[8] * 6, *[1] * 4, *[-1] * 4, *[-5] * 3, 6, 6, 9, 12, 16, 18, -7, -8, -10, -14, 3, 20, -11]  # fmt: skip
 VERIFIER = Verifier(cells=Cells.CHANGES, stake=1, explain=False)
@@ -41,12 +41,25 @@ def season(random, weeks, deals=(8, 24)):
     """Each week most of thirty members come, and some always sit together."""
     for week in range(weeks):
         others = random.sample(MEMBERS[7:], 20)
-        tables = [MEMBERS[:3], MEMBERS[3:7], *(others[at : at + 3] for at in range(0, 12, 3)), others[12:16], others[16:]]
-        yield [evening_of(random, names, date(2026, 1, 2) + timedelta(7 * week), random.randint(*deals)) for names in tables]
+        tables = [
+            MEMBERS[:3],
+            MEMBERS[3:7],
+            *(others[at : at + 3] for at in range(0, 12, 3)),
+            others[12:16],
+            others[16:],
+        ]
+        yield [
+            evening_of(random, names, date(2026, 1, 2) + timedelta(7 * week), random.randint(*deals))
+            for names in tables
+        ]
 
 
 def bring_in(folder, ledger, file, evenings, digests=count()):  # noqa: B008
-    lines = [line for each in evenings for line in (["date", *each.names], *([day, *map(str, row)] for day, row in each.rows))]
+    lines = [
+        line
+        for each in evenings
+        for line in (["date", *each.names], *([day, *map(str, row)] for day, row in each.rows))
+    ]
     verdicts = VERIFIER.verify_worksheets([Worksheet(list(enumerate(lines, 1)))], file, [])
     run = Run(import_for(ledger, file, str(next(digests)), Settings("rablo")))
     store_sheet(folder, ledger, run, verdicts, VERIFIER, keeps_rules=True)

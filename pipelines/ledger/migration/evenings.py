@@ -69,7 +69,7 @@ def move_evenings(ledger: Ledger, fetch: Fetch, imports: dict[int, Import]) -> N
 def _put_last_what_counts(
     evening: Evening, live: list[Stored], shown: dict[int, Stored], imports: dict[int, Import]
 ) -> None:
-    """That was the last version with just the deals that the views showed. Format 1 pieced one together from several."""
+    """That was the last version with just the deals that the views showed. Format 1 pieced it together."""
     alive = {each["deal_id"] for each in live} - {None}
     evening.versions.sort(key=lambda version: version.deal_ids == alive)
     counting = {each["deal_id"] or -each["revision"]: each for each in live}

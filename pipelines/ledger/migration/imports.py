@@ -28,11 +28,10 @@ _OLD_SCHEMAS = {
     "cleared": pa.schema({"reject_id": pa.int64(), "run_id": TEXT, "version": pa.int64()}),
     "forgotten": pa.schema({"run_id": TEXT}),
 }
-_RECORDS = " UNION ALL ".join(
-    f"SELECT run_id, {'NULL AS day, NULL AS rules' if kind == 'rejects' else 'day, rules'} FROM new_{kind}"
-    for kind in _KINDS
-)
-_ABOUT_LOGS = f"SELECT run_id, count(*), min(day)::VARCHAR, max(day)::VARCHAR, list(DISTINCT rules) FROM ({_RECORDS}) GROUP BY run_id"
+_ABOUT_LOGS = f"""
+    SELECT run_id, count(*), min(day)::VARCHAR, max(day)::VARCHAR, list(DISTINCT rules)
+    FROM ({" UNION ALL BY NAME ".join(f"FROM new_{kind}" for kind in _KINDS)}) GROUP BY run_id
+"""
 _DEALT_WITH = """
     SELECT own.run_id, ousted.run_id, list(DISTINCT revision)
     FROM (SELECT run_id, reject_id AS revision FROM new_rejects UNION ALL SELECT run_id, revision FROM new_held) AS own
@@ -40,7 +39,8 @@ _DEALT_WITH = """
 """
 _QUESTIONS = """
     SELECT question, count(*), count(*) FILTER (closer IS NULL), max(closer)
-    FROM new_held LEFT JOIN (SELECT revision, max(run_id) AS closer FROM ousted GROUP BY ALL) USING (revision) GROUP BY ALL
+    FROM new_held LEFT JOIN (SELECT revision, max(run_id) AS closer FROM ousted GROUP BY ALL) USING (revision)
+    GROUP BY ALL
 """
 
 
@@ -104,7 +104,8 @@ def _open(sql: duckdb.DuckDBPyConnection, batches: list[Batch]) -> None:
         rows = sql.from_arrow(schema.empty_table())
         rows.create(f"no_{kind}")
         paths = [_exact(batch.path / f"{kind}.parquet") for batch in batches if kind in batch.contents]
-        files = f" UNION ALL BY NAME FROM read_parquet([{', '.join(paths)}], union_by_name = true, hive_partitioning = false)"
+        options = "union_by_name = true, hive_partitioning = false"
+        files = f" UNION ALL BY NAME FROM read_parquet([{', '.join(paths)}], {options})"
         sql.execute(f"CREATE VIEW {kind} AS FROM no_{kind}{files if paths else ''}")
     sql.execute(Path(__file__).with_name("old.sql").read_text(encoding="utf-8"))
 
@@ -123,8 +124,7 @@ def _batch_of(
 ) -> str:
     stage = store.fresh_stage(folder, "migrated")
     for kind in _KINDS:
-        typed = ", ".join(f'"{name}"' + "::DECIMAL(18, 4) AS stake" * (name == "stake") for name in SCHEMAS[kind].names)
-        rows = sql.sql(f"SELECT {typed} FROM new_{kind} WHERE run_id = '{run_id}'")
+        rows = sql.sql(f"SELECT {_columns(kind)} FROM new_{kind} WHERE run_id = '{run_id}'")
         if rows.limit(1).count("*").fetchall()[0][0]:
             rows.to_parquet(str(stage / f"{kind}.parquet"), compression="zstd", row_group_size=20_000)
     return store.place(folder, stage, store.next_name(folder, IMPORT), Manifest(rule_sets=rule_sets)).name

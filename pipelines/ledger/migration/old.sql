@@ -12,7 +12,8 @@ GROUP BY deal_id;
 
 -- Each version of a deal with cards once, and without any place in a sheet.
 CREATE VIEW cards AS
-SELECT * REPLACE (NULL AS evening, NULL AS sheet_turn, NULL AS stake), revision IN (SELECT revision FROM shown) AS is_shown
+SELECT * REPLACE (NULL::BIGINT AS evening, NULL::BIGINT AS sheet_turn, NULL::DECIMAL(18, 4) AS stake),
+    revision IN (SELECT revision FROM shown) AS is_shown
 FROM versions SEMI JOIN (
     SELECT revision, batch, is_copy FROM versions WHERE evidence = 'play'
     QUALIFY row_number() OVER (PARTITION BY revision ORDER BY sheet_turn IS NOT NULL, is_copy, batch) = 1
@@ -22,7 +23,8 @@ CREATE VIEW new_logged AS FROM cards WHERE is_shown;
 CREATE VIEW new_copies AS FROM cards WHERE NOT is_shown;
 CREATE VIEW new_rejects AS FROM rejects ANTI JOIN forgotten USING (run_id) WHERE version IS NULL;
 CREATE VIEW new_held AS
-SELECT *, version AS question FROM held ANTI JOIN forgotten USING (run_id) WHERE evidence = 'play';
+SELECT * REPLACE (NULL::DECIMAL(18, 4) AS stake), version AS question
+FROM held ANTI JOIN forgotten USING (run_id) WHERE evidence = 'play';
 
 -- Format 1 knew no evenings: there a deal's first match stands for one, and a run for a version.
 CREATE VIEW sheet_rows AS
