@@ -91,30 +91,32 @@ def _draw_heading(evening: TypedEvening, prefix: str) -> TypedEvening:
 
 
 def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> list[TypedRow]:
-    """The grid would lose its edits if its columns changed, so it always has one for a newcomer, hidden until named."""
+    """A grid forgets its edits when its titles change, so the next one starts from where it had got to."""
     used = {name for row in evening.rows for name, text in row.fields.items() if text}
-    shown = [name for name in FIELDS if name in used or name in _USUAL or (name == "sitter" and heading.players[3:])]
-    every_seat = [f"player {place}" for place in range(len(evening.players) + 1)]
-    seats = every_seat[: len(heading.players)]
+    fields = [name for name in FIELDS if name in used or name in _USUAL or (name == "sitter" and heading.players[3:])]
+    seats = [f"player {place}" for place in range(len(heading.players))]
+    titles = dict(zip(seats, heading.players, strict=True)) | {name: spoken(role_name(name)) for name in fields}
+    key, first = f"{prefix} rows {titles}", evening.rows
+    last_key, last_first, last_rows = st.session_state.get("grid", ("", [], []))
+    if last_key.startswith(f"{prefix} ") and last_key in st.session_state:
+        first = last_first if key == last_key else last_rows
     frame = pl.DataFrame(
         [
-            [place, *row.points, "", *(row.fields.get(name, "") for name in FIELDS)]
-            for place, row in enumerate(evening.rows, 1)
+            {"order": place, **row.fields, **dict(zip(seats, row.points, strict=False))}
+            for place, row in enumerate(first, 1)
         ],
-        {"order": pl.Float64, **dict.fromkeys([*every_seat, *FIELDS], pl.String)},
-        orient="row",
+        {"order": pl.Float64, **dict.fromkeys(titles, pl.String)},
     )
-    titles = {name: spoken(role_name(name)) for name in shown} | dict(zip(seats, heading.players, strict=True))
     edited = st.data_editor(
-        frame.to_arrow(), key=f"{prefix} rows", num_rows="dynamic", hide_index=True, placeholder="",
-        column_order=["order", *seats, *shown],
+        frame.to_arrow(), key=key, num_rows="dynamic", hide_index=True, placeholder="",
         column_config={"order": st.column_config.NumberColumn("#", width=50, step=0.1, format="%g")}
         | {name: st.column_config.TextColumn(title) for name, title in titles.items()},
     )  # fmt: skip
     rows = [
-        TypedRow({name: (row[name] or "").strip() for name in shown}, [(row[seat] or "").strip() for seat in seats])
+        TypedRow({name: (row[name] or "").strip() for name in fields}, [(row[seat] or "").strip() for seat in seats])
         for row in pl.DataFrame(edited).sort("order", nulls_last=True, maintain_order=True).to_dicts()
     ]
+    st.session_state["grid"] = key, first, rows
     return [row for row in rows if any((*row.fields.values(), *row.points))]
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import label, note, notice, section
+from dashboards.components.text import note, notice, section
 from dashboards.components.words import number, say, spoken
 from dashboards.records import actions
 from dashboards.records.stakes import stake_input
@@ -47,7 +47,7 @@ def _offer(folder: DataFolder, question: Asked, words: str, reply: Reply | None,
 def _draw_readings(folder: DataFolder, question: Asked) -> None:
     for place, option in enumerate(question.options, 1):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            _offer(folder, question, label(spoken(option.label)), place)
+            _offer(folder, question, spoken(option.label), place)
             draw_totals(option.standings)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if question.doubt == "stake":

@@ -89,12 +89,12 @@ def _draw_reading(reading: Reading) -> None:
         note(f"{say('data.cells')}: {say(f'data.cells_{reading.cells}').lower()}.")
 
 
-def _draw_column_choices(reading: Reading, chosen: Columns, prefix: str) -> None:
+def _draw_column_choices(reading: Reading, chosen: Columns, prefix: str, is_open: bool) -> None:
     def choose(column: int, key: str) -> None:
         chosen.setdefault(reading.key, {})[column] = st.session_state[key]
 
     names = {role: spoken(role_name(role)) for role in COLUMN_ROLES}
-    with st.expander(say("data.fix_columns"), expanded=reading.cells is None), st.container(horizontal=True):
+    with st.expander(say("data.fix_columns"), expanded=is_open), st.container(horizontal=True):
         for column, (header, role) in enumerate(zip(reading.header, reading.columns, strict=False)):
             key = f"{prefix} {reading.key} {column}"
             st.session_state[key] = role
@@ -117,11 +117,13 @@ def _draw_preview(preview: Preview, chosen: Columns, prefix: str) -> None:
                 draw_totals(choice.standings)
     draw_standings(preview.tally)
     by_header = {reading.key: reading for reading in reversed(preview.tally.readings)}
+    waiting = {question.layout for question in preview.tally.questions}
     for place, reading in enumerate(preview.tally.readings):
-        if place < _MOST_TABLES or reading.cells is None:
+        is_unread = reading.cells is None and reading.layout not in waiting
+        if place < _MOST_TABLES or is_unread:
             _draw_reading(reading)
             if by_header[reading.key] is reading:
-                _draw_column_choices(reading, chosen, prefix)
+                _draw_column_choices(reading, chosen, prefix, is_unread)
     if records := [each for each in preview.verdicts if each.seat_scores and not each.entry.evening]:
         rows = [{"line": each.entry.line, "status": each.status, "scores": named_scores(each)} for each in records]
         draw_rows(rows, ("line", "status", "scores"))
