@@ -14,7 +14,7 @@ from pipelines.ledger.model import Doubt, Evening, Row, Version, shape_of
 class Effect(Enum):
     NEW = auto()
     SAME = auto()  # as the stored evening, and perhaps more
-    PART = auto()  # a file that was read before, of an evening that has since gone on in another
+    PART = auto()  # an earlier state of the stored evening, which stays as it is
     REPLACES = auto()
     HELD = auto()
 
@@ -50,7 +50,8 @@ class Decider:
         """`other_than` are stored evenings that the user has said these are not."""
         self._taken, told_apart, found = set(), set(other_than), dict[Version, Decision]()
         # The surest first, so that two sittings of one day each find their own.
-        for rule in [self._same, self._seen_before, self._same_and_more, *[self._corrected] * self._may_replace]:
+        rules: list[Rule] = [self._same, self._seen_before, self._overtaken, self._same_and_more]
+        for rule in rules + [self._corrected] * self._may_replace:
             for new in (new for new in arrivals if new not in found):
                 at_its_table = (old for old in self._free_sittings(new) if old.id not in told_apart)
                 fitting = [each for old in at_its_table if (each := rule(new, old))]
@@ -97,6 +98,13 @@ class Decider:
         if is_that_file and has_gone_on and old.current.sources[0].file:
             return Decision(new, Effect.PART, [old])
         return Decision(new, Effect.HELD, [old], Doubt.STALE)
+
+    def _overtaken(self, new: Version, old: Evening) -> Decision | None:
+        """While it waited for an answer, a later version of its file has been stored."""
+        if not any(each.file == new.file and each.id > new.sources[0].id for each in old.current.sources):
+            return None
+        is_alike = self._compare.starts_with(old.rows, new.rows) or self._compare.mostly_alike(old.rows, new.rows)
+        return Decision(new, Effect.PART, [old]) if is_alike else None
 
     def _corrected(self, new: Version, old: Evening) -> Decision | None:
         if (own := own_version(old, new)) is None:

@@ -111,8 +111,7 @@ class EveningWriter:
         self.changed[evening.id] = evening
         run.source.evenings.add(evening.id)
         if decision.effect == Effect.PART:
-            earlier = (old for old in reversed(evening.versions) if self._compare.say_the_same(new.rows, old.rows))
-            _add_source(next(earlier), new)
+            self._store_earlier(evening, new)
             return
         before = {row.id: row for old in decision.stored for row in old.rows if row.played}
         with_cards = {number for old in decision.stored for number in old.cards}
@@ -129,6 +128,15 @@ class EveningWriter:
             evening.versions.append(new)
         self._absorb(evening, decision.stored[1:])
         self._remember_match(new, evening.match_id)
+
+    def _store_earlier(self, evening: Evening, new: Version) -> None:
+        """It counts only if the later versions are forgotten."""
+        if same := [old for old in evening.versions if self._compare.say_the_same(new.rows, old.rows)]:
+            _add_source(same[-1], new)
+            return
+        for row in (row for row in new.rows if row.played):
+            row.id = self._ledger.take_number("deal")
+        evening.versions.insert(0, new)
 
     def _number_rows(self, evening: Evening, new: Version, before: dict[int, Row]) -> None:
         for row in new.rows:

@@ -14,6 +14,7 @@ from pipelines.club.versions import by_evening, reject_fields, versions_of
 from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
+from pipelines.lake.settings import load_settings
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import NUMBERS_A_READING, Choice, Evening, Question, Source, Unread, Version, to_text
@@ -64,6 +65,9 @@ def store_sheet(
 def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisions: Sequence[Decision]) -> None:
     ledger, writer = stored.ledger, EveningWriter(stored, run)
     before = _own_deals({old for each in decisions for old in each.stored})
+    zone = load_settings(folder).timezone
+    for decision in decisions:
+        decision.new.zone = zone
     writer.write(decisions)
     changed = list(writer.changed.values())
     with_cards: list[cards.CardDeal] = []

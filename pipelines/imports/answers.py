@@ -1,5 +1,6 @@
 """The user's answers about held records. Each becomes part of the import that raised the question."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import msgspec
@@ -20,7 +21,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.words import tell
 from pipelines.ledger.file import reading, writing
-from pipelines.ledger.model import Doubt, Import, Question, Unread
+from pipelines.ledger.model import Doubt, Import, Question
 from pipelines.statistics.files import published
 from ulti_core.errors import UltiError, quoted
 from ulti_core.records import sheets
@@ -37,8 +38,9 @@ def answer(folder: DataFolder, label: str, reply: Reply, state: str | None = Non
             raise UltiError(tell("error.needs_reading" if question.unread else "error.needs_choice", label=label))
         run = Run(source)
         if not isinstance(reply, Answer):
-            _read_again(folder, run, question, reply)
-        elif question.doubt == Doubt.CARDS:
+            _read_again(folder, run, question, _as_answer(question, reply), is_offered=isinstance(reply, int))
+            return Report([run, *_settle_alike(folder, question)])
+        if question.doubt == Doubt.CARDS:
             _store_deals(folder, replace(run, answer=reply), question)
         else:
             _store_evenings(folder, run, question, reply)
@@ -103,10 +105,21 @@ def _store_deals(folder: DataFolder, run: Run, question: Question) -> None:
             run.save(ledger, stage.rule_sets, is_whole_file=False)
 
 
-def _read_again(folder: DataFolder, run: Run, question: Question, reply: sheets.Answer | int) -> None:
+def _settle_alike(folder: DataFolder, answered: Question) -> Iterator[Run]:
+    """Other files of that layout that wait are read again, now that the answer is remembered."""
+    with reading(folder) as ledger:
+        waiting = ledger.questions.where("closed_by IS NULL AND source <> ? ORDER BY id", answered.source)
+    for each in waiting:
+        if each.unread and answered.unread and each.unread.layout == answered.unread.layout != "":
+            question, source = _open_question(folder, each.label, None)
+            _read_again(folder, run := Run(source), question, sheets.Answer(), is_offered=True)
+            yield run
+
+
+def _read_again(folder: DataFolder, run: Run, question: Question, said: sheets.Answer, is_offered: bool) -> None:
     unread, source, rule_sets = question.unread, run.source, StoredRuleSets(folder)
     assert unread
-    said, usual = _as_answer(question, unread, reply), habits.verifier_for(folder, load_rules())
+    usual = habits.verifier_for(folder, load_rules())
     with reading(folder) as ledger:
         verifier = as_read_before(ledger, source, usual, rule_sets)
     answers = {unread.layout: verifier.given.get(unread.layout, sheets.Answer()) | said}
@@ -118,7 +131,7 @@ def _read_again(folder: DataFolder, run: Run, question: Question, reply: sheets.
         [sheets.Worksheet(*each) for each in unread.worksheets], source.file, run.notes
     )
     refused = sum(not each.ledger and not each.entry.question for each in verdicts) - source.counts.get("rejected", 0)
-    if not isinstance(reply, int) and 2 * refused > question.rows:
+    if not is_offered and 2 * refused > question.rows:
         raise UltiError(tell("error.not_that_way", label=question.label))
     with writing(folder) as ledger:
         store_sheet(folder, ledger, run, verdicts, verifier, keeps_rules=True)
@@ -127,9 +140,10 @@ def _read_again(folder: DataFolder, run: Run, question: Question, reply: sheets.
         run.save(ledger, rule_sets, is_whole_file=bool(unread.layout))
 
 
-def _as_answer(question: Question, unread: Unread, reply: sheets.Answer | int) -> sheets.Answer:
+def _as_answer(question: Question, reply: sheets.Answer | int) -> sheets.Answer:
+    choices = question.unread.choices if question.unread else []
     if not isinstance(reply, int) and getattr(reply, question.doubt, None) is not None:
         return reply
-    if isinstance(reply, int) and 1 <= reply <= len(unread.choices):
-        return msgspec.convert(unread.choices[reply - 1].answer, sheets.Answer)
+    if isinstance(reply, int) and 1 <= reply <= len(choices):
+        return msgspec.convert(choices[reply - 1].answer, sheets.Answer)
     raise UltiError(tell("error.needs_reading", label=question.label))

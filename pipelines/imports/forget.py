@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from pipelines.club import cards
@@ -28,7 +29,7 @@ class Forgotten(NamedTuple):
     runs: list[str]
     removed: int
     kept: int  # because another import holds them, perhaps in an earlier version
-    restored: int = 0  # rows of sheets that they had replaced
+    restored: int = 0  # deals that they had replaced
 
     @property
     def summary(self) -> Message:
@@ -95,7 +96,7 @@ def take_back(folder: DataFolder, gone: list[Import], without: Sequence[str] = (
     with adding_batches(folder, REVIEW), staging(folder, published(folder, without)) as stage:
         stage.ask("CREATE TABLE gone AS SELECT unnest(?::VARCHAR[]) AS run_id", [runs])
         stage.run("heirs")
-        ((counts["removed"], counts["kept"]),) = stage.ask("FROM tally")
+        ((counts["removed"], counts["kept"], counts["restored"]),) = stage.ask("FROM tally")
         with writing(folder) as ledger:
             _hand_over(stage, ledger)
             _erase_reviews(stage, ledger)
@@ -105,7 +106,7 @@ def take_back(folder: DataFolder, gone: list[Import], without: Sequence[str] = (
             for name in without if is_lost else ():
                 discard_batch(folder, ledger, name)
             if gone and not is_lost:  # backups are erased too, but not when they may be needed
-                ledger.state.erase_since = min(each.started for each in gone)
+                ledger.state.erase_since = min(ledger.state.erase_since or inf, *(each.started for each in gone))
             ledger.state.names_from = None
     return Forgotten(runs, counts["removed"], counts["kept"], counts["restored"])
 

@@ -37,7 +37,8 @@ _SETTLED = """
 """
 _SUMS = """
     SELECT count(*) FILTER (is_stored), count(*) FILTER (replaces), coalesce(max(deal_id), 0),
-        (SELECT count(*) FROM doubts), (SELECT min(day)::VARCHAR FROM arrivals), (SELECT max(day)::VARCHAR FROM arrivals)
+        (SELECT count(*) FROM doubts), (SELECT min(day)::VARCHAR FROM arrivals),
+        (SELECT max(day)::VARCHAR FROM arrivals)
     FROM settled
 """
 

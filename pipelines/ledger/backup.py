@@ -13,7 +13,7 @@ from pathlib import Path
 from pipelines.lake import failures, store
 from pipelines.lake.disk import flush, whole_file
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.inventory import IMPORT, REVIEW
+from pipelines.lake.inventory import BATCH_NAME, IMPORT, REVIEW
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import DamagedBatch, check_batch, open_batch
 from pipelines.lake.words import tell
@@ -171,7 +171,8 @@ def _keep_what_is_there(folder: DataFolder) -> Path | None:
 
 def _bring_batches(folder: DataFolder, backup: DataFolder, ledger: Ledger) -> None:
     """Their names may be taken here, so they get new ones. A nightly backup names batches that are in the lake."""
-    ledger.state.trash, wanted = [], ledger.batches.where()
+    ledger.state.trash, ledger.state.erase_since = [], None
+    wanted = [each for each in ledger.batches.where() if BATCH_NAME.fullmatch(each.id)]
     ledger.batches.delete("true")
     for each in wanted:
         kind = each.id.partition("-")[0]

@@ -193,6 +193,7 @@ class Version(Struct, kw_only=True, eq=False):
     population: str
     rules: str
     rows: list[Row]
+    zone: str | None = None  # of its times, if the club has set one
     said_stakes: list[Decimal | None] = []  # by row, if the sheet itself gives any
 
     @property

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import msgspec
 import pyarrow as pa
@@ -20,6 +21,7 @@ from pipelines.ledger.model import Evening, Import, Played, Row, Source
 from ulti_core.text.languages import Message
 
 Shown = tuple[Evening, int, Row, Source]  # with the row's turn
+_BY_SEAT = [*((f"player_{seat}", f"score_{seat}") for seat in range(3)), ("dealer", "dealer_score")]
 _WITHOUT_CARDS = {  # what the engine stores where it knows no auction and no play
     **dict.fromkeys((f"{name}_{seat}" for name in ("dealt", "hand") for seat in range(3)), 0),
     **dict.fromkeys(("auction", "discards", "marriages", "play", "bid_path"), ""),
@@ -129,14 +131,16 @@ def _deal_columns(deals: list[Shown]) -> dict[str, Any]:
             *of(rows, deal_id="id", record_id="number", written_at="played_at"),
         ]
     )
-    for seat, (player, score) in enumerate([*((f"player_{n}", f"score_{n}") for n in range(3)), _OF_THE_DEALER]):
+    for seat, (player, score) in enumerate(_BY_SEAT):
         columns[player] = [row.players[seat] if len(row.players) > seat else None for row in rows]
         columns[score] = [row.scores[seat] if len(row.scores) > seat else None for row in rows]
     return columns | {
         "run_id": [f"{IMPORT}-{source.id}" for source in sources],
         "file": [source.file or evening.file for evening, source in zip(evenings, sources, strict=True)],
         "sheet_turn": turns,
-        "played_at": [row.played_at and _moment(row.played_at) for row in rows],
+        "played_at": [
+            row.played_at and _moment(row.played_at, each.zone) for row, each in zip(rows, versions, strict=True)
+        ],
         "evidence": ["outcome" if each.contract else "points" for each in played],
         "message": [row.message and row.message[0] for row in rows],
         "message_hu": [row.message and row.message[1] for row in rows],
@@ -144,10 +148,7 @@ def _deal_columns(deals: list[Shown]) -> dict[str, Any]:
     }
 
 
-_OF_THE_DEALER = ("dealer", "dealer_score")
-
-
 @lru_cache(maxsize=4096)
-def _moment(text: str) -> datetime:
-    """A time without a zone is local."""
-    return datetime.fromisoformat(text).astimezone()
+def _moment(text: str, zone: str | None) -> datetime:
+    moment = datetime.fromisoformat(text)
+    return (moment.replace(tzinfo=ZoneInfo(zone)) if zone and not moment.tzinfo else moment).astimezone(UTC)

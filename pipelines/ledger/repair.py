@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from pipelines.lake import store
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
@@ -13,7 +15,7 @@ from pipelines.lake.inventory import PAGE, listed_names
 from pipelines.lake.manifests import Batch, DamagedBatch, check_batch, open_batch
 from pipelines.lake.words import tell
 from pipelines.ledger.file import NAMES_PAGE, Ledger, connected, creating, transaction
-from pipelines.ledger.model import State, number_of
+from pipelines.ledger.model import Import, Settings, State, number_of
 from pipelines.ledger.tables import KEYS, DamagedLedger, insert, is_sound
 
 _MOST_UNREADABLE = 1000  # rows in a row, after which no more are looked for
@@ -41,10 +43,25 @@ def salvage(folder: DataFolder, target: Path) -> list[str]:
         if not ledger.states.keys("id"):
             counters = sorted((item for page in pages for item in page.manifest.counters.items()), key=lambda n: n[1])
             ledger.states.put(State(counters=dict(counters)))
+        shown = list(_imports_shown(pages))
+        lost = sorted({each.file for each in shown if not _is_whole(ledger, each.id)})
+        for source in (each for each in shown if not ledger.imports.get(each.id)):
+            _enter_again(ledger, source)
         ledger.state.names_from = None
         for (page,) in [(NAMES_PAGE,), *ledger.imports.keys("page"), *ledger.evenings.keys("page")]:
             ledger.change_page(page)
-        return sorted({file for number, file in _imports_shown(pages) if not _is_whole(ledger, number)})
+        return lost
+
+
+def _enter_again(ledger: Ledger, source: Import) -> None:
+    """If any of its records are left, so that they show and can be taken back."""
+    for evening in ledger.evenings.each("true"):
+        if any(each.id == source.id for version in evening.versions for each in version.sources):
+            source.evenings.add(evening.id)
+    source.records = len(ledger.records.keys("id", "source = ?", source.id))
+    source.questions = {each.number for each in ledger.questions.where("source = ?", source.id)}
+    if source.evenings or source.records or source.questions or ledger.batches.keys("id", "source = ?", source.id):
+        ledger.save_import(source)
 
 
 def replace_by_salvage(folder: DataFolder) -> list[str]:
@@ -78,13 +95,18 @@ def _pages(folder: DataFolder) -> Iterator[Batch]:
             yield batch
 
 
-def _imports_shown(pages: list[Batch]) -> Iterator[tuple[int, str]]:
+def _imports_shown(pages: list[Batch]) -> Iterator[Import]:
     """The snapshot still knows them, whatever has become of the ledger."""
     import pyarrow.parquet as pq
 
     for page in (page for page in pages if "runs" in page.contents):
-        runs = pq.ParquetFile(page.path / "runs.parquet").read(["run_id", "what", "forgotten"]).to_pylist()
-        yield from ((number_of(run["run_id"]), run["what"]) for run in runs if not run["forgotten"])
+        runs = pq.ParquetFile(page.path / "runs.parquet").read().to_pylist()
+        for run in (run for run in runs if not run["forgotten"]):
+            settings = msgspec.json.decode(run["settings"], type=Settings)
+            started = run["finished_at"].timestamp() - run["seconds"]
+            yield Import(
+                id=number_of(run["run_id"]), file=run["what"], digest=run["sha256"], settings=settings, started=started
+            )
 
 
 def _is_whole(ledger: Ledger, number: int) -> bool:

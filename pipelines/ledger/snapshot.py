@@ -87,6 +87,9 @@ def _erase(folder: DataFolder, trash: list[str], erase_since: float | None) -> N
         if path.is_dir():
             shutil.rmtree(path)
         path.unlink(missing_ok=True)
+    with reading(folder) as ledger:
+        if erase_since is not None and ledger.state.names_from is None:
+            return  # the list of names still has those of the forgotten records
     if erase_since is not None:
         renew_backups(folder, erase_since)
     with writing(folder) as ledger:

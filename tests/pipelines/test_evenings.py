@@ -261,6 +261,16 @@ def test_a_question_about_how_to_read_is_asked_once_for_a_layout_and_goes_with_i
     assert bring("2026-03-27", ("G", "H", "I")) == 2
 
 
+@pytest.mark.parametrize("answered", ["1.1", "2.1"])
+def test_one_answer_settles_every_waiting_version_and_the_latest_counts(ingest, ulti, stored, answered):
+    money = [tuple(50 * each for each in row) for row in ROWS]
+    assert [ingest(sheet((DAY, money[:rows]))) for rows in (6, 8)] == [{"held": 6}, {"held": 8}]
+    assert ulti("held", answered, "--stake", 50).status == 0
+    assert (stored(), ulti("held", "--json").json) == (as_stored(ROWS), [])
+    ulti("forget", "import-2")
+    assert stored() == as_stored(ROWS[:6])
+
+
 def on_disk(folder):
     tables = (pq.ParquetFile(path).read().to_pylist() for path in folder.root.rglob("*.parquet"))
     others = (path.read_bytes() for path in folder.root.rglob("*") if path.is_file() and path.suffix != ".parquet")

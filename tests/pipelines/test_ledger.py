@@ -322,15 +322,16 @@ def test_a_backup_brings_a_whole_club_back(ulti, folder, season, tmp_path, monke
 
 
 def test_nightly_backups_rotate_and_lose_what_is_forgotten(ulti, folder, season, tmp_path):
+    ulti("ingest", written(tmp_path / "x.csv", sheet((DAY, payments(9, 8)), names=("Secret", "B", "C"))))
     for day in range(1, 20):
         written(folder.backups / f"nightly-2020-01-{day:02}.zip", "")
     folder.settings.write_text("[nightly]\nforced_hands = 0\nsolved_per_contract = 0\nsimulations = []")
     assert ulti("night").status == 0
     assert len(list(folder.backups.iterdir())) == 14
-    ulti("forget", "2.csv")
+    ulti("forget", "2.csv", "x.csv")
     (backup,) = folder.backups.iterdir()
     shutil.unpack_archive(backup, tmp_path / "unpacked")
-    assert [day in (tmp_path / "unpacked" / "ledger.sqlite").read_bytes() for day in (b"2026-04-01", b"2026-04-02")] == [True, False]  # fmt: skip
+    assert [day in (tmp_path / "unpacked" / "ledger.sqlite").read_bytes() for day in (b"2026-04-01", b"2026-04-02", b"Secret")] == [True, False, False]  # fmt: skip
     after = league(ulti)
     ulti("ingest", tmp_path / "2.csv")
     ulti("restore", backup, "--replace")

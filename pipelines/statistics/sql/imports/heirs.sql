@@ -12,7 +12,8 @@ FROM staying WHERE deal_id IN (SELECT deal_id FROM staying GROUP BY deal_id HAVI
 QUALIFY row_number() OVER (PARTITION BY deal_id ORDER BY revision DESC) > 1;
 
 CREATE TABLE tally AS
-SELECT count(*) FILTER (NOT stays) AS removed, count(*) FILTER (stays) AS kept
+SELECT count(*) FILTER (NOT stays) AS removed, count(*) FILTER (stays) AS kept,
+    (SELECT count(*) FROM heirs WHERE NOT is_copy) AS restored
 FROM (
     SELECT DISTINCT deal_id, deal_id IN (SELECT deal_id FROM staying UNION ALL SELECT deal_id FROM heirs) AS stays
     FROM {log_versions} SEMI JOIN gone USING (run_id)
