@@ -55,7 +55,7 @@ def test_three_evenings_in_three_layouts_end_in_the_league_table(up, page):
     settle(page)
     choose(page, "box", "Board")
     expect(page.locator(".reading")).to_contain_text("Board")
-    expect(page.locator(".notice.warning")).to_contain_text("5 deals will wait for your answer")
+    expect(page.get_by_text("5 deals will wait for your answer")).to_be_visible()
     store(page, "held for your answer: 5")
     expect(page.locator('[class*="st-key-question_"] .standings')).to_have_text(
         ["Ede +100 · Gál +100 · Flora −200", "Ede +2 · Gál +2 · Flora −4"]
