@@ -57,11 +57,12 @@ def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
         "of": counts,
         "declared": (counts in _OF_DECLARERS and st.session_state.get("player") and True) or None,
     }
-    return lambda row: address.link(
-        "deals",
-        **own,
-        **{f"is_{key}": value for key, value in ({c: row[c] for c in columns} | fixed).items()},
-    )
+
+    def link(row: Row) -> str:
+        equal = {column: "?" if row[column] is None else row[column] for column in columns} | fixed
+        return address.link("deals", **own, **{f"is_{key}": value for key, value in equal.items()})
+
+    return link
 
 
 def _cell(row: Row, column: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from dashboards.components.text import label
+from dashboards.components.text import label, note
 from dashboards.components.words import say, term
 from ulti_core.records.model import Verdict
 from ulti_core.records.sheets import TypedEvening, TypedRow
@@ -19,9 +19,12 @@ _BONUSES = ("100", "40-100", "20-100", "durchmars", "negyasz", "negytizes", "sch
 
 def draw_deal_form(evening: TypedEvening, rules: RuleSet, judge: Judge, prefix: str) -> TypedRow | None:
     """None until enough has been chosen."""
-    sitter = _draw_sitter(evening, prefix)
-    playing = [name for name in evening.players if name != sitter]
-    fields = {"sitter": sitter}
+    sitters = _draw_sitters(evening, prefix)
+    playing = [name for name in evening.players if name not in sitters]
+    if len(playing) != 3:
+        note(say("tonight.three_play"))
+        return None
+    fields = {"sitter": "; ".join(sitters)}
     if st.toggle(say("tonight.by_hand"), key=f"{prefix} by hand"):
         with st.container(horizontal=True):
             points = {
@@ -54,18 +57,17 @@ def draw_deal_form(evening: TypedEvening, rules: RuleSet, judge: Judge, prefix: 
     return TypedRow(fields)
 
 
-def _draw_sitter(evening: TypedEvening, prefix: str) -> str:
-    if len(evening.players) == 3:
-        return ""
-    last = evening.rows[-1].fields["sitter"] if evening.rows else evening.players[-2]
-    following = evening.players[(evening.players.index(last) + 1) % 4]
+def _draw_sitters(evening: TypedEvening, prefix: str) -> list[str]:
+    """Unless others are chosen, the turn to sit out moves on by one place."""
+    names, key = evening.players, f"{prefix} sitter {len(evening.rows)}"
+    if len(names) == 3:
+        return []
+    last = evening.rows[-1].fields["sitter"] if evening.rows else "; ".join(names[2:-1])
+    following = [name for place, name in enumerate(names) if names[place - 1] in (last, *last.split("; "))]
+    if len(names) == 4:
+        return [st.pills(say("tonight.sitter"), names, default=following[0], required=True, format_func=label, key=key)]
     return st.pills(
-        say("tonight.sitter"),
-        evening.players,
-        default=following,
-        required=True,
-        format_func=label,
-        key=f"{prefix} sitter {len(evening.rows)}",
+        say("tonight.sitters"), names, selection_mode="multi", default=following, format_func=label, key=key
     )
 
 

@@ -76,7 +76,7 @@ def _offer(
 def _draw_start(warehouse: Snapshot) -> None:
     folder, library, settings = warehouse.folder, RuleLibrary(warehouse.folder.rules), load_settings(warehouse.folder)
     typed = st.multiselect(
-        say("tonight.players"), warehouse.frame(_MEMBERS, logs=LOGS)["player"].to_list(), max_selections=4,
+        say("tonight.players"), warehouse.frame(_MEMBERS, logs=LOGS)["player"].to_list(), max_selections=8,
         accept_new_options=True, placeholder=say("tonight.players_hint"), key="tonight_players",
     )  # fmt: skip
     players = [name[: limits.NAME_LENGTH] for name in map(tidy_name, typed) if name]

@@ -41,12 +41,10 @@ def draw_roles(player: str) -> None:
     if roles.is_empty():
         notice(say("players.no_roles"))
         return
-    series = {
-        say("players.doubled" if doubled else "players.undoubled"): roles.filter(doubled=doubled)
-        for doubled in (False, True)
-    }
+    kinds, parts = {False: "undoubled", True: "doubled", None: "untold"}, roles.partition_by("doubled", as_dict=True)
+    series = {say(f"players.{name}"): parts[doubled,] for doubled, name in kinds.items() if (doubled,) in parts}
     behind = deals_link("seat", "role", "doubled", player=player)
-    charts.ranking("roles", series, lambda row: term(row["role"]), "ev", [behind] * 2, say("common.own_points_axis"))
+    charts.ranking("roles", series, lambda row: term(row["role"]), "ev", [behind] * 3, say("common.own_points_axis"))
     folded_table(roles, "roles", ("role", "doubled", *FIGURES), behind, GAINED)
 
 

@@ -160,14 +160,14 @@ class Snapshot:
     ) -> tuple["pl.DataFrame", bool]:
         """The last stored of the deals that a figure was counted from, and whether there are more.
 
-        `equal` gives columns' values as text.
+        `equal` gives columns' values as text, and "?" for null.
         """
         facts = f"{{{counts}_facts}}"
         known = self.frame(f"FROM {facts} LIMIT 0").columns if f"{counts}_facts" in queries() else []
         if "deal_id" not in known or not set(equal) <= set(known):
             raise UltiError("This link does not lead to any statistic.")
         conditions = " AND ".join(
-            [f"deal_id < {before or 2**63 - 1}", *(f'"{name}"::VARCHAR = ${name}' for name in equal)]
+            [f"deal_id < {before or 2**63 - 1}", *(f"""coalesce("{name}"::VARCHAR, '?') = ${name}""" for name in equal)]
         )
         query = f"SELECT deal_id FROM {facts} WHERE {conditions} ORDER BY deal_id DESC LIMIT {limit + 1}"
         found = self.frame(query, selection, **equal)

@@ -102,7 +102,7 @@ def test_tonights_score_is_worked_out_and_survives_a_reload_on_a_phone(up, page)
     page.set_viewport_size({"width": 390, "height": 844})
     visit(page, f"{up.dashboard}/data?task=tonight")
     for name in "Ida", "_Jenő_", "Kata":
-        page.get_by_role("combobox", name="Three or four players").fill(name)
+        page.get_by_role("combobox", name="Three to eight players").fill(name)
         page.keyboard.press("Enter")
         settle(page)
     page.keyboard.press("Escape")

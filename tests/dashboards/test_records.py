@@ -117,9 +117,25 @@ def test_money_is_exact_guests_come_last_and_estimates_are_named(store, sql):
         "Vendég",
         "Zoltán",
     ]
+    assert any("The sheet does not say" in each.proto.spec for each in screen("players").get("plotly_chart"))
+    assert "2019-02-01" in open_page("deals", of="seat", is_role="declaring", is_doubled="?")
+    assert "2019-02-01" not in open_page("deals", of="seat", is_role="declaring", is_doubled="false")
     assert "cover the 4 of 5 recorded deals" in open_page("contracts")
     pages = " ".join(open_page("deals", deal=str(deal)) for (deal,) in sql("SELECT deal_id FROM deals"))
     assert all(each in pages for each in ("The sheet says “félkezes”", "The sheet does not tell"))
+
+
+def test_five_keep_score_and_take_turns_to_sit_out(store, sql):
+    store(FIVE_TAKE_TURNS)
+    app = screen(task="tonight")
+    labelled(app.multiselect, "Three to eight").set_value(["Ágnes", "Cili", "Csaba", "Vendég", "Zoltán"]).run()
+    press(app, "Begin")
+    for declarer in "Ágnes", "Vendég":
+        labelled(app.pills, "Declarer").set_value(declarer).run()
+        press(app, "Add the deal")
+    press(app, "End the evening")
+    totals = "SELECT player, deals, total FROM league_between('2020-01-01', '2999-01-01') ORDER BY player"
+    assert sql(totals) == [("Cili", 2, -2), ("Csaba", 2, -2), ("Vendég", 1, 2), ("Ágnes", 1, 2)]
 
 
 def test_a_dealer_who_pays_is_shown(store):

@@ -17,7 +17,7 @@ def tap_twice(page, name):
 
 def begin(page, names):
     for name in names:
-        page.get_by_role("combobox", name="Three or four players").fill(name)
+        page.get_by_role("combobox", name="Three to eight players").fill(name)
         page.keyboard.press("Enter")
         settle(page)
     page.keyboard.press("Escape")
