@@ -16,6 +16,7 @@ from pipelines.ledger.model import Doubt
 from ulti_core.records import sheets
 
 _MOST_SHOWN = 10
+_REPLACING: dict[str, str] = {Doubt.STALE: "go_back", Doubt.LOGGED: "same"}
 
 
 def draw_questions(folder: DataFolder) -> None:
@@ -63,7 +64,7 @@ def _draw_differences(folder: DataFolder, question: Asked) -> None:
         note(say("data.no_difference"))
     replies = {"keep": Answer.KEEP_BOTH}
     if question.has_rival:
-        replies = {"go_back" if question.doubt == Doubt.STALE else "replace": Answer.REPLACE}
+        replies = {_REPLACING.get(question.doubt, "replace"): Answer.REPLACE}
         replies["keep_both"] = Answer.KEEP_BOTH
     with st.container(horizontal=True):
         for name, reply in (*replies.items(), ("leave_out", None)):

@@ -10,9 +10,8 @@ from dashboards.components.text import note, notice
 from dashboards.components.words import say, spoken
 from dashboards.records import actions
 from pipelines.club.corrections import stored_evenings
-from pipelines.imports.forget import forget, left_in_inbox
+from pipelines.imports.forget import copies_left, forget
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.words import tell
 from pipelines.ledger.file import reading
 from pipelines.ledger.model import Import, number_of
 from ulti_core.text.languages import joined
@@ -67,5 +66,4 @@ def _draw_contents(folder: DataFolder, runs: Sequence[str]) -> None:
 
 def _take_back(folder: DataFolder, runs: Sequence[str]) -> str:
     done = forget(folder, runs, everything=True)
-    left = (tell("advice.in_inbox", file=each) for each in left_in_inbox(folder, done.runs))
-    return joined("\n", [done.summary, *left])
+    return joined("\n", [done.summary, *copies_left(folder, done.runs)])

@@ -154,7 +154,7 @@ def ingest(
     if wrong > len(faults):
         note(tell("advice.more_faults", count=wrong - len(faults)))
     say_import(folder, report, as_json)
-    raise typer.Exit(NOT_ALL_OK if wrong or report.total("held") else 0)
+    raise typer.Exit(NOT_ALL_OK if wrong or report.is_waiting else 0)
 
 
 def _answer(replace: bool, keep_both: bool) -> "Answer | None":
@@ -195,7 +195,7 @@ def held(
             _answer(replace, keep_both) or choose or sheets.Answer(sheets.Cells(cells) if cells else None, stake=stake)
         )
         say_import(folder, report := answers.answer(folder, question, reply), as_json)
-        raise typer.Exit(NOT_ALL_OK if report.total("held") else 0)
+        raise typer.Exit(NOT_ALL_OK if report.is_waiting else 0)
     else:
         found = [each for each in open_questions(folder) if question in (None, each.id)]
         if question and not found:
@@ -211,7 +211,6 @@ def forget(
     as_json: AsJson = False,
 ) -> None:
     """Take imports back, and erase them from the disk. Alone, it lists them."""
-    from pipelines.lake.words import tell
     from pipelines.statistics.sql_command import run_query
 
     speak(language)
@@ -225,7 +224,7 @@ def forget(
         with run_query(folder, listing) as result:
             say_table([column[0] for column in result.description], result.fetchall())
         return
-    from pipelines.imports.forget import DifferentEvenings, left_in_inbox
+    from pipelines.imports.forget import DifferentEvenings, copies_left
     from pipelines.imports.forget import forget as take_back
 
     try:
@@ -238,5 +237,5 @@ def forget(
         say_json({"runs": done.runs, "removed": done.removed, "kept": done.kept})
     else:
         say(done.summary)
-    for name in left_in_inbox(folder, done.runs):
-        note(tell("advice.in_inbox", file=name))
+    for text in copies_left(folder, done.runs):
+        note(text)

@@ -100,18 +100,13 @@ def _lines_of(question: "Asked", most: int | None) -> list[str]:
     shown = question.differences[:most]
     for side, line, row in shown:
         place = spoken(tell("advice.line", line=line or "?"))
-        lines.append(f"  {spoken(tell(f'advice.{side}')):>6}, {place}: {row}")
+        lines.append(f"  {spoken(tell(f'advice.side_{side}')):>6}, {place}: {row}")
     if len(shown) < len(question.differences):
         lines.append(tell("advice.more", count=len(question.differences) - len(shown), label=question.id))
     for number, (label, standings) in enumerate(question.options, 1):
         lines.append(tell("advice.option", number=number, label=label, totals=_standings(standings)))
-    how = (
-        ("stake" if question.doubt == "stake" else "options")
-        if question.options
-        else "choice"
-        if question.has_rival
-        else "alone"
-    )
+    usual = "options" if question.options else "choice" if question.has_rival else "alone"
+    how = question.doubt if question.doubt in ("stake", "logged") else usual
     return [*lines, tell(f"advice.{how}", label=question.id)]
 
 

@@ -56,6 +56,7 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check the ledger and every batch against their checksums, and replay the stored deals."""
+    from pipelines.lake import store
     from pipelines.lake.inventory import NAMES, Inventory, take_inventory
     from pipelines.ledger.opening import open_ledger
     from pipelines.service import upkeep
@@ -75,8 +76,11 @@ def doctor(
             for diagnosis in upkeep.examine(folder, inventory, replay=not quick):
                 diagnoses.append(diagnosis)
                 advance(1)
+    if (in_database := upkeep.examine_database(folder)) and set_aside:
+        store.set_aside(folder, folder.database)
+    diagnoses += in_database
     damaged = {each.batch: each.problem for each in sorted(diagnoses) if each.problem}
-    batches = [name for name in damaged if name != folder.ledger.name]
+    batches = [name for name in damaged if name not in (folder.ledger.name, folder.database.name)]
     files += upkeep.files_of(folder, batches) if batches else []
     deals = sum(each.deals for each in diagnoses)
     if as_json:
@@ -93,6 +97,8 @@ def doctor(
     if damaged and set_aside:
         upkeep.set_aside(folder, batches)
         note(f"What was damaged is now in {folder.damaged}, and all that was sound still counts.")
+    elif list(damaged) == [folder.database.name]:
+        note("Run `ulti doctor --set-aside` to have it made again.")
     elif damaged:
         note("Put a backup in its place with `ulti restore FILE --replace`, or run `ulti doctor --set-aside`.")
     if files:

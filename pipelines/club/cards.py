@@ -1,84 +1,222 @@
-"""A deal may be written down twice: with its cards, and as a row of that evening's sheet. The cards then count."""
+"""A deal may be written down twice: with its cards, and as a row of that evening's sheet. The cards then count.
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
-
-from pipelines.club.stored import StoredEvenings
-from pipelines.ledger.file import Ledger
-from pipelines.ledger.model import Evening, Row
-from pipelines.statistics.queries import Ask
-
-_ON_DAYS = """
-    SELECT deal_id, population, match, day::VARCHAR, [player_0, player_1, player_2], written,
-        [score_0, score_1, score_2], of_seat(declarer, player_0, player_1, player_2), contract
-    FROM ($deals)
-    WHERE evidence = 'play' AND day::VARCHAR IN (SELECT unnest(?::VARCHAR[]))
-        AND player_0 IS NOT NULL AND player_1 IS NOT NULL AND player_2 IS NOT NULL
-    ORDER BY deal_id
+A row that may or may not be one of the logged deals is held, whichever of the two came first.
 """
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from difflib import SequenceMatcher
 
-class CardDeal(NamedTuple):
-    id: int
-    population: str
-    match: str | None
-    day: str
-    players: list[str]
-    written: list[int] | None
-    scores: list[int]
-    declarer: str | None
-    contract: str | None
+from rapidfuzz.distance import Levenshtein
 
+from pipelines.club.runs import Answer, Run
+from pipelines.club.sittings import sittings_near
+from pipelines.club.stored import StoredEvenings
+from pipelines.club.versions import ENOUGH_ROWS
+from pipelines.ledger.model import Doubt, Evening, Question, Row, Version, payment_letter
+from pipelines.statistics.queries import Ask
 
-def days_of(evenings: Iterable[Evening]) -> set[str]:
-    """An evening may go on past midnight."""
-    return {(row.played_at or each.day or "")[:10] for each in evenings if each.counts for row in each.current.rows} - {
-        ""
-    }
+Pair = tuple[Row, Row]  # of a sheet, and with cards
+_MOST_PAIRS = 10**6  # in the search for the longest runs
 
 
-def days_with_cards(ledger: Ledger, days: Iterable[str]) -> list[str]:
-    """Those on which there may be any, which spares most sheets a look at the lake."""
-    spans = ledger.imports.keys("DISTINCT first_day, last_day", "first_day IS NOT NULL")
-    return [day for day in days if any(first <= day <= last for first, last in spans)]
+class CardLinks:
+    """`deals` is the query for the logged deals that count, and `run.answer` settles whatever would be held."""
+
+    def __init__(self, stored: StoredEvenings, ask: Ask, deals: str, run: Run | None = None) -> None:
+        self._stored, self._compare, self._ask, self._deals, self._run = stored, stored.compare, ask, deals, run
+        self.linked: list[Pair] = []
+        self._doubted: dict[Evening, list[tuple[Row, Row, str]]] = defaultdict(list)
+        self._owners: dict[int, Evening] = {}  # by a logged deal's id
+
+    def link(self, evenings: list[Evening]) -> None:
+        """Pair these evenings' rows anew, put the questions that are left, and save what has changed."""
+        stored, ledger = self._stored, self._stored.ledger
+        others = filter(None, (stored.get(number) for (number,) in ledger.evenings.keys("id", "has_cards")))
+        before = {each: (dict(each.cards), set(each.doubted), dict(each.beside)) for each in (*evenings, *others)}
+        for evening in evenings:
+            shown = {row.id for row in evening.rows}
+            evening.cards, evening.doubted = {row: deal for row, deal in evening.cards.items() if row in shown}, set()
+            evening.beside = {}
+        self._owners = {deal: each for each in before if each.counts for deal in each.cards.values()}
+        counting = [each for each in evenings if each.counts]
+        days = {day for each in counting for day in days_of(each.current)}
+        names = {name for each in counting for name in stored.spellings(each.current.players)}
+        sittings = sittings_near(self._ask, self._deals, days, names, self._compare)
+        at_tables = list(self._at_one_table(counting, sittings))
+        for evening, sitting in at_tables:  # first, so that two sittings of one day each find their own
+            self._pair(evening, sitting, is_at_its_table=True, is_proof_needed=True)
+        for evening, sitting in at_tables:
+            self._pair(evening, sitting, is_at_its_table=True)
+        open_ones = [each for each in counting if each.current.deal_ids - each.hidden]
+        for evening, sitting in stored.logged_twins(open_ones, sittings):
+            if not self._is_at_table(evening.current, sitting):
+                self._pair(evening, sitting)
+        self._seat_the_rest(list(before), sittings)
+        waiting = ledger.questions.where("closed_by IS NULL")
+        for evening in evenings:
+            self._put_question(evening, waiting)
+        for evening in (each for each, was in before.items() if was != (each.cards, each.doubted, each.beside)):
+            ledger.change_page(evening.page)
+            if evening.versions:
+                ledger.evenings.put(evening)
+
+    def _pair(
+        self, evening: Evening, sitting: Version, is_at_its_table: bool = False, is_proof_needed: bool = False
+    ) -> None:
+        """At one table on one day, it is proof if all the rows of one are rows of the other."""
+        rows = [row for row in evening.rows if row.played and not row.is_penalty and row.id not in evening.doubted]
+        deals = [
+            deal
+            for deal in sitting.rows
+            if self._owners.get(deal.id, evening) is evening and deal.id not in evening.apart
+        ]
+        by_id = {deal.id: deal for deal in deals}
+        known = [(row, by_id[evening.cards[row.id]]) for row in rows if evening.cards.get(row.id) in by_id]
+        rows = [row for row in rows if row.id not in evening.cards or evening.cards[row.id] in by_id]
+        if not (most := min(len(rows), len(deals)) - len(known)):
+            return
+        key, agree = (self._who_was_paid(rows, deals), self._agree) if is_at_its_table else (payment_letter, None)
+        alike, unlike = _aligned(rows, deals, known, key, agree)
+        if len(alike) < most and len(unsorted := _in_any_order(rows, deals, known, key, agree)) == most:
+            alike, unlike = unsorted, []
+        shared = len(known) + len(alike)
+        is_plain = shared >= max(ENOUGH_ROWS, 2 * (most - len(alike)))
+        if is_at_its_table and (len(alike) == most or (is_plain and not is_proof_needed)):
+            self._join(evening, alike)
+            alike = []
+        if not is_proof_needed and (doubted := alike + unlike) and shared:
+            self._doubt(evening, sitting, doubted)
+
+    def _at_one_table(self, evenings: list[Evening], sittings: list[Version]) -> Iterator[tuple[Evening, Version]]:
+        by_day: dict[str, list[Version]] = defaultdict(list)
+        for sitting in sittings:
+            for day in days_of(sitting):
+                by_day[day].append(sitting)
+        for evening in evenings if by_day else ():
+            that_day = dict.fromkeys(each for day in days_of(evening.current) for each in by_day[day])
+            yield from ((evening, each) for each in that_day if self._is_at_table(evening.current, each))
+
+    def _is_at_table(self, sheet: Version, sitting: Version) -> bool:
+        table = self._compare.table(sheet.players)
+        has_its_players = any(self._compare.table(row.players) <= table for row in sitting.rows)
+        is_that_match = None in (sheet.name, sitting.name) or sheet.name == sitting.name
+        is_that_day = not set(days_of(sheet)).isdisjoint(days_of(sitting))
+        return sheet.population == sitting.population and is_that_day and has_its_players and is_that_match
+
+    def _who_was_paid(self, rows: list[Row], deals: list[Row]) -> Callable[[Row], Hashable]:
+        """Either may have the points as they were written, or as the rules have them."""
+        compare = self._compare
+        as_written = set(map(compare.paid, rows)) & set(map(compare.paid, deals))
+        return lambda row: (
+            compare.table(row.players[:3]),
+            paid
+            if (paid := compare.paid(row)) in as_written and paid != compare.counted(row)
+            else compare.counted(row),
+        )
+
+    def _agree(self, row: Row, deal: Row) -> bool:
+        return self._compare.story(row) in (None, self._compare.story(deal))
+
+    def _join(self, evening: Evening, pairs: list[Pair]) -> None:
+        for row, deal in pairs:
+            evening.cards[row.id], self._owners[deal.id] = deal.id, evening
+        self.linked += pairs
+
+    def _doubt(self, evening: Evening, sitting: Version, pairs: list[Pair]) -> None:
+        answer = self._run and self._run.answer
+        if answer == Answer.REPLACE:
+            self._join(evening, pairs)
+        elif answer == Answer.KEEP_BOTH:
+            evening.apart |= {deal.id for deal in sitting.rows} - self._owners.keys()
+            self._stored.ledger.evenings.put(evening)
+        else:
+            evening.doubted |= {row.id for row, _ in pairs}
+            self._doubted[evening] += [(row, deal, sitting.file) for row, deal in pairs]
+
+    def _seat_the_rest(self, evenings: list[Evening], sittings: list[Version]) -> None:
+        """The logged deals that a sheet leaves out stay in one evening with those that it has."""
+        seen = {deal.id for sitting in sittings for deal in sitting.rows}
+        for evening in evenings:
+            evening.beside = {deal: row for deal, row in evening.beside.items() if deal not in seen}
+        rows = {deal: row for each in evenings if each.counts for row, deal in each.cards.items()}
+        for sitting in (each for each in sittings if each.day):
+            owner, row = next((self._owners[each.id] for each in sitting.rows if each.id in rows), None), 0
+            for deal in sitting.rows if owner else ():
+                if deal.id in rows:
+                    owner, row = self._owners[deal.id], rows[deal.id]
+                elif owner:
+                    owner.beside[deal.id] = row
+
+    def _put_question(self, evening: Evening, waiting: list[Question]) -> None:
+        """It belongs to the import of the sheet, whose rows are the ones that wait."""
+        ledger, run, doubted = self._stored.ledger, self._run, self._doubted[evening]
+        sources, earlier = evening.current.sources if doubted else [], None
+        for question in (each for each in waiting if each.doubt == Doubt.LOGGED and each.rivals == [evening.id]):
+            ledger.questions.delete("id = ?", question.id)
+            ledger.change_import(question.source)
+            earlier = question if sources and question.source == sources[0].id else earlier
+        if not doubted:
+            return
+        question = Question(
+            source=sources[0].id, number=earlier.number if earlier else 0, file=evening.file, doubt=Doubt.LOGGED,
+            rows=len(doubted), rivals=[evening.id], logged=sorted(doubted, key=lambda each: each[1].id),
+        )  # fmt: skip
+        if run and run.source.id == question.source:
+            run.ask(ledger, question)
+        elif source := ledger.imports.get(question.source):
+            Run(source).ask(ledger, question)
+            source.counts["accepted"] = min(source.counts["accepted"], source.counts["read"] - question.rows)
+            ledger.save_import(source)
+            if run:
+                run.questions.append(question.id)
 
 
-def deals_on(ask: Ask, days: Iterable[str], deals: str = "FROM {shown_logs}") -> list[CardDeal]:
-    wanted = sorted(days)
-    return list(map(CardDeal._make, ask(_ON_DAYS.replace("$deals", deals), [wanted]))) if wanted else []
+def days_of(evening: Version) -> list[str]:
+    """It may go on past midnight."""
+    return sorted({evening.day or "", *((row.played_at or "")[:10] for row in evening.rows)} - {""})
 
 
-def link(stored: StoredEvenings, evenings: list[Evening], deals: list[CardDeal]) -> list[tuple[Evening, Row]]:
-    """Pair rows and deals with one date, players and payments, and nothing else against them. Gives the new pairs."""
-    for evening in (each for each in evenings if each.cards):
-        shown = {row.id for row in evening.rows}
-        evening.cards = {row: deal for row, deal in evening.cards.items() if row in shown}
-    if not deals:
-        return []
-    others = stored.counting(number for (number,) in stored.ledger.evenings.keys("id", "has_cards"))
-    taken, compare = {deal for each in (*evenings, *others) for deal in each.cards.values()}, stored.compare
-    free: dict[tuple[str, str, str], list[CardDeal]] = defaultdict(list)
-    for deal in deals:
-        for points in {tuple(deal.scores), tuple(deal.written or deal.scores)}:
-            free[deal.population, deal.day, compare.payment(tuple(deal.players), points)].append(deal)
-    rows = [(each, row) for each in evenings for row in each.rows if row.played and row.id not in each.cards]
-    pairs = []
-    for evening, row in sorted(rows, key=lambda each: not each[1].has_story):  # a contract has the first choice
-        version, day = evening.current, (row.played_at or evening.day or "")[:10]
-        places = {
-            (version.population, each, paid)
-            for each in (day, evening.day)
-            for paid in (compare.paid(row), compare.counted(row))
-        }
-        for deal in sorted(deal for place in places for deal in free.get(place, ())):  # type: ignore[arg-type]
-            is_same_match = None in (version.name, deal.match) or version.name == deal.match
-            is_same_story = compare.story(row) in (None, (compare.person(deal.declarer or ""), deal.contract))
-            is_same_table = compare.table(row.players[:3]) == compare.table(tuple(deal.players))
-            if deal.id not in taken and is_same_match and is_same_story and is_same_table:
-                evening.cards[row.id] = deal.id
-                taken.add(deal.id)
-                pairs.append((evening, row))
-                stored.ledger.change_page(evening.page)
-                break
+def _aligned(
+    rows: list[Row],
+    deals: list[Row],
+    known: list[Pair],
+    key: Callable[[Row], Hashable],
+    agree: Callable[[Row, Row], bool] | None,
+) -> tuple[list[Pair], list[Pair]]:
+    """The new pairs that are alike, and those that only stand in each other's places."""
+    of_row, of_deal = {row.id: deal.id for row, deal in known}, {deal.id: deal.id for _, deal in known}
+    ours, theirs = [of_row.get(row.id) or key(row) for row in rows], [of_deal.get(row.id) or key(row) for row in deals]
+    alike, unlike = list[Pair](), list[Pair]()
+    for tag, start, end, their_start, their_end in _steps(ours, theirs):
+        step = -1 if start == their_start == 0 and tag != "equal" else 1  # at the top, the nearest to what they share
+        left = [row for row in rows[start:end] if row.id not in of_row][::step]
+        right = [deal for deal in deals[their_start:their_end] if deal.id not in of_deal][::step]
+        for pair in zip(left, right, strict=False):
+            (alike if tag == "equal" and (not agree or agree(*pair)) else unlike).append(pair)
+    return alike, unlike
+
+
+def _steps(ours: list[Hashable], theirs: list[Hashable]) -> Iterator[tuple[str, int, int, int, int]]:
+    if len(ours) * len(theirs) > _MOST_PAIRS:
+        yield from Levenshtein.opcodes(ours, theirs).as_list()
+    else:
+        yield from SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+
+
+def _in_any_order(
+    rows: list[Row],
+    deals: list[Row],
+    known: list[Pair],
+    key: Callable[[Row], Hashable],
+    agree: Callable[[Row, Row], bool] | None,
+) -> list[Pair]:
+    taken, free, pairs = {each.id for pair in known for each in pair}, defaultdict(list), []
+    for deal in (each for each in deals if each.id not in taken):
+        free[key(deal)].append(deal)
+    for row in sorted(rows, key=lambda each: not each.has_story):  # a contract has the first choice
+        fitting = (deal for deal in free[key(row)] if row.id not in taken and (not agree or agree(row, deal)))
+        if found := next(fitting, None):
+            free[key(row)].remove(found)
+            pairs.append((row, found))
     return pairs

@@ -79,7 +79,10 @@ class Decider:
     def _same_and_more(self, new: Version, old: Evening) -> Decision | None:
         if new.rules != old.current.rules or not self._compare.starts_with(new.rows, old.rows):
             return None
-        if own_version(old, new):
+        if own := own_version(old, new):
+            was_read = any(new.sources[0] in each.sources for each in old.versions if each is not own)
+            if was_read and new.said_stakes != own.said_stakes and new.sources[0].digest != own.sources[0].digest:
+                return Decision(new, Effect.HELD, [old], Doubt.STALE)
             return Decision(new, Effect.SAME, [old])
         is_chance = len(old.current.rows) < min(ENOUGH_ROWS, len(new.rows))
         stakes = zip(new.said_stakes, (row.stake for row in old.current.rows), strict=False)
@@ -149,7 +152,8 @@ class Decider:
     def _meet_at_a_seam(self, new: list[Row], old: list[Row]) -> bool:
         """One begins as the other does, or with the numbered row that ends the other."""
         seams = [(new[0], old[-1]), (new[-1], old[0])]
-        return all(map(self._compare.rows_agree, new, old)) or any(
+        enough = any if min(len(new), len(old)) < ENOUGH_ROWS else all
+        return enough(map(self._compare.rows_agree, new, old)) or any(
             ours.number and ours.number == theirs.number and self._compare.rows_agree(ours, theirs)
             for ours, theirs in seams
         )

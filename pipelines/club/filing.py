@@ -86,7 +86,7 @@ class EveningWriter:
             ]
             if (
                 question.closed_by is None
-                and question.doubt != Doubt.CARDS
+                and question.doubt not in (Doubt.CARDS, Doubt.LOGGED)
                 and not (question.versions or question.unread)
             ):
                 question.closed_by = self._run.source.id
@@ -114,7 +114,7 @@ class EveningWriter:
             self._store_earlier(evening, new)
             return
         before = {row.id: row for old in decision.stored for row in old.rows if row.played}
-        with_cards = {number for old in decision.stored for number in old.cards}
+        with_cards = {number for old in decision.stored for number in old.hidden}
         if decision.stored:
             self._carry_over(decision)
         self._number_rows(evening, new, before)
@@ -139,11 +139,12 @@ class EveningWriter:
         evening.versions.insert(0, new)
 
     def _number_rows(self, evening: Evening, new: Version, before: dict[int, Row]) -> None:
+        hidden = evening.hidden
         for row in new.rows:
             if row.played and not row.id:
                 row.id = self._ledger.take_number("deal")
                 self.accepted.append((evening, row))
-            elif row.id in before and row.detail > before[row.id].detail and row.id not in evening.cards:
+            elif row.id in before and row.detail > before[row.id].detail and row.id not in hidden:
                 self.accepted.append((evening, row))
                 self._run.counts["replaced"] += 1
 
@@ -154,6 +155,8 @@ class EveningWriter:
         is_comparable = (new.day, new.rules) == (evening.day, evening.current.rules)
         for other in decision.stored[1:]:
             evening.cards |= other.cards
+            evening.doubted |= other.doubted
+            evening.apart |= other.apart
         pairs = list(self._aligned(new.rows, old_rows))
         for row, old in pairs:
             is_same = compare.claim(row) == compare.claim(old) if is_typed else compare.rows_agree(row, old)
@@ -165,6 +168,9 @@ class EveningWriter:
             ):  # a row that was put right in its place is still the deal whose cards are stored
                 row.id = self._ledger.take_number("deal")
                 evening.cards[row.id] = evening.cards[old.id]
+        is_renamed = compare.table(new.players) != compare.table(evening.current.players)
+        if evening.cards and (new.day != evening.day or is_renamed):
+            self._run.note(tell("note.cards_stay", evening=new.label))
         if not is_typed and _says_nothing_new_of_stakes(new, evening, pairs):
             stakes, stake = {id(row): old.stake for row, old in pairs}, pairs[0][1].stake
             for row in new.rows:
@@ -238,7 +244,7 @@ def replacing(versions: list[Version], rivals: list[Evening]) -> list[Decision]:
 
 def close_question(stored: StoredEvenings, number: int, by: int) -> None:
     if question := stored.ledger.questions.get(number):
-        question.closed_by = by
+        question.closed_by, question.logged = by, []
         stored.ledger.questions.put(question)
         stored.ledger.change_import(question.source)
 

@@ -33,7 +33,7 @@ _HELD_DEALS = """
 
 
 class Difference(NamedTuple):
-    side: str  # "stored" or "held"
+    side: str  # "stored", "held" or "logged"
     line: int | None
     row: str
 
@@ -68,7 +68,7 @@ def open_questions(folder: DataFolder, among: list[int] | None = None) -> list[A
 
 def state_of(question: Question, rivals: list[Evening]) -> str:
     versions = " ".join(old.stamp for old in rivals)
-    return f"{question.doubt} {question.rows} {versions}"
+    return f"{question.doubt} {question.rows} {versions} {sum(deal.id for _, deal, _ in question.logged)}"
 
 
 def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> Asked:
@@ -83,6 +83,11 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
             found = list(map(Difference._make, ask(_HELD_DEALS, [question.id])))
         text = tell("question.cards", file=file, count=question.rows)
         return Asked(*heading, text, state, found, any(each.side == "stored" for each in found))
+    if question.doubt == Doubt.LOGGED:
+        logs = ", ".join(dict.fromkeys(log for _, _, log in question.logged))
+        text = tell("question.logged", file=file, count=question.rows, evening=rivals[0].current.label, log=logs)
+        sides = (each for row, deal, _ in question.logged for each in (("held", row), ("logged", deal)))
+        return Asked(*heading, text, state, [Difference(side, row.line, str(row)) for side, row in sides], True)
     named = (tell("evening.stored", evening=old.current.label, file=old.file or "?") for old in rivals)
     asking = tell(
         f"question.{'alone' if question.rivals and not rivals else question.doubt}", stored=joined(" + ", named)
@@ -93,6 +98,8 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
         evening=joined(" + ", (each.label for each in question.versions)),
         question=asking,
     )
+    if rivals and (rules := question.versions[0].rules) != rivals[0].current.rules:
+        text = joined(" ", [text, tell("question.other_rules", rules=rules, stored=rivals[0].current.rules)])
     ours, theirs = [row for each in question.versions for row in each.rows], [row for old in rivals for row in old.rows]
     is_same_table = bool(rivals) and stored.compare.at_one_table(question.versions[0], rivals[0].current)
     return Asked(*heading, text, state, list(_differences(stored, ours, theirs, is_same_table)), bool(rivals))
@@ -100,15 +107,23 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
 
 def _differences(stored: StoredEvenings, new: list[Row], old: list[Row], is_same_table: bool) -> Iterator[Difference]:
     tell_stories = all(any(row.has_story for row in rows) for rows in (new, old))
+    tell_stakes = len({row.stake for row in (*new, *old) if row.played}) > 1 and any(row.stake for row in new)
 
     def gist(row: Row) -> str:
         if not is_same_table:
             return payment_letter(row) if row.played else ""
-        return repr((stored.compare.claim(row), row.stake)) if tell_stories else stored.compare.paid(row)
+        return repr(
+            (stored.compare.claim(row) if tell_stories else stored.compare.paid(row), tell_stakes and row.stake)
+        )
+
+    def shown(row: Row) -> str:
+        return f"{row} (× {row.stake.normalize():f})" if tell_stakes and row.stake else str(row)
 
     for step in Levenshtein.opcodes(list(map(gist, old)), list(map(gist, new))):
         pairs = zip_longest(old[step.src_start : step.src_end], new[step.dest_start : step.dest_end])
         for pair in pairs if step.tag != "equal" else ():
             yield from (
-                Difference(side, row.line, str(row)) for side, row in zip(("stored", "held"), pair, strict=True) if row
+                Difference(side, row.line, shown(row))
+                for side, row in zip(("stored", "held"), pair, strict=True)
+                if row
             )

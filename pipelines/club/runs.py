@@ -42,7 +42,7 @@ class Run:
 
     def count(self, name: str) -> int:
         if name == "duplicate":
-            return self.counts["read"] - sum(self.counts[each] for each in ("accepted", "rejected", "held"))
+            return max(0, self.counts["read"] - sum(self.counts[each] for each in ("accepted", "rejected", "held")))
         return self.counts[name]
 
     def note(self, text: Message) -> None:
@@ -79,6 +79,10 @@ class Report:
 
     def total(self, count: str) -> int:
         return sum(run.count(count) for run in self.runs)
+
+    @property
+    def is_waiting(self) -> bool:
+        return any(run.questions for run in self.runs)
 
 
 def keep_rules(ledger: Ledger, rule_sets: StoredRuleSets, *labels: str) -> None:

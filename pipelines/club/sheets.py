@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from pipelines.club import cards
+from pipelines.club.cards import CardLinks
 from pipelines.club.decisions import Decider, Decision
 from pipelines.club.filing import EveningWriter, close_question
 from pipelines.club.runs import Answer, Run, keep_rules
@@ -70,12 +70,13 @@ def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisi
         decision.new.zone = zone
     writer.write(decisions)
     changed = list(writer.changed.values())
-    with_cards: list[cards.CardDeal] = []
-    if days := cards.days_with_cards(ledger, cards.days_of(changed)):
+    after = _own_deals({*changed, *(old for each in decisions for old in each.stored)})
+    expected = len(before) + len(writer.accepted) - run.counts["replaced"]
+    if ledger.has_logs():
         with asker(published(folder)) as ask:
-            with_cards = cards.deals_on(ask, days)
-    linked = {row.id for _, row in cards.link(stored, changed, with_cards)}
-    accepted = [(evening, row) for evening, row in writer.accepted if row.id not in linked]
+            CardLinks(stored, ask, "FROM {shown_logs}", run).link(changed)
+    hidden = set[int]().union(*(each.hidden for each in changed))
+    accepted = [(evening, row) for evening, row in writer.accepted if row.id not in hidden]
     run.counts["accepted"] += len(accepted)
     run.counts["mismatched"] += sum(row.status != "ok" for _, row in accepted)
     run.matches += {evening.match_id for evening, row in accepted if row.stake}
@@ -83,8 +84,6 @@ def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisi
         ledger.evenings.put(evening)
     if run.counts["replaced"] or any(_may_change_who_is_who(stored, each.current) for each in changed):
         ledger.state.names_from = None
-    after = _own_deals({*changed, *(old for each in decisions for old in each.stored)})
-    expected = len(before - linked) + run.counts["accepted"] - run.counts["replaced"]
     unbalanced = sum(row.has_story and sum(row.scores) != 0 for _, row in accepted)
     run.checks += [checks.counts_reconcile(expected, len(after)), checks.scores_balance(unbalanced)]
 
@@ -108,7 +107,7 @@ def _store_refused_tables(ledger: Ledger, run: Run, refused: list[Verdict]) -> N
 
 
 def _own_deals(evenings: set[Evening]) -> set[int]:
-    return {number for each in evenings if each.counts for number in each.current.deal_ids - each.cards.keys()}
+    return {number for each in evenings if each.counts for number in each.current.deal_ids - each.hidden}
 
 
 def _may_change_who_is_who(stored: StoredEvenings, version: Version) -> bool:

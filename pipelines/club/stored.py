@@ -1,5 +1,6 @@
 """The club's stored evenings, as one import looks them up."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from math import inf, log2
@@ -86,22 +87,46 @@ class StoredEvenings:
                 needed[number] = min(_BITS + log2(len(group)), needed.get(number, inf))
         needed |= {old.id: _BITS for old in self.counting(that_day) if self.compare.at_one_table(new, old.current)}
         for number, bits in needed.items():
-            if number not in that_day:  # a copy of a long evening has much more in common with it than that
-                bits += min(_BITS_FOR_LENGTH, max(0, min(len(shape), len(self._shapes[number])) - _RUN) / 2)
-            if number not in that_day and most_by_shapes(shape, self._shapes[number], self._rarity) < bits:
-                continue
-            for old in self.counting([number]):
-                if found := self._twin(new, rows, old, bits):
-                    yield old, found
+            if number in that_day or self._may_reach(shape, self._shapes[number], bits):
+                for old in self.counting([number]):
+                    if found := self._twin(new, rows, old.current, bits):
+                        yield old, found
 
-    def _twin(self, new: Version, rows: list[Row], old: Evening, bits: float) -> Likeness | None:
-        stored, is_that_day = old.current, bool(new.day) and new.day == old.day
+    def logged_twins(self, evenings: list[Evening], sittings: list[Version]) -> Iterator[tuple[Evening, Version]]:
+        """Likewise, the sittings of logs that each of these evenings is too much like."""
+        shapes, by_day = dict(enumerate(shape_of(each.rows) for each in sittings)), defaultdict(list)
+        for number, sitting in enumerate(sittings):
+            by_day[sitting.day].append(number)
+        for evening in evenings if sittings else ():
+            new, shape, needed = evening.current, evening.shape or "", dict[int, float]()
+            for group in shapes, by_day[new.day], by_day[None]:
+                needed |= dict.fromkeys(_nearest(shape, {each: shapes[each] for each in group}), len(group))
+            for number, among in needed.items():
+                bits, old = _BITS + log2(among), sittings[number]
+                is_worth_a_look = old.day == new.day or self._may_reach(shape, shapes[number], bits)
+                if is_worth_a_look and self._twin(new, new.rows, old, bits):
+                    yield evening, old
+
+    def like(self, sitting: Version) -> Iterable[int]:
+        """Those that a log's sitting may be, at a glance."""
+        return self._nearest(shape_of(sitting.rows), self._shapes)
+
+    def spellings(self, players: Iterable[str]) -> set[str]:
+        table = self.compare.table(tuple(players))
+        return {*players, *(name for name in self.names if self.compare.person(name) in table)}
+
+    def _may_reach(self, shape: str, other: str, bits: float) -> bool:
+        return most_by_shapes(shape, other, self._rarity) >= bits + _for_length(len(shape), len(other))
+
+    def _twin(self, new: Version, rows: list[Row], stored: Version, bits: float) -> Likeness | None:
+        if not (is_that_day := bool(new.day) and new.day == stored.day):
+            bits += _for_length(len(shape_of(rows)), len(shape_of(stored.rows)))
         shared = len(self.compare.table(new.players) & self.compare.table(stored.players))
         has_boards = any("board" in row.cells for row in rows) and any("board" in row.cells for row in stored.rows)
         if new.population != stored.population or (has_boards and not shared):
             return None  # the tables of a duplicate tournament play the same cards
         found = likeness(rows, stored.rows, self._rarity)
-        if is_that_day and shared >= 2 and shape_of(rows) == old.shape and rows is new.rows:
+        if is_that_day and shared >= 2 and shape_of(rows) == shape_of(stored.rows) and rows is new.rows:
             return found
         if is_that_day and self.compare.may_be_one_sitting(new, stored):
             bits = _BITS_AT_ITS_TABLE_THAT_DAY
@@ -112,18 +137,14 @@ class StoredEvenings:
         return Rarity(self._shapes[number] for number in sorted(self._shapes)[-_RECENT:])
 
     def _nearest(self, shape: str, numbers: Collection[int]) -> Iterable[int]:
-        """A quick sieve, for those that are most alike in this order and in any."""
+        """Those that are most alike, in this order and in any."""
+        is_all = numbers is self._shapes
         if len(shape) < _LONG and len(numbers) <= _NEAREST:
             return numbers
         found: set[int] = set()
-        shapes, in_any_order = self._shapes, "".join(sorted(shape))
-        for ours, theirs, least in (shape, shapes, 0.55), (in_any_order, self._sorted_shapes, 0.75):
-            among = theirs if numbers is shapes else {number: theirs.get(number, "") for number in numbers}
-            cutoff = least if len(shape) >= _LONG or numbers is shapes else 0
-            alike = process.extract(
-                ours, among, scorer=Indel.normalized_similarity, score_cutoff=cutoff, limit=_NEAREST
-            )
-            found.update(number for _, _, number in alike)
+        for ours, theirs, least in (shape, self._shapes, 0.55), ("".join(sorted(shape)), self._sorted_shapes, 0.75):
+            among = theirs if is_all else {number: theirs.get(number, "") for number in numbers}
+            found.update(_nearest(ours, among, least if len(shape) >= _LONG or is_all else 0))
         return found
 
     def _sharing_a_run(self, shape: str) -> Iterator[int]:
@@ -135,3 +156,14 @@ class StoredEvenings:
     @cached_property
     def _all_shapes(self) -> str:
         return " ".join(self._shapes.values())
+
+
+def _nearest(shape: str, shapes: dict[int, str], least: float = 0) -> list[int]:
+    """A quick sieve."""
+    alike = process.extract(shape, shapes, scorer=Indel.normalized_similarity, score_cutoff=least, limit=_NEAREST)
+    return [number for _, _, number in alike]
+
+
+def _for_length(*rows: int) -> float:
+    """More bits, since a copy of a long evening has much more in common with it than chance could give."""
+    return min(_BITS_FOR_LENGTH, max(0, min(rows) - _RUN) / 2)

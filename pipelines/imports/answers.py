@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from pipelines.club import habits
+from pipelines.club.cards import CardLinks
 from pipelines.club.decisions import Decider, Effect
 from pipelines.club.filing import close_question, replacing
 from pipelines.club.questions import state_of
@@ -23,6 +24,7 @@ from pipelines.lake.words import tell
 from pipelines.ledger.file import reading, writing
 from pipelines.ledger.model import Doubt, Import, Question
 from pipelines.statistics.files import published
+from pipelines.statistics.queries import asker
 from ulti_core.errors import UltiError, quoted
 from ulti_core.records import sheets
 from ulti_core.rules import load_rules
@@ -42,6 +44,8 @@ def answer(folder: DataFolder, label: str, reply: Reply, state: str | None = Non
             return Report([run, *_settle_alike(folder, question)])
         if question.doubt == Doubt.CARDS:
             _store_deals(folder, replace(run, answer=reply), question)
+        elif question.doubt == Doubt.LOGGED:
+            _pair_with_cards(folder, replace(run, answer=reply), question)
         else:
             _store_evenings(folder, run, question, reply)
     return Report([run])
@@ -51,6 +55,9 @@ def leave_out(folder: DataFolder, label: str, state: str | None = None) -> None:
     """The answer that the held records are not wanted. It lasts as long as the import that they came with."""
     with importing(folder), staging(folder, published(folder)) as stage:
         question, source = _open_question(folder, label, state)
+        if question.doubt == Doubt.LOGGED:  # without the rows, the cards count alone
+            _pair_with_cards(folder, Run(source, Answer.REPLACE), question)
+            return
         if question.doubt == Doubt.CARDS:
             stage.supersede(f"FROM {{waiting}} WHERE question = {question.id}")
         with writing(folder) as ledger:
@@ -87,6 +94,16 @@ def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Ans
         run.counts["read"] = question.rows
         store_decisions(folder, stored, run, decisions)
         checks.require(run.checks)
+        run.save(ledger, StoredRuleSets(folder), is_whole_file=False)
+
+
+def _pair_with_cards(folder: DataFolder, run: Run, question: Question) -> None:
+    with asker(published(folder)) as ask, writing(folder) as ledger:
+        stored = StoredEvenings(ledger)
+        close_question(stored, question.id, question.source)
+        (links := CardLinks(stored, ask, "FROM {shown_logs}", run)).link(stored.counting(question.rivals))
+        run.counts.update(read=question.rows, accepted=max(0, question.rows - len(links.linked)))
+        ledger.state.names_from = None
         run.save(ledger, StoredRuleSets(folder), is_whole_file=False)
 
 

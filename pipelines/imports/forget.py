@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from pipelines.club import cards
+from pipelines.club.cards import CardLinks
 from pipelines.club.runs import file_name, importing
 from pipelines.club.stored import StoredEvenings
 from pipelines.imports.staging import Staging, chunks_folder, staging
@@ -15,6 +15,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import REVIEW, take_inventory
 from pipelines.lake.manifests import check_batch
 from pipelines.lake.words import tell
+from pipelines.ledger.backup import kept_before_restores
 from pipelines.ledger.file import Ledger, reading, writing
 from pipelines.ledger.model import Evening, Import, number_of
 from pipelines.ledger.snapshot import add_batch, adding_batches, discard_batch
@@ -23,6 +24,11 @@ from pipelines.statistics.text import literal
 from ulti_core.errors import UltiError, quoted
 from ulti_core.records.files import files_in
 from ulti_core.text.languages import Message, joined
+
+_DEALS_LEFT = """
+    FROM {log_versions} SEMI JOIN (SELECT revision FROM staying UNION ALL SELECT revision FROM heirs) USING (revision)
+    QUALIFY row_number() OVER (PARTITION BY deal_id) = 1
+"""
 
 
 class Forgotten(NamedTuple):
@@ -133,12 +139,12 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
     own = set[int]().union(*(each.evenings for each in gone))
     with_cards = {number for (number,) in ledger.evenings.keys("id", "has_cards")}
     evenings = list(filter(None, map(stored.get, sorted(own | with_cards))))
-    linked = [deal for each in evenings for deal in each.cards.values()]
-    left = "FROM (FROM {log_versions} ANTI JOIN gone USING (run_id)) WHERE deal_id IN (SELECT unnest(?::BIGINT[]))"
+    linked = [deal for each in evenings for deal in (*each.cards.values(), *each.beside)]
+    left = f"FROM ({_DEALS_LEFT}) WHERE deal_id IN (SELECT unnest(?::BIGINT[]))"
     remaining = {deal for (deal,) in stage.ask(f"SELECT deal_id {left}", [linked])} if linked else set()
     before, theirs, changed = _deals(evenings), set[int](), list[Evening]()
     for evening in evenings:
-        if evening.id in own or not remaining.issuperset(evening.cards.values()):
+        if evening.id in own or evening.doubted or not remaining.issuperset((*evening.cards.values(), *evening.beside)):
             changed.append(evening)
         evening.cards = {row: deal for row, deal in evening.cards.items() if deal in remaining}
         evening.replaced_by -= numbers
@@ -147,8 +153,8 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
                 theirs |= version.deal_ids
                 version.sources = [each for each in version.sources if each.id not in numbers]
         evening.versions = [each for each in evening.versions if each.sources]
-    days = cards.days_with_cards(ledger, cards.days_of(changed))
-    cards.link(stored, changed, cards.deals_on(stage.ask, days, "FROM {log_versions} ANTI JOIN gone USING (run_id)"))
+    if changed and ledger.has_logs():
+        CardLinks(stored, stage.ask, _DEALS_LEFT).link(changed)
     for evening in changed:
         ledger.change_page(evening.page)
         ledger.evenings.put(evening) if evening.versions else ledger.evenings.delete("id = ?", evening.id)
@@ -157,7 +163,7 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
 
 
 def _deals(evenings: list[Evening]) -> set[int]:
-    return {row.id for each in evenings for row in each.rows if row.played and row.id not in each.cards}
+    return {number for each in evenings if each.counts for number in each.current.deal_ids - each.hidden}
 
 
 def _erase(folder: DataFolder, ledger: Ledger, source: Import) -> None:
@@ -197,8 +203,13 @@ def _erase_reviews(stage: Staging, ledger: Ledger) -> None:
             discard_batch(folder, ledger, batch.name)
 
 
-def left_in_inbox(folder: DataFolder, runs: Sequence[str]) -> list[str]:
-    """The files of these runs that the inbox still has. They are the user's to delete."""
+def copies_left(folder: DataFolder, runs: Sequence[str]) -> list[Message]:
+    """Where the data folder may still have the records of these runs. Those copies are the user's to delete."""
     with reading(folder) as ledger:
-        names = {source.file for run_id in runs if (source := ledger.imports.get(number_of(run_id)))}
-    return [file_name(path) for path in files_in(folder.inbox) if file_name(path) in names]
+        gone = [source for run_id in runs if (source := ledger.imports.get(number_of(run_id)))]
+    names, since = {each.file for each in gone}, min((each.started for each in gone), default=inf)
+    backups = (path for path in kept_before_restores(folder) if path.stat().st_mtime >= since - 2)
+    return [
+        *(tell("advice.in_inbox", file=name) for name in map(file_name, files_in(folder.inbox)) if name in names),
+        *(tell("advice.in_backup", file=path.relative_to(folder.root).as_posix()) for path in backups),
+    ]

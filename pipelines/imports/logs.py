@@ -1,13 +1,13 @@
 """Store the deals with cards that are in `incoming`: which are new, duplicates, corrections, or in doubt."""
 
-from datetime import date, timedelta
 from typing import Any
 
 import pyarrow.compute as pc
 
-from pipelines.club import cards
+from pipelines.club.cards import CardLinks, days_of
 from pipelines.club.filing import close_question
 from pipelines.club.runs import Answer, Run, keep_rules
+from pipelines.club.sittings import sittings_near
 from pipelines.club.stored import StoredEvenings
 from pipelines.imports.staging import Staging
 from pipelines.lake import checks
@@ -35,6 +35,10 @@ _ALL_ASKED_AGAIN = """
 _SETTLED = """
     FROM incoming JOIN settled USING (position) JOIN (SELECT position, occurrence FROM arrivals) USING (position)
 """
+_STORED = f"{_SETTLED} WHERE is_stored"
+_SHOWN_THEN = f"""
+    FROM {{shown_logs}} WHERE deal_id NOT IN (SELECT deal_id FROM settled WHERE replaces) UNION ALL BY NAME ({_STORED})
+"""
 _SUMS = """
     SELECT count(*) FILTER (is_stored), count(*) FILTER (replaces), coalesce(max(deal_id), 0),
         (SELECT count(*) FROM doubts), (SELECT min(day)::VARCHAR FROM arrivals),
@@ -50,7 +54,6 @@ class DealWriter:
         self._stage, self._run = stage, run
         self._last_deal = self._held = 0
         self._answered: list[int] = []  # questions
-        self._with_rows: list[cards.CardDeal] = []  # that may stand for rows of sheets
         self._question = Question(source=run.source.id, number=0, file=run.source.file, doubt=Doubt.CARDS, rows=0)
 
     def stage(self, keeps_rules: bool) -> None:
@@ -59,7 +62,6 @@ class DealWriter:
         with reading(stage.folder) as ledger:
             last_deal, asked = ledger.state.counters.get("deal", 0), ledger.questions.where("source = ?", source.id)
             is_repeat = bool(ledger.imports.keys("id", "id = ?", source.id))
-            days = [day for (day,) in ledger.evenings.keys("DISTINCT day", "shape IS NOT NULL AND day IS NOT NULL")]
         stage.ask("SET VARIABLE unasked_rules = ?::VARCHAR", [source.settings.rules if keeps_rules else None])
         stage.ask("SET VARIABLE last_deal = ?::BIGINT", [last_deal])
         stage.run("known")
@@ -74,10 +76,8 @@ class DealWriter:
         source.first_day, source.last_day = min(known_days, default=None), max(known_days, default=None)
         self._stage_question(asked)
         if accepted:
-            stage.add("logged", f"{_SETTLED} WHERE is_stored")
-            ((run.counts["mismatched"],),) = stage.ask(f"SELECT count(*) {_SETTLED} WHERE is_stored AND status <> 'ok'")
-            near = {each for day in days for each in (day, _day_after(day)) if span[0] and span[0] <= each <= span[1]}
-            self._with_rows = cards.deals_on(stage.ask, near, f"{_SETTLED} WHERE is_stored")
+            stage.add("logged", _STORED)
+            ((run.counts["mismatched"],),) = stage.ask(f"SELECT count(*) {_STORED} AND status <> 'ok'")
         if replaced:
             replacing = "deal_id IN (SELECT deal_id FROM settled WHERE replaces)"
             stage.supersede(f"FROM known WHERE is_shown AND {replacing}", are_deals=True)
@@ -107,17 +107,22 @@ class DealWriter:
         if self._held:
             self._question.rows = self._held
             run.ask(ledger, self._question)
-        days = {each for deal in self._with_rows for each in (deal.day, _day_after(deal.day, -1))}
-        pairs = cards.link(stored, [evening for day in sorted(days) for evening in stored.on(day)], self._with_rows)
-        run.counts["replaced"] += len(pairs)
-        for evening in {evening for evening, _ in pairs}:
-            ledger.evenings.put(evening)
         if run.counts["accepted"]:
+            self._meet_sheets(stored)
             ledger.state.names_from = None
 
-
-def _day_after(day: str, days: int = 1) -> str:
-    return (date.fromisoformat(day) + timedelta(days)).isoformat()
+    def _meet_sheets(self, stored: StoredEvenings) -> None:
+        """The new deals may stand for rows of stored evenings."""
+        if not (tables := stored.ledger.evenings.keys("DISTINCT day, seated", "shape IS NOT NULL")):
+            return
+        days, names = {day for day, _ in tables if day}, {name for _, each in tables for name in each.split("\n")}
+        sittings = sittings_near(self._stage.ask, _STORED, days, stored.spellings(names), stored.compare)
+        evenings = {old for each in sittings for day in days_of(each) for old in stored.on(day)}
+        evenings.update(stored.counting(number for each in sittings for number in stored.like(each)))
+        if evenings:
+            links = CardLinks(stored, self._stage.ask, _SHOWN_THEN, self._run)
+            links.link(sorted(evenings, key=lambda each: each.id))
+            self._run.counts["replaced"] += len(links.linked)
 
 
 def _check(stage: Staging, accepted: int) -> list[checks.Check]:

@@ -92,13 +92,18 @@ def _back_up_today(folder: DataFolder) -> None:
 
 
 def renew_backups(folder: DataFolder, since: float) -> None:
-    """Delete those of our own backups that may hold what was imported at that time, and make a new one."""
-    ours = [*nightly_backups(folder), *folder.backups.glob(f"{_BEFORE_RESTORE}*.zip")]
-    if tainted := [path for path in ours if path.stat().st_mtime >= since - 2]:  # some disks keep coarse times
+    """Delete the nightly backups that may hold what was imported at that time, and make a new one."""
+    since -= 2  # some disks keep coarse times
+    if tainted := [path for path in nightly_backups(folder) if path.stat().st_mtime >= since]:
         for path in tainted:
             path.unlink()
         with suppress(DamagedLedger):  # whoever reads the damaged part is told
             _back_up_today(folder)
+
+
+def kept_before_restores(folder: DataFolder) -> list[Path]:
+    """Each may be the only copy of some records, so only the user deletes them."""
+    return sorted(folder.backups.glob(f"{_BEFORE_RESTORE}*.zip"))
 
 
 def holds_records(folder: DataFolder) -> bool:

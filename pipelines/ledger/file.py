@@ -83,6 +83,9 @@ class Ledger:
         self.superseded.put(found)
         self.change_import(source, (len(found.revisions) - before) // 10)
 
+    def has_logs(self) -> bool:
+        return any(table.keys("id", "source IS NOT NULL LIMIT 1") for table in (self.records, self.batches))
+
     def change_import(self, source: int, more_rows: int = 0) -> None:
         for (page,) in self.imports.keys("page", "id = ?", source):
             self.change_page(page, more_rows)

@@ -240,6 +240,9 @@ class Evening(Struct, kw_only=True, eq=False):
     replaced_by: set[int] = set()  # imports in which its rows became part of another evening
     absorbed: set[int] = set()  # evenings whose rows became part of this one
     cards: dict[int, int] = {}  # by the id of a row, the deal with cards that stands in its place
+    doubted: set[int] = set()  # rows that may be deals with cards, and are held until the user says
+    apart: set[int] = set()  # deals with cards that the user has said are none of its rows
+    beside: dict[int, int] = {}  # deals with cards that its sheet leaves out, with the row that each follows
 
     @property
     def current(self) -> Version:
@@ -262,6 +265,11 @@ class Evening(Struct, kw_only=True, eq=False):
     @property
     def rows(self) -> list[Row]:
         return [row for row, _ in self.shown()]
+
+    @property
+    def hidden(self) -> set[int]:
+        """The rows that do not count themselves."""
+        return self.cards.keys() | self.doubted
 
     @property
     def file(self) -> str:
@@ -292,7 +300,7 @@ class Evening(Struct, kw_only=True, eq=False):
 
     @property
     def has_cards(self) -> bool:
-        return bool(self.cards)
+        return bool(self.cards or self.doubted or self.beside)
 
 
 class Doubt(StrEnum):
@@ -308,6 +316,7 @@ class Doubt(StrEnum):
     OVERLAP = "overlap"
     TWICE = "twice"
     CARDS = "cards"
+    LOGGED = "logged"
 
 
 class Choice(Struct):
@@ -339,6 +348,7 @@ class Question(Struct, kw_only=True):
     rivals: list[int] = []  # the evenings that those resemble
     last_evening: int = 0  # of those that were stored when it was asked
     unread: Unread | None = None
+    logged: list[tuple[Row, Row, str]] = []  # each row, the deal with cards that it may be, and that one's file
     closed_by: int | None = None  # a later import that has brought the same records; its own, once it is answered
     is_left_out: bool = False
 

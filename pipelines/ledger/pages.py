@@ -50,13 +50,17 @@ def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
         tables["superseded"].append(pa.table([superseded.revisions], SCHEMAS["superseded"]))
     deals: list[Shown] = []
     for evening in ledger.evenings.each("page = ?", number):
+        turns = {}
         for turn, (row, source) in enumerate(evening.shown(), evening.first_turn + 1):
             if not row.played:
                 rows["rejects"].append(_reject(evening, row, source))
             elif row.id in evening.cards:
-                rows["placings"].append(_placing(evening, turn, row))
-            else:
+                turns[row.id] = turn
+                rows["placings"].append(_placing(evening, evening.cards[row.id], turn) | {"stake": row.stake})
+            elif row.id not in evening.doubted:
                 deals.append((evening, turn, row, source))
+        for deal, after in evening.beside.items() if evening.counts else ():
+            rows["placings"].append(_placing(evening, deal, turns.get(after, evening.first_turn)))
     tables["logged"] += [_table("logged", _deal_columns(deals), len(deals))] if deals else []
     for kind, each in rows.items():
         tables[kind] += [table_of(kind, each)] if each else []
@@ -109,9 +113,8 @@ def _reject(evening: Evening, row: Row, source: Source) -> dict[str, Any]:
     }
 
 
-def _placing(evening: Evening, turn: int, row: Row) -> dict[str, Any]:
-    place = {"match_id": evening.match_id, "evening": evening.sitting, "sheet_turn": turn, "stake": row.stake}
-    return {"deal_id": evening.cards[row.id], **place}
+def _placing(evening: Evening, deal: int, turn: int) -> dict[str, Any]:
+    return {"deal_id": deal, "match_id": evening.match_id, "evening": evening.sitting, "sheet_turn": turn}
 
 
 def _deal_columns(deals: list[Shown]) -> dict[str, Any]:

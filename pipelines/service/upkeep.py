@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import duckdb
 import pyarrow as pa
 from msgspec.structs import replace
 
@@ -34,7 +35,7 @@ from pipelines.ledger.tables import DamagedLedger
 from pipelines.simulation.self_play import KIND as SIMULATION
 from pipelines.simulation.workers import Workers
 from pipelines.statistics import counting
-from pipelines.statistics.database import prepare
+from pipelines.statistics.database import is_lock_error, prepare
 from pipelines.statistics.definitions import statistics
 from pipelines.statistics.files import check_counted
 
@@ -85,6 +86,20 @@ def examine_ledger(folder: DataFolder) -> tuple[str, list[str]] | None:
         with tempfile.TemporaryDirectory() as scratch:
             return damage.problem, repair.salvage(folder, Path(scratch, folder.ledger.name))
     return None
+
+
+def examine_database(folder: DataFolder) -> list[Diagnosis]:
+    """Nothing, unless DuckDB cannot read it."""
+    try:
+        duckdb.connect(folder.database, read_only=True).close()
+    except duckdb.IOException as error:
+        if folder.database.exists() and not is_lock_error(error):
+            return [
+                Diagnosis(
+                    folder.database.name, 0, "DuckDB cannot open it. It holds no deals, only views and your own tables"
+                )
+            ]
+    return []
 
 
 def mend_ledger(folder: DataFolder) -> None:

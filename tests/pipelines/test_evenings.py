@@ -313,3 +313,14 @@ def test_an_evening_of_format_1_is_known_again_and_replaced_whole(ingest, ulti, 
 
 def on_disk_of_logs(root, kind):
     return str([pq.ParquetFile(path).read().to_pylist() for path in root.rglob(f"{kind}.parquet")]).encode()
+
+
+def test_a_stored_file_does_not_bring_its_old_stake_back_unasked(ingest, sql):
+    at_20, at_50 = (f"Tét: {stake} Ft\n" + sheet((DAY, ROWS)) for stake in (20, 50))
+    assert [ingest(each) for each in (at_20, at_50, at_20)] == [{"accepted": 8}, {"duplicate": 8}, {"held": 8}]
+    assert sql("SELECT DISTINCT stake FROM deals") == [(50,)]
+
+
+def test_the_first_two_deals_are_known_again_after_one_is_mended(ingest):
+    ingest(sheet((DAY, [(14, -7, -7), ROWS[1]])))
+    assert ingest(sheet((DAY, ROWS)), name="finished.csv") == {"held": 8}

@@ -338,6 +338,22 @@ def test_nightly_backups_rotate_and_lose_what_is_forgotten(ulti, folder, season,
     assert (league(ulti), ulti("doctor").status) == (after, 0)
 
 
+def test_forgetting_spares_what_was_saved_before_a_restore(ulti, folder, season, tmp_path):
+    ulti("backup", tmp_path / "club.zip")
+    ulti("restore", tmp_path / "club.zip", "--replace")
+    (saved,) = folder.backups.glob("before-restore-*")
+    assert saved.name in ulti("forget", "import-1").err
+    assert saved.exists()
+
+
+def test_doctor_finds_and_replaces_a_damaged_database(ulti, folder, season, sql):
+    before = sql("FROM league ORDER BY ALL")
+    folder.database.write_bytes(b"rubbish" * 1000)
+    assert list(ulti("doctor", "--json").json["damaged"]) == ["ulti.duckdb"]
+    ulti("doctor", "--set-aside")
+    assert (ulti("doctor").status, sql("FROM league ORDER BY ALL")) == (0, before)
+
+
 def test_a_ledger_of_a_newer_format_is_refused_by_name(ulti, folder):
     with closing(sqlite3.connect(folder.ledger)) as ledger:
         ledger.execute("PRAGMA user_version = 99")

@@ -1,0 +1,61 @@
+"""Logged deals with cards, as the evenings that a sheet would have written down."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+from pipelines.club.versions import Comparer
+from pipelines.ledger.model import Played, Row, Source, Version
+from pipelines.statistics.queries import Ask
+
+_MOST = 50_000  # deals. A site's log can have millions, and then those of the right dates come first
+_NEAR = """
+    WITH near AS (
+        SELECT *, [player_0, player_1, player_2] AS players,
+            -- A deal before six in the morning belongs to the evening before.
+            least(day, written_at[:10]::DATE - (written_at[12:19] BETWEEN '00:00:01' AND '05:59:59')::INTEGER) AS night,
+            list_has_any([day::VARCHAR, night::VARCHAR], $days::VARCHAR[]) AS is_that_day
+        FROM (<deals>)
+        WHERE evidence = 'play' AND player_0 IS NOT NULL AND player_1 IS NOT NULL AND player_2 IS NOT NULL
+    )
+    SELECT population, match, night::VARCHAR, file, rules, deal_id, line, players, written, [score_0, score_1, score_2],
+        written_at, contract, declarer
+    FROM near
+    WHERE is_that_day
+        OR 2 <= (lower(player_0) IN $names)::INT + (lower(player_1) IN $names)::INT + (lower(player_2) IN $names)::INT
+    ORDER BY is_that_day DESC, deal_id DESC LIMIT $most
+"""
+
+
+def sittings_near(ask: Ask, deals: str, days: Iterable[str], names: Iterable[str], compare: Comparer) -> list[Version]:
+    """Of the deals that a query gives, those on one of these days or with two of these players."""
+    wanted = {"days": sorted(days), "names": sorted({"", *map(str.lower, names)}), "most": _MOST}
+    sittings: dict[tuple[object, ...], Version] = {}  # by each pair of their players, since the third may change
+    for population, match, night, file, rules, *deal in sorted(
+        ask(_NEAR.replace("<deals>", deals), wanted), key=lambda each: each[5]
+    ):
+        row = _as_row(*deal)
+        keys = [(population, match, night, pair) for pair in combinations(sorted(compare.table(row.players)), 2)]
+        sitting = next((sittings[key] for key in keys if key in sittings), None) or Version(
+            sources=[Source(0, file, "")], players=(), day=night, name=match, match=match, population=population,
+            rules=rules, rows=[],
+        )  # fmt: skip
+        sitting.players = tuple(dict.fromkeys(sitting.players + row.players))
+        sitting.rows.append(row)
+        for key in keys:
+            sittings.setdefault(key, sitting)
+    return list(dict.fromkeys(sittings.values()))
+
+
+def _as_row(
+    deal_id: int,
+    line: int | None,
+    players: list[str],
+    written: list[int] | None,
+    scores: list[int],
+    time: str | None,
+    contract: str | None,
+    declarer: int,
+) -> Row:
+    played = Played(contract, -1, declarer, 0, False, False, 0, False, None, ())  # only the contract is compared
+    points = tuple(written) if written else None
+    return Row(line, None, "ok", {}, None, tuple(players), points, tuple(scores), played, time, id=deal_id)

@@ -1,0 +1,91 @@
+"""An evening that is both on a sheet and in a log counts once, whichever came first."""
+
+import json
+
+import pytest
+
+from tests.helpers import write_records
+from tests.pipelines.sheets import DAY, NAMES, sheet, totals, written
+
+DEALS, SLIP = 12, (14, -7, -7)
+EITHER_FIRST = pytest.mark.parametrize("order", [1, -1], ids=["sheet first", "log first"])
+
+
+@pytest.fixture
+def played(ulti, tmp_path):
+    """Two evenings of records."""
+    ulti("simulate", "--deals", 2 * DEALS, "--bots", "random", "--seed", 3)
+    ulti("export", tmp_path / "bots.jsonl")
+    records = map(json.loads, (tmp_path / "bots.jsonl").read_text(encoding="utf-8").splitlines())
+    return [
+        {key: value for key, value in each.items() if key not in ("origin", "match")}
+        | {"players": NAMES, "played_at": DAY}
+        for each in records
+    ]
+
+
+@pytest.fixture
+def bring(ulti, tmp_path):
+    def both(text, records, order=1):
+        files = [written(tmp_path / "friday.csv", text), write_records(tmp_path / "log.jsonl", *records)]
+        return ulti("ingest", *files[::order], "--cells", "changes").status
+
+    return both
+
+
+@pytest.fixture
+def league(sql):
+    return lambda: dict(sql("SELECT player, total FROM league WHERE population = 'logs'"))
+
+
+def points(records):
+    return [tuple(each["scores"]) for each in records]
+
+
+def question(ulti):
+    (asked,) = ulti("held", "--json").json
+    return asked["id"]
+
+
+@EITHER_FIRST
+def test_a_sheet_of_some_deals_and_a_log_past_midnight_are_one_evening(bring, played, league, sql, order):
+    times = [f"{DAY}T23:{each:02}" for each in range(8)] + [f"2026-03-14T00:{each:02}" for each in range(1, 5)]
+    log = [each | {"played_at": time} for each, time in zip(played, times, strict=False)]
+    assert bring(sheet((DAY, points(log[3:10]))), log, order) == 0
+    assert league() == totals(points(log))
+    assert sql("SELECT DISTINCT evenings, deals FROM league WHERE population = 'logs'") == [(1, DEALS)]
+    scores = "SELECT list(score ORDER BY deal) FROM running_totals WHERE player = 'Anna'"
+    assert sql(scores) == [([row[0] for row in points(log)],)]
+
+
+@EITHER_FIRST
+@pytest.mark.parametrize("answer", ["--replace", "--keep-both"])
+def test_a_row_that_differs_from_its_cards_is_held(ulti, bring, played, league, order, answer):
+    log, rows = played[:DEALS], points(played[:DEALS])
+    assert bring(sheet((DAY, [*rows[:4], SLIP, *rows[5:]])), log, order) == 1
+    assert league() == totals(rows)
+    assert ulti("held", question(ulti), answer).status == 0
+    assert league() == totals(rows, [SLIP] * (answer == "--keep-both"))
+    assert bring(sheet((DAY, [*rows[:4], SLIP, *rows[5:]])), log, order) == 0
+    ulti("forget", "log.jsonl")
+    assert league() == totals([*rows[:4], SLIP, *rows[5:]])
+
+
+@pytest.mark.parametrize(
+    ("change", "order"),
+    [({"players": ["Ana", *NAMES[1:]]}, 1), ({"played_at": None}, -1), ({"played_at": "2026-01-09"}, 1)],
+)
+@pytest.mark.parametrize("forgotten", ["log.jsonl", "friday.csv"])
+def test_another_name_or_date_is_asked_about(ulti, bring, played, sql, change, order, forgotten):
+    log = [each | change for each in played[:DEALS]]
+    count = "SELECT count(*) FROM deals WHERE population = 'logs'"
+    assert bring(sheet((DAY, points(log))), log, order) == 1
+    assert sql(count) == [(DEALS,)]
+    ulti("forget", forgotten)
+    assert (sql(count), ulti("held", "--json").json) == ([(DEALS,)], [])
+
+
+def test_a_log_of_the_second_sitting_takes_no_row_of_the_first(bring, played, league, sql):
+    assert bring(sheet((DAY, points(played[:DEALS]))) + sheet((DAY, points(played[DEALS:]))), played[DEALS:]) == 0
+    assert league() == totals(points(played))
+    assert sql("SELECT DISTINCT deals FROM evening_results") == [(DEALS,)]
