@@ -166,6 +166,31 @@ def test_a_sheet_with_only_the_declarers_result(typed, text, cells):
     assert (found.scores, found.readings[0].cells) == (DEALS, Cells.DECLARER)
 
 
+RESULTS = "Anna;ulti;5|Béla;betli;5|Cili;40-100;4|anna;piros parti;-2"
+
+
+@pytest.mark.parametrize("header", ["pont", "eredmény", "Nyeremény"])
+def test_one_column_of_results_is_shared_out_among_the_three_who_declare(typed, header):
+    text = f"felvevő;bemondás;{header}|{RESULTS}"
+    assert typed(text, cells=Cells.DECLARER).scores == DEALS
+    assert "--cells declarer" in typed(text).scores[0]
+
+
+@pytest.mark.parametrize("line", ["Játékosok: Anna, Béla és Cili", "Anna;Béla;Cili", "Players;Anna;Béla;Cili"])
+def test_a_line_above_one_column_of_results_names_who_only_defended(typed, line):
+    found = typed(f"{line}|declarer;contract;points|Anna;ulti;5|Béla;betli;5", cells=Cells.DECLARER)
+    assert found.totals == {"Anna": 5, "Béla": 5, "Cili": -10}
+
+
+@pytest.mark.parametrize(
+    ("line", "rows"),
+    [("", "Anna;ulti;5|Béla;betli;5"), ("", f"{RESULTS}|Dani;parti;1"), ("Anna;Béla;Cili;Dani", RESULTS)],
+)
+def test_one_column_of_results_needs_exactly_three_players(typed, line, rows):
+    (message,) = typed(f"{line}|declarer;contract;points|{rows}", cells=Cells.DECLARER).scores
+    assert "does not show who defended" in message
+
+
 def test_the_declarers_result_at_a_table_of_four_needs_the_dealer(typed):
     found = typed("osztó;A;B;C;D|D;5;;;|A;;;4;|;;1;;", cells=Cells.DECLARER)
     assert found.scores[:2] == [[10, -5, -5, 0], [0, -4, 8, -4]]

@@ -70,6 +70,7 @@ def test_only_the_deals_count(tmp_path, habit):
 TOLD = {
     "other headers": "Szólista;Licit;Anna;Béla;Cili|Anna;ultimó;10;-5;-5|Béla;Bet;-5;10;-5|Cili;negyvenszáz;-4;-4;8|Anna;piros egyszerű játék;-4;2;2",
     "headers that only the cells explain": "Wer;Was;Wie;Anna;Béla;Cili|Anna;ulti;ok;10;-5;-5|Béla;betli;ok;-5;10;-5|Cili;40-100;ok;-4;-4;8|Anna;piros passz;lost;-4;2;2",
+    "names under a wider header": "felvevő;bemondás;Játékosok;;|;;Anna;Béla;Cili|Anna;ulti;10;-5;-5|Béla;betli;-5;10;-5|Cili;40-100;-4;-4;8|Anna;piros parti;-4;2;2",
     "a result in words": "Anna,Béla,Cili,Soloist,Game,Outcome|10,-5,-5,anna,tök ulti,won|-5,10,-5,BELA,betli,made|-4,-4,8,Cili,40 100,|-4,2,2,Anna,piros,lost",
     "a result as yes or no": "Játék;Vállaló;Vállalás;Sikerült?;Anna;Béla;Cili|1;Anna;ulti és parti;igen;10;-5;-5|2;Béla;betli;IGAZ;-5;10;-5|3;Cili;40-100;✓;-4;-4;8|4;Anna;piros játszma;nem;-4;2;2",
     "a result as a sign": "felvevő;bemondás;eredmény;Anna;Béla;Cili|Anna;ulti;+;10;-5;-5|Béla;betli;+;-5;10;-5|Cili;40-100;+;-4;-4;8|Anna;piros parti;-;-4;2;2",

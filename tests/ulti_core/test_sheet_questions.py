@@ -60,6 +60,13 @@ def test_a_remembered_answer_does_not_overrule_the_sheet(typed):
     assert (found.scores, found.stakes, found.notes) == (DEALS, [None] * 4, [])
 
 
+@pytest.mark.parametrize("cells", [Cells.CHANGES, Cells.TOTALS])
+def test_a_remembered_answer_that_a_row_contradicts_is_asked_about_again(typed, cells):
+    # The second row is no deal's points, and the third is no deal's points away from it.
+    text = "A;B;C|10;-5;-5|9;-3;-6|-4;-4;8"
+    assert typed(text, remembered={typed(text).question.layout: Answer(cells)}).question.kind == "cells"
+
+
 def test_a_remembered_stake_that_leaves_money_is_asked_about_again(typed):
     text = "A;B;C|2000;-1000;-1000|-1000;2000;-1000|-800;-800;1600|-800;400;400"
     layout = typed(text).question.layout
@@ -86,7 +93,7 @@ def test_cells_that_are_twice_their_payments_are_kontras(typed):
 
 def test_a_row_that_disproves_the_likeliest_stake_raises_a_question(typed):
     rows = "A,ulti,200,-100,-100|B,betli,-100,200,-100|C,40-100,-80,-80,160|A,parti,20,-10,-10"
-    assert [each.answer.stake for each in typed(f"declarer,contract,A,B,C|{rows}").question.choices] == [20, 10]
+    assert {each.answer.stake for each in typed(f"declarer,contract,A,B,C|{rows}").question.choices} == {20, 10}
 
 
 def test_where_a_deal_may_pay_in_any_shape_one_row_does_not_prove_that_totals_go_on(typed):

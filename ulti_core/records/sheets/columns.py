@@ -44,7 +44,7 @@ class Columns:
         if left_out := [self._name_of(column) for column in self.all("left_out") if self.texts[column]]:
             self.notes.append(tell("sheet.columns_left_out", columns=listed(left_out)))
         is_turned = has_players_in_rows(table.rows[:_SAMPLE], read)
-        self.problem = tell("sheet.players_in_rows") if is_turned else self._problem()  # why it cannot be read
+        table.problem = table.problem or (tell("sheet.players_in_rows") if is_turned else self._problem())
         absent = [at for at in self.all("left_out") if read.is_name(self.header[at]) and not self.texts[at]]
         players = absent + self.all("player", "running_total")
         headers = ["*" if at in players else fold(text) for at, text in enumerate(table.header)]

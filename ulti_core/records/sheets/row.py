@@ -39,17 +39,18 @@ class SheetRow(msgspec.Struct, gc=False):
 
     def as_written(self) -> dict[str, str]:
         """The fields of a typed row that are not blank. What the sheet leaves to the points is "?"."""
-        fields: dict[str, str] = msgspec.structs.asdict(self.story)
-        with suppress(Unreadable):
-            name, hand_game = standard_contract(self.story.contract)
-            fields["contract"] = self.story.contract if self.words else f"{name} hand" if hand_game else name
-        cells = zip(self.players, self.points or (), self.meant or (), strict=False)
-        fields["slip"] = next((name for name, written, right in cells if written != right), "")
-        fields["sitter"] = self.away or ("" if self.sitter is None else self.players[self.sitter])
-        fields["time"] = self.played_at if self.played_at and "T" in self.played_at else ""
-        fields |= {"deal": self.id or "", "board": self.board, "origin": self.origin}
-        fields |= {"stake": str(self.stake or ""), "penalty": "yes" if self.is_penalty else ""}
-        return {name: text for name, text in fields.items() if text}
+        fields = dict(_written_story(self.story, bool(self.words)))
+        if self.meant:
+            cells = zip(self.players, self.points or (), self.meant, strict=False)
+            fields["slip"] = next((name for name, written, right in cells if written != right), "")
+        if self.away or self.sitter is not None:
+            fields["sitter"] = self.away or self.players[self.sitter or 0]
+        time = self.played_at if self.played_at and "T" in self.played_at else ""
+        others = time, self.id, self.board, self.origin, self.stake, self.is_penalty and "yes"
+        for name, value in zip(("time", "deal", "board", "origin", "stake", "penalty"), others, strict=True):
+            if value:
+                fields[name] = str(value)
+        return fields
 
     def at_its_word(self) -> "SheetRow":
         """The row, if there was no kontra or silent bonus that the sheet does not name."""
@@ -81,6 +82,15 @@ class SheetRow(msgspec.Struct, gc=False):
         if points is None or self.sitter is None:
             return points
         return (*points[: self.sitter], *points[self.sitter + 1 :], points[self.sitter])
+
+
+@lru_cache(maxsize=4096)
+def _written_story(story: Story, keeps_its_words: bool) -> dict[str, str]:
+    fields: dict[str, str] = msgspec.structs.asdict(story)
+    with suppress(Unreadable):
+        name, hand_game = standard_contract(story.contract)
+        fields["contract"] = story.contract if keeps_its_words else f"{name} hand" if hand_game else name
+    return {name: text for name, text in fields.items() if text}
 
 
 @lru_cache(maxsize=4096)

@@ -18,12 +18,12 @@ from ulti_core.records.sheets.order import orders_of_play
 from ulti_core.records.sheets.reading import Answer, Cells
 from ulti_core.records.sheets.row import SheetRow
 from ulti_core.records.sheets.rows import RowReader
-from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_units, possible_units
+from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_unit, possible_units, remembered_unit, stake_of
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, is_open
 from ulti_core.records.sheets.substitutes import seat_substitutes
 from ulti_core.records.sheets.tally import Tally
 from ulti_core.records.sheets.titles import Titles
-from ulti_core.records.sheets.trial import passing_tallies
+from ulti_core.records.sheets.trial import agreeing, passing_tallies
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import listed, tidy_name
@@ -53,10 +53,11 @@ class Scoresheet:
 
     def settle(self, habit: Answer, remembered: Answer) -> None:
         """Of several readings that pass, keep the one of the file's other tables, or of earlier sheets."""
-        passing = [each for each in self.tallies if habit.allows(each.way)] or self.tallies
-        self.tallies = [each for each in passing if remembered.allows(each.way)] or passing
+        passing = agreeing(self.tallies, habit)
+        self.tallies = agreeing(passing, remembered)
         units = self._units(self.tallies[0], self._given, remembered)
-        self.units = chosen_units(units, self.tallies[0].evenings, remembered)
+        evenings = zip(units, self.tallies[0].evenings, strict=True)
+        self.units = [remembered_unit(each, deals, remembered, self._fit) for each, deals in evenings]
         used = self.tallies[0].way if self.tallies != passing else Answer()
         used |= Answer(stake=remembered.stake, in_money=remembered.in_money) if self.units != units else Answer()
         if used.said():
@@ -67,7 +68,7 @@ class Scoresheet:
             return [[given.stake]] * len(tally.evenings)
         in_money = any(self._read.names_money(self.columns.header[column]) for column in self.columns.players)
         units = possible_units(tally.evenings, self._fit, in_money, remembered.stake)
-        return chosen_units(units, tally.evenings, given)
+        return [chosen_unit(each, deals, given) for each, deals in zip(units, tally.evenings, strict=True)]
 
     def standings(self, answer: Answer) -> Counter[str]:
         """The points that the table would give after an answer."""
@@ -88,8 +89,8 @@ class Scoresheet:
         if not in_money:
             self._doubt_the_tariff(tally)
         entries = self._entries(tally, self.units, tab, numbers)
-        stakes = dict.fromkeys(unit or deal.row.stake for unit, deals in in_money for deal in deals)
-        notes = self._notes + [tell("sheet.in_money", stake=stake) for stake in stakes if stake]
+        stakes = dict.fromkeys(stake_of(unit, deal) for unit, deals in in_money for deal in deals)
+        notes = self._notes + [tell("sheet.in_money", stake=stake) for stake in stakes if stake != POINTS]
         return entries, [*notes, *self._account(tally, entries), *wrong_totals, *tally.notes]
 
     def _raw(self, cells: list[str]) -> str:
@@ -107,7 +108,7 @@ class Scoresheet:
                 match = match_name(evening, sitting.undated)
                 for deal, seating in seated:
                     row = deal.row
-                    entry = entry_of(deal, seating, names, unit or row.stake or POINTS, evening, match, self._fit.rules)
+                    entry = entry_of(deal, seating, names, stake_of(unit, deal), evening, match, self._fit.rules)
                     entry.line, entry.raw, entries[row.line] = row.line, self._raw(row.cells), entry
         return [entries[deal.row.line] for deal in tally.deals]
 

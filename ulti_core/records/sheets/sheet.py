@@ -17,7 +17,7 @@ from ulti_core.records.sheets.grids import Worksheet
 from ulti_core.records.sheets.reading import Answer, Cells, Choice, Question, Reading
 from ulti_core.records.sheets.scoresheet import Scoresheet
 from ulti_core.records.sheets.stakes import stake_answers
-from ulti_core.records.sheets.tables import find_tables, has_players_in_rows
+from ulti_core.records.sheets.tables import find_tables, has_players_in_rows, spread_results
 from ulti_core.records.sheets.titles import Titles
 from ulti_core.records.sheets.trial import find_summaries
 from ulti_core.rules import RuleSet
@@ -53,6 +53,8 @@ def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Itera
     for (grid, title), its_tables in zip(worksheets, found, strict=True):
         if grid and not its_tables:
             yield Note(tell("sheet.worksheet_left_out", title=quoted(title or " ".join(grid[0][1]))))
+    for table in chain(*found):
+        spread_results(table, read, options.cells == Cells.DECLARER)
     by_worksheet = [[Columns(table, options.columns.get(table.key, {}), read) for table in each] for each in found]
     tables = list(chain(*by_worksheet))
     sheets = _scoresheets(tables, [each.title or "" for each in worksheets], read, options)
@@ -63,7 +65,7 @@ def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Itera
         tab = table.title if len(worksheets) > 1 else None
         if sheet is None:
             lines = [] if "personal" in columns.roles else [table.header, *(cells for _, cells in table.rows)]
-            cause = Unreadable(_about(tab, columns.problem or ""))
+            cause = Unreadable(_about(tab, table.problem or ""))
             yield Entry(table.line if len(tables) > 1 else None, "\n".join(map("; ".join, lines)), cause)
         elif sheet.tallies[0] in summaries:
             sheet.roles |= {line: "sum" for line, role in sheet.roles.items() if role == "deal"}
@@ -93,7 +95,7 @@ def _scoresheets(
     for columns in tables:
         titles = by_tab.setdefault(columns.table.title, Titles(read, year, options.zone))
         titles.begin(columns)
-        if columns.problem:
+        if columns.table.problem:
             titles.skip(columns)
         else:
             given = options.given.get(columns.layout, Answer()) | for_all
@@ -136,13 +138,17 @@ def _question(waiting: list[Scoresheet], alike: list[Scoresheet], worksheets: li
 
 
 def _without_personal_data(worksheet: Worksheet, tables: list[Columns]) -> Worksheet:
-    blanked = {
-        id(cells): ["" if role == "personal" else text for role, text in zip(columns.roles, cells, strict=True)]
+    personal = {
+        line: columns.all("personal")
         for columns in tables
-        for line, cells in columns.table.rows
+        for line, _ in columns.table.rows
         if line not in columns.table.header_lines
     }
-    return Worksheet([(line, blanked.get(id(cells), cells)) for line, cells in worksheet.grid], worksheet.title)
+    grid = [
+        (line, ["" if column in personal.get(line, ()) else text for column, text in enumerate(cells)])
+        for line, cells in worksheet.grid
+    ]
+    return Worksheet(grid, worksheet.title)
 
 
 def _reading(columns: Columns, sheet: Scoresheet | None) -> Reading:

@@ -1,14 +1,17 @@
-"""Whether the cells of an evening are points or money."""
+"""Whether the cells of an evening are points or money, and at which stake."""
 
 from collections import Counter
 from decimal import Decimal
 from itertools import chain
 from math import gcd, log10
+from operator import add
 
+from ulti_core.errors import Unreadable
 from ulti_core.records.sheets.cells import CENTS, amount
 from ulti_core.records.sheets.fit import ROUND_SUM, Fit
 from ulti_core.records.sheets.reading import Answer
 from ulti_core.records.sheets.tally import Played
+from ulti_core.text.languages import tell
 
 Unit = Decimal | None  # what the cells hold for one point; None where that is each deal's own stake
 POINTS = Decimal(1)
@@ -16,10 +19,11 @@ POINTS = Decimal(1)
 # For each round sum, the number of deals after which it is no chance that every cell is its multiple.
 # About half of all payments are multiples of 5, and a fifth are multiples of 10.
 _ROUND_SUMS = {1000: 1, 500: 1, 200: 1, 100: 1, 50: 2, 25: 3, 20: 3, 10: 4, 5: 10}
-_SLIP = 1e-3  # the weight of a row that a reading does not explain
-_CLOSE = log10(30)  # a reading that is less than 30 times as likely as another does not rule it out
-_FAR = log10(10_000)  # points that explain every row are doubted only for a stake that is so much likelier
 _CONTRACTS_FOR_AN_ODD_STAKE = 3  # fewer may just be priced otherwise
+# Likelihoods, as powers of ten.
+_RAREST, _UNEXPLAINED = -3.0, -5.0  # of a payment that its contract allows, and of one that it does not
+_RISE, _FALL = -3.5, -6.0  # of a change of stake that the sheet does not mention
+_CLOSE, _PROOF = 1.5, 2.5  # leads over a rival: the first outweighs a table's habit, and the second rules the rival out
 
 
 def possible_units(evenings: list[list[Played]], fit: Fit, in_money: bool, habit: Decimal | None) -> list[list[Unit]]:
@@ -27,29 +31,32 @@ def possible_units(evenings: list[list[Played]], fit: Fit, in_money: bool, habit
 
     `in_money` says that the headers name a currency. `habit` is the stake of earlier sheets with this layout.
     """
-    paying = [[deal for deal in deals if _pays(deal)] for deals in evenings]
-    proved = [_by_contracts(deals, fit) for deals in paying]
-    sure = {units[0] for units in proved if len(units) == 1}  # an evening that shows less goes by these, if they agree
-    of_table = _round_sum([deal for deals in paying for deal in deals])
+    proved = [_by_contracts(deals, fit) for deals in evenings]
+    sure = {unit for lags in proved if len(lags) == 1 for unit in lags}
     found = []
-    for deals, units in zip(paying, proved, strict=True):
-        for usual in sure if len(sure) == 1 else ():
-            units = [usual] if usual in units or (not units and usual != POINTS and _divides(usual, deals)) else units
-        found.append(units or (_by_cells(deals, _round_sum(deals) or of_table, in_money, habit) if deals else [POINTS]))
-    return found
+    for deals, lags in zip(evenings, proved, strict=True):
+        units = sorted(lags, key=lambda unit: (unit != POINTS, lags[unit]))
+        for usual in sure if len(sure) == 1 and len(units) != 1 else ():  # an evening that shows less goes by the rest
+            if lags.get(usual, _PROOF) < _CLOSE or (not units and usual != POINTS and _divides(usual, _paying(deals))):
+                units = [usual]
+        found.append(units)
+    of_table = None if all(found) else _round_sum(_paying(list(chain(*evenings))))
+    pairs = zip(found, evenings, strict=True)
+    return [units or _by_cells(_paying(deals), of_table, in_money, habit) for units, deals in pairs]
 
 
-def _pays(deal: Played) -> bool:
+def stake_of(unit: Unit, deal: Played) -> Decimal:
+    """What the cells of a deal hold for one point."""
+    return unit or deal.proved_stake or deal.row.stake or POINTS
+
+
+def _paying(deals: list[Played]) -> list[Played]:
     """A row that does not balance has a slip, and shows nothing of the unit."""
-    return deal.change is not None and any(deal.change) and sum(deal.change) == 0 and not deal.problem
-
-
-def _cents(unit: Unit, deal: Played) -> Decimal:
-    return CENTS * (unit or deal.row.stake or POINTS)
+    return [deal for deal in deals if deal.change and any(deal.change) and not sum(deal.change) and not deal.problem]
 
 
 def _divides(unit: Unit, deals: list[Played]) -> bool:
-    return all(each % _cents(unit, deal) == 0 for deal in deals for each in deal.change or ())
+    return all(each % (CENTS * stake_of(unit, deal)) == 0 for deal in deals for each in deal.change or ())
 
 
 def _factor(deals: list[Played]) -> int:
@@ -62,72 +69,116 @@ def _round_sum(deals: list[Played], unit: Decimal = POINTS) -> Decimal | None:
     return next((Decimal(each) for each, enough in _ROUND_SUMS.items() if not factor % each and count >= enough), None)
 
 
-def _by_contracts(deals: list[Played], fit: Fit) -> list[Unit]:
-    """The units at which the contracts pay most rows, as far as none is much likelier than the others."""
-    priced = [(deal, fit.prices(deal.row.story, deal.change)) for deal in deals if deal.change]
-    told = [(deal, prices) for deal, prices in priced if prices is not None]
-    paid = sum(CENTS in prices for _, prices in told)
-    has_decimals = _factor(deals) % CENTS > 0
-    if not told or (paid == len(told) and _factor(deals) == CENTS):
-        return [POINTS] if told else []
+def _likelihoods(unit: Unit, deals: list[Played], fit: Fit) -> list[float]:
+    """Of each deal's cells. Without a contract, any whole number of points will do."""
+    found, cents = [], unit and int(CENTS * unit)
+    for deal in deals:
+        prices = fit.prices(deal.row.story, deal.change) if deal.change and any(deal.change) else None
+        weight = _divides(unit, [deal]) if prices is None else prices.get(cents or int(CENTS * stake_of(None, deal)))
+        found.append(max(log10(weight), _RAREST) if weight else _UNEXPLAINED)
+    return found
+
+
+def _by_contracts(evening: list[Played], fit: Fit) -> dict[Unit, float]:
+    """The units that the contracts do not rule out, each with how far it lags behind the likeliest."""
+    deals = _paying(evening)
+    told = [prices for deal in deals if (prices := fit.prices(deal.row.story, deal.change)) is not None]
+    are_points, has_decimals = all(CENTS in prices for prices in told), _factor(deals) % CENTS > 0
+    if not told or (are_points and _factor(deals) == CENTS):
+        return {POINTS: 0} if told else {}
+
+    def is_usual(price: int) -> bool:
+        return has_decimals if price % CENTS else price == CENTS or price % ROUND_SUM == 0
+
     # Twice a payment is a kontra, so an odd stake needs rows that points cannot explain.
-    may_be_odd = paid < len(told) and len({deal.row.story.contract for deal, _ in told}) >= _CONTRACTS_FOR_AN_ODD_STAKE
-    votes = Counter(price for _, prices in told for price in prices)
-    units: list[Unit] = [None] if any(deal.row.stake not in (None, 0, 1) for deal in deals) else []
-    for price in (each for each, count in votes.items() if 2 * count > len(told) and each != CENTS):
-        is_plausible = has_decimals if price % CENTS else price % ROUND_SUM == 0 or may_be_odd
-        if is_plausible and any(deal.row.stake != amount(price) for deal in deals):
-            units.append(amount(price))
-    likelihoods, explained = {}, {}
-    for unit in POINTS, *units:
-        weights = [prices.get(int(_cents(unit, deal)), 0) for deal, prices in told]
-        others = [_divides(unit, [deal]) for deal, prices in priced if prices is None]
-        explained[unit] = sum(map(bool, weights + others))
-        if 2 * sum(map(bool, weights)) > len(told) and 2 * explained[unit] > len(deals):
-            likelihoods[unit] = sum(log10(max(each, _SLIP)) for each in weights + others)
-    ranked = sorted(likelihoods, key=likelihoods.__getitem__, reverse=True)
-    if not ranked or ranked[0] == POINTS:
-        return ranked[:1]
-    lead = {unit: likelihoods[ranked[0]] - likelihoods[unit] for unit in ranked}
-    if paid == len(told) and lead.get(POINTS, _FAR) < _FAR:
+    may_be_odd = not are_points and len({deal.row.story.contract for deal in deals}) >= _CONTRACTS_FOR_AN_ODD_STAKE
+    votes, written = Counter(chain(*told)), {deal.row.stake or POINTS for deal in deals}
+    common = [price for price, count in votes.items() if 2 * count > len(told)]
+    prices = [each for each in common if is_usual(each) or (may_be_odd and not each % CENTS)]
+    units: list[Unit] = [stake for stake in map(amount, prices) if stake == POINTS or {stake} != written]
+    rows = {unit: _likelihoods(unit, deals, fit) for unit in ([None] if written != {POINTS} else []) + units}
+    likeliest = {max(usual, key=each.__getitem__) for each in told if (usual := list(filter(is_usual, each)))}
+    to_beat = max(map(sum, rows.values()), default=_UNEXPLAINED * len(deals) / 2)
+    if len(likeliest) > 1 and _follow_the_stake(evening, sorted(map(amount, likeliest)), to_beat, fit):
+        return {None: 0}
+    faults = {unit: its.count(_UNEXPLAINED) for unit, its in rows.items()}
+    totals = {unit: sum(its) for unit, its in rows.items() if 2 * faults[unit] < len(told) + (len(told) < len(deals))}
+    best = max(totals, key=lambda unit: (totals[unit], unit == POINTS), default=POINTS)
+    if best == POINTS:
+        return {POINTS: 0} if totals else {}
+    lags = {unit: totals[best] - total for unit, total in totals.items()}
+    is_odd = best is not None and not is_usual(int(CENTS * best))
+    spared = {min(lags, key=lambda unit: (faults[unit], lags[unit])), POINTS if are_points or is_odd else best}
+    return {unit: lag for unit, lag in lags.items() if lag < _PROOF or unit in spared}
+
+
+def _follow_the_stake(deals: list[Played], stakes: list[Decimal], to_beat: float, fit: Fit) -> bool:
+    """Whether a stake that changes during the evening is likelier than any that does not.
+
+    If so, each deal gets the stake that the contracts prove, or else is refused with those that it may have.
+    """
+    rows = list(zip(*(_likelihoods(stake, deals, fit) for stake in stakes), strict=True))
+    if sum(map(max, rows)) + _RISE <= to_beat:
+        return False
+    above, below = _best_before(rows, _RISE, _FALL), _best_before(rows[::-1], _FALL, _RISE)[::-1]
+    sums = (map(sum, zip(*parts, strict=True)) for parts in zip(above, rows, below, strict=True))
+    totals = [dict(zip(stakes, each, strict=True)) for each in sums]  # of the best way that gives a deal each stake
+    best = max(totals[0].values())
+    possible = [[stake for stake, total in each.items() if best - total < _PROOF] for each in totals]
+    is_money = any(POINTS not in each for each in possible)
+    if best <= to_beat or not is_money or len({max(each, key=each.__getitem__) for each in totals}) < 2:
+        return False
+    for deal, (stake, *others) in zip(deals, possible, strict=True):
+        deal.proved_stake = stake
+        if others and any(deal.change or ()):
+            deal.problem = deal.problem or Unreadable(tell("sheet.stake_in_doubt", low=stake, high=others[-1]))
+    return True
+
+
+def _best_before(rows: list[tuple[float, ...]], up: float, down: float) -> list[list[float]]:
+    """For each row and each stake, the likelihood of the best way through the rows before it to that stake."""
+    places, found = range(len(rows[0])), [[0.0] * len(rows[0])]
+    changes = [[0 if old == new else up if old < new else down for old in places] for new in places]
+    for row in rows[:-1]:
+        ways = list(map(add, found[-1], row))
+        found.append([max(map(add, ways, each)) for each in changes])
+    return found
+
+
+def _by_cells(deals: list[Played], of_table: Decimal | None, in_money: bool, habit: Decimal | None) -> list[Unit]:
+    """Without contracts, only a stake that the sheet names can be proved. `of_table` divides all its evenings."""
+    if not deals or deals[-1].price not in (None, 1):
         return [POINTS]
-    is_odd = ranked[0] is not None and CENTS * ranked[0] % ROUND_SUM > 0 and not has_decimals
-    may_be_points = POINTS in lead and (paid == len(told) or is_odd or lead[POINTS] < _CLOSE)
-    fullest = max(ranked, key=explained.__getitem__)
-    rivals = (unit for unit in ranked if lead[unit] < _CLOSE or unit == fullest)
-    return list(dict.fromkeys([*[POINTS] * may_be_points, *rivals]))
-
-
-def _by_cells(deals: list[Played], round_sum: Decimal | None, in_money: bool, habit: Decimal | None) -> list[Unit]:
-    """Without contracts, only a stake that the sheet names can be proved."""
-    factor, price, stakes = _factor(deals), deals[-1].price, {deal.row.stake for deal in deals}
-    in_money = in_money or price == 1 or factor % CENTS > 0 or any(deal.row.scores.is_money for deal in deals)
+    factor, round_sum, stakes = _factor(deals), _round_sum(deals) or of_table, {deal.row.stake for deal in deals}
+    in_money |= deals[-1].price == 1 or factor % CENTS > 0 or any(deal.row.scores.is_money for deal in deals)
     is_beside = any(deal.row.facts.stake for deal in deals)  # a column of stakes usually goes with points
-    if price not in (None, 1):
-        return [POINTS]
     # Whole numbers are multiples of any small stake, so they show nothing of it.
     if all(stake and (stake > 1 or (in_money and stake < 1)) for stake in stakes) and _divides(None, deals):
         if in_money or (round_sum and not is_beside):
             return [None]
         return [POINTS, None] if round_sum or not is_beside else [POINTS]
-    if any(stakes) and not in_money:
+    usual = habit if habit and habit > 1 and _divides(habit, deals) else None
+    if (any(stakes) and not in_money) or not (round_sum or usual or (in_money and factor != CENTS)):
         return [POINTS]
-    is_usual = habit and habit > 1 and _divides(habit, deals)
-    if not (round_sum or is_usual or (in_money and factor != CENTS)):
-        return [POINTS]
-    return list(dict.fromkeys([POINTS, *filter(None, (round_sum, amount(factor), habit if is_usual else None))]))
+    return list(dict.fromkeys([POINTS, *filter(None, (round_sum, amount(factor), usual))]))
 
 
-def chosen_units(possible: list[list[Unit]], evenings: list[list[Played]], answer: Answer) -> list[list[Unit]]:
-    """What an answer leaves of each evening's units. It picks no stake that leaves points which look like money."""
-    chosen: list[list[Unit]] = []
-    for units, deals in zip(possible, evenings, strict=True):
-        if len(units) > 1 and answer.stake and answer.stake in units:
-            units = [answer.stake] if answer.stake == POINTS or not _round_sum(deals, answer.stake) else units
-        elif len(units) > 1 and answer.in_money is not None:
-            units = [_likeliest_money(units) if answer.in_money else POINTS]
-        chosen.append(units)
-    return chosen
+def chosen_unit(units: list[Unit], deals: list[Played], answer: Answer) -> list[Unit]:
+    """What an answer leaves of an evening's units. It picks no stake that leaves points which look like money."""
+    if len(units) > 1 and answer.stake and answer.stake in units:
+        return [answer.stake] if answer.stake == POINTS or not _round_sum(deals, answer.stake) else units
+    if len(units) > 1 and answer.in_money is not None:
+        return [_likeliest_money(units) if answer.in_money else POINTS]
+    return units
+
+
+def remembered_unit(units: list[Unit], deals: list[Played], answer: Answer, fit: Fit) -> list[Unit]:
+    """As `chosen_unit`, unless a row contradicts the answer: another unit explains it, and the answer does not."""
+    chosen = chosen_unit(units, deals, answer)
+    if chosen == units or chosen[0] not in units:
+        return units
+    rows = zip(*(_likelihoods(unit, _paying(deals), fit) for unit in chosen + units), strict=True)
+    return units if any(own == _UNEXPLAINED < max(others) for own, *others in rows) else chosen
 
 
 def stake_answers(possible: list[list[Unit]]) -> list[Answer]:

@@ -1,13 +1,17 @@
 """Find the tables of a worksheet by their headers."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
+from ulti_core.errors import quoted
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.grids import Grid
+from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import fold, tidy_name
 
 _LOOK_AHEAD = 50  # rows from a header to its first scores
+_BETWEEN_NAMES = re.compile(r"[,;&]| és | and | [-–] ")
 
 
 @dataclass
@@ -18,6 +22,7 @@ class Table:
     header: list[str]
     rows: Grid = field(default_factory=list)
     header_lines: set[int] = field(default_factory=set)  # of rows that repeat or continue the header
+    problem: Message | None = None  # why it cannot be read
 
     @property
     def key(self) -> str:
@@ -53,10 +58,11 @@ def _spelling(header: list[str]) -> str:
 def _is_header(grid: Grid, place: int, read: CellReader, least_names: int) -> bool:
     """Whether a row has names where the next scores have numbers. A deal without scores has none there."""
     cells = grid[place][1]
-    if sum(map(read.is_number, cells)) >= 3 or (names := sum(map(read.is_name, cells))) < 2:
+    if sum(map(read.is_number, cells)) >= 3:
         return False
-    if {"declarer", "contract"} <= set(map(read.header, cells)):
-        return True
+    names = sum(map(read.is_name, cells))
+    if {"declarer", "contract"} <= set(map(read.header, cells)):  # unless its names stand in the next row
+        return names >= 2 or any(read.is_number(text) for _, below in grid[place + 1 : place + 2] for text in below)
     scored: dict[int, str] = {}  # over several rows, since each may have only the declarer's score
     for _, below in grid[place + 1 : place + _LOOK_AHEAD] if names >= least_names else ():
         under = {at: text for at, text in enumerate(below[: len(cells)]) if read.is_name(cells[at])}
@@ -81,6 +87,35 @@ def _take_titles(rows: Grid, read: CellReader) -> Grid:
         end -= 1
     titles, rows[end:] = rows[end:], []
     return titles
+
+
+def spread_results(table: Table, read: CellReader, are_declarers: bool) -> None:
+    """If a table has a single column of scores, give each of its three players one, with the results that they had."""
+    roles = list(map(read.header, table.header))
+    rows = [(line, cells + [""] * (len(roles) - len(cells))) for line, cells in table.rows]
+    if "declarer" not in roles or sum(map(read.is_name, table.header)) >= 3:
+        return
+    declarer = roles.index("declarer")
+    deals = [cells for _, cells in rows if read.is_name(cells[declarer]) and not read.label(cells[declarer])]
+    names = {fold(cells[declarer]): cells[declarer] for cells in reversed(deals)}
+    free = [at for at, role in enumerate(roles) if role in (None, "result", "left_out")]
+    scored = [at for at in free if 2 * sum(read.is_number(cells[at]) for cells in deals) > len(deals)]
+    if len(scored) != 1 or fold(table.header[scored[0]]) in names:
+        return
+    for _, cells in table.above:
+        listed = [each.strip() for each in _BETWEEN_NAMES.split(",".join(cells).rpartition(":")[2])]
+        found = {fold(each): each for each in listed if read.is_name(each) and read.mark(each) != "players"}
+        names |= found if len(found) >= 3 and found.keys() & names else {}
+    if len(names) != 3 or not are_declarers:
+        key = "sheet.one_column" if len(names) == 3 else "sheet.one_column_players"
+        table.problem = tell(key, names=", ".join(map(quoted, sorted(names.values()))))
+        return
+    players = sorted(names)
+    for _, cells in rows:
+        name, result = fold(cells[declarer]), cells[scored[0]]
+        cells[scored[0]] = "" if name in names else result
+        cells[len(roles) : len(roles)] = [result if each == name else "" for each in players]
+    table.header, table.rows = table.header + [names[each] for each in players], rows
 
 
 def has_players_in_rows(grid: Grid, read: CellReader) -> bool:

@@ -27,6 +27,7 @@ class Played(msgspec.Struct, gc=False):
     problem: Unreadable | None = None
     meant: Points | None = None  # where the change is mistyped and a total proves it
     price: Decimal | None = None  # of a point, from a row of money below it; 1 if the cells are that money
+    proved_stake: Decimal | None = None  # by the contracts, where it changes and the sheet does not say so
     hides_change: bool = False  # its cells are running totals, or only the declarer's result
 
 
@@ -160,8 +161,7 @@ class Tally:
         self._is_closed, end, line = True, len(self.deals), self.deals[-1].row.line
         while end > self._evening and self.deals[end - 1].row.is_bare and self.deals[end - 1].change == self._zero:
             end -= 1
-        is_one_row_repeated = self._runs and self._evening + 1 == end < len(self.deals)
-        if is_one_row_repeated or (self.way.sums and not with_a_sum):
+        if self.way.sums and not with_a_sum:
             self.faults[line] = UNEXPLAINED
         if len(self.deals) - end > (not self._runs) and end:
             self.roles |= {deal.row.line: "unplayed" for deal in self.deals[end:]}

@@ -30,12 +30,18 @@ def passing_tallies(orders: Orders, fit: Fit, given: Answer) -> list[Tally]:
     return list(passing.values())
 
 
+def agreeing(tallies: list[Tally], habit: Answer) -> list[Tally]:
+    """Those that a habit allows. It is not followed against the rows: where another tally explains one better."""
+    allowed = [each for each in tallies if habit.allows(each.way)]
+    return allowed if any(not any(_lead(other, each) for other in tallies) for each in allowed) else tallies
+
+
 def _ways(orders: Orders, given: Answer) -> list[Answer]:
     rows = next(iter(orders.values()))
     cells = [row.scores.cents for row in rows[:_SAMPLE] if row.role == "deal" and row.scores.cents]
     if given.cells == Cells.DECLARER:
         return [Answer(Cells.DECLARER, bool(given.against_both))]
-    if not given.cells and 2 * sum(len(each) - each.count(0) == 1 for each in cells) > len(cells):
+    if not given.cells and 2 * sum(len(each) - each.count(0) == 1 for each in cells) > sum(map(any, cells)):
         are_even = all(sum(each) % (2 * CENTS) == 0 for each in cells)
         return [Answer(Cells.CHANGES), Answer(Cells.DECLARER, False), *[Answer(Cells.DECLARER, True)] * are_even]
     has_breaks = any(row.role != "deal" or row.sitting != below.sitting for row, below in pairwise(rows))
@@ -63,8 +69,12 @@ def _faults(tally: Tally) -> int:
 
 def _beats(one: Tally, other: Tally) -> bool:
     """Whether a tally explains far more of the other's faults than the other explains of its own."""
-    gaps = [other.faults.get(line, 0) - one.faults.get(line, 0) for line in one.faults.keys() | other.faults.keys()]
-    return sum(gap for gap in gaps if gap > 0) >= max(1, -2 * sum(gap for gap in gaps if gap < 0))
+    return _lead(one, other) >= max(1, 2 * _lead(other, one))
+
+
+def _lead(one: Tally, other: Tally) -> int:
+    """How much of the other's faults a tally explains."""
+    return sum(max(0, fault - one.faults.get(line, 0)) for line, fault in other.faults.items())
 
 
 def find_summaries(tallies: list[Tally]) -> set[Tally]:
