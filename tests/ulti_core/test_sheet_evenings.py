@@ -113,6 +113,11 @@ def test_five_who_take_turns_are_one_evening(typed, absent):
     assert ["".join(each.deal.players) for each in found.verdicts] == ["ABC", "BCD", "CDE", "ADE"]
 
 
+def test_a_blank_among_running_totals_loses_no_player(typed):
+    found = typed("#;A;B;C;D;E|1;-4;2;2;;|2;;6;-6;4;|3;;;-11;-1;10|total;-4;6;-11;-1;10")
+    assert found.totals == {"A": -4, "B": 6, "C": -11, "D": -1, "E": 10}
+
+
 def test_a_deal_that_pays_nothing_counts_though_five_have_zeros(typed):
     found = typed("declarer;contract;A;B;C;D;E|A;ulti;10;-5;-5;0;0|E;parti;0;0;0;0;0|C;betli;0;0;10;-5;-5")
     assert found.scores == [[10, -5, -5], [0, 0, 0], [10, -5, -5]]

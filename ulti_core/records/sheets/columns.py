@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from itertools import combinations, groupby, pairwise
+from itertools import accumulate, combinations, groupby, pairwise
 
 from ulti_core.errors import quoted
 from ulti_core.records import limits
@@ -153,7 +153,11 @@ class Columns:
         return sum(not sum(row) for row in zip(*map(self._scores, columns), strict=True))
 
     def _balancing(self, sure: list[int], numeric: list[int]) -> list[int]:
-        if self._balanced(sure + numeric) == len(self._sample):
+        # Among running totals, a blank repeats the one above.
+        cents = ([self._read.score(cells[column]).cents for cells in self._sample] for column in sure + numeric)
+        totals = (accumulate(each, lambda above, new: above if new is None else new) for each in cents)
+        are_totals = (not sum(filter(None, row)) for row in zip(*totals, strict=True))
+        if self._balanced(sure + numeric) == len(self._sample) or all(are_totals):
             return numeric
         most = min(len(sure + numeric) - 3, 3 if len(numeric) <= 10 else 1)  # columns that may be something else
         some = (list(each) for spare in range(most + 1) for each in combinations(numeric, max(0, len(numeric) - spare)))

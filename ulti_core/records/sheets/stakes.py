@@ -94,22 +94,21 @@ def _by_contracts(evening: list[Played], fit: Fit) -> dict[Unit, float]:
     may_be_odd = not are_points and len({deal.row.story.contract for deal in deals}) >= _CONTRACTS_FOR_AN_ODD_STAKE
     votes, written = Counter(chain(*told)), {deal.row.stake or POINTS for deal in deals}
     common = [price for price, count in votes.items() if 2 * count > len(told)]
-    prices = [each for each in common if is_usual(each) or (may_be_odd and not each % CENTS)]
-    units: list[Unit] = [stake for stake in map(amount, prices) if stake == POINTS or {stake} != written]
-    rows = {unit: _likelihoods(unit, deals, fit) for unit in ([None] if written != {POINTS} else []) + units}
+    stakes = [amount(each) for each in common if is_usual(each) or (may_be_odd and not each % CENTS)]
+    units = [None] * (written != {POINTS}) + [each for each in stakes if each == POINTS or {each} != written]
+    rows = {unit: _likelihoods(unit, deals, fit) for unit in units}
     likeliest = {max(usual, key=each.__getitem__) for each in told if (usual := list(filter(is_usual, each)))}
     to_beat = max(map(sum, rows.values()), default=_UNEXPLAINED * len(deals) / 2)
     if len(likeliest) > 1 and _follow_the_stake(evening, sorted(map(amount, likeliest)), to_beat, fit):
         return {None: 0}
     faults = {unit: its.count(_UNEXPLAINED) for unit, its in rows.items()}
-    totals = {unit: sum(its) for unit, its in rows.items() if 2 * faults[unit] < len(told) + (len(told) < len(deals))}
-    best = max(totals, key=lambda unit: (totals[unit], unit == POINTS), default=POINTS)
-    if best == POINTS:
-        return {POINTS: 0} if totals else {}
-    lags = {unit: totals[best] - total for unit, total in totals.items()}
-    is_odd = best is not None and not is_usual(int(CENTS * best))
-    spared = {min(lags, key=lambda unit: (faults[unit], lags[unit])), POINTS if are_points or is_odd else best}
-    return {unit: lag for unit, lag in lags.items() if lag < _PROOF or unit in spared}
+    totals = {unit: sum(its) for unit, its in rows.items() if 2 * faults[unit] < min(len(told) + 1, len(deals))}
+    if not totals:
+        return {}
+    best, fullest = max(totals, key=totals.__getitem__), min(totals, key=lambda unit: (faults[unit], -totals[unit]))
+    may_be_points = are_points or (best is not None and not is_usual(int(CENTS * best)))
+    spared = fullest, POINTS if may_be_points else best
+    return {unit: lag for unit, total in totals.items() if (lag := totals[best] - total) < _PROOF or unit in spared}
 
 
 def _follow_the_stake(deals: list[Played], stakes: list[Decimal], to_beat: float, fit: Fit) -> bool:
