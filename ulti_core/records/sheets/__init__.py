@@ -2,7 +2,7 @@
 
 A file becomes `grids` of text, in which `tables` are found and their `columns` and `rows` get roles. The `trial` makes
 a `tally` for each way to add a table up, and keeps those that `fit` its rows; `stakes` does the same for money. If
-one is left, `evenings` makes an entry of each deal, whose `story` is judged like any record. If several are, we ask.
+one is left, each deal gets its `seating` and becomes a `row`, whose `story` is judged. If several are, we ask.
 """
 
 from ulti_core.records.sheets.grids import Worksheet

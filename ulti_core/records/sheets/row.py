@@ -1,4 +1,4 @@
-"""One deal of a score sheet, as a record."""
+"""One deal of a score sheet as a record, in points and with its players seated."""
 
 from contextlib import suppress
 from decimal import Decimal
@@ -6,11 +6,15 @@ from functools import lru_cache
 
 import msgspec
 
-from ulti_core.errors import Unreadable
-from ulti_core.records.model import Claim, Deal, population_of
+from ulti_core.errors import Unreadable, quoted
+from ulti_core.records import limits
+from ulti_core.records.model import Claim, Deal, Entry, Evening, population_of
 from ulti_core.records.payments import Points
+from ulti_core.records.sheets.cells import CENTS, amount, deal_number
 from ulti_core.records.sheets.phrases import Seats, UnknownWords
-from ulti_core.records.sheets.story import NOT_TOLD, Story, claim_of, standard_contract
+from ulti_core.records.sheets.rows import Played
+from ulti_core.records.sheets.seating import FULL_TABLE, Seating
+from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story, claim_of, standard_contract
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import tell
 
@@ -84,6 +88,55 @@ class SheetRow(msgspec.Struct, gc=False):
         return (*points[: self.sitter], *points[self.sitter + 1 :], points[self.sitter])
 
 
+def entry_of(
+    deal: Played, seating: Seating, names: tuple[str, ...], unit: Decimal, evening: Evening, match: str, rules: RuleSet
+) -> Entry:
+    """The cells hold `unit` times the points. The entry still lacks its text."""
+    row, facts, (places, sitter) = deal.row, deal.row.facts, seating
+    problem, is_penalty = deal.problem, row.role == "penalty"
+    try:
+        points = _in_points(deal.change, places, unit)
+        meant = deal.meant and _in_points(deal.meant, places, unit)
+    except Unreadable as odd_amount:
+        points, meant, problem = None, None, problem or odd_amount
+    if sitter is None and len(places) == FULL_TABLE and points and (is_penalty or all(points)):
+        sitter = min(range(FULL_TABLE), key=lambda each: abs(points[each]))  # who it was changes nobody's points
+    players = names if len(places) == len(names) else tuple([names[place] for place in places])
+    story = NO_STORY if is_penalty else row.story
+    if len(places) > FULL_TABLE:
+        problem = problem or Unreadable(tell("sheet.too_many_players", players=", ".join(map(quoted, players))))
+    elif len(places) != 3 and sitter is None:
+        problem = problem or Unreadable(tell("sheet.who_sits_out"))
+    label = deal_number(facts.deal) if facts.deal and (not is_penalty or facts.deal[0].isdigit()) else None
+    body = SheetRow(label, story, players, points, sitter, row.played_at, match, facts.origin, facts.board, meant)
+    price = deal.price if deal.price != 1 else None
+    body.stake, body.is_penalty = unit if unit != 1 else price or row.stake or None, is_penalty
+    body.words = _words_kept(story, players, sitter, rules) if story is not NO_STORY else ""
+    body.away = facts.sitter if sitter is None and len(names) > FULL_TABLE else ""
+    if not problem:
+        return Entry(row.line or None, "", body, evening=evening)
+    # Numbers that are not known to be this deal's points must not be offered as such.
+    is_in_points = unit == 1 and not deal.hides_change
+    texts = [text if is_in_points or not text or text in row.scores.texts else "?" for text in row.scores.cells]
+    cells = zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True)
+    return Entry(
+        row.line or None, "", problem, label, evening, body.as_written() | {name: text for name, text in cells if text}
+    )
+
+
+@lru_cache(maxsize=16384)
+def _in_points(cents: Points | None, places: tuple[int, ...], unit: Decimal) -> Points | None:
+    for each in cents or ():
+        if each % (CENTS * unit) or abs(each) > limits.SCORE * CENTS * unit:
+            shown = {"text": quoted(amount(each)), "amount": amount(each), "stake": unit}
+            raise Unreadable(tell("sheet.not_points" if unit == 1 else "sheet.not_a_multiple", **shown))
+    return cents and tuple(int(cents[place] / (CENTS * unit)) for place in places)
+
+
+def match_name(evening: Evening, occasion: str | None = None) -> str:
+    return evening.name or " ".join(filter(None, (evening.day or occasion, ", ".join(sorted(evening.players)))))
+
+
 @lru_cache(maxsize=4096)
 def _written_story(story: Story, keeps_its_words: bool) -> dict[str, str]:
     fields: dict[str, str] = msgspec.structs.asdict(story)
@@ -94,7 +147,7 @@ def _written_story(story: Story, keeps_its_words: bool) -> dict[str, str]:
 
 
 @lru_cache(maxsize=4096)
-def words_kept(story: Story, players: tuple[str, ...], sitter: int | None, rules: RuleSet) -> str:
+def _words_kept(story: Story, players: tuple[str, ...], sitter: int | None, rules: RuleSet) -> str:
     """What a row tells, if we cannot score that and it counts as points."""
     try:
         claim_of(story, _seating(players, sitter)[0], rules)

@@ -94,6 +94,19 @@ class Row(msgspec.Struct, gc=False):
         return self.story is NO_STORY and not (facts.date or facts.time or facts.sitter or self.scores.marked)
 
 
+class Played(msgspec.Struct, gc=False):
+    """A deal's row, with what the rest of the table shows of it."""
+
+    row: Row
+    change: Points | None  # in cents
+    part: int = 0  # counts the closing sums above it
+    problem: Unreadable | None = None
+    meant: Points | None = None  # where the change is mistyped and a total proves it
+    price: Decimal | None = None  # of a point, from a row of money below it; 1 if the cells are that money
+    proved_stake: Decimal | None = None  # by the contracts, where it changes and the sheet does not say so
+    hides_change: bool = False  # its cells are running totals, or only the declarer's result
+
+
 class RowReader:
     def __init__(self, columns: Columns, names: tuple[str, ...], read: CellReader, titles: Titles) -> None:
         table = columns.table

@@ -12,12 +12,12 @@ from ulti_core.records.model import Entry, Evening
 from ulti_core.records.payments import differences, is_payment
 from ulti_core.records.sheets.cells import CENTS, CellReader, amount
 from ulti_core.records.sheets.columns import Columns
-from ulti_core.records.sheets.evenings import entry_of, match_name, seated_tables
 from ulti_core.records.sheets.fit import Fit
 from ulti_core.records.sheets.order import orders_of_play
 from ulti_core.records.sheets.reading import Answer, Cells
-from ulti_core.records.sheets.row import SheetRow
+from ulti_core.records.sheets.row import SheetRow, entry_of, match_name
 from ulti_core.records.sheets.rows import RowReader
+from ulti_core.records.sheets.seating import seated_tables
 from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_unit, possible_units, remembered_unit, stake_of
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, is_open
 from ulti_core.records.sheets.substitutes import seat_substitutes
@@ -109,7 +109,7 @@ class Scoresheet:
                 for deal, seating in seated:
                     row = deal.row
                     entry = entry_of(deal, seating, names, stake_of(unit, deal), evening, match, self._fit.rules)
-                    entry.line, entry.raw, entries[row.line] = row.line, self._raw(row.cells), entry
+                    entry.raw, entries[row.line] = self._raw(row.cells), entry
         return [entries[deal.row.line] for deal in tally.deals]
 
     def _doubt_the_tariff(self, tally: Tally) -> None:

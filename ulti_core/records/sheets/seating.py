@@ -1,14 +1,15 @@
 """Who played at each table of a sitting, and who was in each deal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import combinations, compress, repeat
 from typing import NamedTuple
 
 from ulti_core.errors import Unreadable
 from ulti_core.records.payments import Points
 from ulti_core.records.record import find_seat
-from ulti_core.records.sheets.rows import Row
+from ulti_core.records.sheets.rows import Played, Row
 
 FULL_TABLE = 4
 Places = frozenset[int]  # among the players' columns
@@ -31,6 +32,10 @@ class Seating(NamedTuple):
     sitter: int | None  # the position among them of the dealer who sits out
 
 
+Signed = list[tuple[Played, Signs]]
+Seated = tuple[tuple[int, ...], Iterable[tuple[Played, Seating]]]  # the places of a table's players, and its deals
+
+
 @lru_cache(maxsize=4096)
 def places_of(text: str, names: tuple[str, ...]) -> Places:
     """Of the player that a cell names, or of several."""
@@ -40,16 +45,11 @@ def places_of(text: str, names: tuple[str, ...]) -> Places:
     return frozenset()
 
 
-@lru_cache(maxsize=16384)
-def _paid(change: Points) -> Places:
-    return frozenset(place for place, each in enumerate(change) if each)
-
-
 def signs_of(row: Row, change: Points | None, names: tuple[str, ...]) -> Signs:
     scores, facts = row.scores, row.facts
     declarer, sitters, dealer = (places_of(text, names) for text in (row.story.declarer, facts.sitter, facts.dealer))
     written = frozenset(range(len(names))) - scores.blank
-    paid = _paid(change or (scores.texts and scores.cents) or ())
+    paid = frozenset(compress(range(len(names)), change or (scores.texts and scores.cents) or ()))
     return Signs(paid, written, scores.marked, declarer, sitters, dealer, row.role == "penalty")
 
 
@@ -61,25 +61,43 @@ def defenders_of(row: Row, declarer: int, names: tuple[str, ...]) -> Places:
     return next((each for each in choices if len(each) == 2), frozenset())
 
 
-def tables_of(deals: Sequence[Signs], columns: int) -> dict[tuple[int, ...], list[int]]:
-    """The places of the players at each table, and its deals by number. Those who take turns are one table."""
-    present = {each: each.paid | each.declarer | each.sitters | each.dealer for each in dict.fromkeys(deals)}
+def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool) -> Iterator[Seated]:
+    """The tables of a sitting. Where there are several, each round has its own."""
+    if len(names) == 3 and not has_tables:
+        yield (0, 1, 2), zip(deals, repeat(Seating((0, 1, 2), None)))
+        return
+    signed = [(deal, signs_of(deal.row, deal.change, names)) for deal in deals]
+    tables, by_round = _tables(signed, len(names)), dict[str, Signed]()
+    for deal, signs in signed:
+        by_round.setdefault(deal.row.round, []).append((deal, signs))
+    if len(by_round) > 1 and len(tables) == 1:
+        rounds = [table for each in by_round.values() for table in _tables(each, len(names))]
+        are_apart = any(set(one).isdisjoint(other) for one, other in combinations({each for each, _ in rounds}, 2))
+        tables = rounds if has_tables or are_apart else tables
+    for places, its in tables:
+        seatings = _with_turns([seating_of(signs, places) for _, signs in its])
+        yield places, zip((deal for deal, _ in its), seatings, strict=True)
+
+
+def _tables(deals: Signed, columns: int) -> list[tuple[tuple[int, ...], Signed]]:
+    """The places of the players at each table, and its deals. Those who take turns are one table."""
+    signs = [each for _, each in deals]
+    present = {each: each.paid | each.declarer | each.sitters | each.dealer for each in dict.fromkeys(signs)}
     circles: list[Places] = []
     for places in filter(None, (places for each, places in present.items() if not each.is_penalty)):
         joined = places.union(*(each for each in circles if each & places))
         circles = [*(each for each in circles if not each & places), joined]
     circles = [each for each in circles if len(each) >= 3]
     if len(circles) < 2:
-        return {_completed(frozenset().union(*present.values()), deals, columns): list(range(len(deals)))}
-    tables: dict[tuple[int, ...], list[int]] = {}
-    circle = circles[0]
-    for number, deal in enumerate(deals):
-        circle = next((each for each in circles if each & (present[deal] or deal.written - circle)), circle)
-        tables.setdefault(tuple(sorted(circle)), []).append(number)
-    return tables
+        return [(_completed(frozenset().union(*present.values()), signs, columns), deals)]
+    tables, circle = dict[tuple[int, ...], Signed](), circles[0]
+    for deal, its in deals:
+        circle = next((each for each in circles if each & (present[its] or its.written - circle)), circle)
+        tables.setdefault(tuple(sorted(circle)), []).append((deal, its))
+    return list(tables.items())
 
 
-def _completed(present: Places, deals: Sequence[Signs], columns: int) -> tuple[int, ...]:
+def _completed(present: Places, deals: Collection[Signs], columns: int) -> tuple[int, ...]:
     """Zeros count where they alone fill the table, and so do blanks where there are no scores."""
     everyone, written = frozenset(range(columns)), present.union(*(each.written for each in deals))
     if columns == FULL_TABLE and any(each.sitters or each.marked - present for each in deals):
@@ -110,7 +128,7 @@ def seating_of(signs: Signs, table: tuple[int, ...]) -> Seating:
     return Seating(places, None)
 
 
-def with_turns(seatings: list[Seating]) -> Iterable[Seating]:
+def _with_turns(seatings: list[Seating]) -> Iterable[Seating]:
     """At a table of four, where a row does not show who sits out, it is the next in turn."""
     for number, seating in enumerate(seatings):
         if seating.sitter is None and len(seating.places) == FULL_TABLE:

@@ -10,7 +10,7 @@ from ulti_core.errors import Unreadable
 from ulti_core.records.sheets.cells import CENTS, amount
 from ulti_core.records.sheets.fit import ROUND_SUM, Fit
 from ulti_core.records.sheets.reading import Answer
-from ulti_core.records.sheets.tally import Played
+from ulti_core.records.sheets.rows import Played
 from ulti_core.text.languages import tell
 
 Unit = Decimal | None  # what the cells hold for one point; None where that is each deal's own stake

@@ -5,30 +5,15 @@ from decimal import Decimal
 from functools import cached_property
 from operator import add, sub
 
-import msgspec
-
 from ulti_core.errors import Unreadable
 from ulti_core.records.payments import Points, balanced_by_one_cell, differences, is_even, is_personal
 from ulti_core.records.sheets.cells import CENTS, amount
 from ulti_core.records.sheets.fit import MISPRICED, UNEXPLAINED, Fit
 from ulti_core.records.sheets.reading import SUMMARIES, Answer, Cells
-from ulti_core.records.sheets.rows import Row
+from ulti_core.records.sheets.rows import Played, Row
 from ulti_core.records.sheets.seating import defenders_of, places_of
 from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.text.languages import Message, tell
-
-
-class Played(msgspec.Struct, gc=False):
-    """A deal's row, with what the rest of the table shows of it."""
-
-    row: Row
-    change: Points | None  # in cents
-    part: int = 0  # counts the closing sums above it
-    problem: Unreadable | None = None
-    meant: Points | None = None  # where the change is mistyped and a total proves it
-    price: Decimal | None = None  # of a point, from a row of money below it; 1 if the cells are that money
-    proved_stake: Decimal | None = None  # by the contracts, where it changes and the sheet does not say so
-    hides_change: bool = False  # its cells are running totals, or only the declarer's result
 
 
 class Tally:

@@ -11,12 +11,11 @@ from ulti_core.records.model import Entry, Evening, Verdict
 from ulti_core.records.sheets.calendar import Calendar, clock_in
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import fault_of_names
-from ulti_core.records.sheets.evenings import entry_of, match_name
 from ulti_core.records.sheets.reading import STORY
-from ulti_core.records.sheets.rows import Facts, Row, read_scores
+from ulti_core.records.sheets.row import entry_of, match_name
+from ulti_core.records.sheets.rows import Facts, Played, Row, read_scores
 from ulti_core.records.sheets.seating import places_of, seating_of, signs_of
 from ulti_core.records.sheets.stakes import POINTS
-from ulti_core.records.sheets.tally import Played
 from ulti_core.records.sheets.telling import StoryReader
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
