@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from itertools import accumulate, combinations, groupby, pairwise
+from itertools import combinations, groupby, pairwise
 
 from ulti_core.errors import quoted
 from ulti_core.records import limits
@@ -152,12 +152,17 @@ class Columns:
     def _balanced(self, columns: list[int]) -> int:
         return sum(not sum(row) for row in zip(*map(self._scores, columns), strict=True))
 
+    def _balance_as_totals(self, columns: list[int]) -> bool:
+        """Whether every row balances if a blank repeats the number above it."""
+        totals: dict[int, int] = {}
+        for cells in self._sample:
+            totals |= {at: cents for at in columns if (cents := self._read.score(cells[at]).cents) is not None}
+            if sum(totals.values()):
+                return False
+        return True
+
     def _balancing(self, sure: list[int], numeric: list[int]) -> list[int]:
-        # Among running totals, a blank repeats the one above.
-        cents = ([self._read.score(cells[column]).cents for cells in self._sample] for column in sure + numeric)
-        totals = (accumulate(each, lambda above, new: above if new is None else new) for each in cents)
-        are_totals = (not sum(filter(None, row)) for row in zip(*totals, strict=True))
-        if self._balanced(sure + numeric) == len(self._sample) or all(are_totals):
+        if self._balanced(sure + numeric) == len(self._sample) or self._balance_as_totals(sure + numeric):
             return numeric
         most = min(len(sure + numeric) - 3, 3 if len(numeric) <= 10 else 1)  # columns that may be something else
         some = (list(each) for spare in range(most + 1) for each in combinations(numeric, max(0, len(numeric) - spare)))

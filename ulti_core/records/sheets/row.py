@@ -69,8 +69,10 @@ class SheetRow(msgspec.Struct, gc=False):
         is_open = claim and (not claim.is_plain or (self.story.failed == "failed" and len(claim.made) > 1))
         if self.points is None and is_open:
             raise Unreadable(tell("story.no_result" if self.story.failed == NOT_TOLD else "story.which_part"))
-        written, meant, population = self._by_seat(self.points), self._by_seat(self.meant), population_of(self.origin)
-        deal = Deal(rules, claim, written, seats, self.match, self.played_at, population)
+        written, meant = self.points, self.meant
+        if self.sitter is not None:
+            written, meant = _sitter_last(written, self.sitter), _sitter_last(meant, self.sitter)
+        deal = Deal(rules, claim, written, seats, self.match, self.played_at, population_of(self.origin))
         deal.columns, deal.board, deal.meant, deal.is_penalty = columns, self.board or None, meant, self.is_penalty
         return deal
 
@@ -82,10 +84,9 @@ class SheetRow(msgspec.Struct, gc=False):
                 raise
             return None
 
-    def _by_seat(self, points: Points | None) -> Points | None:
-        if points is None or self.sitter is None:
-            return points
-        return (*points[: self.sitter], *points[self.sitter + 1 :], points[self.sitter])
+
+def _sitter_last(points: Points | None, sitter: int) -> Points | None:
+    return points and (*points[:sitter], *points[sitter + 1 :], points[sitter])
 
 
 def entry_of(
@@ -119,9 +120,8 @@ def entry_of(
     is_in_points = unit == 1 and not deal.hides_change
     texts = [text if is_in_points or not text or text in row.scores.texts else "?" for text in row.scores.cells]
     cells = zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True)
-    return Entry(
-        row.line or None, "", problem, label, evening, body.as_written() | {name: text for name, text in cells if text}
-    )
+    fields = body.as_written() | {name: text for name, text in cells if text}
+    return Entry(row.line or None, "", problem, label, evening, fields)
 
 
 @lru_cache(maxsize=16384)

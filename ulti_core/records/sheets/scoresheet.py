@@ -37,7 +37,7 @@ class Scoresheet:
         self.columns, self._read, self._given = columns, read, given
         self._fit = Fit(tuple(names[name.casefold()] for name in columns.players.values()), rules)
         reader = RowReader(columns, self._fit.names, read, titles)
-        self._rows, self._unused = reader.rows, reader.unused
+        self._rows, self._unused, self._is_personal = reader.rows, reader.unused, "personal" in columns.roles
         self._notes = [*columns.notes, *titles.notes]
         self._notes += seat_substitutes(self._rows, self._fit.names, 0 in columns.players, read, names)
         self.roles = {row.line: row.role for row in self._rows} | titles.roles  # by line
@@ -95,11 +95,11 @@ class Scoresheet:
 
     def _raw(self, cells: list[str]) -> str:
         """A row as it is kept if rejected. Its cells may have slipped, so there is no telling which are personal."""
-        return "[not kept: the sheet has personal data]" if "personal" in self.columns.roles else "; ".join(cells)
+        return "[not kept: the sheet has personal data]" if self._is_personal else "; ".join(cells)
 
     def _entries(self, tally: Tally, units: list[list[Unit]], tab: str | None, numbers: Iterator[int]) -> list[Entry]:
         entries: dict[int, Entry] = {}
-        has_tables = len({row.sitting.table for row in self._rows} - {""}) > 1
+        has_tables = len({deals[0].row.sitting.table for deals in tally.evenings} - {""}) > 1
         for deals, (unit, *_) in zip(tally.evenings, units, strict=True):
             sitting, names = deals[0].row.sitting, deals[0].row.players or self._fit.names
             for places, seated in seated_tables(deals, names, has_tables):

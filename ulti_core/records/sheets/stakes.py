@@ -83,12 +83,12 @@ def _by_contracts(evening: list[Played], fit: Fit) -> dict[Unit, float]:
     """The units that the contracts do not rule out, each with how far it lags behind the likeliest."""
     deals = _paying(evening)
     told = [prices for deal in deals if (prices := fit.prices(deal.row.story, deal.change)) is not None]
-    are_points, has_decimals = all(CENTS in prices for prices in told), _factor(deals) % CENTS > 0
-    if not told or (are_points and _factor(deals) == CENTS):
+    are_points, factor = all(CENTS in prices for prices in told), _factor(deals)
+    if not told or (are_points and factor == CENTS):
         return {POINTS: 0} if told else {}
 
     def is_usual(price: int) -> bool:
-        return has_decimals if price % CENTS else price == CENTS or price % ROUND_SUM == 0
+        return factor % CENTS > 0 if price % CENTS else price == CENTS or price % ROUND_SUM == 0
 
     # Twice a payment is a kontra, so an odd stake needs rows that points cannot explain.
     may_be_odd = not are_points and len({deal.row.story.contract for deal in deals}) >= _CONTRACTS_FOR_AN_ODD_STAKE

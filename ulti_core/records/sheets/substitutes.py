@@ -18,6 +18,8 @@ def seat_substitutes(
     rows: list[Row], header: tuple[str, ...], begins_the_row: bool, read: CellReader, spellings: Mapping[str, str]
 ) -> Iterator[Message]:
     """Give each deal its players, or the reason why they are not known. Each change gets a note."""
+    if not any(row.scores.texts or row.role == "left_out" for row in rows):
+        return
     known, players, doubt = dict(spellings), header, None
     since: Row | None = None  # a deal of the evening on which the players last changed
     above: Row | None = None

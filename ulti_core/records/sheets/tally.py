@@ -24,7 +24,8 @@ class Tally:
         self.roles: dict[int, str] = {}  # by line, where the numbers show another than the row's own cells
         self.notes: list[Message] = []
         self.may_have_sums = self._has_sums = False  # without labels; the latter where no deal could be so
-        self._fit, self._runs, self._zero = fit, way.cells == Cells.TOTALS, (0,) * len(fit.names)
+        self._runs, self._shares = way.cells == Cells.TOTALS, way.cells == Cells.DECLARER
+        self._fit, self._zero = fit, (0,) * len(fit.names)
         self._totals = [self._zero]  # of no deal, of the first, of the first two, and so on
         self._standing: Points | None = self._zero  # as the sheet keeps it; None below a row that cannot be read
         # How many deals came before each began. A sum parts a sitting into evenings, and a subtotal an evening.
@@ -67,14 +68,14 @@ class Tally:
         if not is_same_sitting or (self._is_closed and row.role == "deal"):
             self._begin_evening(row, is_same_sitting)
         deal = Played(row, None if row.scores.texts else row.scores.cents, self._part, row.problem or doubt)
-        deal.hides_change = self.way.cells != Cells.CHANGES
+        deal.hides_change = self._runs or self._shares
         if row.scores.texts:
             self._standing = None
         elif deal.change and self._runs:
             self._step(deal, below)
         elif deal.change:
             self._standing = self._standing and tuple(map(add, self._standing, deal.change))
-            if self.way.cells == Cells.DECLARER and row.role == "deal":
+            if self._shares and row.role == "deal":
                 self._share_out(deal, deal.change)
         if deal.change and row.role == "deal" and (fault := self._fit.fault(row.story, deal.change)):
             is_excused = self._runs and 0 < len(self.deals) == self._evening and self._shows_nothing(row)
@@ -120,7 +121,7 @@ class Tally:
     def _begin_evening(self, row: Row, is_same_sitting: bool) -> None:
         self._end_evening()
         goes_on = bool(self.deals) and not self._has_balance
-        if goes_on and self.way.cells == Cells.DECLARER:
+        if goes_on and self._shares:
             self._standing = self._zero
         elif goes_on and self._runs:  # running totals go on or start again by habit, unless only the other gives a deal
             usual, other = (self._zero, self._standing) if self.way.restarts else (self._standing, self._zero)
