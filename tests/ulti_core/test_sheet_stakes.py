@@ -33,7 +33,7 @@ def at_stakes(tmp_path):
         ([10] * 4 + [20] * 4 + [50] * 4, True),
         ([1] * 4 + [10] * 4, True),
         ([50] * 4 + [20] * 4, True),
-        ([20] * 5 + [50] * 7, False),
+        ([20] * 4 + [50] * 8, False),
     ],
 )
 def test_the_contracts_prove_where_the_stake_changes(at_stakes, stakes, in_full):
