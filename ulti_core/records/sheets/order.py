@@ -24,7 +24,8 @@ def orders_of_play(rows: list[Row]) -> dict[Order | None, list[Row]]:
     """The rows of deals and sums in each order that may be the one of play; under None if there is no doubt."""
     rows = [row for row in rows if row.role in ("deal", "penalty", "balance", *SUMMARIES)]
     deals = [place for place, row in enumerate(rows) if row.role == "deal"]
-    marked = [place for place in deals if _number(rows[place]) is not None or _minute(rows[place]) is not None]
+    marked = [at for at in deals if rows[at].facts.deal or rows[at].facts.time or "T" in (rows[at].played_at or "")]
+    marked = [at for at in marked if _number(rows[at]) is not None or _minute(rows[at]) is not None]
     sittings: dict[Sitting, list[Row]] = {}
     for place in marked:
         sittings.setdefault(rows[place].sitting, []).append(rows[place])

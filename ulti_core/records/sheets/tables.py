@@ -35,7 +35,7 @@ def find_tables(grid: Grid, title: str | None, read: CellReader, least_names: in
     rows: Grid = []
     for place, (line, cells) in enumerate(grid):
         last = tables[-1] if tables else None
-        if _is_header(grid, place, read, least_names):
+        if sum(map(read.is_number, cells)) < 3 and _is_header(grid, place, read, least_names):
             if not last or _spelling(_completed(cells, last.header, read)) != _spelling(last.header):
                 above = _take_titles(rows, read) if last else rows
                 over = last.header if last else above[-1][1] if above and above[-1][0] == line - 1 else []
@@ -58,8 +58,6 @@ def _spelling(header: list[str]) -> str:
 def _is_header(grid: Grid, place: int, read: CellReader, least_names: int) -> bool:
     """Whether a row has names where the next scores have numbers. A deal without scores has none there."""
     cells = grid[place][1]
-    if sum(map(read.is_number, cells)) >= 3:
-        return False
     names = sum(map(read.is_name, cells))
     if {"declarer", "contract"} <= set(map(read.header, cells)):  # unless its names stand in the next row
         return names >= 2 or any(read.is_number(text) for _, below in grid[place + 1 : place + 2] for text in below)
