@@ -113,6 +113,11 @@ def test_five_who_take_turns_are_one_evening(typed, absent):
     assert ["".join(each.deal.players) for each in found.verdicts] == ["ABC", "BCD", "CDE", "ADE"]
 
 
+def test_a_blank_among_running_totals_loses_no_player(typed):
+    found = typed("#;A;B;C;D;E|1;-4;2;2;;|2;;6;-6;4;|3;;;-11;-1;10|total;-4;6;-11;-1;10")
+    assert found.totals == {"A": -4, "B": 6, "C": -11, "D": -1, "E": 10}
+
+
 def test_a_deal_that_pays_nothing_counts_though_five_have_zeros(typed):
     found = typed("declarer;contract;A;B;C;D;E|A;ulti;10;-5;-5;0;0|E;parti;0;0;0;0;0|C;betli;0;0;10;-5;-5")
     assert found.scores == [[10, -5, -5], [0, 0, 0], [10, -5, -5]]
@@ -164,6 +169,31 @@ def test_a_penalty_counts_and_need_not_balance(typed, text):
 def test_a_sheet_with_only_the_declarers_result(typed, text, cells):
     found = typed(text, cells=cells)
     assert (found.scores, found.readings[0].cells) == (DEALS, Cells.DECLARER)
+
+
+RESULTS = "Anna;ulti;5|Béla;betli;5|Cili;40-100;4|anna;piros parti;-2"
+
+
+@pytest.mark.parametrize("header", ["pont", "eredmény", "Nyeremény"])
+def test_one_column_of_results_is_shared_out_among_the_three_who_declare(typed, header):
+    text = f"felvevő;bemondás;{header}|{RESULTS}"
+    assert typed(text, cells=Cells.DECLARER).scores == DEALS
+    assert "--cells declarer" in typed(text).scores[0]
+
+
+@pytest.mark.parametrize("line", ["Játékosok: Anna, Béla és Cili", "Anna;Béla;Cili", "Players;Anna;Béla;Cili"])
+def test_a_line_above_one_column_of_results_names_who_only_defended(typed, line):
+    found = typed(f"{line}|declarer;contract;points|Anna;ulti;5|Béla;betli;5", cells=Cells.DECLARER)
+    assert found.totals == {"Anna": 5, "Béla": 5, "Cili": -10}
+
+
+@pytest.mark.parametrize(
+    ("line", "rows"),
+    [("", "Anna;ulti;5|Béla;betli;5"), ("", f"{RESULTS}|Dani;parti;1"), ("Anna;Béla;Cili;Dani", RESULTS)],
+)
+def test_one_column_of_results_needs_exactly_three_players(typed, line, rows):
+    (message,) = typed(f"{line}|declarer;contract;points|{rows}", cells=Cells.DECLARER).scores
+    assert "does not show who defended" in message
 
 
 def test_the_declarers_result_at_a_table_of_four_needs_the_dealer(typed):

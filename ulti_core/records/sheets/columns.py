@@ -44,7 +44,7 @@ class Columns:
         if left_out := [self._name_of(column) for column in self.all("left_out") if self.texts[column]]:
             self.notes.append(tell("sheet.columns_left_out", columns=listed(left_out)))
         is_turned = has_players_in_rows(table.rows[:_SAMPLE], read)
-        self.problem = tell("sheet.players_in_rows") if is_turned else self._problem()  # why it cannot be read
+        table.problem = table.problem or (tell("sheet.players_in_rows") if is_turned else self._problem())
         absent = [at for at in self.all("left_out") if read.is_name(self.header[at]) and not self.texts[at]]
         players = absent + self.all("player", "running_total")
         headers = ["*" if at in players else fold(text) for at, text in enumerate(table.header)]
@@ -152,8 +152,17 @@ class Columns:
     def _balanced(self, columns: list[int]) -> int:
         return sum(not sum(row) for row in zip(*map(self._scores, columns), strict=True))
 
+    def _balance_as_totals(self, columns: list[int]) -> bool:
+        """Whether every row balances if a blank repeats the number above it."""
+        totals: dict[int, int] = {}
+        for cells in self._sample:
+            totals |= {at: cents for at in columns if (cents := self._read.score(cells[at]).cents) is not None}
+            if sum(totals.values()):
+                return False
+        return True
+
     def _balancing(self, sure: list[int], numeric: list[int]) -> list[int]:
-        if self._balanced(sure + numeric) == len(self._sample):
+        if self._balanced(sure + numeric) == len(self._sample) or self._balance_as_totals(sure + numeric):
             return numeric
         most = min(len(sure + numeric) - 3, 3 if len(numeric) <= 10 else 1)  # columns that may be something else
         some = (list(each) for spare in range(most + 1) for each in combinations(numeric, max(0, len(numeric) - spare)))

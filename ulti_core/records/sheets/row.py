@@ -1,4 +1,4 @@
-"""One deal of a score sheet, as a record."""
+"""One deal of a score sheet as a record, in points and with its players seated."""
 
 from contextlib import suppress
 from decimal import Decimal
@@ -6,11 +6,15 @@ from functools import lru_cache
 
 import msgspec
 
-from ulti_core.errors import Unreadable
-from ulti_core.records.model import Claim, Deal, population_of
+from ulti_core.errors import Unreadable, quoted
+from ulti_core.records import limits
+from ulti_core.records.model import Claim, Deal, Entry, Evening, population_of
 from ulti_core.records.payments import Points
+from ulti_core.records.sheets.cells import CENTS, amount, deal_number
 from ulti_core.records.sheets.phrases import Seats, UnknownWords
-from ulti_core.records.sheets.story import NOT_TOLD, Story, claim_of, standard_contract
+from ulti_core.records.sheets.rows import Played
+from ulti_core.records.sheets.seating import FULL_TABLE, Seating
+from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story, claim_of, standard_contract
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import tell
 
@@ -39,17 +43,18 @@ class SheetRow(msgspec.Struct, gc=False):
 
     def as_written(self) -> dict[str, str]:
         """The fields of a typed row that are not blank. What the sheet leaves to the points is "?"."""
-        fields: dict[str, str] = msgspec.structs.asdict(self.story)
-        with suppress(Unreadable):
-            name, hand_game = standard_contract(self.story.contract)
-            fields["contract"] = self.story.contract if self.words else f"{name} hand" if hand_game else name
-        cells = zip(self.players, self.points or (), self.meant or (), strict=False)
-        fields["slip"] = next((name for name, written, right in cells if written != right), "")
-        fields["sitter"] = self.away or ("" if self.sitter is None else self.players[self.sitter])
-        fields["time"] = self.played_at if self.played_at and "T" in self.played_at else ""
-        fields |= {"deal": self.id or "", "board": self.board, "origin": self.origin}
-        fields |= {"stake": str(self.stake or ""), "penalty": "yes" if self.is_penalty else ""}
-        return {name: text for name, text in fields.items() if text}
+        fields = dict(_written_story(self.story, bool(self.words)))
+        if self.meant:
+            cells = zip(self.players, self.points or (), self.meant, strict=False)
+            fields["slip"] = next((name for name, written, right in cells if written != right), "")
+        if self.away or self.sitter is not None:
+            fields["sitter"] = self.away or self.players[self.sitter or 0]
+        time = self.played_at if self.played_at and "T" in self.played_at else ""
+        others = time, self.id, self.board, self.origin, self.stake, self.is_penalty and "yes"
+        for name, value in zip(("time", "deal", "board", "origin", "stake", "penalty"), others, strict=True):
+            if value:
+                fields[name] = str(value)
+        return fields
 
     def at_its_word(self) -> "SheetRow":
         """The row, if there was no kontra or silent bonus that the sheet does not name."""
@@ -64,8 +69,10 @@ class SheetRow(msgspec.Struct, gc=False):
         is_open = claim and (not claim.is_plain or (self.story.failed == "failed" and len(claim.made) > 1))
         if self.points is None and is_open:
             raise Unreadable(tell("story.no_result" if self.story.failed == NOT_TOLD else "story.which_part"))
-        written, meant, population = self._by_seat(self.points), self._by_seat(self.meant), population_of(self.origin)
-        deal = Deal(rules, claim, written, seats, self.match, self.played_at, population)
+        written, meant = self.points, self.meant
+        if self.sitter is not None:
+            written, meant = _sitter_last(written, self.sitter), _sitter_last(meant, self.sitter)
+        deal = Deal(rules, claim, written, seats, self.match, self.played_at, population_of(self.origin))
         deal.columns, deal.board, deal.meant, deal.is_penalty = columns, self.board or None, meant, self.is_penalty
         return deal
 
@@ -77,14 +84,70 @@ class SheetRow(msgspec.Struct, gc=False):
                 raise
             return None
 
-    def _by_seat(self, points: Points | None) -> Points | None:
-        if points is None or self.sitter is None:
-            return points
-        return (*points[: self.sitter], *points[self.sitter + 1 :], points[self.sitter])
+
+def _sitter_last(points: Points | None, sitter: int) -> Points | None:
+    return points and (*points[:sitter], *points[sitter + 1 :], points[sitter])
+
+
+def entry_of(
+    deal: Played, seating: Seating, names: tuple[str, ...], unit: Decimal, evening: Evening, match: str, rules: RuleSet
+) -> Entry:
+    """The cells hold `unit` times the points. The entry still lacks its text."""
+    row, facts, (places, sitter) = deal.row, deal.row.facts, seating
+    problem, is_penalty = deal.problem, row.role == "penalty"
+    try:
+        points = _in_points(deal.change, places, unit)
+        meant = deal.meant and _in_points(deal.meant, places, unit)
+    except Unreadable as odd_amount:
+        points, meant, problem = None, None, problem or odd_amount
+    if sitter is None and len(places) == FULL_TABLE and points and (is_penalty or all(points)):
+        sitter = min(range(FULL_TABLE), key=lambda each: abs(points[each]))  # who it was changes nobody's points
+    players = names if len(places) == len(names) else tuple([names[place] for place in places])
+    story = NO_STORY if is_penalty else row.story
+    if len(places) > FULL_TABLE:
+        problem = problem or Unreadable(tell("sheet.too_many_players", players=", ".join(map(quoted, players))))
+    elif len(places) != 3 and sitter is None:
+        problem = problem or Unreadable(tell("sheet.who_sits_out"))
+    label = deal_number(facts.deal) if facts.deal and (not is_penalty or facts.deal[0].isdigit()) else None
+    body = SheetRow(label, story, players, points, sitter, row.played_at, match, facts.origin, facts.board, meant)
+    price = deal.price if deal.price != 1 else None
+    body.stake, body.is_penalty = unit if unit != 1 else price or row.stake or None, is_penalty
+    body.words = _words_kept(story, players, sitter, rules) if story is not NO_STORY else ""
+    body.away = facts.sitter if sitter is None and len(names) > FULL_TABLE else ""
+    if not problem:
+        return Entry(row.line or None, "", body, evening=evening)
+    # Numbers that are not known to be this deal's points must not be offered as such.
+    is_in_points = unit == 1 and not deal.hides_change
+    texts = [text if is_in_points or not text or text in row.scores.texts else "?" for text in row.scores.cells]
+    cells = zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True)
+    fields = body.as_written() | {name: text for name, text in cells if text}
+    return Entry(row.line or None, "", problem, label, evening, fields)
+
+
+@lru_cache(maxsize=16384)
+def _in_points(cents: Points | None, places: tuple[int, ...], unit: Decimal) -> Points | None:
+    for each in cents or ():
+        if each % (CENTS * unit) or abs(each) > limits.SCORE * CENTS * unit:
+            shown = {"text": quoted(amount(each)), "amount": amount(each), "stake": unit}
+            raise Unreadable(tell("sheet.not_points" if unit == 1 else "sheet.not_a_multiple", **shown))
+    return cents and tuple(int(cents[place] / (CENTS * unit)) for place in places)
+
+
+def match_name(evening: Evening, occasion: str | None = None) -> str:
+    return evening.name or " ".join(filter(None, (evening.day or occasion, ", ".join(sorted(evening.players)))))
 
 
 @lru_cache(maxsize=4096)
-def words_kept(story: Story, players: tuple[str, ...], sitter: int | None, rules: RuleSet) -> str:
+def _written_story(story: Story, keeps_its_words: bool) -> dict[str, str]:
+    fields: dict[str, str] = msgspec.structs.asdict(story)
+    with suppress(Unreadable):
+        name, hand_game = standard_contract(story.contract)
+        fields["contract"] = story.contract if keeps_its_words else f"{name} hand" if hand_game else name
+    return {name: text for name, text in fields.items() if text}
+
+
+@lru_cache(maxsize=4096)
+def _words_kept(story: Story, players: tuple[str, ...], sitter: int | None, rules: RuleSet) -> str:
     """What a row tells, if we cannot score that and it counts as points."""
     try:
         claim_of(story, _seating(players, sitter)[0], rules)

@@ -12,18 +12,18 @@ from ulti_core.records.model import Entry, Evening
 from ulti_core.records.payments import differences, is_payment
 from ulti_core.records.sheets.cells import CENTS, CellReader, amount
 from ulti_core.records.sheets.columns import Columns
-from ulti_core.records.sheets.evenings import entry_of, match_name, seated_tables
 from ulti_core.records.sheets.fit import Fit
 from ulti_core.records.sheets.order import orders_of_play
 from ulti_core.records.sheets.reading import Answer, Cells
-from ulti_core.records.sheets.row import SheetRow
+from ulti_core.records.sheets.row import SheetRow, entry_of, match_name
 from ulti_core.records.sheets.rows import RowReader
-from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_units, possible_units
+from ulti_core.records.sheets.seating import seated_tables
+from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_unit, possible_units, remembered_unit, stake_of
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, is_open
 from ulti_core.records.sheets.substitutes import seat_substitutes
 from ulti_core.records.sheets.tally import Tally
 from ulti_core.records.sheets.titles import Titles
-from ulti_core.records.sheets.trial import passing_tallies
+from ulti_core.records.sheets.trial import agreeing, passing_tallies
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import listed, tidy_name
@@ -37,7 +37,7 @@ class Scoresheet:
         self.columns, self._read, self._given = columns, read, given
         self._fit = Fit(tuple(names[name.casefold()] for name in columns.players.values()), rules)
         reader = RowReader(columns, self._fit.names, read, titles)
-        self._rows, self._unused = reader.rows, reader.unused
+        self._rows, self._unused, self._is_personal = reader.rows, reader.unused, "personal" in columns.roles
         self._notes = [*columns.notes, *titles.notes]
         self._notes += seat_substitutes(self._rows, self._fit.names, 0 in columns.players, read, names)
         self.roles = {row.line: row.role for row in self._rows} | titles.roles  # by line
@@ -53,10 +53,11 @@ class Scoresheet:
 
     def settle(self, habit: Answer, remembered: Answer) -> None:
         """Of several readings that pass, keep the one of the file's other tables, or of earlier sheets."""
-        passing = [each for each in self.tallies if habit.allows(each.way)] or self.tallies
-        self.tallies = [each for each in passing if remembered.allows(each.way)] or passing
+        passing = agreeing(self.tallies, habit)
+        self.tallies = agreeing(passing, remembered)
         units = self._units(self.tallies[0], self._given, remembered)
-        self.units = chosen_units(units, self.tallies[0].evenings, remembered)
+        evenings = zip(units, self.tallies[0].evenings, strict=True)
+        self.units = [remembered_unit(each, deals, remembered, self._fit) for each, deals in evenings]
         used = self.tallies[0].way if self.tallies != passing else Answer()
         used |= Answer(stake=remembered.stake, in_money=remembered.in_money) if self.units != units else Answer()
         if used.said():
@@ -67,7 +68,7 @@ class Scoresheet:
             return [[given.stake]] * len(tally.evenings)
         in_money = any(self._read.names_money(self.columns.header[column]) for column in self.columns.players)
         units = possible_units(tally.evenings, self._fit, in_money, remembered.stake)
-        return chosen_units(units, tally.evenings, given)
+        return [chosen_unit(each, deals, given) for each, deals in zip(units, tally.evenings, strict=True)]
 
     def standings(self, answer: Answer) -> Counter[str]:
         """The points that the table would give after an answer."""
@@ -88,17 +89,17 @@ class Scoresheet:
         if not in_money:
             self._doubt_the_tariff(tally)
         entries = self._entries(tally, self.units, tab, numbers)
-        stakes = dict.fromkeys(unit or deal.row.stake for unit, deals in in_money for deal in deals)
-        notes = self._notes + [tell("sheet.in_money", stake=stake) for stake in stakes if stake]
+        stakes = dict.fromkeys(stake_of(unit, deal) for unit, deals in in_money for deal in deals)
+        notes = self._notes + [tell("sheet.in_money", stake=stake) for stake in stakes if stake != POINTS]
         return entries, [*notes, *self._account(tally, entries), *wrong_totals, *tally.notes]
 
     def _raw(self, cells: list[str]) -> str:
         """A row as it is kept if rejected. Its cells may have slipped, so there is no telling which are personal."""
-        return "[not kept: the sheet has personal data]" if "personal" in self.columns.roles else "; ".join(cells)
+        return "[not kept: the sheet has personal data]" if self._is_personal else "; ".join(cells)
 
     def _entries(self, tally: Tally, units: list[list[Unit]], tab: str | None, numbers: Iterator[int]) -> list[Entry]:
         entries: dict[int, Entry] = {}
-        has_tables = len({row.sitting.table for row in self._rows} - {""}) > 1
+        has_tables = len({deals[0].row.sitting.table for deals in tally.evenings} - {""}) > 1
         for deals, (unit, *_) in zip(tally.evenings, units, strict=True):
             sitting, names = deals[0].row.sitting, deals[0].row.players or self._fit.names
             for places, seated in seated_tables(deals, names, has_tables):
@@ -107,8 +108,8 @@ class Scoresheet:
                 match = match_name(evening, sitting.undated)
                 for deal, seating in seated:
                     row = deal.row
-                    entry = entry_of(deal, seating, names, unit or row.stake or POINTS, evening, match, self._fit.rules)
-                    entry.line, entry.raw, entries[row.line] = row.line, self._raw(row.cells), entry
+                    entry = entry_of(deal, seating, names, stake_of(unit, deal), evening, match, self._fit.rules)
+                    entry.raw, entries[row.line] = self._raw(row.cells), entry
         return [entries[deal.row.line] for deal in tally.deals]
 
     def _doubt_the_tariff(self, tally: Tally) -> None:
