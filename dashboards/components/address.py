@@ -53,6 +53,7 @@ def _control(
     lasting: bool = False,
     follows: bool = False,
     on_change: Callable[[], None] = lambda: None,
+    show: Callable[[Value], object] = lambda value: value,
     **extra: Any,
 ) -> Value:
     """A widget that only mirrors the address, which is why neither a reload nor a new language can lose its value.
@@ -76,8 +77,9 @@ def _control(
     if text := asked(key, lasting):
         with suppress(ValueError, KeyError):
             value = read(text)
-    if mirror not in st.session_state or st.session_state[mirror] != value:
-        st.session_state[mirror] = value
+    is_reworded = st.session_state.get(f"{mirror} shows") != show(value)
+    if mirror not in st.session_state or st.session_state[mirror] != value or is_reworded:
+        st.session_state[mirror], st.session_state[f"{mirror} shows"] = value, show(value)
     widget(key=mirror, on_change=take_change, **extra)
     keep(None if follows and value == default else value)
     return value
@@ -104,7 +106,8 @@ def choice(
         labels[option] = shown if times[shown] == 1 else f"{shown} ({times[shown]})"
     draw = partial(widget, label, options, format_func=labels.__getitem__)
     read = {_spelled(option): option for option in options}.__getitem__
-    return _control(key, draw, read, next((each for each in options if each == default), options[0]), **extra)
+    usual = next((each for each in options if each == default), options[0])
+    return _control(key, draw, read, usual, show=labels.get, **extra)
 
 
 def optional_choice(

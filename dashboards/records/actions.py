@@ -61,6 +61,7 @@ def button(
     work: Work,
     then: Callable[[str], object] = lambda _: None,
     version_now: Callable[[], Hashable] | None = None,
+    is_ready: bool = True,
     **style: Any,
 ) -> None:
     """`work` must refuse if the target is no longer at this version; where it cannot tell, give `version_now`.
@@ -71,7 +72,7 @@ def button(
     stale, unfinished = say("actions.stale"), say("actions.unfinished")
 
     def checked(action_id: str) -> Outcome:
-        if style.get("disabled"):
+        if style.get("disabled") or not is_ready:
             raise UltiError(unfinished)
         if version_now and version_now() != version:
             raise UltiError(stale)

@@ -12,7 +12,7 @@ from dashboards.components.text import note, notice
 from dashboards.components.words import say, spoken
 from dashboards.records import actions
 from dashboards.records.stakes import stake_input
-from dashboards.records.verdicts import cause_of, draw_faults, draw_standings
+from dashboards.records.verdicts import draw_faults, draw_standings
 from pipelines.club.corrections import Opened, open_evening, save_evening, stored_evenings
 from pipelines.club.preview import Tally
 from pipelines.lake.folder import DataFolder
@@ -42,8 +42,7 @@ def draw_grid(folder: DataFolder) -> None:
             notice(say("data.evening_changed"), warning=True)
     heading = _draw_heading(opened.typed, prefix)
     note(say("data.grid_help"))
-    rows = [_renamed(row, opened.typed.players, heading.players) for row in _draw_rows(opened.typed, heading, prefix)]
-    edited = replace(heading, rows=rows)
+    edited = replace(heading, rows=_draw_rows(opened.typed, heading, prefix))
     is_edited, is_readable = _plain(edited) != _plain(opened.typed), _draw_verdicts(opened, edited)
     st.session_state["grid edited"] = is_edited and (chosen, opened.version)
     actions.button(
@@ -61,7 +60,7 @@ def _draw_verdicts(opened: Opened, edited: TypedEvening) -> bool:
         return False
     tally.add(verdicts)
     draw_faults(
-        (each.reason or each.status, say("data.row_fault", number=place, message=cause_of(each)), None)
+        (each.reason or each.status, say("data.row_fault", number=place, message=spoken(each.message or "")), None)
         for place, each in enumerate(verdicts, 1)
         if each.status != "ok"
     )
@@ -96,10 +95,12 @@ def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> lis
     fields = [name for name in FIELDS if name in used or name in _USUAL or (name == "sitter" and heading.players[3:])]
     seats = [f"player {place}" for place in range(len(heading.players))]
     titles = dict(zip(seats, heading.players, strict=True)) | {name: spoken(role_name(name)) for name in fields}
-    key, first = f"{prefix} rows {titles}", evening.rows
-    last_key, last_first, last_rows = st.session_state.get("grid", ("", [], []))
+    key, first, names = f"{prefix} rows {titles}", evening.rows, evening.players
+    last_key, last_first, last_rows, last_names = st.session_state.get("grid", ("", [], [], []))
     if last_key.startswith(f"{prefix} ") and last_key in st.session_state:
-        first = last_first if key == last_key else last_rows
+        first, names = last_first if key == last_key else last_rows, last_names
+    if len(set(map(str.lower, heading.players))) == len(heading.players):  # or two names are half way through a swap
+        first, names = [_renamed(row, names, heading.players) for row in first], heading.players
     frame = pl.DataFrame(
         [
             {"order": place, **row.fields, **dict(zip(seats, row.points, strict=False))}
@@ -116,7 +117,7 @@ def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> lis
         TypedRow({name: (row[name] or "").strip() for name in fields}, [(row[seat] or "").strip() for seat in seats])
         for row in pl.DataFrame(edited).sort("order", nulls_last=True, maintain_order=True).to_dicts()
     ]
-    st.session_state["grid"] = key, first, rows
+    st.session_state["grid"] = key, first, rows, names
     return [row for row in rows if any((*row.fields.values(), *row.points))]
 
 

@@ -15,7 +15,7 @@ from dashboards.components.words import say, spoken, term
 from dashboards.records import actions
 from dashboards.records.deal_form import draw_deal_form
 from dashboards.records.stakes import stake_input
-from dashboards.records.verdicts import cause_of, draw_standings, named_scores
+from dashboards.records.verdicts import draw_standings, named_scores
 from pipelines.club import scores
 from pipelines.club.preview import Tally
 from pipelines.club.scores import Action, Score
@@ -108,7 +108,9 @@ def _show(score: Score, _: str) -> None:
 
 def _draw_evening(folder: DataFolder, score: Score) -> None:
     evening, rules, tally = score.evening, score.rules, Tally()
-    added_here = st.session_state.get("deals added", 0)  # another phone's deal must not clear this one's form
+    # Any new deal clears the form, since one that another screen has added is most likely the one being typed here.
+    added = len(score.heading.rows)
+    form, known = f"{score.id} {added}", st.session_state.setdefault(f"deals known {score.id}", added)
 
     def judge(rows: list[TypedRow]) -> list[Verdict]:
         return judge_typed(replace(evening, rows=rows), rules)
@@ -118,14 +120,18 @@ def _draw_evening(folder: DataFolder, score: Score) -> None:
     with st.container():  # so that the form keeps its place when the first standings come
         draw_standings(tally)
     with st.container(border=True):
-        row = draw_deal_form(evening, rules, judge, f"{score.id} {added_here}")
+        with st.container():
+            if added > known:
+                notice(say("tonight.added_elsewhere", number=added, scores=named_scores(verdicts[-1])))
+        row = draw_deal_form(evening, rules, judge, form)
         verdict = judge([row])[0] if row else None
         is_right = verdict is not None and verdict.status == "ok"
         if verdict:
-            notice(named_scores(verdict) if is_right else cause_of(verdict), not is_right)
+            notice(named_scores(verdict) if is_right else spoken(verdict.message or ""), not is_right)
         _offer(
             "add", folder, score, partial(scores.add_deal, row=row or TypedRow()), type="primary",
-            then=lambda _: st.session_state.update({"deals added": added_here + 1}), disabled=not is_right,
+            then=lambda _: st.session_state.update({f"deals known {score.id}": added + 1}), is_ready=is_right,
+            disabled=not (is_right or st.session_state.get(f"{form} by hand")),  # typed points arrive with the click
         )  # fmt: skip
     _draw_deals(score, verdicts)
     with st.container(horizontal=True, vertical_alignment="bottom"):

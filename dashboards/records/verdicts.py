@@ -38,11 +38,6 @@ def draw_verdicts(verdicts: Sequence[Verdict]) -> None:
     )
 
 
-def cause_of(verdict: Verdict) -> str:
-    """Without the file and line, for a row that was typed."""
-    return spoken(verdict.message or "").partition(": ")[2]
-
-
 def named_scores(verdict: Verdict) -> str:
     names = verdict.deal.players if verdict.deal else ()
     return ", ".join(

@@ -58,7 +58,7 @@ def draw_matches() -> None:
     # A match is shown whole, even if the filters cover only a part of it.
     whole = Selection(selection.rules, selection.population, matches=tuple(ids))
     matches = warehouse.frame("FROM {matches} ORDER BY day DESC NULLS LAST, match_id DESC", whole)
-    labels = {row["match_id"]: f"{row['match']} ({row['match_id']})" for row in matches.to_dicts()}
+    labels = {row["match_id"]: f"{row['match']} · #{row['match_id']}" for row in matches.to_dicts()}
     one = replace(
         whole,
         matches=(address.choice("match", say("columns.match"), list(labels), None, labels.__getitem__, width=420),),

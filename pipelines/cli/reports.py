@@ -99,8 +99,8 @@ def _lines_of(question: "Asked", most: int | None) -> list[str]:
     lines: list[str] = [question.text]
     shown = question.differences[:most]
     for side, line, row in shown:
-        place = spoken(tell("advice.line", line=line or "?"))
-        lines.append(f"  {spoken(tell(f'advice.side_{side}')):>6}, {place}: {row}")
+        place = f", {spoken(tell('advice.line', line=line))}" if line else ""
+        lines.append(f"  {spoken(tell(f'advice.side_{side}')):>6}{place}: {row}")
     if len(shown) < len(question.differences):
         lines.append(tell("advice.more", count=len(question.differences) - len(shown), label=question.id))
     for number, (label, standings) in enumerate(question.options, 1):

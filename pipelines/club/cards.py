@@ -166,7 +166,6 @@ class CardLinks:
             run.ask(ledger, question)
         elif source := ledger.imports.get(question.source):
             Run(source).ask(ledger, question)
-            source.counts["accepted"] = min(source.counts["accepted"], source.counts["read"] - question.rows)
             ledger.save_import(source)
             if run:
                 run.questions.append(question.id)

@@ -16,7 +16,7 @@ from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.stored import origin_of
 from pipelines.lake.words import tell
 from pipelines.ledger.file import reading, writing
-from pipelines.ledger.model import Evening, Row, Settings, Source, Version, evening_label
+from pipelines.ledger.model import Evening, Row, Settings, Source, Version
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import FIELDS, TypedEvening, TypedRow, judge_typed
 from ulti_core.rules import RuleSet
@@ -37,7 +37,7 @@ def stored_evenings(folder: DataFolder) -> dict[int, Message]:
     """What each is called, the latest first."""
     with reading(folder) as ledger:
         return {
-            each.id: joined(" · ", [evening_label(each.current.players, each.day, each.current.name), each.file])
+            each.id: joined(" · ", [each.current.label, *filter(None, [each.current.rules, each.file])])
             for each in ledger.evenings.each("shape IS NOT NULL ORDER BY day DESC, id DESC")
         }
 

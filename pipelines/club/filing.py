@@ -81,8 +81,10 @@ class EveningWriter:
     def _close_questions(self, decisions: list[Decision]) -> None:
         """A held evening is no question any more once the same or a later version of it has come."""
         for question in self._questions:
+            # A version that has been replaced is no later one, whenever it comes.
+            later = [each.new for each in decisions if each.doubt != Doubt.STALE or question.doubt == Doubt.STALE]
             question.versions = [
-                held for held in question.versions if not any(self._settles(each.new, held) for each in decisions)
+                held for held in question.versions if not any(self._settles(new, held) for new in later)
             ]
             if (
                 question.closed_by is None
@@ -100,8 +102,9 @@ class EveningWriter:
             return True
         if held.sources[0].id == new.sources[0].id:
             return False
+        is_later = is_that_file and new.sources[0].id > held.sources[0].id
         return self._compare.starts_with(new.rows, held.rows) or (
-            is_that_file and self._compare.mostly_alike(new.rows, held.rows)
+            is_later and self._compare.mostly_alike(new.rows, held.rows)
         )
 
     def _store(self, decision: Decision) -> None:
@@ -175,9 +178,10 @@ class EveningWriter:
             stakes, stake = {id(row): old.stake for row, old in pairs}, pairs[0][1].stake
             for row in new.rows:
                 row.stake = stake = stakes.get(id(row), stake)
+            if new.said_stakes and set(new.said_stakes) != {row.stake for row in new.rows}:
+                self._run.note(tell("note.stake_kept", evening=new.label, stake=_stakes_of(new)))
         if any(row.stake != old.stake for row, old in pairs):
-            stakes_now = listed(dict.fromkeys(f"{(row.stake or 0):f}" for row in new.rows if row.played))
-            self._run.note(tell("note.stake", evening=new.label, stake=stakes_now))
+            self._run.note(tell("note.stake", evening=new.label, stake=_stakes_of(new)))
             self._run.matches.append(evening.match_id)
 
     def _aligned(self, new: list[Row], old: list[Row]) -> Iterator[tuple[Row, Row]]:
@@ -269,6 +273,10 @@ def _says_nothing_new_of_stakes(new: Version, evening: Evening, pairs: list[tupl
     own = own_version(evening, new)
     said = own.said_stakes if own else []
     return not new.said_stakes or (set(new.said_stakes) == set(said) and new.said_stakes[: len(said)] == said)
+
+
+def _stakes_of(version: Version) -> str:
+    return listed(dict.fromkeys(f"{(row.stake or 0):f}" for row in version.rows if row.played))
 
 
 def _is_identical(new: Version, old: Version) -> bool:

@@ -88,7 +88,10 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
         text = tell("question.logged", file=file, count=question.rows, evening=rivals[0].current.label, log=logs)
         sides = (each for row, deal, _ in question.logged for each in (("held", row), ("logged", deal)))
         return Asked(*heading, text, state, [Difference(side, row.line, str(row)) for side, row in sides], True)
-    named = (tell("evening.stored", evening=old.current.label, file=old.file or "?") for old in rivals)
+    named = (
+        tell("evening.stored", evening=old.current.label, file=old.file) if old.file else old.current.label
+        for old in rivals
+    )
     asking = tell(
         f"question.{'alone' if question.rivals and not rivals else question.doubt}", stored=joined(" + ", named)
     )

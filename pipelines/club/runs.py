@@ -63,7 +63,8 @@ class Run:
         for name in "accepted", "mismatched", "replaced", *["rejected"] * (not is_whole_file):
             source.counts[name] = source.counts.get(name, 0) + self.counts[name]
         if is_whole_file:
-            source.counts |= {name: self.counts[name] for name in ("read", "rejected")}
+            unjudged = source.counts.get("rejected", 0) if self.counts["held"] and source.counts.get("accepted") else 0
+            source.counts |= {"read": self.counts["read"], "rejected": max(self.counts["rejected"], unjudged)}
         source.notes = list(dict.fromkeys([*source.notes, *map(to_text, self.notes)]))
         keep_rules(ledger, rule_sets, source.settings.rules)
         ledger.state.counters["import"] = max(source.id, ledger.state.counters.get("import", 0))

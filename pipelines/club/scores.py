@@ -141,7 +141,9 @@ def finish(folder: DataFolder, action: Action) -> Report:
         if not score.deals:
             raise UltiError(tell("score.empty"))
         digest = hashlib.sha256(msgspec.json.encode(score.evening)).hexdigest()
-        run = Run(import_for(ledger, f"score {score.heading.day} {score.id}", digest, Settings(label)))
+        name = f"score {score.heading.day} #"
+        name += str(len(ledger.imports.keys("DISTINCT file", "file LIKE ?", f"{name}%")) + 1)
+        run = Run(import_for(ledger, name, digest, Settings(label)))
         verdicts = judge_typed(score.evening, score.rules)
         others = ledger.imports.where("id IN (SELECT source FROM scores)")  # two scores are never one evening
         kept_here = {number for each in others for number in each.evenings}

@@ -91,7 +91,10 @@ def _table(kind: str, columns: Mapping[str, Any], rows: int) -> Any:
 def _run(source: Import, held: int) -> dict[str, Any]:
     counts = {name: source.counts.get(name, 0) for name in ("accepted", "rejected", "mismatched", "replaced")}
     held = source.counts.get("held", 0) if source.is_forgotten else held
-    duplicate = max(0, source.counts.get("read", 0) - counts["accepted"] - counts["rejected"] - held)
+    duplicate = max(0, source.counts.get("read", 0) - held)
+    for name in "rejected", "accepted":  # a record that is held now may have been either when it was first read
+        counts[name] = min(counts[name], duplicate)
+        duplicate -= counts[name]
     row = run_row(
         *(source.run_id, IMPORT, source.started, source.file, msgspec.structs.asdict(source.settings)),
         notes=None if source.is_forgotten else [Message(*note) for note in source.notes],

@@ -55,13 +55,15 @@ def test_nothing_is_lost_or_doubled(dashboard, chromium):
         expect(dora.locator(".standings")).to_contain_text("Dóra +2")
         assert declarers() == [[], ["Dóra"]]
 
-        # Two phones write down the same deal. The second is told, and keeps its form.
+        # Two phones write down the same deal. The second is told, and its form is cleared.
         visit(bela, anna.url)
         for phone in anna, bela:
             fill_in(phone, "Anna")
         press(anna, "Add the deal")
         tap_twice(bela, "Add the deal")
         is_refused(bela, "The score has changed")
+        expect(bela.get_by_text("Deal 1 was added on another screen: Anna +2")).to_be_visible()
+        expect(bela.get_by_role("button", name="Add the deal")).to_be_disabled()
         assert declarers() == [["Anna"], ["Dóra"]]
         fill_in(bela, "Béla")
         press(bela, "Add the deal")

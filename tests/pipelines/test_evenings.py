@@ -324,3 +324,11 @@ def test_a_stored_file_does_not_bring_its_old_stake_back_unasked(ingest, sql):
 def test_the_first_two_deals_are_known_again_after_one_is_mended(ingest):
     ingest(sheet((DAY, [(14, -7, -7), ROWS[1]])))
     assert ingest(sheet((DAY, ROWS)), name="finished.csv") == {"held": 8}
+
+
+def test_an_old_version_does_not_close_the_question_about_a_newer_one(ingest, ulti, sql):
+    ingest(sheet((DAY, ROWS)))
+    ingest(sheet((DAY, FIXED)), "--replace", name="mended.csv")
+    assert ingest(sheet((DAY, [*ROWS, (2, -1, -1)]))) == {"held": 9}
+    assert ingest(sheet((DAY, ROWS))) == {"held": 8}
+    assert sql("SELECT accepted, duplicate, held FROM runs ORDER BY run_id") == [(0, 0, 8), (1, 7, 0), (0, 0, 9)]
