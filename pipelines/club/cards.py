@@ -80,6 +80,8 @@ class CardLinks:
         alike, unlike = _aligned(rows, deals, known, key, agree)
         if len(alike) < most and len(unsorted := _in_any_order(rows, deals, known, key, agree)) == most:
             alike, unlike = unsorted, []
+        elif is_at_its_table:
+            unlike += _left_over(rows, deals, known + alike + unlike)
         shared = len(known) + len(alike)
         is_plain = shared >= max(ENOUGH_ROWS, 2 * (most - len(alike)))
         if is_at_its_table and (len(alike) == most or (is_plain and not is_proof_needed)):
@@ -108,12 +110,12 @@ class CardLinks:
         """Either may have the points as they were written, or as the rules have them."""
         compare = self._compare
         as_written = set(map(compare.paid, rows)) & set(map(compare.paid, deals))
-        return lambda row: (
-            compare.table(row.players[:3]),
-            paid
-            if (paid := compare.paid(row)) in as_written and paid != compare.counted(row)
-            else compare.counted(row),
-        )
+
+        def key(row: Row) -> Hashable:
+            paid = compare.paid(row)
+            return compare.table(row.players[:3]), paid if paid in as_written else compare.counted(row)
+
+        return key
 
     def _agree(self, row: Row, deal: Row) -> bool:
         return self._compare.story(row) in (None, self._compare.story(deal))
@@ -194,6 +196,16 @@ def _aligned(
         for pair in zip(left, right, strict=False):
             (alike if tag == "equal" and (not agree or agree(*pair)) else unlike).append(pair)
     return alike, unlike
+
+
+def _left_over(rows: list[Row], deals: list[Row], pairs: list[Pair]) -> list[Pair]:
+    """What each has and the other lacks may have been moved, unless one just begins and ends earlier."""
+    taken = {each.id for pair in pairs for each in pair}
+    ours, theirs = ([each for each in side if each.id not in taken] for side in (rows, deals))
+    for earlier, its, later, others in (rows, ours, deals, theirs), (deals, theirs, rows, ours):
+        if its == earlier[: len(its)] and others == later[len(later) - len(others) :]:
+            return []
+    return list(zip(ours, theirs, strict=False))
 
 
 def _steps(ours: list[Hashable], theirs: list[Hashable]) -> Iterator[tuple[str, int, int, int, int]]:

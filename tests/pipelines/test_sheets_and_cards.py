@@ -85,6 +85,17 @@ def test_another_name_or_date_is_asked_about(ulti, bring, played, sql, change, o
     assert (sql(count), ulti("held", "--json").json) == ([(DEALS,)], [])
 
 
+def test_rows_out_of_order_beside_a_slip_count_once(bring, played, league):
+    rows = points(played[:DEALS])
+    assert bring(sheet((DAY, [rows[3], *rows[:3], *rows[4:8], SLIP, *rows[9:]])), played[:DEALS]) == 1
+    assert league() == totals(rows)
+
+
+def test_a_log_that_begins_and_ends_later_than_the_sheet_adds_its_other_deals(bring, played, league):
+    assert bring(sheet((DAY, points(played[:10]))), played[2:DEALS]) == 0
+    assert league() == totals(points(played[:DEALS]))
+
+
 def test_a_log_of_the_second_sitting_takes_no_row_of_the_first(bring, played, league, sql):
     assert bring(sheet((DAY, points(played[:DEALS]))) + sheet((DAY, points(played[DEALS:]))), played[DEALS:]) == 0
     assert league() == totals(points(played))
