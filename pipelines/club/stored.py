@@ -32,7 +32,7 @@ class StoredEvenings:
         self._by_table = cache(lambda players: self._numbers("seated", seated(players)))
 
     def _numbers(self, key: str, value: str | None) -> list[int]:
-        return [number for (number,) in self.ledger.evenings.keys("id", f"{key} IS ? AND shape IS NOT NULL", value)]
+        return [number for (number,) in self.ledger.evenings.keys("id", f"{key} IS ?", value)]
 
     @cached_property
     def _shapes(self) -> dict[int, str]:
@@ -81,8 +81,8 @@ class StoredEvenings:
             return
         that_day = self._by_day(new.day) if new.day else []
         needed = dict.fromkeys(self._sharing_a_run(shape), _BITS + log2(len(self._shapes)))
-        groups = (self._by_table(new.players), that_day, suspects)
-        for group in self._shapes, *([number for number in each if number in self._shapes] for each in groups):
+        groups = (self._shapes.keys() & each for each in (self._by_table(new.players), that_day, suspects))
+        for group in self._shapes, *(sorted(each) for each in groups if len(each) < max(len(self._shapes), _RECENT)):
             for number in self._nearest(shape, group):
                 needed[number] = min(_BITS + log2(len(group)), needed.get(number, inf))
         needed |= {old.id: _BITS for old in self.counting(that_day) if self.compare.at_one_table(new, old.current)}

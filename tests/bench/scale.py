@@ -52,9 +52,11 @@ def imports(count: int = 3000):
         for folder, earlier in (young, 10), (old, count):
             for number in range(earlier):
                 timed_import(folder, number)
-        pairs = [[timed_import(each, count + more) for each in (young, old)] for more in range(25)]  # one gathering up
+        pairs = [
+            [timed_import(each, count + more) for each in (young, old)] for more in range(67)
+        ]  # a page of the ledger
     for earlier, timings in zip((10, count), zip(*pairs, strict=True), strict=True):
-        print(f"after {earlier:,} imports: {mean(timings):.2f} s each")
+        print(f"after {earlier:,} imports: {mean(timings):.3f} s each")
 
 
 def years(nights: int = 1096, search: int = 4000):
