@@ -40,6 +40,8 @@ def draw_grid(folder: DataFolder) -> None:
     with st.container():
         if seen and seen[0] == chosen and seen[1] != opened.version:
             notice(say("data.evening_changed"), warning=True)
+        if opened.with_cards:
+            notice(say("data.rows_with_cards", rows=", ".join(map(str, opened.with_cards))), warning=True)
     heading = _draw_heading(opened.typed, prefix)
     note(say("data.grid_help"))
     edited = replace(heading, rows=_draw_rows(opened.typed, heading, prefix))

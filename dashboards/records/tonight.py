@@ -126,7 +126,9 @@ def _draw_evening(folder: DataFolder, score: Score) -> None:
         row = draw_deal_form(evening, rules, judge, form)
         verdict = judge([row])[0] if row else None
         is_right = verdict is not None and verdict.status == "ok"
-        if verdict:
+        if row and not is_right and (excess := sum(int(each or 0) for each in row.points)):
+            notice(say("tonight.unbalanced", excess=excess), warning=True)
+        elif verdict:
             notice(named_scores(verdict) if is_right else spoken(verdict.message or ""), not is_right)
         _offer(
             "add", folder, score, partial(scores.add_deal, row=row or TypedRow()), type="primary",

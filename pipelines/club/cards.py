@@ -13,6 +13,7 @@ from pipelines.club.runs import Answer, Run
 from pipelines.club.sittings import sittings_near
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import ENOUGH_ROWS
+from pipelines.lake.words import tell
 from pipelines.ledger.model import Doubt, Evening, Question, Row, Version, payment_letter
 from pipelines.statistics.queries import Ask
 
@@ -85,9 +86,10 @@ class CardLinks:
         shared = len(known) + len(alike)
         is_plain = shared >= max(ENOUGH_ROWS, 2 * (most - len(alike)))
         if is_at_its_table and (len(alike) == most or (is_plain and not is_proof_needed)):
-            self._join(evening, alike)
+            self._join(evening, sitting, alike)
             alike = []
-        if not is_proof_needed and (doubted := alike + unlike) and shared:
+        is_more_than_chance = shared >= min(ENOUGH_ROWS, min(len(rows), len(deals)) / 2)
+        if not is_proof_needed and is_more_than_chance and (doubted := alike + unlike):
             self._doubt(evening, sitting, doubted)
 
     def _at_one_table(self, evenings: list[Evening], sittings: list[Version]) -> Iterator[tuple[Evening, Version]]:
@@ -120,15 +122,18 @@ class CardLinks:
     def _agree(self, row: Row, deal: Row) -> bool:
         return self._compare.story(row) in (None, self._compare.story(deal))
 
-    def _join(self, evening: Evening, pairs: list[Pair]) -> None:
+    def _join(self, evening: Evening, sitting: Version, pairs: list[Pair]) -> None:
         for row, deal in pairs:
             evening.cards[row.id], self._owners[deal.id] = deal.id, evening
         self.linked += pairs
+        sheet = evening.current
+        if self._run and pairs and sitting.rules != sheet.rules and sheet.deal_ids - evening.cards.keys():
+            self._run.note(tell("note.two_rules", evening=sheet.label, logged=sitting.rules, rules=sheet.rules))
 
     def _doubt(self, evening: Evening, sitting: Version, pairs: list[Pair]) -> None:
         answer = self._run and self._run.answer
         if answer == Answer.REPLACE:
-            self._join(evening, pairs)
+            self._join(evening, sitting, pairs)
         elif answer == Answer.KEEP_BOTH:
             evening.apart |= {deal.id for deal in sitting.rows} - self._owners.keys()
             self._stored.ledger.evenings.put(evening)

@@ -31,6 +31,7 @@ class Opened:
     version: str  # changes whenever the evening does
     rules: RuleSet
     typed: TypedEvening
+    with_cards: list[int]  # the places, from 1, of the rows for which logged deals count
 
 
 def stored_evenings(folder: DataFolder) -> dict[int, Message]:
@@ -47,7 +48,8 @@ def open_evening(folder: DataFolder, number: int) -> Opened:
         evening = ledger.evenings.get(number)
     if evening is None or not evening.counts:
         raise UltiError(tell("error.evening_changed"))
-    return Opened(number, evening.stamp, StoredRuleSets(folder)[evening.current.rules], _as_typed(evening))
+    with_cards = [place for place, row in enumerate(evening.rows, 1) if row.id in evening.hidden]
+    return Opened(number, evening.stamp, StoredRuleSets(folder)[evening.current.rules], _as_typed(evening), with_cards)
 
 
 def _as_typed(evening: Evening) -> TypedEvening:

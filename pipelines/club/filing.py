@@ -160,18 +160,17 @@ class EveningWriter:
             evening.cards |= other.cards
             evening.doubted |= other.doubted
             evening.apart |= other.apart
+        is_renamed = compare.table(new.players) != compare.table(evening.current.players)
         pairs = list(self._aligned(new.rows, old_rows))
         for row, old in pairs:
             is_same = compare.claim(row) == compare.claim(old) if is_typed else compare.rows_agree(row, old)
             if is_same and is_comparable:
                 row.id = old.id
-            elif old.id in evening.cards and (compare.story(row) or payment_letter(row)) in (
-                compare.story(old),
-                payment_letter(old),
-            ):  # a row that was put right in its place is still the deal whose cards are stored
+            elif old.id in evening.cards and (
+                payment_letter(row) == payment_letter(old) if is_renamed else compare.paid(row) == compare.paid(old)
+            ):  # under another date or name, it is still the deal whose cards are stored
                 row.id = self._ledger.take_number("deal")
                 evening.cards[row.id] = evening.cards[old.id]
-        is_renamed = compare.table(new.players) != compare.table(evening.current.players)
         if evening.cards and (new.day != evening.day or is_renamed):
             self._run.note(tell("note.cards_stay", evening=new.label))
         if not is_typed and _says_nothing_new_of_stakes(new, evening, pairs):

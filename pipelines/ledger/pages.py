@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from decimal import Decimal
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
@@ -50,17 +51,18 @@ def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
         tables["superseded"].append(pa.table([superseded.revisions], SCHEMAS["superseded"]))
     deals: list[Shown] = []
     for evening in ledger.evenings.each("page = ?", number):
-        turns = {}
+        places: dict[int, tuple[int, Decimal | None]] = {}
         for turn, (row, source) in enumerate(evening.shown(), evening.first_turn + 1):
             if not row.played:
                 rows["rejects"].append(_reject(evening, row, source))
             elif row.id in evening.cards:
-                turns[row.id] = turn
-                rows["placings"].append(_placing(evening, evening.cards[row.id], turn) | {"stake": row.stake})
+                places[row.id] = turn, row.stake
+                rows["placings"].append(_placing(evening, evening.cards[row.id], turn, row.stake))
             elif row.id not in evening.doubted:
                 deals.append((evening, turn, row, source))
         for deal, after in evening.beside.items() if evening.counts else ():
-            rows["placings"].append(_placing(evening, deal, turns.get(after, evening.first_turn)))
+            first = evening.first_turn, next((stake for _, stake in places.values()), None)
+            rows["placings"].append(_placing(evening, deal, *places.get(after, first)))
     tables["logged"] += [_table("logged", _deal_columns(deals), len(deals))] if deals else []
     for kind, each in rows.items():
         tables[kind] += [table_of(kind, each)] if each else []
@@ -116,8 +118,9 @@ def _reject(evening: Evening, row: Row, source: Source) -> dict[str, Any]:
     }
 
 
-def _placing(evening: Evening, deal: int, turn: int) -> dict[str, Any]:
-    return {"deal_id": deal, "match_id": evening.match_id, "evening": evening.sitting, "sheet_turn": turn}
+def _placing(evening: Evening, deal: int, turn: int, stake: Decimal | None) -> dict[str, Any]:
+    place = {"match_id": evening.match_id, "evening": evening.sitting, "sheet_turn": turn, "stake": stake}
+    return {"deal_id": deal, **place}
 
 
 def _deal_columns(deals: list[Shown]) -> dict[str, Any]:

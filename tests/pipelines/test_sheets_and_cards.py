@@ -51,8 +51,9 @@ def question(ulti):
 def test_a_sheet_of_some_deals_and_a_log_past_midnight_are_one_evening(bring, played, league, sql, order):
     times = [f"{DAY}T23:{each:02}" for each in range(8)] + [f"2026-03-14T00:{each:02}" for each in range(1, 5)]
     log = [each | {"played_at": time} for each, time in zip(played, times, strict=False)]
-    assert bring(sheet((DAY, points(log[3:10]))), log, order) == 0
+    assert bring("Tét: 0.5\n" + sheet((DAY, points(log[3:10]))), log, order) == 0
     assert league() == totals(points(log))
+    assert sql("SELECT DISTINCT money = total / 2 FROM league WHERE population = 'logs'") == [(True,)]
     assert sql("SELECT DISTINCT evenings, deals FROM league WHERE population = 'logs'") == [(1, DEALS)]
     scores = "SELECT list(score ORDER BY deal) FROM running_totals WHERE player = 'Anna'"
     assert sql(scores) == [([row[0] for row in points(log)],)]
@@ -83,6 +84,13 @@ def test_another_name_or_date_is_asked_about(ulti, bring, played, sql, change, o
     assert sql(count) == [(DEALS,)]
     ulti("forget", forgotten)
     assert (sql(count), ulti("held", "--json").json) == ([(DEALS,)], [])
+
+
+def test_a_row_that_is_corrected_away_from_its_cards_is_held(ulti, bring, played, league):
+    rows = points(played[:DEALS])
+    assert bring(sheet((DAY, rows)), played[:DEALS]) == 0
+    assert bring(sheet((DAY, [*rows[:4], SLIP, *rows[5:]])), played[:DEALS]) == 1
+    assert (ulti("held", question(ulti), "--drop").status, league()) == (0, totals(rows))
 
 
 def test_rows_out_of_order_beside_a_slip_count_once(bring, played, league):

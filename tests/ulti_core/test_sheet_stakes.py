@@ -42,14 +42,18 @@ def test_the_contracts_prove_where_the_stake_changes(at_stakes, stakes, in_full)
     assert [each or 1 for each in found.stakes] == stakes
 
 
-@pytest.mark.parametrize(("stakes", "in_full"), [([10] * 8 + [20] * 8, False), ([10] * 7 + [20], True)])
-def test_a_deal_that_may_be_at_either_stake_is_refused(at_stakes, stakes, in_full):
-    found = at_stakes(stakes, in_full)
+def test_a_deal_that_may_be_at_either_stake_is_refused(at_stakes):
+    found = at_stakes(stakes := [10] * 8 + [20] * 8)
     refused = [each.message for each in found.verdicts if each.status != "ok"]
     assert refused
     assert all("at 10 or at 20" in each for each in refused)
     for verdict, points, stake in zip(found.verdicts, DEALS * 4, stakes, strict=False):
         assert verdict.status != "ok" or (verdict.scores, verdict.entry.body.stake) == (points, stake)
+
+
+def test_one_odd_deal_is_a_slip_and_no_new_stake(at_stakes):
+    found = at_stakes([10] * 7 + [20], in_full=True)
+    assert [each.status for each in found.verdicts] == ["ok"] * 7 + ["score_mismatch"]
 
 
 def test_a_few_deals_that_may_all_be_doubled_do_not_prove_a_stake(tmp_path):

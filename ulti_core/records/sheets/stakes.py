@@ -112,7 +112,7 @@ def _by_contracts(evening: list[Played], fit: Fit) -> dict[Unit, float]:
 
 
 def _follow_the_stake(deals: list[Played], stakes: list[Decimal], to_beat: float, fit: Fit) -> bool:
-    """Whether a stake that changes during the evening is likelier than any that does not.
+    """Whether a stake that changes during the evening is far likelier than any that does not.
 
     If so, each deal gets the stake that the contracts prove, or else is refused with those that it may have.
     """
@@ -125,7 +125,7 @@ def _follow_the_stake(deals: list[Played], stakes: list[Decimal], to_beat: float
     best = max(totals[0].values())
     possible = [[stake for stake, total in each.items() if best - total < _PROOF] for each in totals]
     is_money = any(POINTS not in each for each in possible)
-    if best <= to_beat or not is_money or len({max(each, key=each.__getitem__) for each in totals}) < 2:
+    if best < to_beat + _PROOF or not is_money or len({max(each, key=each.__getitem__) for each in totals}) < 2:
         return False
     for deal, (stake, *others) in zip(deals, possible, strict=True):
         deal.proved_stake = stake
