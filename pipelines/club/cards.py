@@ -5,10 +5,9 @@ A row that may or may not be one of the logged deals is held, whichever of the t
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from difflib import SequenceMatcher
 
-from rapidfuzz.distance import Levenshtein
-
+from pipelines.club import pairing
+from pipelines.club.pairing import Pair
 from pipelines.club.runs import Answer, Run
 from pipelines.club.sittings import sittings_near
 from pipelines.club.stored import StoredEvenings
@@ -16,9 +15,6 @@ from pipelines.club.versions import ENOUGH_ROWS
 from pipelines.lake.words import tell
 from pipelines.ledger.model import Doubt, Evening, Question, Row, Version, payment_letter
 from pipelines.statistics.queries import Ask
-
-Pair = tuple[Row, Row]  # of a sheet, and with cards
-_MOST_PAIRS = 10**6  # in the search for the longest runs
 
 
 class CardLinks:
@@ -29,6 +25,7 @@ class CardLinks:
         self.linked: list[Pair] = []
         self._doubted: dict[Evening, list[tuple[Row, Row, str]]] = defaultdict(list)
         self._owners: dict[int, Evening] = {}  # by a logged deal's id
+        self._likely: dict[int, tuple[Evening, int]] = {}  # likewise, the held row at its table that it may be
 
     def link(self, evenings: list[Evening]) -> None:
         """Pair these evenings' rows anew, put the questions that are left, and save what has changed."""
@@ -78,18 +75,17 @@ class CardLinks:
         if not (most := min(len(rows), len(deals)) - len(known)):
             return
         key, agree = (self._who_was_paid(rows, deals), self._agree) if is_at_its_table else (payment_letter, None)
-        alike, unlike = _aligned(rows, deals, known, key, agree)
-        if len(alike) < most and len(unsorted := _in_any_order(rows, deals, known, key, agree)) == most:
+        alike, unlike = pairing.aligned(rows, deals, known, key, agree)
+        if len(alike) < most and len(unsorted := pairing.in_any_order(rows, deals, known, key, agree)) == most:
             alike, unlike = unsorted, []
         elif is_at_its_table:
-            unlike += _left_over(rows, deals, known + alike + unlike)
+            unlike += pairing.left_over(rows, deals, known + alike + unlike, key)
         shared = len(known) + len(alike)
         is_plain = shared >= max(ENOUGH_ROWS, 2 * (most - len(alike)))
         if is_at_its_table and (len(alike) == most or (is_plain and not is_proof_needed)):
             self._join(evening, sitting, alike)
             alike = []
-        is_more_than_chance = shared >= min(ENOUGH_ROWS, min(len(rows), len(deals)) / 2)
-        if not is_proof_needed and is_more_than_chance and (doubted := alike + unlike):
+        if not is_proof_needed and shared and (doubted := alike + unlike):
             self._doubt(evening, sitting, doubted)
 
     def _at_one_table(self, evenings: list[Evening], sittings: list[Version]) -> Iterator[tuple[Evening, Version]]:
@@ -140,19 +136,21 @@ class CardLinks:
         else:
             evening.doubted |= {row.id for row, _ in pairs}
             self._doubted[evening] += [(row, deal, sitting.file) for row, deal in pairs]
+            if self._is_at_table(evening.current, sitting):
+                self._likely |= {deal.id: (evening, row.id) for row, deal in pairs}
 
     def _seat_the_rest(self, evenings: list[Evening], sittings: list[Version]) -> None:
-        """The logged deals that a sheet leaves out stay in one evening with those that it has."""
+        """The logged deals that a sheet leaves out, or may have, stay in one evening with those that it has."""
         seen = {deal.id for sitting in sittings for deal in sitting.rows}
         for evening in evenings:
             evening.beside = {deal: row for deal, row in evening.beside.items() if deal not in seen}
-        rows = {deal: row for each in evenings if each.counts for row, deal in each.cards.items()}
+        linked = {deal: (each, row) for each in evenings if each.counts for row, deal in each.cards.items()}
+        places = self._likely | linked
         for sitting in (each for each in sittings if each.day):
-            owner, row = next((self._owners[each.id] for each in sitting.rows if each.id in rows), None), 0
-            for deal in sitting.rows if owner else ():
-                if deal.id in rows:
-                    owner, row = self._owners[deal.id], rows[deal.id]
-                elif owner:
+            owner, row = next((places[each.id][0] for each in sitting.rows if each.id in places), None), 0
+            for deal in sitting.rows:
+                owner, row = places.get(deal.id, (owner, row))
+                if owner and deal.id not in linked:
                     owner.beside[deal.id] = row
 
     def _put_question(self, evening: Evening, waiting: list[Question]) -> None:
@@ -181,58 +179,3 @@ class CardLinks:
 def days_of(evening: Version) -> list[str]:
     """It may go on past midnight."""
     return sorted({evening.day or "", *((row.played_at or "")[:10] for row in evening.rows)} - {""})
-
-
-def _aligned(
-    rows: list[Row],
-    deals: list[Row],
-    known: list[Pair],
-    key: Callable[[Row], Hashable],
-    agree: Callable[[Row, Row], bool] | None,
-) -> tuple[list[Pair], list[Pair]]:
-    """The new pairs that are alike, and those that only stand in each other's places."""
-    of_row, of_deal = {row.id: deal.id for row, deal in known}, {deal.id: deal.id for _, deal in known}
-    ours, theirs = [of_row.get(row.id) or key(row) for row in rows], [of_deal.get(row.id) or key(row) for row in deals]
-    alike, unlike = list[Pair](), list[Pair]()
-    for tag, start, end, their_start, their_end in _steps(ours, theirs):
-        step = -1 if start == their_start == 0 and tag != "equal" else 1  # at the top, the nearest to what they share
-        left = [row for row in rows[start:end] if row.id not in of_row][::step]
-        right = [deal for deal in deals[their_start:their_end] if deal.id not in of_deal][::step]
-        for pair in zip(left, right, strict=False):
-            (alike if tag == "equal" and (not agree or agree(*pair)) else unlike).append(pair)
-    return alike, unlike
-
-
-def _left_over(rows: list[Row], deals: list[Row], pairs: list[Pair]) -> list[Pair]:
-    """What each has and the other lacks may have been moved, unless one just begins and ends earlier."""
-    taken = {each.id for pair in pairs for each in pair}
-    ours, theirs = ([each for each in side if each.id not in taken] for side in (rows, deals))
-    for earlier, its, later, others in (rows, ours, deals, theirs), (deals, theirs, rows, ours):
-        if its == earlier[: len(its)] and others == later[len(later) - len(others) :]:
-            return []
-    return list(zip(ours, theirs, strict=False))
-
-
-def _steps(ours: list[Hashable], theirs: list[Hashable]) -> Iterator[tuple[str, int, int, int, int]]:
-    if len(ours) * len(theirs) > _MOST_PAIRS:
-        yield from Levenshtein.opcodes(ours, theirs).as_list()
-    else:
-        yield from SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
-
-
-def _in_any_order(
-    rows: list[Row],
-    deals: list[Row],
-    known: list[Pair],
-    key: Callable[[Row], Hashable],
-    agree: Callable[[Row, Row], bool] | None,
-) -> list[Pair]:
-    taken, free, pairs = {each.id for pair in known for each in pair}, defaultdict(list), []
-    for deal in (each for each in deals if each.id not in taken):
-        free[key(deal)].append(deal)
-    for row in sorted(rows, key=lambda each: not each.has_story):  # a contract has the first choice
-        fitting = (deal for deal in free[key(row)] if row.id not in taken and (not agree or agree(row, deal)))
-        if found := next(fitting, None):
-            free[key(row)].remove(found)
-            pairs.append((row, found))
-    return pairs

@@ -80,6 +80,8 @@ def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisi
     run.counts["accepted"] += len(accepted)
     run.counts["mismatched"] += sum(row.status != "ok" for _, row in accepted)
     run.matches += {evening.match_id for evening, row in accepted if row.stake}
+    unsettled = {each.match_id for each in changed if each.doubted}  # so nobody is told to pay yet
+    run.matches = [each for each in run.matches if each not in unsettled]
     for evening in changed:
         ledger.evenings.put(evening)
     if run.counts["replaced"] or any(_may_change_who_is_who(stored, each.current) for each in changed):

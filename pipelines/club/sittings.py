@@ -1,6 +1,7 @@
 """Logged deals with cards, as the evenings that a sheet would have written down."""
 
 from collections.abc import Iterable
+from datetime import date, timedelta
 from itertools import combinations
 
 from pipelines.club.versions import Comparer
@@ -34,7 +35,12 @@ def sittings_near(ask: Ask, deals: str, days: Iterable[str], names: Iterable[str
         ask(_NEAR.replace("<deals>", deals), wanted), key=lambda each: each[5]
     ):
         row = _as_row(*deal)
-        keys = [(population, match, night, pair) for pair in combinations(sorted(compare.table(row.players)), 2)]
+        pairs = list(combinations(sorted(compare.table(row.players)), 2))
+        if night and (row.played_at or "")[11:19] in ("", "00:00:00"):  # midnight is stored like a bare date
+            eve = (date.fromisoformat(night) - timedelta(1)).isoformat()
+            before = filter(None, (sittings.get((population, match, eve, pair)) for pair in pairs))
+            night = eve if any((each.rows[-1].played_at or "")[11:] > "22" for each in before) else night
+        keys = [(population, match, night, pair) for pair in pairs]
         sitting = next((sittings[key] for key in keys if key in sittings), None) or Version(
             sources=[Source(0, file, "")], players=(), day=night, name=match, match=match, population=population,
             rules=rules, rows=[],

@@ -242,7 +242,7 @@ class Evening(Struct, kw_only=True, eq=False):
     cards: dict[int, int] = {}  # by the id of a row, the deal with cards that stands in its place
     doubted: set[int] = set()  # rows that may be deals with cards, and are held until the user says
     apart: set[int] = set()  # deals with cards that the user has said are none of its rows
-    beside: dict[int, int] = {}  # deals with cards that its sheet leaves out, with the row that each follows
+    beside: dict[int, int] = {}  # its other deals with cards, with the row that each follows or may be
 
     @property
     def current(self) -> Version:

@@ -58,7 +58,9 @@ def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
             elif row.id in evening.cards:
                 places[row.id] = turn, row.stake
                 rows["placings"].append(_placing(evening, evening.cards[row.id], turn, row.stake))
-            elif row.id not in evening.doubted:
+            elif row.id in evening.doubted:
+                places[row.id] = turn, row.stake
+            else:
                 deals.append((evening, turn, row, source))
         for deal, after in evening.beside.items() if evening.counts else ():
             first = evening.first_turn, next((stake for _, stake in places.values()), None)

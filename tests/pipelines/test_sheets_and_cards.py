@@ -49,7 +49,7 @@ def question(ulti):
 
 @EITHER_FIRST
 def test_a_sheet_of_some_deals_and_a_log_past_midnight_are_one_evening(bring, played, league, sql, order):
-    times = [f"{DAY}T23:{each:02}" for each in range(8)] + [f"2026-03-14T00:{each:02}" for each in range(1, 5)]
+    times = [f"{DAY}T23:{each:02}" for each in range(8)] + [f"2026-03-14T00:{each:02}" for each in range(4)]
     log = [each | {"played_at": time} for each, time in zip(played, times, strict=False)]
     assert bring("Tét: 0.5\n" + sheet((DAY, points(log[3:10]))), log, order) == 0
     assert league() == totals(points(log))
@@ -91,6 +91,21 @@ def test_a_row_that_is_corrected_away_from_its_cards_is_held(ulti, bring, played
     assert bring(sheet((DAY, rows)), played[:DEALS]) == 0
     assert bring(sheet((DAY, [*rows[:4], SLIP, *rows[5:]])), played[:DEALS]) == 1
     assert (ulti("held", question(ulti), "--drop").status, league()) == (0, totals(rows))
+
+
+def test_a_deal_that_the_sheet_leaves_out_is_set_against_no_other_row(bring, played, league):
+    rows = [SLIP, *points(played[:DEALS])]
+    assert bring(sheet((DAY, rows[:4] + rows[5:])), played[:8]) == 0
+    assert league() == totals(rows)
+
+
+def test_a_short_log_is_set_against_the_rows_that_it_is_most_like(ulti, bring, played, league, sql):
+    rows = points(played[:DEALS])
+    slip = tuple(each + change for each, change in zip(rows[5], (2, -1, -1), strict=True))
+    assert bring(sheet((DAY, [*rows[:5], slip, SLIP, SLIP, rows[11]])), [played[5], played[11]]) == 1
+    assert sql("SELECT DISTINCT deals FROM evening_results") == [(9,)]
+    ulti("held", question(ulti), "--replace")
+    assert league() == totals([*rows[:6], SLIP, SLIP, rows[11]])
 
 
 def test_rows_out_of_order_beside_a_slip_count_once(bring, played, league):

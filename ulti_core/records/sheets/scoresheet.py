@@ -155,7 +155,7 @@ class Scoresheet:
                 unused.append((line, facts.stake or str(deal.row.stake)))
             if facts.sitter and not (self._read.mark(facts.sitter) or row.away or row.sitter is not None):
                 unused.append((line, facts.sitter))
-            if row.words:
+            if row.words and row.points:
                 unchecked.append((line, row.words))
             elif row.story is not NO_STORY and not (row.story.declarer and row.story.contract):
                 is_told = row.story.words and not row.story.is_all_pass  # but not enough to check it by
