@@ -87,6 +87,8 @@ class CardLinks:
             alike = []
         if not is_proof_needed and shared and (doubted := alike + unlike):
             self._doubt(evening, sitting, doubted)
+        elif self._run and is_at_its_table and not (is_proof_needed or shared):
+            self._run.note(tell("note.two_sittings", evening=evening.current.label, log=sitting.file))
 
     def _at_one_table(self, evenings: list[Evening], sittings: list[Version]) -> Iterator[tuple[Evening, Version]]:
         by_day: dict[str, list[Version]] = defaultdict(list)

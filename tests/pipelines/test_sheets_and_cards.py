@@ -108,6 +108,12 @@ def test_a_short_log_is_set_against_the_rows_that_it_is_most_like(ulti, bring, p
     assert league() == totals([*rows[:6], SLIP, SLIP, rows[11]])
 
 
+def test_a_log_with_no_row_of_the_sheet_is_named_as_another_sitting(bring, played, league, sql):
+    assert bring(sheet((DAY, [SLIP] * 3)), played[:2]) == 0
+    assert league() == totals([SLIP] * 3, points(played[:2]))
+    assert "so both count" in str(sql("SELECT notes FROM runs WHERE what = 'log.jsonl'"))
+
+
 def test_rows_out_of_order_beside_a_slip_count_once(bring, played, league):
     rows = points(played[:DEALS])
     assert bring(sheet((DAY, [rows[3], *rows[:3], *rows[4:8], SLIP, *rows[9:]])), played[:DEALS]) == 1
