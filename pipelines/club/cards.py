@@ -13,7 +13,7 @@ from pipelines.club.sittings import sittings_near
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import ENOUGH_ROWS
 from pipelines.lake.words import tell
-from pipelines.ledger.model import Doubt, Evening, Question, Row, Version, payment_letter
+from pipelines.ledger.model import Doubt, Evening, Question, Row, Version, own_deals, payment_letter
 from pipelines.statistics.queries import Ask
 
 
@@ -46,7 +46,7 @@ class CardLinks:
             self._pair(evening, sitting, is_at_its_table=True, is_proof_needed=True)
         for evening, sitting in at_tables:
             self._pair(evening, sitting, is_at_its_table=True)
-        open_ones = [each for each in counting if each.current.deal_ids - each.hidden]
+        open_ones = [each for each in counting if own_deals([each])]
         for evening, sitting in stored.logged_twins(open_ones, sittings):
             if not self._is_at_table(evening.current, sitting):
                 self._pair(evening, sitting)
@@ -86,7 +86,7 @@ class CardLinks:
             self._join(evening, sitting, alike)
             alike = []
         if not is_proof_needed and shared and (doubted := alike + unlike):
-            self._doubt(evening, sitting, doubted)
+            self._doubt(evening, sitting, doubted, is_at_its_table)
         elif self._run and is_at_its_table and not (is_proof_needed or shared):
             self._run.note(tell("note.two_sittings", evening=evening.current.label, log=sitting.file))
 
@@ -128,7 +128,7 @@ class CardLinks:
         if self._run and pairs and sitting.rules != sheet.rules and sheet.deal_ids - evening.cards.keys():
             self._run.note(tell("note.two_rules", evening=sheet.label, logged=sitting.rules, rules=sheet.rules))
 
-    def _doubt(self, evening: Evening, sitting: Version, pairs: list[Pair]) -> None:
+    def _doubt(self, evening: Evening, sitting: Version, pairs: list[Pair], is_at_its_table: bool) -> None:
         answer = self._run and self._run.answer
         if answer == Answer.REPLACE:
             self._join(evening, sitting, pairs)
@@ -138,7 +138,7 @@ class CardLinks:
         else:
             evening.doubted |= {row.id for row, _ in pairs}
             self._doubted[evening] += [(row, deal, sitting.file) for row, deal in pairs]
-            if self._is_at_table(evening.current, sitting):
+            if is_at_its_table:
                 self._likely |= {deal.id: (evening, row.id) for row, deal in pairs}
 
     def _seat_the_rest(self, evenings: list[Evening], sittings: list[Version]) -> None:

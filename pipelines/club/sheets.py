@@ -17,7 +17,17 @@ from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.settings import load_settings
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger
-from pipelines.ledger.model import NUMBERS_A_READING, Choice, Evening, Question, Source, Unread, Version, to_text
+from pipelines.ledger.model import (
+    NUMBERS_A_READING,
+    Choice,
+    Evening,
+    Question,
+    Source,
+    Unread,
+    Version,
+    own_deals,
+    to_text,
+)
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import asker
 from ulti_core.records import sheets
@@ -64,13 +74,13 @@ def store_sheet(
 
 def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisions: Sequence[Decision]) -> None:
     ledger, writer = stored.ledger, EveningWriter(stored, run)
-    before = _own_deals({old for each in decisions for old in each.stored})
+    before = own_deals({old for each in decisions for old in each.stored})
     zone = load_settings(folder).timezone
     for decision in decisions:
         decision.new.zone = zone
     writer.write(decisions)
     changed = list(writer.changed.values())
-    after = _own_deals({*changed, *(old for each in decisions for old in each.stored)})
+    after = own_deals({*changed, *(old for each in decisions for old in each.stored)})
     expected = len(before) + len(writer.accepted) - run.counts["replaced"]
     if ledger.has_logs():
         with asker(published(folder)) as ask:
@@ -106,10 +116,6 @@ def _store_refused_tables(ledger: Ledger, run: Run, refused: list[Verdict]) -> N
         base, own = ledger.take_number("reading") * NUMBERS_A_READING, {"run_id": source.run_id, "file": source.file}
         rows = [row | own | {"reject_id": base + at, "position": at} for at, row in enumerate(fresh.values(), 1)]
         ledger.add_records(source, "rejects", rows)
-
-
-def _own_deals(evenings: set[Evening]) -> set[int]:
-    return {number for each in evenings if each.counts for number in each.current.deal_ids - each.hidden}
 
 
 def _may_change_who_is_who(stored: StoredEvenings, version: Version) -> bool:

@@ -17,7 +17,7 @@ from pipelines.lake.manifests import check_batch
 from pipelines.lake.words import tell
 from pipelines.ledger.backup import kept_before_restores
 from pipelines.ledger.file import Ledger, reading, writing
-from pipelines.ledger.model import Evening, Import, number_of
+from pipelines.ledger.model import Evening, Import, number_of, own_deals
 from pipelines.ledger.snapshot import add_batch, adding_batches, discard_batch
 from pipelines.statistics.files import published, read_batches
 from pipelines.statistics.text import literal
@@ -142,7 +142,7 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
     linked = [deal for each in evenings for deal in (*each.cards.values(), *each.beside)]
     left = f"FROM ({_DEALS_LEFT}) WHERE deal_id IN (SELECT unnest(?::BIGINT[]))"
     remaining = {deal for (deal,) in stage.ask(f"SELECT deal_id {left}", [linked])} if linked else set()
-    before, theirs, changed = _deals(evenings), set[int](), list[Evening]()
+    before, theirs, changed = own_deals(evenings), set[int](), list[Evening]()
     for evening in evenings:
         if evening.id in own or evening.doubted or not remaining.issuperset((*evening.cards.values(), *evening.beside)):
             changed.append(evening)
@@ -158,12 +158,8 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
     for evening in changed:
         ledger.change_page(evening.page)
         ledger.evenings.put(evening) if evening.versions else ledger.evenings.delete("id = ?", evening.id)
-    after = _deals(evenings)
+    after = own_deals(evenings)
     return Counter(removed=len(before - after), kept=len(theirs & before & after), restored=len(after - before))
-
-
-def _deals(evenings: list[Evening]) -> set[int]:
-    return {number for each in evenings if each.counts for number in each.current.deal_ids - each.hidden}
 
 
 def _erase(folder: DataFolder, ledger: Ledger, source: Import) -> None:

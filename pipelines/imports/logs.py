@@ -48,7 +48,7 @@ _SUMS = """
 
 
 class DealWriter:
-    """The work is done in `stage`, before the transaction, so that a long import keeps nobody else waiting."""
+    """All but the pairing with sheets is done in `stage`, before the transaction, so that others seldom wait."""
 
     def __init__(self, stage: Staging, run: Run) -> None:
         self._stage, self._run = stage, run

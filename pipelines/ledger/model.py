@@ -1,7 +1,7 @@
 """What the ledger holds. Each class with an `id` is the document of one table."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -301,6 +301,11 @@ class Evening(Struct, kw_only=True, eq=False):
     @property
     def has_cards(self) -> bool:
         return bool(self.cards or self.doubted or self.beside)
+
+
+def own_deals(evenings: Iterable[Evening]) -> set[int]:
+    """The ids of the rows that count themselves."""
+    return {number for each in evenings if each.counts for number in each.current.deal_ids - each.hidden}
 
 
 class Doubt(StrEnum):
