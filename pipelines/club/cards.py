@@ -18,7 +18,7 @@ from pipelines.statistics.queries import Ask
 
 
 class CardLinks:
-    """`deals` is the query for the logged deals that count, and `run.answer` settles whatever would be held."""
+    """`deals` is the query for the logged deals that count, and `run.answer` settles the doubts of its own file."""
 
     def __init__(self, stored: StoredEvenings, ask: Ask, deals: str, run: Run | None = None) -> None:
         self._stored, self._compare, self._ask, self._deals, self._run = stored, stored.compare, ask, deals, run
@@ -129,7 +129,8 @@ class CardLinks:
             self._run.note(tell("note.two_rules", evening=sheet.label, logged=sitting.rules, rules=sheet.rules))
 
     def _doubt(self, evening: Evening, sitting: Version, pairs: list[Pair], is_at_its_table: bool) -> None:
-        answer = self._run and self._run.answer
+        run, sources = self._run, {each.id for each in evening.current.sources}
+        answer = run.answer if run and (run.source.id in sources or run.source.file == sitting.file) else None
         if answer == Answer.REPLACE:
             self._join(evening, sitting, pairs)
         elif answer == Answer.KEEP_BOTH:

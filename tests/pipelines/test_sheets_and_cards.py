@@ -114,6 +114,14 @@ def test_a_log_with_no_row_of_the_sheet_is_named_as_another_sitting(bring, playe
     assert "so both count" in str(sql("SELECT notes FROM runs WHERE what = 'log.jsonl'"))
 
 
+def test_an_answer_for_another_log_leaves_the_question_open(ulti, bring, played, tmp_path):
+    rows = points(played[:DEALS])
+    bring(sheet((DAY, [*rows[:4], SLIP, *rows[5:]])), played[:DEALS])
+    asked, other_table = question(ulti), played[DEALS] | {"players": ["Dóra", "Ede", "Feri"]}
+    ulti("ingest", write_records(tmp_path / "other.jsonl", other_table), "--replace")
+    assert question(ulti) == asked
+
+
 def test_rows_out_of_order_beside_a_slip_count_once(bring, played, league):
     rows = points(played[:DEALS])
     assert bring(sheet((DAY, [rows[3], *rows[:3], *rows[4:8], SLIP, *rows[9:]])), played[:DEALS]) == 1
