@@ -5,6 +5,7 @@ A row that may or may not be one of the logged deals is held, whichever of the t
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from itertools import pairwise
 
 from pipelines.club import pairing
 from pipelines.club.pairing import Pair
@@ -46,6 +47,7 @@ class CardLinks:
             self._pair(evening, sitting, is_at_its_table=True, is_proof_needed=True)
         for evening, sitting in at_tables:
             self._pair(evening, sitting, is_at_its_table=True)
+            self._doubt_repeats(evening, sitting)
         open_ones = [each for each in counting if own_deals([each])]
         for evening, sitting in stored.logged_twins(open_ones, sittings):
             if not self._is_at_table(evening.current, sitting):
@@ -72,7 +74,7 @@ class CardLinks:
         by_id = {deal.id: deal for deal in deals}
         known = [(row, by_id[evening.cards[row.id]]) for row in rows if evening.cards.get(row.id) in by_id]
         rows = [row for row in rows if row.id not in evening.cards or evening.cards[row.id] in by_id]
-        if not (most := min(len(rows), len(deals)) - len(known)):
+        if not (most := min(len(rows) - len(known), len(deals) - len({deal.id for _, deal in known}))):
             return
         key, agree = (self._who_was_paid(rows, deals), self._agree) if is_at_its_table else (payment_letter, None)
         alike, unlike = pairing.aligned(rows, deals, known, key, agree)
@@ -85,10 +87,24 @@ class CardLinks:
         if is_at_its_table and (len(alike) == most or (is_plain and not is_proof_needed)):
             self._join(evening, sitting, alike)
             alike = []
-        if not is_proof_needed and shared and (doubted := alike + unlike):
+        may_be_slips = shared or (is_at_its_table and most < ENOUGH_ROWS)
+        if not is_proof_needed and may_be_slips and (doubted := alike + unlike):
             self._doubt(evening, sitting, doubted, is_at_its_table)
         elif self._run and is_at_its_table and not (is_proof_needed or shared):
             self._run.note(tell("note.two_sittings", evening=evening.current.label, log=sitting.file))
+
+    def _doubt_repeats(self, evening: Evening, sitting: Version) -> None:
+        """If a log has all the other rows, one that repeats its neighbour may have been typed twice."""
+        rows = [row for row in evening.rows if row.played and not row.is_penalty]
+        deals, left = {deal.id: deal for deal in sitting.rows}, {row.id for row in rows} - evening.hidden
+        repeats = {
+            row.id: (row, deals[evening.cards[other.id]])
+            for pair in pairwise(rows)
+            for row, other in (pair, pair[::-1])
+            if row.id in left and evening.cards.get(other.id) in deals and self._compare.rows_agree(row, other)
+        }
+        if left - evening.apart and left == repeats.keys() and len(evening.cards) >= ENOUGH_ROWS:
+            self._doubt(evening, sitting, list(repeats.values()), is_at_its_table=True)
 
     def _at_one_table(self, evenings: list[Evening], sittings: list[Version]) -> Iterator[tuple[Evening, Version]]:
         by_day: dict[str, list[Version]] = defaultdict(list)
@@ -135,6 +151,7 @@ class CardLinks:
             self._join(evening, sitting, pairs)
         elif answer == Answer.KEEP_BOTH:
             evening.apart |= {deal.id for deal in sitting.rows} - self._owners.keys()
+            evening.apart |= {row.id for row, _ in pairs}
             self._stored.ledger.evenings.put(evening)
         else:
             evening.doubted |= {row.id for row, _ in pairs}

@@ -19,7 +19,7 @@ from ulti_core.text.languages import Message, joined
 _HELD_DEALS = """
     WITH held AS (FROM {waiting} WHERE question = ?)
     SELECT side, line, concat_ws(
-        ' ', written_at[:10], of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
+        ' ', replace(written_at[:16], 'T', ' '), of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
         printf('%s %+d, %s %+d, %s %+d', coalesce(player_0, '?'), score_0, coalesce(player_1, '?'), score_1,
             coalesce(player_2, '?'), score_2)
     )
@@ -113,20 +113,16 @@ def _differences(stored: StoredEvenings, new: list[Row], old: list[Row], is_same
     tell_stakes = len({row.stake for row in (*new, *old) if row.played}) > 1 and any(row.stake for row in new)
 
     def gist(row: Row) -> str:
-        if not is_same_table:
-            return payment_letter(row) if row.played else ""
-        return repr(
-            (stored.compare.claim(row) if tell_stories else stored.compare.paid(row), tell_stakes and row.stake)
-        )
+        said = stored.compare.claim(row) if tell_stories else stored.compare.paid(row)
+        return repr((said, tell_stakes and row.stake)) if is_same_table else ""
 
     def shown(row: Row) -> str:
         return f"{row} (× {row.stake.normalize():f})" if tell_stakes and row.stake else str(row)
 
-    for step in Levenshtein.opcodes(list(map(gist, old)), list(map(gist, new))):
-        pairs = zip_longest(old[step.src_start : step.src_end], new[step.dest_start : step.dest_end])
-        for pair in pairs if step.tag != "equal" else ():
-            yield from (
-                Difference(side, row.line, shown(row))
-                for side, row in zip(("stored", "held"), pair, strict=True)
-                if row
-            )
+    # The payments alone set the rows side by side, since the names may be what has changed.
+    payments = ([payment_letter(row) if row.played else "" for row in rows] for rows in (old, new))
+    for step in Levenshtein.opcodes(*payments):
+        for pair in zip_longest(old[step.src_start : step.src_end], new[step.dest_start : step.dest_end]):
+            if step.tag != "equal" or gist(pair[0]) != gist(pair[1]):
+                sides = zip(("stored", "held"), pair, strict=True)
+                yield from (Difference(side, row.line, shown(row)) for side, row in sides if row)

@@ -142,7 +142,7 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
     linked = [deal for each in evenings for deal in (*each.cards.values(), *each.beside)]
     left = f"FROM ({_DEALS_LEFT}) WHERE deal_id IN (SELECT unnest(?::BIGINT[]))"
     remaining = {deal for (deal,) in stage.ask(f"SELECT deal_id {left}", [linked])} if linked else set()
-    before, theirs, changed = own_deals(evenings), set[int](), list[Evening]()
+    before, theirs, in_logs, changed = own_deals(evenings), set[int](), set[int](), list[Evening]()
     for evening in evenings:
         if evening.id in own or evening.doubted or not remaining.issuperset((*evening.cards.values(), *evening.beside)):
             changed.append(evening)
@@ -151,6 +151,7 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
         for version in evening.versions:
             if any(each.id in numbers for each in version.sources):
                 theirs |= version.deal_ids
+                in_logs |= {evening.cards[row] for row in version.deal_ids & evening.cards.keys()}
                 version.sources = [each for each in version.sources if each.id not in numbers]
         evening.versions = [each for each in evening.versions if each.sources]
     if changed and ledger.has_logs():
@@ -159,7 +160,8 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
         ledger.change_page(evening.page)
         ledger.evenings.put(evening) if evening.versions else ledger.evenings.delete("id = ?", evening.id)
     after = own_deals(evenings)
-    return Counter(removed=len(before - after), kept=len(theirs & before & after), restored=len(after - before))
+    kept = in_logs | theirs & before & after
+    return Counter(removed=len(before - after), kept=len(kept), restored=len(after - before))
 
 
 def _erase(folder: DataFolder, ledger: Ledger, source: Import) -> None:

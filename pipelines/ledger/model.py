@@ -241,7 +241,7 @@ class Evening(Struct, kw_only=True, eq=False):
     absorbed: set[int] = set()  # evenings whose rows became part of this one
     cards: dict[int, int] = {}  # by the id of a row, the deal with cards that stands in its place
     doubted: set[int] = set()  # rows that may be deals with cards, and are held until the user says
-    apart: set[int] = set()  # deals with cards that the user has said are none of its rows
+    apart: set[int] = set()  # its rows, and deals with cards, that the user has said are not one another
     beside: dict[int, int] = {}  # its other deals with cards, with the row that each follows or may be
 
     @property

@@ -51,18 +51,16 @@ def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
         tables["superseded"].append(pa.table([superseded.revisions], SCHEMAS["superseded"]))
     deals: list[Shown] = []
     for evening in ledger.evenings.each("page = ?", number):
-        places: dict[int, tuple[int, Decimal | None]] = {}
+        places: dict[int, tuple[int, Decimal | None]] = {}  # of the rows that do not count themselves
         for turn, (row, source) in enumerate(evening.shown(), evening.first_turn + 1):
             if not row.played:
                 rows["rejects"].append(_reject(evening, row, source))
-            elif row.id in evening.cards:
-                places[row.id] = turn, row.stake
-                rows["placings"].append(_placing(evening, evening.cards[row.id], turn, row.stake))
-            elif row.id in evening.doubted:
+            elif row.id in evening.cards or row.id in evening.doubted:
                 places[row.id] = turn, row.stake
             else:
                 deals.append((evening, turn, row, source))
-        for deal, after in evening.beside.items() if evening.counts else ():
+        linked = {deal: row for row, deal in evening.cards.items() if row in places}
+        for deal, after in (evening.beside | linked).items() if evening.counts else ():
             first = evening.first_turn, next((stake for _, stake in places.values()), None)
             rows["placings"].append(_placing(evening, deal, *places.get(after, first)))
     tables["logged"] += [_table("logged", _deal_columns(deals), len(deals))] if deals else []

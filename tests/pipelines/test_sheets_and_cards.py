@@ -109,9 +109,26 @@ def test_a_short_log_is_set_against_the_rows_that_it_is_most_like(ulti, bring, p
 
 
 def test_a_log_with_no_row_of_the_sheet_is_named_as_another_sitting(bring, played, league, sql):
-    assert bring(sheet((DAY, [SLIP] * 3)), played[:2]) == 0
-    assert league() == totals([SLIP] * 3, points(played[:2]))
+    assert bring(sheet((DAY, [SLIP] * 3)), played[:3]) == 0
+    assert league() == totals([SLIP] * 3, points(played[:3]))
     assert "so both count" in str(sql("SELECT notes FROM runs WHERE what = 'log.jsonl'"))
+
+
+def test_a_log_too_short_to_be_told_from_slips_is_asked_about(bring, played, league):
+    assert bring(sheet((DAY, [SLIP] * 3)), played[:2]) == 1
+    assert league() == totals([SLIP], points(played[:2]))
+
+
+@EITHER_FIRST
+@pytest.mark.parametrize("answer", ["--replace", "--keep-both"])
+def test_a_row_that_the_sheet_has_twice_and_the_log_once_is_held(ulti, bring, played, league, order, answer):
+    log, rows = played[:DEALS], points(played[:DEALS])
+    assert bring(sheet((DAY, [*rows[:5], *rows[4:]])), log, order) == 1
+    assert league() == totals(rows)
+    assert ulti("held", question(ulti), answer).status == 0
+    assert bring(sheet((DAY, [*rows[:5], *rows[4:]])), log, order) == 0
+    assert league() == totals(rows, rows[4:5] * (answer == "--keep-both"))
+    assert f"as another import has them: {DEALS}." in ulti("forget", "friday.csv").out
 
 
 def test_an_answer_for_another_log_leaves_the_question_open(ulti, bring, played, tmp_path):
