@@ -19,7 +19,8 @@ from ulti_core.text.languages import Message, joined
 _HELD_DEALS = """
     WITH held AS (FROM {waiting} WHERE question = ?)
     SELECT side, line, concat_ws(
-        ' ', replace(written_at[:16], 'T', ' '), of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
+        ' ', replace(written_at[:16], 'T', ' '),
+        of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
         printf('%s %+d, %s %+d, %s %+d', coalesce(player_0, '?'), score_0, coalesce(player_1, '?'), score_1,
             coalesce(player_2, '?'), score_2)
     )

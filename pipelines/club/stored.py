@@ -1,5 +1,6 @@
 """The club's stored evenings, as one import looks them up."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
@@ -36,11 +37,16 @@ class StoredEvenings:
 
     @cached_property
     def _shapes(self) -> dict[int, str]:
-        return dict(self.ledger.evenings.keys("id, shape", "shape >= ''"))
+        return self._of_all("shape")
 
     @cached_property
     def _sorted_shapes(self) -> dict[int, str]:
-        return dict(self.ledger.evenings.keys("id, sorted_shape", "sorted_shape > ''"))
+        return self._of_all("sorted_shape")
+
+    def _of_all(self, key: str) -> dict[int, str]:
+        """Fetched as one row, which is several times quicker than a row for each."""
+        ((numbers, shapes),) = self.ledger.evenings.keys(f"json_group_array(id), group_concat({key})", f"{key} >= ''")
+        return dict(zip(json.loads(numbers), (shapes or "").split(","), strict=False))
 
     def get(self, number: int) -> Evening | None:
         if number not in self._loaded and (evening := self.ledger.evenings.get(number)):

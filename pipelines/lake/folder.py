@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 
@@ -59,11 +60,11 @@ class DataFolder:
     def dagster_home(self) -> Path:
         return self.root / "dagster"
 
-    @property
+    @cached_property
     def lake(self) -> Path:
         return self.root / "lake"
 
-    @property
+    @cached_property
     def batches(self) -> Path:
         return self.lake / "batches"
 

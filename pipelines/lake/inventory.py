@@ -53,15 +53,16 @@ def published_names(folder: DataFolder) -> set[str]:
     return set(filter(BATCH_NAME.fullmatch, os.listdir(folder.published) if folder.published.exists() else ()))  # noqa: PTH208
 
 
-def take_inventory(folder: DataFolder) -> Inventory:
-    """This reads the manifests, and none of the files that they name."""
+def take_inventory(folder: DataFolder, with_pages: bool = True) -> Inventory:
+    """This reads the manifests, and none of the files that they name. The ledger's pages grow many."""
     listing = catalog.read(folder)  # first, because a batch is in the folder before it is in any list
     catalogued, listed, published = catalog.batches_in(listing or ""), listed_names(folder), published_names(folder)
     present, found, remembered = folder_names(folder), Inventory(), catalogued | published
     set_aside = {path.name for path in folder.damaged.glob("*")} - catalogued.intersection(present)
     known = {name for name in remembered - set_aside if not name.startswith(LISTED)}.union(listed)
     found.damaged = dict.fromkeys(sorted(known - set(present)), "its folder is missing")
-    for name in sorted(present, key=lambda name: name not in known):
+    wanted = (name for name in present if with_pages or not name.startswith(PAGE))
+    for name in sorted(wanted, key=lambda name: name not in known):
         if not BATCH_NAME.fullmatch(name):
             found.strays[name] = "it is not named like a batch"
         elif name in known or not name.startswith(LISTED):
@@ -108,12 +109,15 @@ def _objection(batch: Batch, others: list[Batch], is_first_look: bool) -> str | 
 def update_catalog(folder: DataFolder) -> Inventory:
     """Let the clients of ulti.duckdb see what the manifests now say."""
     inventory = take_inventory(folder)
-    if inventory.listing() != catalog.read(folder):
-        with exclusive(folder, "catalog"):
-            inventory = take_inventory(folder)
-            catalog.write(folder, inventory.listing())
-            folder.published.mkdir(exist_ok=True)
-            names = {batch.name for batch in inventory.batches if not batch.name.startswith(LISTED)}
-            for name in names - published_names(folder):
-                (folder.published / name).touch()
+    return inventory if inventory.listing() == catalog.read(folder) else write_catalog(folder)
+
+
+def write_catalog(folder: DataFolder) -> Inventory:
+    with exclusive(folder, "catalog"):
+        inventory = take_inventory(folder)
+        catalog.write(folder, inventory.listing())
+        folder.published.mkdir(exist_ok=True)
+        names = {batch.name for batch in inventory.batches if not batch.name.startswith(LISTED)}
+        for name in names - published_names(folder):
+            (folder.published / name).touch()
     return inventory

@@ -14,6 +14,7 @@ from pipelines.lake.disk import flush
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import (
     BATCH_NAME,
+    PAGE,
     folder_names,
     listed_names,
     published_names,
@@ -26,7 +27,7 @@ from pipelines.lake.manifests import FORMAT, Batch, DamagedBatch, Manifest, Stor
 
 def batches(folder: DataFolder, kind: str = "") -> list[Batch]:
     """The published batches, oldest first within each kind."""
-    return take_inventory(folder).complete(kind)
+    return take_inventory(folder, with_pages=PAGE.startswith(kind)).complete(kind)
 
 
 def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:

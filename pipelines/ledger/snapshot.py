@@ -13,7 +13,7 @@ from pathlib import Path
 from pipelines.lake import store
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.inventory import BATCH_NAME, DERIVED, NAMES, PAGE, folder_names, listed_names, update_catalog
+from pipelines.lake.inventory import BATCH_NAME, DERIVED, NAMES, PAGE, folder_names, listed_names, write_catalog
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import DamagedBatch, Manifest, check_batch, open_batch
 from pipelines.ledger.file import NAMES_PAGE, Ledger, reading, writing
@@ -36,7 +36,7 @@ def refresh(folder: DataFolder, checks_files: bool = False) -> None:
             before, names = listed_names(folder), _wanted(ledger, pages)
         with whole_file(folder.listed) as scratch:
             scratch.write_text("".join(f"{name}\n" for name in names))
-        update_catalog(folder)
+        write_catalog(folder)
         _retire(folder, set(before) - set(names), set(names), at_once=erase_since is not None)
         if trash or erase_since is not None:
             _erase(folder, trash, erase_since)
