@@ -129,7 +129,7 @@ def draw_outcomes() -> None:
 def _draw_report(report: Report) -> None:
     lines = [say("data.stored", **{count: number(report.total(count)) for count in COUNTS})]
     notice("\n".join(lines + [spoken(text) for run in report.runs for text in run.notes]), report.is_waiting)
-    runs, matches = [run.source.run_id for run in report.runs], [each for run in report.runs for each in run.matches]
+    runs, matches = [run.source.run_id for run in report.runs], report.matches
     for deal in context.current().warehouse.frame(_LAST_DEAL, runs=runs, matches=matches).to_dicts():
         whole_season = dict.fromkeys(("since", "until", "player"))
         target = {"rules": deal["rules"], "population": deal["population"], "match": deal["match_id"]}

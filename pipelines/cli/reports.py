@@ -48,7 +48,7 @@ def say_import(folder: DataFolder, report: "Report", as_json: bool) -> None:
     for question in open_questions(folder, asked) if asked else ():
         for line in _lines_of(question, _MOST_LINES):
             note(line)
-    _note_payments(folder, [match for run in report.runs for match in run.matches])
+    _note_payments(folder, [] if report.is_waiting else report.matches)  # an answer may change them
     if as_json:
         say_json({count: report.total(count) for count in COUNTS})
     else:

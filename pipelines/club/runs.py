@@ -82,6 +82,10 @@ class Report:
         return sum(run.count(count) for run in self.runs)
 
     @property
+    def matches(self) -> list[int]:
+        return [match for run in self.runs for match in run.matches]
+
+    @property
     def is_waiting(self) -> bool:
         return any(run.questions for run in self.runs)
 

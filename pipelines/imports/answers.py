@@ -101,7 +101,9 @@ def _pair_with_cards(folder: DataFolder, run: Run, question: Question) -> None:
     with asker(published(folder)) as ask, writing(folder) as ledger:
         stored = StoredEvenings(ledger)
         close_question(stored, question.id, question.source)
-        (links := CardLinks(stored, ask, "FROM {shown_logs}", run)).link(stored.counting(question.rivals))
+        evenings = stored.counting(question.rivals)
+        (links := CardLinks(stored, ask, "FROM {shown_logs}", run)).link(evenings)
+        run.matches += [each.match_id for each in evenings if not each.doubted]
         run.counts.update(read=question.rows, accepted=max(0, question.rows - len(links.linked)))
         ledger.state.names_from = None
         run.save(ledger, StoredRuleSets(folder), is_whole_file=False)

@@ -214,7 +214,10 @@ class RowReader:
             self._stakes[row.sitting] = stake
         elif facts.stake and not self._read.mark(facts.stake):
             self.unused.append((row.line, facts.stake))
-        row.stake = self._stakes.get(row.sitting, self._titles.stake) if self._stakes else self._titles.stake
+        row.stake = self._stakes.get(row.sitting) if self._stakes else None
+        row.stake = self._titles.stake_at(row.line) if row.stake is None else row.stake
+        remarks = filter(None, map(row.cells.__getitem__, self._asides))
+        self.unused += [(row.line, text) for text in remarks if self._read.stake_in(text) not in (None, row.stake)]
         if facts.time and not (row.played_at and clock_in(facts.time)):
             self.unused.append((row.line, facts.time))
         extra = [row.cells[column] for column in self._beyond if row.cells[column]] if self._beyond else []

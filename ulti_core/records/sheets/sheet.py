@@ -93,7 +93,9 @@ def _scoresheets(
     year, by_tab = next(filter(None, map(year_in, tabs)), None), dict[str | None, Titles]()
     for_all, sheets = Answer(options.cells, stake=Decimal(options.stake) if options.stake else None), {}
     for columns in tables:
-        titles = by_tab.setdefault(columns.table.title, Titles(read, year, options.zone))
+        if (tab := columns.table.title) not in by_tab:
+            by_tab[tab] = Titles([each.table for each in tables if each.table.title == tab], read, year, options.zone)
+        titles = by_tab[tab]
         titles.begin(columns)
         if columns.table.problem:
             titles.skip(columns)

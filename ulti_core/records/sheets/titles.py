@@ -1,14 +1,17 @@
 """Follow the lines that give the date or the stake of the deals below them, and tell them from remarks."""
 
 import re
+from collections.abc import Iterator
 from datetime import tzinfo
 from decimal import Decimal
+from itertools import pairwise
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.dates import date_in, is_plain_date, year_in
 from ulti_core.records.sheets.calendar import Calendar
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
+from ulti_core.records.sheets.tables import Table
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import fold, words_in
 
@@ -16,13 +19,32 @@ from ulti_core.text.words import fold, words_in
 _IN_A_SENTENCE = re.compile(r"\d\.?-j?[ae]?(?:n|ig|r[ae]|tol)\b|\b(?:on|by|until|till|since|from) \d")
 
 
+def _from_the_bottom(tables: list[Table], read: CellReader) -> Iterator[tuple[int, Decimal | str]]:
+    """Each line that is a "deal", a "break" between evenings, or a stake."""
+    for table in reversed(tables):
+        for line, cells in reversed([*table.above, (table.line, []), *table.rows]):
+            if sum(map(read.is_number, cells)) >= 2:
+                yield from [] if any(map(read.label, cells)) else [(line, "deal")]
+            elif (stake := read.stake_in(" ".join(filter(None, cells)))) is not None:
+                yield line, stake
+            elif line == table.line or line in table.header_lines or any(map(date_in, cells)):
+                yield line, "break"
+
+
 class Titles:
     """Of one worksheet. What they say holds for its next tables too."""
 
-    def __init__(self, read: CellReader, year: int | None, zone: tzinfo | None) -> None:
+    def __init__(self, tables: list[Table], read: CellReader, year: int | None, zone: tzinfo | None) -> None:
         """`year` is for dates that lack theirs, where the table has none either."""
         self.calendar = Calendar([], year, zone)
-        self.stake: Decimal | None = None
+        self._stake: Decimal | None = None
+        self._last_deal = next((line for line, kind in _from_the_bottom(tables, read) if kind == "deal"), 0)
+        self._footers: dict[int, Decimal] = {}  # by line, if each stake stands below its deals, as the last one shows
+        if isinstance(next(_from_the_bottom(tables, read), (0, ""))[1], Decimal):
+            lines = pairwise([*_from_the_bottom(tables, read), (0, "break")])
+            stakes = [(line, kind, above) for (line, kind), (_, above) in lines if isinstance(kind, Decimal)]
+            if all(above == "deal" for _, _, above in stakes):
+                self._footers = {line: stake for line, stake, _ in reversed(stakes)}
         self._read, self._year, self._zone = read, year, zone
         self._known_words: list[list[str]] = []  # of the titles so far, which the next is likely to repeat
         self._source: str | None = None  # of the last date: "column", "plain" or "title"
@@ -55,6 +77,9 @@ class Titles:
         if any(date_in(text) for texts in columns.texts for text in texts if not self._read.is_number(text)):
             self.calendar, self._source = Calendar([], self._year, self._zone), None
 
+    def stake_at(self, line: int) -> Decimal | None:
+        return next((stake for below, stake in self._footers.items() if below > line), self._stake)
+
     def header(self) -> str:
         self.calendar.begin_another()
         self.is_at_a_break = True
@@ -70,7 +95,9 @@ class Titles:
         """The role of a line without scores, if it gives a date or a stake, or begins a round."""
         mark, whole = self._read.mark, " ".join(filter(None, cells))
         stake = self._read.stake_in(whole)
-        self.stake = self.stake if stake is None else stake
+        if line > self._last_deal and not self._footers and stake != self._stake:
+            stake = None  # no deal is played for it, so the line is named as left out
+        self._stake = self._stake if stake is None else stake
         dates = [day for text in cells if text and (day := date_in(text))]
         words = [word for word in words_in(whole) if not dates or word not in words_in(dates[0])]
         if len(dates) == 1 and "other_date" not in map(mark, words):
