@@ -49,6 +49,8 @@ class Decider:
     def decide(self, arrivals: Sequence[Version], other_than: Iterable[int] = ()) -> list[Decision]:
         """`other_than` are stored evenings that the user has said these are not."""
         self._taken, told_apart, found = set(), set(other_than), dict[Version, Decision]()
+        for new in arrivals:
+            self._leave_out_the_seam(new)
         # The surest first, so that two sittings of one day each find their own.
         rules: list[Rule] = [self._same, self._seen_before, self._overtaken, self._same_and_more]
         for rule in rules + [self._corrected] * self._may_replace:
@@ -72,6 +74,21 @@ class Decider:
     def _free_sittings(self, new: Version) -> list[Evening]:
         free = (old for old in self._stored.on(new.day) if old.id not in self._taken)
         return [old for old in free if self._compare.may_be_one_sitting(new, old.current)]
+
+    def _leave_out_the_seam(self, new: Version) -> None:
+        """Two pages of one sitting may overlap. Rows with the same numbers and payments then stay with the first."""
+        for old in (each.current.rows for each in self._free_sittings(new) if new.day):
+            for earlier, later in (old, new.rows), (new.rows, old):
+                numbers = [row.number for row in earlier]
+                shared = len(earlier) - numbers.index(first) if (first := later[0].number) and first in numbers else 0
+                pairs = zip(earlier[-shared:], later, strict=False)
+                are_alike = all(
+                    one.number == other.number and self._compare.rows_agree(one, other) for one, other in pairs
+                )
+                if 0 < shared < min(len(earlier), len(later)) and are_alike:
+                    kept = slice(shared, None) if earlier is old else slice(-shared)
+                    new.rows, new.said_stakes = new.rows[kept], new.said_stakes[kept]
+                    break
 
     def _same(self, new: Version, old: Evening) -> Decision | None:
         return self._same_and_more(new, old) if len(new.rows) == len(old.current.rows) else None
@@ -125,7 +142,7 @@ class Decider:
         for old in self._free_sittings(new):
             if any(each.file == new.sources[0].file for version in old.versions for each in version.sources):
                 doubts.setdefault(old, Doubt.REWRITE)
-            elif new.day and self._meet_at_a_seam(new.rows, old.current.rows):
+            elif new.day and self._begin_alike(new.rows, old.current.rows):
                 doubts.setdefault(old, Doubt.OVERLAP)
         for old in self._stored.counting(self._expected - self._taken) if len(new.rows) < ENOUGH_ROWS else ():
             is_near = new.day == old.day or self._compare.at_one_table(new, old.current)
@@ -149,14 +166,9 @@ class Decider:
         is_alike = self._compare.mostly_alike(new.rows, old.rows) or shape_of(new.rows) == shape_of(old.rows)
         return Doubt.FILE if is_alike else Doubt.ORDER if is_reordered else Doubt.OVERLAP
 
-    def _meet_at_a_seam(self, new: list[Row], old: list[Row]) -> bool:
-        """One begins as the other does, or with the numbered row that ends the other."""
-        seams = [(new[0], old[-1]), (new[-1], old[0])]
+    def _begin_alike(self, new: list[Row], old: list[Row]) -> bool:
         enough = any if min(len(new), len(old)) < ENOUGH_ROWS else all
-        return enough(map(self._compare.rows_agree, new, old)) or any(
-            ours.number and ours.number == theirs.number and self._compare.rows_agree(ours, theirs)
-            for ours, theirs in seams
-        )
+        return enough(map(self._compare.rows_agree, new, old))
 
     def _add_what_it_swallows(self, decision: Decision, told_apart: set[int]) -> None:
         """Its other rows may be stored evenings too: a second page, or rows that had a wrong date."""

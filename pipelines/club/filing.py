@@ -210,6 +210,8 @@ class EveningWriter:
         near = [] if decision.is_answered or not new.day else self._around(new.day)
         if first := next((old for old in near if self._is_next_page(new, old.current)), None):
             evening.sitting, evening.first_turn = first.sitting, first.first_turn + _TURNS_A_PAGE
+        elif first := next((old for old in near if self._is_next_page(old.current, new)), None):
+            evening.sitting, evening.first_turn = first.sitting, first.first_turn - _TURNS_A_PAGE
         first = first or next((old for old in near if self._is_same_match(new, old.current)), None)
         evening.match_id = self._named_matches.get((new.population, new.name or "")) or (first.match_id if first else 0)
         if not evening.match_id:  # the id of its first deal

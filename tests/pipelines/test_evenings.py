@@ -292,7 +292,7 @@ def test_forget_erases_every_version_and_leaves_the_rest_of_their_batches(ulti, 
 def test_an_erasure_that_was_cut_short_is_finished_by_the_next_command(ulti, sql, tmp_path, folder, monkeypatch):
     ulti("ingest", written(tmp_path / "a.csv", sheet((DAY, ROWS), names=("Secret", "Béla", "Cili"))))
     with monkeypatch.context() as cut:
-        cut.setattr("pipelines.ledger.snapshot.update_catalog", lambda _: (_ for _ in ()).throw(OSError("power cut")))
+        cut.setattr("pipelines.ledger.snapshot.write_catalog", lambda _: (_ for _ in ()).throw(OSError("power cut")))
         assert ulti("forget", "a.csv").status == 2
     assert (sql("FROM deals"), b"secret" in on_disk(folder)) == ([], True)
     assert (ulti("league").status, b"secret" in on_disk(folder)) == (0, False)
@@ -332,3 +332,16 @@ def test_an_old_version_does_not_close_the_question_about_a_newer_one(ingest, ul
     assert ingest(sheet((DAY, [*ROWS, (2, -1, -1)]))) == {"held": 9}
     assert ingest(sheet((DAY, ROWS))) == {"held": 8}
     assert sql("SELECT accepted, duplicate, held FROM runs ORDER BY run_id") == [(0, 0, 8), (1, 7, 0), (0, 0, 9)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_numbered_pages_that_overlap_are_one_evening(ulti, sql, tmp_path, order):
+    rows = payments(14, 5)
+    lines = [f"{DAY};{number};{';'.join(map(str, row))}\n" for number, row in enumerate(rows, 1)]
+    pages = {"first.csv": lines[:8], "second.csv": lines[6:]}
+    files = [written(tmp_path / name, f"date;#;{';'.join(NAMES)}\n{''.join(own)}") for name, own in pages.items()]
+    for _ in range(2):
+        assert ulti("ingest", *files[::order]).status == 0
+        assert dict(sql("SELECT player, total FROM league WHERE evenings = 1 AND deals = 14")) == totals(rows)
+    scores = "SELECT list(score ORDER BY deal) FROM running_totals WHERE player = 'Anna'"
+    assert sql(scores) == [([row[0] for row in rows],)]

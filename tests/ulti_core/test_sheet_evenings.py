@@ -69,6 +69,7 @@ def test_a_wrong_score_says_which_figure_counts(typed):
         "tét;A;B;C|0,5;10;-5;-5|5.0E-01;-5;10;-5|20;-4;-4;8|;-4;2;2",
         "Stake: 0.50|date;A;B;C|2026-03-13;10;-5;-5|;-5;10;-5|Stake raised to 20|2026-03-13;-4;-4;8|;-4;2;2",
         "Tét: 0,5 Ft|A;B;C|10;-5;-5|-5;10;-5|Mostantól a tét 20 Ft|-4;-4;8|-4;2;2",
+        "Tét: 0,5 Ft|A;B;C;megjegyzés|10;-5;-5|-5;10;-5|-4;-4;8;innentől a tét 20 Ft|-4;2;2",
         "A;B;C|10;-5;-5|-5;10;-5|Tét: 0,5 Ft|-4;-4;8|-4;2;2|1 pont = 20 Ft",
         "tét;felvevő;bemondás;A;B;C|0.5;A;ulti;5;-2.5;-2.5|0.5;B;betli;-2.5;5;-2.5|20;C;40-100;-80;-80;160|20;A;piros parti;-80;40;40",
     ],
@@ -78,7 +79,15 @@ def test_a_stake_rises_during_the_evening(typed, text):
     assert (found.scores, found.stakes, len(found.evenings)) == (DEALS, [Decimal("0.5")] * 2 + [20] * 2, 1)
 
 
-@pytest.mark.parametrize("text", ["Tét: 5 Ft|A;B;C|8;-4;-4|Tét: 50 Ft", "Tét: 5 Ft|A;B;C;remark|8;-4;-4;Tét: 50 Ft"])
+@pytest.mark.parametrize("end", ["", "|-3;3;0"])
+def test_totals_that_are_carried_to_the_next_page_without_a_label_are_no_deal(typed, end):
+    found = typed("2026-03-13|A;B;C|10;-5;-5|-4;8;-4|-1;-1;2|5;2;-7|A;B;C|5;2;-7|-10;5;5|2;-4;2" + end)
+    assert (len(found.scores), len(found.evenings)) == (5, 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["Tét: 5 Ft|A;B;C|8;-4;-4|Tét: 50 Ft", "Tét: 5 Ft|A;B;C;remark|8;-4;-4;Múlt héten Tét: 50 Ft"]
+)
 def test_a_stake_that_no_deal_is_given_is_named(typed, text):
     found = typed(text)
     assert found.stakes == [5] and "Tét: 50 Ft" in " ".join(found.notes)

@@ -120,6 +120,11 @@ class CellReader:
             amounts = [word for word in words[-1:] if word[0].isdecimal()]
         return self.stake(amounts[0]) if len(amounts) == 1 and {"stake", "points"} & set(kinds) else None
 
+    def is_only_a_stake(self, line: str) -> bool:
+        """Like "innentől a tét 50 Ft", and unlike "last week the stake was 50"."""
+        kinds = (self.unit(word) or self.header(word) or self.mark(word) for word in _WORD.findall(fold(line)))
+        return all(kind in ("stake", "money", "points", "article", "from_here") for kind in kinds)
+
 
 def amount(cents: int) -> Decimal:
     return Decimal(cents) / CENTS

@@ -9,7 +9,7 @@ import msgspec
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.dates import date_in, is_only_a_date
-from ulti_core.records.payments import Points
+from ulti_core.records.payments import Points, is_payment
 from ulti_core.records.sheets.calendar import Sitting, clock_in
 from ulti_core.records.sheets.cells import CENTS, DEAL_NUMBER, CellReader, deal_number, is_placing, picker
 from ulti_core.records.sheets.columns import Columns
@@ -129,13 +129,26 @@ class RowReader:
         self._ends_with_story = columns.roles[len(table.header) - 1] not in ("player", "running_total", "remark")
         self._stakes: dict[Sitting, Decimal] = {}  # the latest in the column
         self.rows: list[Row] = []
+        self._carried = self._page_breaks()
         for line, cells in table.rows:
             self.rows.append(self._row(line, cells))
+
+    def _page_breaks(self) -> dict[int, str]:
+        """The roles of repeated headers across which totals are carried without a label, and of those totals."""
+        rows, roles = self._table.rows, {}
+        for place in (at for at in range(1, len(rows) - 1) if rows[at][0] in self._table.header_lines):
+            above, below = (self._scores(self._score_cells(rows[at][1])).cents for at in (place - 1, place + 1))
+            is_bare = not any(self._fact_cells(rows[place + 1][1])) and not any(self._story_cells(rows[place + 1][1]))
+            if is_bare and above and above == below and any(above) and not is_payment(above, CENTS):
+                roles |= {rows[place][0]: "header", rows[place + 1][0]: "subtotal"}
+        return roles
 
     def _row(self, line: int, cells: list[str]) -> Row:
         scores, facts = self._scores(self._score_cells(cells)), self._facts(self._fact_cells(cells))
         row = Row(line, cells, "deal", scores, facts, self.stories.story(self._story_cells(cells)))
-        if line in self._table.header_lines:
+        if line in self._carried:
+            row.role = self._carried[line]
+        elif line in self._table.header_lines:
             row.role = self._titles.header()
         elif len(scores.texts) >= 3 and all(map(is_placing, scores.texts)):
             row.role = "placing"
@@ -214,10 +227,12 @@ class RowReader:
             self._stakes[row.sitting] = stake
         elif facts.stake and not self._read.mark(facts.stake):
             self.unused.append((row.line, facts.stake))
+        remarks = [text for at in self._asides if (text := row.cells[at]) and self._read.stake_in(text) is not None]
+        for text in filter(self._read.is_only_a_stake, remarks):
+            self._titles.read(row.line, [text])
         row.stake = self._stakes.get(row.sitting) if self._stakes else None
         row.stake = self._titles.stake_at(row.line) if row.stake is None else row.stake
-        remarks = filter(None, map(row.cells.__getitem__, self._asides))
-        self.unused += [(row.line, text) for text in remarks if self._read.stake_in(text) not in (None, row.stake)]
+        self.unused += [(row.line, text) for text in remarks if self._read.stake_in(text) != row.stake]
         if facts.time and not (row.played_at and clock_in(facts.time)):
             self.unused.append((row.line, facts.time))
         extra = [row.cells[column] for column in self._beyond if row.cells[column]] if self._beyond else []

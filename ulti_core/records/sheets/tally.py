@@ -187,7 +187,7 @@ class Tally:
         if role in ("money", "placing") and label in ("sum", "subtotal"):
             self.roles[row.line] = role
         if label == "subtotal":
-            self._stretch = len(self.deals)
+            self._stretch, self._is_closed = len(self.deals), self._is_closed and role != "sum"
         else:
             self._end_evening(with_a_sum=True)
 
