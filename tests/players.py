@@ -3,6 +3,8 @@
 from random import Random
 
 from ulti_core import Action, bot
+from ulti_core.bots.options.menu import candidates_of
+from ulti_core.game.actions import from_number
 from ulti_core.game.cards import CARDS, SUITS
 
 CLUB = bot("club")
@@ -72,3 +74,11 @@ def impossible_parts(hand, option):
         "durchmars": lacks_top_trump,
     }
     return [part for part in option.parts or () if lost.get(part)]
+
+
+def plain_bidder(view):
+    """The club bot, but it never feints: it bids what its ten cards are worth playing."""
+    if view.phase != "bid":
+        return CLUB(view)
+    candidates = candidates_of(view.position, 0)
+    return from_number(view.rules, int(candidates["line"]["actions"][candidates["offer"]["worth"].argmax(), 0]))

@@ -14,14 +14,16 @@ from tests.bench import (
     strength,
     studies,
     targets,
+    thinking,
 )
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
     doors.doors,
     *(speed.selfplay, files.files, speed.solver, speed.coach),
-    *(strength.duel, strength.perfect, strength.bidding, strength.losses),
+    *(strength.perfect, strength.bidding, strength.losses),
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),
+    *(thinking.duel, thinking.strangers, thinking.bad_habits),
     habits.habits,
     practice.practice,
     *(first_start.first_start, scale.scale, scale.imports, scale.years, pages.screenshots, pages.pictures),

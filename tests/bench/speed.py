@@ -32,15 +32,15 @@ def selfplay():
     """On one worker and on two; and the search bot's time."""
     reading, rules = yardstick(), load_rules()
     with scratch_folder() as folder:
-        for bots, deals in ("random", 1_500_000), ("club", 400_000):
+        for bots, deals in ("random", 1_500_000), ("club", 400_000), ("expert", 1_200):
             one, two = (selfplay_rate(folder, bots, deals, workers) for workers in (1, 2))
             print(
                 f"{bots}: {one:,.0f} deals/s on one worker{share(one, reading)}; two workers give {two / one:.2f} times that"
             )
     play(rules, Lineup.of("search"), 0, 0, 1)
     started = time.process_time()
-    play(rules, Lineup.of("search"), 1, 0, 200)
-    print(f"search: {(time.process_time() - started) / 200:.3f} s of CPU a deal")
+    play(rules, Lineup.of("search"), 1, 0, 100)
+    print(f"search: {(time.process_time() - started) / 100:.3f} s of CPU a deal")
 
 
 def own_positions(each=200):

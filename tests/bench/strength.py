@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 
-from pipelines.simulation.duels import run_duel
 from pipelines.simulation.self_play import Order, simulate
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.sql_command import run_query
@@ -26,12 +25,6 @@ from ulti_core.rules.library import extend
 from ulti_core.solver.api import OpenCards
 
 RABLO, CLUB, SEARCH = load_rules(), BOTS["club"].kind, BOTS["search"].kind
-
-
-def duel(deals: int = 2000):
-    """One search bot against two club bots."""
-    with scratch_folder() as folder:
-        print(run_duel(folder, RABLO, (BOTS["search"], BOTS["club"]), deals, 1, Workers()))
 
 
 def against_perfect(position, search_declares, resourceful):

@@ -11,7 +11,7 @@ from ulti_core import Action, Game, bot
 from ulti_core.analysis.decisions import DECISIONS
 from ulti_core.analysis.duel import OwnBot
 from ulti_core.analysis.leaks import leaks
-from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Heat, Option
+from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Option
 from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.game.actions import to_number
 from ulti_core.game.cards import CARD_NUMBERS
@@ -116,7 +116,7 @@ def test_options_are_played_on_the_same_deals_and_a_race_finds_the_best():
     assert trials["stood"].all()
     assert trials["made"].tolist() == [[True] * 50, [False] * 50]
     assert trials["score"][0].min() >= 16
-    assert bench.race({lost: 0.0, low: 0.0, sure: -3.0}, [Heat(3, 30), Heat(2, 30)], 5)[0] == sure
+    assert bench.race({lost: 0.0, low: 0.0, sure: -3.0}, 0.001, 60, 5)[0] == sure
 
 
 def leak_of(decide, decision, deals):

@@ -11,7 +11,7 @@ import numpy as np
 
 from ulti_core.analysis.decisions import DECISIONS, decision_at
 from ulti_core.analysis.duel import OwnBot, ask
-from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Heat, Option
+from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Option
 from ulti_core.bots.options.menu import CONCEDE, DONE, arguments_of, candidates_of, options_of, speech
 from ulti_core.bots.seating import Bot, decide
 from ulti_core.bots.table import Kind
@@ -25,10 +25,7 @@ from ulti_core.kernel.turns import split_action
 from ulti_core.rules import RuleSet
 
 LEAK = np.dtype([("decisions", np.int32), ("gain", np.float64)])
-_ALL = 1000
-_CONTRACT_HEATS = Heat(_ALL, 12), Heat(24, 48), Heat(8, 120)
-_HEATS = Heat(_ALL, 24), Heat(48, 48), Heat(16, 168), Heat(6, 480)
-_CARD_HEATS = Heat(_ALL, 48), Heat(4, 192)
+_PRICE, _MOST_DEALS, _CONTRACT_DEALS = 0.0001, 768, 192  # of a race
 _SCORING_DEALS = 240
 # The club bot's estimates only help the first heats: they are worth a few deals, and no option starts far behind.
 _PRIOR_DEALS, _FURTHEST_BEHIND = 24, 3.0
@@ -44,7 +41,7 @@ def leaks(rules: RuleSet, bot: Bot | OwnBot, seed: int, start: int, stop: int) -
             bench = Bench(position, derive_seed(seed, number, step), company)
             for kind, options in _options(bench, own):
                 if len(options) > 1:
-                    best = bench.race(options, _CARD_HEATS if kind == "card" else _HEATS, _PRIOR_DEALS)[0]
+                    best = bench.race(options, _PRICE, _MOST_DEALS, _PRIOR_DEALS)[0]
                     leak = found[row, DECISIONS.index(kind)]
                     leak["decisions"] += 1
                     leak["gain"] += 0 if best == own else bench.gains(best, own, _SCORING_DEALS).mean()
@@ -104,7 +101,7 @@ def _bids(bench: Bench, own: Option) -> dict[Option, float]:
     for option, estimate in estimates.items():
         by_call.setdefault(option.actions[-1], {})[option] = max(estimate - best, -_FURTHEST_BEHIND)
     likeliest = dict(each for options in by_call.values() for each in list(options.items())[:2])
-    winners = bench.race(likeliest, _CONTRACT_HEATS, _PRIOR_DEALS)
+    winners = bench.race(likeliest, _PRICE, _CONTRACT_DEALS, _PRIOR_DEALS)
     calls = [*list(dict.fromkeys(each.actions[-1] for each in winners))[:2], own.actions[-1]]
     options = {each: estimate for call in calls for each, estimate in by_call[call].items()}
     return {own: 0.0} | options | dict.fromkeys(winners[:4], 0.0) | {own: _HEAD_START}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ulti_core.bots.network.model import brains_for
-from ulti_core.bots.seating import Bot, Seating, find_bot
+from ulti_core.bots.seating import Bot, Seating, brains_at, find_bot
 from ulti_core.bots.table import Kind, judge_way_out, play_deals
 from ulti_core.errors import UltiError
 from ulti_core.game.game import Game
@@ -59,7 +59,7 @@ def play_seated(rules: RuleSet, seed: int, numbers: Array, kinds: Array, ledger:
     """`kinds` has a row of three bots for each deal."""
     ledger = new_ledger(rules, len(numbers)) if ledger is None else ledger
     if not (kinds == Kind.SEARCH).any():
-        play_deals(rules.kernel, brains_for(rules), seed, numbers, kinds, ledger)
+        play_deals(rules.kernel, brains_at(rules, kinds), seed, numbers, kinds, ledger)
         return ledger
     for row, number in enumerate(numbers.tolist()):
         game = Game(rules, seed=seed, number=number)

@@ -1,73 +1,65 @@
-"""The `search` bot. It starts from what `club` thinks, and tries the options that are close on sampled deals."""
+"""`expert` and `search`: one bot at two efforts. It starts from what `club` thinks, and races the close options."""
 
-from ulti_core.bots.options.bench import Bench, Heat, Option
-from ulti_core.bots.options.estimates import Estimates
-from ulti_core.bots.options.menu import (
-    CONCEDE,
-    PASS,
-    TAKE_TALON,
-    arguments_of,
-    candidates_of,
-    estimates_of,
-    options_of,
-    speech,
-)
+from functools import lru_cache
+
+import numpy as np
+
+from ulti_core.bots.club.cardplay import Appeal
+from ulti_core.bots.club.mixing import key_of
+from ulti_core.bots.network.model import brains_for
+from ulti_core.bots.options.bench import Bench
+from ulti_core.bots.options.entrants import Effort, enter_options
+from ulti_core.bots.options.estimates import cards_on_offer
 from ulti_core.bots.options.open_cards import SOLVER_WEIGHT, open_card_scores
+from ulti_core.bots.options.race import Race, run_race, thin_out
+from ulti_core.bots.options.sampling import Sampler, begin_sampling
+from ulti_core.bots.table import Kind
 from ulti_core.game.cards import cards_in
+from ulti_core.game.memory import address_of
 from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
-from ulti_core.kernel.codes import NONE, Move, Phase
-from ulti_core.kernel.turns import action
+from ulti_core.kernel.codes import NONE, Phase
+from ulti_core.kernel.dice import stirred
+from ulti_core.kernel.jit import Array, entry
+from ulti_core.kernel.native import local
+from ulti_core.kernel.state import Board, Rules, Seat
+from ulti_core.rules import RuleSet
 
-# The effort is in counts, never by the clock, so that a decision repeats.
-_HEATS = Heat(10, 72), Heat(5, 168), Heat(3, 288)
-_DISCARDS = 8
-_PRIOR_DEALS = 200  # what an estimate of the club bot is worth
-_CLOSE, _CLOSE_BY_STAKE = 2.5, 0.15  # points behind the best estimate, within which an option is tried
-_CARD_DEALS, _SOLVED_ONE_IN, _NODES = 288, 3, 60_000
+_EXPERT = Effort(price=0.0095, most_deals=600, bids=6, discards=8, robbing_bonus=0.8)
+_SEARCH = Effort(price=0.0003, most_deals=3000, bids=40, discards=30, robbing_bonus=1.5)
+_TRUST = 1.0, 0.8  # in the others' calls, and in their cards
+_SOLVED_DEALS, _NODES = 96, 60_000
+
+
+@entry
+def think(rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, seed: int, bonuses: Appeal) -> int:
+    """The next action. `bonuses` are points that are added to each card's."""
+    race, sampler, effort = local(Race), local(Sampler), _EXPERT if kind == Kind.EXPERT else _SEARCH
+    enter_options(rules, brains, board, seat, seed, effort, bonuses, race)
+    thin_out(race, effort.price)
+    if race.count > 1:
+        key = stirred(key_of(seed, board, seat.hand), board.kontras << 8 | board.phase)
+        begin_sampling(sampler, rules, brains[0], board, seat, _TRUST, key)
+        run_race(rules, brains, sampler, effort.price, effort.most_deals, race)
+    return int(race.runners[0].line.actions[0])
+
+
+@lru_cache(64)
+def brains_with_expert(rules: RuleSet) -> Array:
+    """The model, with the address through which compiled code lets `expert` play."""
+    brains = brains_for(rules)
+    brains["expert"] = address_of(think, rules.kernel, brains, Board.new(), Seat.new(), 0, 0, Appeal.new())
+    return brains
 
 
 def decide(position: Position, seed: int) -> int:
-    _, board, seat = position
-    moment = (int(each) for each in (seat.hand, board.calls, board.phase, board.played, board.kontras))
-    bench, estimates = Bench(position, derive_seed(seed, *moment)), estimates_of(position, seed)
-    options = _options(position, seed, estimates)
-    best = max(options.values())
-    stake = 0 if board.phase < Phase.TRUMP or board.contract == NONE else position.rules.ladder[board.contract].total
-    close = {
-        each: value
-        for each, value in options.items()
-        if best - value <= _CLOSE + _CLOSE_BY_STAKE * max(abs(best), stake)
-    }
-    chosen = bench.race(close, _HEATS, _PRIOR_DEALS)[0].actions[0]
-    return _best_card(bench, int(estimates.cards)) if board.phase == Phase.PLAY and chosen != CONCEDE else chosen
-
-
-def _options(position: Position, seed: int, estimates: Estimates) -> dict[Option, float]:
-    board, legal = position.board, position.actions()
-    if board.phase == Phase.TRUMP:
-        suits = arguments_of(legal, Move.NAME_TRUMP)
-        return {Option((action(Move.NAME_TRUMP, suit),)): estimates.by_trump[suit] for suit in suits}
-    if estimates.robs_or_passes:
-        return {Option((PASS,)): 0.0} | ({Option((TAKE_TALON,)): estimates.robbing} if TAKE_TALON in legal else {})
-    if board.phase < Phase.TRUMP:
-        return options_of(candidates_of(position, seed, _DISCARDS, every_bid=False))
-    if estimates.conceding:
-        return {Option((CONCEDE,)): estimates.conceding, Option((estimates.playing_on,)): 0.0}
-    if board.phase == Phase.PLAY or arguments_of(legal, Move.ANNOUNCE):
-        return {Option((estimates.playing_on,)): 0.0}
-    gains = {part: float(estimates.kontras.by_part[part]) for part in arguments_of(legal, Move.KONTRA)}
-    wanted = {part for part, gain in gains.items() if gain > 0}
-    return {speech(sorted(wanted)): 0.0} | {speech(sorted(wanted ^ {part})): -abs(gain) for part, gain in gains.items()}
-
-
-def _best_card(bench: Bench, on_offer: int) -> int:
-    cards = cards_in(on_offer)
-    options = [Option((action(Move.PLAY, card),)) for card in cards]
-    if len(options) == 1:
-        return options[0].actions[0]
-    worlds = bench.draw(_CARD_DEALS)
-    values = (1 - SOLVER_WEIGHT) * bench.play(options, worlds)["score"].mean(axis=1)
-    if bench.position.board.declarer != NONE:
-        values += SOLVER_WEIGHT * open_card_scores(bench.position, cards, worlds[::_SOLVED_ONE_IN], _NODES).mean(axis=1)
-    return options[int(values.argmax())].actions[0]
+    """As `search`, which also asks the solver about its cards."""
+    rules, board, seat = position
+    bonuses = Appeal.new()
+    if board.phase == Phase.PLAY and board.declarer != NONE:
+        cards = cards_in(cards_on_offer(rules.kernel, board, seat))
+        if len(cards) > 1:
+            worlds = Bench(position, derive_seed(seed, int(seat.hand), int(board.played))).draw(_SOLVED_DEALS)
+            scores = open_card_scores(position, cards, worlds, _NODES).mean(axis=1)
+            np.put(bonuses.by_card, cards, SOLVER_WEIGHT / (1 - SOLVER_WEIGHT) * (scores - scores.max()))  # type: ignore[arg-type]
+    return think(rules.kernel, brains_for(rules), board, seat, int(Kind.SEARCH), seed, bonuses)

@@ -1,6 +1,6 @@
 """The built-in bots: by name, as functions of a view, and seated at a table that is stepped from Python."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -39,7 +39,8 @@ BOTS = {
     for bot in (
         Bot("random", "v1", Kind.RANDOM, 50_000),
         Bot("club", "v3", Kind.CLUB, 25_000),
-        Bot("search", "v2", Kind.SEARCH, 25),
+        Bot("expert", "v1", Kind.EXPERT, 200),
+        Bot("search", "v3", Kind.SEARCH, 10),
     )
 }
 
@@ -50,10 +51,15 @@ def find_bot(name: str) -> Bot:
     return BOTS[name.strip().lower()]
 
 
+def brains_at(rules: RuleSet, kinds: Container[int]) -> Array:
+    """For a compiled table with bots of these kinds. Only one that has an expert waits for it to be compiled."""
+    return search.brains_with_expert(rules) if Kind.EXPERT in kinds else brains_for(rules)
+
+
 @lru_cache(64)
-def _quick_action_under(rules: RuleSet) -> Callable[[Array, Array, int, int], int]:
+def _quick_action_under(rules: RuleSet, kind: int) -> Callable[[Array, Array, int, int], int]:
     """`quick_action` over the bytes of a board and a seat."""
-    brains = brains_for(rules)
+    brains = brains_at(rules, [kind])
     code = direct(quick_action, rules.kernel, brains, Board.new(), Seat.new(), 0, 0)
     return partial(code, bytes_of(rules.kernel), brains)
 
@@ -62,7 +68,7 @@ def decide(kind: int, position: Position, seed: int) -> int:
     rules, board, seat = position
     if kind == Kind.SEARCH:
         return search.decide(position, seed)
-    return _quick_action_under(rules)(bytes_of(board), bytes_of(seat), kind, seed)
+    return _quick_action_under(rules, kind)(bytes_of(board), bytes_of(seat), kind, seed)
 
 
 def bot(name: str, seed: int = 0) -> Callable[[View], Action]:
@@ -78,15 +84,15 @@ def bot(name: str, seed: int = 0) -> Callable[[View], Action]:
 
 
 @lru_cache(64)
-def _advance_under(rules: RuleSet) -> Callable[[Array, Array, int], int]:
+def _advance_under(rules: RuleSet, kinds: tuple[int, ...]) -> Callable[[Array, Array, int], int]:
     """`advance` over the bytes of a table and its players: an outsider's every move is followed by one."""
-    brains = brains_for(rules)
+    brains = brains_at(rules, kinds)
     return partial(direct(advance, rules.kernel, brains, Table.new(), Players.new(), 0), bytes_of(rules.kernel), brains)
 
 
 class Seating:
     def __init__(self, rules: RuleSet, kinds: Sequence[int], seed: int, number: int) -> None:
-        self._rules, self._kinds, self._players = rules, kinds, Players.new()
+        self._rules, self._kinds, self._players = rules, tuple(kinds), Players.new()
         seat_players(self._players, np.array(kinds, np.int8), seed, number)
         self._players_memory = bytes_of(self._players)
         self._memory: TableMemory | None = None  # of the table last played at
@@ -103,4 +109,4 @@ class Seating:
                 assert not fault
                 actions -= 1
             else:
-                actions = _advance_under(rules)(memory.whole, self._players_memory, actions)
+                actions = _advance_under(rules, self._kinds)(memory.whole, self._players_memory, actions)

@@ -1,4 +1,4 @@
-"""Seat the quick bots and let them play."""
+"""Seat the compiled bots and let them play."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 from ulti_core.bots import random
 from ulti_core.bots.club import player as club
 from ulti_core.bots.club.appraisal import Prospect, worth_of_standing
+from ulti_core.bots.club.cardplay import Appeal
 from ulti_core.bots.club.mixing import key_of
 from ulti_core.bots.club.player import Mind
 from ulti_core.bots.network.brain import Brain
@@ -14,7 +15,7 @@ from ulti_core.kernel.dice import Dice, seed_dice, stirred
 from ulti_core.kernel.jit import Array, Code, Struct, compiled, entry, inlined
 from ulti_core.kernel.live import hands_of
 from ulti_core.kernel.logs import Ledger, write_deal
-from ulti_core.kernel.native import local
+from ulti_core.kernel.native import call_at, clear, local
 from ulti_core.kernel.payment import Score, score_deal
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.turns import apply_action, play_on, split_action, start
@@ -23,9 +24,10 @@ from ulti_core.kernel.turns import apply_action, play_on, split_action, start
 class Kind(Code):
     RANDOM = 0
     CLUB = 1
-    # The quick table waits for these.
-    SEARCH = 2
-    OUTSIDER = 3
+    EXPERT = 2
+    # The compiled table waits for these.
+    SEARCH = 3
+    OUTSIDER = 4
 
 
 class Player(Struct):
@@ -52,10 +54,21 @@ def seat_all(players: Players, kind: int, seed: int, number: int) -> None:
         seat_player(players.seats[seat], kind, seed, number, seat)
 
 
+@compiled
+def _ask_expert(rules: Rules, brains: Array, board: Board, seat: Seat, seed: int) -> int:
+    """It plays its own trials at this table, so it cannot be compiled into it."""
+    assert brains[0].expert
+    bonuses = local(Appeal)
+    clear(bonuses)
+    return call_at(brains[0].expert, (rules, brains, board, seat, Kind.EXPERT, seed, bonuses))
+
+
 @inlined
 def quick_decision(rules: Rules, brains: Array, board: Board, seat: Seat, player: Player) -> int:
     if player.kind == Kind.RANDOM:
         return random.decide(rules, board, seat, player.dice)
+    if player.kind == Kind.EXPERT:
+        return _ask_expert(rules, brains, board, seat, player.mind.seed)
     return club.decide(rules, brains[player.brain], board, seat, player.mind)
 
 

@@ -22,6 +22,13 @@ def direct(entry: Callable[..., Any], *examples: object) -> Callable[..., Any]:
     return cast(Callable[..., Any], cast(Any, entry).compile(tuple(map(numba.typeof, examples))))
 
 
+def address_of(entry: Callable[..., Any], *examples: object) -> int:
+    """Where that machine code lies in this process, for `call_at`."""
+    direct(entry, *examples)
+    compiled = cast(Any, entry).overloads[tuple(map(numba.typeof, examples))]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
 def bytes_of(record: Any) -> Array:
     """The record's own memory, not a copy."""
     return np.frombuffer(record, np.uint8)

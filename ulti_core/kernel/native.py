@@ -64,6 +64,21 @@ native(
 )
 
 
+def call_at(address: int, arguments: tuple[object, ...]) -> int:
+    """Call an entry point by its address, so that the caller is compiled without it. Nothing checks the types."""
+    raise TypeError("compiled code only")
+
+
+@lower_builtin(call_at, types.Integer, types.BaseTuple)  # type: ignore[untyped-decorator]
+def _call_at(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    convention, kinds, values = context.call_conv, list(signature.args[1]), cgutils.unpack_tuple(builder, arguments[1])
+    function = builder.inttoptr(arguments[0], convention.get_function_type(types.int64, kinds).as_pointer())
+    return convention.call_function(builder, function, types.int64, kinds, values)[1]
+
+
+type_callable(call_at)(lambda _context: lambda address, arguments: types.int64)
+
+
 def count(mask: int) -> int:
     """The number of set bits."""
     return int(mask).bit_count()

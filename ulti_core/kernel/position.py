@@ -43,8 +43,8 @@ def play_again(rules: Rules, table: Table, card: int) -> None:
         show_hands(rules, table)
 
 
-@entry
-def unsay_the_future(rules: Rules, board: Board, seat: Seat) -> None:
+@compiled
+def unsay(rules: Rules, board: Board, seat: Seat) -> None:
     """In the first trick of a rewound deal, take back what had not yet been said when this seat played."""
     if board.plays >= 3 or rules.said == Said.BEFORE_FIRST_LEAD:
         return
@@ -62,6 +62,11 @@ def unsay_the_future(rules: Rules, board: Board, seat: Seat) -> None:
         heard = board.plays == 2 if caller == DEFENCE else has(board.has_spoken, caller)
         if heard and caller != board.declarer and doubled_defenders(rules, board, caller, part):
             say_kontra(rules, board, caller, part)
+
+
+@entry
+def unsay_the_future(rules: Rules, board: Board, seat: Seat) -> None:
+    unsay(rules, board, seat)
 
 
 @entry

@@ -17,8 +17,8 @@ from ulti_core.bots.options.menu import (
     TAKE_TALON,
     arguments_of,
     candidates_of,
-    estimates_of,
     speech,
+    sure_bid_of,
 )
 from ulti_core.game.position import Position
 from ulti_core.kernel.cards import ACES, ORDERS, SEVENS, card_points, suit_cards
@@ -139,7 +139,7 @@ def _offers(position: Position) -> list[Choice]:
 
 def _sure_bids(position: Position, choices: list[Choice]) -> list[Choice]:
     """The club bot may not have thought of the suit in which the cards cannot lose."""
-    sure = estimates_of(position, 0).sure_bid
+    sure = sure_bid_of(position)
     alike = [each for each in choices if each.is_bid and (each.contract, each.discard) == (sure.contract, sure.discard)]
     if not alike or any(each.option.trump == sure.trump for each in alike):
         return []

@@ -5,7 +5,7 @@ from math import inf
 from ulti_core.analysis.coach.choices import Choice
 from ulti_core.bots.club.offers import may_pass
 from ulti_core.bots.club.player import weighs_robbing
-from ulti_core.bots.options.menu import estimates_of
+from ulti_core.bots.options.menu import sure_bid_of
 from ulti_core.game.position import Position
 from ulti_core.kernel.codes import NONE, Phase
 
@@ -30,7 +30,7 @@ def advisable(position: Position, choices: list[Choice]) -> list[Choice]:
 
 def _not_below_a_sure_one(position: Position, bids: list[Choice]) -> list[Choice]:
     """With every trick in hand there is nothing to feint for, nothing to hide, and nobody will double."""
-    ladder, sure = position.rules.ladder, estimates_of(position, 0).sure_bid.contract
+    ladder, sure = position.rules.ladder, sure_bid_of(position).contract
     if sure == NONE:
         return bids
     dear = [each for each in bids if ladder[each.contract].total >= ladder[sure].total]

@@ -7,9 +7,10 @@ import numpy as np
 
 from ulti_core.analysis.coach.choices import Choice, stand_in
 from ulti_core.analysis.coach.refusals import Refusal
-from ulti_core.bots.options.bench import PEOPLE, Bench, Heat, Option, at_worse_table
+from ulti_core.bots.options.bench import PEOPLE, Bench, Option, at_worse_table
 from ulti_core.bots.options.menu import DONE
 from ulti_core.bots.options.open_cards import SOLVER_WEIGHT, open_card_scores
+from ulti_core.bots.options.race import is_worth_trying
 from ulti_core.game.cards import cards_in
 from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
@@ -23,7 +24,8 @@ _Z = 2.0  # for 95%, from a few dozen blocks or more
 _BLOCK, _LEAST_BLOCKS = 24, 24  # neighbouring deals are alike, so errors are taken over blocks of them
 _RACED_FROM = 9  # choices; fewer are all played on one sample
 _PRIOR_DEALS = 100  # what an estimate of the club bot is worth
-_HEATS = (64, 40), (24, 12), (10, 4)  # options, and how many times fewer deals than the last sample has
+_PRICE_OF_A_SAMPLE = 0.1  # in points, of as many trials as the last sample has deals
+_FEWER_IN_A_RACE, _FEWER_AT_A_GLANCE = 3, 10  # how many times fewer deals than that they get
 _ENTRANTS, _VARIANTS_OF_FIRST, _VARIANTS = 60, 20, 5  # in all, under the likeliest heading, and under each other
 _BY_WORTH, _FEWER_FOR_PLAYABLE = 3, 8  # bids shown as what the cards can play, and how many times fewer deals they get
 _PILOT_SPEECHES = 3
@@ -127,13 +129,27 @@ def ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
     if len(choices) == 1:
         return choices
     if bench.position.board.phase >= Phase.TRUMP or len(choices) < _RACED_FROM:
-        return measure(bench, choices, deals // 2).best_first()
+        return _few_ranked(bench, choices, deals)
     first, *others = by_heading(sorted(choices, key=lambda each: -each.prior))
     entrants = [*first[:_VARIANTS_OF_FIRST], *(each for group in others for each in group[:_VARIANTS])][:_ENTRANTS]
     by_option = {each.option: each for each in (*entrants, *(group[0] for group in _richest(choices)))}
-    heats = [Heat(options, max(deals // fewer, 8)) for options, fewer in _HEATS]
-    survivors = bench.race({option: each.prior for option, each in by_option.items()}, heats, _PRIOR_DEALS)
+    priors = {option: each.prior for option, each in by_option.items()}
+    survivors = bench.race(priors, _PRICE_OF_A_SAMPLE / deals, deals // _FEWER_IN_A_RACE, _PRIOR_DEALS)
     return list(dict.fromkeys([*map(by_option.__getitem__, survivors), *sorted(choices, key=lambda each: -each.prior)]))
+
+
+def _few_ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
+    """Most decisions are plain at a glance. Only the choices that are then still in doubt get more deals."""
+    glance = measure(bench, choices, few := max(deals // _FEWER_AT_A_GLANCE, FEWEST_DEALS))
+    leader, *others = glance.best_first()
+
+    def is_in_doubt(choice: Choice) -> bool:
+        gap, margin = glance.points(leader, over=choice)
+        return bool(margin and is_worth_trying(gap, few * (margin / _Z) ** 2, few, _PRICE_OF_A_SAMPLE / deals))
+
+    close = [each for each in choices if each == leader or is_in_doubt(each)]
+    best = measure(bench, close, deals // 2).best_first() if len(close) > 1 else close
+    return best + [each for each in others if each not in close]
 
 
 def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:

@@ -9,10 +9,9 @@ from ulti_core.analysis.studies.choices import UNNARROWED, CardClass, Narrowing
 from ulti_core.analysis.studies.narrowing import Choice, suit_for
 from ulti_core.analysis.studies.outcomes import Outcome, Scratch, try_choices
 from ulti_core.analysis.studies.situations import Afterwards, Decision, Setting, Situation, find_situations
-from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.options.sampling import World
 from ulti_core.bots.options.trials import Line, Trial
-from ulti_core.bots.seating import Bot
+from ulti_core.bots.seating import Bot, brains_at
 from ulti_core.errors import UltiError
 from ulti_core.kernel.auction import forehand_size
 from ulti_core.kernel.codes import NONE
@@ -62,7 +61,7 @@ class Experiment:
         bids = astuple(self._imposed_bid()), astuple(self._bid_in_view())
         setting = np.array([(*codes, self._odds(), *bids)], Setting.dtype)[0]
         choices = np.array([astuple(each) for each in self.choices], Choice.dtype)
-        return self.rules.kernel, brains_for(self.rules), setting, choices
+        return self.rules.kernel, brains_at(self.rules, [self.bot.kind]), setting, choices
 
     def _odds(self) -> list[int]:
         """The forehand's twelve cards hold any given few more often than another seat's ten."""

@@ -3,7 +3,19 @@
 import numpy as np
 
 from ulti_core.kernel.announcements import marriages_in
-from ulti_core.kernel.cards import ACES, KINGS, ORDERS, OVERS, SEVENS, TEN_HIGH, TEN_LOW, TENS, holding, suit_cards
+from ulti_core.kernel.cards import (
+    ACES,
+    DECK,
+    KINGS,
+    ORDERS,
+    OVERS,
+    SEVENS,
+    TEN_HIGH,
+    TEN_LOW,
+    TENS,
+    holding,
+    suit_cards,
+)
 from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import inlined
 from ulti_core.kernel.native import count, pick
@@ -67,6 +79,18 @@ def cannot_lose_a_trick(hand: int, gone: int, trump: int) -> bool:
     """On lead."""
     losers, trumps_out = losers_of(hand, gone, trump)
     return losers + trumps_out == 0
+
+
+@inlined
+def most_winners_against(hand: int, trump: int) -> int:
+    """How many cards another seat can have that this hand can neither beat nor trump, if it runs them from the top."""
+    above, winners = masters_of(DECK ^ hand, 0, trump), 0
+    for suit in range(4):
+        own, higher = count(holding(hand, suit)), count(holding(above, suit))
+        if own > higher and suit == trump:
+            return 0
+        winners += higher if own > higher else 8 - own
+    return winners
 
 
 @inlined

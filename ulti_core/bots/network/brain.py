@@ -20,6 +20,8 @@ _LOGISTIC = np.round(
 
 class Brain(Struct):
     rows: Annotated[Sequence[PackedRow], PackedRow, ROWS]
+    expert: int  # the address of `search.think`, if an expert sits at the table
+    padding: Annotated[Ints, int, 7]  # up to a whole cache line
 
 
 class Features(Struct):

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from ulti_core.bots.network.brain import Brain
-from ulti_core.bots.network.lanes import PACKED_UNIT, WIDTH
-from ulti_core.bots.network.layout import LAYOUT, ROWS
+from ulti_core.bots.network.lanes import PACKED_UNIT
+from ulti_core.bots.network.layout import LAYOUT
 from ulti_core.errors import UltiError
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
@@ -24,7 +24,7 @@ def new_brains(count: int) -> Array:
 
 def set_weights(brains: Array, which: int, weights: Array) -> None:
     steps = np.clip(np.round(weights / PACKED_UNIT), -32767, 32767)
-    brains.view(np.int16).reshape(-1, ROWS, WIDTH)[which] = steps
+    brains["rows"]["lanes"][which] = steps
 
 
 def model_path(card_points: int, folder: Path = MODELS) -> Path:

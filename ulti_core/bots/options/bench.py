@@ -1,4 +1,4 @@
-"""Try options from Python. `search`, the leaks, advice and review all come here."""
+"""Try options from Python. The leaks, advice and review all come here."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ulti_core.bots.network.model import brains_for
+from ulti_core.bots.options.race import SPREAD_DEALS, is_worth_trying
 from ulti_core.bots.options.sampling import World, draw_worlds
 from ulti_core.bots.options.trials import MOST_ACTIONS, Line, Trial, try_lines
 from ulti_core.bots.table import Kind
@@ -17,7 +18,7 @@ from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 
 _TRIALS_A_THREAD = 200  # fewer are over before it has started
-_CLEARLY_BEHIND = 2.5  # standard errors
+_FIRST_HEAT = 24  # deals
 
 
 class Option(NamedTuple):
@@ -42,13 +43,6 @@ class Company(NamedTuple):
 CLUB_BOTS, RANDOM_BOTS = Company(Kind.CLUB, 1.0, 1.0), Company(Kind.RANDOM, 0.0, 0.0)
 ANYONE = Company(Kind.CLUB, 0.85, 0.6)
 PEOPLE = ANYONE._replace(wary=True)
-
-
-class Heat(NamedTuple):
-    """A stage of a race."""
-
-    options: int  # how many enter it, at the most
-    deals: int
 
 
 def at_worse_table(trials: Array) -> Array:
@@ -92,24 +86,22 @@ class Bench:
         gains: Array = scores[0] - scores[1]
         return gains
 
-    def race(self, options: dict[Option, float], heats: Sequence[Heat], prior_deals: int) -> list[Option]:
-        """The options that stay to the end, best first. Each comes with an estimate that counts as so many deals.
+    def race(self, options: dict[Option, float], price: float, most_deals: int, prior_deals: int) -> list[Option]:
+        """The options, best first. Each comes with an estimate that counts as so many deals.
 
-        The first option is never dropped, so whatever wins has beaten it on all the deals.
+        They are played in growing heats, and drop out as they do in a bot's race, where a trial costs `price` points.
         """
         runners, priors = list(options), np.array(list(options.values()))
-        trials, left = np.zeros((len(runners), 0), Trial.dtype), np.arange(len(runners))
-        scores, means = at_worse_table(trials), priors
-        for heat in heats:
-            stays = np.argsort(-means, kind="stable")[: heat.options]
-            if scores.size:
-                errors = (scores[stays] - scores[stays[0]]).std(axis=1) / (scores.shape[1] + prior_deals) ** 0.5
-                stays = stays[means[stays[0]] - means[stays] <= _CLEARLY_BEHIND * errors]
-            if len(stays) == 1:
-                break
-            stays = np.union1d(stays, [0])
-            left = left[stays]
-            trials = np.hstack([trials[stays], self.play([runners[each] for each in left], self.draw(heat.deals))])
-            scores = at_worse_table(trials)
-            means = (scores.sum(axis=1) + prior_deals * priors[left]) / (scores.shape[1] + prior_deals)
-        return [runners[each] for each in left[np.argsort(-means, kind="stable")]]
+        trials, left, dropped = np.zeros((len(runners), 0), Trial.dtype), np.arange(len(runners)), list[int]()
+        while len(left) > 1 and (deals := trials.shape[1]) < most_deals:
+            heat = min(max(_FIRST_HEAT, deals), most_deals - deals)
+            trials = np.hstack([trials, self.play([runners[each] for each in left], self.draw(heat))])
+            scores, deals = at_worse_table(trials), deals + heat
+            means = (scores.sum(axis=1) + prior_deals * priors[left]) / (deals + prior_deals)
+            order = np.argsort(-means, kind="stable")
+            squares = np.square(scores - scores[order[0]], dtype=float).sum(axis=1)
+            variances = (squares + SPREAD_DEALS * (1 + scores.var(axis=1).mean())) / (deals + SPREAD_DEALS)
+            stays = is_worth_trying(means.max() - means, variances, deals + prior_deals, price)[order]
+            stays[0], dropped = True, [*left[order][1:][~stays[1:]], *dropped]
+            trials, left = trials[order][stays], left[order][stays]
+        return [runners[each] for each in (*left, *dropped)]

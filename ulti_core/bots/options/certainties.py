@@ -6,8 +6,10 @@ from ulti_core.bots.club.facts import (
     EVERY_TRICK,
     can_keep_all_winners,
     cannot_lose_a_trick,
+    certainly_lost,
     impossible_parts,
     known_talon,
+    most_winners_against,
 )
 from ulti_core.kernel.auction import may_discard, trump_choices
 from ulti_core.kernel.cards import COUNTERS, has
@@ -79,6 +81,16 @@ def sure_step(rules: Rules, board: Board, seat: Seat) -> int:
     if board.phase == Phase.CALL:
         return action(Move.TAKE_TALON, 0)
     return action(Move.DISCARD, bid.discard) if board.phase == Phase.DISCARD else action(Move.BID, bid.contract)
+
+
+@compiled
+def safe_kontras(rules: Rules, board: Board, seat: Seat) -> int:
+    """The parts that a seat can double without walking into a trap: a hand that cannot lose a trick, bid closed."""
+    if seat.number == board.declarer or not board.parts & EVERY_TRICK or rules.contracts[board.contract].face_up:
+        return board.parts
+    lost = certainly_lost(board, seat)
+    is_stopped = lost & EVERY_TRICK or most_winners_against(seat.hand | board.spent[seat.number], board.trump) < 10
+    return board.parts if is_stopped else lost
 
 
 @compiled

@@ -5,7 +5,8 @@ import numpy as np
 from ulti_core.bots.club.discard import MOST_DISCARDS
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.options.bench import Option
-from ulti_core.bots.options.estimates import Candidate, Estimates, estimate, list_candidates
+from ulti_core.bots.options.certainties import SureBid
+from ulti_core.bots.options.estimates import Candidate, list_candidates, look_for_sure_bid
 from ulti_core.game.position import Position
 from ulti_core.kernel.codes import NONE, Move
 from ulti_core.kernel.jit import Array
@@ -16,18 +17,18 @@ PASS, TAKE_TALON, CONCEDE, DONE = (
 )
 
 
-def estimates_of(position: Position, seed: int) -> Estimates:
+def sure_bid_of(position: Position) -> SureBid:
     rules, board, seat = position
-    found = Estimates.new()
-    estimate(rules.kernel, brains_for(rules), board, seat, seed, found)
+    found = SureBid.new()
+    look_for_sure_bid(rules.kernel, board, seat, found)
     return found
 
 
-def candidates_of(position: Position, seed: int, discards: int = MOST_DISCARDS + 1, every_bid: bool = True) -> Array:
+def candidates_of(position: Position, seed: int) -> Array:
     """For a seat that knows the cards that it would play with: a `Candidate` for each bid and pass, best first."""
-    rules, board, seat = position
+    (rules, board, seat), discards = position, MOST_DISCARDS + 1
     found = np.empty(discards * (4 * len(rules.ladder) + 1) * (1 + rules.kernel.one_round), Candidate.dtype)
-    found = found[: list_candidates(rules.kernel, brains_for(rules), board, seat, seed, discards, every_bid, found)]
+    found = found[: list_candidates(rules.kernel, brains_for(rules), board, seat, seed, discards, found)]
     return found[np.argsort(-found["appeal"], kind="stable")]
 
 

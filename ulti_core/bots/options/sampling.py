@@ -12,10 +12,11 @@ from ulti_core.bots.network.brain import Brain, Features, odds, output, row_of, 
 from ulti_core.bots.network.lanes import PackedRow, load, plus, store
 from ulti_core.bots.network.layout import Tells
 from ulti_core.bots.options.knowledge import TALON, Knowledge, Placing, exchange_two, try_to_deal, work_out
+from ulti_core.bots.options.motives import Moments, contract_fit, kontra_fit, recall_kontras
 from ulti_core.bots.options.tells import conduct_features, tell_features
 from ulti_core.kernel.announcements import countable_marriages, may_announce
 from ulti_core.kernel.cards import COUNTERS, either, has
-from ulti_core.kernel.codes import Phase
+from ulti_core.kernel.codes import NONE, Phase
 from ulti_core.kernel.dice import Dice, any_of, chance, roll, seed_dice
 from ulti_core.kernel.jit import Array, Floats, Ints, Struct, compiled, entry, inlined
 from ulti_core.kernel.native import copy, count, local, lowest
@@ -24,7 +25,8 @@ from ulti_core.kernel.state import Board, Rules, Seat, Table
 
 IMPOSSIBLE = -1000.0  # as a log-likelihood
 _WITHHELD_MARRIAGE = -6.0
-_SETTLING, _STEPS, _STRIDES = 200, 4, 3
+_SETTLING = 10  # steps for each hidden card
+_STEPS, _STRIDES = 4, 4
 _RESTART = 24  # samples
 _MOST_DEAD_ENDS = 20_000
 _SURPRISE = 0.15  # how often a seat is thought to play any card at all
@@ -44,10 +46,14 @@ class _Step(Struct):
 
     placing: Placing
     fits: Annotated[Floats, float, 3]  # of each seat's calls
+    motives: Annotated[Floats, float, 3]  # likewise, of its contract or its kontras
 
 
-class _Sampler(Struct):
+class Sampler(Struct):
     table: Table
+    dice: Dice
+    drawn: int
+    play_fit: float
     observer: int
     known: Knowledge
     now: _Step
@@ -55,6 +61,7 @@ class _Sampler(Struct):
     trust_in_plays: float
     conduct: Annotated[Sequence[PackedRow], PackedRow, 3]
     first_rows: Annotated[Ints, int, 3]
+    moments: Moments
 
 
 @compiled
@@ -96,7 +103,7 @@ def placed_features(
 
 
 @compiled
-def _call_fit(sampler: _Sampler, rules: Rules, brain: Brain, seat: int) -> float:
+def _call_fit(sampler: Sampler, rules: Rules, brain: Brain, seat: int) -> float:
     """The log-likelihood of what a seat said, given the cards that it has in the sample."""
     board, features = sampler.table.board, local(Features)
     if seat == sampler.observer or board.calls <= seat:
@@ -110,22 +117,41 @@ def _call_fit(sampler: _Sampler, rules: Rules, brain: Brain, seat: int) -> float
     )
 
 
+@inlined
+def _motive_fit(sampler: Sampler, rules: Rules, brain: Brain, seat: int) -> float:
+    board, places = sampler.table.board, sampler.now.placing.places
+    if seat == sampler.observer or board.declarer == NONE:
+        return 0.0
+    cards, talon = places[seat] | board.spent[seat], places[TALON] * (board.talon_from == seat)
+    if seat == board.declarer:
+        talon = talon or sampler.known.exchanges[seat].from_it
+        return sampler.trust_in_calls * contract_fit(rules, brain, board, cards, talon)
+    return sampler.trust_in_calls * kontra_fit(rules, brain, board, sampler.moments, seat, cards)
+
+
 @compiled
-def _walk(sampler: _Sampler, rules: Rules, brain: Brain, dice: Dice, steps: int) -> None:
-    now, before = sampler.now, local(_Step)
+def _walk(sampler: Sampler, rules: Rules, brain: Brain, dice: Dice, steps: int) -> None:
+    board, now, before = sampler.table.board, sampler.now, local(_Step)
     for _ in range(steps):
         copy(before, now)
         changed, change = exchange_two(sampler.known, dice, now.placing), 0.0
+        changed |= int(has(changed, TALON) and board.talon_from != NONE) << max(board.talon_from, 0)
         for seat in range(3):
-            if has(changed, seat) or (has(changed, TALON) and sampler.table.board.talon_from == seat):
+            if has(changed, seat):
                 now.fits[seat] = _call_fit(sampler, rules, brain, seat)
                 change += now.fits[seat] - before.fits[seat]
-        if change < IMPOSSIBLE / 2 or chance(dice) >= odds(change):
+        # The motives are dearer to weigh, so they judge only the steps that the calls allow.
+        is_taken, change = change > IMPOSSIBLE / 2 and chance(dice) < odds(change), 0.0
+        for seat in range(3 * is_taken):
+            if has(changed, seat):
+                now.motives[seat] = _motive_fit(sampler, rules, brain, seat)
+                change += now.motives[seat] - before.motives[seat]
+        if not is_taken or (change < 0 and chance(dice) >= odds(change)):
             copy(now, before)
 
 
 @compiled
-def _describe(sampler: _Sampler, world: World) -> None:
+def _describe(sampler: Sampler, world: World) -> None:
     board, own, places = sampler.table.board, sampler.table.seats[sampler.observer], sampler.now.placing.places
     world.talon = places[TALON] | known_talon(board, own) & ~own.hand
     for seat in range(3):
@@ -151,8 +177,8 @@ def _invent_memories(board: Board, observer: int, dice: Dice, world: World) -> N
 
 
 @compiled
-def _play_fit(sampler: _Sampler, rules: Rules, brain: Brain) -> float:
-    """The likelihood of the cards that the others have played, if they had the sample's hands."""
+def _play_fit(sampler: Sampler, rules: Rules, brain: Brain, least: float) -> float:
+    """The likelihood of the others' cards, if they had the sample's hands; or 0, once it is less than `least`."""
     board, fit, trust = sampler.table.board, 1.0, sampler.trust_in_plays
     if board.plays == 0:
         return fit
@@ -173,54 +199,79 @@ def _play_fit(sampler: _Sampler, rules: Rules, brain: Brain) -> float:
             stand_in = lowest(either(cards & -(1 << card), cards))  # of equal cards only the highest is rated
             share = odds(trust * (appeal.by_card[stand_in] - appeal.by_card[top])) / whole
             fit *= (1 - _SURPRISE) * share + _SURPRISE / count(cards)
+            if fit < least:
+                return 0.0
         play_again(rules, past, card)
     return fit
 
 
 @compiled
-def _restart(sampler: _Sampler, rules: Rules, brain: Brain, dice: Dice) -> bool:
+def _restart(sampler: Sampler, rules: Rules, brain: Brain, dice: Dice) -> bool:
     now = sampler.now
     for _ in range(_MOST_DEAD_ENDS):
         if try_to_deal(sampler.table.board, sampler.known, dice, now.placing):
             for seat in range(3):
                 now.fits[seat] = _call_fit(sampler, rules, brain, seat)
-            _walk(sampler, rules, brain, dice, _SETTLING * (sampler.table.board.calls > 0))
+                now.motives[seat] = _motive_fit(sampler, rules, brain, seat)
+            _walk(
+                sampler, rules, brain, dice, _SETTLING * count(sampler.known.hidden) * (sampler.table.board.calls > 0)
+            )
             if now.fits[0] + now.fits[1] + now.fits[2] > IMPOSSIBLE / 2:
                 return True
     return False
+
+
+@compiled
+def begin_sampling(
+    sampler: Sampler, rules: Rules, brain: Brain, board: Board, seat: Seat, trust: tuple[float, float], seed: int
+) -> None:
+    """`trust` is how far the others' calls, and their cards, are believed."""
+    features = local(Features)
+    seed_dice(sampler.dice, seed, 0, 0)
+    set_table(board, seat, sampler.table)
+    work_out(rules, board, seat, sampler.known)
+    sampler.observer, sampler.trust_in_calls, sampler.trust_in_plays = seat.number, trust[0], trust[1]
+    sampler.drawn = 0
+    recall_kontras(rules, sampler.table, sampler.moments)
+    for other in range(3):
+        conduct_features(rules, board, other, features)
+        store(sampler.conduct[other], summed(brain, features))
+        sampler.first_rows[other] = features.first_row
+
+
+@compiled
+def next_world(sampler: Sampler, rules: Rules, brain: Brain, world: World) -> bool:
+    """Fill in a world, unless no deal fits."""
+    board, dice, before = sampler.table.board, sampler.dice, local(_Step)
+    is_fresh = sampler.drawn % _RESTART == 0 or board.calls == 0
+    if is_fresh:
+        if not _restart(sampler, rules, brain, dice):
+            return False
+        sampler.play_fit = _play_fit(sampler, rules, brain, 0.0)
+    # The plays are dear to weigh, so they judge a few steps at a time.
+    for _ in range(_STRIDES * (3 if is_fresh else 1) * (board.calls > 0)):
+        copy(before, sampler.now)
+        _walk(sampler, rules, brain, dice, _STEPS * (1 if board.plays > 6 else 2))
+        least, now, was = chance(dice) * sampler.play_fit, sampler.now.placing.places, before.placing.places
+        has_moved = now[0] != was[0] or now[1] != was[1] or now[2] != was[2]
+        fit = _play_fit(sampler, rules, brain, least) if has_moved else sampler.play_fit
+        if fit > least:
+            sampler.play_fit = fit
+        else:
+            copy(sampler.now, before)
+    _describe(sampler, world)
+    world.luck, sampler.drawn = roll(dice, 1 << 30), sampler.drawn + 1
+    _invent_memories(board, sampler.observer, dice, world)
+    return True
 
 
 @entry
 def draw_worlds(
     rules: Rules, brains: Array, board: Board, seat: Seat, trust: tuple[float, float], seed: int, worlds: Array
 ) -> bool:
-    """Fill in the worlds, unless no deal fits. `trust` is how far the others' calls, and their cards, are believed."""
-    sampler, before, features, dice, brain = local(_Sampler), local(_Step), local(Features), local(Dice), brains[0]
-    seed_dice(dice, seed, 0, 0)
-    set_table(board, seat, sampler.table)
-    work_out(rules, board, seat, sampler.known)
-    sampler.observer, sampler.trust_in_calls, sampler.trust_in_plays = seat.number, trust[0], trust[1]
-    for other in range(3):
-        conduct_features(rules, board, other, features)
-        store(sampler.conduct[other], summed(brain, features))
-        sampler.first_rows[other] = features.first_row
-    play_fit = 1.0
-    for number in range(len(worlds)):
-        is_fresh = number % _RESTART == 0 or board.calls == 0
-        if is_fresh:
-            if not _restart(sampler, rules, brain, dice):
-                return False
-            play_fit = _play_fit(sampler, rules, brain)
-        # The plays are dear to weigh, so they judge a few steps at a time.
-        for _ in range(_STRIDES * (6 if is_fresh else 1) * (board.calls > 0)):
-            copy(before, sampler.now)
-            _walk(sampler, rules, brain, dice, _STEPS * (1 if board.plays > 6 else 3))
-            new_fit = _play_fit(sampler, rules, brain)
-            if chance(dice) * play_fit < new_fit:
-                play_fit = new_fit
-            else:
-                copy(sampler.now, before)
-        _describe(sampler, worlds[number])
-        worlds[number].luck = roll(dice, 1 << 30)
-        _invent_memories(board, seat.number, dice, worlds[number])
-    return True
+    """Fill in the worlds, unless no deal fits."""
+    sampler, number = local(Sampler), 0
+    begin_sampling(sampler, rules, brains[0], board, seat, trust, seed)
+    while number < len(worlds) and next_world(sampler, rules, brains[0], worlds[number]):
+        number += 1
+    return number == len(worlds)

@@ -57,7 +57,7 @@ def conduct_features(rules: Rules, board: Board, seat: int, features: Features) 
 
 
 @inlined
-def _strain_of(rules: Rules, board: Board, hand: int) -> int:
+def strain_of(rules: Rules, board: Board, hand: int) -> int:
     """The trumps, as far as they can be told for a seat that holds this hand."""
     if trumps_are_named(board) or board.contract == NONE:
         return board.trump
@@ -68,7 +68,7 @@ def _strain_of(rules: Rules, board: Board, hand: int) -> int:
 @inlined
 def tell_features(rules: Rules, board: Board, hand: int, talon: int, exchanges: Exchanges, features: Features) -> None:
     """Its ten cards, and the talon if it put that down. These go on from its conduct."""
-    strain, hearts = _strain_of(rules, board, hand), holding(hand, HEARTS)
+    strain, hearts = strain_of(rules, board, hand), holding(hand, HEARTS)
     main_suit = board.trump if board.phase > Phase.TRUMP and trumps_are_named(board) else likely_trumps(hand)
     note_unnamed_holdings(features, Tells.holding, hand, main_suit)
     note(features, Tells.hearts, count(hearts), hearts & 1, board.trump == HEARTS)

@@ -5,10 +5,10 @@ from typing import Annotated
 from ulti_core.bots.club.offers import Offer
 from ulti_core.bots.club.player import call_of, first_step
 from ulti_core.bots.options.certainties import careful_speech, sure_step
-from ulti_core.bots.options.sampling import lay_world, set_table
-from ulti_core.bots.table import Players, play_for_score, play_on_quickly, seat_all
+from ulti_core.bots.options.sampling import World, lay_world, set_table
+from ulti_core.bots.table import Kind, Players, play_for_score, play_on_quickly, seat_all
 from ulti_core.kernel.codes import BID_PARTS, NONE, PARTS, Move, Phase
-from ulti_core.kernel.jit import Array, Ints, Struct, compiled, entry
+from ulti_core.kernel.jit import Array, Ints, Struct, compiled, entry, inlined
 from ulti_core.kernel.native import copy, local
 from ulti_core.kernel.payment import Score, score_deal
 from ulti_core.kernel.state import Board, Rules, Seat, Table
@@ -110,7 +110,7 @@ def _among_careful_players(rules: Rules, brains: Array, table: Table, players: P
 
 
 @compiled
-def _try_line(rules: Rules, brains: Array, table: Table, players: Players, line: Line, trial: Trial) -> None:
+def _play_out(rules: Rules, brains: Array, table: Table, players: Players, line: Line, trial: Trial) -> None:
     board, score, after_auction = table.board, local(Score), local(Table)
     seat = board.turn
     trial.stood = bid_out(rules, brains, table, players, line)
@@ -132,16 +132,34 @@ def _try_line(rules: Rules, brains: Array, table: Table, players: Players, line:
         trial.undoubled_score = _undoubled(rules, table, score, seat)
 
 
+@compiled
+def try_line(rules: Rules, brains: Array, start: Table, kind: int, luck: int, line: Line, trial: Trial) -> None:
+    """Bots of one kind play on. With the same luck, they take the same decisions from the same views."""
+    table, players = local(Table), local(Players)
+    copy(table, start)
+    seat_all(players, kind, luck, 0)
+    _play_out(rules, brains, table, players, line, trial)
+
+
+@inlined
+def would_repeat(world: World, last: Table) -> bool:
+    """After the first trick the club bot leaves nothing to chance, so the same cards bring the same scores."""
+    hands, seats = world.hands, last.seats
+    return last.board.plays > 3 and (hands[0], hands[1], hands[2]) == (seats[0].hand, seats[1].hand, seats[2].hand)
+
+
 @entry
 def try_lines(
     rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, worlds: Array, lines: Array, trials: Array
 ) -> None:
-    """A row of trials for each line. Bots of one kind play on, and in one world they have the same luck each time."""
-    start, table, players = local(Table), local(Table), local(Players)
+    """A row of trials for each line."""
+    start = local(Table)
     set_table(board, seat, start)
     for number in range(len(worlds)):
+        is_repeated = number > 0 and kind == Kind.CLUB and would_repeat(worlds[number], start)
         lay_world(worlds[number], start)
         for place in range(len(lines)):
-            copy(table, start)
-            seat_all(players, kind, worlds[number].luck, 0)
-            _try_line(rules, brains, table, players, lines[place], trials[place, number])
+            if is_repeated:
+                copy(trials[place, number], trials[place, number - 1])
+            else:
+                try_line(rules, brains, start, kind, worlds[number].luck, lines[place], trials[place, number])

@@ -135,7 +135,7 @@ class RowReader:
 
     def _page_breaks(self) -> dict[int, str]:
         """The roles of repeated headers across which totals are carried without a label, and of those totals."""
-        rows, roles = self._table.rows, {}
+        rows, roles = self._table.rows, dict[int, str]()
         for place in (at for at in range(1, len(rows) - 1) if rows[at][0] in self._table.header_lines):
             above, below = (self._scores(self._score_cells(rows[at][1])).cents for at in (place - 1, place + 1))
             is_bare = not any(self._fact_cells(rows[place + 1][1])) and not any(self._story_cells(rows[place + 1][1]))
