@@ -14,7 +14,7 @@ from ulti_core.rules import load_rules
 ROOT = Path(__file__).parent.parent
 CASES = ROOT.parent / "shared" / "cases"
 ULTI = [sys.executable, "-m", "pipelines.cli"]
-CLUB, SEARCH, RANDOM = (BOTS[name].label for name in ("club", "search", "random"))
+CLUB, EXPERT, SEARCH, RANDOM = (BOTS[name].label for name in ("club", "expert", "search", "random"))
 NASTY_NAME = "<b>x</b> **y** =1+1"
 
 # Seat 0 has all eight bells and two aces, and takes every trick, the last with the 7: 90 points and the 40.

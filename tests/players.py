@@ -2,10 +2,10 @@
 
 from random import Random
 
-from ulti_core import Action, bot
-from ulti_core.bots.options.menu import candidates_of
+from ulti_core import Action, Game, bot
+from ulti_core.bots.options.menu import candidates_of, sure_bid_of
 from ulti_core.game.actions import from_number
-from ulti_core.game.cards import CARDS, SUITS
+from ulti_core.game.cards import CARDS, SUITS, cards_in
 
 CLUB = bot("club")
 WITH_TRUMPS, WITHOUT_TRUMPS = "ATKOU987", "AKOUT987"
@@ -82,3 +82,19 @@ def plain_bidder(view):
         return CLUB(view)
     candidates = candidates_of(view.position, 0)
     return from_number(view.rules, int(candidates["line"]["actions"][candidates["offer"]["worth"].argmax(), 0]))
+
+
+def doubles_a_sure_durchmars(name, random):
+    """Whether two of these bots double any part of a sure hand's durchmars, bid closed."""
+    hand, spare, _ = sure_hand(random)
+    others = random.sample([card for card in CARDS if card not in hand + spare], 20)
+    game = Game(dealt=[hand + spare, others[:10], others[10:]])
+    sure = sure_bid_of(game.view().position)
+    game.apply(f"discard {' '.join(CARDS[card] for card in cards_in(int(sure.discard)))}")
+    closed = game.rules.ladder[sure.contract].name.replace("teritett ", "")
+    game.apply(f"bid {'szintelen durchmars' if sure.trump < 0 else closed}", "pass", "pass", "pass")
+    game.apply(*[f"name_trump {SUITS[sure.trump]}"] * (game.view().phase == "trump"))
+    players = [CLUB, *[bot(name, random.getrandbits(30))] * 2]
+    while not game.is_over and len(game.view().plays) < 4:
+        game.apply(players[game.turn](game.view()))
+    return bool(game.view(0).kontras)

@@ -1,8 +1,6 @@
 """The warehouse and the filters, as every page gets them."""
 
-import re
 import time
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
@@ -19,6 +17,7 @@ from pipelines.lake.settings import load_settings
 from pipelines.simulation import calendar
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.database import prepare
+from pipelines.statistics.populations import strongest_with_enough
 from pipelines.statistics.snapshot import Selection, Snapshot
 from ulti_core.rules import DEFAULT_RULES
 
@@ -53,12 +52,6 @@ def stop_if_empty(frame: pl.DataFrame, key: str = "common.empty_filter") -> None
     if frame.is_empty():
         notice(say(key))
         st.stop()
-
-
-def latest_version(bot: str, populations: Iterable[str]) -> str | None:
-    """Of the populations in which this bot has every seat, the one of its highest version."""
-    versions = {int(found[1]): each for each in populations if (found := re.fullmatch(rf"{bot} v(\d+)", each))}
-    return versions[max(versions)] if versions else None
 
 
 def draw_shortfall(shortfall: Shortfall) -> None:
@@ -110,7 +103,7 @@ def _choose(warehouse: Snapshot, populations: pl.DataFrame) -> Selection:
         "population",
         say("common.population"),
         names,
-        latest_version("club", names),
+        strongest_with_enough(dict(under_rules.select("population", "deals").iter_rows())),
         str,
         help=say("common.population_help"),
     )

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboards.components import address, cards, context
+from dashboards.components import address, cards
 from dashboards.components.heat_map import heat_map
 from dashboards.components.tables import FIGURES, MAIN_FIGURES, THIN, Link, Row, deals_link, draw_rows, folded_table
 from dashboards.components.text import note, notice, observed, section
 from dashboards.components.words import column_name, number, say, term
+from pipelines.statistics.populations import latest_version
 from pipelines.statistics.snapshot import Selection, Snapshot
 
 _FINE = ("holes", "trumps", "trump_ace", "trump_ten", "seven", "forty", "twenties", "side_aces", "longest_side")
@@ -67,7 +68,7 @@ def _of_the_experiment(warehouse: Snapshot, selection: Selection) -> Selection:
     bots = warehouse.frame(
         "SELECT DISTINCT population FROM {forced_counts} WHERE rules = $rules", rules=selection.rules
     )
-    return replace(selection, population=context.latest_version("club", bots["population"]) or "", player=None)
+    return replace(selection, population=latest_version("club", bots["population"]) or "", player=None)
 
 
 def _choose_features(warehouse: Snapshot, source: str, chosen: Selection, contract: str) -> tuple[str, str]:

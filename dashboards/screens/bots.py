@@ -3,9 +3,12 @@
 import polars as pl
 
 from dashboards.components import address, charts, context
-from dashboards.components.tables import table
-from dashboards.components.text import notice, section, title
-from dashboards.components.words import number, points, say
+from dashboards.components.tables import download, draw_rows, table
+from dashboards.components.text import note, notice, section, title
+from dashboards.components.words import number, percent, points, say
+
+_COMMONEST = 10
+_MEASURES = ("share", "main_rate", "doubled", "ev")
 
 
 def draw_bars(key: str, series: dict[str, pl.DataFrame], label: str, axis: str) -> None:
@@ -43,6 +46,34 @@ def figures_of(view: str, mean: str, order: str) -> pl.DataFrame:
     return frame.rename({mean: "ev", "low": "ev_low", "high": "ev_high"})
 
 
+def draw_differences() -> None:
+    """The commonest contracts, as two bots play them on the same deals."""
+    section("bots.differences")
+    figures = warehouse.frame("FROM {bot_differences} WHERE rules = $rules", rules=rules)
+    whole = figures.filter(pl.col("contract").is_null(), measure="doubled").sort("deals", "baseline", descending=True)
+    pairs = {say("bots.pair", bot=row["population"], baseline=row["baseline"]): row for row in whole.to_dicts()}
+    if not pairs:
+        notice(say("bots.no_differences", rules=rules))
+        return
+    pair = pairs[address.choice("pair", say("bots.compare"), list(pairs), None, str, width=320)]
+    names = {"bot": pair["population"], "baseline": pair["baseline"]}
+    doubled = {"value": percent(pair["value"]), "base": percent(pair["base"])}
+    note(say("bots.same_deals", deals=number(pair["deals"]), **names, **doubled))
+    figures = figures.filter(population=pair["population"], baseline=pair["baseline"]).drop_nulls("contract")
+    rows = figures.filter(measure="ev").sort("deals", "contract", descending=True).head(_COMMONEST)
+    by_measure = figures.rows_by_key(["contract", "measure"], named=True, unique=True)
+
+    def compared(contract: str, measure: str) -> str:
+        row, show = by_measure[contract, measure], points if measure == "ev" else percent
+        is_clear = row["change_low"] is not None and not row["change_low"] <= 0 <= row["change_high"]
+        return f"{show(row['base'])} → {show(row['value'])}{' *' if is_clear else ''}"
+
+    cells = [row | {name: compared(row["contract"], name) for name in _MEASURES} for row in rows.to_dicts()]
+    draw_rows(cells, ("contract", "deals", *_MEASURES), labels={name: f"bots.{name}" for name in _MEASURES})
+    note(say("bots.arrow", **names))
+    download(figures.sort("contract", "measure"), "bot_differences")
+
+
 title("bots")
 warehouse, selection = context.current().warehouse, context.current().selection
 # Duels and leaks store no deals, so the sidebar may not have their rule sets.
@@ -52,6 +83,8 @@ if others := [each for each in measured if each != rules]:
     rules = address.choice("under", say("common.rules"), [rules, *others], None, str, width=280)
 if selection and (selection.first_day or selection.last_day or selection.player):
     notice(say("bots.unfiltered"))
+
+draw_differences()
 
 section("bots.leaks")
 leaks = figures_of("leak_stats", "gain", "bot DESC, step")
@@ -68,6 +101,8 @@ else:
         width=280,
     )
     own = leaks.filter(pl.col("decisions") > 0, bot=bot)
+    if not str(bot).startswith(("club ", "random ")):
+        note(say("bots.club_plays_on", bot=bot))
     draw_bars("leaks", {"": own}, "decision", "bots.leak_axis")
     table(own, "leaks", ("decision", "deals", "decisions", "ev", "ev_interval"), labels={"ev": "bots.leak_axis"})
 

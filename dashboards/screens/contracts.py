@@ -19,6 +19,7 @@ from dashboards.components.tables import (
 )
 from dashboards.components.text import note, notice, observed, section, tiles, title
 from dashboards.components.words import number, percent, points, say, term
+from pipelines.statistics.populations import latest_version
 from pipelines.statistics.snapshot import Selection
 
 MOST_PLAYED = 15
@@ -207,7 +208,7 @@ def draw_one_contract() -> None:
 def draw_three_ways() -> None:
     section("contracts.skill")
     names = context.current().populations.filter(rules=selection.rules)["population"].to_list()
-    latest = (context.latest_version(bot, names) for bot in ("club", "search"))
+    latest = (latest_version(bot, names) for bot in ("club", "expert", "search"))
     chosen = [replace(selection, population=name, player=None) for name in latest if name]
     if not chosen:
         note(say("contracts.no_bots"))

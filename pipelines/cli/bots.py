@@ -13,6 +13,7 @@ from pipelines.cli.options import AsJson, Rules, Seed, WorkerCount, find_rules, 
 from pipelines.cli.output import note, progress_bar, say, say_json, say_table
 
 app = typer.Typer()
+_ANY_BOT = "random, club, expert, search, or your own as module:function."
 _ENOUGH_FOR_LEAKS = 100  # deals
 
 
@@ -36,7 +37,7 @@ def simulate(
     deals: Annotated[int, typer.Option(min=1, help="How many deals.")],
     rules: Rules = "rablo",
     bots: Annotated[
-        str, typer.Option(metavar="A[,B,C]", help="random, club or search; one, or one a player.")
+        str, typer.Option(metavar="A[,B,C]", help="random, club, expert or search; one, or one a player.")
     ] = "club",
     seed: Seed = None,
     workers: WorkerCount = None,
@@ -77,7 +78,7 @@ def simulate(
 
 @app.command()
 def duel(
-    bot: Annotated[str, typer.Argument(metavar="A", help="random, club, search, or your own as module:function.")],
+    bot: Annotated[str, typer.Argument(metavar="A", help=_ANY_BOT)],
     opponents: Annotated[str, typer.Argument(metavar="B")],
     deals: Annotated[int, typer.Option(min=1, max=10**8)],
     rules: Rules = "rablo",
@@ -102,7 +103,7 @@ def duel(
 
 @app.command()
 def leaks(
-    bot: Annotated[str, typer.Argument(help="random, club, search, or your own as module:function.")] = "club",
+    bot: Annotated[str, typer.Argument(help=_ANY_BOT)] = "club",
     rules: Rules = "rablo",
     deals: Annotated[int, typer.Option(min=2, max=10**7)] = 200,
     seed: Seed = None,
@@ -113,6 +114,7 @@ def leaks(
     from pipelines.simulation.leaks import run_leaks
     from pipelines.simulation.workers import Workers
     from ulti_core.analysis.duel import load_bot
+    from ulti_core.bots.table import Kind
 
     chosen = find_rules(rules)
     with redirect_stdout(sys.stderr):  # a user's bot may print
@@ -132,6 +134,9 @@ def leaks(
         ((row["decision"], row["decisions"], *each) for row, each in zip(rows, cells, strict=True)),
     )
     note("Points a deal for one player; for the opening, in a deal that this player opens.")
+    if player.kind not in (Kind.RANDOM, Kind.CLUB):
+        note(f"Each choice of {player.label} is set against the best one if club bots play the rest of the deal.")
+        note("So this measures its single decisions, and not what they are worth with its own later play.")
     if deals < _ENOUGH_FOR_LEAKS:
         note(
             f"Fewer than {_ENOUGH_FOR_LEAKS} deals miss the rare, large leaks. The view leak_stats pools all your runs."

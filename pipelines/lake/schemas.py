@@ -10,6 +10,11 @@ import pyarrow.parquet as pq
 TEXT, NAME = pa.string(), pa.dictionary(pa.int8(), pa.string())
 MOMENT = pa.timestamp("us", "UTC")
 LOG_TEXTS = ("auction", "discards", "marriages", "kontras", "play")
+PAIR_SUMS = (  # of one figure: over the deals that count for a bot, for its baseline, and for both
+    *("deals", "total", "squares"),
+    *("base_deals", "base_total", "base_squares"),
+    *("shared_deals", "shared_total", "shared_base_total", "products"),
+)
 
 
 def _by_seat(name: str, kind: Any) -> dict[str, Any]:
@@ -235,6 +240,13 @@ SCHEMAS = {
             "decision": TEXT,
             "decisions": pa.int32(),
             "gain": pa.float64(),  # of the three seats together
+        }
+    ),
+    "pair_sums": pa.schema(
+        {
+            **dict.fromkeys(("rules", "population", "baseline", "contract", "measure"), TEXT),
+            "day": pa.date32(),
+            **dict.fromkeys(PAIR_SUMS, pa.float64()),
         }
     ),
     "duels": pa.schema(

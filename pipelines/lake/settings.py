@@ -42,7 +42,11 @@ class Nightly(Struct, frozen=True):
         Simulation(50_000, "basic"),
         Simulation(50_000, "ulti120"),
         Simulation(50_000, "ultiarena"),
-        Simulation(4_000, bots="search"),
+        Simulation(50_000, bots="expert"),
+        Simulation(5_000, "basic", "expert"),
+        Simulation(5_000, "ulti120", "expert"),
+        Simulation(5_000, "ultiarena", "expert"),
+        Simulation(700, bots="search"),
     )
 
     @property

@@ -16,7 +16,7 @@ from ulti_core.game.actions import Action
 from ulti_core.game.game import Game
 from ulti_core.rules import RuleSet
 
-OPPONENTS = ("club", "search")
+OPPONENTS = ("club", "expert", "search")
 _NO_CHOICE = ([Action("done")], [Action("pass")])
 
 

@@ -12,6 +12,7 @@ from pipelines.simulation import duels, leaks, samples, self_play
 from pipelines.simulation.studies import running
 from pipelines.simulation.studies.files import shipped_studies
 from pipelines.simulation.workers import Workers
+from pipelines.statistics.populations import ENOUGH_DEALS
 from ulti_core import Game, advise, bot, review
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.bots.seating import BOTS
@@ -31,11 +32,12 @@ class Sizes(NamedTuple):
     """Of what takes long."""
 
     share_of_studies: float = 1
-    search_deals: int = 50
+    search_deals: int = 30
     forced_hands: int = 10_000
     solved_per_contract: int = 20
-    duel_deals: int = 30
+    duel_deals: int = 600
     leak_deals: int = 30
+    expert_deals: int = ENOUGH_DEALS
 
 
 SIZES = Sizes()
@@ -51,7 +53,7 @@ def first_figures(folder: DataFolder, workers: Workers, tell: Callable[[str], No
 
 def fill(folder: DataFolder, workers: Workers) -> None:
     """The rest. If it is interrupted, the next start finishes it."""
-    rablo, club, search = load_rules(), BOTS["club"], BOTS["search"]
+    rablo, club = load_rules(), BOTS["club"]
     if folder.first_run.exists():
         with preparing.step(folder, "samples"):
             ingest.ingest(folder, files_in(SAMPLES), Verifier())
@@ -65,12 +67,13 @@ def fill(folder: DataFolder, workers: Workers) -> None:
             running.run_studies(folder, orders, workers)
     if folder.first_run.exists():
         with preparing.step(folder, "bots"):
-            slow_deals = self_play.Order(rablo, Lineup.of("search"), SIZES.search_deals, _SEED)
-            self_play.simulate(folder, [slow_deals], workers)
+            sizes = {"expert": SIZES.expert_deals, "search": SIZES.search_deals}
+            slow_deals = [self_play.Order(rablo, Lineup.of(name), deals, _SEED) for name, deals in sizes.items()]
+            self_play.simulate(folder, slow_deals, workers)
             sample = samples.Order(None, [rablo], SIZES.forced_hands, SIZES.solved_per_contract, _SEED)
             samples.take_samples(folder, sample, workers)
             duels.run_duel(folder, rablo, (club, BOTS["random"]), 5_000, _SEED, workers)
-            duels.run_duel(folder, rablo, (search, club), SIZES.duel_deals, _SEED, workers)
+            duels.run_duel(folder, rablo, (BOTS["expert"], club), SIZES.duel_deals, _SEED, workers)
             leaks.run_leaks(folder, rablo, club, SIZES.leak_deals, _SEED, workers)
         folder.first_run.unlink()
 

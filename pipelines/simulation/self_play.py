@@ -19,6 +19,7 @@ from pipelines.lake.manifests import SERIES_SIZE, Batch, Manifest, Stream
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows
+from pipelines.simulation.pairs import pair_sums
 from pipelines.simulation.shards import Shard, play_shard, replay_shard
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.counting import count_stage
@@ -128,7 +129,7 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
             min(start + size, stream.stop),
         )
         for stream, order in work
-        for size in [min(bot.shard for bot in order.lineup.bots)]
+        for size in [_shard_size(order.lineup, stream.stop - stream.start)]
         for start in range(stream.start, stream.stop, size)
     ]
     if shards:
@@ -138,6 +139,12 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
             scratch.write_bytes(msgspec.json.encode(outline))
     already_stored = sum(order.deals for order in orders) - sum(shard.deals for shard in shards)
     return Plan(folder, stage, run_id, night, streams, shards, already_stored, started)
+
+
+def _shard_size(lineup: Lineup, deals: int) -> int:
+    """Small enough to keep the workers busy to the end. A long run of slow bots gets larger ones, for fewer files."""
+    least = min(bot.shard for bot in lineup.bots)
+    return max(least, min(deals // 64, 20 * least, 1000))
 
 
 def _stream_for(order: Order, label: str, night: date | None, taken: list[Stream]) -> Stream:
@@ -221,6 +228,8 @@ def publish(plan: Plan, workers: Workers) -> Batch | None:
         night=plan.night,
     )
     write_rows(plan.stage, "runs", [run])
+    if sums := pair_sums(plan.shards, workers):
+        write_rows(plan.stage, "pair_sums", sums)
     rule_sets = {label: to_stored(rules) for label, rules in {(s.stream.rules, s.rules) for s in plan.shards}}
     manifest = Manifest(rule_sets=rule_sets, streams=plan.streams)
     return store.publish(plan.folder, plan.stage, store.next_name(plan.folder, KIND), manifest)

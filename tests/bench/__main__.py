@@ -27,7 +27,7 @@ for command in (
     habits.habits,
     practice.practice,
     *(first_start.first_start, scale.scale, scale.imports, scale.years, pages.screenshots, pages.pictures),
-    *(studies.studies, studies.coverage_of_studies, studies.betli),
+    *(studies.studies, studies.coverage_of_studies, studies.betli, studies.studies_against_expert),
 ):
     app.command()(command)
 app.command("rates")(targets.print_rates)

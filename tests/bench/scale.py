@@ -59,9 +59,12 @@ def imports(count: int = 3000):
         print(f"after {earlier:,} imports: {mean(timings):.3f} s each")
 
 
-def years(nights: int = 1096, search: int = 4000):
+def years(nights: int = 1096, slow_deals: int = 0):
     """One real default night; then its two batches linked once for each night of three years."""
-    simulations = [replace(each, deals=search) if each.bots == "search" else each for each in Nightly().simulations]
+    simulations = [
+        replace(each, deals=slow_deals) if slow_deals and each.bots != "club" else each
+        for each in Nightly().simulations
+    ]
     settings = Settings(nightly=Nightly(simulations=simulations))
     with scratch_folder() as folder:
         seconds = best_seconds(lambda: run_night(folder, settings, date(2026, 1, 1), lambda _: None), times=1)

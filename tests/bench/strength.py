@@ -27,7 +27,7 @@ from ulti_core.solver.api import OpenCards
 RABLO, CLUB, SEARCH = load_rules(), BOTS["club"].kind, BOTS["search"].kind
 
 
-def against_perfect(position, search_declares, resourceful):
+def against_perfect(position, seed, search_declares, resourceful):
     """Whether the part is made. Among equally good cards, the perfect side plays the club bot's, or else the first."""
     rules, part = (
         extend(RABLO, "plain", {"kontra": {"ceiling": 1}, "ending": {"concede": False}}),
@@ -39,7 +39,7 @@ def against_perfect(position, search_declares, resourceful):
         f"discard {talon}", f"bid {'piros ' * (position['trump'] == 'H')}{position['goal']}", "pass", "pass", "pass"
     )
     game.apply(*[f"name_trump {position['trump']}"] * (game.view().phase == "trump"))
-    bots = Seating(rules, [SEARCH if (seat == 0) == search_declares else CLUB for seat in range(3)], 1, 0)
+    bots = Seating(rules, [SEARCH if (seat == 0) == search_declares else CLUB for seat in range(3)], seed, 0)
     memory, can_be_made = memory_of(game), None
     while not game.is_over:
         in_play, is_perfect, before = (
@@ -58,11 +58,12 @@ def against_perfect(position, search_declares, resourceful):
     return next(each.made for each in game.score().parts if each.part == position["goal"])
 
 
-def perfect():
-    """The search bot against players who see every card."""
+def perfect(seeds: int = 3):
+    """The search bot against players who see every card. It plays each position with several seeds."""
     for resourceful, (goal, declares) in product((True, False), [("ulti", True), ("ulti", False), ("betli", False)]):
         trial = partial(against_perfect, search_declares=declares, resourceful=resourceful)
-        results = on_cores(trial, [each for each in positions() if each["goal"] == goal])
+        tasks = product([each for each in positions() if each["goal"] == goal], range(seeds))
+        results = on_cores(lambda task, trial=trial: trial(*task), list(tasks))
         wins = [made == declares for made in results if made is not None]
         ties = "as the club bot would" if resourceful else "by the first card"
         print(

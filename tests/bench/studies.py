@@ -1,10 +1,14 @@
 import resource
 from pathlib import Path
 
+from dashboards.answers.questions import breakdown_of
+from dashboards.answers.verdicts import is_clear_gain, is_clear_loss
 from pipelines import query
 from pipelines.simulation.studies.files import Study, shipped_studies
-from pipelines.simulation.studies.running import Order, run_studies
+from pipelines.simulation.studies.results import pairs
+from pipelines.simulation.studies.running import Order, run_studies, run_study
 from pipelines.simulation.workers import Workers
+from pipelines.statistics.snapshot import Snapshot
 from tests.bench.tools import cost_of, scratch_folder
 from tests.pipelines.test_studies import coverage
 
@@ -88,3 +92,29 @@ def betli():
             ordered = (made * (lost.sum() - lost.cum_sum() + lost / 2)).sum() / made.sum() / lost.sum()
             rates = (f"{count}: {rate:.0%} of {n:,}" for count, n, rate in rows.head(9).rows())
             print(f"{measure}: a made hand has fewer than a lost one {ordered:.0%} of the time", *rates, sep="\n  ")
+
+
+def studies_against_expert(situations: int = 1500, names: str = ""):
+    """Each shipped study's gains, played by either bot; and the groups of hands in which the two disagree."""
+    with scratch_folder() as folder:
+        for study in (each for each in shipped_studies().values() if each.name in (names or each.name).split(",")):
+            both = study.changed(bots="club"), study.changed(bots="expert", situations=situations)
+            for each in both:
+                run_study(folder, each, Workers())
+            warehouse, columns = Snapshot(folder), [*breakdown_of(study).by, *{"contract"} & set(study.by)]
+            for by in [], columns:
+                ours, theirs = (pairs(warehouse, each, by) for each in both)
+                for row in ours.join(theirs, ["choice", "rival", *by], suffix="_of_expert").to_dicts():
+                    strong = {
+                        name: row[f"{name}_of_expert"] for name in ("situations", "gain", "gain_low", "gain_high")
+                    }
+                    is_clear = strong["situations"] >= 30 and (is_clear_gain(row) or is_clear_loss(row))
+                    if not by or (is_clear and row["gain"] * strong["gain"] < 0):
+                        verdict = "TURNED ROUND" if by and (is_clear_gain(strong) or is_clear_loss(strong)) else ""
+                        print(
+                            f"{study.name}, {row['choice']} over {row['rival']}",
+                            *(f"{name}={row[name]}" for name in by),
+                            f"club {row['gain']:+.2f}, expert {strong['gain']:+.2f}",
+                            f"({strong['gain_low']:+.2f} to {strong['gain_high']:+.2f}) {verdict}",
+                            flush=True,
+                        )

@@ -7,12 +7,10 @@ import numpy as np
 
 from tests.bench.tools import mean_and_interval
 from tests.helpers import memory_of
-from tests.players import CLUB, careful, plain_bidder, play_out, slipping, sure_hand
+from tests.players import CLUB, careful, doubles_a_sure_durchmars, plain_bidder, play_out, slipping
 from ulti_core import Action, Game, bot
 from ulti_core.analysis.duel import duel as play_duel
-from ulti_core.bots.options.menu import sure_bid_of
 from ulti_core.bots.seating import BOTS, Seating
-from ulti_core.game.cards import CARDS, SUITS, cards_in
 from ulti_core.game.cores import on_cores
 from ulti_core.rules import load_rules
 
@@ -21,7 +19,11 @@ RABLO = load_rules()
 
 def duel(name: str = "expert", opponents: str = "club", deals: int = 5000, rules: str = "rablo", seed: int = 1):
     """One bot against two of another, in each seat in turn."""
-    rules, bots, size = load_rules(rules), (BOTS[name], BOTS[opponents]), min(BOTS[name].shard, 200)
+    rules, bots, size = (
+        load_rules(rules),
+        (BOTS[name], BOTS[opponents]),
+        min(BOTS[name].shard, BOTS[opponents].shard, 200),
+    )
     play_duel(rules, *bots, 0, 0, 1)
     started = time.process_time()
     scores = on_cores(lambda at: play_duel(rules, *bots, seed, at, min(at + size, deals)), range(0, deals, size))
@@ -47,22 +49,6 @@ def strangers(name: str = "expert", deals: int = 2500, seed: int = 2):
             return np.mean([score(bot(name), number, seat) - score(CLUB, number, seat) for seat in range(3)])
 
         print(f"a table that {habit}: {mean_and_interval(np.array(on_cores(gain, range(deals))))} a deal")
-
-
-def sure_durchmars(name, random):
-    """Whether two of these bots double any part of a sure hand's durchmars, bid closed."""
-    hand, spare, _ = sure_hand(random)
-    others = random.sample([card for card in CARDS if card not in hand + spare], 20)
-    game = Game(dealt=[hand + spare, others[:10], others[10:]])
-    sure = sure_bid_of(game.view().position)
-    game.apply(f"discard {' '.join(CARDS[card] for card in cards_in(int(sure.discard)))}")
-    closed = RABLO.ladder[sure.contract].name.replace("teritett ", "")
-    game.apply(f"bid {'szintelen durchmars' if sure.trump < 0 else closed}", "pass", "pass", "pass")
-    game.apply(*[f"name_trump {SUITS[sure.trump]}"] * (game.view().phase == "trump"))
-    players = [CLUB, *[bot(name, random.getrandbits(30))] * 2]
-    while not game.is_over and len(game.view().plays) < 4:
-        game.apply(players[game.turn](game.view()))
-    return bool(game.view(0).kontras)
 
 
 def rekontras(name, number):
@@ -92,7 +78,9 @@ def bad_habits(hands: int = 300, deals: int = 100_000):
     """Doubling a closed durchmars that cannot be lost, and redoubling an ulti with four trumps."""
     for name in "club", "expert":
         random = Random(1)
-        print(f"{name} doubles {sum(sure_durchmars(name, random) for _ in range(hands))} of {hands} sure durchmars")
+        print(
+            f"{name} doubles {sum(doubles_a_sure_durchmars(name, random) for _ in range(hands))} of {hands} sure durchmars"
+        )
         gains = np.array([each for number in range(deals) if (each := rekontras(name, number)) is not None])
         said = gains[~np.isnan(gains)]
         print(

@@ -7,12 +7,12 @@ from urllib.parse import parse_qsl
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dashboards.components.context import latest_version
 from dashboards.components.words import catalogue
 from pipelines.lake import store
 from pipelines.lake.manifests import write_manifest
 from pipelines.service.first_run import SAMPLES
 from pipelines.statistics.definitions import statistics
+from pipelines.statistics.populations import latest_version, strongest_with_enough
 from tests.helpers import RANDOM, ROOT
 
 PAGES = sorted(path.stem for path in (ROOT / "dashboards" / "screens").glob("[a-z]*.py"))
@@ -101,6 +101,14 @@ def test_a_page_says_when_a_figure_lacks_pruned_deals(ulti, folder):
 def test_the_latest_version_of_a_bot_is_found_by_its_number():
     names = ["club v9", "club v10", "club v11, random v1, random v1", "logs: club v12", "search v20"]
     assert (latest_version("club", names), latest_version("random", names)) == ("club v10", None)
+
+
+@pytest.mark.parametrize(
+    ("expert", "search", "shown"),
+    [(4_999, 30, "club v3"), (5_000, 30, "expert v1"), (500_000, 7_000, "expert v1"), (5_000, 7_000, "search v3")],
+)
+def test_pages_open_on_the_strongest_bot_with_enough_deals(expert, search, shown):
+    assert strongest_with_enough({"club v3": 10**6, "expert v1": expert, "search v3": search, "logs": 9}) == shown
 
 
 def test_bad_settings_show_on_every_page(folder):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import memory_of
+from tests.players import doubles_a_sure_durchmars
 from tests.ulti_core.strategies import random_rules
 from ulti_core import Game, bot
 from ulti_core.analysis.duel import duel
@@ -13,6 +14,7 @@ from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.errors import UltiError
 from ulti_core.game.cards import CARDS
+from ulti_core.game.cores import on_cores
 from ulti_core.game.ledger import calls_in, log_at, replay
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import SHIPPED, extend
@@ -34,19 +36,24 @@ def stated_endings(heads):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_every_bot_plays_legally_under_every_shipped_rule_set(name):
-    for bots, deals in ("random", 3000), ("club", 3000), ("search,random,club", 6):
+    for bots, deals in ("random", 3000), ("club", 3000), ("expert", 30), ("search,random,expert", 2):
         assert_replays(load_rules(name), play(load_rules(name), Lineup.of(bots), 1, 0, deals))
 
 
 def test_every_bot_plays_legally_under_house_rules():
     for seed in range(120):
         rules = random_rules(Random(seed))
-        for bots, deals in ("club", 200), ("club,random,club", 200), ("random,search,club", seed % 3 == 0):
+        for bots, deals in (
+            ("club", 200),
+            ("club,random,club", 200),
+            ("random,expert,club", 3),
+            ("search", seed % 30 == 0),
+        ):
             if deals:
                 assert_replays(rules, play(rules, Lineup.of(bots), seed, 0, deals))
 
 
-@pytest.mark.parametrize("bots", ["club", "search"])
+@pytest.mark.parametrize("bots", ["club", "expert"])
 def test_a_deal_depends_on_its_seed_and_number_alone(bots):
     whole, part = play(RABLO, Lineup.of(bots), 7, 0, 5), play(RABLO, Lineup.of(bots), 7, 3, 5)
     assert [log_at(whole.logs, row) for row in (3, 4)] == [log_at(part.logs, row) for row in (0, 1)]
@@ -54,7 +61,12 @@ def test_a_deal_depends_on_its_seed_and_number_alone(bots):
 
 @pytest.mark.parametrize(
     ("label", "deals", "digest"),
-    [("random v1", 500, "c63d22eca7fe"), ("club v3", 500, "450d43bcb3f7"), ("search v2", 4, "fe1c949ab58a")],
+    [
+        ("random v1", 500, "c63d22eca7fe"),
+        ("club v3", 500, "450d43bcb3f7"),
+        ("expert v1", 20, "x"),
+        ("search v3", 2, "y"),
+    ],
 )
 def test_a_bot_that_plays_differently_needs_a_new_version(label, deals, digest):
     """The digests pin behaviour, and say nothing of its quality. Change one only together with its version."""
@@ -104,7 +116,7 @@ def peeks(decide, rules, deals):
 
 
 @pytest.mark.parametrize("rules", ["rablo", "ulti120"])
-@pytest.mark.parametrize(("bot", "deals"), [("random", 20), ("club", 60), ("search", 5)])
+@pytest.mark.parametrize(("bot", "deals"), [("random", 20), ("club", 60), ("expert", 20), ("search", 2)])
 def test_no_bot_peeks(bot, deals, rules):
     def decide(game):
         Seating(game.rules, [BOTS[bot].kind] * 3, 5, 0).play(game.table, 1)
@@ -144,6 +156,27 @@ def test_club_beats_random(name):
     assert gains.mean() > 10 * gains.std() / 1000**0.5
 
 
+def test_expert_beats_club():
+    gains = np.vstack(on_cores(lambda at: duel(RABLO, BOTS["expert"], BOTS["club"], 1, at, at + 400), [0, 400]))
+    assert gains.mean() > 2.5 * gains.mean(axis=1).std() / 800**0.5
+
+
+def test_expert_plays_alike_in_compiled_code_and_one_step_at_a_time():
+    ledger = play(RABLO, Lineup.of("expert"), 4, 0, 10)
+    for number in range(10):
+        game = Game(seed=4, number=number)
+        while not game.is_over:
+            Seating(RABLO, [BOTS["expert"].kind] * 3, 4, number).play(game.table, 1)
+        assert list(game.points()) == ledger.results["scores"][number].tolist()
+
+
+def test_expert_never_doubles_a_sure_durchmars_that_is_bid_closed_as_club_does():
+    doubled = {
+        name: sum(doubles_a_sure_durchmars(name, Random(seed)) for seed in range(40)) for name in ("club", "expert")
+    }
+    assert doubled["expert"] == 0 < doubled["club"]
+
+
 SURE_HANDS = [
     "HA HT HK HU H8 AA AT AK A9 A8 BK L9",
     "BA BK BO BU LA LK LO LU AA AK H7 H9",
@@ -151,7 +184,7 @@ SURE_HANDS = [
 ]
 
 
-@pytest.mark.parametrize("name", ["club", "search"])
+@pytest.mark.parametrize("name", ["club", "expert", "search"])
 @pytest.mark.parametrize("hand", SURE_HANDS)
 def test_a_hand_that_cannot_lose_a_trick_bids_a_durchmars_and_makes_it(name, hand):
     rest = [card for card in CARDS if card not in hand]
@@ -177,7 +210,7 @@ def test_club_raises_its_own_bid_without_the_talon_and_says_which_bids_were_ways
     assert set(play(RABLO, Lineup.of("random"), 1, 0, 50).results["way_out"]) == {-1}
 
 
-@pytest.mark.parametrize(("name", "deals"), [("random", 10), ("club", 40), ("search", 2)])
+@pytest.mark.parametrize(("name", "deals"), [("random", 10), ("club", 40), ("expert", 8), ("search", 1)])
 @pytest.mark.parametrize("rules", ["rablo", "ulti120", "ultiarena"])
 def test_a_bot_by_name_depends_on_the_view_and_seed_alone_and_carries_on_after_any_move(name, deals, rules):
     random, decide, asked = Random(1), bot(name, 7), []

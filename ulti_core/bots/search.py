@@ -18,15 +18,15 @@ from ulti_core.game.cards import cards_in
 from ulti_core.game.memory import address_of
 from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
-from ulti_core.kernel.codes import NONE, Phase
+from ulti_core.kernel.codes import Phase
 from ulti_core.kernel.dice import stirred
 from ulti_core.kernel.jit import Array, entry
 from ulti_core.kernel.native import local
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.rules import RuleSet
 
-_EXPERT = Effort(price=0.0095, most_deals=600, bids=6, discards=8, robbing_bonus=0.8)
-_SEARCH = Effort(price=0.0003, most_deals=3000, bids=40, discards=30, robbing_bonus=1.5)
+_EXPERT = Effort(price=0.0085, most_deals=300, bids=7, discards=14, robbing_bonus=0.8)
+_SEARCH = Effort(price=0.00025, most_deals=3000, bids=40, discards=30, robbing_bonus=1.5)
 _TRUST = 1.0, 0.8  # in the others' calls, and in their cards
 _SOLVED_DEALS, _NODES = 96, 60_000
 
@@ -56,7 +56,8 @@ def decide(position: Position, seed: int) -> int:
     """As `search`, which also asks the solver about its cards."""
     rules, board, seat = position
     bonuses = Appeal.new()
-    if board.phase == Phase.PLAY and board.declarer != NONE:
+    # A defender gains nothing from a solver that takes its partner to see all, unless the cards do lie open.
+    if board.phase == Phase.PLAY and (seat.number == board.declarer or any(board.shown)):
         cards = cards_in(cards_on_offer(rules.kernel, board, seat))
         if len(cards) > 1:
             worlds = Bench(position, derive_seed(seed, int(seat.hand), int(board.played))).draw(_SOLVED_DEALS)

@@ -39,10 +39,11 @@ BOTS = {
     for bot in (
         Bot("random", "v1", Kind.RANDOM, 50_000),
         Bot("club", "v3", Kind.CLUB, 25_000),
-        Bot("expert", "v1", Kind.EXPERT, 200),
-        Bot("search", "v3", Kind.SEARCH, 10),
+        Bot("expert", "v1", Kind.EXPERT, 50),
+        Bot("search", "v3", Kind.SEARCH, 5),
     )
 }
+BY_STRENGTH = BOTS["club"], BOTS["expert"], BOTS["search"]  # those whose figures are worth comparing
 
 
 def find_bot(name: str) -> Bot:

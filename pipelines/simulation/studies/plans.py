@@ -116,7 +116,7 @@ def _experiment(study: Study, rules: RuleSet) -> Experiment:
     decision, afterwards = Decision[(asked.decision or "opening").upper()], asked.afterwards.upper().replace(" ", "_")
     with _about("bots"):
         if (bot := find_bot(asked.bots)).kind == Kind.SEARCH:
-            raise UltiError("options are played out by 'club' or 'random'; 'search' is too slow for that")
+            raise UltiError("options are played out by 'random', 'club' or 'expert'; 'search' is too slow for that")
     with _about("hand"):
         hand = _cards(study.hand)
     with _about("afterwards"):

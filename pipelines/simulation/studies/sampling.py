@@ -47,7 +47,8 @@ class Sampler:
             situations = self._next_situations(min(self._round_size(wanted), left), wanted - self.found)
             if not len(situations):
                 continue
-            pieces = np.array_split(situations, self._tasks(len(situations), _LARGEST_TASK))
+            largest = min(_LARGEST_TASK, self.comparison.experiments[0].bot.shard)
+            pieces = np.array_split(situations, self._tasks(len(situations), largest))
             outcomes = self._run(partial(_play, self.comparison.experiments), pieces, progress)
             are_legal = outcomes["is_legal"].all(axis=1)
             self.found += int(are_legal.sum())

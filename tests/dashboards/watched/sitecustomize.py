@@ -28,4 +28,4 @@ sys.addaudithook(_refuse_calls_out)
 if "first-fill" in sys.orig_argv:
     from pipelines.service import first_run
 
-    first_run.SIZES = first_run.Sizes(0.05, 3, 500, 1, 2, 2)
+    first_run.SIZES = first_run.Sizes(0.05, 3, 500, 1, 2, 2, 60)

@@ -5,7 +5,7 @@ from typing import Annotated
 from ulti_core.analysis.studies.narrowing import Choice, fill_line, is_legal, trump_under
 from ulti_core.bots.club.player import weighs_conceding
 from ulti_core.bots.options.trials import Line, bid_out
-from ulti_core.bots.table import Players, play_on_quickly, seat_all
+from ulti_core.bots.table import Kind, Players, play_on_quickly, seat_all
 from ulti_core.kernel.cards import DECK, has
 from ulti_core.kernel.codes import NONE, Phase
 from ulti_core.kernel.dice import Dice, roll, seed_dice, split
@@ -100,7 +100,8 @@ def _deal(rules: Rules, setting: Setting, walk: Walk) -> None:
 def begin_walk(rules: Rules, brains: Array, setting: Setting, deal: int, walk: Walk) -> None:
     walk.deal, walk.step, walk.is_seen = deal, NONE, False
     _deal(rules, setting, walk)
-    seat_all(walk.players, setting.kind, setting.seed, deal)
+    # Most deals are passed over, so an expert takes the club bot's place only from the decision on.
+    seat_all(walk.players, min(setting.kind, Kind.CLUB), setting.seed, deal)
     if setting.imposed.move == NONE:
         return
     line, table = local(Line), walk.table

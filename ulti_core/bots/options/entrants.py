@@ -22,7 +22,7 @@ from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.turns import action, open_kontras, open_marriages
 
 # How many deals the club bot's estimates are worth. It has seen far more openings than anything else.
-_OPENING_DEALS, _CALL_DEALS, _PLAY_DEALS = 80, 20, 12
+_OPENING_DEALS, _CALL_DEALS, _PLAY_DEALS = 80, 18, 16
 _SPREAD, _SPREAD_BY_STAKE = 2.0, 1.3  # a guess at how far two options' scores differ in one deal
 _CARD_GAP, _CARD_GAP_DAMPING = 0.05, 0.15  # from a gap in the cards' appeal to a share of that spread
 _SHARE_OF_WORTH = 0.2  # that is added to an overcall's estimate, as the club bot thinks too well of its feints

@@ -25,8 +25,8 @@ from ulti_core.kernel.state import Board, Rules, Seat, Table
 
 IMPOSSIBLE = -1000.0  # as a log-likelihood
 _WITHHELD_MARRIAGE = -6.0
-_SETTLING = 10  # steps for each hidden card
-_STEPS, _STRIDES = 4, 4
+_SETTLING = 8  # steps for each hidden card
+_STEPS, _STRIDES = 4, 3
 _RESTART = 24  # samples
 _MOST_DEAD_ENDS = 20_000
 _SURPRISE = 0.15  # how often a seat is thought to play any card at all
@@ -213,9 +213,8 @@ def _restart(sampler: Sampler, rules: Rules, brain: Brain, dice: Dice) -> bool:
             for seat in range(3):
                 now.fits[seat] = _call_fit(sampler, rules, brain, seat)
                 now.motives[seat] = _motive_fit(sampler, rules, brain, seat)
-            _walk(
-                sampler, rules, brain, dice, _SETTLING * count(sampler.known.hidden) * (sampler.table.board.calls > 0)
-            )
+            steps = _SETTLING * count(sampler.known.hidden) if sampler.table.board.calls else 0
+            _walk(sampler, rules, brain, dice, steps)
             if now.fits[0] + now.fits[1] + now.fits[2] > IMPOSSIBLE / 2:
                 return True
     return False
