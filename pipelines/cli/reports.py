@@ -48,7 +48,8 @@ def say_import(folder: DataFolder, report: "Report", as_json: bool) -> None:
     for question in open_questions(folder, asked) if asked else ():
         for line in _lines_of(question, _MOST_LINES):
             note(line)
-    _note_payments(folder, [] if report.is_waiting else report.matches)  # an answer may change them
+    is_incomplete = report.is_waiting or report.total("rejected")
+    _note_payments(folder, [] if is_incomplete else report.matches)
     if as_json:
         say_json({count: report.total(count) for count in COUNTS})
     else:

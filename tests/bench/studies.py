@@ -1,8 +1,9 @@
 import resource
+from functools import partial
 from pathlib import Path
 
-from dashboards.answers.questions import breakdown_of
-from dashboards.answers.verdicts import is_clear_gain, is_clear_loss
+from dashboards.answers.questions import HAND_QUESTIONS, breakdown_of
+from dashboards.answers.verdicts import HOLDING, is_clear_gain, is_clear_loss, judge_bids
 from pipelines import query
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.results import pairs
@@ -94,20 +95,32 @@ def betli():
             print(f"{measure}: a made hand has fewer than a lost one {ordered:.0%} of the time", *rates, sep="\n  ")
 
 
-def studies_against_expert(situations: int = 1500, names: str = ""):
-    """Each shipped study's gains, played by either bot; and the groups of hands in which the two disagree."""
+def weakest_advised(warehouse, study):
+    """The study, narrowed to the weakest holdings with which the page advises a bid."""
+    if study.name == "betli":
+        return study.changed(where="holes <= 4")
+    needs = {each for bid in judge_bids(partial(pairs, warehouse, study)) for each in bid.needs}
+    holdings = [f"({each.trumps}, {each.top > 1}, {each.top % 2 == 1}, {each.side_aces})" for each in sorted(needs)]
+    narrowed = f"{study.definition.where} AND ({', '.join(HOLDING)}) IN ({', '.join(holdings)})"
+    return study.changed(where=narrowed) if needs else None
+
+
+def studies_against_expert(situations: int = 1500, weakest: bool = False):
+    """Each shipped study's gains as either bot plays it, and the groups of hands in which they have other signs."""
     with scratch_folder() as folder:
-        for study in (each for each in shipped_studies().values() if each.name in (names or each.name).split(",")):
-            both = study.changed(bots="club"), study.changed(bots="expert", situations=situations)
+        for study in (each for name, each in shipped_studies().items() if name in HAND_QUESTIONS or not weakest):
+            run_study(folder, study, Workers())
+            columns = HOLDING if weakest and study.name != "betli" else breakdown_of(study).by
+            columns = [*columns, *{"contract"} & set(study.by)]
+            if not (study := weakest_advised(Snapshot(folder), study) if weakest else study):
+                continue
+            both = study, study.changed(bots="expert", situations=situations)
             for each in both:
                 run_study(folder, each, Workers())
-            warehouse, columns = Snapshot(folder), [*breakdown_of(study).by, *{"contract"} & set(study.by)]
-            for by in [], columns:
-                ours, theirs = (pairs(warehouse, each, by) for each in both)
-                for row in ours.join(theirs, ["choice", "rival", *by], suffix="_of_expert").to_dicts():
-                    strong = {
-                        name: row[f"{name}_of_expert"] for name in ("situations", "gain", "gain_low", "gain_high")
-                    }
+            for by in [[], columns] if columns else [[]]:
+                ours, theirs = (pairs(Snapshot(folder), each, by) for each in both)
+                for row in ours.join(theirs, ["choice", "rival", *by], suffix="_expert").to_dicts():
+                    strong = {name: row[f"{name}_expert"] for name in ("situations", "gain", "gain_low", "gain_high")}
                     is_clear = strong["situations"] >= 30 and (is_clear_gain(row) or is_clear_loss(row))
                     if not by or (is_clear and row["gain"] * strong["gain"] < 0):
                         verdict = "TURNED ROUND" if by and (is_clear_gain(strong) or is_clear_loss(strong)) else ""

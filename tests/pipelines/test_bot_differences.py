@@ -6,14 +6,15 @@ import pytest
 from tests.helpers import CLUB, EXPERT, SEARCH
 
 DEALS = 300
-_DEALS = "SELECT contract, declarer_score, dealt_0 FROM deals WHERE population = '{}' ORDER BY deal_id"
+_DEALS = "SELECT contract, declarer_score, d.hand FROM deals JOIN {} USING (deal_id) WHERE population = '{}' ORDER BY deal_id"
+_SECOND_HANDS = "(SELECT deal_id, hand FROM dealt_hands WHERE seat = 1) AS d"
 _FIGURE = f"SELECT base, value, change_low, change_high FROM bot_differences WHERE population = '{EXPERT}' AND "
 
 
 def test_a_difference_is_that_of_the_stored_deals_and_outlasts_them(ulti, sql):
     for bots, deals in ("club", DEALS), ("expert", DEALS // 3), ("expert", DEALS):
         assert ulti("simulate", "--bots", bots, "--deals", deals, "--seed", 5).status == 0
-    sides = [list(zip(*sql(_DEALS.format(each)), strict=True)) for each in (CLUB, EXPERT)]
+    sides = [list(zip(*sql(_DEALS.format(_SECOND_HANDS, each)), strict=True)) for each in (CLUB, EXPERT)]
     assert sides[0][2] == sides[1][2]
     ulti_points = np.array([np.where(np.array(names) == "ulti", scores, np.nan) for names, scores, _ in sides])
     figure = _FIGURE + "contract = 'ulti' AND measure = 'ev'"

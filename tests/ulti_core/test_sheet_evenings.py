@@ -79,6 +79,17 @@ def test_a_stake_rises_during_the_evening(typed, text):
     assert (found.scores, found.stakes, len(found.evenings)) == (DEALS, [Decimal("0.5")] * 2 + [20] * 2, 1)
 
 
+@pytest.mark.parametrize("text", ["Tét: 10 Ft|HEAD|A;ulti;sikerült;;;", "HEAD|A;ulti;sikerült;;;|Tét: 10 Ft"])
+def test_a_stake_holds_for_points_that_are_left_to_be_worked_out(typed, text):
+    assert typed(text.replace("HEAD", "felvevő;bemondás;eredmény;A;B;C")).stakes == [10]
+
+
+def test_a_later_page_of_running_totals_does_not_count_the_earlier_ones_again(typed):
+    found = typed("#;A;B;C|9;19;-14;-5|10;15;-6;-9|11;25;-11;-14|12;24;-12;-12|13;20;-4;-16")
+    assert "do not start from zero" in found.scores[0]
+    assert found.scores[1:] == [[-4, 8, -4], [10, -5, -5], [-1, -1, 2], [-4, 8, -4]]
+
+
 @pytest.mark.parametrize("end", ["", "|-3;3;0"])
 def test_totals_that_are_carried_to_the_next_page_without_a_label_are_no_deal(typed, end):
     found = typed("2026-03-13|A;B;C|10;-5;-5|-4;8;-4|-1;-1;2|5;2;-7|A;B;C|5;2;-7|-10;5;5|2;-4;2" + end)

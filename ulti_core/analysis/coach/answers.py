@@ -22,6 +22,7 @@ from ulti_core.rules.contracts import PART_NAMES
 ASSUMED_BOTS = BOTS["club"].label
 SELDOM = 0.5  # a bid that is played less often than this is a plan
 _TRIFLE, _FAR_BEHIND = 0.1, 8.0  # points
+_TRIFLE_IN_AUCTION = 0.5  # where more depends on how the bots answer
 _LEAST_SHOWN, _HOPELESS = 3, 0.1
 _CALLS = {PASS: "pass", TAKE_TALON: "take the talon"}
 
@@ -84,7 +85,8 @@ def describe(
         for place, each in enumerate(order)
         if board.phase >= Phase.TRUMP or each in (own, rival) or not _is_clutter(found[each], found[order[0]], place)
     ]
-    ranks = dict(zip(shown, _ranks(sample, shown), strict=True))
+    trifle = _TRIFLE_IN_AUCTION if board.phase < Phase.TRUMP else _TRIFLE
+    ranks = dict(zip(shown, _ranks(sample, shown, trifle), strict=True))
     if board.phase < Phase.TRUMP:
         plainest = min(shown, key=lambda each: (ranks[each], _artifice(each, found[each])))
         shown.sort(key=lambda each: each != plainest)
@@ -127,12 +129,12 @@ def _has_hopeless_part(advice: Advice) -> bool:
     return any(chance < _HOPELESS for part, chance in (advice.parts or {}).items() if part != "parti")
 
 
-def _ranks(sample: Sample, best_first: list[Choice]) -> Iterator[int]:
+def _ranks(sample: Sample, best_first: list[Choice], trifle: float) -> Iterator[int]:
     """A choice shares the rank of the first of its group, until one is clearly behind that."""
     leader, rank = best_first[0], 1
     for place, choice in enumerate(best_first, 1):
         behind = sample.points(leader, over=choice)
-        if behind.mean > max(behind.margin, _TRIFLE):
+        if behind.mean > max(behind.margin, trifle):
             leader, rank = choice, place
         yield rank
 

@@ -12,7 +12,7 @@ from ulti_core.bots.club.doubling import Gains, parts_to_double
 from ulti_core.bots.network.brain import Brain
 from ulti_core.bots.options.tells import strain_of
 from ulti_core.kernel.cards import has
-from ulti_core.kernel.codes import BID_PARTS, Said
+from ulti_core.kernel.codes import BID_PARTS, Phase, Said
 from ulti_core.kernel.jit import Struct, compiled
 from ulti_core.kernel.native import copy, local
 from ulti_core.kernel.position import play_again, rewind, unsay
@@ -20,6 +20,7 @@ from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.tricks import first_leader
 
 _CONTRACT_WEIGHT, _KONTRA_WEIGHT = 1.8, 5.0
+_DEAREST_FEINT = 8  # a bid up to this value says half as much while the auction lasts
 _AMPLE_WORTH, _AMPLE_GAIN = 0.3, 0.1  # as shares of what is at stake; more than that makes a call no likelier
 
 
@@ -48,7 +49,9 @@ def contract_fit(rules: Rules, brain: Brain, board: Board, cards: int, talon: in
     will_exchange = rules.one_round and not talon and board.call_took_talon[board.declarer] == 1
     prospect = Prospect(cards, strain_of(rules, board, cards), talon, will_exchange)
     worth = worth_of_standing(rules, brain, board, prospect)
-    return _CONTRACT_WEIGHT * min(max(worth / (2 * rules.contracts[board.contract].total), -1.0), _AMPLE_WORTH)
+    value = rules.contracts[board.contract].total
+    may_be_a_feint = board.phase < Phase.TRUMP and value <= _DEAREST_FEINT
+    return _CONTRACT_WEIGHT / (1 + may_be_a_feint) * min(max(worth / (2 * value), -1.0), _AMPLE_WORTH)
 
 
 @compiled

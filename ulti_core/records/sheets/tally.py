@@ -15,6 +15,8 @@ from ulti_core.records.sheets.seating import defenders_of, places_of
 from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.text.languages import Message, tell
 
+_LATER_DEAL = re.compile(r"([2-9]|[1-9]\d{1,2})(\.0?)?")  # as a deal's number
+
 
 class Tally:
     def __init__(self, rows: list[Row], fit: Fit, way: Answer) -> None:
@@ -88,7 +90,8 @@ class Tally:
         """Find a deal's change from its running totals."""
         row, before, fault = deal.row, self._standing, self._fit.fault
         if before is None:
-            self._standing, deal.change, deal.problem = deal.change, None, Unreadable(tell("sheet.total_above_lost"))
+            cause = "total_above_lost" if self.deals or self._has_balance else "no_totals_carried"
+            self._standing, deal.change, deal.problem = deal.change, None, Unreadable(tell(f"sheet.{cause}"))
             self.faults[row.line] = MISPRICED * (row.story is not NO_STORY)  # its contract can vouch for a change
             return
         now = row.scores.filled(before)
@@ -128,6 +131,8 @@ class Tally:
             faults = self._fault_after(usual, row), self._fault_after(other, row)
             is_exception = faults == (UNEXPLAINED, 0) and not self._shows_nothing(row)
             self._standing, self.faults[row.line] = (other, UNEXPLAINED) if is_exception else (usual, 0)
+        elif self._runs and not (self.deals or self._has_balance) and _LATER_DEAL.fullmatch(row.facts.deal):
+            self._standing = None if self._fault_after(self._zero, row) else self._zero  # a later page, on its own
         self._evening = self._stretch = len(self.deals)
         self._sitting = self._sitting if goes_on and is_same_sitting else self._evening
         self._part += is_same_sitting

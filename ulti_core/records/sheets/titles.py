@@ -23,12 +23,13 @@ def _from_the_bottom(tables: list[Table], read: CellReader) -> Iterator[tuple[in
     """Each line that is a "deal", a "break" between evenings, or a stake."""
     for table in reversed(tables):
         for line, cells in reversed([*table.above, (table.line, []), *table.rows]):
-            if sum(map(read.is_number, cells)) >= 2:
-                yield from [] if any(map(read.label, cells)) else [(line, "deal")]
-            elif (stake := read.stake_in(" ".join(filter(None, cells)))) is not None:
+            filled, numbers = list(filter(None, cells)), sum(map(read.is_number, cells))
+            if numbers < 2 and (stake := read.stake_in(" ".join(filled))) is not None:
                 yield line, stake
-            elif line == table.line or line in table.header_lines or any(map(date_in, cells)):
+            elif line <= table.line or line in table.header_lines or (len(filled) == 1 and date_in(filled[0])):
                 yield line, "break"
+            elif (numbers or len(filled) > 1) and not any(map(read.label, filled)):
+                yield line, "deal"
 
 
 class Titles:
