@@ -111,6 +111,13 @@ def test_pages_open_on_the_strongest_bot_with_enough_deals(expert, search, shown
     assert strongest_with_enough({"club v3": 10**6, "expert v1": expert, "search v3": search, "logs": 9}) == shown
 
 
+def test_the_bots_page_sets_a_stronger_bot_beside_a_weaker_one(ulti, sql):
+    ulti("simulate", "--bots", "expert", "--deals", 60, "--seed", 1)
+    ulti("simulate", "--bots", "club", "--deals", 60, "--seed", 1)
+    rates = sql("SELECT main_rate FROM contract_stats WHERE contract = 'ulti' ORDER BY population")
+    assert " → ".join(f"{rate:.1%}" for (rate,) in rates) in open_page("bots")
+
+
 def test_bad_settings_show_on_every_page(folder):
     folder.settings.write_text("[nightly]\nhour = 25")
     assert "nightly.hour" in open_page("contracts")

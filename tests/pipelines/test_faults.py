@@ -167,7 +167,7 @@ def test_work_that_is_lost_with_the_scheduler_is_an_error_and_never_a_result(clu
 
 
 def test_a_cluster_gives_the_same_deals_though_a_worker_is_killed(cluster, folder, ulti, tmp_path, monkeypatch):
-    address, scheduler, worker = cluster
+    (address, scheduler, worker), slow_deals = cluster, ("simulate", "--bots", "expert", "--deals", 20, "--seed", 1)
     with (
         started(*scheduler),
         started(*worker) as doomed,
@@ -178,9 +178,11 @@ def test_a_cluster_gives_the_same_deals_though_a_worker_is_killed(cluster, folde
         assert len(shards(folder)) < 12
         with started(*worker):
             assert run.wait(120) == 0
+            assert ulti(*slow_deals, "--scheduler", address).status == 0
     on_cluster = ulti("sql", DIGEST).out
     monkeypatch.setenv("ULTI_DATA", str(tmp_path / "local"))
     ulti(*SIMULATE, 600_000)
+    ulti(*slow_deals)
     assert ulti("sql", DIGEST).out == on_cluster
 
 

@@ -70,6 +70,14 @@ def test_a_sure_hand_gets_what_the_tariff_says(answer):
     ]  # fmt: skip
 
 
+def test_expert_plays_on_from_the_situations_of_club(folder):
+    by_club, by_expert = (experiment_of(folder, LEAD, bots=name) for name in ("club", "expert"))
+    situations = by_club.situations(0, 60)
+    assert by_expert.situations(0, 60).tolist() == situations.tolist()
+    points = [each.outcomes(situations)["points"].ravel() for each in (by_club, by_expert, by_expert)]
+    assert points[0].tolist() != points[1].tolist() == points[2].tolist()
+
+
 def test_a_kontra_that_cannot_be_lost_gains_the_parts_value(answer):
     """A defender has the trump King, so the declarer has no 40. Under these rules nothing else is paid."""
     rows = answer(

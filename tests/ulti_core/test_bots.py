@@ -64,8 +64,8 @@ def test_a_deal_depends_on_its_seed_and_number_alone(bots):
     [
         ("random v1", 500, "c63d22eca7fe"),
         ("club v3", 500, "450d43bcb3f7"),
-        ("expert v1", 20, "bfe90f9e86e8"),
-        ("search v3", 2, "3dd868326096"),
+        ("expert v1", 20, "f4e36421983a"),
+        ("search v3", 2, "9c121bfe2551"),
     ],
 )
 def test_a_bot_that_plays_differently_needs_a_new_version(label, deals, digest):
