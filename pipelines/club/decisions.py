@@ -148,7 +148,9 @@ class Decider:
             is_near = new.day == old.day or self._compare.at_one_table(new, old.current)
             if is_near and old.shape == shape_of(new.rows):
                 doubts.setdefault(old, self._doubt(new, old.current, False))
-        rivals = [old for old in doubts if old.id not in told_apart]
+        is_next = self._compare.is_next_page
+        pages = {old.id for old in doubts if is_next(new, old.current) or is_next(old.current, new)}
+        rivals = [old for old in doubts if old.id not in told_apart | pages]
         if not rivals:
             return Decision(new, Effect.NEW)
         if free := [old for old in rivals if old.id not in self._taken]:

@@ -123,6 +123,7 @@ class EveningWriter:
         self._number_rows(evening, new, before)
         if gone := len(before.keys() - new.deal_ids - with_cards):
             run.counts["replaced"] += gone
+            run.matches.append(evening.match_id)
             run.note(tell("note.replaced", evening=new.label, gone=gone, run=run.source.run_id))
         if evening.versions and _is_identical(new, evening.current) and not decision.stored[1:]:
             _add_source(evening.current, new)
@@ -208,9 +209,10 @@ class EveningWriter:
         new, number = decision.new, self._ledger.take_number("evening")
         evening = Evening(id=number, page=self._ledger.page_for(len(new.rows)), match_id=0, sitting=number)
         near = [] if decision.is_answered or not new.day else self._around(new.day)
-        if first := next((old for old in near if self._is_next_page(new, old.current)), None):
+        if first := next((old for old in near if self._compare.is_next_page(new, old.current)), None):
             evening.sitting, evening.first_turn = first.sitting, first.first_turn + _TURNS_A_PAGE
-        elif first := next((old for old in near if self._is_next_page(old.current, new)), None):
+            self._carry_stake(first.current, new)
+        elif first := next((old for old in near if self._compare.is_next_page(old.current, new)), None):
             evening.sitting, evening.first_turn = first.sitting, first.first_turn - _TURNS_A_PAGE
         first = first or next((old for old in near if self._is_same_match(new, old.current)), None)
         evening.match_id = self._named_matches.get((new.population, new.name or "")) or (first.match_id if first else 0)
@@ -220,14 +222,15 @@ class EveningWriter:
         self._stored.add(evening, new.day)
         return evening
 
+    def _carry_stake(self, page: Version, new: Version) -> None:
+        """A page that names no stake goes on at that of the page before."""
+        if not new.said_stakes and (stake := next((row.stake for row in reversed(page.rows) if row.played), None)):
+            for row in new.rows:
+                row.stake = stake
+
     def _around(self, day: str) -> list[Evening]:
         days = ((date.fromisoformat(day) + timedelta(step)).isoformat() for step in (0, -1, 1))
         return [old for each in days for old in self._stored.on(each)]
-
-    def _is_next_page(self, new: Version, old: Version) -> bool:
-        first, last = new.rows[0].number or "", old.rows[-1].number or ""
-        is_next = first.isdecimal() and last.isdecimal() and int(first) == int(last) + 1
-        return is_next and self._compare.may_be_one_sitting(new, old)
 
     def _is_same_match(self, new: Version, old: Version) -> bool:
         if not new.name or (new.name, new.population) != (old.name, old.population):

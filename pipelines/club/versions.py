@@ -161,6 +161,12 @@ class Comparer:
         ours, theirs = _times(new), _times(old)
         return not (ours and theirs) or max(ours[0] - theirs[-1], theirs[0] - ours[-1]) < _LONGEST_PAUSE
 
+    def is_next_page(self, new: Version, old: Version) -> bool:
+        """Its deals' numbers go on from those of the same sitting."""
+        first, last = new.rows[0].number or "", old.rows[-1].number or ""
+        is_next = first.isdecimal() and last.isdecimal() and int(first) == int(last) + 1
+        return is_next and bool(new.day) and self.may_be_one_sitting(new, old)
+
 
 def _times(version: Version) -> list[datetime]:
     times = (row.played_at for row in version.rows if row.played_at and "T" in row.played_at)

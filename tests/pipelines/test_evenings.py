@@ -345,3 +345,13 @@ def test_numbered_pages_that_overlap_are_one_evening(ulti, sql, tmp_path, order)
         assert dict(sql("SELECT player, total FROM league WHERE evenings = 1 AND deals = 14")) == totals(rows)
     scores = "SELECT list(score ORDER BY deal) FROM running_totals WHERE player = 'Anna'"
     assert sql(scores) == [([row[0] for row in rows],)]
+
+
+def test_a_next_page_keeps_the_stake_and_is_no_twin_however_alike(ulti, sql, tmp_path):
+    rows = payments(6, 5)
+    rows += [*rows[:5], (2, -1, -1), (-4, 8, -4)]
+    lines = [f"{DAY};{number};{';'.join(map(str, row))}\n" for number, row in enumerate(rows, 1)]
+    for name, title, own in ("first.csv", "Tét: 20 Ft\n", lines[:6]), ("second.csv", "", lines[6:]):
+        page = written(tmp_path / name, f"{title}date;#;{';'.join(NAMES)}\n{''.join(own)}")
+        assert ulti("ingest", page).status == 0
+    assert dict(sql("SELECT player, money / 20 FROM league WHERE evenings = 1")) == totals(rows)
