@@ -23,7 +23,7 @@ def test_the_sql_examples_give_rows(ulti, folder, monkeypatch):
     named = {name: study for name, study in files.shipped_studies().items() if f"'{name}'" in "".join(blocks("sql"))}
     monkeypatch.setattr(files, "shipped_studies", lambda: named)
     folder.settings.write_text(
-        "[nightly]\nforced_hands = 3000\nsolved_per_contract = 1\nsimulations = [{deals = 3000}]"
+        "[nightly]\nforced_hands = 3000\nsolved_per_contract = 1\nsimulations = [{deals = 3000}, {deals = 9, bots = 'expert'}]"
     )
     ulti("night")
     ulti("ingest", SAMPLES)

@@ -25,7 +25,7 @@ from ulti_core.kernel.native import local
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.rules import RuleSet
 
-_EXPERT = Effort(price=0.006, most_deals=300, bids=7, discards=14, robbing_bonus=0.8)
+_EXPERT = Effort(price=0.007, most_deals=300, bids=7, discards=14, robbing_bonus=0.8)
 _SEARCH = Effort(price=0.0002, most_deals=3000, bids=40, discards=30, robbing_bonus=1.5)
 _TRUST = 1.0, 0.8  # in the others' calls, and in their cards
 _SOLVED_DEALS, _NODES = 96, 60_000
