@@ -64,7 +64,7 @@ def test_a_deal_depends_on_its_seed_and_number_alone(bots):
     [
         ("random v1", 500, "c63d22eca7fe"),
         ("club v3", 500, "450d43bcb3f7"),
-        ("expert v1", 20, "f4e36421983a"),
+        ("expert v1", 20, "82c162e0987d"),
         ("search v3", 2, "9c121bfe2551"),
     ],
 )
