@@ -78,17 +78,20 @@ class Decider:
     def _leave_out_the_seam(self, new: Version) -> None:
         """Two pages of one sitting may overlap. Rows with the same numbers and payments then stay with the first."""
         for old in (each.current.rows for each in self._free_sittings(new) if new.day):
-            for earlier, later in (old, new.rows), (new.rows, old):
-                numbers = [row.number for row in earlier]
-                shared = len(earlier) - numbers.index(first) if (first := later[0].number) and first in numbers else 0
-                pairs = zip(earlier[-shared:], later, strict=False)
-                are_alike = all(
-                    one.number == other.number and self._compare.rows_agree(one, other) for one, other in pairs
-                )
-                if 0 < shared < min(len(earlier), len(later)) and are_alike:
-                    kept = slice(shared, None) if earlier is old else slice(-shared)
-                    new.rows, new.said_stakes = new.rows[kept], new.said_stakes[kept]
-                    break
+            if shared := self._overlap(old, new.rows):
+                new.rows, new.said_stakes = new.rows[shared:], new.said_stakes[shared:]
+            elif shared := self._overlap(new.rows, old):
+                new.rows, new.said_stakes = new.rows[:-shared], new.said_stakes[:-shared]
+
+    def _overlap(self, earlier: list[Row], later: list[Row]) -> int:
+        """How many numbered rows end one page and begin the other, if each page also has rows of its own."""
+        numbers, first = [row.number for row in earlier], later[0].number
+        shared = len(earlier) - numbers.index(first) if first and first in numbers else 0
+        if not 0 < shared < min(len(earlier), len(later)):
+            return 0
+        pairs = zip(earlier[-shared:], later, strict=False)
+        are_alike = all(one.number == other.number and self._compare.rows_agree(one, other) for one, other in pairs)
+        return shared if are_alike else 0
 
     def _same(self, new: Version, old: Evening) -> Decision | None:
         return self._same_and_more(new, old) if len(new.rows) == len(old.current.rows) else None

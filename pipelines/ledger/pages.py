@@ -52,10 +52,11 @@ def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
     deals: list[Shown] = []
     for evening in ledger.evenings.each("page = ?", number):
         places: dict[int, tuple[int, Decimal | None]] = {}  # of the rows that do not count themselves
+        hidden = evening.hidden
         for turn, (row, source) in enumerate(evening.shown(), evening.first_turn + 1):
             if not row.played:
                 rows["rejects"].append(_reject(evening, row, source))
-            elif row.id in evening.cards or row.id in evening.doubted:
+            elif row.id in hidden:
                 places[row.id] = turn, row.stake
             else:
                 deals.append((evening, turn, row, source))

@@ -227,12 +227,13 @@ class RowReader:
             self._stakes[row.sitting] = stake
         elif facts.stake and not self._read.mark(facts.stake):
             self.unused.append((row.line, facts.stake))
-        remarks = [text for at in self._asides if (text := row.cells[at]) and self._read.stake_in(text) is not None]
-        for text in filter(self._read.is_only_a_stake, remarks):
+        remarks = ((text, self._read.stake_in(text)) for at in self._asides if (text := row.cells[at]))
+        remarked = [(text, stake) for text, stake in remarks if stake is not None]
+        for text in (text for text, _ in remarked if self._read.is_only_a_stake(text)):
             self._titles.read(row.line, [text])
         row.stake = self._stakes.get(row.sitting) if self._stakes else None
         row.stake = self._titles.stake_at(row.line) if row.stake is None else row.stake
-        self.unused += [(row.line, text) for text in remarks if self._read.stake_in(text) != row.stake]
+        self.unused += [(row.line, text) for text, stake in remarked if stake != row.stake]
         if facts.time and not (row.played_at and clock_in(facts.time)):
             self.unused.append((row.line, facts.time))
         extra = [row.cells[column] for column in self._beyond if row.cells[column]] if self._beyond else []
