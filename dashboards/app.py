@@ -1,6 +1,7 @@
 """The dashboard's entry script: language, filters and the pages."""
 
 import logging
+from itertools import groupby
 from pathlib import Path
 
 import streamlit as st
@@ -9,15 +10,13 @@ from dashboards.components import address, context
 from dashboards.components.cards import stylesheet
 from dashboards.components.preparing import draw_preparations
 from dashboards.components.text import link, notice
-from dashboards.components.words import say, spoken
+from dashboards.components.words import say
+from dashboards.navigation import PAGES
 from dashboards.records import actions, backups
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.tables import DamagedLedger
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import LANGUAGES
-
-# They have no icons, because Streamlit would fetch each from Google as the tab's icon.
-PAGES = ("contracts", "hands", "auction", "studies", "advisor", "practice", "deals", "players", "bots", "data", "sql")
+from ulti_core.text.languages import LANGUAGES, speak, spoken
 
 st.set_page_config(
     page_title="Ulti Analytics", page_icon=Path(__file__).parent / "components/suits/A.svg", layout="wide"
@@ -25,18 +24,22 @@ st.set_page_config(
 st.html(stylesheet())
 with st.sidebar:
     preferred = "hu" if (st.context.locale or "").startswith("hu") else "en"
-    address.choice(
+    speak(address.choice(
         "lang", "Language / Nyelv", list(LANGUAGES), preferred, LANGUAGES.__getitem__, st.segmented_control,
         required=True, label_visibility="collapsed",
-    )  # fmt: skip
-pages = [st.Page(f"screens/{name}.py", title=say(f"{name}.title")) for name in PAGES]
-page = st.navigation(pages, expanded=True)
+    ))  # fmt: skip
+# The pages have no icons, because Streamlit would fetch each from Google as the tab's icon.
+groups = {
+    say(f"groups.{group}"): [st.Page(f"screens/{each.name}.py", title=say(f"{each.name}.title")) for each in pages]
+    for group, pages in groupby(PAGES.values(), lambda each: each.group)
+}
+page = st.navigation(groups, expanded=True)
 
 
 def draw_page() -> None:
     try:
         with st.sidebar:
-            context.draw_filters()
+            context.draw_filters(PAGES[page.url_path or next(iter(PAGES))])
         context.draw_alarms()
         draw_preparations()
         page.run()

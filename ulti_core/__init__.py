@@ -8,7 +8,7 @@ _HOMES = {
     "Action": "game.actions",
     "Game": "game.game",
     "View": "game.view",
-    "advise": "analysis.coach.advice",
+    "advise": "analysis.coach.hands",
     "read_position": "analysis.coach.reading",
     "review": "analysis.coach.review",
     "bot": "bots.seating",

@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from dashboards.answers.questions import bids_of, breakdown_of, shipped
+from dashboards.answers.questions import bids_of, shipped
 from dashboards.answers.sentences import advise
 from dashboards.answers.verdicts import SIDE_SUITS, TOPS, Bid, Holding
 from dashboards.components import context
 from dashboards.components.markup import tag
-from dashboards.components.text import Markup, notice, section
+from dashboards.components.text import Markup, method, notice
 from dashboards.components.words import say
+from pipelines.figures.studies import breakdown_of
 from pipelines.simulation.studies.results import pairs, results
-from ulti_core.errors import UltiError
 
 _BIDS = ("ulti", "piros-ulti", "40-100", "20-100", "four-aces")
 _PRINT = """<button class="chip" id="print">{label}</button>
@@ -36,11 +36,7 @@ def chart_lines(bid: Bid) -> dict[int, list[str]]:
 
 
 def _table(name: str) -> Markup:
-    try:
-        bids = bids_of(shipped(name), {})
-    except UltiError:  # these rules have no such bid
-        return Markup()
-    if not bids:
+    if not (study := shipped(name)) or not (bids := bids_of(study, {})):
         return Markup()
     lines = [tag("tr", tag("th", say("chart.trumps")), *(tag("th", say(f"chart.{top}")) for top in reversed(TOPS)))]
     for trumps, needs in chart_lines(bids[-1]).items():
@@ -53,21 +49,24 @@ def _table(name: str) -> Markup:
 
 def _betli() -> Markup:
     study, warehouse = shipped("betli"), context.current().warehouse
-    try:
-        if results(warehouse, study).is_empty():
-            return Markup()
-    except UltiError:
+    if not study or results(warehouse, study).is_empty():
         return Markup()
     sentence = advise(study, partial(pairs, warehouse, study), breakdown_of(study)).sentence
     return tag("div", tag("b", say("questions.betli")), tag("div", sentence), tag("p", say("about.betli"), kind="note"))
 
 
 def draw_bid_chart() -> None:
-    section("chart.title")
     parts = [*map(_table, _BIDS), _betli()]
     if not any(parts):
         notice(say("chart.empty"))
         return
-    legend = tag("p", say("chart.legend", rules=shipped("ulti").rules[0]), kind="note")
-    st.html(tag("div", legend, *parts, kind="bid-chart"))
+    st.html(
+        tag(
+            "div",
+            tag("p", say("chart.reading", rules=context.selected()[1].rules), kind="lead"),
+            *parts,
+            kind="bid-chart",
+        )
+    )
+    method(say("chart.legend"))
     st.html(_PRINT.format(label=say("chart.print")), unsafe_allow_javascript=True)

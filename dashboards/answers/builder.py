@@ -7,13 +7,14 @@ import pyarrow as pa
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.words import catalogue, column_name, language, number, say
+from dashboards.components.words import catalogue, say
+from pipelines.figures.words import column_name
 from pipelines.lake.schemas import KNOWN
 from pipelines.simulation.studies import menus
 from pipelines.simulation.studies.files import Study, name_for
 from pipelines.statistics.text import literal
-from ulti_core.analysis.decisions import DECISIONS
 from ulti_core.rules import DEFAULT_RULES, RuleLibrary
+from ulti_core.text.languages import language, number
 
 _SIZES = (500, 2_000, 10_000, 40_000, 100_000)
 _SIGNS = {"at_least": ">=", "exactly": "=", "at_most": "<="}
@@ -26,14 +27,26 @@ def build_study() -> Study | None:
     library, selection = RuleLibrary(context.current().warehouse.folder.rules), context.current().selection
     left, right = st.columns(2, gap="medium")
     with left:
-        decision = address.choice("decision", say("columns.decision"), DECISIONS, "kontra", _decision_name)
         usual = selection.rules if selection and selection.rules in library.names() else DEFAULT_RULES
         rules = address.several("compare", say("studies.rules", usual=usual), library.names(), str) or [usual]
-        first_rules = library.named(rules[0])
-        offered = menus.choices_at(decision, first_rules)
+        first_rules, *other_rules = map(library.named, rules)
+        decisions = [
+            each
+            for each in menus.decisions_under(first_rules)
+            if all(each in menus.decisions_under(other) for other in other_rules)
+        ]
+        decision = address.choice(
+            "decision", say("columns.decision"), decisions, "kontra" if "kontra" in decisions else None, _decision_name
+        )
+        shared = [set(menus.choices_at(decision, other)) for other in other_rules]
+        offered = [each for each in menus.choices_at(decision, first_rules) if all(each in other for other in shared)]
         choices = address.several("choices", say("studies.choices"), offered, _choice_name)
-        tables: dict[str, Any] = {"rules": rules, "by": address.several("by", say("studies.by"), _COLUMNS, column_name)}
-        if decision in _IN_AUCTION:
+        tables: dict[str, Any] = {
+            "rules": rules,
+            "decision": decision,
+            "by": address.several("by", say("studies.by"), _COLUMNS, column_name),
+        }
+        if decision in _IN_AUCTION and choices:
             tables["afterwards"] = address.choice(
                 "afterwards", say("studies.afterwards"), ["bots", "pass", "all pass"], "pass", _afterwards_name
             )
@@ -49,21 +62,20 @@ def build_study() -> Study | None:
             "where": " AND ".join(conditions),
             "hand": address.text("hand", say("studies.hand"), placeholder="BA BT B7"),
         }
-        # The name settles the deals, so it stays while the question is reworded.
-        # Until there is something to compare, there is nothing to name either after.
-        compared = choices or (rules if len(rules) > 1 else [])
-        name = name_for(address.text("name", say("studies.name"), name_for(" ".join(compared)) if compared else ""))
-        options = " / ".join(map(_choice_name, choices) if choices else compared)
-        question = address.text("title", say("studies.question"), options and say("studies.which", options=options))
     if not choices and len(rules) < 2:
         return None
-    if choices:
-        hungarian = {choice: _choice_name(choice, "hu") for choice in choices}
-        tables |= {"decision": decision, "choices": {_choice_name(each, "en"): each for each in choices}}
-        tables["choices_hu"] = {_choice_name(choice, "en"): name for choice, name in hungarian.items()}
-    else:
-        tables.pop("afterwards", None)
-    return Study.of(name, tables | {"question": question})
+    options = " / ".join(map(_choice_name, choices) if choices else rules)
+    usual_question = say(
+        "studies.which" if choices else "studies.which_rules", options=options, decision=_decision_name(decision)
+    )
+    key = name_for(" ".join(choices or [decision, *rules]))
+    with right:
+        name = name_for(address.text("name", say("studies.name"), key))
+        question = address.text("title", say("studies.question"), usual_question)
+    tables["choices"] = {_choice_name(each, "en"): each for each in choices}
+    tables["choices_hu"] = {_choice_name(each, "en"): _choice_name(each, "hu") for each in choices}
+    # The key settles the deals, and the reader cannot change it, so a new name loses no answer.
+    return Study.of(name, tables | {"question": question, "key": key})
 
 
 def _decision_name(decision: str) -> str:

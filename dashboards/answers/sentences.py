@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from dashboards.answers.questions import Breakdown, favoured_choice
+from dashboards.answers.questions import favoured_choice
 from dashboards.answers.verdicts import (
     MIXED,
     OPEN,
@@ -19,9 +19,11 @@ from dashboards.answers.verdicts import (
     is_clear_loss,
     judge_groups,
 )
-from dashboards.components.tables import Row, mean_with_interval
-from dashboards.components.words import catalogue, column_name, language, number, say, term
+from dashboards.components.words import catalogue, say
+from pipelines.figures.studies import Breakdown
+from pipelines.figures.words import Row, column_name, mean_with_interval, term
 from pipelines.simulation.studies.files import Study
+from ulti_core.text.languages import language, number
 
 _MOST_CASES = 2  # in which to keep to the first choice; more would bury the advice
 Shared = tuple[Any, ...] | None  # the values of the second column that have a verdict, or None for all of them

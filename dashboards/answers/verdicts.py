@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from dashboards.components.tables import Row
+from pipelines.figures.studies import FEWEST
+from pipelines.figures.words import Row
 
-FEWEST = 10  # situations; a smaller group is not judged
 HOLDING = ("trumps", "trump_ace", "trump_ten", "side_aces")
 TOPS = ("neither", "ten", "ace", "both")  # of the trump ace and ten, the weakest first
 SIDE_SUITS = 3

@@ -10,7 +10,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from dashboards.components.words import language, say, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
+from ulti_core.text.languages import language
 
 Value = TypeVar("Value")
 SHARED = ("lang", "rules", "population", "since", "until", "player")  # these go along to every page
@@ -123,6 +125,12 @@ def switch(key: str, label: str, options: Sequence[Value], show: Callable[[Value
     return choice(key, label, options, None, show, st.segmented_control, required=True, **extra)
 
 
+def tabs(key: str, names: Sequence[str], texts: str, default: str | None = None) -> str | None:
+    """Which of a page's further parts to draw, if any. Each is named by a text in the table `texts`."""
+    draw = partial(st.pills, key, names, format_func=lambda name: say(f"{texts}.{name}"), label_visibility="collapsed")
+    return _control(key, draw, {name: name for name in names}.__getitem__, default, follows=True)
+
+
 def several(key: str, label: str, options: Sequence[str], show: Callable[[str], str] = term, **extra: Any) -> list[str]:
     """In the order in which they were chosen."""
     labels = {option: show(option) for option in options}
@@ -164,9 +172,19 @@ def day(key: str, label: str) -> date | None:
     return _control(key, draw, lambda text: min(max(date.fromisoformat(text), first), last), None)
 
 
+def start_from(example: Mapping[str, str]) -> None:
+    """Fill in some controls that are still to be drawn."""
+    st.query_params.update(example)
+
+
+def carry(filters: Mapping[str, str]) -> None:
+    """Filters that this page's links take along, though the reader did not choose them."""
+    st.session_state["carried"] = dict(filters)
+
+
 def parameters(**own: object) -> dict[str, str]:
     """The shared filters and some of a page's own, for its address."""
-    values = {key: st.session_state.get(key) for key in SHARED} | own
+    values = {key: st.session_state.get(key) for key in SHARED} | st.session_state.get("carried", {}) | own
     return {key: spelled for key, value in values.items() if (spelled := _spelled(value))}
 
 

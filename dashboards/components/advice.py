@@ -11,11 +11,13 @@ from dashboards.components.markup import fold, joined, tag
 from dashboards.components.options import chance, gain, in_trumps, part_chances
 from dashboards.components.tables import download
 from dashboards.components.text import Markup, note, section
-from dashboards.components.words import number, say, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
 from ulti_core.analysis.coach.advice import Answer
 from ulti_core.analysis.coach.answers import Advice
 from ulti_core.analysis.coach.odds import Break
 from ulti_core.game.view import View
+from ulti_core.text.languages import number
 
 _WORTH_A_ROW = 0.005
 

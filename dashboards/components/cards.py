@@ -7,7 +7,8 @@ from pathlib import Path
 
 from dashboards.components.clicks import button
 from dashboards.components.text import Markup, safe
-from dashboards.components.words import say, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
 from ulti_core.game.cards import CARD_NUMBERS, CARDS, SUIT_NAMES, SUITS
 from ulti_core.kernel.cards import HEIGHT, TEN_HIGH
 

@@ -8,8 +8,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import streamlit as st
 
 from dashboards.components.text import Markup, safe
-from dashboards.components.words import spoken
 from ulti_core.errors import UltiError
+from ulti_core.text.languages import spoken
 
 State = TypeVar("State")
 _mount = st.components.v2.component(

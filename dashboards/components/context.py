@@ -1,7 +1,8 @@
 """The warehouse and the filters, as every page gets them."""
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
@@ -9,24 +10,33 @@ import streamlit as st
 
 from dashboards.components import address
 from dashboards.components.failures import draw_failures
-from dashboards.components.text import notice
-from dashboards.components.words import number, say
+from dashboards.components.text import lead, note, notice
+from dashboards.components.words import say
+from dashboards.navigation import Page
+from pipelines.figures.words import population_name
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
 from pipelines.lake.settings import load_settings
 from pipelines.simulation import calendar
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.database import prepare
-from pipelines.statistics.populations import strongest_with_enough
-from pipelines.statistics.snapshot import Selection, Snapshot
-from ulti_core.rules import DEFAULT_RULES
+from pipelines.statistics.populations import Stored, usual_population, usual_rules
+from pipelines.statistics.reader import Selection
+from pipelines.statistics.snapshot import Snapshot
+from ulti_core.text.languages import number
 
 _FRESH_SECONDS = 300  # after which the files are looked over again, even with no new batch
+_MEASURED = """
+    SELECT rules, '' AS population, 0 AS deals, false AS is_logged
+    FROM (SELECT rules FROM {leaks} UNION SELECT rules FROM {duels})
+    ORDER BY rules
+"""
 _TIME_FOR_A_NIGHT = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
 class Context:
+    page: Page
     warehouse: Snapshot
     populations: pl.DataFrame
     selection: Selection | None  # None in an empty warehouse
@@ -85,49 +95,84 @@ def _open(folder: DataFolder) -> tuple[Snapshot, pl.DataFrame]:
     return opened
 
 
-def draw_filters() -> None:
-    """Draw the sidebar's filters, and make the context of this run."""
+def draw_filters(page: Page) -> None:
+    """Draw those of the sidebar's filters that a page uses, and make the context of this run."""
     warehouse, populations = _open(DataFolder.default())
-    asked = {key: address.asked(key) for key in ("rules", "population", "player")}
-    selection = None if populations.is_empty() else _choose(warehouse, populations)
+    asked: dict[str, str | None] = {
+        key: st.query_params.get(key) for key in ("rules", "population", "player") if key in page.filters
+    }
+    stored = populations.to_dicts()
+    if page.name == "bots":  # duels and leaks store no deals
+        stored += warehouse.rows(_MEASURED)
+    selection = _choose(page, warehouse, stored) if stored else None
     lacking = {key: name for key, name in asked.items() if selection and name and name != getattr(selection, key)}
-    st.session_state["context"] = Context(warehouse, populations, selection, lacking)
+    st.session_state["context"] = Context(page, warehouse, populations, selection, lacking)
+    shown = selection and {"rules": selection.rules, "population": selection.population}
+    address.carry({key: value for key, value in (shown or {}).items() if key in page.filters})
 
 
-def _choose(warehouse: Snapshot, populations: pl.DataFrame) -> Selection:
-    rule_sets = populations["rules"].unique(maintain_order=True).to_list()
-    rules = address.choice("rules", say("common.rules"), rule_sets, DEFAULT_RULES, str)
-    under_rules = populations.filter(pl.col("rules") == rules)
-    names = under_rules["population"].to_list()
-    population = address.choice(
-        "population",
-        say("common.population"),
-        names,
-        strongest_with_enough(dict(under_rules.select("population", "deals").iter_rows())),
-        str,
-        help=say("common.population_help"),
+def _choose(page: Page, warehouse: Snapshot, stored: Sequence[Stored]) -> Selection:
+    def one_of(key: str, options: list[str], usual: str, show: Callable[[str], str]) -> str:
+        if key not in page.filters:
+            return asked if (asked := address.asked(key)) in options else usual
+        return address.choice(key, say(f"common.{key}"), options, usual, show, follows=True)
+
+    # Whose deals the reader last chose counts only among pages of one kind, so the club's pages open on the club.
+    if "population" in page.filters and st.session_state.get("about people") != page.is_about_people:
+        st.session_state["about people"] = page.is_about_people
+        st.session_state.pop("population", None)
+    rule_sets = list(dict.fromkeys(row["rules"] for row in stored))
+    rules = one_of("rules", rule_sets, usual_rules(stored, page.is_about_people), str)
+    own = {row["population"]: row for row in stored if row["rules"] == rules}
+    population = one_of(
+        "population", list(own), usual_population(list(own.values()), page.is_about_people), population_name
     )
-    left, right = st.columns(2, gap="xsmall")
-    with left:
-        since = address.day("since", say("common.since"))
-    with right:
-        until = address.day("until", say("common.until"))
-    is_logged = under_rules["is_logged"][names.index(population)]
-    players = []
-    if is_logged:
-        found = warehouse.frame(
-            "FROM {logged_players} ORDER BY player COLLATE hu LIMIT 5000", Selection(rules, population)
-        )
+    selection = Selection(rules, population)
+    if "player" in page.filters and own[population]["is_logged"]:
+        found = warehouse.frame("FROM {logged_players} ORDER BY player COLLATE hu LIMIT 5000", selection)
         players = found["player"].drop_nulls().to_list()
-    player = address.optional_choice("player", say("common.player"), players, "common.everyone", disabled=not players)
-    return Selection(rules, population, since, until, player)
+        selection = replace(
+            selection, player=address.optional_choice("player", say("common.player"), players, "common.everyone")
+        )
+    if "dates" in page.filters:
+        selection = replace(
+            selection,
+            first_day=address.day("since", say("common.since")),
+            last_day=address.day("until", say("common.until")),
+        )
+    return selection
+
+
+def title() -> None:
+    """The page's name, what it is for, and whose deals of which period it shows."""
+    page, selection = current().page, current().selection
+    st.title(say(f"{page.name}.title"), anchor=False)
+    lead(say(f"{page.name}.lead"))
+    if selection and "population" in page.filters:
+        (stored,) = current().populations.filter(rules=selection.rules, population=selection.population).to_dicts()
+        first, last = selection.first_day or stored["first_day"], selection.last_day or stored["last_day"]
+        period = (
+            say("common.undated")
+            if not (first or last)
+            else first
+            if first == last
+            else f"{first or '…'} – {last or '…'}"
+        )
+        who = filter(None, (population_name(selection.population), selection.player))
+        note(say("common.scope", who=", ".join(who), rules=selection.rules, period=period))
+
+
+def is_logged(selection: Selection) -> bool:
+    return selection.population in current().populations.filter("is_logged")["population"]
 
 
 def draw_alarms() -> None:
     """What has gone wrong behind the figures, on every page."""
     warehouse = current().warehouse
     for key, name in current().lacking.items():
-        notice(say(f"common.no_such_{key}", asked=name[:80], shown=getattr(current().selection, key)))
+        notice(
+            say(f"common.no_such_{key}", asked=name[:80], shown=population_name(str(getattr(current().selection, key))))
+        )
     if warehouse.damaged:
         notice(say("common.damaged", batches=", ".join(warehouse.damaged)), warning=True)
     draw_failures(warehouse.folder)

@@ -11,11 +11,13 @@ from dashboards.components.review import Reviewed
 from dashboards.components.stepper import Stepper
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import note, notice, section, tiles
-from dashboards.components.words import number, say, spoken, term
+from dashboards.components.words import say
+from pipelines.figures.words import population_name, term
 from pipelines.lake.stored import log_of, record_of
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.game.cards import SUITS
 from ulti_core.kernel.codes import NONE, Ending
+from ulti_core.text.languages import Message, number, spoken
 
 Deal = Mapping[str, Any]
 
@@ -24,7 +26,7 @@ def draw_deal(warehouse: Snapshot, deal: Deal) -> None:
     names = [deal[f"player_{seat}"] or say("deals.seat", seat=seat) for seat in range(3)]
     _draw_heading(deal, names)
     if deal["message"]:
-        notice(spoken(deal["message"], deal.get("message_hu")), warning=True)
+        notice(spoken(Message(deal["message"], deal.get("message_hu"))), warning=True)
     if deal["evidence"] != "play":
         _draw_row_of_sheet(warehouse, deal)
         return
@@ -72,7 +74,7 @@ def draw_score(parts: Sequence[Mapping[str, Any]], card_points: int | None) -> N
 
 
 def _draw_heading(deal: Deal, names: list[str]) -> None:
-    details = [deal["rules"], deal["population"], deal["day"]]
+    details = [deal["rules"], population_name(deal["population"]), deal["day"]]
     if deal["evidence"] != "points" and deal["ending"] != Ending.PLAYED:
         details.insert(0, term(Ending(deal["ending"]).label))
     contract = term(deal["contract"]) if deal["contract"] else deal.get("words") or "–"

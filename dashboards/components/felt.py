@@ -6,7 +6,8 @@ from dashboards.components import cards
 from dashboards.components.markup import lines, tag
 from dashboards.components.moves import Move, in_words
 from dashboards.components.text import Markup, safe
-from dashboards.components.words import say, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
 from ulti_core.game.actions import Action
 from ulti_core.game.view import View
 from ulti_core.rules.contracts import PART_NAMES

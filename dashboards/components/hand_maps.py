@@ -7,11 +7,14 @@ import streamlit as st
 
 from dashboards.components import address, cards
 from dashboards.components.heat_map import heat_map
-from dashboards.components.tables import FIGURES, MAIN_FIGURES, THIN, Link, Row, deals_link, draw_rows, folded_table
-from dashboards.components.text import note, notice, observed, section
-from dashboards.components.words import column_name, number, say, term
+from dashboards.components.tables import FIGURES, MAIN_FIGURES, Link, deals_link, draw_rows, folded_table
+from dashboards.components.text import note, notice, observed
+from dashboards.components.words import say
+from pipelines.figures.words import THIN, Row, column_name, term
 from pipelines.statistics.populations import latest_version
-from pipelines.statistics.snapshot import Selection, Snapshot
+from pipelines.statistics.reader import Selection
+from pipelines.statistics.snapshot import Snapshot
+from ulti_core.text.languages import number
 
 _FINE = ("holes", "trumps", "trump_ace", "trump_ten", "seven", "forty", "twenties", "side_aces", "longest_side")
 _COARSE = ("gaps", "trumps", "top_trumps", "seven", "side_aces", "marriages", "voids")
@@ -23,7 +26,7 @@ _SCROLL_HERE = """<div id="examples"></div>
 
 
 def draw_hand_maps(warehouse: Snapshot, selection: Selection) -> None:
-    section("hands.maps")
+    note(say("hands.maps_note"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source = address.switch("source", say("hands.source"), list(_FINE_COUNTS), lambda each: say(f"hands.{each}"))
         chosen = _of_the_experiment(warehouse, selection) if source == "forced" else selection
@@ -52,12 +55,12 @@ def draw_hand_maps(warehouse: Snapshot, selection: Selection) -> None:
         if is_fine:
             heat_map(cells, across, down, "main_rate", say("columns.main_rate"), link)
         else:
-            heat_map(cells, across, down, "success_rate", say("contracts.whole"), link)
+            heat_map(cells, across, down, "success_rate", say("plots.whole"), link)
     with right:
-        heat_map(cells, across, down, "ev", say("common.points_axis"), link)
+        heat_map(cells, across, down, "ev", say("plots.points_axis"), link)
     note(say(f"hands.{source}_note", bots=chosen.population, thin=THIN))
     columns = (across, down, *(MAIN_FIGURES if is_fine else FIGURES))
-    folded_table(cells, "hands", columns, link, {} if is_fine else {"success_rate": "contracts.whole"})
+    folded_table(cells, "hands", columns, link, {} if is_fine else {"success_rate": "plots.whole"})
     for row in cells.to_dicts() if source == "forced" else ():
         if st.query_params.get("cell") == _place(row, across, down):
             cell = {"contract": contract, across: row[across], down: row[down]}

@@ -5,11 +5,12 @@ from typing import Literal
 import polars as pl
 import streamlit as st
 
-from dashboards.components.charts import hover_lines
 from dashboards.components.markup import tag
-from dashboards.components.tables import THIN, Link, Row
+from dashboards.components.tables import Link
 from dashboards.components.text import Markup, safe
-from dashboards.components.words import column_name, number, term
+from pipelines.figures.plots import hover_lines
+from pipelines.figures.words import THIN, Row, column_name, term
+from ulti_core.text.languages import number
 
 
 def heat_map(

@@ -7,7 +7,8 @@ from dashboards.components import cards
 from dashboards.components.clicks import button
 from dashboards.components.markup import fold, joined, row, sentence, tag
 from dashboards.components.text import Markup, safe
-from dashboards.components.words import say, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
 from ulti_core.game.actions import Action
 from ulti_core.game.game import Game
 from ulti_core.game.view import View

@@ -8,13 +8,16 @@ from dashboards.components import cards, moves
 from dashboards.components.markup import joined, sentence, tag
 from dashboards.components.own_option import NO_OWN_OPTION, OwnOption
 from dashboards.components.text import Markup
-from dashboards.components.words import number, say, term
-from ulti_core.analysis.coach.advice import Answer, advise
+from dashboards.components.words import say
+from pipelines.figures.words import term
+from ulti_core.analysis.coach.advice import Answer
 from ulti_core.analysis.coach.answers import SELDOM, Advice
 from ulti_core.analysis.coach.fields import write_position
+from ulti_core.analysis.coach.hands import advise
 from ulti_core.game.actions import Action
 from ulti_core.game.view import View
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import number
 
 _WORTH_A_WORD, _OFTEN = 0.05, 0.3  # shares of the deals
 

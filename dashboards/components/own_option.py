@@ -10,7 +10,8 @@ from dashboards.components import address, cards, turn
 from dashboards.components.clicks import Clickable
 from dashboards.components.markup import tag
 from dashboards.components.text import note
-from dashboards.components.words import say, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
 from ulti_core.game.cards import SUITS
 
 

@@ -15,7 +15,8 @@ from dashboards.components.felt import felt
 from dashboards.components.markup import fold, joined, lines, row, tag
 from dashboards.components.sketch import LACKS_CARDS, Call, Sketch
 from dashboards.components.text import Markup, notice
-from dashboards.components.words import say, spoken, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
 from ulti_core.analysis.coach.fields import write_position
 from ulti_core.analysis.coach.reading import read_position
 from ulti_core.analysis.coach.refusals import Refusal
@@ -25,6 +26,7 @@ from ulti_core.game.cards import CARDS
 from ulti_core.game.spelling import read_cards
 from ulti_core.game.view import View
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import spoken
 
 EXAMPLE = "HA HK HO H9 H7 BA BT B8 LA L9 AU A8"
 _KEYS = ("cards", "position", "over", "bidder")  # the last two are a short form, which is read but not written

@@ -11,7 +11,7 @@ from dashboards.components.felt import felt, playing_area, talk, tell
 from dashboards.components.markup import fold, joined, row, tag
 from dashboards.components.moves import Move
 from dashboards.components.text import Markup, notice
-from dashboards.components.words import number, say
+from dashboards.components.words import say
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
 from ulti_core.analysis.coach.answers import Advice
@@ -19,6 +19,7 @@ from ulti_core.game.actions import Action
 from ulti_core.game.cards import names_in
 from ulti_core.game.game import Game
 from ulti_core.game.view import View
+from ulti_core.text.languages import number
 
 
 class Draft(NamedTuple):

@@ -4,17 +4,21 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from dashboards.components import cards, charts, moves, options
+from dashboards.components import cards, moves, options
+from dashboards.components.charts import draw_chart
 from dashboards.components.markup import fold, joined, sentence, tag
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import Markup, note, safe, section
-from dashboards.components.words import number, say, term
+from dashboards.components.words import say
+from pipelines.figures.plots import COLOURS, Plot, measure_axis, plain
+from pipelines.figures.words import term
 from ulti_core.analysis.coach.judging import Decision
 from ulti_core.analysis.coach.review import Review, review
 from ulti_core.game.ledger import Log, calls_in
 from ulti_core.game.retracing import turns
 from ulti_core.game.view import View, view_of
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import number
 
 StepLink = Callable[[int], str]
 
@@ -80,18 +84,20 @@ class Reviewed:
         if not found.steps:
             return
         section("review.hindsight")
-        labels = (f"{charts.plain(names[step.seat])}: {cards.card_name(step.card)}" for step in found.steps)
+        labels = (f"{plain(names[step.seat])}: {cards.card_name(step.card)}" for step in found.steps)
         values = {
             "x": [play / 3 for play in range(len(found.steps) + 1)],
             "y": [found.opening_value, *(step.value for step in found.steps)],
             "hovertext": [say("deals.dealt"), *labels],
             "hoverinfo": "text+y",
             "mode": "lines+markers",
-            "line": {"shape": "hv", "color": charts.COLOURS[0]},
-            "marker": {"color": charts.COLOURS[4], "size": [0, *(11 * (step.loss > 0) for step in found.steps)]},
+            "line": {"shape": "hv", "color": COLOURS[0]},
+            "marker": {"color": COLOURS[4], "size": [0, *(11 * (step.loss > 0) for step in found.steps)]},
         }
-        yaxis = charts.measure_axis("ev", say("review.value_axis")) | {"rangemode": "tozero"}
-        charts.draw("review", [values], 260, xaxis={"title": say("review.tricks_axis"), "dtick": 1}, yaxis=yaxis)
+        yaxis = measure_axis("ev", say("review.value_axis")) | {"rangemode": "tozero"}
+        draw_chart(
+            "review", Plot([values], 260, {"xaxis": {"title": say("review.tricks_axis"), "dtick": 1}, "yaxis": yaxis})
+        )
         rows = [
             {
                 "step": self._calls + each.step.number - 1,

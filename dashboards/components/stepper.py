@@ -10,7 +10,8 @@ from dashboards.components import address, cards, context, moves
 from dashboards.components.felt import felt
 from dashboards.components.seating import choose_opponent, choose_player, sit_down
 from dashboards.components.text import note, notice
-from dashboards.components.words import say, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
 from ulti_core.game.actions import Action, from_number

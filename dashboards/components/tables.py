@@ -3,26 +3,35 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
 
 import polars as pl
 import streamlit as st
 
 from dashboards.components import address
 from dashboards.components.text import Markup, safe
-from dashboards.components.words import amount, number, percent, points, say, term
+from dashboards.components.words import say
+from pipelines.figures.words import THIN, Row, amount, interval, percent, points, population_name, term
+from ulti_core.text.languages import number
 from ulti_core.text.words import spreadsheet_safe
 
-THIN = 30  # deals; fewer are drawn faint
 MOST_ROWS = 300
-Row = Mapping[str, Any]
 Link = Callable[[Row], str]
 FIGURES = ("deals", "success_rate", "success_interval", "ev", "ev_interval")
 # Where there may be a parti too. "Made" is then the named part alone.
 MAIN_FIGURES = ("deals", "main_rate", "main_interval", "success_rate", "ev", "ev_interval")
 # With a player chosen, these figures count only the deals that the player declared.
 _OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "married_holding", "break"}
-_RATES = {"main_rate", "success_rate", "share", "break_even", "expected", "declares", "matchpoints"}
+_RATES = {
+    "main_rate",
+    "success_rate",
+    "share",
+    "break_even",
+    "expected",
+    "declares",
+    "matchpoints",
+    "doubled",
+    "chance_best",
+}
 _OUR_WORDS = {
     "contract",
     "part",
@@ -39,16 +48,12 @@ _OUR_WORDS = {
 }
 
 
-def interval(low: float | None, high: float | None, show: Callable[[float], str]) -> str:
-    return "–" if low is None or high is None else f"{show(low)} … {show(high)}"
+class Figure(Markup):
+    """A cell that is written already, and lines up like a number."""
 
 
-def rate_with_interval(row: Row, stem: str = "success") -> str:
-    return f"{percent(row[f'{stem}_rate'])} ({interval(row[f'{stem}_low'], row[f'{stem}_high'], percent)})"
-
-
-def mean_with_interval(row: Row) -> str:
-    return f"{points(row['ev'])} ({interval(row['ev_low'], row['ev_high'], points)})"
+def figure(text: str, detail: str = "") -> Figure:
+    return Figure(safe(text) + (f"<small>{safe(detail)}</small>" if detail else ""))
 
 
 def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
@@ -73,12 +78,24 @@ def _cell(row: Row, column: str) -> str:
     value = row[column]
     if value is None:
         return "<td></td>"
-    if isinstance(value, bool) or column in _OUR_WORDS:
+    if isinstance(value, Figure):
+        return f'<td class="number">{value}</td>'
+    if column == "population":
+        return f"<td>{safe(population_name(value))}</td>"
+    if not isinstance(value, Markup) and (isinstance(value, bool) or column in _OUR_WORDS):
         return f"<td>{safe(term(value))}</td>"
     if isinstance(value, Decimal):
         return f'<td class="number">{amount(value)}</td>'
     if isinstance(value, int | float):
-        text = percent(value) if column in _RATES else points(value) if isinstance(value, float) else number(value)
+        text = (
+            percent(value)
+            if column in _RATES
+            else number(value, ".2f")
+            if column == "mean_place"
+            else points(value)
+            if isinstance(value, float)
+            else number(value)
+        )
         return f'<td class="number">{value if column.endswith("_id") else text}</td>'
     if isinstance(value, datetime):
         value = value.astimezone().strftime("%Y-%m-%d %H:%M")
@@ -87,21 +104,26 @@ def _cell(row: Row, column: str) -> str:
 
 
 def draw_rows(
-    rows: Sequence[Row], columns: Sequence[str], link: Link | None = None, labels: Mapping[str, str] = {}
+    rows: Sequence[Row],
+    columns: Sequence[str],
+    link: Link | None = None,
+    labels: Mapping[str, str] = {},
+    headings: Mapping[str, str] = {},
 ) -> None:
+    """`labels` has the keys of texts that head some columns, and `headings` the very words for others."""
     if not rows:
         return
     lines = []
-    if "main_rate" in columns or "main_made" in columns:
+    if {"main_rate", "main_made"} & set(columns):
         labels = {"success_rate": "columns.with_parti", "made": "columns.with_parti", **labels}
     for row in rows[:MOST_ROWS]:
         opener = f'<td><a href="{safe(link(row))}">{safe(say("common.open"))}</a></td>' if link else ""
         is_thin = "ev_low" in row and row.get("deals", THIN) < THIN
         lines.append(f'<tr class="{"thin" * is_thin}">{"".join(_cell(row, column) for column in columns)}{opener}</tr>')
     numeric = [any('class="number"' in _cell(row, column) for row in rows[:5]) for column in columns]
+    names = (headings.get(column) or say(labels.get(column, f"columns.{column}")) for column in columns)
     header = "".join(
-        f'<th class="{"number" * right}">{safe(say(labels.get(column, f"columns.{column}")))}</th>'
-        for column, right in zip(columns, numeric, strict=True)
+        f'<th class="{"number" if right else ""}">{safe(name)}</th>' for name, right in zip(names, numeric, strict=True)
     )
     header += "<th></th>" * bool(link)
     st.html(f'<div class="scroll"><table class="sheet"><tr>{header}</tr>{"".join(lines)}</table></div>')

@@ -6,7 +6,8 @@ from html import escape
 
 import streamlit as st
 
-from dashboards.components.words import say
+from dashboards.components.words import catalogue, say
+from ulti_core.text.languages import language
 
 
 class Markup(str):
@@ -22,15 +23,27 @@ def label(text: object) -> str:
     return re.sub(r"[!-/:-@[-`{-~]", lambda mark: f"\u2060\\{mark[0]}", str(text))
 
 
-def title(page: str) -> None:
-    st.title(say(f"{page}.title"), anchor=False)
-    st.html(f'<p class="lead">{safe(say(f"{page}.lead"))}</p>')
+def lead(text: str) -> None:
+    st.html(f'<p class="lead">{safe(text)}</p>')
 
 
 def section(key: str, **values: object) -> None:
-    """A heading, and the explanation kept under `key_note`."""
-    st.header(say(key), anchor=False)
-    note(say(f"{key}_note", **values))
+    """A heading; then the texts `key_note`, and behind a click `key_method`, if there are such."""
+    st.header(say(key, **values), anchor=False)
+    for ending, draw in ("note", note), ("method", method):
+        if f"{key}_{ending}" in catalogue(language()):
+            draw(say(f"{key}_{ending}", **values))
+
+
+def method(*paragraphs: str) -> None:
+    """How a figure is made, behind a click."""
+    inside = "".join(f"<p>{safe(text)}</p>" for text in paragraphs if text)
+    st.html(f'<details class="note method"><summary>{safe(say("common.method"))}</summary>{inside}</details>')
+
+
+def verdict(sentence: str, is_decided: bool = True) -> None:
+    """A page's answer."""
+    st.html(f'<div class="answer verdict{"" if is_decided else " open"}"><p>{safe(sentence)}</p></div>')
 
 
 def note(text: str) -> None:

@@ -16,9 +16,10 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.text import link, notice, safe
-from dashboards.components.words import number, say, spoken
+from dashboards.components.words import say
 from pipelines.club.runs import COUNTS, Report
 from ulti_core.errors import UltiError
+from ulti_core.text.languages import number, spoken
 
 Outcome = Report | str | None
 Work = Callable[[str], Outcome]  # it is given the action's id

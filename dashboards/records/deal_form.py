@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from dashboards.components.text import label, note
-from dashboards.components.words import say, term
+from dashboards.components.words import say
+from pipelines.figures.words import term
 from ulti_core.records.model import Verdict
 from ulti_core.records.sheets import TypedEvening, TypedRow
 from ulti_core.rules import RuleSet

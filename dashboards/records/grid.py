@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from dashboards.components import address
 from dashboards.components.text import note, notice
-from dashboards.components.words import say, spoken
+from dashboards.components.words import say
 from dashboards.records import actions
 from dashboards.records.stakes import stake_input
 from dashboards.records.verdicts import draw_faults, draw_standings
@@ -18,6 +18,7 @@ from pipelines.club.preview import Tally
 from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import FIELDS, TypedEvening, TypedRow, judge_typed, role_name
+from ulti_core.text.languages import spoken
 from ulti_core.text.words import tidy_name
 
 _USUAL = ("stake", "declarer", "contract", "kontra", "rekontra", "failed", "silent", "penalty")

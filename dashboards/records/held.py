@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import note, notice, section
-from dashboards.components.words import number, say, spoken
+from dashboards.components.words import say
 from dashboards.records import actions
 from dashboards.records.stakes import stake_input
 from dashboards.records.verdicts import draw_totals
@@ -14,6 +14,7 @@ from pipelines.imports.answers import Reply, answer, leave_out
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.model import Doubt
 from ulti_core.records import sheets
+from ulti_core.text.languages import number, spoken
 
 _MOST_SHOWN = 10
 _REPLACING: dict[str, str] = {Doubt.STALE: "go_back", Doubt.LOGGED: "same"}

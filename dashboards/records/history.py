@@ -5,17 +5,19 @@ from pathlib import Path
 import streamlit as st
 
 from dashboards.components import address
-from dashboards.components.tables import Row, download, draw_rows, table
+from dashboards.components.tables import download, draw_rows, table
 from dashboards.components.text import note, notice, section, tiles
-from dashboards.components.words import number, say, spoken, term
+from dashboards.components.words import say
 from dashboards.records import actions
 from dashboards.records.take_back import draw_take_back, named
 from dashboards.records.verdicts import draw_faults, offence
 from pipelines.club.runs import file_name
+from pipelines.figures.words import Row, term
 from pipelines.imports.ingest import ingest_from_inbox
 from pipelines.lake.disk import cached_checksum
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.records.files import files_in
+from ulti_core.text.languages import Message, number, spoken
 
 _IMPORTS = "FROM {runs_files} WHERE kind = 'import' AND forgotten IS NOT true ORDER BY finished_at DESC"
 _MOST_NOTED, _MOST_FAULTS = 10, 100
@@ -55,7 +57,7 @@ def draw_imports(warehouse: Snapshot) -> None:
     if noted:
         with st.expander(say("data.notes"), expanded=noted[0] is rows[0]):
             for row in noted:
-                texts = map(spoken, row["notes"], row["notes_hu"] or row["notes"])
+                texts = map(spoken, map(Message, row["notes"], row["notes_hu"] or row["notes"]))
                 notice("\n".join([named(row), *texts]))
     draw_take_back(warehouse.folder, rows)
 
@@ -86,7 +88,7 @@ def draw_quality(warehouse: Snapshot) -> None:
 
 
 def _message(row: Row) -> str:
-    return spoken(row["message"], row["message_hu"])
+    return spoken(Message(row["message"], row["message_hu"]))
 
 
 def draw_other_runs(warehouse: Snapshot) -> None:

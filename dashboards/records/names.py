@@ -6,11 +6,12 @@ from functools import partial
 import streamlit as st
 
 from dashboards.components.text import note, notice, section
-from dashboards.components.words import say, spoken
+from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.lake.folder import DataFolder
 from pipelines.statistics import people
 from pipelines.statistics.snapshot import Snapshot
+from ulti_core.text.languages import spoken
 
 _MOST_TWINS = 5
 

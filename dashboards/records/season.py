@@ -1,69 +1,97 @@
-"""The league table, a player's evenings, the money, and duplicate tournaments."""
+"""The league table, a player's evenings, the money, duplicate tournaments, and the season as a file."""
+
+from collections.abc import Callable
 
 import polars as pl
 import streamlit as st
 
 from dashboards.components import address
 from dashboards.components.tables import draw_rows, table
-from dashboards.components.text import note, section
+from dashboards.components.text import section, verdict
 from dashboards.components.words import say
-from pipelines.statistics.snapshot import Selection, Snapshot
+from pipelines.club.season import Ranking, Season
+from pipelines.figures import report
+from pipelines.statistics.reader import Reader, Selection
+from ulti_core.text.languages import language, speaking
 
-_OF_DAYS = "WHERE is_between(day, $since::DATE, $until::DATE)"
-
-
-def _ask(warehouse: Snapshot, query: str, selection: Selection, **values: object) -> pl.DataFrame:
-    """An evening is in the season whole or not at all, with everyone who played it."""
-    everyone = Selection(selection.rules, selection.population)
-    return warehouse.frame(query, everyone, since=selection.first_day, until=selection.last_day, **values)
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def _with_money(frame: pl.DataFrame, *columns: str) -> list[str]:
     return [name for name in columns if name not in ("stake", "money") or frame["money"].is_not_null().any()]
 
 
-def draw_league(warehouse: Snapshot, selection: Selection) -> None:
-    league = _ask(warehouse, "FROM {season_league} ORDER BY place NULLS LAST, total DESC, player COLLATE hu", selection)
+def _ranking(key: str, options: list[Ranking | None]) -> Ranking | None:
+    return address.switch(key, say("season.by"), options, lambda each: say(f"season.by_{each or 'gain'}"), follows=True)
+
+
+def draw_league(season: Season) -> None:
+    top = st.container()
+    by = _ranking("by", ["total", "places"])
+    league = pl.DataFrame(season.league(by))
     if league.is_empty():
         return
-    section("season.league")
-    columns = _with_money(
-        league, "place", "player", "total", "money", "evenings", "days", "deals", "firsts", "seconds", "thirds"
-    )
+    with top:
+        if len(leaders := league.filter(place=1)):
+            names = ", ".join(leaders["player"])
+            verdict(
+                say(f"season.leads_by_{by}", **leaders.row(0, named=True) | {"player": names, "leaders": len(leaders)})
+            )
+    columns = [
+        "place",
+        "player",
+        *(["mean_place"] if by == "places" else []),
+        "total",
+        "money",
+        "evenings",
+        "days",
+        "deals",
+    ]
     with st.container(key="league"):
         table(
             league.drop("rules", "population"),
             "league",
-            columns,
+            _with_money(league, *columns, "firsts", "seconds", "thirds"),
             lambda row: address.link("players", player=row["player"]),
         )
-    if selection.player:
-        section("season.evenings")
-        note(selection.player)
-        query = "FROM {season_evenings} WHERE player = $player ORDER BY day DESC NULLS LAST, evening_id DESC"
-        own = _ask(warehouse, query, selection, player=selection.player)
-        columns = _with_money(own, "day", "place", "total", "money", "stake", "deals", "match")
-        table(own, "evenings", columns, lambda row: address.link("players", match=row["match_id"]))
-    _draw_tournament(warehouse, selection)
+    with st.container(horizontal=True):
+        _offer_file(say("season.report"), "season.html", "text/html", lambda: report.page(season))
+        _offer_file(say("season.workbook"), "league.xlsx", _WORKBOOK, lambda: report.workbook(season))
 
 
-def _draw_tournament(warehouse: Snapshot, selection: Selection) -> None:
-    query = f"FROM {{tournament_standings}} {_OF_DAYS} ORDER BY day DESC, place NULLS LAST, player COLLATE hu"
-    standings = _ask(warehouse, query, selection)
-    if standings.is_empty():
+def _offer_file(label: str, name: str, kind: str, make: Callable[[], str | bytes]) -> None:
+    chosen = language()
+
+    def content() -> str | bytes:  # it is made in another thread, on the click
+        with speaking(chosen):
+            return make()
+
+    st.download_button(label, content, name, kind, on_click="ignore", icon=":material/download:")
+
+
+def draw_evenings(season: Season, player: str) -> None:
+    section("season.evenings", player=player)
+    own = pl.DataFrame(season.evenings(player)).reverse()
+    columns = _with_money(own, "day", "place", "total", "money", "stake", "deals", "match")
+    table(own, "evenings", columns, lambda row: address.link("players", match=row["match_id"]))
+
+
+def draw_duplicate_tournaments(season: Season) -> None:
+    if not len(season.boards()):
         return
     section("season.tournament")
-    days = standings["day"].unique(maintain_order=True).to_list()
-    day = address.choice("tournament", say("columns.day"), days, None, lambda each: str(each or "–"), width=200)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        days = season.boards()["day"].unique().to_pylist()[::-1]
+        day = address.choice("tournament", say("columns.day"), days, None, lambda each: str(each or "–"), width=200)
+        standings = pl.DataFrame(season.boards(_ranking("boards_by", [None, "matchpoints", "total"])))
     is_that_day = pl.col("day").eq_missing(day)
     table(standings.filter(is_that_day), "tournament", ("place", "player", "gain", "matchpoints", "total", "boards"))
     with st.expander(say("season.boards")):
-        query = f"FROM {{board_results}} {_OF_DAYS} ORDER BY length(board), board, seat, score DESC"
-        boards = _ask(warehouse, query, selection).filter(is_that_day)
         columns = ("board", "seat", "player", "score", "gain", "matchpoints")
+        boards = pl.DataFrame(season.board_results()).filter(is_that_day)
         table(boards, "boards", columns, lambda row: address.link("deals", deal=row["deal_id"]))
 
 
-def draw_payments(warehouse: Snapshot, match: Selection) -> None:
-    payments = warehouse.frame("FROM {settlements} ORDER BY day, amount DESC", match)
-    draw_rows(payments.to_dicts(), ["day"] * (payments["day"].n_unique() > 1) + ["payer", "payee", "amount"])
+def draw_payments(reader: Reader, match: Selection) -> None:
+    payments = reader.frame("FROM {settlements} ORDER BY day, amount DESC", match)
+    draw_rows(payments.to_dicts(), [*(["day"] if payments["day"].n_unique() > 1 else []), "payer", "payee", "amount"])

@@ -6,15 +6,21 @@ from dataclasses import replace
 import polars as pl
 import streamlit as st
 
-from dashboards.components import address, charts
-from dashboards.components.tables import download, draw_rows, interval
+from dashboards.components import address
+from dashboards.components.charts import draw_chart
+from dashboards.components.tables import download, draw_rows
 from dashboards.components.text import note, section, tiles
-from dashboards.components.words import number, points, say
+from dashboards.components.words import say
 from dashboards.records import actions
+from pipelines.figures.players import skill_trend
+from pipelines.figures.plots import Plot
+from pipelines.figures.words import interval, points
 from pipelines.simulation import reviews
 from pipelines.simulation.workers import Workers
-from pipelines.statistics.snapshot import Selection, Snapshot
+from pipelines.statistics.reader import Selection
+from pipelines.statistics.snapshot import Snapshot
 from ulti_core.analysis.decisions import DECISIONS
+from ulti_core.text.languages import number
 
 _CURRENT = "WHERE reviewer = current_bot('club')"
 _OWN = f"{_CURRENT} AND player = $player"
@@ -76,7 +82,7 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
             ]
         tiles(figures)
         _draw_losses(kinds, ("decision", "lost", "lost_range", "mistakes", "decisions"))
-        _draw_trend(ask(f"FROM {{skill_trend}} {_OWN} ORDER BY week"))
+        _draw_trend(skill_trend(warehouse, replace(selection, player=player)))
         costliest = _in_words(ask(_COSTLIEST_DEALS))
         if len(costliest):
             section("skill.costliest")
@@ -92,18 +98,7 @@ def _in_words(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(pl.col("decision").replace({each: say(f"decisions.{each}") for each in DECISIONS}))
 
 
-def _draw_trend(weeks: pl.DataFrame) -> None:
-    if len(weeks) < 2:
-        return
-    section("skill.trend")
-    trace = {
-        "x": weeks["week"].to_list(),
-        "y": weeks["loss"].to_list(),
-        "error_y": {"array": (weeks["loss_high"] - weeks["loss"]).to_list(), "color": charts.GREY, "width": 0},
-        "text": [f"n = {number(deals)}" for deals in weeks["deals"]],
-        "mode": "lines+markers",
-        "line": {"color": charts.COLOURS[0]},
-        "hovertemplate": "%{x|%Y-%m-%d}: %{y:.2f}<br>%{text}<extra></extra>",
-    }
-    y_axis = {"title": say("columns.lost"), "rangemode": "tozero"}
-    charts.draw("trend", [trace], 280, xaxis={"tickformat": "%Y-%m-%d"}, yaxis=y_axis)
+def _draw_trend(plot: Plot) -> None:
+    if len(plot.table) > 1:
+        section("skill.trend")
+        draw_chart("trend", plot)

@@ -5,16 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from dashboards.components.tables import Row, draw_rows
+from dashboards.components.tables import draw_rows
 from dashboards.components.text import note, notice
-from dashboards.components.words import say, spoken
+from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.club.corrections import stored_evenings
+from pipelines.figures.words import Row
 from pipelines.imports.forget import copies_left, forget
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.file import reading
 from pipelines.ledger.model import Import, number_of
-from ulti_core.text.languages import joined
+from ulti_core.text.languages import joined, spoken
 
 
 def named(row: Row) -> str:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from dashboards.components import address
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import note, notice
-from dashboards.components.words import say, spoken, term
+from dashboards.components.words import say
 from dashboards.records import actions
 from dashboards.records.deal_form import draw_deal_form
 from dashboards.records.stakes import stake_input
@@ -19,13 +19,15 @@ from dashboards.records.verdicts import draw_standings, named_scores
 from pipelines.club import scores
 from pipelines.club.preview import Tally
 from pipelines.club.scores import Action, Score
+from pipelines.figures.words import term
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from pipelines.statistics.snapshot import Snapshot
-from ulti_core.records import limits
-from ulti_core.records.model import LOGS, Verdict
+from ulti_core.records import LOGS, limits
+from ulti_core.records.model import Verdict
 from ulti_core.records.sheets import TypedEvening, TypedRow, judge_typed
 from ulti_core.rules import RuleLibrary
+from ulti_core.text.languages import spoken
 from ulti_core.text.words import tidy_name
 
 _NEW = "new"

@@ -12,13 +12,14 @@ import streamlit as st
 
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import label, note, notice, safe, tiles
-from dashboards.components.words import number, say, spoken, term
+from dashboards.components.words import say
 from dashboards.records import actions
 from dashboards.records.stakes import stake_input
 from dashboards.records.verdicts import draw_standings, draw_totals, draw_verdicts, named_scores
 from pipelines.club.habits import Columns, verifier_for
 from pipelines.club.preview import Tally
 from pipelines.club.runs import Report
+from pipelines.figures.words import term
 from pipelines.imports.ingest import ingest
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
@@ -26,6 +27,7 @@ from ulti_core.records.model import Verdict
 from ulti_core.records.sheets import COLUMN_ROLES, Cells, Reading, role_name
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleLibrary
+from ulti_core.text.languages import number, spoken
 
 Upload = tuple[str, bytes]
 _STATUSES = ("ok", "score_mismatch", "illegal", "unreadable")

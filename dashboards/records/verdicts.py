@@ -6,10 +6,12 @@ import streamlit as st
 
 from dashboards.components import cards
 from dashboards.components.text import Markup, note, safe
-from dashboards.components.words import amount, number, say, spoken, term
+from dashboards.components.words import say
 from pipelines.club.preview import Tally, label_of
+from pipelines.figures.words import amount, term
 from ulti_core.records.json_reader import played_cards
 from ulti_core.records.model import Verdict, seat_name
+from ulti_core.text.languages import number, spoken
 
 _MOST_EVENINGS = 12
 

@@ -4,15 +4,17 @@ import streamlit as st
 
 from dashboards.components import moves, options
 from dashboards.components.advice import draw_answer
+from dashboards.components.context import title
 from dashboards.components.own_option import NO_OWN_OPTION, OwnOption, choose_own_option
 from dashboards.components.position_builder import PositionBuilder
 from dashboards.components.rule_sets import choose_rules
-from dashboards.components.text import notice, title
-from dashboards.components.words import say, spoken
+from dashboards.components.text import notice
+from dashboards.components.words import say
 from ulti_core.analysis.coach.advice import Answer
 from ulti_core.analysis.coach.hands import advise_hand
 from ulti_core.errors import UltiError
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import spoken
 
 
 @st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={RuleSet: hash})
@@ -44,7 +46,7 @@ def advise() -> None:
         draw_answer(answer, view or moves.any_view(rules))
 
 
-title("advisor")
+title()
 left, right = st.columns(2, gap="medium")
 with left:
     rules = choose_rules(width=220)

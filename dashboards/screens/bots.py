@@ -2,53 +2,23 @@
 
 import polars as pl
 
-from dashboards.components import address, charts, context
-from dashboards.components.tables import download, draw_rows, table
-from dashboards.components.text import note, notice, section, title
-from dashboards.components.words import number, percent, points, say
+from dashboards.components import address, context
+from dashboards.components.charts import draw_chart
+from dashboards.components.context import title
+from dashboards.components.tables import download, draw_rows, folded_table, table
+from dashboards.components.text import note, notice, section, verdict
+from dashboards.components.words import say
+from pipelines.figures import bots, contracts
+from pipelines.figures.words import percent, points, term
+from ulti_core.text.languages import number
 
 _COMMONEST = 10
 _MEASURES = ("share", "main_rate", "doubled", "ev")
 
 
-def draw_bars(key: str, series: dict[str, pl.DataFrame], label: str, axis: str) -> None:
-    traces = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": name,
-            "showlegend": len(series) > 1,
-            "y": [charts.plain(each) for each in frame[label]],
-            "x": frame["ev"].to_list(),
-            "marker": {"color": charts.COLOURS[place]},
-            "error_x": {
-                "array": (frame["ev_high"] - frame["ev"]).to_list(),
-                "color": charts.GREY,
-                "width": 0,
-            },
-            "hovertext": [f"{points(row['ev'])}, n = {number(row['deals'])}" for row in frame.to_dicts()],
-            "hoverinfo": "text",
-        }
-        for place, (name, frame) in enumerate(series.items())
-    ]
-    height = 110 + 34 * sum(map(len, series.values()))
-    charts.draw(
-        key,
-        traces,
-        height,
-        xaxis=charts.measure_axis("ev", say(axis)),
-        yaxis={"autorange": "reversed", "type": "category"},
-    )
-
-
-def figures_of(view: str, mean: str, order: str) -> pl.DataFrame:
-    frame = warehouse.frame(f"FROM {{{view}}} WHERE rules = $rules ORDER BY {order}", rules=rules)
-    return frame.rename({mean: "ev", "low": "ev_low", "high": "ev_high"})
-
-
 def draw_differences() -> None:
     """The commonest contracts, as two bots play them on the same deals."""
-    section("bots.differences")
+    note(say("bots.differences_note"))
     figures = warehouse.frame("FROM {bot_differences} WHERE rules = $rules", rules=rules)
     whole = figures.filter(pl.col("contract").is_null(), measure="doubled").sort("deals", "baseline", descending=True)
     pairs = {say("bots.pair", bot=row["population"], baseline=row["baseline"]): row for row in whole.to_dicts()}
@@ -74,58 +44,66 @@ def draw_differences() -> None:
     download(figures.sort("contract", "measure"), "bot_differences")
 
 
-title("bots")
-warehouse, selection = context.current().warehouse, context.current().selection
-# Duels and leaks store no deals, so the sidebar may not have their rule sets.
-measured = warehouse.frame("SELECT rules FROM {leaks} UNION SELECT rules FROM {duels} ORDER BY ALL")["rules"].to_list()
-rules = measured[0] if selection is None and measured else context.selected()[1].rules
-if others := [each for each in measured if each != rules]:
-    rules = address.choice("under", say("common.rules"), [rules, *others], None, str, width=280)
-if selection and (selection.first_day or selection.last_day or selection.player):
-    notice(say("bots.unfiltered"))
+def draw_answer() -> None:
+    """How much stronger the strongest bot is, and how far the commonest contract's figure moves with that."""
+    duels = [row for row in bots.duels(warehouse, selection).table.to_dicts() if row["opponents"].startswith("club ")]
+    expert = next((row for row in duels if row["bot"].startswith("expert ")), None)
+    sentences = [say("bots.strength", points=expert["ev"]) if expert else say("bots.strength_unknown")]
+    if found := contracts.bots_under(warehouse, rules):
+        known = contracts.headlines_in_full(warehouse, found[0]).drop_nulls("bots_ev_low")
+        for row in known.filter(~pl.col("contract").str.contains("parti")).top_k(1, by="deals").to_dicts():
+            sentences.append(
+                say("bots.trust", contract=term(row["contract"]), low=row["bots_ev_low"], high=row["bots_ev_high"])
+            )
+    verdict(" ".join(sentences), bool(expert))
+    note(say("bots.who"))
 
-draw_differences()
 
-section("bots.leaks")
-leaks = figures_of("leak_stats", "gain", "bot DESC, step")
-if leaks.is_empty():
-    notice(say("bots.no_leaks"))
-else:
-    leaks = leaks.with_columns(pl.Series("decision", [say(f"decisions.{each}") for each in leaks["decision"]]))
-    bot = address.choice(
-        "bot",
-        say("columns.bot"),
-        leaks["bot"].unique(maintain_order=True).to_list(),
-        selection and selection.population,
-        str,
-        width=280,
-    )
-    own = leaks.filter(pl.col("decisions") > 0, bot=bot)
-    if not str(bot).startswith(("club ", "random ")):
+def draw_duels() -> None:
+    section("bots.duels")
+    if (plot := bots.duels(warehouse, selection)).table.is_empty():
+        notice(say("bots.no_duels"))
+        return
+    draw_chart("duels", plot)
+    folded_table(plot.table, "duels", ("bot", "opponents", "deals", "ev", "ev_interval"))
+
+
+def draw_leaks() -> None:
+    note(say("bots.leaks_note"))
+    measured = warehouse.frame("SELECT DISTINCT bot FROM {leak_stats} WHERE rules = $rules ORDER BY ALL", rules=rules)
+    if measured.is_empty():
+        notice(say("bots.no_leaks"))
+        return
+    bot = address.choice("bot", say("columns.bot"), measured["bot"].to_list(), selection.population, str, width=280)
+    if not bot.startswith(("club ", "random ")):
         note(say("bots.club_plays_on", bot=bot))
-    draw_bars("leaks", {"": own}, "decision", "bots.leak_axis")
-    table(own, "leaks", ("decision", "deals", "decisions", "ev", "ev_interval"), labels={"ev": "bots.leak_axis"})
-
-section("bots.duels")
-duels = figures_of("duel_stats", "mean", "mean DESC")
-if duels.is_empty():
-    notice(say("bots.no_duels"))
-else:
-    pairings = [say("bots.pairing", bot=row["bot"], opponents=row["opponents"]) for row in duels.to_dicts()]
-    draw_bars("duels", {"": duels.with_columns(pairing=pl.Series(pairings))}, "pairing", "common.own_points_axis")
-    table(duels, "duels", ("bot", "opponents", "deals", "ev", "ev_interval"))
-
-section("bots.losses")
-losses = figures_of("card_loss_stats", "mean", "ALL")
-if losses.is_empty():
-    notice(say("bots.no_losses"))
-else:
-    sides = {say(f"bots.as_{side}"): losses.filter(side=side) for side in ("declarer", "defence")}
-    draw_bars("losses", sides, "population", "bots.loss_axis")
+    draw_chart("leaks", plot := bots.leaks(warehouse, selection, bot))
     table(
-        losses,
+        plot.table, "leaks", ("decision", "deals", "decisions", "ev", "ev_interval"), labels={"ev": "plots.leak_axis"}
+    )
+
+
+def draw_losses() -> None:
+    note(say("bots.losses_note"))
+    if (plot := bots.card_losses(warehouse, selection)).table.is_empty():
+        notice(say("bots.no_losses"))
+        return
+    draw_chart("losses", plot)
+    table(
+        plot.table,
         "losses",
         ("population", "side", "deals", "ev", "ev_interval"),
         lambda row: address.link("deals", of="solved", population=row["population"]),
-        {"ev": "bots.loss_axis"},
+        {"ev": "plots.loss_axis"},
     )
+
+
+title()
+warehouse, selection = context.selected()
+rules = selection.rules
+draw_answer()
+draw_duels()
+section("bots.more")
+details = {"differences": draw_differences, "leaks": draw_leaks, "losses": draw_losses}
+if chosen := address.tabs("more", list(details), "bots", "differences"):
+    details[chosen]()

@@ -1,7 +1,7 @@
 """Bring logs in, keep tonight's score, correct an evening, see what became of them, and back it all up."""
 
 from dashboards.components import address, context
-from dashboards.components.text import title
+from dashboards.components.context import title
 from dashboards.components.words import say
 from dashboards.records import actions, backups, history
 from dashboards.records.grid import draw_grid
@@ -9,7 +9,7 @@ from dashboards.records.held import draw_questions
 from dashboards.records.tonight import draw_tonight
 from dashboards.records.upload import draw_upload
 
-title("data")
+title()
 warehouse = context.current().warehouse
 context.draw_missed_nights()
 task = address.switch(

@@ -6,10 +6,12 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address, context
+from dashboards.components.context import title
 from dashboards.components.deal_viewer import draw_deal
 from dashboards.components.tables import table
-from dashboards.components.text import notice, section, title
-from dashboards.components.words import column_name, say, term
+from dashboards.components.text import notice, section
+from dashboards.components.words import say
+from pipelines.figures.words import column_name, term
 
 LISTED = 100
 
@@ -57,7 +59,7 @@ def searched() -> tuple[pl.DataFrame, bool]:
     return warehouse.deals_behind("contract", equal, selection, LISTED, before())
 
 
-title("deals")
+title()
 warehouse, selection = context.selected()
 found, has_more = behind_a_figure() if "of" in st.query_params else searched()
 wanted = st.query_params.get("deal", "").strip() or (str(found["deal_id"][0]) if len(found) else "")

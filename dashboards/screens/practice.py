@@ -7,24 +7,26 @@ import msgspec
 import streamlit as st
 
 from dashboards.components import address, context
+from dashboards.components.context import title
 from dashboards.components.deal_viewer import draw_score
 from dashboards.components.practice_table import PracticeTable
 from dashboards.components.review import Reviewed
 from dashboards.components.rule_sets import choose_rules
 from dashboards.components.seating import choose_opponent, choose_player, sit_down
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import link, note, notice, section, tiles, title
-from dashboards.components.words import number, say
+from dashboards.components.text import link, note, notice, section, tiles
+from dashboards.components.words import say
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
 from ulti_core.game.ledger import new_ledger, parts_at
+from ulti_core.text.languages import number
 
 LONGEST_MATCH = 96
 LOOKED_OVER = 50  # of the latest sittings, for unfinished ones
 
 
 def draw_lobby() -> None:
-    title("practice")
+    title()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         player = choose_player(shelf)
         rules = choose_rules(width=170)

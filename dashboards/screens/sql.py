@@ -4,13 +4,15 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address, context
+from dashboards.components.context import title
 from dashboards.components.tables import download, draw_rows
-from dashboards.components.text import note, notice, section, title
-from dashboards.components.words import number, say
+from dashboards.components.text import note, notice, section
+from dashboards.components.words import say
 from pipelines.statistics import console
 from pipelines.statistics.definitions import views
 from pipelines.statistics.views import column_comment, example_queries, view_comment
 from ulti_core.errors import UltiError
+from ulti_core.text.languages import number
 
 
 def answer_to(query: str, afresh: bool) -> console.Result | str:
@@ -25,7 +27,7 @@ def answer_to(query: str, afresh: bool) -> console.Result | str:
     return answer
 
 
-title("sql")
+title()
 warehouse, examples = context.current().warehouse, example_queries()
 example = address.choice(
     "example", say("sql.example"), list(examples), None, lambda name: say(f"examples.{name}"),

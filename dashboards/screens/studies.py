@@ -5,15 +5,22 @@ from collections.abc import Sequence
 import streamlit as st
 
 from dashboards.answers.builder import build_study
+from dashboards.answers.keeping import draw_editor, draw_keep
 from dashboards.answers.panel import draw_study
-from dashboards.answers.questions import under_chosen_rules
+from dashboards.answers.questions import under_rules
 from dashboards.components import address, context
-from dashboards.components.tables import Row, draw_rows
-from dashboards.components.text import note, notice, section, title
-from dashboards.components.words import language, number, say
-from pipelines.simulation.studies.files import Study, all_studies, save_study
+from dashboards.components.context import title
+from dashboards.components.tables import draw_rows
+from dashboards.components.text import note, notice, section
+from dashboards.components.words import say
+from dashboards.records import actions
+from pipelines.figures.words import Row
+from pipelines.simulation.studies.files import Study, all_studies
 from pipelines.simulation.studies.plans import plan_of
 from ulti_core.errors import UltiError
+from ulti_core.text.languages import language, number, spoken
+
+_EXAMPLE = {"decision": "opening", "choices": "bid parti,bid ulti", "by": "trumps", "if": "seven"}
 
 
 def draw_file(study: Study) -> None:
@@ -45,36 +52,45 @@ def draw_list(studies: Sequence[Study]) -> None:
 
 def draw_existing() -> None:
     found, mistakes = all_studies(warehouse.folder)
-    studies = {study.name: under_chosen_rules(study) for study in found}
-    for mistake in mistakes.values():
-        notice(mistake, warning=True)
+    studies = {study.name: fitted for study in found if (fitted := under_rules(study))}
+    for broken, mistake in mistakes.items():
+        notice(spoken(mistake), warning=True)
+        draw_editor(warehouse.folder, broken)
+    if not studies:
+        notice(say("answers.none_here"))
+        return
     # A select box knows an option by its label, and two studies may ask the same.
     labels = {
         name: study.question(language()) + f" ({name})" * (not study.is_shipped) for name, study in studies.items()
     }
     name = address.choice("study", say("answers.question"), list(studies), "kontra-ulti", labels.__getitem__, width=560)
     draw_study(studies[name])
-    draw_file(studies[name])
+    if studies[name].is_shipped:
+        draw_file(studies[name])
+    elif name not in mistakes:
+        draw_editor(warehouse.folder, name)
     draw_list(list(studies.values()))
 
 
 def draw_new() -> None:
+    if not any(key in st.query_params for key in ("choices", "compare", "decision")):
+        address.start_from(_EXAMPLE)
+        note(say("studies.example"))
     if (study := build_study()) is None:
         note(say("studies.incomplete"))
         return
-    draw_study(study)
-    if st.button(say("studies.keep"), key="keep study"):
-        plan_of(warehouse.folder, study)  # a study with a mistake would only fail every night
-        notice(say("studies.kept", path=save_study(warehouse.folder, study).path))
+    if draw_study(study):
+        draw_keep(warehouse.folder, study)
     draw_file(study)
 
 
-title("studies")
+title()
 warehouse = context.current().warehouse
 task = address.switch(
     "task", say("studies.title"), ["answers", "new"], lambda each: say(f"studies.task_{each}"),
     label_visibility="collapsed",
 )  # fmt: skip
+actions.draw_outcomes()
 if task == "new":
     draw_new()
 else:

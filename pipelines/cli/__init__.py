@@ -7,9 +7,10 @@ import sys
 
 import typer
 
-from pipelines.cli import analysis, bots, club, logs, serve, studies, upkeep, warehouse
-from pipelines.cli.output import COULD_NOT_RUN, note, speak, spoken
+from pipelines.cli import analysis, bots, club, compare, logs, serve, studies, upkeep, warehouse
+from pipelines.cli.output import COULD_NOT_RUN, choose_csv, choose_language, note
 from ulti_core.errors import UltiError
+from ulti_core.text.languages import spoken
 
 _OBJECTS_A_COLLECTION = 100_000
 _READ_FILES = ["ingest"], ["verify"]  # and end with a whole sheet's objects, which need not be collected
@@ -20,7 +21,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for group in (serve, logs, club, bots, analysis, studies, warehouse, upkeep):
+for group in (serve, logs, club, bots, compare, analysis, studies, warehouse, upkeep):
     app.add_typer(group.app)
 
 
@@ -37,7 +38,8 @@ def run() -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # which has no Hungarian names
         sys.stdout.reconfigure(encoding="utf-8")
-    speak(None)
+    choose_language(None)
+    choose_csv(False)
     try:
         app(logs.with_bare_force_rules(sys.argv[1:]), prog_name="ulti")
     except BrokenPipeError:

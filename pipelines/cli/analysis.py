@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pipelines.cli.options import AsJson, Rules, find_rules, library, ready_folder
+from pipelines.cli.options import AsCsv, AsJson, Rules, find_rules, library, ready_folder
 from pipelines.cli.output import NOT_ALL_OK, note, say, say_json, say_table
 from ulti_core.errors import UltiError, quoted
 from ulti_core.text.words import printable
@@ -20,7 +20,12 @@ app = typer.Typer()
 
 
 @app.command()
-def solve(file: Path, rules: Rules = "rablo", as_json: AsJson = False) -> None:
+def solve(
+    file: Path,
+    rules: Rules = "rablo",
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
     """Solve open-card positions exactly. The file has one JSON object a line."""
     from ulti_core.analysis.positions import solve_file
 
@@ -49,16 +54,17 @@ def advise(
     trump: Annotated[str | None, typer.Option(metavar="SUIT", help="Also price these trumps.")] = None,
     samples: Annotated[int, typer.Option(min=50, max=200_000, help="Deals for each option.")] = 4000,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Rank what to do with a hand, or at any decision of a deal."""
     if bool(cards) == bool(position) or (position and over):
         raise UltiError("Give either your cards, with --over for a standing bid, or --position FILE.")
     from pipelines.cli.advice_text import say_advice
-    from ulti_core.analysis.coach import advice, fields, hands, reading
+    from ulti_core.analysis.coach import fields, hands, reading
 
     if position:
         view = reading.read_position(fields.load_position(position), find_rules(rules), library())
-        answer = advice.advise(view, bid=bid, discard=discard, trump=trump, samples=samples)
+        answer = hands.advise(view, bid=bid, discard=discard, trump=trump, samples=samples)
     else:
         hand, is_next = " ".join(cards or ()), bidder == "next"
         answer = hands.advise_hand(
@@ -76,6 +82,7 @@ def advise(
 def review(
     name: Annotated[str, typer.Argument(metavar="DEAL_ID", help="A deal's number, or its record's own id.")],
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Judge every decision of a stored deal, and show where it was won or lost."""
     from pipelines.cli.review_text import say_review

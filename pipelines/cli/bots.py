@@ -1,7 +1,6 @@
 """Commands for the game itself: its rules, and the bots that play it."""
 
 import sys
-import time
 from contextlib import redirect_stdout
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,11 +8,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from pipelines.cli.options import AsJson, Rules, Seed, WorkerCount, find_rules, library, ready_folder
-from pipelines.cli.output import note, progress_bar, say, say_json, say_table
+from pipelines.cli.options import AsCsv, AsJson, Rules, Seed, WorkerCount, find_rules, library, ready_folder
+from pipelines.cli.output import Figure, note, progress_bar, say, say_json, say_rows, say_table
 
 app = typer.Typer()
-_ANY_BOT = "random, club, expert, search, or your own as module:function."
+_BOTS = "random, beginner, casual, regular, club, expert or search"
+_ANY_BOT = f"{_BOTS}; or your own, as module:function."
 _ENOUGH_FOR_LEAKS = 100  # deals
 
 
@@ -21,13 +21,14 @@ _ENOUGH_FOR_LEAKS = 100  # deals
 def rules(
     name: Annotated[str | None, typer.Argument(help="A name, a TOML file, or a stored label like club#2.")] = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """List the rule sets, or print one's ladder and options."""
     from pipelines.cli.rules_sheet import describe, find_any, listing
 
     if name is None:
         rows = listing(library())
-        say_json(rows) if as_json else say_table(list(rows[0]), (list(row.values()) for row in rows))
+        say_rows(rows, as_json)
     else:
         describe(find_any(name), as_json)
 
@@ -36,9 +37,7 @@ def rules(
 def simulate(
     deals: Annotated[int, typer.Option(min=1, help="How many deals.")],
     rules: Rules = "rablo",
-    bots: Annotated[
-        str, typer.Option(metavar="A[,B,C]", help="random, club, expert or search; one, or one a player.")
-    ] = "club",
+    bots: Annotated[str, typer.Option(metavar="A[,B,C]", help=f"{_BOTS}; one, or one a player.")] = "club",
     seed: Seed = None,
     workers: WorkerCount = None,
     match_length: Annotated[int, typer.Option(min=0, help="Play matches of this many deals.")] = 0,
@@ -56,24 +55,18 @@ def simulate(
     folder = ready_folder()
     settings = load_settings(folder)
     pool = Workers.asked_for(settings, workers, scheduler)
-    started = time.perf_counter()
     with progress_bar("Playing", deals) as advance:
-        plan = self_play.simulate(folder, [order], pool, advance)
-    seconds = time.perf_counter() - started
-    seed = plan.streams[0].seed if plan.streams else seed
-    if plan.already_stored:
-        note(f"{plan.already_stored:,} deals of this seed were there already, and are not counted twice.")
+        done = self_play.simulate_once(folder, order, pool, advance)
+    if done["duplicate"]:
+        note(f"{done['duplicate']:,} deals of this seed were there already, and are not counted twice.")
     if as_json:
-        say_json(
-            {
-                "deals": plan.deals,
-                "seconds": round(seconds, 3),
-                "duplicate": plan.already_stored,
-                "seed": seed,
-            }
-        )
+        say_json(done)
     else:
-        say(f"Stored {plan.deals:,} deals of {order.lineup.population} with seed {seed} in {seconds:.1f} s.")
+        say(
+            "Stored {deals:,} deals of {bots} with seed {seed} in {seconds:.1f} s.".format(
+                bots=order.lineup.population, **done
+            )
+        )
 
 
 @app.command()
@@ -109,6 +102,7 @@ def leaks(
     seed: Seed = None,
     workers: WorkerCount = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Measure what a player gains from a bot by the best answer at each kind of decision, and store it."""
     from pipelines.simulation.leaks import run_leaks
@@ -125,15 +119,19 @@ def leaks(
         say_json(rows)
         return
     say(f"Leaks of {player.label} under {chosen.name}, in {deals:,} deals of seed {seed}:")
-    cells = (
-        (f"{row['gain']:+.2f}", f"{row['low']:+.2f} to {row['high']:+.2f}") if row["decisions"] else ("–", "–")
-        for row in rows
-    )
+    figures = ("gain", "low", "high")
     say_table(
-        ("decision", "times", "gain", "95% interval"),
-        ((row["decision"], row["decisions"], *each) for row, each in zip(rows, cells, strict=True)),
+        ("decision", "times", *figures),
+        (
+            [
+                row["decision"],
+                row["decisions"],
+                *(Figure(row[name], "+.2f") if row["decisions"] else None for name in figures),
+            ]
+            for row in rows
+        ),
     )
-    note("Points a deal for one player; for the opening, in a deal that this player opens.")
+    note("Points a deal for one player, with the 95% interval; for the opening, in a deal that this player opens.")
     if player.kind not in (Kind.RANDOM, Kind.CLUB):
         note(f"Each choice of {player.label} is set against the best one if club bots play the rest of the deal.")
         note("So this measures its single decisions, and not what they are worth with its own later play.")

@@ -1,33 +1,44 @@
 """Commands for a club's season."""
 
 import shlex
+from dataclasses import replace
 from datetime import datetime
-from itertools import groupby
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from pipelines.cli.options import AsJson, Language, WorkerCount, ready_folder
-from pipelines.cli.output import note, progress_bar, say, say_json, say_table, speak
+from pipelines.cli.options import AsCsv, AsJson, Day, Language, Population, WorkerCount, ready_folder
+from pipelines.cli.output import note, progress_bar, say, say_json, say_rows, say_table, wants_csv
+from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
+from ulti_core.records import LOGS
+
+if TYPE_CHECKING:
+    from pipelines.club.season import Season
 
 app = typer.Typer()
-Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Included, as 2026-09-01.")]
-_TABLES = {
-    "league": "FROM {season_league} ORDER BY rules, population, place, player COLLATE hu",
-    "evenings": """
-        SELECT rules, population, day, match, player, deals, total, place, stake, money FROM {season_evenings}
-        WHERE player = $player ORDER BY rules, population, day, evening_id
-    """,
-    "payments": """
-        SELECT rules, population, day, payer, payee, amount FROM {settlements}
-        WHERE is_between(day, $since::DATE, $until::DATE) ORDER BY rules, population, day, evening_id, amount DESC
-    """,
-    "boards": """
-        FROM {tournament_standings} WHERE is_between(day, $since::DATE, $until::DATE)
-        ORDER BY rules, population, day, place, player COLLATE hu
-    """,
-}
+Player = Annotated[str | None, typer.Option(metavar="NAME", help="For this player alone.")]
+_APART = ("population", "rules")
+_BIDDING_COLUMNS = (
+    *(*_APART, "contract", "deals", "share", "bots_share", "main_rate", "bots_main_rate", "doubled", "bots_doubled"),
+    *("replayed", "same_cards_rate", "bidding", "play"),
+)
+
+
+def _season(since: datetime | None, until: datetime | None, population: str, rules: str | None = None) -> "Season":
+    from pipelines.club.season import Season
+    from pipelines.statistics.reader import Reader
+
+    return Season(Reader(ready_folder()), since and since.date(), until and until.date(), population, rules)
+
+
+def _say_season(season: "Season", rows: list[dict[str, Any]], as_json: bool) -> None:
+    say_rows(rows, as_json, _APART)
+    if not rows:
+        note(tell("people.no_evenings"))
+        for other in season.other_populations():
+            note(f"  --population {shlex.quote(other)}")
 
 
 @app.command()
@@ -37,38 +48,89 @@ def league(
     player: Annotated[str | None, typer.Option(metavar="NAME", help="List this player's evenings.")] = None,
     payments: Annotated[bool, typer.Option("--payments", help="List who pays whom.")] = False,
     boards: Annotated[bool, typer.Option("--boards", help="Rank the duplicate tournaments.")] = False,
-    population: Annotated[str, typer.Option(help="Whose logs; `logs: ORIGIN` for records with an origin.")] = "logs",
+    by: Annotated[
+        Literal["total", "places", "matchpoints"] | None,
+        typer.Option(help="What decides the place: points, the mean table place, or with --boards the percentage."),
+    ] = None,
+    population: Population = LOGS,
     language: Language = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """The league table, for each rule set that the club has played under."""
-    from pipelines.lake.words import tell
-    from pipelines.statistics.files import published
-    from pipelines.statistics.people import People
-    from pipelines.statistics.queries import connect
+    season = _season(since, until, population)
+    _say_season(season, season.listing(player, payments, boards, by).to_pylist(), as_json)
 
-    speak(language)
-    if bool(player) + payments + boards > 1:
-        raise UltiError("Give only one of --player, --payments and --boards.")
-    folder = ready_folder()
-    scope = published(folder)
-    table = "evenings" if player else "payments" if payments else "boards" if boards else "league"
-    asked: dict[str, Any] = {"since": since, "until": until}
-    if player:
-        asked["player"] = People(folder, scope).find(player)
-    with connect() as connection:
-        result = connection.execute(scope.expand(_TABLES[table]), asked)
-        header, found = [column[0] for column in result.description], result.fetchall()
-    rows = [row for row in found if row[1] == population]
-    if as_json:
-        say_json([dict(zip(header, row, strict=True)) for row in rows])
-    for rules, group in groupby(() if as_json else rows, lambda row: row[0]):
-        say(f"{population}, {rules}")
-        say_table(header[2:], [row[2:] for row in group])
-    if not rows:
-        note(tell("people.no_evenings"))
-        for other in sorted({row[1] for row in found}):
-            note(f"  --population {shlex.quote(other)}")
+
+@app.command()
+def ratings(
+    since: Day = None,
+    until: Day = None,
+    versus: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="NAME OTHER", help="Say whether these two can be told apart.")
+    ] = None,
+    population: Population = LOGS,
+    language: Language = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """Rate each member in points a deal against two average members, with a 95% interval."""
+    from pipelines.club.ratings import ratings_by_rules, ratings_table
+    from pipelines.figures.verdicts import head_to_head, how_far_apart, who_is_best
+
+    season = _season(since, until, population)
+    pair = [season.find_player(name) for name in versus or ()]
+    by_rules = ratings_by_rules(season)
+    if pair and not any(len(set(pair) & set(found.players)) == 2 for found in by_rules.values()):
+        raise UltiError(tell("ratings.not_both_rated"))
+    _say_season(season, ratings_table(by_rules, population).to_pylist(), as_json)
+    for rules, found in by_rules.items():
+        own, heading = replace(season, rules=rules), f"{rules}: " if len(by_rules) > 1 else ""
+        note(heading + who_is_best(found))
+        if len(two := [name for name in pair or found.players[:2] if name in found.players]) == 2:
+            note(f"{heading}{how_far_apart(found, own, *two)} {head_to_head(own, *two)}")
+
+
+@app.command()
+def bidding(
+    since: Day = None,
+    until: Day = None,
+    player: Player = None,
+    population: Population = LOGS,
+    language: Language = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """Is it our bidding, or our play? Each contract beside the bots', and what bots make of the same cards."""
+    from pipelines.club.bidding import bidding_and_play
+    from pipelines.figures.verdicts import where_points_go
+
+    season = _season(since, until, population)
+    name = player and season.find_player(player)
+    found = {each.rules: bidding_and_play(season.reader, each).to_dicts() for each in season.selections(name)}
+    rows = [{"rules": rules, "population": population} | row for rules, own in found.items() for row in own]
+    shown = rows if as_json or wants_csv() else [{key: row[key] for key in _BIDDING_COLUMNS} for row in rows]
+    _say_season(season, shown, as_json)
+    for rules, own in found.items():
+        note((f"{rules}: " if len(found) > 1 else "") + where_points_go(own, name))
+
+
+@app.command()
+def report(
+    file: Annotated[
+        Path, typer.Argument(help="Ending in .html for the season, or .xlsx for the league as a workbook.")
+    ],
+    since: Day = None,
+    until: Day = None,
+    population: Population = LOGS,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a file that is no report of ours.")] = False,
+    language: Language = None,
+) -> None:
+    """Write the season as one file to send to the members. It loads nothing from outside."""
+    from pipelines.figures.report import write_report
+
+    write_report(_season(since, until, population), file, overwrite)
+    say(tell("report.written", file=file))
 
 
 @app.command()
@@ -79,13 +141,12 @@ def players(
     part: Annotated[str | None, typer.Option(metavar="NAME", help="Make a joined name its own player again.")] = None,
     language: Language = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """List the players with their names, and point out likely twins."""
-    from pipelines.lake.words import tell
     from pipelines.statistics import people
     from pipelines.statistics.files import published
 
-    speak(language)
     folder = ready_folder()
     if join:
         people.join(folder, *join)
@@ -111,6 +172,7 @@ def skill(
     ] = None,
     workers: WorkerCount = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """What each player's decisions lose a deal, and their results with the luck of the cards taken out."""
     from pipelines.statistics.files import published
@@ -133,10 +195,7 @@ def skill(
     with connect() as connection:
         result = connection.execute(scope.expand(query), [player and People(folder, scope).find(player)])
         header, rows = [column[0] for column in result.description], result.fetchall()
-    if as_json:
-        say_json([dict(zip(header, row, strict=True)) for row in rows])
-    else:
-        say_table(header, rows)
+    say_rows([dict(zip(header, row, strict=True)) for row in rows], as_json)
     with asker(scope) as ask:
         if left := ask("SELECT count(*) FROM {unreviewed}")[0][0]:
             note(f"{left:,} deals wait for their review: `ulti skill --review {left}`.")

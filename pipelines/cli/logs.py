@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pipelines.cli.options import AsJson, Language, find_rules, ready_folder
-from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table, speak, spoken
+from pipelines.cli.options import AsCsv, AsJson, Language, find_rules, ready_folder
+from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table
 from pipelines.cli.reports import say_import, say_questions, say_reading
 from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError, quoted
+from ulti_core.text.languages import spoken
 
 if TYPE_CHECKING:
     from pipelines.club.runs import Answer
@@ -75,14 +76,6 @@ def _fault(verdict: "Verdict | Fault") -> str:
     return f"{verdict.reason or verdict.status}: {spoken(verdict.message or '')}"
 
 
-def _files(paths: list[Path]) -> list[Path]:
-    from ulti_core.records.files import find_files
-
-    if not (files := find_files(paths)):
-        raise UltiError("There are no files to read there.")
-    return files
-
-
 @app.command()
 def verify(
     paths: Paths,
@@ -93,13 +86,14 @@ def verify(
     show: Annotated[bool, typer.Option("--show", help="Show how each sheet was read, and its standings.")] = False,
     language: Language = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Check logs and score sheets, and store nothing."""
     from pipelines.club.preview import Tally
+    from ulti_core.records.files import files_to_read
 
-    speak(language)
     verifier, statuses = _verifier(rules, force_rules, cells, stake), Counter[str]()
-    for path in _files(paths):
+    for path in files_to_read(paths):
         notes, tally = list[str](), Tally()
         for judged in verifier.judge(path, notes, tally.readings if show else None, in_bulk=not as_json):
             statuses += judged.statuses()
@@ -129,15 +123,16 @@ def ingest(
     keep_both: KeepBoth = False,
     language: Language = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Check logs and score sheets, and store them. What may be a correction or other deals is held."""
     from pipelines.imports.chunks import SHOWN_FAULTS
     from pipelines.imports.ingest import ingest as store
     from pipelines.lake.words import tell
+    from ulti_core.records.files import files_to_read
 
-    speak(language)
     answer = _answer(replace, keep_both)
-    files, folder = _files(paths), ready_folder()
+    files, folder = files_to_read(paths), ready_folder()
     verifier = _verifier(rules, force_rules, cells, stake)
     faults, wrong = list[str](), 0
     with progress_bar("Reading", None) as advance:
@@ -176,6 +171,7 @@ def held(
     drop: Annotated[bool, typer.Option("--drop", help="Leave the held records out.")] = False,
     language: Language = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """List the records that wait for an answer, with the rows that differ; or answer for some."""
     from pipelines.club.questions import open_questions
@@ -183,7 +179,6 @@ def held(
     from pipelines.lake.words import tell
     from ulti_core.records import sheets
 
-    speak(language)
     folder, given = ready_folder(), replace + keep_both + drop + bool(stake or cells) + bool(choose)
     if given > 1 or (given and not question):
         raise UltiError("Name one question, and give one answer. `ulti held` alone lists the questions.")
@@ -209,11 +204,11 @@ def forget(
     everything: Annotated[bool, typer.Option("--all", help="Even if a file's name covers different evenings.")] = False,
     language: Language = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Take imports back, and erase them from the disk. Alone, it lists them."""
     from pipelines.statistics.sql_command import run_query
 
-    speak(language)
     folder = ready_folder()
     if not imports:
         listing = """

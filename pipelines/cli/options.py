@@ -1,9 +1,11 @@
 """What several commands share."""
 
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from pipelines.cli.output import choose_csv, choose_language
 from pipelines.lake.folder import DataFolder
 
 if TYPE_CHECKING:
@@ -11,9 +13,12 @@ if TYPE_CHECKING:
 
 Rules = Annotated[str, typer.Option(metavar="R", help="A rule set's name, or the path of a TOML file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsCsv = Annotated[bool, typer.Option("--csv", callback=choose_csv, help="Print the tables as CSV.")]
+Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Included, as 2026-09-01.")]
+Population = Annotated[str, typer.Option(help="Whose logs; `logs: ORIGIN` for records with an origin.")]
 Language = Annotated[
     Literal["en", "hu"] | None,
-    typer.Option("--lang", envvar="ULTI_LANG", help="Of the messages about records. By default, the system's."),
+    typer.Option("--lang", envvar="ULTI_LANG", callback=choose_language, help="By default, the system's."),
 ]
 Seed = Annotated[int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same deals.")]
 WorkerCount = Annotated[int | None, typer.Option("--workers", min=1, max=1024, help="By default, every core.")]

@@ -1,33 +1,41 @@
 """Results go to standard output, progress and notes to standard error. Users' text stays text."""
 
+import csv
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
+from itertools import chain, groupby
 from typing import Any
 
 import msgspec
 
-from ulti_core.text.languages import in_language
-from ulti_core.text.words import printable
+from ulti_core.text.languages import speak, spoken
+from ulti_core.text.words import printable, spreadsheet_safe
 
 NOT_ALL_OK, COULD_NOT_RUN = 1, 2
 _JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 
 
-_language = ContextVar("language", default="en")
+_wants_csv = ContextVar("csv", default=False)
 
 
-def speak(language: str | None) -> None:
-    """Choose the language of the messages that have two. With None, it is the system's."""
+def choose_language(language: str | None) -> None:
+    """Of the messages that have two. With None, it is the system's."""
     system = next(filter(None, map(os.environ.get, ("ULTI_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    _language.set(language or ("hu" if system.startswith("hu") else "en"))
+    speak(language or ("hu" if system.startswith("hu") else "en"))
 
 
-def spoken(text: str) -> str:
-    return in_language(text, _language.get())
+def choose_csv(is_wanted: bool) -> bool:
+    """Tables are then written as CSV, and the words around them go to standard error."""
+    _wants_csv.set(is_wanted)
+    return is_wanted
+
+
+def wants_csv() -> bool:
+    return _wants_csv.get()
 
 
 def note(text: str) -> None:
@@ -35,7 +43,7 @@ def note(text: str) -> None:
 
 
 def say(text: str = "") -> None:
-    print(printable(spoken(text)))
+    print(printable(spoken(text)), file=sys.stderr if _wants_csv.get() else sys.stdout)
 
 
 def as_json(value: object) -> str:
@@ -57,6 +65,9 @@ def say_json(value: object) -> None:
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Plain columns that are never cut short, with numbers to the right."""
+    if _wants_csv.get():
+        say_csv(header, rows)
+        return
     rows = list(rows)
     numeric = [any(_is_number(row[column]) for row in rows) for column in range(len(header))]
     lines = [[printable(_cell(value)) for value in row] for row in (header, *rows)]
@@ -66,8 +77,41 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         print("  ".join(text.rjust(width) if right else text.ljust(width) for text, width, right in cells).rstrip())
 
 
+def say_rows(rows: Sequence[Mapping[str, Any]], as_json: bool, apart: Sequence[str] = ()) -> None:
+    """As JSON, or as tables. On a screen, the rows that agree in the columns of `apart` get a table of their own."""
+    if as_json:
+        say_json(list(rows))
+        return
+    apart = () if _wants_csv.get() else apart
+    header = [name for name in next(iter(rows), ()) if name not in apart]
+    for heading, group in groupby(rows, lambda row: ", ".join(row[name] for name in apart)):
+        if heading:
+            say(heading)
+        say_table(header, ([row[name] for name in header] for row in group))
+
+
+def say_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    def cell(value: object) -> object:
+        if isinstance(value, Figure):
+            return value.number
+        return spreadsheet_safe(value) if isinstance(value, str) else plain(value)
+
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(cell, row) for row in chain([header], rows))
+
+
+class Figure(str):
+    """A number as a table shows it. A CSV gets the number itself."""
+
+    number: float
+
+    def __new__(cls, number: float, form: str) -> "Figure":
+        figure = super().__new__(cls, format(number, form))
+        figure.number = number
+        return figure
+
+
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+    return isinstance(value, int | float | Decimal | Figure) and not isinstance(value, bool)
 
 
 def _cell(value: object) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from pipelines.cli.output import note, plain, say, say_json, say_table, spoken
+from pipelines.cli.output import note, plain, say, say_json, say_table
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.words import tell
+from ulti_core.text.languages import spoken
 
 if TYPE_CHECKING:
     from pipelines.club.preview import Tally
@@ -51,7 +52,7 @@ def say_import(folder: DataFolder, report: "Report", as_json: bool) -> None:
     is_incomplete = report.is_waiting or report.total("rejected")
     _note_payments(folder, [] if is_incomplete else report.matches)
     if as_json:
-        say_json({count: report.total(count) for count in COUNTS})
+        say_json(report.totals())
     else:
         rows = ([run.source.run_id, run.source.file, *map(run.count, COUNTS)] for run in report.runs)
         say_table(("run", "file", *COUNTS), rows)

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from pipelines.cli.options import AsJson, Seed, WorkerCount, ready_folder
+from pipelines.cli.options import AsCsv, AsJson, Seed, WorkerCount, ready_folder
 from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table
 
 app = typer.Typer()
-_SHOWN = ("situations", "ev", "ev_low", "ev_high", "gain", "gain_low", "gain_high", "main_rate")
+_SHOWN = ("situations", "ev", "ev_low", "ev_high", "gain", "gain_low", "gain_high", "stood", "main_rate")
 
 
 @app.command()
@@ -19,6 +19,7 @@ def study(
     workers: WorkerCount = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Play each choice of a study on the same situations, store that, and compare them."""
     if file is None:
@@ -28,6 +29,7 @@ def study(
     from pipelines.simulation.studies.results import stored_rows
     from pipelines.simulation.studies.running import run_study
     from pipelines.simulation.workers import Workers
+    from pipelines.statistics.reader import Reader
 
     folder, changes = ready_folder(), {"situations": situations, "seed": seed}
     chosen = find_study(folder, file).changed(**{key: value for key, value in changes.items() if value is not None})
@@ -35,7 +37,7 @@ def study(
     runs = 1 if chosen.compares_rules else len(chosen.rules)
     with progress_bar("Playing", chosen.definition.situations * runs) as advance:
         report = run_study(folder, chosen, pool, advance)
-    rows = stored_rows(folder, chosen)
+    rows = stored_rows(Reader(folder), chosen)
     if report.already_stored:
         note(f"{report.already_stored:,} situations were there already, and {report.added:,} were added.")
     if as_json:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pipelines.cli.options import AsJson, Language, ready_folder
-from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, speak
+from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
@@ -23,7 +23,6 @@ def backup(
     """Write all that people have put in to one file: records, names, questions, rules, studies and settings."""
     from pipelines.ledger.backup import back_up
 
-    speak(language)
     if file.exists() and file.stat().st_size and not overwrite:
         raise UltiError(tell("backup.exists", path=file))
     back_up(ready_folder(), file)
@@ -41,7 +40,6 @@ def restore(
     """Put a backup into an empty data folder, or in the place of one's records."""
     from pipelines.ledger.backup import restore as put_back
 
-    speak(language)
     before = put_back(DataFolder.default(), file, replace)
     ready_folder()
     say(tell("backup.restored", name=file.name))

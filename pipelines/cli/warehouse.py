@@ -1,17 +1,14 @@
 """Commands for what is stored."""
 
-import csv
-import sys
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from pipelines.cli.options import AsJson, ready_folder
-from pipelines.cli.output import as_json, note, plain, say, say_json, say_table
+from pipelines.cli.options import AsCsv, AsJson, ready_folder
+from pipelines.cli.output import as_json, note, say, say_csv, say_json, say_table
 from ulti_core.errors import UltiError
-from ulti_core.text.words import spreadsheet_safe
 
 app = typer.Typer()
 _TABLE_ROWS = 10_000
@@ -22,6 +19,7 @@ def sql(
     query: str,
     form: Annotated[Literal["table", "csv", "json"], typer.Option("--format")] = "table",
     json_array: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Query the warehouse. `show tables` lists the views."""
     from pipelines.statistics.sql_command import run_query
@@ -35,12 +33,8 @@ def sql(
             for number, row in enumerate(rows):
                 print(",\n " * (number > 0) + as_json(dict(zip(keys, row, strict=True))), end="")
             print("]")
-        elif form == "csv":
-            writer = csv.writer(sys.stdout, lineterminator="\n")
-            writer.writerow(map(spreadsheet_safe, header))
-            writer.writerows(
-                [spreadsheet_safe(cell) if isinstance(cell, str) else plain(cell) for cell in row] for row in rows
-            )
+        elif form == "csv" or as_csv:
+            say_csv(header, rows)
         else:
             say_table(header, result.fetchmany(_TABLE_ROWS))
             if result.fetchone():

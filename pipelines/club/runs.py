@@ -81,6 +81,9 @@ class Report:
     def total(self, count: str) -> int:
         return sum(run.count(count) for run in self.runs)
 
+    def totals(self) -> dict[str, int]:
+        return {count: self.total(count) for count in COUNTS}
+
     @property
     def matches(self) -> list[int]:
         return [match for run in self.runs for match in run.matches]

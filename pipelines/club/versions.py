@@ -10,7 +10,8 @@ from rapidfuzz.distance import Levenshtein
 
 from pipelines.lake.columns import ledger_columns
 from pipelines.ledger.model import Played, Row, Source, Version, to_text
-from ulti_core.records.model import LOGS, Evening, Verdict
+from ulti_core.records import LOGS
+from ulti_core.records.model import Evening, Verdict
 from ulti_core.records.privacy import keepable, without_addresses
 from ulti_core.records.sheets import SheetRow
 from ulti_core.text.languages import in_language

@@ -16,6 +16,7 @@ from pipelines.simulation.studies.files import own_files, read_study
 from pipelines.simulation.studies.nights import advance_studies
 from pipelines.simulation.studies.results import stored_rows
 from pipelines.simulation.workers import Workers
+from pipelines.statistics.reader import Reader
 from ulti_core.errors import UltiError, quoted
 
 study_files = dg.DynamicPartitionsDefinition(name="studies")
@@ -38,7 +39,9 @@ def study_stats(context: dg.AssetExecutionContext, warehouse: Warehouse) -> dg.M
     if report.shortfall:
         context.log.warning(report.shortfall)
     situations = {"new situations": report.added, "situations": report.added + report.already_stored}
-    return dg.MaterializeResult(metadata={**situations, "figures": table_of(stored_rows(folder, read_study(path)))})
+    return dg.MaterializeResult(
+        metadata={**situations, "figures": table_of(stored_rows(Reader(folder), read_study(path)))}
+    )
 
 
 def _nameable_files(folder: DataFolder) -> dict[str, Path]:

@@ -13,7 +13,7 @@ from pipelines.lake.schemas import LOG_TEXTS
 from ulti_core.game.cores import on_cores
 from ulti_core.game.ledger import Log
 from ulti_core.game.writing import to_record
-from ulti_core.records.model import LOGS
+from ulti_core.records import LOGS
 from ulti_core.rules import RuleSet
 
 Result = TypeVar("Result")

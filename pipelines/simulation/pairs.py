@@ -4,9 +4,9 @@ Only sums are stored, so the comparison outlasts the deals. `sql/views/bot_diffe
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,12 +17,23 @@ from pipelines.lake.columns import SCORES, ledger_columns
 from pipelines.lake.schemas import PAIR_SUMS
 from pipelines.simulation.shards import Shard, kernel_seed
 from pipelines.simulation.workers import Workers
+from pipelines.statistics.populations import STRONG_BOTS
 from ulti_core.analysis.selfplay import play
-from ulti_core.bots.seating import BY_STRENGTH, Bot
+from ulti_core.bots.seating import BOTS, Bot
 from ulti_core.kernel.jit import Array
 
 _COLUMNS = ["contract", "declarer", "made", "main_made", "kontras", *SCORES]
 Key = tuple[str, str | None, str]  # the weaker bot; a contract, or None for all; a measure
+_LEFT, _RIGHT = zip((0, 0), (0, 1), (1, 1), (2, 2), (2, 3), (3, 3), (0, 2), (1, 2), (0, 3), (1, 3), strict=True)
+
+
+class Measure(NamedTuple):
+    """A figure that is a mean over some deals."""
+
+    contract: str | None
+    name: str
+    counts: Array  # by deal, whether it is one of those
+    values: Array
 
 
 def pair_sums(shards: Sequence[Shard], workers: Workers) -> list[dict[str, Any]]:
@@ -37,31 +48,32 @@ def pair_sums(shards: Sequence[Shard], workers: Workers) -> list[dict[str, Any]]
 
 def _weaker_bots(shard: Shard) -> Sequence[Bot]:
     bot, *others = set(shard.lineup.bots)
-    return BY_STRENGTH[: BY_STRENGTH.index(bot)] if bot in BY_STRENGTH and not others else ()
+    strong = [BOTS[name] for name in STRONG_BOTS]
+    return strong[: strong.index(bot)] if bot in strong and not others else ()
 
 
 def _compare(shard: Shard) -> dict[Key, Array]:
-    ours, found = pq.ParquetFile(shard.path).read(_COLUMNS, use_threads=False), {}
+    ours, found = pq.ParquetFile(shard.path).read(_COLUMNS, use_threads=False), dict[Key, Array]()
     contracts = [None, *(each.name for each in shard.rules.ladder)]
     for bot in _weaker_bots(shard):
         lineup = replace(shard.lineup, bots=(bot,) * len(shard.lineup.bots))
         ledger = play(shard.rules, lineup, kernel_seed(shard.stream), shard.start, shard.stop)
         theirs = pa.table(ledger_columns(shard.rules, ledger, shard.deals))
-        both = zip(_measures(ours, contracts), _measures(theirs, contracts), strict=True)
-        for (contract, measure, counts, values), (*_, base_counts, base_values) in both:
-            if counts.any() or base_counts.any():
-                found[bot.label, contract, measure] = _sums(counts, values, base_counts, base_values)
+        sums = paired_sums(contract_measures(ours, contracts), contract_measures(theirs, contracts))
+        found |= {(bot.label, *key): each for key, each in sums.items()}
     return found
 
 
-def _measures(deals: Any, contracts: list[str | None]) -> Iterator[tuple[str | None, str, Array, Array]]:
-    """For each figure, which deals it is a mean over, and their values."""
+def numbers(column: Any) -> Array:
+    values: Array = column.cast(pa.float64()).fill_null(0).to_numpy()
+    return values
 
-    def numbers(column: Any) -> Array:
-        values: Array = column.cast(pa.float64()).fill_null(0).to_numpy()
-        return values
 
-    played = np.array(deals["contract"].to_pylist(), object)
+def contract_measures(deals: Any, contracts: Sequence[str | None], only_meant: bool = False) -> Iterator[Measure]:
+    """The figures of each of these contracts, where None stands for all together."""
+    played = pc.index_in(deals["contract"].cast(pa.string()), pa.array(contracts, pa.string()), skip_nulls=True)
+    has_declarer, played = played.is_valid().to_numpy(), played.fill_null(-1).to_numpy()
+    counts = has_declarer & (numbers(deals["way_out"]) == 0) if only_meant else has_declarer
     declarer = np.maximum(numbers(deals["declarer"]).astype(int), 0)
     figures = {
         "success_rate": numbers(deals["made"]),
@@ -69,16 +81,19 @@ def _measures(deals: Any, contracts: list[str | None]) -> Iterator[tuple[str | N
         "ev": np.choose(declarer, [numbers(deals[name]) for name in SCORES]),
         "doubled": numbers(pc.not_equal(deals["kontras"], "")),
     }
-    has_declarer = played.astype(bool)
-    for contract in contracts:
-        is_it = has_declarer if contract is None else played == contract
-        yield contract, "share", has_declarer, is_it.astype(float)
-        yield from ((contract, measure, is_it, values) for measure, values in figures.items())
+    for place, contract in enumerate(contracts):
+        is_it = counts if contract is None else counts & (played == place)
+        yield Measure(contract, "share", has_declarer, is_it)
+        yield from (Measure(contract, name, is_it, values) for name, values in figures.items())
 
 
-def _sums(counts: Array, values: Array, base_counts: Array, base_values: Array) -> Array:
-    """In the order of `PAIR_SUMS`."""
-    values, base_values = values * counts, base_values * base_counts
-    own, base = (counts, values, values**2), (base_counts, base_values, base_values**2)
-    shared = counts & base_counts, values * base_counts, base_values * counts, values * base_values
-    return np.array([each.sum() for each in (*own, *base, *shared)], float)
+def paired_sums(ours: Iterable[Measure], base: Iterable[Measure]) -> dict[tuple[str | None, str], Array]:
+    """For the same measures of the same deals, played in two ways: their sums, in the order of `PAIR_SUMS`."""
+    found = {}
+    for one, other in zip(ours, base, strict=True):
+        if len(deals := np.flatnonzero(one.counts | other.counts)):
+            # Each sum is a product of two of these rows: what counts, and its values, on either side.
+            rows = np.array([one.counts[deals], one.values[deals], other.counts[deals], other.values[deals]], float)
+            rows[1::2] *= rows[::2]
+            found[one.contract, one.name] = (rows @ rows.T)[_LEFT, _RIGHT]
+    return found

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -233,3 +234,13 @@ def publish(plan: Plan, workers: Workers) -> Batch | None:
     rule_sets = {label: to_stored(rules) for label, rules in {(s.stream.rules, s.rules) for s in plan.shards}}
     manifest = Manifest(rule_sets=rule_sets, streams=plan.streams)
     return store.publish(plan.folder, plan.stage, store.next_name(plan.folder, KIND), manifest)
+
+
+def simulate_once(
+    folder: DataFolder, order: Order, workers: Workers, progress: Progress = lambda _: None
+) -> dict[str, Any]:
+    """Carry out one order, and sum up what it stored."""
+    started = time.perf_counter()
+    plan = simulate(folder, [order], workers, progress)
+    seconds, seed = round(time.perf_counter() - started, 3), plan.streams[0].seed if plan.streams else order.seed
+    return {"deals": plan.deals, "seconds": seconds, "duplicate": plan.already_stored, "seed": seed}

@@ -1,8 +1,13 @@
-"""Which bot's figures to show, unless the reader chooses."""
+"""Whose figures to show, unless the reader chooses."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from ulti_core.records import LOGS
+
+Stored = Mapping[str, Any]  # a row of the query `populations`
+STRONG_BOTS = ("club", "expert", "search")  # those whose figures are worth comparing, the weakest first
 ENOUGH_DEALS = 5_000  # for the ten commonest contracts to have some dozens each
 _LEAST_SHARE_OF_SEARCH = 0.2  # of the expert's deals; it plays little better, so it must not be far less precise
 
@@ -15,8 +20,26 @@ def latest_version(bot: str, populations: Iterable[str]) -> str | None:
 
 def strongest_with_enough(deals: Mapping[str, int]) -> str | None:
     """`deals` is by population."""
-    club, expert, search = (latest_version(bot, deals) for bot in ("club", "expert", "search"))
+    club, expert, search = (latest_version(bot, deals) for bot in STRONG_BOTS)
     by_expert = deals[expert] if expert else 0
     if search and deals[search] >= max(ENOUGH_DEALS, _LEAST_SHARE_OF_SEARCH * by_expert):
         return search
     return expert if by_expert >= ENOUGH_DEALS else club
+
+
+def usual_rules(stored: Sequence[Stored], of_people: bool) -> str:
+    """For a question about people, the rule set that the club plays most. Otherwise `rablo`, if it has deals."""
+    is_first = _closeness_to_club if of_people else lambda row: row["rules"] == "rablo"
+    return str(max(stored, key=lambda row: (is_first(row), row["deals"]))["rules"]) if stored else "rablo"
+
+
+def usual_population(stored: Sequence[Stored], of_people: bool) -> str:
+    """Among the rows of one rule set: the club's own records for a question about people, and otherwise strong bots."""
+    people: str = max(stored, key=lambda row: (_closeness_to_club(row), row["deals"]))["population"]
+    bots = strongest_with_enough({row["population"]: row["deals"] for row in stored})
+    return people if not bots or (of_people and any(row["is_logged"] for row in stored)) else bots
+
+
+def _closeness_to_club(row: Stored) -> int:
+    """The club's own records come first, then other logs, then the samples, and last the bots."""
+    return int(row["is_logged"]) * (3 if row["population"] == LOGS else 1 if "samples" in row["population"] else 2)

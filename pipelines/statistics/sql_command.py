@@ -10,7 +10,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import take_inventory
 from pipelines.statistics.counting import shortfalls
 from pipelines.statistics.files import checked_files
-from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.queries import Scope, arrow_table, connect
 from pipelines.statistics.reading import only_reads
 from pipelines.statistics.user_query import Result, answer
 from pipelines.statistics.views import statistics_behind
@@ -29,8 +29,8 @@ def run_query(
         yield cursor
 
 
-def arrow_table_of(folder: DataFolder, query: str, tell: Callable[[str], None]) -> Any:
-    with _answered(folder, query, tell, lambda connection: connection.sql(query).to_arrow_table()) as table:
+def arrow_table_of(folder: DataFolder, query: str, parameters: object, tell: Callable[[str], None]) -> Any:
+    with _answered(folder, query, tell, lambda connection: arrow_table(connection, query, parameters)) as table:
         return table
 
 

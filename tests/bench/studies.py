@@ -2,9 +2,10 @@ import resource
 from functools import partial
 from pathlib import Path
 
-from dashboards.answers.questions import HAND_QUESTIONS, breakdown_of
+from dashboards.answers.questions import HAND_QUESTIONS
 from dashboards.answers.verdicts import HOLDING, is_clear_gain, is_clear_loss, judge_bids
 from pipelines import query
+from pipelines.figures.studies import breakdown_of
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.results import pairs
 from pipelines.simulation.studies.running import Order, run_studies, run_study

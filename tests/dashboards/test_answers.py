@@ -10,10 +10,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from dashboards.answers.bid_chart import chart_lines
-from dashboards.answers.questions import AUCTION_QUESTIONS, HAND_QUESTIONS, Breakdown
+from dashboards.answers.questions import AUCTION_QUESTIONS, HAND_QUESTIONS
 from dashboards.answers.sentences import advise, advise_bids
 from dashboards.answers.verdicts import HOLDING, TOPS, Holding, judge_bids
 from dashboards.components.words import catalogue
+from pipelines.figures.studies import Breakdown
 from pipelines.simulation.studies.files import find_study, shipped_studies
 from pipelines.simulation.studies.results import pairs
 from pipelines.statistics.snapshot import Snapshot

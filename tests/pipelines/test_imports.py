@@ -310,13 +310,16 @@ def test_the_clubs_outside_cases_are_stored_as_expected(ulti, cases, tmp_path, e
 def test_the_outside_season_gives_the_expected_league(ulti, cases, tmp_path, empty_folder, monkeypatch, subtests):
     monkeypatch.chdir(cases / "season")
     for case in json.loads((cases / "season" / "expected.json").read_text(encoding="utf-8")):
-        if case["file"].endswith(".json") or "league" in case:
-            continue  # positions, and other ways to rank
+        if case["file"].endswith(".json"):
+            continue  # a position
         root = shutil.copytree(empty_folder.root, tmp_path / case["file"])
         (root / "ulti.toml").write_text('timezone = "Europe/Budapest"')
         monkeypatch.setenv("ULTI_DATA", str(root))
         with subtests.test(case["file"]):
-            done, league = ulti("ingest", case["file"], "--json", *case.get("flags", [])), ulti("league", "--json").json
+            done, league = (
+                ulti("ingest", case["file"], "--json", *case.get("flags", [])),
+                ulti("league", "--json", *case.get("league", [])).json,
+            )
             assert case.get("says", "") in done.err
             for key, column in {"totals": "total", "money": "money", "firsts": "firsts", "places": "place"}.items():
                 assert case.get(key, {}).items() <= {row["player"]: row[column] for row in league}.items()

@@ -20,7 +20,8 @@ from pipelines.lake.inventory import take_inventory
 from pipelines.lake.manifests import DamagedBatch, check_batch
 from pipelines.statistics import definitions
 from pipelines.statistics.definitions import statistics
-from pipelines.statistics.snapshot import Selection, Snapshot
+from pipelines.statistics.reader import Selection
+from pipelines.statistics.snapshot import Snapshot
 from tests.helpers import CLUB, RANDOM, ROOT, SWEEP_HANDS, ULTI, beaten_seven, dated, sweep, write_records
 from tests.pipelines.formats import unpack
 from tests.test_docs import blocks

@@ -15,7 +15,8 @@ from pipelines.simulation.workers import Workers
 from pipelines.statistics.console import run_confined
 from pipelines.statistics.definitions import views
 from pipelines.statistics.queries import connect
-from pipelines.statistics.snapshot import Selection, Snapshot
+from pipelines.statistics.reader import Selection
+from pipelines.statistics.snapshot import Snapshot
 from pipelines.statistics.views import example_queries
 from tests.helpers import CLUB, RANDOM, SWEEP_HANDS, dated, rout, sweep, write_records
 from ulti_core.errors import UltiError

@@ -1,10 +1,13 @@
 """For every option, a deal whose verdict changes with it. Payments are per defender, worked out from the rules."""
 
+import numpy as np
 import pytest
 
 from tests.helpers import AFTER_FIRST_TRICK, SWEEP_HANDS, beaten_seven, rout, sweep, verdict_of
 from ulti_core import Game
+from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.errors import RulesError
+from ulti_core.game.ledger import replay
 from ulti_core.rules import RuleLibrary, load_rules
 from ulti_core.rules.library import SHIPPED, extend, from_document, to_document
 
@@ -50,6 +53,7 @@ SWEEP_120 = 1 + 2 + 1 + 2 + 1  # parti, ulti, schneider, schwarz, and the marria
 # Rule set, option, its new value, the deal, and the result before and after.
 CHANGES = [
     ("basic", "values.parti", 2, sweep(), 1, 2),
+    ("basic", "auction.bids_need_cards", True, sweep("20-100"), -8, "bad_trump"),
     ("basic", "values.40-100", 5, sweep("40-100"), 4, 5),
     ("basic", "values.20-100", 6, sweep("20-100"), -8, -6),
     ("basic", "values.ulti", 3, beaten_seven("ulti"), 1 - 8, 1 - 6),
@@ -224,3 +228,39 @@ def test_a_record_reaches_no_rules_outside_the_folder(tmp_path):
 def test_rules_survive_being_carried_in_a_record(name):
     rules = changed(name, "values.ulti", 9)
     assert from_document("house", to_document(rules)) == rules
+
+
+NEEDS_CARDS = extend(load_rules(), "strict", {"auction": {"bids_need_cards": True}})
+
+
+def test_where_bids_need_cards_only_backed_bids_and_suits_are_offered():
+    game = Game(
+        NEEDS_CARDS,
+        dealt=["BA BT BK BO B9 LA L9 L8 L7 AA H8 H7", "HA HT HK HO HU H9 LT LK BU B8", "LO LU B7 AT AK AO AU A9 A8 A7"],
+    )
+    game.apply("discard H8 H7")
+    bids = {action.value for action in game.legal_actions()}
+    assert {"ulti", "40-100", "20-100", "20-100 ulti", "betli", "piros parti"} <= bids
+    assert not {"piros ulti", "piros 40-100", "40-100 ulti", "piros durchmars"} & bids
+    game.apply("bid ulti", "pass", "pass", "pass")
+    assert [str(action) for action in game.legal_actions() if action.kind == "name_trump"] == ["name_trump L"]
+
+
+@pytest.mark.parametrize("bots", ["random", "beginner", "club", "expert"])
+def test_the_bots_keep_to_bids_that_need_cards(bots):
+    ledger = play(NEEDS_CARDS, Lineup.of(bots), 1, 0, 30 if bots == "expert" else 5000)
+    assert not replay(NEEDS_CARDS, ledger.logs)["fault"].any()
+    if bots == "random":
+        assert replay(NEEDS_CARDS, play(load_rules(), Lineup.of(bots), 1, 0, 100).logs)["fault"].any()
+
+
+@pytest.mark.parametrize("name", ["rablo", "ulti120"])
+def test_an_ulti_without_the_seven_is_never_meant(name):
+    rules = load_rules(name)
+    ledger = play(rules, Lineup.of("club"), 1, 0, 30_000)
+    heads, results = ledger.logs.heads, ledger.results
+    is_ulti = np.isin(
+        results["contract"], [place for place, each in enumerate(rules.ladder) if "ulti" in each.name.split()]
+    )
+    held = heads["hands"][np.arange(30_000), results["declarer"]] >> 8 * heads["trump"].clip(0) & 1
+    assert set(results["way_out"][is_ulti & (held == 0) & (heads["trump"] >= 0)]) == {1}

@@ -38,12 +38,14 @@ BOTS = {
     bot.name: bot
     for bot in (
         Bot("random", "v1", Kind.RANDOM, 50_000),
+        Bot("beginner", "v1", Kind.BEGINNER, 25_000),
+        Bot("casual", "v1", Kind.CASUAL, 25_000),
+        Bot("regular", "v1", Kind.REGULAR, 25_000),
         Bot("club", "v3", Kind.CLUB, 25_000),
         Bot("expert", "v1", Kind.EXPERT, 50),
         Bot("search", "v3", Kind.SEARCH, 5),
     )
 }
-BY_STRENGTH = BOTS["club"], BOTS["expert"], BOTS["search"]  # those whose figures are worth comparing
 
 
 def find_bot(name: str) -> Bot:

@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ulti_core.bots import random
+import numpy as np
+
+from ulti_core.bots import amateur, random
 from ulti_core.bots.club import player as club
 from ulti_core.bots.club.appraisal import Prospect, worth_of_standing
 from ulti_core.bots.club.cardplay import Appeal
 from ulti_core.bots.club.mixing import key_of
 from ulti_core.bots.club.player import Mind
 from ulti_core.bots.network.brain import Brain
+from ulti_core.kernel.auction import declarer_exchanges_last
 from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.dice import Dice, seed_dice, stirred
 from ulti_core.kernel.jit import Array, Code, Struct, compiled, entry, inlined
 from ulti_core.kernel.live import hands_of
 from ulti_core.kernel.logs import Ledger, write_deal
 from ulti_core.kernel.native import call_at, clear, local
+from ulti_core.kernel.needs import impossible_parts
 from ulti_core.kernel.payment import Score, score_deal
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.turns import apply_action, play_on, split_action, start
@@ -23,11 +27,18 @@ from ulti_core.kernel.turns import apply_action, play_on, split_action, start
 
 class Kind(Code):
     RANDOM = 0
-    CLUB = 1
-    EXPERT = 2
+    BEGINNER = 1
+    CASUAL = 2
+    REGULAR = 3
+    CLUB = 4
+    EXPERT = 5
     # The compiled table waits for these.
-    SEARCH = 3
-    OUTSIDER = 4
+    SEARCH = 6
+    OUTSIDER = 7
+
+
+# By kind. Against two `club`, these cost about 8, 4 and 2 points a deal.
+_SLOPPINESS = np.array([0.0, 1.15, 0.58, 0.3, 0.0, 0.0, 0.0, 0.0])
 
 
 class Player(Struct):
@@ -45,6 +56,7 @@ class Players(Struct):
 def seat_player(player: Player, kind: int, seed: int, number: int, seat: int) -> None:
     player.kind, player.brain, mind = kind, 0, player.mind
     mind.seed, mind.plays_on, mind.planned_discard = stirred(seed, number), False, 0
+    mind.sloppiness = _SLOPPINESS[kind]
     seed_dice(player.dice, seed, number, seat)
 
 
@@ -69,7 +81,9 @@ def quick_decision(rules: Rules, brains: Array, board: Board, seat: Seat, player
         return random.decide(rules, board, seat, player.dice)
     if player.kind == Kind.EXPERT:
         return _ask_expert(rules, brains, board, seat, player.mind.seed)
-    return club.decide(rules, brains[player.brain], board, seat, player.mind)
+    brain, mind = brains[player.brain], player.mind
+    chosen = club.decide(rules, brain, board, seat, mind)
+    return amateur.spoil(rules, brain, board, seat, mind, chosen) if mind.sloppiness else chosen
 
 
 @compiled
@@ -99,19 +113,23 @@ def play_for_score(rules: Rules, brains: Array, table: Table, players: Players, 
 
 @compiled
 def way_out_of(rules: Rules, brain: Brain, table: Table, kind: int) -> int:
-    """1 if a declarer of this kind had to bid, and expected to lose by its best bid; NONE if we cannot say."""
+    """1 if a declarer of this kind did not mean its bid, 0 if it did, and NONE if we cannot say.
+
+    It did not if its own cards rule out a part, or if it had to bid and expected to lose by its best bid.
+    """
     board = table.board
-    if board.declarer == NONE or kind == Kind.RANDOM or kind == Kind.OUTSIDER:
+    if board.declarer == NONE or kind < Kind.CLUB or kind == Kind.OUTSIDER:
         return NONE
-    call = board.calls - board.passes - 1
+    hand, call = table.first_hands[board.declarer], board.calls - board.passes - 1
+    talon = table.talon if board.talon_from == board.declarer else 0
+    prospect = Prospect(hand, board.trump, talon, declarer_exchanges_last(rules, board))
+    # Whoever takes the talon last is judged by what it bid on, or only its lucky gambles would count as meant.
+    held, put_down = (table.dealt[board.declarer], 0) if prospect.will_exchange else (hand, talon)
+    if rules.contracts[board.contract].parts & impossible_parts(held, board.trump, put_down):
+        return 1
     if rules.one_round or not board.call_took_talon[call] or (call == 0 and rules.opener_may_pass):
         return 0
-    return int(
-        worth_of_standing(
-            rules, brain, board, Prospect(table.first_hands[board.declarer], board.trump, table.talon, False)
-        )
-        < 0
-    )
+    return int(worth_of_standing(rules, brain, board, prospect) < 0)
 
 
 @entry

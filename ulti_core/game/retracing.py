@@ -1,6 +1,7 @@
 """Go through a stored deal again as it was played: every action, with what its player knew."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import NamedTuple
 
 from ulti_core.game.cards import mask_of
@@ -63,12 +64,14 @@ class _Script:
         if not first:
             first, second, third = self._log.hands
             first |= 0 if rules.kernel.one_round else self._talon
-        live.begin(rules.kernel, table, (first, second, third))
+        kernel = copy(rules.kernel)
+        kernel.bids_need_cards &= bool(self._log.dealt[0])  # an invented hand need not back its bid
+        live.begin(kernel, table, (first, second, third))
         board, has_nameless_kontra = table.board, any(seat == DEFENCE for seat, _ in self._kontras)
         while board.phase != Phase.OVER:
             position = Position.at(rules, table)
             chosen = self._next_action(position)
-            if chosen is None or live.try_action(rules.kernel, table, chosen):
+            if chosen is None or live.try_action(kernel, table, chosen):
                 return
             before = position.board
             is_guess = has_nameless_kontra and before.phase == Phase.SPEAK and before.turn != before.declarer

@@ -49,6 +49,7 @@ from ulti_core.kernel.logs import (
     write_deal,
 )
 from ulti_core.kernel.native import count, local, lowest
+from ulti_core.kernel.needs import lacks_cards_for, nameable_trumps
 from ulti_core.kernel.payment import Score, score_deal
 from ulti_core.kernel.state import Board, Rules, Table
 from ulti_core.kernel.tricks import legal_cards, play_card, prepare_play, why_not
@@ -83,7 +84,7 @@ def _exchange(rules: Rules, table: Table, seat: int, discard: int) -> int:
 
 
 @compiled
-def _replay_call(rules: Rules, table: Table, contract: int, takes_talon: bool, discard: int) -> int:
+def _replay_call(rules: Rules, table: Table, contract: int, takes_talon: bool, discard: int, knows_hand: bool) -> int:
     board = table.board
     seat = board.calls % 3
     fault = call_fault(rules, board, contract, takes_talon)
@@ -97,6 +98,8 @@ def _replay_call(rules: Rules, table: Table, contract: int, takes_talon: bool, d
         return Fault.BAD_DISCARD
     if takes_talon and not rules.one_round and (contract != NONE or discard):
         fault = _exchange(rules, table, seat, discard)
+    if not fault and contract != NONE and knows_hand:
+        fault = Fault.CONTRACT_NOT_ALLOWED * lacks_cards_for(rules, board, table.seats[seat], contract, takes_talon)
     if not fault:
         make_call(rules, table, contract, takes_talon, discard)
     return fault
@@ -104,21 +107,24 @@ def _replay_call(rules: Rules, table: Table, contract: int, takes_talon: bool, d
 
 @compiled
 def _replay_auction(rules: Rules, table: Table, calls: Text, discards: Text, finding: Finding) -> int:
-    board = table.board
+    board, last_bid = table.board, calls.length // 2 - 1
+    while last_bid > 0 and number_at(calls, 2 * last_bid + 1) == NONE:
+        last_bid -= 1
     for call in range(calls.length // 2):
         finding.entry = call
         caller, contract = number_at(calls, 2 * call), number_at(calls, 2 * call + 1)
         if caller % TOOK_TALON == DEFENCE:
             return Fault.BAD_AUCTION
         while board.calls % 3 != caller % TOOK_TALON:
-            if _replay_call(rules, table, NONE, False, 0):
+            if _replay_call(rules, table, NONE, False, 0, False):
                 return Fault.BAD_AUCTION
-        fault = _replay_call(rules, table, contract, caller >= TOOK_TALON, _discard_at(discards, call))
+        knows_hand = table.dealt[0] != 0 or call == last_bid
+        fault = _replay_call(rules, table, contract, caller >= TOOK_TALON, _discard_at(discards, call), knows_hand)
         if fault:
             return fault
     finding.entry = NONE
     while not auction_is_over(rules, board):
-        if _replay_call(rules, table, NONE, False, 0):
+        if _replay_call(rules, table, NONE, False, 0, False):
             return Fault.BAD_AUCTION
     return Fault.NONE
 
@@ -145,13 +151,14 @@ def _replay_last_exchange(rules: Rules, table: Table, head: Head) -> int:
 
 
 @compiled
-def _replay_trump(rules: Rules, board: Board, head: Head) -> int:
+def _replay_trump(rules: Rules, table: Table, head: Head) -> int:
+    board = table.board
     choices, trump = trump_choices(rules, board.contract), head.trump
     if trump == NONE and count(choices) == 1:
         trump = lowest(choices)
     if trump == NONE and choices and head.ending != Ending.CONCEDED:
         return Fault.BAD_TRUMP
-    if trump != NONE and not has(choices, trump):
+    if trump != NONE and not (choices and has(nameable_trumps(rules, board, table.seats[board.declarer]), trump)):
         return Fault.BAD_TRUMP
     set_trump(rules, board, trump)
     return Fault.NONE
@@ -256,9 +263,9 @@ def _unheard_kontra(rules: Rules, board: Board) -> int:
 
 
 @compiled
-def replay(rules: Rules, logs: Logs, row: int, table: Table, finding: Finding) -> int:
-    """Return a log's first fault, leaving the table as it stood then."""
-    head, board = logs.heads[row], table.board
+def replay_bidding(rules: Rules, logs: Logs, row: int, table: Table, finding: Finding) -> int:
+    """Deal a log's cards and go through its auction, up to the naming of trumps. Returns the first fault."""
+    head = logs.heads[row]
     finding.entry = NONE
     dealt = head.dealt[0], head.dealt[1], head.dealt[2]
     hands = head.hands[0], head.hands[1], head.hands[2]
@@ -267,12 +274,19 @@ def replay(rules: Rules, logs: Logs, row: int, table: Table, finding: Finding) -
     lay_out(table, dealt if dealt[0] else hands)
     for seat in range(3):
         table.dealt[seat] = dealt[seat]
-    fault = (
+    return (
         _replay_auction(rules, table, text_of(logs.auction, row), text_of(logs.discards, row), finding)
         or (0 if rules.one_round else _replay_last_exchange(rules, table, head))
-        or _replay_trump(rules, board, head)
+        or _replay_trump(rules, table, head)
         or (_replay_last_exchange(rules, table, head) if rules.one_round else 0)
     )
+
+
+@compiled
+def replay(rules: Rules, logs: Logs, row: int, table: Table, finding: Finding) -> int:
+    """Return a log's first fault, leaving the table as it stood then."""
+    head, board = logs.heads[row], table.board
+    fault = replay_bidding(rules, logs, row, table, finding)
     if fault:
         return fault
     prepare_play(rules, table)

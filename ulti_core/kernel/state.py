@@ -40,6 +40,7 @@ class Rules(Struct):
     ramsch: bool
     all_pass_cost: int
     barred_discards: int
+    bids_need_cards: bool
 
     must_beat: bool
     keep_seven: bool

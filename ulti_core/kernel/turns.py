@@ -23,6 +23,7 @@ from ulti_core.kernel.codes import NONE, Ending, Fault, Move, Phase, Said, Stop
 from ulti_core.kernel.endings import finish, may_concede, no_trump_is_lost, played_out
 from ulti_core.kernel.jit import compiled, inlined
 from ulti_core.kernel.native import count, lowest
+from ulti_core.kernel.needs import lacks_cards_for, nameable_trumps
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.tricks import first_leader, legal_cards, play_card, prepare_play, show_hands, why_not
 
@@ -87,25 +88,33 @@ def action_fault(rules: Rules, board: Board, seat: Seat, chosen: int) -> int:
     if phase == Phase.DISCARD and move == Move.DISCARD:
         return Fault.NONE if may_discard(rules, seat.hand, argument) else Fault.BAD_DISCARD
     if phase == Phase.TRUMP and move == Move.NAME_TRUMP:
-        return Fault.NONE if has(trump_choices(rules, board.contract), argument) else Fault.BAD_TRUMP
+        return Fault.NONE if has(nameable_trumps(rules, board, seat), argument) else Fault.BAD_TRUMP
     if phase == Phase.SPEAK:
         return _speech_fault(rules, board, seat, move, argument)
     if phase == Phase.CALL or phase == Phase.BID:
-        return _auction_fault(rules, board, move, argument)
+        return _auction_fault(rules, board, seat, move, argument)
     return Fault.OUT_OF_TURN
 
 
 @compiled
-def _auction_fault(rules: Rules, board: Board, move: int, contract: int) -> int:
+def bid_fault(rules: Rules, board: Board, seat: Seat, contract: int, takes_talon: bool) -> int:
+    fault = call_fault(rules, board, contract, takes_talon)
+    if fault == Fault.NONE and lacks_cards_for(rules, board, seat, contract, takes_talon):
+        return Fault.CONTRACT_NOT_ALLOWED
+    return fault
+
+
+@compiled
+def _auction_fault(rules: Rules, board: Board, seat: Seat, move: int, contract: int) -> int:
     holds_talon = board.phase == Phase.BID
     if move == Move.PASS and (not holds_talon or is_opening(rules, board)):
         return call_fault(rules, board, NONE, False)
     if move == Move.TAKE_TALON and not holds_talon and not rules.one_round:
         return Fault.NONE if can_be_overcalled(rules, board) else Fault.BID_NOT_HIGHER
     if move == Move.BID and (holds_talon or rules.one_round):
-        return call_fault(rules, board, contract, True)
+        return bid_fault(rules, board, seat, contract, True)
     if move == Move.BID_WITHOUT_TALON and not holds_talon:
-        return call_fault(rules, board, contract, False)
+        return bid_fault(rules, board, seat, contract, False)
     return Fault.BAD_AUCTION
 
 

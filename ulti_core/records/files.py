@@ -184,3 +184,10 @@ def _whole(stream: IO[Any], limit: int) -> Any:
 
 def _typed_text(stream: IO[bytes]) -> str:
     return decoded(_whole(stream, limits.TYPED_FILE_SIZE))
+
+
+def files_to_read(paths: list[Path]) -> list[Path]:
+    """As `find_files`, for a user who expects there to be some."""
+    if not (files := find_files(paths)):
+        raise UltiError("There are no files to read there.")
+    return files

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ulti_core.errors import quoted
 from ulti_core.game.cards import CARDS, SUITS, names_in
 from ulti_core.game.ledger import Log, ScoredPart, calls_in, from_text, pack_logs, pairs_in, replay
-from ulti_core.kernel.auction import auction_is_over, forehand_size
+from ulti_core.kernel.auction import auction_is_over, forehand_size, trump_choices
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault, Part
 from ulti_core.kernel.state import Table
 from ulti_core.records.model import Claim, Deal, Entry, Verdict, seat_name
@@ -153,7 +153,9 @@ class _Scene:
         return {"call": self.position + 1, "who": self.who(self.board.calls % 3), "bid": quoted(words)}
 
     def contract_not_allowed(self) -> Message:
-        return tell("fault.contract_not_allowed", rules=quoted(self.rules.name), **self._bid())
+        exists = calls_in(self.log)[self.position].contract < len(self.rules.ladder)
+        key = "fault.bid_lacks_cards" if exists else "fault.contract_not_allowed"
+        return tell(key, rules=quoted(self.rules.name), **self._bid())
 
     def bid_not_higher(self) -> Message:
         return tell("fault.bid_not_higher", contract=self.contract, **self._bid())
@@ -175,7 +177,9 @@ class _Scene:
     def bad_trump(self) -> Message:
         if self.log.trump == NONE:
             return tell("fault.no_trump_named", contract=self.contract)
-        return tell("fault.wrong_trump", contract=self.contract, suit=tell(f"suit.{SUITS[self.log.trump]}"))
+        fits = trump_choices(self.rules.kernel, self.board.contract) >> self.log.trump & 1
+        scene = {"contract": self.contract, "suit": tell(f"suit.{SUITS[self.log.trump]}")}
+        return tell("fault.trump_lacks_cards" if fits else "fault.wrong_trump", rules=quoted(self.rules.name), **scene)
 
     def bad_marriage(self) -> Message:
         if self.position == NONE:

@@ -10,6 +10,7 @@ from ulti_core.errors import Unreadable
 from ulti_core.game.ledger import Log, ScoredPart, parts_at
 from ulti_core.kernel.codes import NONE, Fault
 from ulti_core.kernel.logs import Ledger
+from ulti_core.records import LOGS
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import tell
 from ulti_core.text.words import tidy_name
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 Status = Literal["ok", "score_mismatch", "illegal", "unreadable"]
 Evidence = Literal["play", "outcome", "points"]
 Players = tuple[str | None, ...]
-LOGS = "logs"  # the population of a user's own records
 
 
 class Bonuses(NamedTuple):

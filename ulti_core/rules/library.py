@@ -34,6 +34,17 @@ def extend(base: RuleSet | None, name: str, changes: Mapping[str, Any], descript
         raise RulesError(tell("rules.wrong", name=quoted(name), cause=error.message)) from None
 
 
+def with_options(base: RuleSet, name: str, options: Mapping[str, Any]) -> RuleSet:
+    """As `extend`, with the options by their full names, such as `values.ulti`."""
+    tables: dict[str, dict[str, Any]] = {}
+    for option, value in options.items():
+        if option not in (known := base.flat_options()):
+            raise RulesError(tell("option.missing", name=quoted(option), meant=nearest(option, known)))
+        section, _, key = option.partition(".")
+        tables.setdefault(section, {})[key] = value
+    return extend(base, name, tables)
+
+
 def from_document(name: str, document: Mapping[str, Any]) -> RuleSet:
     """A rule set from the contents of a house rules file."""
     changes = dict(document)

@@ -71,6 +71,9 @@ class Auction(Struct, frozen=True):
     all_pass: Annotated[Literal["forehand_pays", "ramsch"], _means("What happens when nobody bids")]
     all_pass_cost: Annotated[Bonus, _means("What the forehand then pays each of the others")]
     discard_aces_and_tens: Annotated[bool, _means("Aces and tens may be put in the talon")]
+    bids_need_cards: Annotated[
+        bool, _means("Nobody may bid a part that their own cards rule out, such as an ulti without the trump 7")
+    ]
 
 
 class Play(Struct, frozen=True):

@@ -51,6 +51,10 @@ class RuleSet:
         tables: dict[str, dict[str, Any]] = msgspec.json.decode(msgspec.json.encode(self.options))
         return tables
 
+    def flat_options(self) -> dict[str, Any]:
+        """Every option by its full name, such as `values.ulti`."""
+        return {f"{section}.{key}": value for section, table in self.tables().items() for key, value in table.items()}
+
     @cached_property
     def kernel(self) -> state.Rules:
         rules = state.Rules.new()
@@ -75,6 +79,7 @@ def _check_coherence(options: Options) -> None:
         "schwarz": (contracts.schneider and contracts.trump_durchmars),
         "silent_hundreds": silent.hundred and silent_hundreds,
         "hand_game": (auction.hand_game and (auction.style != "one_round" or contracts.ladder)),
+        "bids_need_cards": auction.bids_need_cards and auction.style == "one_round",
     }
     for key, holds in conflicts.items():
         if holds:
@@ -105,6 +110,7 @@ def _fill_options(rules: state.Rules, options: Options) -> None:
     rules.opener_may_pass = auction.opener_may_pass
     rules.ramsch, rules.all_pass_cost = auction.all_pass == "ramsch", auction.all_pass_cost
     rules.barred_discards = 0 if auction.discard_aces_and_tens else COUNTERS
+    rules.bids_need_cards = auction.bids_need_cards
 
     rules.must_beat, rules.keep_seven = play.must_beat, play.keep_seven
     rules.forehand_leads, rules.all_hands_open = play.first_lead == "forehand", play.open_hands == "all"

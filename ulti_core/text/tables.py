@@ -79,3 +79,12 @@ def _check(value: Any, kind: inspect.Type, path: str, keys: list[str]) -> None:
 def toml_value(value: object) -> str:
     """A plain value as it is written in a TOML file."""
     return msgspec.json.encode(value).decode()
+
+
+def toml_document(document: Mapping[str, Any]) -> str:
+    """Plain values, and tables of plain values, as the text of a TOML file."""
+    lines = [f"{key} = {toml_value(value)}" for key, value in document.items() if not isinstance(value, dict)]
+    for name, table in document.items():
+        if isinstance(table, dict):
+            lines += ["", f"[{name}]", *(f"{toml_value(key)} = {toml_value(value)}" for key, value in table.items())]
+    return "\n".join(lines).replace("\x7f", "\\u007f") + "\n"

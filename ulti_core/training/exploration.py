@@ -5,7 +5,6 @@ from typing import Annotated
 
 from ulti_core.bots.club.bidding import cards_in_play, is_earnest
 from ulti_core.bots.club.discard import Shortlist, next_discard, rate_discards
-from ulti_core.bots.club.facts import known_talon
 from ulti_core.bots.club.mixing import noise
 from ulti_core.bots.club.offers import Offer, Offers, list_offers
 from ulti_core.bots.club.player import weighs_robbing
@@ -19,6 +18,7 @@ from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.dice import Dice, chance, roll
 from ulti_core.kernel.jit import Array, Floats, Ints, Struct, compiled, inlined
 from ulti_core.kernel.native import copy, count, local
+from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.turns import action, apply_action
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ulti_core.analysis.fitted import FITTED_ON, PRICE_RANGE
 from ulti_core.bots.network import model
 from ulti_core.bots.network.lanes import WIDTH
 from ulti_core.bots.network.layout import ROWS
@@ -50,18 +51,20 @@ class Round(NamedTuple):
 
 
 def _rule_sets(card_points: int, random: Random) -> Iterator[RuleSet]:
-    """Mostly the shipped sets, and some with other tariffs and customs, so that the model follows house rules."""
-    names = (
-        ["ulti120"] if card_points == 120 else [*["rablo"] * 12, *["ultiarena"] * 3, "basic", "basic", "basic-expert"]
-    )
+    """Mostly the shipped sets, and some with other tariffs and customs, so that the model follows house rules.
+
+    `analysis.fitted` tells users when they go beyond these, so keep it in step.
+    """
     while True:
-        rules = shipped(random.choice(names))
+        rules = shipped(random.choice(FITTED_ON[card_points]))
         if random.random() < 0.85:
             yield rules
             continue
         values = rules.tables()["values"]
         changes: dict[str, Any] = {
-            "values": {key: max(1, round(values[key] * random.uniform(0.5, 1.8))) for key in random.sample(_TARIFF, 4)},
+            "values": {
+                key: max(1, round(values[key] * random.uniform(*PRICE_RANGE))) for key in random.sample(_TARIFF, 4)
+            },
             "play": {"must_beat": rules.options.play.must_beat != (random.random() < 0.25)},
             "kontra": {"ceiling": random.choice([1, 4, 4])},
             "silent": dict.fromkeys(random.sample(["durchmars", "four_aces", "four_tens"], 1), 2),

@@ -13,7 +13,7 @@ from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from ulti_core.analysis.decisions import DECISIONS
 from ulti_core.errors import UltiError, nearest, quoted
-from ulti_core.text.tables import convert_tables, toml_value
+from ulti_core.text.tables import convert_tables, toml_document
 from ulti_core.text.toml import load_toml
 from ulti_core.text.words import fold, tidy_name
 
@@ -29,6 +29,7 @@ class Definition(Struct, frozen=True, omit_defaults=True):
 
     question: _Text = ""
     question_hu: _Text = ""
+    key: _Text = ""  # that its deals and results go by, so that they outlast a new name; by default the file's name
     situations: Annotated[int, Meta(ge=1, le=MOST_SITUATIONS)] = 10_000
     margin: Annotated[float, Meta(ge=0, le=1000)] = 0.1  # points either side of a gain, at which the nights stop
     decision: _Decision | None = None
@@ -63,6 +64,10 @@ class Study(Struct, frozen=True):
         return self.path is not None and self.path.parent == SHIPPED
 
     @property
+    def key(self) -> str:
+        return self.definition.key or self.name
+
+    @property
     def by(self) -> tuple[str, ...]:
         """Every result is by rule set and choice already."""
         names = (name.strip().lower() for each in _listed(self.definition.by) for name in each.split(","))
@@ -95,11 +100,7 @@ class Study(Struct, frozen=True):
         return tables
 
     def as_toml(self) -> str:
-        tables = self.tables()
-        lines = [f"{key} = {toml_value(value)}" for key, value in tables.items() if not isinstance(value, dict)]
-        for name, table in ((name, table) for name, table in tables.items() if isinstance(table, dict)):
-            lines += ["", f"[{name}]", *(f"{toml_value(key)} = {toml_value(value)}" for key, value in table.items())]
-        return "\n".join(lines).replace("\x7f", "\\u007f") + "\n"
+        return toml_document(self.tables())
 
 
 def _listed(value: str | tuple[str, ...]) -> tuple[str, ...]:
@@ -154,7 +155,7 @@ def name_for(question: str) -> str:
 
 
 def save_study(folder: DataFolder, study: Study, overwrite: bool = False) -> Study:
-    """Keep it for the nights, which go on from what it has stored under this name."""
+    """Keep it for the nights, which go on from what it has stored under its key."""
     if study.name != name_for(study.name):
         raise UltiError(f"{quoted(study.name)} cannot name a file. Call it '{name_for(study.name)}'.")
     path = own_files(folder).get(study.name, folder.studies / f"{study.name}.toml")

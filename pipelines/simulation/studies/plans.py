@@ -22,6 +22,7 @@ from ulti_core.errors import UltiError, nearest, quoted
 from ulti_core.game.cards import CARDS, mask_of
 from ulti_core.game.seeds import derive_seed
 from ulti_core.game.spelling import read_cards
+from ulti_core.kernel.codes import Move
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.library import to_document
 
@@ -84,10 +85,17 @@ def _series(study: Study, experiments: tuple[Experiment, ...]) -> str:
         (each.rules.name, to_document(each.rules), each.bot.label, each.seed, each.decision.label, each.hand)
         for each in experiments
     ]
-    choices = [(each.afterwards.label, each.imposed, each.choices) for each in experiments]
+    choices = [(_afterwards(each), each.imposed, each.choices) for each in experiments]
     asked = study.definition
-    meaning = METHOD, study.name, played, choices, list(asked.choices), tokens(asked.where), sorted(study.by)
+    meaning = METHOD, study.key, played, choices, list(asked.choices), tokens(asked.where), sorted(study.by)
     return hashlib.sha256(msgspec.json.encode(meaning)).hexdigest()[:12]
+
+
+def _afterwards(experiment: Experiment) -> str:
+    """A bot that picks its own bid may bid on. Release 0.2.0 stopped it, and those trials must not be pooled."""
+    calls = (Move.PASS, Move.BID, Move.BID_WITHOUT_TALON)
+    is_free = experiment.afterwards != Afterwards.BOTS and any(each.move not in calls for each in experiment.choices)
+    return f"{experiment.afterwards.label}, but for the bot" if is_free else experiment.afterwards.label
 
 
 @contextmanager
@@ -116,7 +124,7 @@ def _experiment(study: Study, rules: RuleSet) -> Experiment:
     decision, afterwards = Decision[(asked.decision or "opening").upper()], asked.afterwards.upper().replace(" ", "_")
     with _about("bots"):
         if (bot := find_bot(asked.bots)).kind == Kind.SEARCH:
-            raise UltiError("options are played out by 'random', 'club' or 'expert'; 'search' is too slow for that")
+            raise UltiError("'search' is too slow to play options out; 'expert' is the strongest that can")
     with _about("hand"):
         hand = _cards(study.hand)
     with _about("afterwards"):
@@ -130,7 +138,7 @@ def _experiment(study: Study, rules: RuleSet) -> Experiment:
     for name, text in (asked.choices or {"": OWN_CHOICE}).items():
         with _about(f"the choice {quoted(name)}"):
             choices.append(read_choice(rules, decision.label, text))
-    seed = derive_seed("study", study.name, asked.seed)
+    seed = derive_seed("study", study.key, asked.seed)
     return Experiment(rules, bot, seed, decision, tuple(choices), Afterwards[afterwards], hand, imposed)
 
 

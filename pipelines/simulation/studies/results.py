@@ -4,14 +4,11 @@ from collections.abc import Mapping, Sequence
 from string import Template
 from typing import TYPE_CHECKING, Any
 
-from pipelines.lake.folder import DataFolder
 from pipelines.lake.schemas import KNOWN
 from pipelines.simulation.studies.files import Study
 from pipelines.simulation.studies.plans import check_columns, plan_of
 from pipelines.statistics.definitions import views
-from pipelines.statistics.files import published
-from pipelines.statistics.queries import arrow_table, connect
-from pipelines.statistics.snapshot import Snapshot
+from pipelines.statistics.reader import Reader
 from pipelines.statistics.text import literal, sql_files
 
 if TYPE_CHECKING:
@@ -37,35 +34,30 @@ def figures_query(series: str, by: Sequence[str], source: str = "{study_stats}")
     )
 
 
-def stored_rows(folder: DataFolder, study: Study) -> list[dict[str, Any]]:
-    """As `results`, for a command, which stops at a damaged batch."""
-    query = published(folder).expand(figures_query(plan_of(folder, study).series, study.by))
-    with connect() as connection:
-        rows: list[dict[str, Any]] = arrow_table(connection, query).to_pylist()
-    return rows
+def stored_rows(reader: Reader, study: Study) -> list[dict[str, Any]]:
+    """As `results`, for a command."""
+    return reader.rows(figures_query(plan_of(reader.folder, study).series, study.by))
 
 
-def results(snapshot: Snapshot, study: Study, by: Sequence[str] | None = None, **equal: Any) -> "pl.DataFrame":
+def results(reader: Reader, study: Study, by: Sequence[str] | None = None, **equal: Any) -> "pl.DataFrame":
     """A row for each choice and group of the study as it now reads; none if that has not been run.
 
     With `by`, or with values for some columns, they are counted anew from its trials.
     """
-    series = plan_of(snapshot.folder, study).series
+    series = plan_of(reader.folder, study).series
     if by is None and not equal:
-        return snapshot.frame(figures_query(series, study.by))
-    return snapshot.frame(_counted_anew(series, study.by if by is None else by, equal), **equal)
+        return reader.frame(figures_query(series, study.by))
+    return reader.frame(_counted_anew(series, study.by if by is None else by, equal), **equal)
 
 
-def pairs(snapshot: Snapshot, study: Study, by: Sequence[str], **equal: Any) -> "pl.DataFrame":
+def pairs(reader: Reader, study: Study, by: Sequence[str], **equal: Any) -> "pl.DataFrame":
     """As `results`, with a row for each choice and each `rival` before it. The gain is over that rival.
 
     Two choices often rise and fall together, so their own intervals may overlap though one is always better.
     """
-    query = _counted_anew(plan_of(snapshot.folder, study).series, by, equal)
+    query = _counted_anew(plan_of(reader.folder, study).series, by, equal)
     paired = query.replace("{study_trials}", f"(\n{sql_files('studies')['pairs']})")
-    return snapshot.frame(
-        f"SELECT choice[1] AS choice, choice[2] AS rival, * EXCLUDE (choice) FROM ({paired})", **equal
-    )
+    return reader.frame(f"SELECT choice[1] AS choice, choice[2] AS rival, * EXCLUDE (choice) FROM ({paired})", **equal)
 
 
 def _counted_anew(series: str, by: Sequence[str], equal: Mapping[str, Any]) -> str:
@@ -74,11 +66,12 @@ def _counted_anew(series: str, by: Sequence[str], equal: Mapping[str, Any]) -> s
     return figures_query(series, by, f"(\n{regrouped})")
 
 
-def trials(snapshot: Snapshot, study: Study, limit: int, **equal: Any) -> "pl.DataFrame":
-    """The first rows of `study_trials` that have these values, for a look behind a figure."""
-    chosen = f"series = {literal(plan_of(snapshot.folder, study).series)} AND {_matching(equal)}"
-    query = f"FROM {{study_trials}} WHERE {chosen} ORDER BY deal, step, place LIMIT {int(limit)}"
-    return snapshot.frame(query, **equal)
+def trials(reader: Reader, study: Study, limit: int, **equal: Any) -> "pl.DataFrame":
+    """The rows of `study_trials` for the first so many situations that have these values."""
+    chosen = f"series = {literal(plan_of(reader.folder, study).series)} AND {_matching(equal)}"
+    first = f"QUALIFY dense_rank() OVER (ORDER BY deal, step) <= {int(limit)}"
+    query = f"FROM {{study_trials}} WHERE {chosen} {first} ORDER BY deal, step, place"
+    return reader.frame(query, **equal)
 
 
 def _matching(equal: Mapping[str, Any]) -> str:

@@ -105,6 +105,8 @@ class _Run:
         report, study = Report(), order.study
         try:
             plan = plan_of(self._folder, study)
+            if plan.series in self._plans:  # a copy of a file that has just had its turn
+                return report
             with condition_of(study.definition.where, _words(plan), _is_ours(study)) as condition:
                 for comparison in plan.comparisons:
                     stored = self._stored.get((plan.series, self._label(comparison)), _Stored())

@@ -53,7 +53,7 @@ def _points_if_it_stands(advice: Advice) -> float:
     return advice.if_it_stands or 0.0
 
 
-def advise(
+def advise_seat(
     view: View,
     *,
     bid: str | None = None,

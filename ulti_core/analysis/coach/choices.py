@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ulti_core.bots.club.appraisal import Prospect, ruled_out
 from ulti_core.bots.club.bidding import cards_in_play
-from ulti_core.bots.club.facts import known_talon
 from ulti_core.bots.club.player import weighs_robbing
 from ulti_core.bots.options.bench import Option
 from ulti_core.bots.options.menu import (
@@ -23,6 +22,7 @@ from ulti_core.bots.options.menu import (
 from ulti_core.game.position import Position
 from ulti_core.kernel.cards import ACES, ORDERS, SEVENS, card_points, suit_cards
 from ulti_core.kernel.codes import NONE, Move, Part, Phase
+from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.turns import action, open_marriages, split_action
 
 
@@ -69,7 +69,8 @@ def every_choice(position: Position) -> list[Choice]:
     # The club bot lists such bids only for a seat that has never had the talon.
     newcomer = position.copy()
     newcomer.seat.discarded, newcomer.board.talon_from = 0, NONE
-    return calls + [each for each in _offers(newcomer) if split_action(each.first)[0] == Move.BID_WITHOUT_TALON]
+    bids = {each for each in legal if split_action(each)[0] == Move.BID_WITHOUT_TALON}
+    return calls + [each for each in _offers(newcomer) if each.first in bids]
 
 
 def _singles(actions: Iterable[int]) -> list[Choice]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ulti_core.analysis.coach.advice import SAMPLES, Answer, advise, answer, own_choices
+from ulti_core.analysis.coach.advice import SAMPLES, Answer, advise_seat, answer, own_choices
 from ulti_core.analysis.coach.choices import Choice, every_choice
 from ulti_core.analysis.coach.reading import read_position
 from ulti_core.analysis.coach.refusals import Refusal
@@ -12,10 +12,22 @@ from ulti_core.analysis.coach.weighing import ForkedBench
 from ulti_core.game.cards import CARDS, SUITS
 from ulti_core.game.position import Position
 from ulti_core.game.spelling import Cards, read_cards
+from ulti_core.game.view import View
 from ulti_core.kernel.auction import trump_choices
 from ulti_core.kernel.codes import NONE, Move
 from ulti_core.kernel.turns import action
-from ulti_core.rules import RuleSet
+from ulti_core.rules import RuleSet, load_rules
+
+
+def advise(what: View | Cards, rules: RuleSet | str | None = None, **asked: Any) -> Answer:
+    """Rank the options of a seat's `View`, or of bare cards such as "HA HK …".
+
+    `bid`, `discard` and `trump` add an option of your own, and `samples` sets the effort. Bare cards also take
+    `rules`, `over` and `bidder_is_next`.
+    """
+    if isinstance(what, View):
+        return advise_seat(what, **asked)
+    return advise_hand(what, load_rules(rules) if rules else load_rules(), **asked)
 
 
 def advise_hand(
@@ -38,7 +50,7 @@ def advise_hand(
     auction = [{"seat": 0, "bid": over}] if over else []
     fields = {"seat": 1 + bidder_is_next if over else 0, "hand": hand, "auction": auction}
     if len(hand) == 10 or not rules.kernel.one_round:
-        return advise(read_position(fields, rules), bid=bid, discard=discard, trump=trump, samples=samples)
+        return advise_seat(read_position(fields, rules), bid=bid, discard=discard, trump=trump, samples=samples)
     if not (positions := dict(_ways_to_have_won(rules, fields))):
         raise Refusal("nothing_higher")
     bench, choices = ForkedBench(positions), list(_bids_and_discards(positions))

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from ulti_core.analysis.coach.refusals import Refusal
-from ulti_core.bots.club.facts import known_talon
 from ulti_core.game.cards import CARDS, mask_of, spell
 from ulti_core.game.position import Position
 from ulti_core.kernel.announcements import countable_marriages, unspoken_marriages
 from ulti_core.kernel.cards import DECK
 from ulti_core.kernel.codes import HUNDREDS, Phase
+from ulti_core.kernel.needs import known_talon
 
 
 class Exchange(NamedTuple):

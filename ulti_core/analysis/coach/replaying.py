@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 
-from ulti_core.bots.club.facts import known_talon
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.options.bench import Option
 from ulti_core.bots.options.menu import PASS
@@ -13,6 +12,7 @@ from ulti_core.game.position import Position
 from ulti_core.kernel import live
 from ulti_core.kernel.codes import NONE, Move, Part, Phase
 from ulti_core.kernel.jit import Array
+from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.payment import Score
 from ulti_core.kernel.state import Table
 from ulti_core.kernel.turns import action

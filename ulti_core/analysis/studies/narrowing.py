@@ -3,18 +3,18 @@
 from ulti_core.bots.club.appraisal import Appraisal, Prospect, appraise, worth_of_play
 from ulti_core.bots.club.cardplay import Appeal, choices, rate_cards
 from ulti_core.bots.club.discard import Shortlist, next_discard, rate_discards
-from ulti_core.bots.club.facts import impossible_parts, trumps_of
 from ulti_core.bots.club.traits import auction_of
 from ulti_core.bots.network.brain import Brain
 from ulti_core.bots.options.trials import Line
 from ulti_core.bots.table import Kind, Player
 from ulti_core.kernel.auction import call_fault, trump_choices
-from ulti_core.kernel.cards import DECK, SEVEN, either, has, holding, same_suit
+from ulti_core.kernel.cards import COUNTERS, DECK, SEVEN, either, has, holding, same_suit
 from ulti_core.kernel.codes import NONE, Fault, Move, Phase
 from ulti_core.kernel.dice import any_of, chance
 from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.judging import main_parts
 from ulti_core.kernel.native import clear, count, local, lowest
+from ulti_core.kernel.needs import impossible_parts, trumps_of
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.kernel.turns import action, action_fault, open_kontras, open_marriages
@@ -111,6 +111,12 @@ def is_legal(rules: Rules, board: Board, seat: Seat, choice: Choice) -> bool:
     if move == Move.DISCARD or _narrows_the_discard(choice):
         trumps = trumps_of(trump_under(rules, board, choice, seat.hand))
         if board.phase != Phase.DISCARD or not _list_discards(rules, choice, trumps, seat.hand, local(Shortlist)):
+            return False
+    if move == Move.BID and rules.bids_need_cards:
+        # With twelve cards the talon is known, and it need not take an ace or a ten.
+        talon = seat.hand & ~COUNTERS if count(seat.hand) == 12 else 0
+        lost = impossible_parts(seat.hand, trump_under(rules, board, choice, seat.hand), talon)
+        if rules.contracts[choice.contract].parts & lost:
             return False
     if move == Move.BID or move == Move.PASS:
         return call_fault(rules, board, choice.contract, move == Move.BID) == Fault.NONE

@@ -14,13 +14,14 @@ from ulti_core.analysis.studies.situations import (
 from ulti_core.bots.options.sampling import World
 from ulti_core.bots.options.trials import Line, try_lines
 from ulti_core.bots.table import Players, play_on_quickly, seat_all
+from ulti_core.kernel.cards import has
 from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.dice import stirred
 from ulti_core.kernel.jit import Array, Struct, compiled, entry, inlined
 from ulti_core.kernel.judging import main_parts
 from ulti_core.kernel.native import clear, copy, local
 from ulti_core.kernel.state import Rules, Table
-from ulti_core.kernel.turns import action, apply_action
+from ulti_core.kernel.turns import EVERY_SEAT, action, apply_action
 
 
 class Outcome(Struct):
@@ -50,18 +51,26 @@ def _as_world(table: Table, world: World) -> None:
 
 
 @compiled
-def _bid_no_more(rules: Rules, brains: Array, table: Table, players: Players, line: Line) -> None:
-    """Take the line's actions out of it, and let the others finish the auction."""
+def _finish_auction(rules: Rules, brains: Array, table: Table, players: Players, passers: int, line: Line) -> None:
+    """Take the line's actions out of it. Then the seats in `passers` pass, and the others bid as they like."""
     board, seat, step = table.board, table.board.turn, 0
     while line.actions[step] != NONE:
         apply_action(rules, table, line.actions[step])
         step += 1
     while board.phase < Phase.TRUMP:
-        if board.phase == Phase.CALL and board.turn == seat:
+        if board.phase == Phase.CALL and has(passers, board.turn):
             apply_action(rules, table, action(Move.PASS, 0))
         else:
             play_on_quickly(rules, brains, table, players, 1)
     line.actions[0], line.trump = NONE, line.trump if board.declarer == seat else NONE
+
+
+@inlined
+def _passers(setting: Setting, choice: Choice, seat: int) -> int:
+    """As bits, the seats that bid no more. A bot that picks its own bid may be feinting, so it is never stopped."""
+    names_its_call = choice.move in (Move.PASS, Move.BID, Move.BID_WITHOUT_TALON)
+    others = EVERY_SEAT ^ 1 << seat if setting.afterwards == Afterwards.ALL_PASS else 0
+    return others | (names_its_call and setting.afterwards != Afterwards.BOTS) << seat
 
 
 @compiled
@@ -75,16 +84,15 @@ def _try_choice(
     is_auction, world.luck = board.phase < Phase.TRUMP, stirred(setting.seed, walk.deal * MOST_STEPS + walk.step)
     seat_all(players, setting.kind, world.luck, 0)
     fill_line(rules, brains[0], board, table.seats[seat], table.talon, players.seats[seat], choice, line)
-    line.unopposed = setting.afterwards == Afterwards.ALL_PASS
-    retires = is_auction and setting.afterwards == Afterwards.PASS
-    if retires:
-        _bid_no_more(rules, brains, table, players, line)
+    passers = _passers(setting, choice, seat) if is_auction else 0
+    if passers:
+        _finish_auction(rules, brains, table, players, passers, line)
     _as_world(table, world)
     try_lines(
         rules, brains, board, table.seats[board.turn], setting.kind, scratch.worlds, scratch.lines, scratch.trials
     )
     trial = scratch.trials[0, 0]
-    declared = board.declarer == seat if retires else trial.declared
+    declared = board.declarer == seat if passers else trial.declared
     is_its_bid = choice.contract == NONE or choice.contract == trial.contract
     outcome.stood = trial.contract != NONE and (not is_auction or (declared and is_its_bid))
     outcome.contract = trial.contract

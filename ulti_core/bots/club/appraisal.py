@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ulti_core.bots.club.facts import EVERY_TRICK, impossible_parts, known_talon, losers_of, trumps_of
+from ulti_core.bots.club.facts import losers_of
 from ulti_core.bots.club.traits import (
     Auction,
     auction_of,
@@ -22,6 +22,7 @@ from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.judging import bonuses_beside
 from ulti_core.kernel.native import count, local, lowest, pick
+from ulti_core.kernel.needs import EVERY_TRICK, impossible_parts, known_talon, trumps_of
 from ulti_core.kernel.payment import concession, loss
 from ulti_core.kernel.state import Board, Contract, Rules, Seat
 

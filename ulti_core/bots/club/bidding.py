@@ -1,19 +1,22 @@
 """The discard and the bid, chosen together."""
 
 from ulti_core.bots.club.discard import Shortlist, next_discard, rate_discards
-from ulti_core.bots.club.facts import can_keep_all_winners, known_talon
+from ulti_core.bots.club.facts import can_keep_all_winners
 from ulti_core.bots.club.mixing import key_of, noise
 from ulti_core.bots.club.offers import Offer, Offers, list_offers
 from ulti_core.bots.club.traits import auction_of
 from ulti_core.bots.network.brain import Brain
 from ulti_core.kernel.codes import NONE, Part, Phase
+from ulti_core.kernel.dice import stirred
 from ulti_core.kernel.jit import compiled, inlined
 from ulti_core.kernel.native import copy, count, local
+from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
 
 _DISCARDS = 3  # looked at closely, at the most
 _MERIT_MARGIN = 1.5  # a discard that is this far behind the first gets no look
 _MIXING, _MIXING_BY_VALUE = 0.1, 0.03  # the temperature, in points
+_MISJUDGING, _MISJUDGED_UP_TO = 1.45, 6  # the same for a wholly sloppy player: a share of the value, up to this value
 
 
 @inlined
@@ -38,8 +41,20 @@ def appeal_of(rules: Rules, offer: Offer, key: int, earnest: bool) -> float:
     ) * luck
 
 
+@inlined
+def _misjudgement(rules: Rules, offer: Offer, key: int) -> float:
+    """By how many points a sloppy player overrates a contract. It stays the same while the cards do."""
+    if offer.contract == NONE or rules.contracts[offer.contract].face_up:  # few lay their cards down on a hunch
+        return 0.0
+    terms = rules.contracts[offer.contract]
+    stake = min(terms.total, _MISJUDGED_UP_TO) / (1 + terms.no_trump)  # a bad betli is easier to see
+    return _MISJUDGING * stake * (noise(key, offer.contract) - noise(~key, offer.contract))
+
+
 @compiled
-def choose_offer(rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int, best: Offer) -> None:
+def choose_offer(
+    rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int, sloppiness: float, best: Offer
+) -> None:
     offers, shortlist, cards = local(Offers), local(Shortlist), cards_in_play(board, seat)
     auction, key, earnest = auction_of(rules, board, seat.number), key_of(seed, board, cards), is_earnest(rules, cards)
     discard, first_merit, looks, shortlist.count = known_talon(board, seat), -1e9, 0, 0
@@ -51,6 +66,8 @@ def choose_offer(rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int
         list_offers(rules, brain, board, seat, auction, discard, False, offers)
         for place in range(offers.count):
             appeal = appeal_of(rules, offers.items[place], key, earnest)
+            if sloppiness:
+                appeal += sloppiness * _misjudgement(rules, offers.items[place], stirred(seed, cards))
             if appeal > most:
                 most = appeal
                 copy(best, offers.items[place])

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ulti_core.bots.club.facts import EVERY_TRICK, cannot_lose_a_trick, known_talon, masters_of
+from ulti_core.bots.club.facts import cannot_lose_a_trick, masters_of
 from ulti_core.bots.club.traits import KIND_OF_PARTS, bid_hearts, may_hold_discard
 from ulti_core.bots.network.brain import Brain, Features, begin, note, output, row_of, taken
 from ulti_core.bots.network.lanes import plus
@@ -37,6 +37,7 @@ from ulti_core.kernel.judging import (
     talon_shares,
 )
 from ulti_core.kernel.native import count, local, lowest, pick
+from ulti_core.kernel.needs import EVERY_TRICK, known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import beaters, legal_cards
 from ulti_core.solver.ordering import above_all, at_or_above

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ulti_core.bots.club.appraisal import Appraisal, Prospect, appraise, sums_under
-from ulti_core.bots.club.facts import EVERY_TRICK, certainly_lost, known_talon, losers_of
+from ulti_core.bots.club.facts import certainly_lost, losers_of
 from ulti_core.bots.club.mixing import key_of, noise
 from ulti_core.bots.club.traits import (
     auction_of,
@@ -22,6 +22,7 @@ from ulti_core.kernel.cards import ACES, HEARTS, has, same_suit
 from ulti_core.kernel.codes import BID_PARTS
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
 from ulti_core.kernel.native import count, local, lowest, pick
+from ulti_core.kernel.needs import EVERY_TRICK, known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import beaters, following
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ulti_core.kernel.announcements import marriages_in
 from ulti_core.kernel.cards import (
     ACES,
     DECK,
@@ -12,16 +11,13 @@ from ulti_core.kernel.cards import (
     SEVENS,
     TEN_HIGH,
     TEN_LOW,
-    TENS,
     holding,
-    suit_cards,
 )
 from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import inlined
 from ulti_core.kernel.native import count, pick
+from ulti_core.kernel.needs import EVERY_TRICK, impossible_parts, known_talon
 from ulti_core.kernel.state import Board, Seat
-
-EVERY_TRICK = 1 << Part.DURCHMARS | 1 << Part.SCHWARZ
 
 
 def _run_from_top(cards: int, order: tuple[int, ...]) -> int:
@@ -47,11 +43,6 @@ def betli_risks(hand: int) -> int:
     return int(
         _RISKS[holding(hand, 0)] + _RISKS[holding(hand, 1)] + _RISKS[holding(hand, 2)] + _RISKS[holding(hand, 3)]
     )
-
-
-@inlined
-def trumps_of(trump: int) -> int:
-    return pick(trump == NONE, 0, suit_cards(trump & 3))
 
 
 @inlined
@@ -104,26 +95,6 @@ def can_keep_all_winners(twelve: int) -> bool:
             losers, trumps_out = losers_of(twelve, 0, trump)
             can |= losers <= 2 and trumps_out == 0
     return can
-
-
-@inlined
-def impossible_parts(hand: int, trump: int, talon: int) -> int:
-    """The parts that a declarer's own cards rule out."""
-    trumps = trumps_of(trump)
-    forties, twenties = marriages_in(hand, trumps)
-    return (
-        (hand & trumps & SEVENS == 0) << Part.ULTI
-        | (forties == 0) << Part.HUNDRED_40
-        | (twenties == 0) << Part.HUNDRED_20
-        | (talon & ACES != 0) << Part.FOUR_ACES
-        | (talon & TENS != 0) << Part.FOUR_TENS
-        | pick(talon != 0 and trumps & ACES & ~(hand | talon) != 0, EVERY_TRICK | 1 << Part.FOUR_ACES, 0)
-    )
-
-
-@inlined
-def known_talon(board: Board, seat: Seat) -> int:
-    return pick(board.talon_from == seat.number, seat.discarded, 0)
 
 
 @inlined

@@ -26,11 +26,12 @@ from ulti_core.bots.club.traits import (
 from ulti_core.bots.network.brain import Brain, Features, begin, logistic, note, output, row_of, taken
 from ulti_core.bots.network.lanes import Lanes, plus
 from ulti_core.bots.network.layout import Sequel
-from ulti_core.kernel.auction import is_opening, rank_of, trump_choices
+from ulti_core.kernel.auction import is_opening, rank_of
 from ulti_core.kernel.cards import ACES, HEARTS, SEVENS, holding, married_kings
 from ulti_core.kernel.codes import NONE, Phase, Strain
 from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.native import count, local, lowest, pick
+from ulti_core.kernel.needs import impossible_parts, nameable_trumps
 from ulti_core.kernel.state import MAX_CONTRACTS, Board, Rules, Seat
 
 POINTS_A_UNIT = 10.0  # of a network's output
@@ -57,6 +58,7 @@ class Offer(Struct):
 class Offers(Struct):
     best_worth: float
     best_contract: int
+    need_cards: bool  # leave out the bids with a part that the cards rule out
     count: int
     items: Annotated[Sequence[Offer], Offer, 8 * MAX_CONTRACTS + 1]  # each suit, with and without the talon
 
@@ -89,10 +91,16 @@ def likely_suits(hand: int) -> int:
     return suits
 
 
+@inlined
+def trumps_worth_naming(rules: Rules, board: Board, seat: Seat) -> int:
+    suits = nameable_trumps(rules, board, seat)
+    return suits & likely_suits(seat.hand) or suits
+
+
 @compiled
 def best_trump(rules: Rules, brain: Brain, board: Board, seat: Seat) -> tuple[int, float]:
     """For the seat's own standing bid: the trumps to name, and what it is then worth."""
-    suits = trump_choices(rules, board.contract) & likely_suits(seat.hand) or 1 << _NO_TRUMP
+    suits = trumps_worth_naming(rules, board, seat) or 1 << _NO_TRUMP
     best, most = NONE, -1e9
     while suits:
         trump = pick(lowest(suits) == _NO_TRUMP, NONE, lowest(suits))
@@ -140,13 +148,14 @@ def _add_bids(
         place += 1
     if contracts[place] == NONE:
         return
-    last_way_out = place + _WAYS_OUT * (offers.best_worth < 0) - 1
+    ways_out = _WAYS_OUT * (offers.best_worth < 0)
+    barred = impossible_parts(prospect.hand, prospect.trump, prospect.talon) if offers.need_cards else 0
     feint_rank = board.rank + _FEINT_RUNGS * (auction.seat != board.declarer)
     is_promising, has_feint = (
         every_bid or _is_promising(prospect),
         rules.contracts[contracts[place]].rank <= feint_rank,
     )
-    if not (is_promising or has_feint or last_way_out >= place):
+    if not (is_promising or has_feint or ways_out):
         return
     appraisal = local(Appraisal)
     appraise(rules, brain, board, auction, prospect, appraisal)
@@ -154,10 +163,25 @@ def _add_bids(
         contract = int(contracts[place])
         terms = rules.contracts[contract]
         is_likely = is_promising & (terms.parts & pick(terms.face_up, appraisal.doubtful, appraisal.hopeless) == 0)
-        if every_bid | is_likely | (place <= last_way_out) | (terms.rank <= feint_rank):
+        if (every_bid | is_likely | (ways_out > 0) | (terms.rank <= feint_rank)) & (terms.parts & barred == 0):
+            ways_out -= 1
             worth = worth_of_play(rules, brain, appraisal, contract)
             _add(offers, contract, prospect, _at_worst_conceded(rules, contract, worth))
         place += 1
+
+
+@compiled
+def _add_bids_of_each_strain(
+    rules: Rules, brain: Brain, board: Board, auction: Auction, hand: int, discard: int, every_bid: bool, offers: Offers
+) -> None:
+    # Where bids need cards, the only one that is allowed may be in an unlikely suit.
+    strains, trump = pick(offers.need_cards, 0b1111, likely_suits(hand)) | 1 << _NO_TRUMP, likely_trumps(hand)
+    while strains:
+        strains ^= 1 << pick(trump == NONE, _NO_TRUMP, trump)
+        for way in range(1 + (discard == 0 and rules.bid_without_talon)):
+            prospect = Prospect(hand, trump, discard, discard == 0 and way == 0)
+            _add_bids(rules, brain, board, auction, prospect, every_bid, offers)
+        trump = pick(lowest(strains | 1 << _NO_TRUMP) == _NO_TRUMP, NONE, lowest(strains | 1 << _NO_TRUMP))
 
 
 @inlined
@@ -210,7 +234,7 @@ def list_offers(
 ) -> None:
     """What the seat can say after this discard, which is 0 before it has seen the talon."""
     hand, offers.count = (seat.hand | (seat.discarded if count(seat.hand) == 10 else 0)) ^ discard, 0
-    offers.best_worth = -1e9
+    offers.best_worth, offers.need_cards = -1e9, rules.bids_need_cards
     if may_pass(rules, board) and (board.phase != Phase.CALL or discard == seat.discarded):
         worth = 0.0
         if board.declarer == seat.number:
@@ -220,13 +244,10 @@ def list_offers(
         prospect = Prospect(hand, board.trump, discard, False)
         _add(offers, board.contract, prospect, worth_of_standing(rules, brain, board, prospect))
     else:
-        strains, trump = likely_suits(hand) | 1 << _NO_TRUMP, likely_trumps(hand)
-        while strains:
-            strains ^= 1 << pick(trump == NONE, _NO_TRUMP, trump)
-            for way in range(1 + (discard == 0 and rules.bid_without_talon)):
-                prospect = Prospect(hand, trump, discard, discard == 0 and way == 0)
-                _add_bids(rules, brain, board, auction, prospect, every_bid, offers)
-            trump = pick(lowest(strains | 1 << _NO_TRUMP) == _NO_TRUMP, NONE, lowest(strains | 1 << _NO_TRUMP))
+        _add_bids_of_each_strain(rules, brain, board, auction, hand, discard, every_bid, offers)
+    if offers.count == 0 and offers.need_cards and board.phase != Phase.CALL:  # it has to bid, and so may bid anything
+        offers.need_cards = False
+        _add_bids_of_each_strain(rules, brain, board, auction, hand, discard, every_bid, offers)
     if offers.count == 0 or is_raising(rules, board, seat):
         return
 

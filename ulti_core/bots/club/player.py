@@ -5,10 +5,10 @@ from ulti_core.bots.club.bidding import choose_offer
 from ulti_core.bots.club.cardplay import best_card
 from ulti_core.bots.club.doubling import Gains, parts_to_double
 from ulti_core.bots.club.mixing import key_of, noise
-from ulti_core.bots.club.offers import Offer, best_trump, likely_suits
+from ulti_core.bots.club.offers import Offer, best_trump, trumps_worth_naming
 from ulti_core.bots.club.robbing import gain_by_robbing
 from ulti_core.bots.network.brain import Brain
-from ulti_core.kernel.auction import can_be_overcalled, trump_choices
+from ulti_core.kernel.auction import can_be_overcalled
 from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.native import count, local, lowest
@@ -17,10 +17,12 @@ from ulti_core.kernel.tricks import first_leader
 from ulti_core.kernel.turns import action, can_concede, open_kontras, open_marriages
 
 _ROBBING_MIXING = 0.15  # the temperature, in points
+_ROBBING_HUNCH = 3.0  # and what a wholly sloppy player adds to it
 
 
 class Mind(Struct):
     seed: int
+    sloppiness: float  # 0 for the club bot itself; see `amateur`
     plays_on: bool  # never concede; training needs to see how a hopeless hand would end
     # The bid that was chosen with a discard. Thinking again would give the same.
     planned_discard: int
@@ -68,13 +70,15 @@ def _in_auction(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind
     if board.phase == Phase.BID and planned == seat.discarded:
         return mind.planned_call
     if board.phase == Phase.TRUMP:
-        suits = trump_choices(rules, board.contract) & likely_suits(seat.hand)
+        suits = trumps_worth_naming(rules, board, seat)
         return action(Move.NAME_TRUMP, lowest(suits) if count(suits) == 1 else best_trump(rules, brain, board, seat)[0])
     if weighs_robbing(rules, board, seat):
-        robs = can_be_overcalled(rules, board) and appeal_of_robbing(rules, brain, board, seat, mind.seed) > 0
+        key = key_of(mind.seed, board, seat.hand)
+        hunch = mind.sloppiness * _ROBBING_HUNCH * (noise(key, 2) - noise(key, 3))
+        robs = can_be_overcalled(rules, board) and appeal_of_robbing(rules, brain, board, seat, mind.seed) + hunch > 0
         return action(Move.TAKE_TALON if robs else Move.PASS, 0)
     offer = local(Offer)
-    choose_offer(rules, brain, board, seat, mind.seed, offer)
+    choose_offer(rules, brain, board, seat, mind.seed, mind.sloppiness, offer)
     if board.phase == Phase.DISCARD:
         mind.planned_discard, mind.planned_call = offer.discard, call_of(offer)
     return first_step(rules, board, seat, offer)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ulti_core.bots.club.facts import EVERY_TRICK
 from ulti_core.bots.network.brain import Features, note
 from ulti_core.bots.network.declaring import Rows
 from ulti_core.bots.network.layout import CONTRACT_KINDS, NO_CARD
@@ -12,6 +11,7 @@ from ulti_core.kernel.cards import HEARTS, holding, next_seat
 from ulti_core.kernel.codes import BID_PARTS, HUNDREDS, NONE, Part
 from ulti_core.kernel.jit import inlined
 from ulti_core.kernel.native import count, highest, lowest, pick
+from ulti_core.kernel.needs import EVERY_TRICK
 from ulti_core.kernel.state import Board, Contract, Rules, Seat
 
 NO_CONTRACT = CONTRACT_KINDS - 1  # as a kind

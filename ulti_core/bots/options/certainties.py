@@ -2,20 +2,13 @@
 
 from ulti_core.bots.club.bidding import cards_in_play
 from ulti_core.bots.club.doubling import settled_parts
-from ulti_core.bots.club.facts import (
-    EVERY_TRICK,
-    can_keep_all_winners,
-    cannot_lose_a_trick,
-    certainly_lost,
-    impossible_parts,
-    known_talon,
-    most_winners_against,
-)
+from ulti_core.bots.club.facts import can_keep_all_winners, cannot_lose_a_trick, certainly_lost, most_winners_against
 from ulti_core.kernel.auction import may_discard, trump_choices
 from ulti_core.kernel.cards import COUNTERS, has
 from ulti_core.kernel.codes import NONE, Move, Part, Phase
 from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.native import count, local, lowest
+from ulti_core.kernel.needs import EVERY_TRICK, impossible_parts, known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.turns import action, open_kontras, open_marriages
 

@@ -7,17 +7,17 @@ from ulti_core.bots.club.appraisal import own_prospect, worth_of_standing
 from ulti_core.bots.club.bidding import cards_in_play
 from ulti_core.bots.club.cardplay import Appeal, choices, rate_cards
 from ulti_core.bots.club.doubling import Gains, parts_to_double
-from ulti_core.bots.club.facts import impossible_parts
 from ulti_core.bots.club.offers import Offer
 from ulti_core.bots.club.player import appeal_of_robbing, gain_by_conceding, weighs_conceding, weighs_robbing
 from ulti_core.bots.options.certainties import safe_kontras
 from ulti_core.bots.options.estimates import Candidate, find_candidates
 from ulti_core.bots.options.race import SPREAD_DEALS, Race, Runner
-from ulti_core.kernel.auction import can_be_overcalled, trump_choices
+from ulti_core.kernel.auction import can_be_overcalled
 from ulti_core.kernel.cards import has
 from ulti_core.kernel.codes import BID_PARTS, NONE, Move, Phase
 from ulti_core.kernel.jit import Array, Struct, compiled, inlined
 from ulti_core.kernel.native import clear, copy, local, lowest
+from ulti_core.kernel.needs import impossible_parts, nameable_trumps
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.turns import action, open_kontras, open_marriages
 
@@ -155,7 +155,7 @@ def enter_options(
         _enter_bids(rules, brains, board, seat, seed, effort, race)
     elif board.phase == Phase.TRUMP:
         for trump in range(4):
-            if has(trump_choices(rules, board.contract), trump):
+            if has(nameable_trumps(rules, board, seat), trump):
                 worth = worth_of_standing(rules, brain, board, own_prospect(rules, board, seat, trump))
                 _enter(race, action(Move.NAME_TRUMP, trump), worth, stake)
     elif board.phase == Phase.PLAY:

@@ -3,7 +3,6 @@
 from ulti_core.bots.club.bidding import appeal_of, cards_in_play, is_earnest
 from ulti_core.bots.club.cardplay import choices
 from ulti_core.bots.club.discard import Shortlist, next_discard, rate_discards
-from ulti_core.bots.club.facts import known_talon
 from ulti_core.bots.club.mixing import key_of
 from ulti_core.bots.club.offers import Offer, Offers, list_offers
 from ulti_core.bots.club.traits import auction_of
@@ -12,6 +11,7 @@ from ulti_core.bots.options.trials import Line, line_of
 from ulti_core.kernel.codes import Phase
 from ulti_core.kernel.jit import Array, Struct, compiled, entry
 from ulti_core.kernel.native import copy, count, local
+from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ulti_core.bots.club.facts import known_talon
 from ulti_core.bots.options.tells import Exchanges
 from ulti_core.kernel.cards import DECK, has, married_kings
 from ulti_core.kernel.codes import NONE, Phase
 from ulti_core.kernel.dice import Dice, any_of, roll
 from ulti_core.kernel.jit import Ints, Struct, compiled
 from ulti_core.kernel.native import clear, count
+from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
 
 TALON = 3  # as a place beside the three seats

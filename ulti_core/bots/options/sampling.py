@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ulti_core.bots.club.cardplay import Appeal, choices, rate_cards
-from ulti_core.bots.club.facts import known_talon
 from ulti_core.bots.network.brain import Brain, Features, odds, output, row_of, summed
 from ulti_core.bots.network.lanes import PackedRow, load, plus, store
 from ulti_core.bots.network.layout import Tells
@@ -20,6 +19,7 @@ from ulti_core.kernel.codes import NONE, Phase
 from ulti_core.kernel.dice import Dice, any_of, chance, roll, seed_dice
 from ulti_core.kernel.jit import Array, Floats, Ints, Struct, compiled, entry, inlined
 from ulti_core.kernel.native import copy, count, local, lowest
+from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.position import play_again, rewind
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 

@@ -3,12 +3,12 @@ SELECT rules, population, baseline, contract, measure, deals::BIGINT AS deals, b
     base, value, value - base AS change, value - base - margin AS change_low, value - base + margin AS change_high
 FROM (
     -- The two means share some deals, and their errors cancel as far as those deals' values go together.
-    SELECT *, student_t(least(deals, base_deals) - 1) * sqrt(greatest(0,
-        (squares - total * value) / deals / (deals - 1)
-        + (base_squares - base_total * base) / base_deals / (base_deals - 1)
+    SELECT *, student_t(least(deals, base_deals) - 1) * sqrt(greatest(0, round(
+        (squares - total * value) / deals / deals + (base_squares - base_total * base) / base_deals / base_deals
         - 2 * (products - base * shared_total - value * shared_base_total + value * base * shared_deals)
-            / deals / base_deals
-    )) AS margin
+            / deals / base_deals,
+        12
+    )) * least(deals, base_deals) / nullif(least(deals, base_deals) - 1, 0)) AS margin
     FROM (
         SELECT *, total / nullif(deals, 0) AS value, base_total / nullif(base_deals, 0) AS base
         FROM (

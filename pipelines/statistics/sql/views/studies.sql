@@ -2,7 +2,7 @@
 SELECT study, series, question, population, situations, margin,
     last_run = max(last_run) OVER (PARTITION BY study) AS is_newest, definition
 FROM (
-    SELECT study, series, population, max(run_id) AS last_run, sum(situations)::BIGINT AS situations,
+    SELECT arg_max(study, run_id) AS study, series, population, max(run_id) AS last_run, sum(situations)::BIGINT AS situations,
         arg_max(question, run_id) AS question, arg_max(definition, run_id) AS definition
     FROM {study_runs}
     GROUP BY ALL

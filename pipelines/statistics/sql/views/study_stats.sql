@@ -26,7 +26,8 @@ FROM (
                 AS gain_scatter,
             sum(stood)::BIGINT AS stood, sum(stood_squares)::BIGINT AS stood_squares,
             sum(made)::BIGINT AS made, sum(main_made)::BIGINT AS main_made
-        FROM {study_sums}
+        FROM (SELECT * EXCLUDE (study) FROM {study_sums})
+        JOIN (SELECT series, arg_max(study, run_id) AS study FROM {study_runs} GROUP BY ALL) USING (series)
         GROUP BY ALL
     )
     WINDOW whole AS (PARTITION BY series, rules, place)

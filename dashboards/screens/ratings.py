@@ -1,0 +1,53 @@
+"""Who is our best player, and how sure is that?"""
+
+import polars as pl
+import streamlit as st
+
+from dashboards.components import address, context
+from dashboards.components.charts import draw_chart
+from dashboards.components.context import title
+from dashboards.components.tables import folded_table, table
+from dashboards.components.text import method, note, notice, section, verdict
+from dashboards.components.words import say
+from pipelines.club.ratings import ratings_by_rules
+from pipelines.figures import players
+from pipelines.figures.verdicts import head_to_head, how_far_apart, who_is_best
+
+
+def draw_two_members() -> None:
+    section("ratings.two")
+    with st.container(horizontal=True):
+        one = address.choice("one", say("ratings.one"), found.players, None, str, follows=True, width=220)
+        others = [name for name in found.players if name != one]
+        other = address.choice("other", say("ratings.other"), others, None, str, follows=True, width=220)
+    verdict(
+        f"{how_far_apart(found, season, one, other)} {head_to_head(season, one, other)}",
+        found.gap(one, other).more_deals == 0,
+    )
+    if (trend := players.rating_trend(warehouse, selection, [one, other])).table["day"].n_unique() > 1:
+        section("ratings.trend")
+        draw_chart("trend", trend)
+    section("ratings.against_each", player=one)
+    rivals = pl.DataFrame(season.head_to_head()).filter(player=one)
+    table(rivals, "head_to_head", ("opponent", "evenings", "ahead", "behind", "deals", "total", "opponent_total"))
+
+
+title()
+warehouse, selection = context.selected()
+season = players.season_of(warehouse, selection)
+if not (by_rules := ratings_by_rules(season)):
+    notice(say("ratings.none"))
+    st.stop()
+found = by_rules[selection.rules]
+chances = found.chances_of_being_best()
+verdict(who_is_best(found), max(chances) >= 0.6)
+note(say("ratings.meaning"))
+draw_chart("ratings", plot := players.ratings(warehouse, selection))
+method(say("ratings.method"))
+folded_table(
+    plot.table.with_columns(chance_best=pl.Series(chances)),
+    "ratings",
+    ("player", "rating", "low", "high", "chance_best", "deals"),
+)
+if len(found.players) > 1:
+    draw_two_members()

@@ -1,0 +1,67 @@
+"""Figures and the game's terms, in the reader's language."""
+
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any
+
+from pipelines.lake.words import WORDS
+from ulti_core.records import LOGS
+from ulti_core.text.languages import language, number
+
+Row = Mapping[str, Any]
+THIN = 30  # deals; a figure that rests on fewer is drawn faint
+_ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négyász", "negytizes": "négytízes"}
+say = WORDS.say
+
+
+def term(value: object) -> str:
+    """A value of ours, such as a role or a contract, as it is shown."""
+    key = str(value).lower() if isinstance(value, bool) else str(value)
+    return WORDS.texts(language()).get(f"terms.{key}") or " ".join(_ACCENTS.get(word, word) for word in key.split(" "))
+
+
+def column_name(column: str) -> str:
+    return WORDS.texts(language()).get(f"columns.{column}", column)
+
+
+def amount(value: Decimal) -> str:
+    """Money or a stake, exactly and with no trailing zeros."""
+    return number(value.normalize(), ",f")
+
+
+def percent(value: float | None) -> str:
+    return number(value, ".1%")
+
+
+def points(value: float | None) -> str:
+    return number(value, "+z,.2f")
+
+
+def interval(low: float | None, high: float | None, show: Callable[[float], str]) -> str:
+    return "–" if low is None or high is None else f"{show(low)} … {show(high)}"
+
+
+def rate_with_interval(row: Row, stem: str = "success") -> str:
+    return f"{percent(row[f'{stem}_rate'])} ({interval(row[f'{stem}_low'], row[f'{stem}_high'], percent)})"
+
+
+def mean_with_interval(row: Row) -> str:
+    return f"{points(row['ev'])} ({interval(row['ev_low'], row['ev_high'], points)})"
+
+
+def population_name(population: str) -> str:
+    """Whose deals they are, in a player's words. A bot's version stays in view, since versions are never pooled."""
+    texts, origin = WORDS.texts(language()), population.removeprefix(f"{LOGS}: ")
+    if population == LOGS:
+        return say("populations.club_records")
+    if origin == population:
+        bot = population.partition(" ")[0]
+        known = "," not in population and f"populations.{bot}" in texts
+        return say(f"populations.{bot}" if known else "populations.other", name=population)
+    ours = re.fullmatch(r"(samples) by (.*) bots|(practice|replay) against (.*)", origin)
+    return (
+        say(f"populations.{ours[1] or ours[3]}", name=ours[2] or ours[4])
+        if ours
+        else say("populations.logs", name=origin)
+    )

@@ -1,0 +1,194 @@
+"""What does a house rule do? Bots play the same deals under each rule set, and each figure is set against the first."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pipelines.lake.columns import SCORES, ledger_columns
+from pipelines.lake.schemas import PAIR_SUMS
+from pipelines.lake.words import tell
+from pipelines.simulation.pairs import Measure, contract_measures, numbers, paired_sums
+from pipelines.simulation.workers import Progress, Workers
+from pipelines.statistics.files import no_rows
+from pipelines.statistics.queries import Scope, arrow_table, connect
+from ulti_core.analysis.fitted import unfamiliar_options
+from ulti_core.analysis.selfplay import play_seated
+from ulti_core.bots.seating import Bot, find_bot
+from ulti_core.bots.table import Kind
+from ulti_core.errors import UltiError, quoted
+from ulti_core.game.seeds import derive_seed
+from ulti_core.kernel.jit import Array
+from ulti_core.kernel.logs import CODE_ZERO, Ledger
+from ulti_core.rules import RuleSet
+from ulti_core.rules.library import with_options
+from ulti_core.text.words import listed
+
+USUAL_DEALS = 100_000
+# The figures of the whole table, in the order in which they are shown. A contract's are named like "ulti share".
+MEASURES = ("doubled", "redoubled", "bids", "way_outs", "made", "ev", "spread", "seat_0", "seat_1", "seat_2")
+DEALS_TO_LEAD = "deals_to_be_ahead"
+CONTRACT_MEASURES = {"share": "share", "main_rate": "made", "ev": "ev", "doubled": "doubled"}
+_WEAKER = Kind.CASUAL  # "the better player" is a club bot against two of these
+_ONE_IN = 9  # deals is played again by those three
+_Z_OF_95 = 1.645  # for a chance of 95% to be ahead
+_SHARD, _FEWEST_SHARDS = 12_600, 8
+_FIGURES = ("base", "value", "change", "change_low", "change_high")
+COLUMNS = pa.schema(
+    {"rules": pa.string(), "measure": pa.string()}
+    | dict.fromkeys(_FIGURES, pa.float64())
+    | {"contract": pa.string(), "deals": pa.int64()}
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rule_sets: Sequence[RuleSet]
+    deals: int
+    bot: Bot
+    seed: int
+
+    @classmethod
+    def of(
+        cls,
+        rule_sets: Sequence[RuleSet],
+        vary: str | None = None,
+        deals: int = USUAL_DEALS,
+        bots: str = "club",
+        seed: int | None = None,
+    ) -> "Comparison":
+        if vary and len(rule_sets) != 1:
+            raise UltiError(tell("compare.needs_two"))
+        return cls(_varied(rule_sets[0], vary) if vary else rule_sets, deals, find_bot(bots), seed or 0)
+
+    def __post_init__(self) -> None:
+        if len(self.rule_sets) < 2:
+            raise UltiError(tell("compare.needs_two"))
+        if self.deals < 2:
+            raise UltiError(tell("compare.needs_deals"))
+
+    def warnings(self, option_name: Callable[[str], str] = str) -> list[str]:
+        """One for each rule set that is far from those that the bots were fitted on."""
+        strange = {rules.name: unfamiliar_options(rules) for rules in self.rule_sets}
+        return [
+            tell("compare.unfamiliar", rules=name, options=listed(map(option_name, keys)))
+            for name, keys in strange.items()
+            if keys
+        ]
+
+    def run(self, workers: Workers, progress: Progress = lambda _: None) -> Any:
+        """An Arrow table, with a row for each measure under each rule set but the first."""
+        size = min(_SHARD, self.bot.shard, -(-self.deals // _FEWEST_SHARDS))
+        shards = [range(start, min(start + size, self.deals)) for start in range(0, self.deals, size)]
+        sums: dict[tuple[int, str | None, str], Array] = defaultdict(lambda: np.zeros(len(PAIR_SUMS)))
+        for shard, found in workers.run(partial(_play_shard, self), shards):
+            for key, more in found.items():
+                sums[key] += more
+            progress(len(shard))
+        changes = _changes(sums)
+        rows = (row for place in range(1, len(self.rule_sets)) for row in self._rows(place, changes))
+        return pa.Table.from_pylist(list(rows), COLUMNS)
+
+    def contracts(self) -> list[str]:
+        return list(dict.fromkeys(contract.name for rules in self.rule_sets for contract in rules.ladder))
+
+    def _rows(self, place: int, changes: dict[tuple[int, str | None, str], dict[str, Any]]) -> Iterator[dict[str, Any]]:
+        own = {key[1:]: row for key, row in changes.items() if key[0] == place}
+        own[None, "spread"] = _root(own[None, "square"])
+        own[None, DEALS_TO_LEAD] = _deals_to_lead(own[None, "edge"], own[None, "square"])
+        names: dict[tuple[str | None, str], str] = {(None, name): name for name in (*MEASURES, DEALS_TO_LEAD)}
+        names |= {(each, key): f"{each} {name}" for each in self.contracts() for key, name in CONTRACT_MEASURES.items()}
+        for key in (key for key in names if key in own):
+            yield own[key] | {"rules": self.rule_sets[place].name, "measure": names[key]}
+
+
+def _varied(rules: RuleSet, sweep: str) -> list[RuleSet]:
+    """The rule set, and then one like it for each value in a text such as `values.20-100=4,6,8`."""
+    option, _, values = (part.strip() for part in sweep.partition("="))
+    if not (texts := [text.strip() for text in values.split(",") if text.strip()]):
+        raise UltiError(tell("compare.bad_sweep", text=quoted(sweep)))
+    return [rules, *(with_options(rules, f"{option}={text}", {option: _value(text)}) for text in dict.fromkeys(texts))]
+
+
+def _value(text: str) -> object:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text
+
+
+def _play_shard(comparison: Comparison, shard: range) -> dict[tuple[int, str | None, str], Array]:
+    base, *others = (list(_measures(comparison, rules, shard)) for rules in comparison.rule_sets)
+    return {(place, *key): sums for place, own in enumerate(others, 1) for key, sums in paired_sums(own, base).items()}
+
+
+def _measures(comparison: Comparison, rules: RuleSet, shard: range) -> Iterator[Measure]:
+    seed, deal_numbers = derive_seed("compare", comparison.seed), np.array(shard)
+    ledger = play_seated(rules, seed, deal_numbers, np.full((len(shard), 3), comparison.bot.kind, np.int8))
+    deals, scores = pa.table(ledger_columns(rules, ledger, len(shard))), ledger.results["scores"].astype(float)
+    every, declared = np.ones(len(shard), bool), ledger.results["declarer"] >= 0
+    yield Measure(None, "doubled", every, numbers(pc.not_equal(deals["kontras"], "")))
+    yield Measure(None, "redoubled", every, _was_redoubled(ledger))
+    yield Measure(None, "bids", every, ledger.results["bids"])
+    yield Measure(None, "way_outs", declared, numbers(deals["way_out"]))
+    yield Measure(None, "made", declared, ledger.results["main_made"])
+    yield Measure(None, "ev", declared, scores[np.arange(len(shard)), ledger.results["declarer"]])
+    yield Measure(None, "square", every, np.square(scores - scores.mean(axis=1, keepdims=True)).mean(axis=1))
+    yield from (Measure(None, f"seat_{seat}", every, numbers(deals[name])) for seat, name in enumerate(SCORES))
+    yield _edge(rules, seed, deal_numbers, scores)
+    yield from contract_measures(deals, comparison.contracts(), only_meant=True)
+
+
+def _was_redoubled(ledger: Ledger) -> Array:
+    offsets, data = ledger.logs.kontras
+    deal_of_call = np.repeat(np.arange(len(ledger.results)), np.diff(offsets) // 2)
+    by_declarer = data[: offsets[-1] : 2] - CODE_ZERO == ledger.results["declarer"][deal_of_call]
+    return np.bincount(deal_of_call[by_declarer], minlength=len(ledger.results)) > 0
+
+
+def _edge(rules: RuleSet, seed: int, deal_numbers: Array, among_equals: Array) -> Measure:
+    """What the better player gains on the table's mean, less the luck of the cards: what equals made of that seat."""
+    is_replayed, values = deal_numbers % _ONE_IN == 0, np.zeros(len(deal_numbers))
+    replayed = deal_numbers[is_replayed]
+    own, kinds = (np.arange(len(replayed)), replayed // _ONE_IN % 3), np.full((len(replayed), 3), _WEAKER, np.int8)
+    kinds[own] = Kind.CLUB
+    gains = play_seated(rules, seed, replayed, kinds).results["scores"] - among_equals[is_replayed]
+    values[is_replayed] = gains[own] - gains.mean(axis=1)
+    return Measure(None, "edge", is_replayed, values)
+
+
+def _changes(sums: dict[tuple[int, str | None, str], Array]) -> dict[tuple[int, str | None, str], dict[str, Any]]:
+    """By the one definition of a paired change, which is that of the view `bot_differences`."""
+    names = ("rules", "contract", "measure", *PAIR_SUMS)
+    rows = [dict(zip(names, (*key, *each.tolist()), strict=True)) for key, each in sums.items()]
+    scope = Scope(no_rows, overrides={"pair_sums": "(SELECT *, '' AS population, '' AS baseline FROM sums)"})
+    with connect() as connection:
+        connection.register("sums", pa.Table.from_pylist(rows))
+        found = arrow_table(connection, scope.expand("FROM {bot_differences}")).to_pylist()
+    return {(row["rules"], row["contract"], row["measure"]): row for row in found}
+
+
+def _carried(row: dict[str, Any], base: float | None, value: float | None, slope: float) -> dict[str, Any]:
+    """A figure that follows from another, and changes by `slope` for each unit of it."""
+    if base is None or value is None:
+        return row | dict.fromkeys(_FIGURES) | {"base": base, "value": value}
+    margin = None if row["change_high"] is None else abs(slope) * (row["change_high"] - row["change"])
+    ends = (None, None) if margin is None else (value - base - margin, value - base + margin)
+    return row | dict(zip(_FIGURES, (base, value, value - base, *ends), strict=True))
+
+
+def _root(square: dict[str, Any]) -> dict[str, Any]:
+    base, value = square["base"] ** 0.5, square["value"] ** 0.5
+    return _carried(square, base, value, 1 / (base + value or 1))
+
+
+def _deals_to_lead(edge: dict[str, Any], square: dict[str, Any]) -> dict[str, Any]:
+    """After so many deals the better player is above the table's mean 19 times in 20. Its error is that of the edge."""
+    base, value = (_Z_OF_95**2 * square[side] / edge[side] ** 2 if edge[side] > 0 else None for side in _FIGURES[:2])
+    return _carried(edge, base, value, base / edge["base"] + value / edge["value"] if base and value else 0)

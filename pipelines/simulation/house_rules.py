@@ -1,0 +1,46 @@
+"""The options that a menu can change, and a changed rule set saved as a house rule."""
+
+from functools import cache
+from typing import Any
+
+from msgspec import inspect
+
+from pipelines.lake.disk import whole_file
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.locks import exclusive
+from pipelines.lake.words import tell
+from pipelines.simulation.studies.files import name_for
+from ulti_core.errors import UltiError
+from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.rules.library import to_document
+from ulti_core.rules.options import Options
+from ulti_core.text.tables import bare_type, toml_document
+from ulti_core.text.words import fold
+
+
+@cache
+def menus() -> dict[str, list[Any]]:
+    """By each option's full name, the values to pick from. A number has none. The ladder can only be written."""
+    found: dict[str, list[Any]] = {}
+    for section in inspect.type_info(Options).fields:  # type: ignore[attr-defined]
+        for option in section.type.fields:
+            name, kind = f"{section.name}.{option.encode_name}", bare_type(option.type)
+            if isinstance(kind, inspect.BoolType | inspect.LiteralType):
+                found[name] = list(getattr(kind, "values", (True, False)))
+            elif isinstance(kind, inspect.IntType):
+                found[name] = []
+    return found
+
+
+def save_house_rule(folder: DataFolder, name: str, rules: RuleSet) -> str:
+    """Never over another rule set, since records and settings know those by name."""
+    if not fold(name).strip("-_ "):
+        raise UltiError(tell("compare.needs_name"))
+    name = name_for(name)
+    with exclusive(folder, "house-rules"):
+        if name in map(fold, RuleLibrary(folder.rules).names()):
+            raise UltiError(tell("compare.name_taken", name=name))
+        folder.rules.mkdir(exist_ok=True)
+        with whole_file(folder.rules / f"{name}.toml") as scratch:
+            scratch.write_text(toml_document(to_document(rules)), encoding="utf-8")
+    return tell("compare.saved", name=name)

@@ -1,0 +1,37 @@
+"""Which rules the bots were fitted on. They play others legally, but may not see what those reward."""
+
+from typing import Any
+
+from ulti_core.rules import RuleSet
+from ulti_core.rules.library import shipped
+
+# By the card points of the game: the rule sets of the course, each as often as it is listed.
+FITTED_ON = {90: [*["rablo"] * 12, *["ultiarena"] * 3, "basic", "basic", "basic-expert"], 120: ["ulti120"]}
+PRICE_RANGE = 0.5, 1.8  # the course also has prices from and to these multiples,
+VARIED = {  # and these values of other options
+    "play.must_beat": (True, False),
+    "kontra.ceiling": (1, 4),
+    "silent.durchmars": (2,),
+    "silent.four_aces": (2,),
+    "silent.four_tens": (2,),
+    "auction.opener_may_pass": (True,),
+    "auction.all_pass": ("ramsch", "forehand_pays"),
+    "auction.all_pass_cost": (0, 1, 2),
+    "auction.style": ("robbing", "one_round"),
+    "auction.hand_game": (False,),
+    "contracts.no_trump": (True,),
+}
+_NOT_FOR_BOTS = ("ending.give_rest", "ending.revoke", "ending.stop")  # they change no decision of theirs
+
+
+def unfamiliar_options(rules: RuleSet) -> list[str]:
+    """The options, such as `kontra.ceiling`, whose values the bots never met while they were fitted."""
+    course = [shipped(name).flat_options() for name in set(FITTED_ON[rules.options.play.card_points])]
+
+    def is_familiar(key: str, value: object) -> bool:
+        seen: list[Any] = [*(options[key] for options in course), *VARIED.get(key, ())]
+        if key.startswith("values.") and isinstance(value, int) and (prices := list(filter(None, seen))):
+            return bool(round(min(prices) * PRICE_RANGE[0]) <= value <= round(max(prices) * PRICE_RANGE[1]))
+        return value in seen or key in _NOT_FOR_BOTS
+
+    return [key for key, value in rules.flat_options().items() if not is_familiar(key, value)]
