@@ -143,12 +143,18 @@ def _choose(page: Page, warehouse: Snapshot, stored: Sequence[Stored]) -> Select
     return selection
 
 
-def title() -> None:
-    """The page's name, what it is for, and whose deals of which period it shows."""
-    page, selection = current().page, current().selection
+def title(with_scope: bool = True) -> None:
+    """The page's name, and what it is for."""
+    page = current().page
     st.title(say(f"{page.name}.title"), anchor=False)
     lead(say(f"{page.name}.lead"))
-    if selection and "population" in page.filters:
+    if with_scope and "population" in page.filters:
+        draw_scope()
+
+
+def draw_scope() -> None:
+    """Whose deals, of which period, the figures below are."""
+    if selection := current().selection:
         (stored,) = current().populations.filter(rules=selection.rules, population=selection.population).to_dicts()
         first, last = selection.first_day or stored["first_day"], selection.last_day or stored["last_day"]
         period = (

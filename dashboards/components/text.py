@@ -41,9 +41,10 @@ def method(*paragraphs: str) -> None:
     st.html(f'<details class="note method"><summary>{safe(say("common.method"))}</summary>{inside}</details>')
 
 
-def verdict(sentence: str, is_decided: bool = True) -> None:
+def verdict(sentence: str, is_decided: bool = True, details: Iterable[str] = ()) -> None:
     """A page's answer."""
-    st.html(f'<div class="answer verdict{"" if is_decided else " open"}"><p>{safe(sentence)}</p></div>')
+    paragraphs = "".join(f"<p>{safe(text)}</p>" for text in (sentence, *details))
+    st.html(f'<div class="answer verdict{"" if is_decided else " open"}">{paragraphs}</div>')
 
 
 def note(text: str) -> None:

@@ -57,10 +57,11 @@ def draw_leads() -> None:
     folded_table(plot.table, "leads", ("lead", *MAIN_FIGURES), link)
 
 
-title()
+title(with_scope=False)
 warehouse, selection = context.selected()
 draw_one_of(AUCTION_QUESTIONS)
 section("auction.more")
+context.draw_scope()
 details = {"kontras": draw_kontras, "seats": draw_seats, "leads": draw_leads, "overcalls": draw_overcalls}
 if chosen := address.tabs("more", list(details), "auction"):
     observed()

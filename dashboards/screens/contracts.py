@@ -79,7 +79,8 @@ def draw_headlines() -> None:
     note(say("contracts.meant" if is_meant else "contracts.every_bid", deals=int(stats["deals"].sum())))
     if context.is_logged(selection):  # of a sheet's rows, some name no contract, and some do not say how it went
         deals, estimated = int(stats["deals"].sum()), int(stats["estimated"].sum())
-        note(say("contracts.cover", deals=deals, rows=round(deals / stats["covers"][0]), estimated=estimated))
+        if estimated or stats["covers"][0] < 1:
+            note(say("contracts.cover", deals=deals, rows=round(deals / stats["covers"][0]), estimated=estimated))
     address.toggle("all", say("contracts.all"))
     method(say("contracts.method", thin=THIN), say("contracts.method_bots"))
     columns = ("contract", "deals", "share", "main_rate", "main_interval", "break_even", "doubled", "ev", "ev_interval")

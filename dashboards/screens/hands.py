@@ -26,13 +26,14 @@ def draw_breaks() -> None:
     folded_table(plot.table, "breaks", ("robberies", "split", "deals", "share", "share_interval"), link)
 
 
-title()
+title(with_scope=False)
 warehouse, selection = context.selected()
 selection = replace(selection, as_declarer=True)
 draw_bid_chart()
 section("hands.closer")
 draw_one_of(HAND_QUESTIONS, st.query_params.get("contract"))
 section("hands.more")
+context.draw_scope()
 is_linked = {"source", "cell"} & st.query_params.keys()
 match address.tabs("more", ["maps", "breaks"], "hands", "maps" if is_linked else None):
     case "maps":

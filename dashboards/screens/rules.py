@@ -132,23 +132,19 @@ if not others:
     st.stop()
 with answer, st.spinner(say("rules.playing", deals=USUAL_DEALS)):
     figures = compared([base, *others])
-    for rules in others:
-        if len(others) == 1 or rules.options != base.options:
-            sentence = changes.what_changes(figures.filter(rules=rules.name).to_dicts(), USUAL_DEALS)
-            differences = [
-                f"{option_name(key)}: {value_name(key, value)}"
-                for key, value in rules.flat_options().items()
-                if task == "menus" and value != base.flat_options()[key]
-            ]
-            verdict(f"{'; '.join(differences) or rules.name}. {sentence}")
-    for warning in Comparison.of([base, *others]).warnings(option_name):
-        notice(spoken(warning))
-with right:
     shown = others[0]
     if task == "prices":
         draw_chart("sweep", sweep(figures))
         by_name = {rules.name: rules for rules in others}
-        shown = by_name[address.choice("detail", say("rules.detail"), list(by_name), None, str, follows=True)]
+        usual = next((rules.name for rules in others if rules.options != base.options), None)
+        shown = by_name[address.choice("detail", say("rules.detail"), list(by_name), usual, str, follows=True)]
+    differences = [(key, value) for key, value in shown.flat_options().items() if value != base.flat_options()[key]]
+    change = "; ".join(f"{option_name(key)}: {value_name(key, value)}" for key, value in differences)
+    heading = change if change and task != "other" else f"{base.name} → {shown.name}"
+    verdict(heading, details=changes.what_changes(figures.filter(rules=shown.name).to_dicts(), USUAL_DEALS))
+    for warning in Comparison.of([base, shown]).warnings(option_name):
+        notice(spoken(warning))
+with right:
     draw_changes(figures.filter(rules=shown.name).to_dicts(), shown.name)
     method(say("rules.method", deals=USUAL_DEALS))
     download(figures, "compare")

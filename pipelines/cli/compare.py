@@ -45,10 +45,11 @@ def _say_changes(rows: list[dict[str, Any]], base: str, deals: int, is_sweep: bo
     from pipelines.figures import changes
     from pipelines.figures.words import say as words
 
-    contracts = changes.common_contracts(rows)
     for name, group in groupby(rows, lambda row: row["rules"]):
-        own = [row for row in group if row["contract"] in (None, *contracts)]
-        say(f"{base} → {name}: {changes.what_changes(own, deals)}")
+        own = list(group)
+        say(f"{base} → {name}")
+        for sentence in changes.what_changes(own, deals):
+            say(f"  {sentence}")
         if not is_sweep:
             cells = ([changes.measure_name(row), *changes.cells(row)] for row in changes.worth_listing(own))
             say_table(["", base, name, words("compare.change"), words("compare.interval")], cells)

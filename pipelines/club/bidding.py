@@ -69,13 +69,15 @@ def _gains(reader: Reader, selection: Selection) -> pl.DataFrame:
     found = on_cores(lambda logs: second_opinions(reader.rule_sets[selection.rules], logs), pieces)
     opinions, played = np.concatenate([np.zeros(0, Opinion.dtype), *found]), pl.DataFrame(deals)
     own = np.arange(len(played)), played["seat"].to_numpy()
+    # Whoever declared is a seat whose cards suited it that time, so for a club the bots' own declarer is the match.
+    rebid = opinions["points_if_rebid"][own] if selection.player else opinions["declarers_points_if_rebid"]
     declared = pl.col("seat") == pl.col("declarer")
     replays = played.select(
         contract=pl.when(declared).then("contract").otherwise(pl.lit(DEFENDING)),
         made=pl.when(declared).then("main_made"),
         bots_made=pl.when(declared).then(pl.Series(opinions["made"])),
         play=played.select(SCORES).to_numpy()[own] - opinions["points"][own],
-        bidding=pl.Series(opinions["points"][own] - opinions["points_if_rebid"][own], nan_to_null=True),
+        bidding=pl.Series(opinions["points"][own] - rebid, nan_to_null=True),
     ).filter(~np.isnan(opinions["made"]))
     with connect() as connection:
         return pl.DataFrame(arrow_table(connection.register("replays", replays.to_arrow()), _MEANS))

@@ -7,7 +7,8 @@ from ulti_core.text.languages import number
 
 SHARES = ("doubled", "redoubled", "way_outs", "made", "share")
 _COMMON = 0.01  # of all deals; a rarer contract is not worth a line
-_MOST_NAMED, _MOST_CONTRACTS = 3, 5
+_NOTABLE = 0.03  # a smaller change, as a share of the figure, is not worth a sentence
+_MOST_NAMED, _MOST_DRAWN = 2, 4
 
 
 def kind_of(row: Row) -> str:
@@ -16,9 +17,14 @@ def kind_of(row: Row) -> str:
     return kind
 
 
+def _contract_name(row: Row) -> str:
+    name = row["contract"] or ""
+    return say("measures.any", part=term(name.removeprefix("any "))) if name.startswith("any ") else term(name)
+
+
 def measure_name(row: Row) -> str:
     if row["contract"]:
-        return say(f"measures.contract_{kind_of(row)}", contract=term(row["contract"]))
+        return say(f"measures.contract_{kind_of(row)}", contract=_contract_name(row))
     return say(f"measures.{row['measure']}")
 
 
@@ -34,37 +40,45 @@ def is_clear(row: Row) -> bool:
     return row["change_low"] is not None and not row["change_low"] <= 0 <= row["change_high"]
 
 
+def _strength(row: Row) -> float:
+    """How many times its margin a change is."""
+    margin = row["change_high"] and row["change_high"] - row["change"]
+    return float(abs(row["change"]) / margin) if margin else 0.0
+
+
 def common_contracts(rows: Sequence[Row]) -> list[str]:
-    """Those that are worth a line under some rule set, the one whose share changes most first."""
-    shares = [row for row in rows if kind_of(row) == "share" and max(row["base"], row["value"]) >= _COMMON]
-    return list(dict.fromkeys(row["contract"] for row in sorted(shares, key=lambda row: -abs(row["change"]))))
+    """Those that are worth a line under some rule set, the one whose share changes most surely first."""
+    shares = [row for row in rows if kind_of(row) == "share" and max(row["base"] or 0, row["value"] or 0) >= _COMMON]
+    return list(dict.fromkeys(row["contract"] for row in sorted(shares, key=_strength, reverse=True)))
 
 
-def what_changes(rows: Sequence[Row], deals: int) -> str:
-    """The largest changes under one rule set, in a sentence or two."""
-    if not any(row["change"] or row["base"] != row["value"] for row in rows):
-        return say("compare.nothing", deals=deals)
+def _kinds_of_contract(rows: Sequence[Row]) -> list[str]:
+    return [name for name in common_contracts(rows) if name.startswith("any ")]
+
+
+def what_changes(rows: Sequence[Row], deals: int) -> list[str]:
+    """The largest changes under one rule set, a sentence each."""
+    if not any(row["base"] != row["value"] for row in rows):
+        return [say("compare.nothing", deals=deals)]
     # Dozens of figures are looked at, so a few would pass the usual test by chance alone.
-    clear = [row for row in rows if is_clear(row) and abs(row["change"]) > 1.5 * (row["change_high"] - row["change"])]
-    order = common_contracts(rows)
-    shares = [row for row in clear if kind_of(row) == "share" and row["contract"] in order]
-    shares = sorted(shares, key=lambda row: order.index(row["contract"]))[:_MOST_NAMED]
-    earnings = [row for row in clear if kind_of(row) == "ev" and row["contract"] in order]
+    clear = [row for row in rows if _strength(row) > 1.5 and abs(row["change"]) > _NOTABLE * abs(row["base"])]
+    kinds, clear = _kinds_of_contract(rows), sorted(clear, key=_strength, reverse=True)
     named = [
-        *shares,
-        *sorted(earnings, key=lambda row: -abs(row["change"]) * row["deals"] ** 0.5)[:1],
-        *(row for row in clear if row["measure"] in ("doubled", "spread", "seat_0")),
+        *(row for row in clear if row["measure"] == "doubled"),
+        *[row for row in clear if kind_of(row) == "share" and row["contract"] in kinds][:_MOST_NAMED],
+        *[row for row in clear if kind_of(row) == "ev" and row["contract"] in kinds][:1],
+        *(row for row in clear if row["measure"] in ("spread", "seat_0")),
     ]
-    sentences = (
+    sentences = [
         say(
             f"changes.{'contract_' if row['contract'] else ''}{kind_of(row)}",
-            contract=term(row["contract"]),
+            contract=_contract_name(row),
             base=shown(row, "base"),
             value=shown(row, "value"),
         )
         for row in named
-    )
-    return " ".join(each[0].upper() + each[1:] for each in sentences) or say("compare.little", deals=deals)
+    ]
+    return [each[0].upper() + each[1:] for each in sentences] or [say("compare.little", deals=deals)]
 
 
 def cells(row: Row) -> list[str]:
@@ -80,5 +94,5 @@ def worth_listing(rows: Sequence[Row]) -> list[Row]:
 
 
 def swept_measures(rows: Sequence[Row]) -> list[str]:
-    """The shares of the contracts that change most."""
-    return [f"{contract} share" for contract in common_contracts(rows)[:_MOST_CONTRACTS]]
+    """The shares of the kinds of contract that change most."""
+    return [f"{contract} share" for contract in _kinds_of_contract(rows)[:_MOST_DRAWN]]

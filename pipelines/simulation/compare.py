@@ -4,7 +4,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -24,15 +24,18 @@ from ulti_core.bots.seating import Bot, find_bot
 from ulti_core.bots.table import Kind
 from ulti_core.errors import UltiError, quoted
 from ulti_core.game.seeds import derive_seed
+from ulti_core.kernel.codes import Part
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Ledger
 from ulti_core.rules import RuleSet
+from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.rules.library import with_options
 from ulti_core.text.words import listed
 
 USUAL_DEALS = 100_000
 # The figures of the whole table, in the order in which they are shown. A contract's are named like "ulti share".
 MEASURES = ("doubled", "redoubled", "bids", "way_outs", "made", "ev", "spread", "seat_0", "seat_1", "seat_2")
+ANY = "any"
 DEALS_TO_LEAD = "deals_to_be_ahead"
 CONTRACT_MEASURES = {"share": "share", "main_rate": "made", "ev": "ev", "doubled": "doubled"}
 _WEAKER = Kind.CASUAL  # "the better player" is a club bot against two of these
@@ -74,13 +77,9 @@ class Comparison:
             raise UltiError(tell("compare.needs_deals"))
 
     def warnings(self, option_name: Callable[[str], str] = str) -> list[str]:
-        """One for each rule set that is far from those that the bots were fitted on."""
-        strange = {rules.name: unfamiliar_options(rules) for rules in self.rule_sets}
-        return [
-            tell("compare.unfamiliar", rules=name, options=listed(map(option_name, keys)))
-            for name, keys in strange.items()
-            if keys
-        ]
+        """That the rule sets are far from those that the bots were fitted on, if they are."""
+        strange = dict.fromkeys(option for rules in self.rule_sets for option in unfamiliar_options(rules))
+        return [tell("compare.unfamiliar", options=listed(map(option_name, strange)))] if strange else []
 
     def run(self, workers: Workers, progress: Progress = lambda _: None) -> Any:
         """An Arrow table, with a row for each measure under each rule set but the first."""
@@ -95,15 +94,22 @@ class Comparison:
         rows = (row for place in range(1, len(self.rule_sets)) for row in self._rows(place, changes))
         return pa.Table.from_pylist(list(rows), COLUMNS)
 
-    def contracts(self) -> list[str]:
-        return list(dict.fromkeys(contract.name for rules in self.rule_sets for contract in rules.ladder))
+    @cached_property
+    def contracts(self) -> dict[str | None, list[str]]:
+        """"any 20-100" and the like, each for all the contracts with that part; and then every contract by itself."""
+        ladders = [contract for rules in self.rule_sets for contract in rules.ladder]
+        parts = sorted({part for contract in ladders for part in contract.bid.parts} - {Part.PARTI})
+        kinds = {
+            f"{ANY} {PART_NAMES[part]}": [each.name for each in ladders if part in each.bid.parts] for part in parts
+        }
+        return {**kinds, **{each.name: [each.name] for each in ladders}}
 
     def _rows(self, place: int, changes: dict[tuple[int, str | None, str], dict[str, Any]]) -> Iterator[dict[str, Any]]:
         own = {key[1:]: row for key, row in changes.items() if key[0] == place}
         own[None, "spread"] = _root(own[None, "square"])
         own[None, DEALS_TO_LEAD] = _deals_to_lead(own[None, "edge"], own[None, "square"])
         names: dict[tuple[str | None, str], str] = {(None, name): name for name in (*MEASURES, DEALS_TO_LEAD)}
-        names |= {(each, key): f"{each} {name}" for each in self.contracts() for key, name in CONTRACT_MEASURES.items()}
+        names |= {(each, key): f"{each} {name}" for each in self.contracts for key, name in CONTRACT_MEASURES.items()}
         for key in (key for key in names if key in own):
             yield own[key] | {"rules": self.rule_sets[place].name, "measure": names[key]}
 
@@ -142,7 +148,7 @@ def _measures(comparison: Comparison, rules: RuleSet, shard: range) -> Iterator[
     yield Measure(None, "square", every, np.square(scores - scores.mean(axis=1, keepdims=True)).mean(axis=1))
     yield from (Measure(None, f"seat_{seat}", every, numbers(deals[name])) for seat, name in enumerate(SCORES))
     yield _edge(rules, seed, deal_numbers, scores)
-    yield from contract_measures(deals, comparison.contracts(), only_meant=True)
+    yield from contract_measures(deals, comparison.contracts, only_meant=True)
 
 
 def _was_redoubled(ledger: Ledger) -> Array:

@@ -4,7 +4,7 @@ Only sums are stored, so the comparison outlasts the deals. `sql/views/bot_diffe
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -54,7 +54,8 @@ def _weaker_bots(shard: Shard) -> Sequence[Bot]:
 
 def _compare(shard: Shard) -> dict[Key, Array]:
     ours, found = pq.ParquetFile(shard.path).read(_COLUMNS, use_threads=False), dict[Key, Array]()
-    contracts = [None, *(each.name for each in shard.rules.ladder)]
+    ladder = [each.name for each in shard.rules.ladder]
+    contracts = {None: ladder} | {name: [name] for name in ladder}
     for bot in _weaker_bots(shard):
         lineup = replace(shard.lineup, bots=(bot,) * len(shard.lineup.bots))
         ledger = play(shard.rules, lineup, kernel_seed(shard.stream), shard.start, shard.stop)
@@ -69,10 +70,13 @@ def numbers(column: Any) -> Array:
     return values
 
 
-def contract_measures(deals: Any, contracts: Sequence[str | None], only_meant: bool = False) -> Iterator[Measure]:
-    """The figures of each of these contracts, where None stands for all together."""
-    played = pc.index_in(deals["contract"].cast(pa.string()), pa.array(contracts, pa.string()), skip_nulls=True)
-    has_declarer, played = played.is_valid().to_numpy(), played.fill_null(-1).to_numpy()
+def contract_measures(
+    deals: Any, groups: Mapping[str | None, Sequence[str]], only_meant: bool = False
+) -> Iterator[Measure]:
+    """The figures of each group of contracts, by the group's name."""
+    contracts = list(dict.fromkeys(name for group in groups.values() for name in group))
+    played = pc.index_in(deals["contract"].cast(pa.string()), pa.array(contracts, pa.string()))
+    has_declarer, played = played.is_valid().to_numpy(), played.fill_null(0).to_numpy()
     counts = has_declarer & (numbers(deals["way_out"]) == 0) if only_meant else has_declarer
     declarer = np.maximum(numbers(deals["declarer"]).astype(int), 0)
     figures = {
@@ -81,8 +85,8 @@ def contract_measures(deals: Any, contracts: Sequence[str | None], only_meant: b
         "ev": np.choose(declarer, [numbers(deals[name]) for name in SCORES]),
         "doubled": numbers(pc.not_equal(deals["kontras"], "")),
     }
-    for place, contract in enumerate(contracts):
-        is_it = counts if contract is None else counts & (played == place)
+    for contract, group in groups.items():
+        is_it = counts & np.isin(contracts, group)[played]
         yield Measure(contract, "share", has_declarer, is_it)
         yield from (Measure(contract, name, is_it, values) for name, values in figures.items())
 

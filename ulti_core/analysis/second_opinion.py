@@ -27,6 +27,7 @@ class Opinion(Struct):
     made: float  # how often the parts that name the people's contract are made
     points: Annotated[Floats, float, 3]  # in that contract
     points_if_rebid: Annotated[Floats, float, 3]  # NaN unless the cards are known as they were dealt
+    declarers_points_if_rebid: float  # those of whichever bot then declares
 
 
 @compiled
@@ -65,6 +66,8 @@ def _replay_by_bots(rules: Rules, brains: Array, logs: Logs, opinions: Array) ->
                 play_for_score(rules, brains, table, players, score)
             for seat in range(3):
                 opinion.points_if_rebid[seat] += score.seats[seat] / _REPLAYS if dealt[0] else np.nan
+            declarers = score.seats[table.board.declarer] if table.board.declarer != NONE else 0
+            opinion.declarers_points_if_rebid += declarers / _REPLAYS if dealt[0] else np.nan
 
 
 def second_opinions(rules: RuleSet, logs: Logs) -> Array:
