@@ -1,15 +1,17 @@
 """The dashboard's entry script: language, filters and the pages."""
 
 import logging
-from itertools import groupby
 from pathlib import Path
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
 from dashboards.components import address, context
 from dashboards.components.cards import stylesheet
+from dashboards.components.live import follow_changes
 from dashboards.components.preparing import draw_preparations
 from dashboards.components.text import link, notice
+from dashboards.components.visitor import may, require
 from dashboards.components.words import say
 from dashboards.navigation import PAGES
 from dashboards.records import actions, backups
@@ -28,34 +30,46 @@ with st.sidebar:
         "lang", "Language / Nyelv", list(LANGUAGES), preferred, LANGUAGES.__getitem__, st.segmented_control,
         required=True, label_visibility="collapsed",
     ))  # fmt: skip
-# The pages have no icons, because Streamlit would fetch each from Google as the tab's icon.
-groups = {
-    say(f"groups.{group}"): [st.Page(f"screens/{each.name}.py", title=say(f"{each.name}.title")) for each in pages]
-    for group, pages in groupby(PAGES.values(), lambda each: each.group)
-}
-page = st.navigation(groups, expanded=True)
+
+
+def navigate() -> StreamlitPage:
+    """The pages have no icons, because Streamlit would fetch each from Google as the tab's icon."""
+    groups: dict[str, list[StreamlitPage]] = {}
+    for each in PAGES.values():
+        script, is_open = f"screens/{each.name}.py", may(each.role)
+        listed = st.Page(script, title=say(f"{each.name}.title"), visibility="visible" if is_open else "hidden")
+        groups.setdefault(say(f"groups.{each.group}"), []).append(listed)
+    return st.navigation(groups, expanded=True)
 
 
 def draw_page() -> None:
+    script = navigate()
+    page = PAGES[script.url_path or next(iter(PAGES))]
+    with st.container(key="script"):
+        follow_changes(page)
+    require(page.role)
     try:
         with st.sidebar:
-            context.draw_filters(PAGES[page.url_path or next(iter(PAGES))])
+            context.draw_filters(page)
         context.draw_alarms()
         draw_preparations()
-        page.run()
+        script.run()
     except DamagedLedger as damage:
         notice(spoken(damage.message), warning=True)
-        if page.url_path == "data":
+        if page.name == "data":
             actions.draw_outcomes()
             backups.draw_restore(DataFolder.default())
         else:
             link(say("backup.restore"), address.link("data", task="backup"))
-    except UltiError as problem:
-        notice(spoken(problem.message), warning=True)
 
 
 try:
-    draw_page()
+    try:
+        draw_page()
+    except UltiError as problem:
+        notice(spoken(problem.message), warning=True)
+    except context.PageEnds:
+        pass
     actions.carry_out_clicks()
 except Exception:
     logging.getLogger(__name__).exception("A page failed")

@@ -1,6 +1,8 @@
-"""The pages: how the sidebar groups them, and which of its filters each one uses."""
+"""The pages: how the sidebar groups them, which of its filters each one uses, and who may open it."""
 
 from typing import NamedTuple
+
+from pipelines.service.invitations import Role
 
 _ALL = ("rules", "population", "dates", "player")
 
@@ -9,6 +11,8 @@ class Page(NamedTuple):
     name: str  # of its script in screens/, its address, and its table of texts
     group: str
     filters: tuple[str, ...] = ()
+    follows: str = ""  # the changes that draw it again: of the stored `results`, or of the `scores` being kept
+    role: Role = Role.MEMBER  # the least that may open it
 
     @property
     def is_about_people(self) -> bool:
@@ -19,19 +23,22 @@ class Page(NamedTuple):
 PAGES = {
     page.name: page
     for page in (
-        Page("contracts", "learn", _ALL),
+        Page("contracts", "learn", _ALL, "results"),
         Page("hands", "learn", _ALL),
         Page("auction", "learn", _ALL),
-        Page("rules", "learn"),
+        Page("rules", "learn", role=Role.ORGANISER),
         Page("advisor", "play"),
         Page("practice", "play"),
-        Page("players", "club", _ALL),
-        Page("ratings", "club", ("rules", "population", "dates")),
-        Page("bidding", "club", _ALL),
+        Page("me", "club", ("rules", "population", "dates"), "results"),
+        Page("tonight", "club", (), "scores"),
+        Page("tournament", "club", (), "scores"),
+        Page("players", "club", _ALL, "results"),
+        Page("ratings", "club", ("rules", "population", "dates"), "results"),
+        Page("bidding", "club", _ALL, "results"),
         Page("deals", "club", _ALL),
-        Page("data", "data"),
-        Page("studies", "data", ("rules",)),
+        Page("data", "data", role=Role.ORGANISER),
+        Page("studies", "data", ("rules",), role=Role.ORGANISER),
         Page("bots", "data", ("rules",)),
-        Page("sql", "data"),
+        Page("sql", "data", role=Role.ORGANISER),
     )
 }

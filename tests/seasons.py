@@ -3,7 +3,11 @@
 from datetime import date, timedelta
 
 import numpy as np
+import pyarrow as pa
 
+from pipelines.club.ratings import fit
+
+MEMBERS = [f"Member {chr(65 + number // 26)}{chr(97 + number % 26)}" for number in range(30)]
 PAYMENTS = np.array([1, 1, 2, 2, 4, 5, 5, 5, 6, 8, 10, 10, 12, 20])
 
 
@@ -33,3 +37,14 @@ def write_season(folder, tables, names, stake=None):
         lines += [",".join(map(str, [day, *[stake] * bool(stake), *row])) for row in scores]
     (path := folder / "season.csv").write_text("\n".join(lines) + "\n", encoding="utf-8")
     return path
+
+
+def rated(tables):
+    rows = [
+        {"deals": len(scores), "squares": float((scores**2).sum())}
+        | {f"player_{seat}": MEMBERS[seats[seat]] for seat in range(3)}
+        | {f"total_{seat}": float(scores[:, seat].sum()) for seat in range(3)}
+        | {f"is_guest_{seat}": False for seat in range(3)}
+        for seats, scores in tables
+    ]
+    return fit(pa.Table.from_pylist(rows))

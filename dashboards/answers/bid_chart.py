@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboards.answers.questions import bids_of, shipped
+from dashboards.answers.questions import bids_of, cards_in_hand, shipped
 from dashboards.answers.sentences import advise
 from dashboards.answers.verdicts import SIDE_SUITS, TOPS, Bid, Holding
 from dashboards.components import context
@@ -56,14 +56,14 @@ def _betli() -> Markup:
 
 
 def draw_bid_chart() -> None:
-    parts = [*map(_table, _BIDS), _betli()]
+    rules, parts = context.selected()[1].rules, [*map(_table, _BIDS), _betli()]
     if not any(parts):
         notice(say("chart.empty"))
         return
     st.html(
         tag(
             "div",
-            tag("p", say("chart.reading", rules=context.selected()[1].rules), kind="lead"),
+            tag("p", say("chart.reading", rules=rules, cards=cards_in_hand(rules)), kind="lead"),
             *parts,
             kind="bid-chart",
         )

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboards.components.text import note, notice
 from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.lake.folder import DataFolder
@@ -18,12 +19,33 @@ def draw_keep(folder: DataFolder, study: Study) -> None:
 
 
 def draw_editor(folder: DataFolder, name: str) -> None:
+    """What has been typed stays, whatever another screen does to the file meanwhile."""
     if name not in own_files(folder):
         return
-    before = text_of(folder, name)
+    now, key, begun = text_of(folder, name), f"study file {name}", st.session_state.setdefault("studies begun", {})
+    if st.session_state.get(key) in (None, begun.get(name), now):
+        st.session_state[key] = begun[name] = now
+    before = begun[name]
+
+    def save(_: str) -> str:
+        begun[name] = now  # if this is refused, the page shows the newer file, and a second try replaces that
+        st.session_state["study overtaken"] = name if before != now else None
+        return rewrite_study(folder, name, before, text)
+
     with st.expander(say("studies.edit")):
-        text = st.text_area(say("studies.file"), before, height=280, key=f"study file {name} {hash(before)}")
+        with st.container():
+            if st.session_state.get("study overtaken") == name:
+                note(say("studies.newer"))
+                st.code(now, "toml", wrap_lines=True)
+        text = st.text_area(say("studies.file"), height=280, key=key)
         with st.container(horizontal=True):
-            actions.button(say("studies.save"), name, before, lambda _: rewrite_study(folder, name, before, text))
+            actions.button(say("studies.save"), name, None, save)
             with st.popover(say("studies.delete")):
-                actions.button(say("studies.really_delete"), name, before, lambda _: delete_study(folder, name, before))
+                actions.button(say("studies.really_delete"), name, now, lambda _: delete_study(folder, name, now))
+
+
+def draw_orphaned_edits(folder: DataFolder) -> None:
+    for name, before in st.session_state.get("studies begun", {}).items():
+        if name not in own_files(folder) and (text := st.session_state.get(f"study file {name}", before)) != before:
+            notice(say("studies.gone", name=name), warning=True)
+            st.code(text, "toml", wrap_lines=True)

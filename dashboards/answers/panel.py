@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from dashboards.answers.questions import bids_of, goes_by_holding, shipped, under_rules
+from dashboards.answers.questions import bids_of, cards_in_hand, goes_by_holding, shipped, under_rules
 from dashboards.answers.running import offer_to_run
 from dashboards.answers.sentences import Answer, advise, advise_bids, compare
 from dashboards.answers.situations import draw_situations
@@ -126,7 +126,16 @@ def _draw_figures(study: Study, figures: pl.DataFrame, fixed: Mapping[str, Any],
         betlis = in_words(study, figures.filter(choice="betli").drop_nulls("main_rate"))
         draw_chart(f"made {place}", curves({"": betlis}, "holes", "main"))
     if study.is_shipped and (about := catalogue(language()).get(f"about.{study.name}")):
-        note(about)
+        opening = (
+            say(
+                "about.counting",
+                cards=cards_in_hand(study.rules[0]),
+                rival=term(next(iter(study.definition.choices.values())).removeprefix("bid ")),
+            )
+            if goes_by_holding(study)
+            else ""
+        )
+        note(f"{about} {opening}")
     averaged = [column_name(name).lower() for name in breakdown.others if name not in fixed]
     caveat = say("answers.averaged", columns=", ".join(averaged)) if averaged else ""
     method(

@@ -11,6 +11,7 @@ from dashboards.components import context
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.menus import fitted_to
 from pipelines.simulation.studies.results import pairs, results
+from ulti_core.kernel.auction import forehand_size
 from ulti_core.rules import DEFAULT_RULES, RuleLibrary
 
 HAND_QUESTIONS = ("ulti", "piros-ulti", "40-100", "20-100", "four-aces", "40-100-ulti", "betli", "silent-100")
@@ -60,3 +61,8 @@ def under_rules(study: Study, name: str | None = None) -> Study | None:
 
 def shipped(name: str) -> Study | None:
     return under_rules(shipped_studies()[name])
+
+
+def cards_in_hand(rules: str) -> int:
+    """The forehand's, when it opens."""
+    return int(forehand_size(RuleLibrary(context.current().warehouse.folder.rules).named(rules).kernel))

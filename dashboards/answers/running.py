@@ -4,7 +4,9 @@ import streamlit as st
 
 from dashboards.components import context
 from dashboards.components.text import notice
+from dashboards.components.visitor import heavy_work, may
 from dashboards.components.words import say
+from pipelines.service.invitations import Role
 from pipelines.simulation.studies.files import Study
 from pipelines.simulation.studies.running import run_study
 from pipelines.simulation.workers import Workers
@@ -13,6 +15,8 @@ from ulti_core.text.languages import spoken
 
 
 def offer_to_run(study: Study, stored: int, place: int) -> None:
+    if not may(Role.ORGANISER):
+        return
     more = study.definition.situations
     label = say("answers.run_more" if stored else "answers.run", situations=more)
     if shortfall := st.session_state.pop(f"study shortfall {place}", ""):
@@ -29,7 +33,8 @@ def offer_to_run(study: Study, stored: int, place: int) -> None:
 
     try:
         folder = context.current().warehouse.folder
-        report = run_study(folder, study.changed(situations=stored + more), Workers(), advance)
+        with heavy_work():
+            report = run_study(folder, study.changed(situations=stored + more), Workers(), advance)
     except UltiError as problem:
         bar.empty()
         notice(spoken(problem.message), warning=True)

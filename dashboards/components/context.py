@@ -11,12 +11,14 @@ import streamlit as st
 from dashboards.components import address
 from dashboards.components.failures import draw_failures
 from dashboards.components.text import lead, note, notice
+from dashboards.components.visitor import may
 from dashboards.components.words import say
 from dashboards.navigation import Page
 from pipelines.figures.words import population_name
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
 from pipelines.lake.settings import load_settings
+from pipelines.service.invitations import Role
 from pipelines.simulation import calendar
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.database import prepare
@@ -32,6 +34,10 @@ _MEASURED = """
     ORDER BY rules
 """
 _TIME_FOR_A_NIGHT = timedelta(hours=1)
+
+
+class PageEnds(Exception):
+    """There is no more to draw. Unlike `st.stop`, it lets the clicks be carried out."""
 
 
 @dataclass(frozen=True)
@@ -54,14 +60,14 @@ def selected() -> tuple[Snapshot, Selection]:
     context = current()
     if context.selection is None:
         notice(say("common.empty_warehouse"))
-        st.stop()
+        raise PageEnds
     return context.warehouse, context.selection
 
 
 def stop_if_empty(frame: pl.DataFrame, key: str = "common.empty_filter") -> None:
     if frame.is_empty():
         notice(say(key))
-        st.stop()
+        raise PageEnds
 
 
 def draw_shortfall(shortfall: Shortfall) -> None:
@@ -157,6 +163,8 @@ def draw_scope() -> None:
     if selection := current().selection:
         (stored,) = current().populations.filter(rules=selection.rules, population=selection.population).to_dicts()
         first, last = selection.first_day or stored["first_day"], selection.last_day or stored["last_day"]
+        if first and last and first > last:  # the chosen date is beyond all the deals
+            first, last = selection.first_day, selection.last_day
         period = (
             say("common.undated")
             if not (first or last)
@@ -181,7 +189,8 @@ def draw_alarms() -> None:
         )
     if warehouse.damaged:
         notice(say("common.damaged", batches=", ".join(warehouse.damaged)), warning=True)
-    draw_failures(warehouse.folder)
+    if may(Role.ORGANISER):
+        draw_failures(warehouse.folder)
 
 
 def draw_missed_nights() -> None:

@@ -8,6 +8,7 @@ from dashboards.components import cards, moves
 from dashboards.components.markup import joined, sentence, tag
 from dashboards.components.own_option import NO_OWN_OPTION, OwnOption
 from dashboards.components.text import Markup
+from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from ulti_core.analysis.coach.advice import Answer
@@ -29,7 +30,8 @@ def ask(view: View, own: OwnOption = NO_OWN_OPTION) -> Answer:
 @st.cache_resource(max_entries=64, show_spinner=False, hash_funcs={RuleSet: hash})
 def _ask(rules: RuleSet, position: object, own: OwnOption, _view: View) -> Answer:
     """The rules and the position stand for the view in the cache's key."""
-    return advise(_view, bid=own.bid, discard=own.discard, trump=own.trump)
+    with heavy_work():
+        return advise(_view, bid=own.bid, discard=own.discard, trump=own.trump)
 
 
 def actions_in(option: Advice) -> list[Action]:

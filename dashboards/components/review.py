@@ -9,6 +9,7 @@ from dashboards.components.charts import draw_chart
 from dashboards.components.markup import fold, joined, sentence, tag
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import Markup, note, safe, section
+from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.figures.plots import COLOURS, Plot, measure_axis, plain
 from pipelines.figures.words import term
@@ -25,7 +26,8 @@ StepLink = Callable[[int], str]
 
 @st.cache_resource(max_entries=64, show_spinner=False, hash_funcs={RuleSet: hash})
 def _review(rules: RuleSet, log: Log) -> tuple[Review, list[View]]:
-    return review((rules, log)), [view_of(turn.position) for turn in turns(rules, log)]
+    with heavy_work():
+        return review((rules, log)), [view_of(turn.position) for turn in turns(rules, log)]
 
 
 class Reviewed:

@@ -3,17 +3,20 @@
 import streamlit as st
 
 from dashboards.components import address
+from dashboards.components.own_name import choose_name
+from dashboards.components.visitor import visitor
 from dashboards.components.words import say
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import OPPONENTS, Sitting
-from ulti_core.text.words import tidy_name
+from pipelines.service.invitations import OWNER
 
 
-def choose_player(shelf: Shelf) -> str:
-    latest = next(shelf.latest(), None)
-    usual = latest.player if latest else say("practice.guest")
-    name = address.text("name", say("practice.name"), usual, max_chars=40, width=170)[:40]
-    return tidy_name("".join(filter(str.isprintable, name))) or say("practice.guest")
+def choose_player() -> str:
+    return choose_name(say("practice.guest"))
+
+
+def is_own(sitting: Sitting) -> bool:
+    return visitor() == OWNER or visitor().name == sitting.player
 
 
 def choose_opponent() -> str:

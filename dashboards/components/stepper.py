@@ -9,11 +9,13 @@ import streamlit as st
 from dashboards.components import address, cards, context, moves
 from dashboards.components.felt import felt
 from dashboards.components.seating import choose_opponent, choose_player, sit_down
-from dashboards.components.text import note, notice
+from dashboards.components.text import link, note, notice
+from dashboards.components.visitor import visitor
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
+from pipelines.service.invitations import OWNER
 from ulti_core.game.actions import Action, from_number
 from ulti_core.game.cards import spell
 from ulti_core.game.game import Game
@@ -90,7 +92,10 @@ class Stepper:
                 required=True, follows=True,
             )  # fmt: skip
             note(say("deals.take_up_for", who=self._names[seat]))
-            player, opponent = choose_player(shelf), choose_opponent()
+            if visitor() != OWNER and not visitor().name:
+                link(say("me.who"), address.link("me"))
+                return
+            player, opponent = choose_player(), choose_opponent()
             if st.button(say("deals.sit_down"), type="primary"):
                 with st.spinner(say("common.working")):
                     before = self._actions_before(step)

@@ -16,8 +16,10 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.text import link, notice, safe
+from dashboards.components.visitor import may, require
 from dashboards.components.words import say
 from pipelines.club.runs import COUNTS, Report
+from pipelines.service.invitations import Role
 from ulti_core.errors import UltiError
 from ulti_core.text.languages import number, spoken
 
@@ -63,16 +65,20 @@ def button(
     then: Callable[[str], object] = lambda _: None,
     version_now: Callable[[], Hashable] | None = None,
     is_ready: bool = True,
+    role: Role = Role.ORGANISER,
     **style: Any,
 ) -> None:
     """`work` must refuse if the target is no longer at this version; where it cannot tell, give `version_now`.
 
-    `then` changes the screen after a success, and may be called twice.
+    `then` changes the screen after a success, and may be called twice. `role` is checked when the work is done.
     """
+    if not may(role):
+        return
     screen, name = _screen(), (label, target, version)
     stale, unfinished = say("actions.stale"), say("actions.unfinished")
 
     def checked(action_id: str) -> Outcome:
+        require(role)
         if style.get("disabled") or not is_ready:
             raise UltiError(unfinished)
         if version_now and version_now() != version:

@@ -8,6 +8,7 @@ import streamlit as st
 from dashboards.components import address
 from dashboards.components.tables import draw_rows, table
 from dashboards.components.text import section, verdict
+from dashboards.components.visitor import heavy_work, visitor
 from dashboards.components.words import say
 from pipelines.club.season import Ranking, Season
 from pipelines.figures import report
@@ -60,10 +61,10 @@ def draw_league(season: Season) -> None:
 
 
 def _offer_file(label: str, name: str, kind: str, make: Callable[[], str | bytes]) -> None:
-    chosen = language()
+    chosen, who = language(), visitor()
 
     def content() -> str | bytes:  # it is made in another thread, on the click
-        with speaking(chosen):
+        with speaking(chosen), heavy_work(who):
             return make()
 
     st.download_button(label, content, name, kind, on_click="ignore", icon=":material/download:")

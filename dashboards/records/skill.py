@@ -10,6 +10,7 @@ from dashboards.components import address
 from dashboards.components.charts import draw_chart
 from dashboards.components.tables import download, draw_rows
 from dashboards.components.text import note, section, tiles
+from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.figures.players import skill_trend
@@ -51,7 +52,8 @@ def draw_skill(warehouse: Snapshot, selection: Selection) -> None:
 
 
 def _review_some(warehouse: Snapshot, selection: Selection) -> None:
-    reviews.review_new(warehouse.folder, _AT_ONCE, Workers(), population=selection.population)
+    with heavy_work():
+        reviews.review_new(warehouse.folder, _AT_ONCE, Workers(), population=selection.population)
 
 
 def _lost(value: float) -> str:

@@ -9,6 +9,7 @@ from dashboards.components.own_option import NO_OWN_OPTION, OwnOption, choose_ow
 from dashboards.components.position_builder import PositionBuilder
 from dashboards.components.rule_sets import choose_rules
 from dashboards.components.text import notice
+from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from ulti_core.analysis.coach.advice import Answer
 from ulti_core.analysis.coach.hands import advise_hand
@@ -19,7 +20,8 @@ from ulti_core.text.languages import spoken
 
 @st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={RuleSet: hash})
 def ask_of_hand(hand: str, rules: RuleSet, over: str | None, bidder_is_next: bool, own: OwnOption) -> Answer:
-    return advise_hand(hand, rules, over, bidder_is_next, bid=own.bid, discard=own.discard, trump=own.trump)
+    with heavy_work():
+        return advise_hand(hand, rules, over, bidder_is_next, bid=own.bid, discard=own.discard, trump=own.trump)
 
 
 def ask(own: OwnOption) -> Answer:

@@ -7,6 +7,7 @@ from dashboards.components import context
 from dashboards.components.context import title
 from dashboards.components.tables import download, draw_rows, figure
 from dashboards.components.text import note, notice, section, verdict
+from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.club.bidding import bidding_and_play, bots_for
 from pipelines.figures.verdicts import where_points_go
@@ -18,7 +19,8 @@ from ulti_core.text.languages import number
 @st.cache_data(max_entries=16, show_spinner=False)
 def figures_of(chosen: Selection, batches: list[str]) -> pl.DataFrame:
     """The bots play every deal again, so this is kept while the stored `batches` stay the same."""
-    return bidding_and_play(warehouse, chosen)
+    with heavy_work():
+        return bidding_and_play(warehouse, chosen)
 
 
 def beside_bots(row: Row) -> Row:
@@ -46,7 +48,7 @@ title()
 warehouse, selection = context.selected()
 if not context.is_logged(selection):
     notice(say("bidding.not_people"))
-    st.stop()
+    raise context.PageEnds
 with st.spinner(say("common.working")):
     figures = figures_of(selection, [batch.name for batch in warehouse.batches])
 context.stop_if_empty(figures, "bidding.no_contracts")

@@ -19,6 +19,8 @@ from pipelines.figures.words import THIN, Row, population_name, term
 from pipelines.statistics.reader import Selection
 from ulti_core.text.languages import number
 
+FIRM = 200  # deals; a row that rests on fewer says how many
+
 
 def link_to(chosen: Selection, way_out: bool | None = None) -> Link:
     """To the deals of a contract: the ways out, the bids that were meant, or all."""
@@ -49,7 +51,7 @@ def in_words(row: Row) -> Row:
     return {
         **row,
         "contract": Markup(name + tag("small", each_part)),
-        "share": figure(rounded(row["share"])),
+        "share": figure(rounded(row["share"]), say("plots.deals", count=row["deals"]) if row["deals"] < FIRM else ""),
         "main_rate": figure(rounded(row["main_rate"])),
         "doubled": figure(rounded(row["doubled"])),
         "ev": figure(number(row["ev"], "+z.1f"), spread),
@@ -91,7 +93,14 @@ def draw_seats() -> None:
     seats = auction.seats(warehouse, replace(selection, as_declarer=False)).table.to_dicts()
     if seats:
         section("contracts.seats")
-        tiles((auction.seat_name(row), number(row["ev"], "+z.1f"), say("contracts.a_deal")) for row in seats)
+        tiles(
+            (
+                auction.seat_name(row),
+                number(row["ev"], "+z.1f"),
+                say("contracts.a_deal", margin=(row["ev_high"] or row["ev"]) - row["ev"]),
+            )
+            for row in seats
+        )
 
 
 def draw_comparison() -> None:

@@ -1,4 +1,4 @@
-"""Bring logs in, keep tonight's score, correct an evening, see what became of them, and back it all up."""
+"""Bring logs in, correct an evening, see what became of them, and back it all up."""
 
 from dashboards.components import address, context
 from dashboards.components.context import title
@@ -6,20 +6,17 @@ from dashboards.components.words import say
 from dashboards.records import actions, backups, history
 from dashboards.records.grid import draw_grid
 from dashboards.records.held import draw_questions
-from dashboards.records.tonight import draw_tonight
 from dashboards.records.upload import draw_upload
 
 title()
 warehouse = context.current().warehouse
 context.draw_missed_nights()
 task = address.switch(
-    "task", say("data.task"), ["files", "tonight", "correct", "backup"],
+    "task", say("data.task"), ["files", "correct", "backup"],
     lambda each: say(f"data.task_{each}"), label_visibility="collapsed",
 )  # fmt: skip
 actions.draw_outcomes()
-if task == "tonight":
-    draw_tonight(warehouse)
-elif task == "backup":
+if task == "backup":
     backups.draw_backup(warehouse.folder)
     backups.draw_restore(warehouse.folder)
 elif task == "correct":

@@ -9,9 +9,11 @@ from dashboards.components.charts import draw_chart
 from dashboards.components.context import title
 from dashboards.components.tables import FIGURES, deals_link, folded_table, table
 from dashboards.components.text import note, notice, section
+from dashboards.components.visitor import may
 from dashboards.components.words import say
 from dashboards.records import actions, names, season, skill
 from pipelines.figures import players as figures
+from pipelines.service.invitations import Role
 from pipelines.statistics.people import People, in_alphabetical_order
 from pipelines.statistics.reader import Selection
 from ulti_core.bots.seating import BOTS
@@ -74,7 +76,8 @@ context.stop_if_empty(results.table, "players.none")
 present = in_alphabetical_order(results.table["player"])
 if is_logged:
     known, period = People(warehouse.folder, warehouse.scope()), figures.season_of(warehouse, selection)
-    names.draw_twins(warehouse, known, present)
+    if may(Role.ORGANISER):
+        names.draw_twins(warehouse, known, present)
     season.draw_league(period)
     if selection.player:
         season.draw_evenings(period, selection.player)
@@ -92,5 +95,5 @@ if selection.player:
 if is_logged:
     skill.draw_own_skill(warehouse, selection, player)
 draw_roles(player)
-if is_logged:
+if is_logged and may(Role.ORGANISER):
     names.draw_names(warehouse, known, present)

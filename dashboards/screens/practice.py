@@ -12,7 +12,7 @@ from dashboards.components.deal_viewer import draw_score
 from dashboards.components.practice_table import PracticeTable
 from dashboards.components.review import Reviewed
 from dashboards.components.rule_sets import choose_rules
-from dashboards.components.seating import choose_opponent, choose_player, sit_down
+from dashboards.components.seating import choose_opponent, choose_player, is_own, sit_down
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import link, note, notice, section, tiles
 from dashboards.components.words import say
@@ -27,8 +27,8 @@ LOOKED_OVER = 50  # of the latest sittings, for unfinished ones
 
 def draw_lobby() -> None:
     title()
+    player = choose_player()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        player = choose_player(shelf)
         rules = choose_rules(width=170)
         opponent = choose_opponent()
         lengths, explained = range(1, LONGEST_MATCH + 1), say("practice.length_help")
@@ -47,7 +47,7 @@ def draw_lobby() -> None:
             "deal": f"{len(each.deals)} / {each.length}",
         }
         for each in islice(shelf.latest(), LOOKED_OVER)
-        if not each.is_over or each.not_imported
+        if (not each.is_over or each.not_imported) and is_own(each)
     ]
     if rows:
         section("practice.unfinished")
@@ -123,7 +123,7 @@ address.recall("table", str)
 wanted = st.session_state.get("table", "")
 found = shelf.find(wanted)
 address.remember("table", wanted)
-if found:
+if found and is_own(found):
     draw_sitting(found)
 else:
     draw_lobby()

@@ -17,9 +17,19 @@ from pipelines.figures.verdicts import head_to_head, how_far_apart, who_is_best
 def draw_two_members() -> None:
     section("ratings.two")
     with st.container(horizontal=True):
-        one = address.choice("one", say("ratings.one"), found.players, None, str, follows=True, width=220)
+        one = address.choice(
+            "one", say("ratings.one"), found.players, found.contenders[0], str, follows=True, width=220
+        )
         others = [name for name in found.players if name != one]
-        other = address.choice("other", say("ratings.other"), others, None, str, follows=True, width=220)
+        other = address.choice(
+            "other",
+            say("ratings.other"),
+            others,
+            next((each for each in found.contenders if each != one), None),
+            str,
+            follows=True,
+            width=220,
+        )
     verdict(
         f"{how_far_apart(found, season, one, other)} {head_to_head(season, one, other)}",
         found.gap(one, other).more_deals == 0,
@@ -37,10 +47,10 @@ warehouse, selection = context.selected()
 season = players.season_of(warehouse, selection)
 if not (by_rules := ratings_by_rules(season)):
     notice(say("ratings.none"))
-    st.stop()
+    raise context.PageEnds
 found = by_rules[selection.rules]
 chances = found.chances_of_being_best()
-verdict(who_is_best(found), max(chances) >= 0.6)
+verdict(who_is_best(found), max(chances) >= 0.75)
 note(say("ratings.meaning"))
 draw_chart("ratings", plot := players.ratings(warehouse, selection))
 method(say("ratings.method"))

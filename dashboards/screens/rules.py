@@ -13,6 +13,7 @@ from dashboards.components.context import title
 from dashboards.components.rule_sets import choose_rules
 from dashboards.components.tables import download, draw_rows, figure
 from dashboards.components.text import method, notice, section, verdict
+from dashboards.components.visitor import heavy_work
 from dashboards.components.words import catalogue, say
 from dashboards.records import actions
 from pipelines.figures import changes
@@ -44,7 +45,8 @@ def value_name(option: str, value: object) -> str:
 
 
 def numbers_in(text: str, option: str, most: int) -> list[int]:
-    if not re.fullmatch(rf"\s*\d{{1,4}}([\s,;]+\d{{1,4}}){{0,{most - 1}}}[\s,;]*", text, re.ASCII):
+    has_fraction = re.search(r"\d,\d", text) and re.search(r"[\s;]", text.strip())  # as Hungarians write 4.5
+    if has_fraction or not re.fullmatch(rf"\s*\d{{1,4}}([\s,;]+\d{{1,4}}){{0,{most - 1}}}[\s,;]*", text, re.ASCII):
         raise UltiError(
             say("rules.not_numbers" if most > 1 else "rules.not_a_number", option=option_name(option), most=most)
         )
@@ -90,7 +92,8 @@ def another_rule_set() -> list[RuleSet]:
 
 @st.cache_data(max_entries=32, show_spinner=False, hash_funcs={RuleSet: hash})
 def compared(rule_sets: Sequence[RuleSet]) -> pl.DataFrame:
-    return pl.DataFrame(Comparison.of(rule_sets).run(Workers()))
+    with heavy_work():
+        return pl.DataFrame(Comparison.of(rule_sets).run(Workers()))
 
 
 def draw_changes(rows: Sequence[Row], name: str) -> None:
@@ -129,7 +132,7 @@ with left:
 if not others:
     with answer:
         verdict(say("rules.pick"), is_decided=False)
-    st.stop()
+    raise context.PageEnds
 with answer, st.spinner(say("rules.playing", deals=USUAL_DEALS)):
     figures = compared([base, *others])
     shown = others[0]

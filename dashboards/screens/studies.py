@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from dashboards.answers.builder import build_study
-from dashboards.answers.keeping import draw_editor, draw_keep
+from dashboards.answers.keeping import draw_editor, draw_keep, draw_orphaned_edits
 from dashboards.answers.panel import draw_study
 from dashboards.answers.questions import under_rules
 from dashboards.components import address, context
@@ -51,6 +51,7 @@ def draw_list(studies: Sequence[Study]) -> None:
 
 
 def draw_existing() -> None:
+    draw_orphaned_edits(warehouse.folder)
     found, mistakes = all_studies(warehouse.folder)
     studies = {study.name: fitted for study in found if (fitted := under_rules(study))}
     for broken, mistake in mistakes.items():

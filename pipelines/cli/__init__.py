@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from pipelines.cli import analysis, bots, club, compare, logs, serve, studies, upkeep, warehouse
+from pipelines.cli import analysis, bots, club, compare, logs, serve, sharing, studies, upkeep, warehouse
 from pipelines.cli.output import COULD_NOT_RUN, choose_csv, choose_language, note
 from ulti_core.errors import UltiError
 from ulti_core.text.languages import spoken
@@ -21,7 +21,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for group in (serve, logs, club, bots, compare, analysis, studies, warehouse, upkeep):
+for group in (serve, sharing, logs, club, bots, compare, analysis, studies, warehouse, upkeep):
     app.add_typer(group.app)
 
 

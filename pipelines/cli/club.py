@@ -87,7 +87,7 @@ def ratings(
     for rules, found in by_rules.items():
         own, heading = replace(season, rules=rules), f"{rules}: " if len(by_rules) > 1 else ""
         note(heading + who_is_best(found))
-        if len(two := [name for name in pair or found.players[:2] if name in found.players]) == 2:
+        if len(two := [name for name in pair or found.contenders[:2] if name in found.players]) == 2:
             note(f"{heading}{how_far_apart(found, own, *two)} {head_to_head(own, *two)}")
 
 

@@ -56,10 +56,11 @@ def _say_changes(rows: list[dict[str, Any]], base: str, deals: int, is_sweep: bo
         say()
     for measure in changes.swept_measures(rows) if is_sweep else ():
         own = [row for row in rows if row["measure"] == measure and row["value"] is not None]
+        own.insert(0, own[0] | {"rules": base, "value": own[0]["base"]})
         most = max((abs(row["value"]) for row in own), default=0) or 1
         bars = (
             [row["rules"], changes.shown(row, "value"), "█" * round(_BAR * abs(row["value"]) / most)] for row in own
         )
         say_table([changes.measure_name(own[0]), "", ""], bars)
         say()
-    note(words("compare.more_in_csv"))
+    note(words("compare.more_in_csv") if is_sweep else f"{words('compare.star')} {words('compare.more_in_csv')}")

@@ -9,6 +9,7 @@ import typer
 
 from pipelines.cli.options import ready_folder
 from pipelines.cli.output import note
+from pipelines.cli.sharing import welcome
 from pipelines.lake.folder import DataFolder
 
 if TYPE_CHECKING:
@@ -19,7 +20,13 @@ Port = Annotated[int | None, typer.Option(min=1, max=65535)]
 
 
 @app.command()
-def up(dashboard_port: Port = None, dagster_port: Port = None) -> None:
+def up(
+    dashboard_port: Port = None,
+    dagster_port: Port = None,
+    share: Annotated[
+        bool, typer.Option("--share", help="Serve the club's network too, to those who are invited.")
+    ] = False,
+) -> None:
     """Start the dashboard and Dagster, with the nightly schedule on. Ctrl-C stops both."""
     from pipelines.lake.settings import Ports, load_settings
     from pipelines.service import servers, start
@@ -32,7 +39,13 @@ def up(dashboard_port: Port = None, dagster_port: Port = None) -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        start.serve(folder, ports, partial(print, flush=True), note)
+        start.serve(
+            folder,
+            ports,
+            partial(print, flush=True),
+            note,
+            partial(welcome, folder, ports.dashboard) if share else None,
+        )
 
 
 @app.command(hidden=True)

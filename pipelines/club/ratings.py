@@ -20,6 +20,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import linalg, sparse, special
+from scipy.sparse import csgraph
 
 from pipelines.club.season import Season
 from ulti_core.kernel.jit import Array
@@ -29,6 +30,7 @@ _USUAL_SKILL_RATIO = 0.15  # before any deal is seen: two points, where a deal s
 _RESEMBLANCES = (0.0, 0.4, 0.7, 0.85, 0.93, 0.97)  # of a player to their table mates
 _LARGEST_CLUB = 1000  # players; a site's logs have more, who are seated at random and would take minutes
 _DRAWS, _TREND_DATES = 20_000, 30
+ESTABLISHED = 30  # deals, with which a member counts in full
 _Z = 1.96
 COLUMNS = pa.schema(
     {"rules": pa.string(), "population": pa.string(), "player": pa.string(), "deals": pa.int64()}
@@ -60,8 +62,15 @@ class Ratings:
         rows = zip(self.players, *(each.tolist() for each in columns), strict=True)
         return [dict(zip(("player", "deals", "rating", "low", "high"), row, strict=True)) for row in rows]
 
+    @property
+    def contenders(self) -> list[str]:
+        """Those who have played enough to be called the best; or everybody, until two have."""
+        established = [player for player, deals in zip(self.players, self.deals, strict=True) if deals >= ESTABLISHED]
+        return established if len(established) > 1 else self.players
+
     def chances_of_being_best(self) -> list[float]:
         draws = np.random.default_rng(0).multivariate_normal(self.means, self.covariance, _DRAWS, check_valid="ignore")
+        draws[:, ~np.isin(self.players, self.contenders)] = -np.inf
         chances: list[float] = (np.bincount(draws.argmax(axis=1), minlength=len(self.players)) / _DRAWS).tolist()
         return chances
 
@@ -92,11 +101,14 @@ def fit(tables: Any) -> Ratings:
     information = sparse.coo_array((weights.ravel(), pairs)).toarray()
     squares, freedom = tables["squares"].to_numpy().sum() / 1.5, 2 * deals.sum()
     resemblances = _RESEMBLANCES if len(names) <= _LARGEST_CLUB else _RESEMBLANCES[:1]
-    fits = [_ridge_fits(information, evidence, squares, freedom, each, is_member) for each in resemblances]
+    played = np.bincount(seats.ravel(), np.repeat(deals, 3)).astype(int)
+    # A newcomer about whom nothing is known must not make "the average member", and so every rating, uncertain.
+    share = played.clip(max=ESTABLISHED) * is_member
+    fits = [_ridge_fits(information, evidence, squares, freedom, each, share) for each in resemblances]
 
     beliefs = special.softmax([each.log_odds for each in fits])
-    means = sum(belief @ each.means for belief, each in zip(beliefs, fits, strict=True))
-    covariance = sum(
+    means: Any = sum(belief @ each.means for belief, each in zip(beliefs, fits, strict=True))
+    covariance: Any = sum(
         (each.axes * ((belief * each.variances) @ each.shrinkage)) @ each.axes.T
         + (belief * (each.means - means).T) @ (each.means - means)
         for belief, each in zip(beliefs, fits, strict=True)
@@ -104,7 +116,7 @@ def fit(tables: Any) -> Ratings:
     order = np.argsort(-means.round(9), kind="stable")
     return Ratings(
         names[is_member][order].tolist(),
-        np.bincount(seats.ravel(), np.repeat(deals, 3)).astype(int)[is_member][order],
+        played[is_member][order],
         means[order],
         covariance[np.ix_(order, order)],
         special.stdtrit(freedom, 0.975) * np.sqrt(covariance.diagonal()[order]),
@@ -123,10 +135,14 @@ class _Fits(NamedTuple):
 
 
 def _ridge_fits(
-    information: Array, evidence: Array, squares: float, freedom: int, resemblance: float, is_member: Array
+    information: Array, evidence: Array, squares: float, freedom: int, resemblance: float, share: Array
 ) -> _Fits:
     own = np.diag(information)
     mates = (np.diag(own) - information) / own[:, None]  # each player's table mates, by their share of the deals
+    # Nothing shows that groups who never meet differ as wholes, so they are given no more room to than any others.
+    _, group = csgraph.connected_components(information != 0)
+    together = (group[:, None] == group) * own
+    mates -= together / together.sum(axis=1, keepdims=True)
     prior = linalg.inv(np.eye(len(own)) - resemblance * mates)
     prior /= np.sqrt(prior.var(axis=0).sum())
     strengths, turned = linalg.eigh(prior.T @ information @ prior)
@@ -135,7 +151,7 @@ def _ridge_fits(
     unexplained = (squares - shrinkage @ along**2).clip(1e-12)
     likelihood = 0.5 * np.log(shrinkage / ratios**2).sum(axis=1) - freedom / 2 * np.log(unexplained)
     half_cauchy = np.log(_SKILL_RATIOS / (1 + (_SKILL_RATIOS / _USUAL_SKILL_RATIO) ** 2))
-    axes = axes[is_member] - (axes[is_member].mean(axis=0) if is_member.any() else 0)
+    axes = axes[share > 0] - share @ axes / max(share.sum(), 1)
     return _Fits(likelihood + half_cauchy, (shrinkage * along) @ axes.T, unexplained / freedom, shrinkage, axes)
 
 

@@ -1,7 +1,8 @@
 """Tonight's score, kept in the ledger deal by deal until it is stored.
 
-Every change is an `Action`, which has an id of its own, and names the table and the version that its screen showed.
-So one that is sent twice happens once, and one from a stale screen changes nothing.
+Every change is an `Action`, which has an id of its own, and names the table, its screen, and the version that this
+showed. So one that is sent twice happens once, and one that another screen has overtaken changes nothing. A phone that
+was offline can still send all that it has noted, since its own earlier actions do not count against it.
 """
 
 import hashlib
@@ -11,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from pipelines.club.runs import Report, Run, import_for, importing
+from pipelines.club.runs import Answer, Report, Run, import_for, importing
 from pipelines.club.sheets import store_sheet
 from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
@@ -19,7 +20,7 @@ from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import StoredRuleSets, from_stored, to_stored
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger, reading, writing
-from pipelines.ledger.model import Settings, evening_label
+from pipelines.ledger.model import Evening, Settings, evening_label
 from pipelines.ledger.tables import Table
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import TypedEvening, TypedRow, judge_typed
@@ -29,12 +30,18 @@ from ulti_core.text.languages import Message
 
 Status = Literal["open", "discarded", "stored"]
 DAYS_KEPT = 30  # a score that was thrown away can be brought back so long
+HOURS_TO_REOPEN = 12  # and an evening that was ended, so long
 
 
 class Action(NamedTuple):
     id: str
     table: str
     version: int
+    screen: str = ""  # blank for one that is not known again
+
+
+class Overtaken(UltiError):
+    """Another screen has changed the score meanwhile."""
 
 
 class Score(msgspec.Struct):
@@ -45,6 +52,9 @@ class Score(msgspec.Struct):
     status: Status = "open"
     source: int | None = None  # the import that it has become
     done: list[str] = []  # the ids of the actions so far
+    deeds: dict[str, tuple[str, bool]] = {}  # by those ids: the screen, and whether it added a deal
+    deals_due: int = 0  # in a tournament's round
+    boards: list[int] = []  # and their numbers, if every table plays the same cards
     changed: float = msgspec.field(default_factory=time.time)
 
     @property
@@ -66,70 +76,139 @@ class Score(msgspec.Struct):
 
     @property
     def label(self) -> Message:
-        return evening_label(tuple(self.heading.players), self.heading.day)
+        return evening_label(tuple(self.heading.players), self.heading.day, self.heading.name)
+
+    def is_overtaken(self, action: Action, only_by_deals: bool = False) -> bool:
+        later = (self.deeds.get(each, ("", True)) for each in self.done[action.version :])
+        by_others = [adds for screen, adds in later if not screen or screen != action.screen]
+        return action.version > self.version or (any(by_others) if only_by_deals else bool(by_others))
 
 
-def _scores(ledger: Ledger) -> Table[Score]:
+def scores_in(ledger: Ledger) -> Table[Score]:
     return Table(ledger.connection, "scores", Score)
 
 
 def scores(folder: DataFolder, status: Status = "open") -> dict[str, Score]:
     with reading(folder) as ledger:
-        return {each.id: each for each in _scores(ledger).where("status = ? ORDER BY id", status)}
+        return {each.id: each for each in scores_in(ledger).where("status = ? ORDER BY id", status)}
 
 
 def find(folder: DataFolder, table: str) -> Score | None:
     with reading(folder) as ledger:
-        return _scores(ledger).get(table)
+        return scores_in(ledger).get(table)
 
 
 def begin(folder: DataFolder, table: str, rules: RuleSet, evening: TypedEvening) -> None:
     """`table` is an id of the caller's making, so that beginning twice makes one table."""
     judge_typed(evening, rules)  # which refuses bad names
     with writing(folder) as ledger:
-        for old in _scores(ledger).where("status = 'discarded'"):
+        for old in scores_in(ledger).where("status = 'discarded'"):
             if old.changed < time.time() - DAYS_KEPT * 86400:
-                _scores(ledger).delete("id = ?", old.id)
-        if _scores(ledger).get(table) is None:
-            _scores(ledger).put(Score(table, to_stored(rules), evening))
+                scores_in(ledger).delete("id = ?", old.id)
+        if scores_in(ledger).get(table) is None:
+            scores_in(ledger).put(Score(table, to_stored(rules), evening))
 
 
-def _apply(ledger: Ledger, action: Action, change: Callable[[Score], object], status: Status = "open") -> None:
-    score = _scores(ledger).get(action.table)
+def _apply(
+    ledger: Ledger, action: Action, change: Callable[[Score], object], status: Status = "open", adds: bool = False
+) -> None:
+    score = scores_in(ledger).get(action.table)
     if score and action.id in score.done:
         return
     if score is None or score.status != status:
         raise UltiError(tell(f"score.{score.status if score else 'gone'}"))
-    if score.version != action.version:
-        raise UltiError(tell("score.changed"))
+    if score.is_overtaken(action, only_by_deals=adds):
+        raise Overtaken(tell("score.added_elsewhere" if adds else "score.changed"))
     change(score)
     score.done, score.changed = [*score.done, action.id], time.time()
-    _scores(ledger).put(score)
+    score.deeds[action.id] = action.screen, adds
+    scores_in(ledger).put(score)
+
+
+def _require_right(score: Score, row: TypedRow, number: int) -> TypedRow:
+    (verdict,) = judge_typed(msgspec.structs.replace(score.heading, rows=[row]), score.rules)
+    if verdict.status != "ok":
+        raise UltiError(verdict.message or verdict.status)
+    taken = {each.fields.get("board") for place, each in score.deals.items() if place != number}
+    if score.boards and row.fields.get("board") not in set(map(str, score.boards)) - taken:
+        raise UltiError(tell("score.board_taken"))
+    return row
+
+
+def _known(score: Score, number: int) -> int:
+    if not 0 <= number < len(score.heading.rows):
+        raise UltiError(tell("score.changed"))
+    return number
 
 
 def add_deal(folder: DataFolder, action: Action, row: TypedRow) -> None:
+    def add(score: Score) -> None:
+        score.heading.rows.append(_require_right(score, row, len(score.heading.rows)))
+
     with writing(folder) as ledger:
-        _apply(ledger, action, lambda score: score.heading.rows.append(row))
+        _apply(ledger, action, add, adds=True)
+
+
+def mend_deal(folder: DataFolder, action: Action, number: int, row: TypedRow) -> None:
+    def mend(score: Score) -> None:
+        score.heading.rows[_known(score, number)] = _require_right(score, row, number)
+
+    with writing(folder) as ledger:
+        _apply(ledger, action, mend)
 
 
 def remove_deal(folder: DataFolder, action: Action, number: int) -> None:
     with writing(folder) as ledger:
-        _apply(ledger, action, lambda score: score.removed.add(number))
+        _apply(ledger, action, lambda score: score.removed.add(_known(score, number)))
 
 
 def bring_back_deal(folder: DataFolder, action: Action, number: int) -> None:
+    def restore(score: Score) -> None:
+        _require_right(score, score.heading.rows[_known(score, number)], number)
+        score.removed.discard(number)
+
     with writing(folder) as ledger:
-        _apply(ledger, action, lambda score: score.removed.discard(number))
+        _apply(ledger, action, restore)
 
 
 def discard(folder: DataFolder, action: Action) -> None:
+    def throw_away(score: Score) -> None:
+        if score.source or score.deals_due:
+            raise UltiError(tell("score.cannot_discard"))
+        score.status = "discarded"
+
     with writing(folder) as ledger:
-        _apply(ledger, action, lambda score: setattr(score, "status", "discarded"))
+        _apply(ledger, action, throw_away)
 
 
 def bring_back(folder: DataFolder, action: Action) -> None:
     with writing(folder) as ledger:
         _apply(ledger, action, lambda score: setattr(score, "status", "open"), "discarded")
+
+
+def stored_evening(ledger: Ledger, score: Score) -> Evening | None:
+    source = ledger.imports.get(score.source) if score.source else None
+    return next(
+        (found for number in (source.evenings if source else ()) if (found := ledger.evenings.get(number))), None
+    )
+
+
+def is_corrected(ledger: Ledger, score: Score) -> bool:
+    """Whether the stored evening has been changed by anything but its score pad."""
+    evening = stored_evening(ledger, score)
+    return bool(evening and not (evening.counts and any(each.id == score.source for each in evening.current.sources)))
+
+
+def reopen(folder: DataFolder, action: Action) -> None:
+    """For a deal that was forgotten or wrong. The stored evening counts as it is until the score is ended again."""
+
+    def open_again(score: Score) -> None:
+        if score.changed < time.time() - HOURS_TO_REOPEN * 3600 or is_corrected(ledger, score):
+            raise UltiError(tell("score.too_late"))
+        score.status = "open"
+
+    with writing(folder) as ledger:
+        _apply(ledger, action, open_again, "stored")
 
 
 def finish(folder: DataFolder, action: Action) -> Report:
@@ -140,13 +219,20 @@ def finish(folder: DataFolder, action: Action) -> Report:
     def store(score: Score) -> None:
         if not score.deals:
             raise UltiError(tell("score.empty"))
-        digest = hashlib.sha256(msgspec.json.encode(score.evening)).hexdigest()
+        if is_corrected(ledger, score):
+            raise UltiError(tell("score.too_late"))
+        # With its version, or a score that is changed and changed back would be taken for an old file.
+        digest = hashlib.sha256(msgspec.json.encode([score.evening, score.id, score.version])).hexdigest()
+        before = ledger.imports.get(score.source)
         name = f"score {score.heading.day} #"
         name += str(len(ledger.imports.keys("DISTINCT file", "file LIKE ?", f"{name}%")) + 1)
-        run = Run(import_for(ledger, name, digest, Settings(label)))
+        run = Run(
+            import_for(ledger, before.file if before else name, digest, Settings(label)),
+            Answer.REPLACE if before else None,
+        )
         verdicts = judge_typed(score.evening, score.rules)
-        others = ledger.imports.where("id IN (SELECT source FROM scores)")  # two scores are never one evening
-        kept_here = {number for each in others for number in each.evenings}
+        others = ledger.imports.where("id IN (SELECT source FROM scores WHERE id <> ?)", score.id)
+        kept_here = {number for each in others for number in each.evenings}  # two scores are never one evening
         store_sheet(folder, ledger, run, verdicts, Verifier(score.rules), keeps_rules=False, other_than=kept_here)
         checks.require(run.checks)
         run.save(ledger, rule_sets)

@@ -42,9 +42,10 @@ def headlines_in_full(reader: Reader, selection: Selection, every: bool = False)
     frame = headlines(reader, selection, every)
     parts = reader.frame("FROM {headline_parts} ORDER BY part_code DESC", replace(selection, as_declarer=True))
     parts = parts.group_by("contract", "is_meant").agg(parts=pl.col("part"), part_rates=pl.col("rate"))
-    by_bot = pl.concat(
-        [frame.clear(), *(headlines(reader, each, True) for each in bots_under(reader, selection.rules))]
-    )
+    view = "contract_headlines" if frame["is_meant"].all() else "contract_stats"  # like beside like
+    query = f"SELECT contract, deals, main_rate, ev FROM {{{view}}}"
+    bots = [reader.frame(query, each) for each in bots_under(reader, selection.rules)]
+    by_bot = pl.concat([frame.select("contract", "deals", "main_rate", "ev").clear(), *bots])
     ranges = (
         by_bot.filter(pl.col("deals") >= _ENOUGH_TO_COMPARE)
         .group_by("contract")

@@ -86,7 +86,7 @@ def _part(season: Season) -> dict[str, Any]:
     rated = {row["player"]: row for row in ratings.rows()} if ratings else {}
     verdict = [who_is_best(ratings)] if ratings else []
     if ratings and len(rated) > 1:
-        verdict.append(how_far_apart(ratings, season, *ratings.players[:2]))
+        verdict.append(how_far_apart(ratings, season, *ratings.contenders[:2]))
     evenings = [
         {"day": rows[0]["day"], "month": str(rows[0]["day"] or "")[:7], "results": rows, "payments": payments[evening]}
         for evening, rows in _by(results, "evening_id").items()

@@ -9,7 +9,7 @@ from pipelines.figures.words import Row, say
 from ulti_core.text.languages import number
 
 _TOO_MANY_EVENINGS = 200
-_SURE, _LIKELY = 0.95, 0.6  # chances of being the best
+_SURE, _LIKELY = 0.95, 0.75  # chances of being the best
 
 
 def who_is_best(found: Ratings) -> str:

@@ -53,6 +53,11 @@ class DataFolder:
         return self.root / "ledger.sqlite"
 
     @property
+    def invitations(self) -> Path:
+        """No backup holds it, so that a restore cannot bring a revoked one back."""
+        return self.root / "invitations.json"
+
+    @property
     def backups(self) -> Path:
         return self.root / "backups"
 

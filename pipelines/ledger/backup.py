@@ -109,7 +109,9 @@ def kept_before_restores(folder: DataFolder) -> list[Path]:
 def holds_records(folder: DataFolder) -> bool:
     try:
         with reading(folder) as ledger:
-            has_scores = ledger.connection.execute("SELECT 1 FROM scores").fetchone()
+            has_scores = ledger.connection.execute(
+                "SELECT 1 FROM scores UNION ALL SELECT 1 FROM tournaments"
+            ).fetchone()
             is_used = has_scores or ledger.imports.keys("id") or ledger.practice.keys("id")
     except DamagedLedger:
         return True

@@ -11,7 +11,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import FORMAT
 from pipelines.lake.words import tell
 from pipelines.ledger import model
-from pipelines.ledger.tables import DamagedLedger, Table, create_tables
+from pipelines.ledger.tables import DamagedLedger, Table, create_tables, missing_later_tables
 from ulti_core.errors import UltiError
 
 PAGE_ROWS = 2000  # a change to a page writes all of it again, and every query opens every page
@@ -116,9 +116,12 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def transaction(path: Path, writes: bool) -> Iterator[Ledger]:
     with connected(path) as connection:
-        connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+        is_older = bool(missing_later_tables(connection))
+        connection.execute("BEGIN IMMEDIATE" if writes or is_older else "BEGIN")
         if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
             raise UltiError(tell("ledger.newer", version=version, known=FORMAT))
+        if is_older:
+            create_tables(connection, missing_later_tables(connection))
         ledger = Ledger(connection)
         yield ledger
         if writes:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -25,7 +25,11 @@ KEYS = {
     "layouts": ("source",),
     "scores": ("status", "source"),
     "practice": ("played",),
+    "tournaments": (),
+    "drills": ("theme",),
+    "learners": (),
 }
+_LATER = ("tournaments", "drills", "learners")  # a ledger of this format may have been made without these
 
 
 class DamagedLedger(UltiError):
@@ -34,8 +38,13 @@ class DamagedLedger(UltiError):
         self.problem = problem
 
 
-def create_tables(connection: sqlite3.Connection) -> None:
-    for name, keys in KEYS.items():
+def missing_later_tables(connection: sqlite3.Connection) -> list[str]:
+    present = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+    return [name for name in _LATER if name not in present and "state" in present]
+
+
+def create_tables(connection: sqlite3.Connection, names: Iterable[str] = KEYS) -> None:
+    for name, keys in ((name, KEYS[name]) for name in names):
         columns = "".join(f'"{key}", ' for key in keys)
         connection.execute(f"CREATE TABLE {name} (id PRIMARY KEY, {columns}body BLOB NOT NULL, checksum INTEGER)")
         for key in keys:

@@ -19,8 +19,8 @@ LOOPBACK = "127.0.0.1"
 class Gate:
     """ASGI middleware for HTTP and WebSockets. `origins` are a reverse proxy's, from the setting of that name."""
 
-    def __init__(self, app: ASGIApp, setting: str, origins: Sequence[str]) -> None:
-        self._app, self._setting, self._origins = app, setting, origins
+    def __init__(self, app: ASGIApp, setting: str, origins: Sequence[str], is_shared: bool = False) -> None:
+        self._app, self._setting, self._origins, self._is_shared = app, setting, origins, is_shared
         self._names = {urlsplit(origin).hostname for origin in origins}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -41,9 +41,10 @@ class Gate:
         advice = f"If that is your reverse proxy, add its address to {self._setting} in ulti.toml, and restart."
         # Another site can point its own name at 127.0.0.1, and is then its own origin.
         name = _name_in(host)
-        if not _is_loopback(name) and name not in self._names:
+        is_ours = is_loopback(name) or (self._is_shared and _is_numeric(name))
+        if not is_ours and name not in self._names:
             return f"Refused a request for the host {quoted(host)}. {advice}"
-        own = (f"http://{host}", f"https://{host}") if _is_loopback(name) else ()
+        own = (f"http://{host}", f"https://{host}") if is_ours else ()
         if origin is not None and origin not in (*own, *self._origins):
             return f"Refused a request from a page at {quoted(origin)}. {advice}"
         # Images, scripts and frames are fetched with no Origin. A link is harmless: its site cannot see the answer.
@@ -63,7 +64,15 @@ def _name_in(host: str) -> str:
         return ""
 
 
-def _is_loopback(name: str) -> bool:
+def _is_numeric(name: str) -> bool:
+    """No site can make such an address its own."""
+    try:
+        return bool(ip_address(name))
+    except ValueError:
+        return False
+
+
+def is_loopback(name: str) -> bool:
     try:
         return name == "localhost" or ip_address(name).is_loopback
     except ValueError:

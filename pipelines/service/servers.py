@@ -1,4 +1,4 @@
-"""Start Dagster and the dashboard on loopback, and stop them together."""
+"""Start Dagster and the dashboard and stop them together. Only the dashboard can ever leave loopback."""
 
 import json
 import os
@@ -21,6 +21,7 @@ from pipelines.lake.settings import Ports
 from pipelines.service.gate import LOOPBACK
 from ulti_core.errors import UltiError
 
+EVERY_NETWORK = "0.0.0.0"
 _START_SECONDS, _STOP_SECONDS = 180, 20
 _LOG_BYTES = 10 << 20  # a longer log is set aside at the next start
 _DEFINITIONS = "pipelines.definitions"  # also the location's name, by which Dagster remembers a stopped schedule
@@ -44,8 +45,10 @@ class Dagster(NamedTuple):
     daemon: Service
 
 
-def dashboard(port: int) -> Service:
-    return _on_port("dashboard", "dashboard.log", ["dashboards.server"], port, "/_stcore/health")
+def dashboard(port: int, is_shared: bool = False, host: str = EVERY_NETWORK) -> Service:
+    """`host` is the address that a shared one listens on."""
+    command = ["dashboards.server", "--share", host] if is_shared else ["dashboards.server"]
+    return _on_port("dashboard", "dashboard.log", command, port, "/_stcore/health")
 
 
 @contextmanager
@@ -128,7 +131,7 @@ def _start(folder: DataFolder, service: Service) -> subprocess.Popen[bytes]:
         print(f"--- {datetime.now():%Y-%m-%d %H:%M:%S} Starting the {service.name}", file=log, flush=True)
         # In a session of its own, so that Ctrl-C reaches it once, through us, and all its children can be found.
         return subprocess.Popen(
-            [sys.executable, "-m", *service.command],
+            [sys.executable, "-P", "-m", *service.command],
             cwd=folder.dagster_home,
             env=environment,
             stdin=subprocess.DEVNULL,

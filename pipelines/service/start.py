@@ -18,7 +18,8 @@ Say = Callable[[str], None]
 _LOOK_SECONDS = 3600  # how often it is asked whether today has its backup
 
 
-def serve(folder: DataFolder, ports: Ports, say: Say, note: Say) -> NoReturn:
+def serve(folder: DataFolder, ports: Ports, say: Say, note: Say, welcome: Callable[[], None] | None = None) -> NoReturn:
+    """With a `welcome`, the dashboard is shared, and that is called when it answers."""
     inventory = take_inventory(folder)  # which refuses a newer format
     kinds = {name.partition("-")[0] for name in (*(batch.name for batch in inventory.batches), *inventory.damaged)}
     folder.lake.mkdir(parents=True, exist_ok=True)
@@ -28,9 +29,11 @@ def serve(folder: DataFolder, ports: Ports, say: Say, note: Say) -> NoReturn:
     steps = preparing.STEPS if folder.first_run.exists() else ("coach",)
     with ExitStack() as stack:
         with preparing.planned(folder, steps):
-            dashboard = servers.dashboard(ports.dashboard)
+            dashboard = servers.dashboard(ports.dashboard, is_shared=welcome is not None)
             watches = [stack.enter_context(servers.running(folder, [dashboard]))]
             say(f"Dashboard: {dashboard.address}")
+            if welcome:
+                welcome()
             _wait([stack.enter_context(_child("first-figures"))], watches, note)
             children = [stack.enter_context(_child(command)) for command in ("first-fill", "warm-up")]
             dagster = stack.enter_context(servers.dagster(ports.dagster))
@@ -49,7 +52,7 @@ def serve(folder: DataFolder, ports: Ports, say: Say, note: Say) -> NoReturn:
 @contextmanager
 def _child(command: str) -> Iterator[subprocess.Popen[bytes]]:
     """The engine's memory is given back only when its process ends, and this one runs for months."""
-    with subprocess.Popen([sys.executable, "-m", "pipelines.cli", command], start_new_session=True) as child:
+    with subprocess.Popen([sys.executable, "-P", "-m", "pipelines.cli", command], start_new_session=True) as child:
         try:
             yield child
         finally:

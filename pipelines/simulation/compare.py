@@ -96,10 +96,10 @@ class Comparison:
 
     @cached_property
     def contracts(self) -> dict[str | None, list[str]]:
-        """"any 20-100" and the like, each for all the contracts with that part; and then every contract by itself."""
+        """ "any 20-100" and the like, each for all the contracts with that part; and then every contract by itself."""
         ladders = [contract for rules in self.rule_sets for contract in rules.ladder]
         parts = sorted({part for contract in ladders for part in contract.bid.parts} - {Part.PARTI})
-        kinds = {
+        kinds: dict[str | None, list[str]] = {
             f"{ANY} {PART_NAMES[part]}": [each.name for each in ladders if part in each.bid.parts] for part in parts
         }
         return {**kinds, **{each.name: [each.name] for each in ladders}}

@@ -21,6 +21,7 @@ from pipelines.ledger.model import Names
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import Scope, asker, connect
 from ulti_core.errors import UltiError, Unreadable, nearest, quoted
+from ulti_core.records import LOGS
 from ulti_core.text.decoding import decoded
 from ulti_core.text.languages import Message
 from ulti_core.text.words import fold, printable, tidy_name
@@ -202,3 +203,10 @@ def _store(ledger: Ledger, players: dict[str, str]) -> None:
     ledger.names.put(Names(players=players))
     if any(name != player for name, player in before.items() ^ players.items()):
         ledger.change_page(NAMES_PAGE)
+
+
+def known_players(folder: DataFolder) -> list[str]:
+    """The club's own, for a menu."""
+    with asker(published(folder)) as ask:
+        query = "SELECT player FROM {league} WHERE population = ? GROUP BY player ORDER BY player COLLATE hu"
+        return [name for (name,) in ask(query, [LOGS])]

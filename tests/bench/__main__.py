@@ -2,6 +2,7 @@ import typer
 
 from tests.bench import (
     advice,
+    club,
     doors,
     files,
     first_start,
@@ -20,6 +21,7 @@ from tests.bench import (
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
     doors.doors,
+    *(club.club_figures, club.club_night),
     *(speed.selfplay, files.files, speed.solver, speed.coach),
     *(strength.perfect, strength.bidding, strength.losses),
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),

@@ -96,26 +96,3 @@ def test_three_evenings_in_three_layouts_end_in_the_league_table(up, page):
         ["Ede", "−6", "100", "3", "3", "11"],
         ["Flóra", "−9", "−200", "3", "3", "11"],
     ]
-
-
-def test_tonights_score_is_worked_out_and_survives_a_reload_on_a_phone(up, page):
-    page.set_viewport_size({"width": 390, "height": 844})
-    visit(page, f"{up.dashboard}/data?task=tonight")
-    for name in "Ida", "_Jenő_", "Kata":
-        page.get_by_role("combobox", name="Three to eight players").fill(name)
-        page.keyboard.press("Enter")
-        settle(page)
-    page.keyboard.press("Escape")
-    page.get_by_label("A point is worth").fill("0.05")
-    page.keyboard.press("Enter")
-    press(page, "Begin")
-    page.get_by_role("radio", name="Jenő").click()
-    choose(page, "Contract", "piros parti")
-    page.get_by_role("radio", name="kontra", exact=True).click()
-    expect(page.locator(".notice").first).to_have_text("Ida −4, _Jenő_ +8, Kata −4")
-    press(page, "Add the deal")
-    visit(page, page.url)
-    expect(page.locator(".standings")).to_have_text("_Jenő_ +8 · Ida −4 · Kata −4")
-    press(page, "End the evening, and store it")
-    page.get_by_role("link", name="See the standings").click()
-    expect(page.get_by_role("row", name="Kata _Jenő_ 0.2", exact=True)).to_be_visible()

@@ -125,19 +125,6 @@ def test_money_is_exact_guests_come_last_and_estimates_are_named(store, sql):
     assert all(each in pages for each in ("The sheet says “félkezes”", "The sheet does not tell"))
 
 
-def test_five_keep_score_and_take_turns_to_sit_out(store, sql):
-    store(FIVE_TAKE_TURNS)
-    app = screen(task="tonight")
-    labelled(app.multiselect, "Three to eight").set_value(["Ágnes", "Cili", "Csaba", "Vendég", "Zoltán"]).run()
-    press(app, "Begin")
-    for declarer in "Ágnes", "Vendég":
-        labelled(app.pills, "Declarer").set_value(declarer).run()
-        press(app, "Add the deal")
-    press(app, "End the evening")
-    totals = "SELECT player, deals, total FROM league_between('2020-01-01', '2999-01-01') ORDER BY player"
-    assert sql(totals) == [("Cili", 2, -2), ("Csaba", 2, -2), ("Vendég", 1, 2), ("Ágnes", 1, 2)]
-
-
 def test_a_dealer_who_pays_is_shown(store):
     store("dealer,Anna,Béla,Cili,Dóra\nDóra,6,-2,-2,-2\nAnna,-5,15,-5,-5\n")
     assert "<span>Anna</span><b>−5</b><span>Dealer</span>" in open_page("deals")

@@ -1,25 +1,10 @@
 """Ratings find planted skill, and say how sure they are."""
 
 import numpy as np
-import pyarrow as pa
 import pytest
 
-from pipelines.club.ratings import fit
 from tests.pipelines.sheets import sheet, written
-from tests.seasons import planted, write_season
-
-NAMES = [f"Member {chr(65 + number // 26)}{chr(97 + number % 26)}" for number in range(30)]
-
-
-def rated(tables):
-    rows = [
-        {"deals": len(scores), "squares": float((scores**2).sum())}
-        | {f"player_{seat}": NAMES[seats[seat]] for seat in range(3)}
-        | {f"total_{seat}": float(scores[:, seat].sum()) for seat in range(3)}
-        | {f"is_guest_{seat}": False for seat in range(3)}
-        for seats, scores in tables
-    ]
-    return fit(pa.Table.from_pylist(rows))
+from tests.seasons import MEMBERS, planted, rated, write_season
 
 
 @pytest.mark.parametrize(("spread", "evenings"), [(2.5, 330), (1.0, 330), (2.5, 100)])
@@ -27,18 +12,18 @@ def test_the_intervals_hold_the_truth_19_times_in_20(spread, evenings):
     held = []
     for seed in range(40):
         skill, tables = planted(seed, evenings=evenings, spread=spread)
-        held += [row["low"] <= skill[NAMES.index(row["player"])] <= row["high"] for row in rated(tables).rows()]
+        held += [row["low"] <= skill[MEMBERS.index(row["player"])] <= row["high"] for row in rated(tables).rows()]
     assert 0.90 <= np.mean(held) <= 0.98
 
 
 def test_ratings_see_through_the_company_that_raw_totals_depend_on(ulti, tmp_path):
     skill, tables = planted(1)
-    ulti("ingest", write_season(tmp_path, tables, NAMES), "--keep-both")
+    ulti("ingest", write_season(tmp_path, tables, MEMBERS), "--keep-both")
     ratings = {row["player"]: row for row in ulti("ratings", "--json").json}
     totals = {row["player"]: row["total"] / row["deals"] for row in ulti("league", "--json").json}
     assert sum(row["deals"] for row in ratings.values()) == 3 * 330 * 30
-    found = np.corrcoef(skill, [ratings[name]["rating"] for name in NAMES])[0, 1]
-    assert found > 0.9 > np.corrcoef(skill, [totals[name] for name in NAMES])[0, 1]
+    found = np.corrcoef(skill, [ratings[name]["rating"] for name in MEMBERS])[0, 1]
+    assert found > 0.9 > np.corrcoef(skill, [totals[name] for name in MEMBERS])[0, 1]
     assert sum(row["rating"] for row in ratings.values()) == pytest.approx(0, abs=1e-6)
 
 

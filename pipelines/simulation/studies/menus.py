@@ -63,6 +63,8 @@ def fitted_to(rules: RuleSet, study: Study) -> Study | None:
             return None
         where = where if kept == wanted else where.replace(named[0], f"contract IN ({', '.join(map(literal, kept))})")
     has_first = bool(opening) or next(iter(asked.choices)) in choices
+    if "forty" in where and not rules.options.contracts.hundreds:
+        return None
     if asked.decision not in decisions_under(rules) or len(choices) < 2 or not has_first:
         return None
     return study.changed(rules=rules.name, choices=choices, where=where)

@@ -1,0 +1,183 @@
+"""A tournament: its players, its rounds, and a score for each table of each round."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+import msgspec
+
+from pipelines.club import draw
+from pipelines.club.live import ScoredDeal, deals_that_count, season_of_tables
+from pipelines.club.scores import Score, scores_in
+from pipelines.club.season import Ranking
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.manifests import StoredRules
+from pipelines.lake.words import tell
+from pipelines.ledger.file import Ledger, reading, writing
+from pipelines.ledger.tables import Table
+from ulti_core.errors import UltiError
+from ulti_core.game.seeds import derive_seed
+from ulti_core.records.sheets import TypedEvening
+
+MOST_ROUNDS = 30
+
+
+class Tournament(msgspec.Struct, kw_only=True):
+    id: str
+    name: str
+    day: str
+    stored_rules: StoredRules
+    planned_rounds: int
+    deals: int  # at each table in each round
+    ranking: Ranking = "total"  # with `matchpoints`, every table plays the same boards
+    seating: Literal["draw", "standings"] = "draw"
+    seed: int = msgspec.field(default_factory=lambda: secrets.randbelow(10**12))  # of the draw and of the boards
+    players: list[str] = []
+    gone: list[str] = []  # those of them who have dropped out
+    rounds: list[draw.Round] = []
+    draws: list[int] = []  # for each round, the version that drew it, which its scores are named by
+    version: int = 0
+
+    @property
+    def present(self) -> list[str]:
+        return [player for player in self.players if player not in self.gone]
+
+    def score_id(self, round_: int, table: int) -> str:
+        """Rounds and tables count from 0. A round that is drawn again gets new links."""
+        return f"{self.id}-{self.draws[round_]}-{table + 1}"
+
+    def boards(self, round_: int) -> list[int]:
+        return (
+            list(range(round_ * self.deals + 1, (round_ + 1) * self.deals + 1)) if self.ranking == "matchpoints" else []
+        )
+
+
+def _tournaments_in(ledger: Ledger) -> Table[Tournament]:
+    return Table(ledger.connection, "tournaments", Tournament)
+
+
+def tournaments(folder: DataFolder) -> dict[str, Tournament]:
+    """The latest first."""
+    with reading(folder) as ledger:
+        return {each.id: each for each in _tournaments_in(ledger).where("true ORDER BY id DESC")}
+
+
+def create(folder: DataFolder, tournament: Tournament) -> None:
+    draw.table_sizes(len(tournament.players))
+    with writing(folder) as ledger:
+        others = [
+            each for each in _tournaments_in(ledger).where() if each.day == tournament.day and each.id != tournament.id
+        ]
+        if any(each.name.casefold() == tournament.name.casefold() for each in others):
+            raise UltiError(tell("tournament.name_taken"))
+        # The league knows a board by its number and its date.
+        if any(each.ranking == tournament.ranking == "matchpoints" for each in others):
+            raise UltiError(tell("tournament.boards_taken"))
+        if _tournaments_in(ledger).get(tournament.id) is None:
+            _tournaments_in(ledger).put(tournament)
+
+
+def _change(folder: DataFolder, seen: Tournament, change: Callable[[Ledger, Tournament], object]) -> None:
+    with writing(folder) as ledger:
+        if (tournament := _tournaments_in(ledger).get(seen.id)) is None or tournament.version != seen.version:
+            raise UltiError(tell("tournament.changed"))
+        tournament.version += 1
+        _tournaments_in(ledger).put(tournament)
+        change(ledger, tournament)
+        if _tournaments_in(ledger).keys("id", "id = ?", seen.id):
+            _tournaments_in(ledger).put(tournament)
+
+
+def set_players(folder: DataFolder, seen: Tournament, arrivals: str, gone: Sequence[str]) -> None:
+    """It counts from the next round that is drawn."""
+
+    def change(_: Ledger, tournament: Tournament) -> None:
+        tournament.players, tournament.gone = draw.names_in("\n".join([*tournament.players, arrivals])), list(gone)
+
+    _change(folder, seen, change)
+
+
+def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[Score | None]:
+    """By table. One whose import was taken back is gone."""
+    return [
+        scores_in(ledger).get(tournament.score_id(round_, table)) for table in range(len(tournament.rounds[round_]))
+    ]
+
+
+def _deals_by_table(ledger: Ledger, tournament: Tournament) -> list[list[ScoredDeal]]:
+    kept = (score for round_ in range(len(tournament.rounds)) for score in round_scores(ledger, tournament, round_))
+    return [deals_that_count(ledger, score) for score in kept if score]
+
+
+def _standings(folder: DataFolder, tournament: Tournament, tables: list[list[ScoredDeal]]) -> list[dict[str, Any]]:
+    season = season_of_tables(folder, tables)
+    league = season.league("places" if tournament.ranking == "places" else "total").to_pylist()
+    rows = {row["player"]: row | {"matchpoints": None} for row in league}
+    if tournament.ranking == "matchpoints":
+        boards = {
+            row["player"]: {key: row[key] for key in ("place", "matchpoints")}
+            for row in season.boards("matchpoints").to_pylist()
+        }
+        rows = {player: row | boards.get(player, {"place": None}) for player, row in rows.items()}
+    # Whoever has left takes no place, and the others close up.
+    places = [row["place"] for player, row in rows.items() if row["place"] and player not in tournament.gone]
+    for player, row in rows.items():
+        row["place"] = (
+            1 + sum(each < row["place"] for each in places) if row["place"] and player not in tournament.gone else None
+        )
+    return sorted(rows.values(), key=lambda row: (row["place"] is None, row["place"], -row["total"]))
+
+
+def standings(folder: DataFolder, tournament: Tournament) -> list[dict[str, Any]]:
+    """Rows like the league's, with every deal that has been written down so far."""
+    with reading(folder) as ledger:
+        tables = _deals_by_table(ledger, tournament)
+    return _standings(folder, tournament, tables)
+
+
+def board_results(folder: DataFolder, tournament: Tournament, board: int) -> list[dict[str, Any]]:
+    with reading(folder) as ledger:
+        tables = _deals_by_table(ledger, tournament)
+    return [row for row in season_of_tables(folder, tables).board_results().to_pylist() if row["board"] == str(board)]
+
+
+def draw_next_round(folder: DataFolder, seen: Tournament) -> None:
+    """The draw looks ahead to the last planned round, so that it does not run into a corner."""
+    number, seed = len(seen.rounds), derive_seed("draw", seen.seed, seen.version)
+    if number >= MOST_ROUNDS:
+        raise UltiError(tell("tournament.no_more_rounds", limit=MOST_ROUNDS))
+    if seen.seating == "standings" and number:
+        with reading(folder) as ledger:
+            if any(score and score.status == "open" for score in round_scores(ledger, seen, number - 1)):
+                raise UltiError(tell("tournament.still_playing"))
+        ranked = [row["player"] for row in standings(folder, seen) if row["player"] in seen.present]
+        tables = draw.by_standings([*ranked, *(each for each in seen.present if each not in ranked)], seed, seen.rounds)
+    else:
+        tables = draw.draw_rounds(seen.present, max(seen.planned_rounds - number, 1), seed, seen.rounds)[0]
+
+    def change(ledger: Ledger, tournament: Tournament) -> None:
+        tournament.rounds.append(tables)
+        tournament.draws.append(tournament.version)
+        for table, players in enumerate(tables):
+            heading = TypedEvening(players, tournament.day, name=f"{tournament.name} {number + 1}/{table + 1}")
+            score = Score(tournament.score_id(number, table), tournament.stored_rules, heading)
+            score.deals_due, score.boards = tournament.deals, tournament.boards(number)
+            scores_in(ledger).put(score)
+
+    _change(folder, seen, change)
+
+
+def take_back_round(folder: DataFolder, seen: Tournament) -> None:
+    """The last, if none of its tables has a deal. With no round left, the tournament itself goes."""
+
+    def change(ledger: Ledger, tournament: Tournament) -> None:
+        if not tournament.rounds:
+            _tournaments_in(ledger).delete("id = ?", tournament.id)
+            return
+        for score in filter(None, round_scores(ledger, tournament, len(tournament.rounds) - 1)):
+            if score.deals or score.source:
+                raise UltiError(tell("tournament.has_deals"))
+            scores_in(ledger).delete("id = ?", score.id)
+        del tournament.rounds[-1], tournament.draws[-1]
+
+    _change(folder, seen, change)

@@ -1,0 +1,49 @@
+"""Heavy work on a shared server: one piece at a time, behind all else, and only so much for each visitor."""
+
+import os
+import sys
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pipelines.lake.words import tell
+from pipelines.service.invitations import Role, Visitor
+from ulti_core.errors import UltiError
+
+MOST_WAITING, MOST_WAITING_IN_ALL = 3, 30
+SECONDS_OF_WORK, IN_SECONDS = 120, 600  # for each visitor but an organiser
+_LOWEST_PRIORITY = 19
+
+
+class WorkQueue:
+    def __init__(self) -> None:
+        self._books, self._working = threading.Lock(), threading.Lock()
+        self._own_turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._waiting = Counter[str]()
+        self._spent: dict[str, list[tuple[float, float]]] = defaultdict(list)  # when each piece ended, and its seconds
+
+    @contextmanager
+    def turn(self, visitor: Visitor) -> Iterator[None]:
+        with self._books:
+            spent = self._spent[visitor.id]
+            spent[:] = [each for each in spent if each[0] > time.monotonic() - IN_SECONDS]
+            is_spent = visitor.role < Role.ORGANISER and sum(seconds for _, seconds in spent) > SECONDS_OF_WORK
+            if is_spent or self._waiting[visitor.id] >= MOST_WAITING or self._waiting.total() >= MOST_WAITING_IN_ALL:
+                raise UltiError(tell("invitation.enough_work" if is_spent else "invitation.busy"))
+            self._waiting[visitor.id] += 1
+            own_turn = self._own_turns[visitor.id]
+        try:
+            # A visitor has one place in the queue at a time, so nobody waits behind all that another has asked for.
+            with own_turn, self._working:
+                if sys.platform == "linux":  # where it holds for this thread and those that it starts
+                    os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _LOWEST_PRIORITY)
+                started = time.monotonic()
+                try:
+                    yield
+                finally:
+                    spent.append((time.monotonic(), time.monotonic() - started))
+        finally:
+            with self._books:
+                self._waiting[visitor.id] -= 1

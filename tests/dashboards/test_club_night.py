@@ -1,0 +1,133 @@
+"""The score pad and a tournament, on phones."""
+
+import re
+from collections import Counter
+from contextlib import ExitStack
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+import pipelines
+from pipelines.club import scores, tournaments
+from tests.browser import press, visit
+from tests.helpers import NASTY_NAME
+from tests.night import link, shared
+
+PHONE = {"width": 390, "height": 844}
+NINE = ["Anna", "Béla", "Cili", "Dóra", "Ede", "Feri", "Gergő", "Hanna", NASTY_NAME]
+# By the rules: what the declarer has from each defender if all is made, and if the first part fails.
+PAYS = {"parti": (1, -1), "ulti": (5, -7), "betli": (5, -5), "piros ulti": (10, -14)}
+pytestmark = pytest.mark.xdist_group("club night")
+
+
+def tap(where, name):
+    where.get_by_role("button", name=name, exact=True).first.click()
+
+
+def score(phone, declarer, contract, failed=False):
+    phone.bring_to_front()
+    phone.locator(".chips", has_text="Declarer").get_by_role("button", name=declarer, exact=True).click()
+    tap(phone, contract)
+    if failed:
+        tap(phone, "Failed")
+    phone.get_by_role("button", name="Save the deal").dblclick()
+
+
+def end(phone):
+    phone.bring_to_front()
+    tap(phone, "End the table")
+    tap(phone, "Yes, end it")
+
+
+@pytest.fixture
+def phones(chromium):
+    with ExitStack() as pages:
+        opened = [pages.enter_context(chromium.new_page()) for _ in range(4)]
+        for each in opened[:3]:
+            each.set_viewport_size(PHONE)
+        yield opened
+
+
+def test_a_tournament_of_nine_on_three_phones_of_which_one_goes_offline(folder, phones):
+    *phones, desk = phones
+    totals, places = Counter(), Counter()
+    with shared(folder) as address:
+        desk.goto(link(folder, address, "organiser"))
+        visit(desk, f"{address}/tournament")
+        desk.get_by_label("The players").fill("\n".join(NINE))
+        desk.get_by_text("Table places, then total points").click()
+        press(desk, "Set it up")
+        for round_ in range(3):
+            desk.bring_to_front()
+            expect(draw := desk.get_by_role("button", name=f"Draw round {round_ + 1}")).to_be_enabled()
+            draw.dblclick()
+            expect(desk.get_by_role("heading", name=f"Round {round_ + 1}")).to_be_visible()
+            (cup,) = tournaments.tournaments(folder).values()
+            assert len(cup.rounds) == round_ + 1
+            for table, (phone, players) in enumerate(zip(phones, cup.rounds[round_], strict=True)):
+                phone.goto(f"{address}/wall/{cup.id}")
+                phone.locator("a.table").nth(table).click()
+                here, is_offline = Counter(), (round_, table) == (1, 1)
+                for number, contract in enumerate(list(PAYS)[table % 2 :][:3]):
+                    if is_offline and number == 0:  # the deal arrives, and the answer does not
+                        phone.route(
+                            "**/pad/*", lambda route: (route.request.method == "POST" and route.fetch(), route.abort())
+                        )
+                    if is_offline and number == 1:
+                        phone.route("**/*", lambda route: route.abort())
+                    declarer, failed = players[(number + round_) % 3], (number + table + round_) % 3 == 0
+                    score(phone, declarer, contract, failed)
+                    here.update({name: PAYS[contract][failed] * (2 if name == declarer else -1) for name in players})
+                if is_offline:
+                    expect(phone.get_by_text("No connection")).to_be_visible()
+                    phone.unroute_all(behavior="ignoreErrors")
+                    phone.reload()
+                end(phone)
+                expect(phone.locator("#result")).to_contain_text("Final standings")
+                totals.update(here)
+                places.update({name: 1 + sum(other > here[name] for other in here.values()) for name in players})
+        assert len({frozenset(pair) for each in cup.rounds for table in each for pair in combinations(table, 2)}) == 27
+        phones[0].goto(f"{address}/wall/{cup.id}")
+        shown = [row.locator("td").all_inner_texts() for row in phones[0].locator("#standings tr").all()[1:]]
+    assert {name: int(total.replace("−", "-")) for _, name, _, total, _ in shown} == dict(totals)
+    ranks = {name: (places[name], -totals[name]) for name in NINE}
+    expected = {name: 1 + sum(other < ranks[name] for other in ranks.values()) for name in NINE}
+    assert {name: int(place) for place, name, *_ in shown} == expected
+    assert dict(pipelines.Warehouse(folder.root).league(by="places").select("player", "place").rows()) == expected
+
+
+def test_two_phones_keep_one_table_of_four(dashboard, phones):
+    anna, bela, other, _ = phones
+    for phone in anna, other:
+        phone.goto(f"{dashboard.address}/pad")
+    other.get_by_label("A name").fill("half a na")
+    anna.bring_to_front()
+    for name in "Hanna", "Anna", "Béla", "Cili":
+        anna.get_by_label("A name").fill(name)
+        anna.keyboard.press("Enter")
+    anna.get_by_label(re.compile("point", re.IGNORECASE)).fill("0,5")
+    anna.get_by_role("button", name="Begin").dblclick()
+    score(anna, "Anna", "ulti")
+    expect(other.locator("a.table")).to_have_count(1)
+    expect(other.get_by_label("A name")).to_have_value("half a na")
+
+    # Both write down the second deal. The later one is asked, and drops it.
+    bela.goto(anna.url)
+    tap(bela.locator(".chips", has_text="Declarer"), "Cili")
+    tap(bela, "betli")
+    score(anna, "Cili", "betli")
+    expect(bela.get_by_text("Another phone has just written down")).to_be_visible(timeout=2500)
+    bela.bring_to_front()
+    tap(bela, "Save the deal")
+    tap(bela, "The same deal: drop mine")
+
+    tap(bela, "Mend deal 1")
+    tap(bela.get_by_role("group", name="ulti"), "kontra")
+    tap(bela, "Save the deal")
+    expect(anna.locator("#totals")).to_have_text("Hanna−9Anna+13Béla−14Cili+10")
+    expect(anna.locator("#sitters [aria-pressed=true]")).to_have_text("Anna")
+    assert anna.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    end(anna)
+    expect(bela.locator("#result")).to_contain_text("Béla pays Anna 6.5")
+    assert [len(each.deals) for each in scores.scores(dashboard.folder, "stored").values()] == [2]

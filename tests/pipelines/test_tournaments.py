@@ -1,0 +1,122 @@
+"""Draws, and a tournament from its first round to its standings."""
+
+from collections import Counter
+from itertools import combinations
+
+import pytest
+
+from pipelines.club import boards, scores, tournaments
+from pipelines.club.draw import draw_rounds
+from pipelines.club.scores import Action
+from pipelines.lake.rule_sets import to_stored
+from pipelines.ledger.file import connected
+from ulti_core.errors import UltiError
+from ulti_core.records.sheets import TypedRow
+from ulti_core.rules import load_rules
+
+
+@pytest.mark.parametrize(
+    ("players", "rounds"), [(9, 4), (12, 3), (13, 3), (15, 5), (17, 4), (27, 5), (28, 6), (100, 8)]
+)
+def test_nobody_meets_twice_and_seats_are_shared(players, rounds):
+    names = [f"P{number}" for number in range(players)]
+    for seed in range(3):
+        drawn = draw_rounds(names, rounds, seed)
+        tables = [table for each in drawn for table in each]
+        assert all(sorted(name for table in each for name in table) == sorted(names) for each in drawn)
+        assert Counter(map(len, drawn[0]))[4] == players % 3
+        assert max(Counter(frozenset(pair) for table in tables for pair in combinations(table, 2)).values()) == 1
+        seats = Counter((name, seat) for table in tables for seat, name in enumerate(table))
+        assert (
+            max(seats[name, one] - seats[name, other] for name in names for one in range(3) for other in range(3)) <= 1
+        )
+
+
+def test_the_command_reads_names_as_people_save_them(ulti, tmp_path):
+    (file := tmp_path / "names.txt").write_bytes("Őrs\r\n\r\n Béla \r\nCili\r\nDóra\r\n".encode("utf-8-sig"))
+    done = ulti("draw", file, "--rounds", 2, "--json")
+    assert [(row["round"], row["table"], sorted(row["players"])) for row in done.json] == [
+        (n, 1, ["Béla", "Cili", "Dóra", "Őrs"]) for n in (1, 2)
+    ]
+    assert "6 meetings are repeats" in done.err
+    for text in "A\nB", "A\nB\nb":
+        file.write_text(text)
+        assert ulti("draw", file).status == 2
+
+
+def set_up(folder, players, **options):
+    cup = tournaments.Tournament(
+        id="cup",
+        name="Cup",
+        day="2026-03-14",
+        stored_rules=to_stored(load_rules()),
+        planned_rounds=2,
+        deals=2,
+        players=players,
+        **options,
+    )
+    tournaments.create(folder, cup)
+    tournaments.draw_next_round(folder, cup)
+    return tournaments.tournaments(folder)["cup"]
+
+
+def play(folder, cup, table, *wins):
+    """The first player has each of these from both others."""
+    score = scores.find(folder, cup.score_id(len(cup.rounds) - 1, table))
+    for place, win in enumerate(wins):
+        board = {"board": str(score.boards[place])} if score.boards else {}
+        scores.add_deal(
+            folder, Action(f"a{place}", score.id, place), TypedRow(board, [str(2 * win), str(-win), str(-win)])
+        )
+    scores.finish(folder, Action("end", score.id, len(wins)))
+
+
+def test_seating_by_standings_with_a_late_arrival_and_a_drop_out(folder):
+    cup = set_up(folder, list("ABCDEF"), seating="standings")
+    (first, second), stale = cup.rounds[0], cup
+    play(folder, cup, 0, 5)
+    with pytest.raises(UltiError, match="must first end"):
+        tournaments.draw_next_round(folder, cup)
+    with pytest.raises(UltiError, match="cannot be taken back"):
+        tournaments.take_back_round(folder, cup)
+    play(folder, cup, 1, -1)
+    tournaments.set_players(folder, cup, "Late", [first[1]])
+    with pytest.raises(UltiError, match="has changed"):
+        tournaments.draw_next_round(folder, stale)
+    tournaments.draw_next_round(folder, tournaments.tournaments(folder)["cup"])
+    cup = tournaments.tournaments(folder)["cup"]
+    assert list(map(set, cup.rounds[1])) == [{first[0], *second[1:]}, {second[0], first[2], "Late"}]
+    assert [(row["place"], row["total"]) for row in tournaments.standings(folder, cup)] == [
+        (1, 10),
+        (2, 1),
+        (2, 1),
+        (4, -2),
+        (5, -5),
+        (None, -5),
+    ]
+
+
+def test_duplicate_play_is_ranked_by_percentage_as_the_league_ranks_it(folder, ulti):
+    cup = set_up(folder, list("ABCDEFGHI"), ranking="matchpoints", seed=7)
+    for table, wins in enumerate([(20, 1), (2, 2), (1, 2)]):
+        play(folder, cup, table, *wins)
+    live = {row["player"]: row["matchpoints"] for row in tournaments.standings(folder, cup)}
+    assert [live[table[0]] for table in cup.rounds[0]] == [(1 + 0) / 2, (0.5 + 0.75) / 2, (0 + 0.75) / 2]
+    assert {row["player"]: row["matchpoints"] for row in ulti("league", "--boards", "--json").json} == live
+    dealt = [boards.board(cup, number) for number in (1, 2, 3)]
+    assert (
+        [[len(hand) for hand in each.hands].index(12) for each in dealt]
+        == [each.forehand for each in dealt]
+        == [0, 1, 2]
+    )
+    assert all(sum(each.scores) == 0 for each in boards.played_by_bots(cup, [1, 2]))
+
+
+def test_a_ledger_from_before_tournaments_opens_and_a_backup_holds_them(folder, ulti, tmp_path):
+    with connected(folder.ledger) as connection:
+        connection.execute("DROP TABLE tournaments")
+    cup = set_up(folder, list("ABC"))
+    ulti("backup", tmp_path / "b.zip")
+    tournaments.take_back_round(folder, cup)
+    ulti("restore", tmp_path / "b.zip", "--replace")
+    assert tournaments.tournaments(folder) == {"cup": cup}
