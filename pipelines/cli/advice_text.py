@@ -1,7 +1,7 @@
 """Advice in words and tables."""
 
-from pipelines.cli.output import say, say_table
-from ulti_core.analysis.coach.advice import Answer
+from pipelines.cli.output import Figure, say, say_table
+from ulti_core.analysis.coach.advice import Answer, behind_feint
 from ulti_core.analysis.coach.answers import SELDOM, Advice
 from ulti_core.analysis.coach.odds import Break
 from ulti_core.game.cards import SUIT_NAMES, SUITS
@@ -13,7 +13,13 @@ _WORTH_A_ROW = 0.01
 def say_advice(answer: Answer) -> None:
     options = list({frozenset(each.actions): each for each in reversed(answer.options)}.values())[::-1]
     best, may_not_stand = options[0], any(each.parts and each.declares < 1 for each in options)
-    say(_headline(best))
+    if feint := behind_feint(options):
+        plain, added = feint
+        say(f"These cards are worth playing as {_game(plain)}, which brings {plain.if_it_stands:+.1f} if it stands.")
+        say(f"A feint adds {added:.1f} to bidding openly. {_headline(best)}")
+    else:
+        say(_headline(best))
+        say(f"Why: {' '.join(best.why)}" if best.why else "There is nothing else to consider.")
     if len(equals := [each for each in options if each.rank == 1]) > 1:
         say(f"The first {len(equals)} options cannot be told apart.")
     say()
@@ -23,9 +29,9 @@ def say_advice(answer: Answer) -> None:
             "": f"{sum(rank < each.rank for rank in ranks) + 1}{'=' * (ranks.count(each.rank) > 1)}",
             "do": _deed(each) + _remark(each),
             "discard": each.discard,
-            "points": f"{each.ev:+.1f}",
+            "points": Figure(each.ev, "+.1f"),
             "95% interval": f"{each.ev_low:+.1f} to {each.ev_high:+.1f}",
-            "you play it": f"{each.declares:.0%}" if may_not_stand and each.parts else None,
+            "you play it": Figure(each.declares, ".0%") if may_not_stand and each.parts else None,
             "then": _sequel(each),
         }
         for each in options
@@ -77,8 +83,13 @@ def _deed(advice: Advice) -> str:
 
 
 def _remark(advice: Advice) -> str:
-    remarks = ["yours"] * advice.is_own + ["a way out"] * (advice.way_out and bool(advice.ruled_out))
-    remarks += [f"these cards cannot make {' or '.join(advice.ruled_out)}"] * bool(advice.ruled_out)
+    applies = {
+        "yours": advice.is_own,
+        "a blocking bid": advice.blocks,
+        "a way out": advice.way_out and advice.ruled_out,
+        f"these cards cannot make {' or '.join(advice.ruled_out)}": advice.ruled_out,
+    }
+    remarks = [remark for remark, is_true in applies.items() if is_true]
     return f" ({'; '.join(remarks)})" if remarks else ""
 
 
@@ -118,7 +129,7 @@ def _playable_row(advice: Advice) -> dict[str, str | None]:
     return {
         "contract": _game(advice) + " (yours)" * advice.is_own,
         "discard": advice.discard,
-        "points": f"{advice.if_it_stands:+.1f}",
+        "points": Figure(advice.if_it_stands or 0.0, "+.1f"),
         "made": _chances((advice.parts or {}) | {f"silent {part}": chance for part, chance in advice.silent.items()}),
     }
 
@@ -128,7 +139,7 @@ def _say_breaks(breaks: tuple[Break, ...], title: str) -> None:
         say()
         say(f"{title}:")
         likely = (each for each in breaks if each.chance >= _WORTH_A_ROW)
-        rows = (("{}–{}".format(*each.split), f"{each.chance:.0%}", _chances(each.parts)) for each in likely)
+        rows = (("{}–{}".format(*each.split), Figure(each.chance, ".0%"), _chances(each.parts)) for each in likely)
         say_table(("split", "chance", "then made"), rows)
 
 
@@ -141,7 +152,7 @@ def _say_holders(answer: Answer, trump: str | None) -> None:
         _say_rows(
             [
                 {"card": card}
-                | {name: f"{chance:.0%}" if chance else None for name, chance in zip(names, places, strict=True)}
+                | {name: Figure(chance, ".0%") if chance else None for name, chance in zip(names, places, strict=True)}
                 for card, places in cards.items()
             ]
         )

@@ -71,7 +71,7 @@ def advise(
             hand, find_rules(rules), over, is_next, bid=bid, discard=discard, trump=trump, samples=samples
         )
     if as_json:
-        say_json(sorted(answer.options, key=lambda option: -option.ev))
+        say_json(sorted(answer.options, key=lambda option: (option.blocks, -option.ev)))
     else:
         say_advice(answer)
     bots = answer.options[0].bots

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pipelines.cli.advice_text import in_suit
-from pipelines.cli.output import say, say_table
+from pipelines.cli.output import Figure, say, say_table
 from ulti_core.analysis.coach.judging import Decision
 from ulti_core.analysis.coach.review import Review
 
@@ -14,11 +14,16 @@ def say_review(found: Review, names: Sequence[str], scores: Sequence[int]) -> No
     if mistakes:
         header = "step", "who", "decision", "chose", "better", "points lost", "95% interval"
         say_table(header, (_mistake_row(each, names) for each in mistakes))
+        say()
+    for each in mistakes:
+        say(f"Step {each.step}, why {_in_words(each.better.actions)}: {' '.join(each.why)}")
     say()
-    luck = [f"{each:+.1f}" for each in found.luck] if found.luck else ["not known"] * 3
-    lost = [f"{sum(each.loss for each in mistakes if each.seat == seat):.1f}" for seat in range(3)]
-    in_all = [f"{sum(each.unbiased_loss for each in found.decisions if each.seat == seat):z.1f}" for seat in range(3)]
-    rows = zip(names, (f"{each:+}" for each in scores), luck, lost, in_all, strict=True)
+    luck = [Figure(each, "+.1f") for each in found.luck] if found.luck else ["not known"] * 3
+    lost = [Figure(sum(each.loss for each in mistakes if each.seat == seat), ".1f") for seat in range(3)]
+    in_all = [
+        Figure(sum(each.unbiased_loss for each in found.decisions if each.seat == seat), "z.1f") for seat in range(3)
+    ]
+    rows = zip(names, (Figure(each, "+") for each in scores), luck, lost, in_all, strict=True)
     say_table(("who", "score", "luck of the cards", "lost by mistakes", "lost in all decisions"), rows)
     if found.opening_value is not None:
         say()
@@ -34,7 +39,7 @@ def _mistake_row(decision: Decision, names: Sequence[str]) -> tuple[object, ...]
         decision.decision,
         _in_words([decision.chosen]),
         _in_words(better.actions) + plan,
-        f"{decision.loss:.1f}",
+        Figure(decision.loss, ".1f"),
         f"{decision.loss_low:.1f} to {decision.loss_high:.1f}",
     )
 

@@ -7,18 +7,18 @@ from typing import Any
 
 from pipelines.lake.words import WORDS
 from ulti_core.records import LOGS
+from ulti_core.rules.contracts import accented
 from ulti_core.text.languages import language, number
 
 Row = Mapping[str, Any]
 THIN = 30  # deals; a figure that rests on fewer is drawn faint
-_ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négyász", "negytizes": "négytízes"}
 say = WORDS.say
 
 
 def term(value: object) -> str:
     """A value of ours, such as a role or a contract, as it is shown."""
     key = str(value).lower() if isinstance(value, bool) else str(value)
-    return WORDS.texts(language()).get(f"terms.{key}") or " ".join(_ACCENTS.get(word, word) for word in key.split(" "))
+    return WORDS.texts(language()).get(f"terms.{key}") or accented(key)
 
 
 def column_name(column: str) -> str:

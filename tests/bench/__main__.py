@@ -15,6 +15,7 @@ from tests.bench import (
     strength,
     studies,
     targets,
+    teaching,
     thinking,
 )
 
@@ -27,6 +28,7 @@ for command in (
     *(advice.openings, advice.follower, advice.calibration, reviews.blunders, reviews.luck, reviews.ranking),
     *(thinking.duel, thinking.strangers, thinking.bad_habits),
     habits.habits,
+    *(teaching.reasons, teaching.drills, teaching.levels),
     practice.practice,
     *(first_start.first_start, scale.scale, scale.imports, scale.years, pages.screenshots, pages.pictures),
     *(studies.studies, studies.coverage_of_studies, studies.betli, studies.studies_against_expert),

@@ -10,6 +10,7 @@ from ulti_core.text.languages import tell
 from ulti_core.text.vocabulary import split_words
 
 # In the order of a contract's name.
+_ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négyász", "negytizes": "négytízes"}
 PART_NAMES = {
     Part.PARTI: "parti",
     Part.HUNDRED_40: "40-100",
@@ -108,3 +109,8 @@ def parse_parts(text: str) -> tuple[Part, ...]:
 def own_hundred(part: Part, contract: Iterable[Part]) -> Part:
     """A bare `100` is the contract's own."""
     return min({Part.HUNDRED_40, Part.HUNDRED_20} & set(contract), default=part) if part == Part.HUNDRED else part
+
+
+def accented(name: str) -> str:
+    """A contract or a part as it is written in Hungarian."""
+    return " ".join(_ACCENTS.get(word, word) for word in name.split(" "))

@@ -1,5 +1,6 @@
 """What to do at any decision, from what one seat knows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ulti_core.analysis.coach.answers import Advice, describe
@@ -7,7 +8,15 @@ from ulti_core.analysis.coach.choices import Choice, every_choice, with_trump
 from ulti_core.analysis.coach.odds import Break, Outcomes, breaks, holders, part_chances
 from ulti_core.analysis.coach.refusals import Refusal
 from ulti_core.analysis.coach.sifting import advisable
-from ulti_core.analysis.coach.weighing import bench_for, by_heading, measure, playable, ranked, require_samples
+from ulti_core.analysis.coach.weighing import (
+    bench_for,
+    by_heading,
+    measure,
+    playable,
+    ranked,
+    require_samples,
+    split_blocking,
+)
 from ulti_core.analysis.decisions import decision_at
 from ulti_core.bots.options.bench import Bench
 from ulti_core.bots.options.menu import PASS, TAKE_TALON
@@ -44,9 +53,20 @@ class Answer:
     @property
     def playable(self) -> list[Advice]:
         """What the cards can play: the bids, by their points if they stand."""
-        bids = [each for each in self.options if each.parts and (not each.ruled_out or each.is_own)]
+        bids = [each for each in self.options if each.parts and (not (each.ruled_out or each.blocks) or each.is_own)]
+        if any(_points_if_it_stands(each) > 0 for each in bids):
+            bids = [each for each in bids if _points_if_it_stands(each) > 0 or each.is_own]
         best = {(each.contract, each.is_own): each for each in sorted(bids, key=_points_if_it_stands)}
         return sorted(best.values(), key=_points_if_it_stands, reverse=True)
+
+
+def behind_feint(options: Sequence[Advice]) -> tuple[Advice, float] | None:
+    """If the best option is a feint: what the cards are worth playing, and what the feint adds to bidding openly."""
+    bids = [each for each in options if _points_if_it_stands(each) > 0 and not (each.ruled_out or each.blocks)]
+    plain = [each.ev for each in bids if not each.is_feint]
+    if not plain or not options[0].is_feint:
+        return None
+    return max(bids, key=_points_if_it_stands), max(options[0].ev - max(plain), 0.0)
 
 
 def _points_if_it_stands(advice: Advice) -> float:
@@ -74,15 +94,19 @@ def advise_seat(
 def answer(bench: Bench, choices: list[Choice], own: list[Choice], samples: int) -> Answer:
     require_samples(samples)
     position = bench.position
+    blocking, played = list[Choice](), list[Choice]()
     if position.board.phase != Phase.PLAY:
-        choices = shortlist(position, ranked(bench, choices, samples)) + playable(bench, choices, samples)
+        blocking, order = split_blocking(bench, ranked(bench, choices, samples), _HEADINGS)
+        shown = shortlist(position, order)
+        played = playable(bench, order, shown, samples)
+        choices = shown + played + blocking[:1]
     best_own = ranked(bench, own, samples)[0] if own else None
     sample = measure(bench, list(dict.fromkeys([*choices, *filter(None, [best_own])])), samples)
     trials = sample.trials_of(sample.best_first()[0])
     is_played = position.board.phase > Phase.TRUMP and position.board.declarer != NONE
     return Answer(
         decision_at(position),
-        describe(bench, sample, best_own, with_silent=True),
+        describe(bench, sample, best_own, None, played, blocking[:1]),
         holders(position, sample.worlds),
         part_chances(position, trials) if is_played else None,
         breaks(position, Outcomes(sample.worlds, trials)) if is_played else (),

@@ -1,13 +1,14 @@
 """Advice as plain data, and how it is read off the trials."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from ulti_core.analysis.coach.choices import Choice
-from ulti_core.analysis.coach.odds import Break, Outcomes, breaks, part_chances, when_standing
-from ulti_core.analysis.coach.replaying import silent_chances
-from ulti_core.analysis.coach.weighing import ForkedBench, Sample
+from ulti_core.analysis.coach.odds import Break, Outcomes, breaks, part_chances, silent_chances, when_standing
+from ulti_core.analysis.coach.reasons import Contrast, sure_kontras
+from ulti_core.analysis.coach.replaying import Example
+from ulti_core.analysis.coach.weighing import Sample
 from ulti_core.bots.club.offers import may_pass
 from ulti_core.bots.options.bench import Bench
 from ulti_core.bots.options.menu import PASS, TAKE_TALON
@@ -18,6 +19,7 @@ from ulti_core.game.position import Position
 from ulti_core.kernel.codes import NONE, Part, Phase
 from ulti_core.kernel.jit import Array
 from ulti_core.rules.contracts import PART_NAMES
+from ulti_core.text.languages import tell
 
 ASSUMED_BOTS = BOTS["club"].label
 SELDOM = 0.5  # a bid that is played less often than this is a plan
@@ -56,6 +58,9 @@ class Advice:
     goes_on: float = 0.0  # and the share in which it goes on to declare anything
     is_own: bool = False  # the option that was asked about, or in a review the one taken
     silent: dict[str, float] = field(default_factory=dict)  # for a bid that stands: the likely silent bonuses
+    blocks: bool = False  # a bid with a hopeless part, added to keep the others out
+    why: tuple[str, ...] = ()  # of the best, against the own or the next one; of any other, against the best
+    example: Example | None = None  # of the best: a deal that shows it
     bots: str = ASSUMED_BOTS
 
     @property
@@ -69,52 +74,90 @@ class Advice:
 
 
 def describe(
-    bench: Bench, sample: Sample, own: Choice | None, rival: Choice | None = None, *, with_silent: bool = False
+    bench: Bench,
+    sample: Sample,
+    own: Choice | None,
+    rival: Choice | None = None,
+    playable: Collection[Choice] = (),
+    blocking: Collection[Choice] = (),
 ) -> list[Advice]:
-    """By rank. `own` and `rival` are shown however they turn out."""
-    position, order = bench.position, sample.best_first()
+    """By rank, but with blocking bids last. `own` and `rival` are shown however they turn out."""
+    position, order = bench.position, sorted(sample.best_first(), key=blocking.__contains__)
     rules, board, _ = position
+    is_auction = bool(board.phase < Phase.TRUMP)
     standing = when_standing(bench, [each for each in order if each.contract != NONE], len(sample.worlds))
     found = {each: _advice(position, sample, each, standing.get(each)) for each in order}
-    if board.phase < Phase.TRUMP:
+    shown = order
+    if is_auction:
         found = {each: _with_sequel(position, found[each], each, sample.trials_of(each)) for each in order}
-    must_bid = board.phase < Phase.TRUMP and not rules.kernel.one_round and not may_pass(rules.kernel, board)
+        shown = _worth_showing(found, [own, rival, *blocking], playable)
+    must_bid = is_auction and not rules.kernel.one_round and not may_pass(rules.kernel, board)
     all_lose = all((each.if_it_stands or 0) < 0 for each in found.values())
-    shown = [
-        each
-        for place, each in enumerate(order)
-        if board.phase >= Phase.TRUMP or each in (own, rival) or not _is_clutter(found[each], found[order[0]], place)
-    ]
-    trifle = _TRIFLE_IN_AUCTION if board.phase < Phase.TRUMP else _TRIFLE
-    ranks = dict(zip(shown, _ranks(sample, shown, trifle), strict=True))
-    if board.phase < Phase.TRUMP:
-        plainest = min(shown, key=lambda each: (ranks[each], _artifice(each, found[each])))
-        shown.sort(key=lambda each: each != plainest)
+    sound = [each for each in shown if each not in blocking]
+    ranks = dict(zip(sound, _ranks(sample, sound, _TRIFLE_IN_AUCTION if is_auction else _TRIFLE), strict=True))
+    ranks |= dict.fromkeys(blocking, len(sound) + 1)
+    plainest = min(shown, key=lambda each: (ranks[each], _artifice(position, each, found[each])))
+    shown.sort(key=lambda each: each != plainest)
+    if sure_kontras(position, plainest):  # without it no option is better, whatever the sample's noise says
+        found = {each: replace(advice, ev=min(advice.ev, found[plainest].ev)) for each, advice in found.items()}
+    why, example = _reasons(bench, sample, shown, ranks, rival or plainest, own)
     return [
         replace(
             found[each],
             rank=ranks[each],
             way_out=bool(must_bid and (all_lose or (each.ruled_out and each != own))),
             is_own=each == own,
-            silent=_silent(bench, each, standing[each]) if with_silent and each in standing else {},
+            blocks=each in blocking,
+            why=(tell("why.blocks"),) if each in blocking else why.get(each, ()),
+            example=example if each == (rival or plainest) else None,
         )
         for each in shown
     ]
 
 
-def _artifice(choice: Choice, advice: Advice) -> tuple[bool, bool, int]:
-    """Of equal options the plainest leads: what a bluff, a feint or an odd discard gains is fitted to the bots."""
+def _reasons(
+    bench: Bench, sample: Sample, shown: list[Choice], ranks: dict[Choice, int], best: Choice, own: Choice | None
+) -> tuple[dict[Choice, tuple[str, ...]], Example | None]:
+    others = [each for each in shown if each != best]
+    if not others:
+        return {}, None
+    contrasts = {each: Contrast(bench, sample, best, each) for each in others}
+    behind = (each for each in others if contrasts[each].gains.any())  # not a card that is just as good
+    next_best = own if own in contrasts else next(behind, others[0])
+
+    def is_close(choice: Choice) -> bool:
+        gap, margin = sample.points(best, over=choice)
+        return gap <= margin or (ranks[choice] <= ranks[best] and choice != own)
+
+    why: dict[Choice, tuple[str, ...]] = {each: contrasts[each].sentences(is_close(each), False) for each in others}
+    why[best] = contrasts[next_best].sentences(is_close(next_best))
+    return why, None if is_close(next_best) else contrasts[next_best].example()
+
+
+def _artifice(position: Position, choice: Choice, advice: Advice) -> tuple[int, ...]:
+    """Of equal options the plainest leads, and a kontra that cannot lose is said.
+
+    What a bluff, a feint or an odd discard gains is fitted to the bots, and a partner may not double for you.
+    """
+    if position.board.phase >= Phase.TRUMP:
+        return (-len(sure_kontras(position, choice)),)
     trump = advice.then_trump if advice.is_feint else advice.trump
     return bool(choice.ruled_out), advice.is_feint, choice.odd_discards(SUITS.index(trump) if trump else NONE)
 
 
-def _silent(bench: Bench, choice: Choice, standing: Outcomes) -> dict[str, float]:
-    if standing.trials["trump"][0] == NONE:
-        return {}
-    position, option = (
-        bench.start_of(choice.option) if isinstance(bench, ForkedBench) else (bench.position, choice.option)
-    )
-    return silent_chances(position, option, standing.worlds)
+def _worth_showing(
+    found: dict[Choice, Advice], kept: list[Choice | None], playable: Collection[Choice]
+) -> list[Choice]:
+    """In the auction. A feint for one contract is shown once."""
+    best, feints, shown = next(iter(found.values())), set[str | None](), list[Choice]()
+    for place, (choice, advice) in enumerate(found.items()):
+        is_repeated = advice.is_feint and advice.then in feints
+        is_played = choice in playable and (advice.if_it_stands or 0) > 0 and not _has_hopeless_part(advice)
+        is_played &= choice.option.stays or not is_repeated
+        if choice in kept or is_played or not (is_repeated or _is_clutter(advice, best, place)):
+            shown.append(choice)
+            feints |= {advice.then} if advice.is_feint else set()
+    return shown
 
 
 def _is_clutter(advice: Advice, best: Advice, place: int) -> bool:
@@ -163,6 +206,7 @@ def _advice(position: Position, sample: Sample, choice: Choice, standing: Outcom
         parts=part_chances(position, played) if standing else None,
         if_it_stands=float(played["undoubled_score"].mean()) if standing else None,
         breaks=breaks(position, standing) if standing else (),
+        silent=silent_chances(played) if standing else {},
         ruled_out=tuple(PART_NAMES[part] for part in Part if choice.ruled_out >> part & 1),
     )
 

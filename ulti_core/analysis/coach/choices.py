@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
 from ulti_core.bots.club.appraisal import Prospect, ruled_out
 from ulti_core.bots.club.bidding import cards_in_play
 from ulti_core.bots.club.player import weighs_robbing
@@ -22,8 +24,11 @@ from ulti_core.bots.options.menu import (
 from ulti_core.game.position import Position
 from ulti_core.kernel.cards import ACES, ORDERS, SEVENS, card_points, suit_cards
 from ulti_core.kernel.codes import NONE, Move, Part, Phase
+from ulti_core.kernel.jit import Array
 from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.turns import action, open_marriages, split_action
+
+_FAVOURITES = 24
 
 
 class Choice(NamedTuple):
@@ -51,8 +56,11 @@ class Choice(NamedTuple):
         return 0 if trump == NONE else (self.discard & (suit_cards(trump) | ACES)).bit_count()
 
 
-def every_choice(position: Position) -> list[Choice]:
-    """In the auction, those that the club bot likes come first."""
+def every_choice(position: Position, taken: int | None = None) -> list[Choice]:
+    """In the auction, those that the club bot likes come first.
+
+    A review names the action that was `taken`. Of the other bids, it then gets only the likely ones.
+    """
     rules, board, seat = position
     legal = position.actions()
     if board.phase == Phase.SPEAK:
@@ -62,7 +70,7 @@ def every_choice(position: Position) -> list[Choice]:
     if board.phase == Phase.TRUMP:
         return [*_trumps(position), *_singles(each for each in legal if each == CONCEDE)]
     if not weighs_robbing(rules.kernel, board, seat):
-        return _offers(position)
+        return _offers(position, taken)
     calls = _singles(each for each in legal if each in (PASS, TAKE_TALON))
     if not arguments_of(legal, Move.BID_WITHOUT_TALON):
         return calls
@@ -70,7 +78,7 @@ def every_choice(position: Position) -> list[Choice]:
     newcomer = position.copy()
     newcomer.seat.discarded, newcomer.board.talon_from = 0, NONE
     bids = {each for each in legal if split_action(each)[0] == Move.BID_WITHOUT_TALON}
-    return calls + [each for each in _offers(newcomer) if each.first in bids]
+    return calls + [each for each in _offers(newcomer, taken) if each.first in bids]
 
 
 def _singles(actions: Iterable[int]) -> list[Choice]:
@@ -114,10 +122,11 @@ def with_trump(position: Position, choice: Choice, trump: int) -> Choice:
     return choice._replace(option=choice.option._replace(trump=trump), ruled_out=lost & parts)
 
 
-def _offers(position: Position) -> list[Choice]:
+def _offers(position: Position, taken: int | None) -> list[Choice]:
     """A bare parti is a plan, which the seat may raise. Any higher bid is meant to be played."""
     rules, board, seat = position
     candidates, choices = candidates_of(position, 0), []
+    candidates = candidates if taken is None else candidates[_likely(candidates, taken)]
     parts, cards = rules.kernel.contracts["parts"].tolist(), int(cards_in_play(board, seat))  # type: ignore[call-overload]
     is_calling, one_round = bool(board.phase == Phase.CALL), bool(rules.kernel.one_round)
     own_bid = int(board.contract) if board.declarer == seat.number else NONE
@@ -136,6 +145,16 @@ def _offers(position: Position) -> list[Choice]:
             prior = value - stays * stands * (unopposed - worth) * (own_bid == NONE)
             choices.append(Choice(Option(actions, trump, stays=stays), heading, contract, discard, lost, worth, prior))
     return sorted([*_sure_bids(position, choices), *choices], key=lambda each: -each.prior)
+
+
+def _likely(candidates: Array, taken: int) -> Array:
+    """The favourites of the club bot, the best way to play each contract, and those that begin as taken."""
+    offers = candidates["offer"]
+    is_likely: Array = (offers["contract"] == NONE) | (candidates["line"]["actions"][:, 0] == taken)
+    by_worth = np.argsort(-offers["worth"], kind="stable")
+    is_likely[by_worth[np.unique(offers["contract"][by_worth], return_index=True)[1]]] = True
+    is_likely[by_worth[:_FAVOURITES]] = is_likely[np.argsort(-offers["value"], kind="stable")[:_FAVOURITES]] = True
+    return is_likely
 
 
 def _sure_bids(position: Position, choices: list[Choice]) -> list[Choice]:

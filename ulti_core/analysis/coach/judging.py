@@ -1,27 +1,40 @@
 """Judge each decision of a played deal on what its player knew."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from ulti_core.analysis.coach.advice import shortlist
 from ulti_core.analysis.coach.answers import Advice, describe
 from ulti_core.analysis.coach.choices import Choice, every_choice
 from ulti_core.analysis.coach.raising import with_best_raises
 from ulti_core.analysis.coach.sifting import advisable
-from ulti_core.analysis.coach.weighing import FEWEST_DEALS, Estimate, bench_for, measure, ranked, require_samples
+from ulti_core.analysis.coach.weighing import (
+    FEWEST_DEALS,
+    Estimate,
+    bench_for,
+    measure,
+    ranked,
+    require_samples,
+    split_blocking,
+)
 from ulti_core.analysis.decisions import decision_at
 from ulti_core.bots.club.player import weighs_conceding
-from ulti_core.bots.options.menu import CONCEDE
+from ulti_core.bots.options.bench import Bench
+from ulti_core.bots.options.menu import CONCEDE, PASS
 from ulti_core.game.actions import from_number
 from ulti_core.game.cores import on_cores
 from ulti_core.game.ledger import Log
 from ulti_core.game.position import Position
 from ulti_core.game.retracing import Turn, turns
-from ulti_core.kernel.codes import NONE, Phase
+from ulti_core.kernel.codes import NONE, Part, Phase
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import tell
 
 EFFORT = 1000  # deals for each option
 _LEAST_MARGIN = 0.5  # points; however large the sample, the bots' play is only a model
+_FEWER_AT_FIRST = 6  # times fewer deals find the best option
+_MOST_OF_EFFORT = 0.6
+_PRECISION = 0.35  # the margin that is aimed at, as a share of the loss
 _OWN_VARIANTS, _USUAL_DECISIONS = 6, 40
 
 
@@ -42,6 +55,7 @@ class Decision:
     unbiased_loss: float  # for adding up: below zero where the second sample favours what was chosen
     is_mistake: bool  # the whole interval is above zero
     options: list[Advice]  # best first
+    why: tuple[str, ...] = ()  # of a mistake: why the best is better
 
     @property
     def better(self) -> Advice:
@@ -53,6 +67,7 @@ class _Verdict(NamedTuple):
     best: int
     loss: Estimate
     options: list[Advice]
+    points: float = 0.0  # of what was chosen, if anything seemed better
 
 
 def judge_deal(
@@ -64,16 +79,52 @@ def judge_deal(
     following = [*(turn.action for turn in played[1:]), NONE]
     choices = [(turn, move) for move, turn in enumerate(played) if turn.is_known and len(turn.position.actions()) > 1]
     deals = max(effort * _USUAL_DECISIONS // max(len(choices), _USUAL_DECISIONS), FEWEST_DEALS)
-    return on_cores(lambda choice: judge(*choice, deals, with_options, following[choice[1]]), choices, cores)
+    judged = on_cores(lambda choice: _judge(*choice, deals, with_options, following[choice[1]]), choices, cores)
+    decisions = {decision.move: decision for decision, _ in judged}
+    for passing, points in judged:
+        if (
+            passing.is_mistake
+            and points < 0
+            and (bid := decisions.get(_bid_left_standing(played, passing)))
+            and bid.loss
+        ):
+            decisions |= {each.move: each for each in _as_one_mistake(bid, passing)}
+    return list(decisions.values())
+
+
+def _bid_left_standing(played: list[Turn], passing: Decision) -> int:
+    """The move of the seat's own bid, if this is the pass that has it played. A bare parti may be meant as a feint."""
+    rules, board, seat = played[passing.move].position
+    if played[passing.move].action != PASS or board.declarer != seat.number:
+        return NONE
+    if rules.ladder[board.contract].values.keys() == {Part.PARTI}:
+        return NONE
+    return max(move for move, turn in enumerate(played[: passing.move]) if turn.position.seat.number == seat.number)
+
+
+def _as_one_mistake(bid: Decision, passing: Decision) -> tuple[Decision, Decision]:
+    """Someone who stands by a losing bid meant it, so the bid is charged with both."""
+    names = "loss", "loss_low", "loss_high", "unbiased_loss"
+    both: dict[str, Any] = {name: getattr(bid, name) + getattr(passing, name) for name in names}
+    none: dict[str, Any] = dict.fromkeys(names, 0.0)
+    why = (tell("why.stood_by_it"), *passing.why) if passing.why else ()
+    return (
+        replace(bid, **both, is_mistake=True, why=why),
+        replace(passing, **none, best=passing.chosen, is_mistake=False, why=()),
+    )
 
 
 def judge(turn: Turn, move: int, effort: int = EFFORT, with_options: bool = True, following: int = NONE) -> Decision:
     """`following` is the deal's next action. It counts only as the bid that went with a discard."""
+    return _judge(turn, move, effort, with_options, following)[0]
+
+
+def _judge(turn: Turn, move: int, effort: int, with_options: bool, following: int) -> tuple[Decision, float]:
     rules, _, seat = turn.position
-    best, (gain, margin), options = _weigh(turn.position, turn.action, following, effort, with_options)
+    best, (gain, margin), options, points = _weigh(turn.position, turn.action, following, effort, with_options)
     best, loss, margin = (best, gain, max(margin, _LEAST_MARGIN)) if gain > 0 else (turn.action, 0.0, 0.0)
     chosen = from_number(rules, turn.action)
-    return Decision(
+    decision = Decision(
         step=turn.step,
         move=move,
         seat=int(seat.number),
@@ -88,33 +139,44 @@ def judge(turn: Turn, move: int, effort: int = EFFORT, with_options: bool = True
         is_mistake=loss > margin,
         options=options,
     )
+    return replace(decision, why=decision.better.why) if options and decision.is_mistake else decision, points
 
 
 def _weigh(position: Position, chosen: int, following: int, effort: int, with_options: bool) -> _Verdict:
     """An action is credited with the best that can follow it, so a discard is not blamed for its bid."""
-    bench, choices = bench_for(position), every_choice(position)
+    bench, choices = bench_for(position), every_choice(position, chosen)
     if chosen != CONCEDE and not weighs_conceding(position.rules.kernel, position.board):  # it can still do so later
         choices = [each for each in choices if each.first != CONCEDE]
     sequels = _sequels(position, [each for each in choices if each.first == chosen])
-    order = ranked(bench, list(dict.fromkeys([*advisable(position, choices), *sequels])), effort)
+    glance = max(effort // _FEWER_AT_FIRST, FEWEST_DEALS)
+    _, order = split_blocking(
+        bench, ranked(bench, list(dict.fromkeys([*advisable(position, choices), *sequels])), glance)
+    )
     rival = order[0]
-    own = rival if rival.first == chosen else ranked(bench, sequels, effort)[0]
+    own = rival if rival.first == chosen else ranked(bench, sequels, glance)[0]
     as_bid = [each for each in choices if each.option.actions == (chosen, following)][:1]
-    if own != rival and (raised := with_best_raises(position, [own, *as_bid], effort)):
+    if own != rival and (raised := with_best_raises(position, [own, *as_bid], glance)):
         # Or a missed contract would be charged both here and at the pass that lets the bid stand.
-        contest = measure(bench, [own, *raised, rival], effort // 2).best_first()
+        contest = measure(bench, [own, *raised, rival], glance // 2).best_first()
         own = min(own, *raised, key=contest.index)
         rival = min(own, rival, key=contest.index)
-    if own == rival and not with_options:
-        return _Verdict(chosen, Estimate(0.0, 0.0), [])
-    shown = shortlist(position, order) if with_options or position.board.phase == Phase.PLAY else [rival]
+    loss, points = _loss(bench, rival, own, glance, effort) if own != rival else (Estimate(0.0, 0.0), 0.0)
+    if not with_options:
+        return _Verdict(rival.first, loss, [], points)
+    shown = shortlist(position, order)
     is_discard = position.board.phase == Phase.DISCARD
     shown = [each for each in shown if is_discard or each.heading != own.heading or each == rival]
     shown = [each for each in shown if each.option.actions != own.option.actions or not own.raised]
     sample = measure(bench, list(dict.fromkeys([own, *shown])), effort)
-    return _Verdict(
-        rival.first, sample.points(rival, over=own), describe(bench, sample, own, rival) if with_options else []
-    )
+    return _Verdict(rival.first, loss, describe(bench, sample, own, rival), points)
+
+
+def _loss(bench: Bench, best: Choice, own: Choice, glance: int, effort: int) -> tuple[Estimate, float]:
+    """What the own choice loses, and what it brings. A first look sets the size of a fresh sample, so none is biased."""
+    gap, margin = measure(bench, [own, best], first := max(glance // 4, FEWEST_DEALS)).points(best, over=own)
+    wanted = first * (margin / max(_LEAST_MARGIN, abs(gap) * _PRECISION)) ** 2
+    sample = measure(bench, [own, best], int(min(max(wanted, glance / 2), effort * _MOST_OF_EFFORT)))
+    return sample.points(best, over=own), sample.points(own).mean
 
 
 def _sequels(position: Position, choices: list[Choice]) -> list[Choice]:

@@ -15,7 +15,7 @@ from ulti_core.kernel.jit import Array
 from ulti_core.rules.contracts import PART_NAMES
 
 _MOST_SEARCHED = 6  # times the sample, for deals in which a bid stands
-_FEWEST_STANDING = 20
+_FEWEST_STANDING, _MATTERS = 20, 0.1
 _SUIT_CARDS = np.array([suit_cards(suit) for suit in range(4)])
 
 
@@ -77,3 +77,9 @@ def holders(position: Position, worlds: Array) -> dict[str, tuple[float, ...]]:
     places = np.column_stack([worlds["hands"], worlds["talon"]])
     unseen = cards_in(DECK ^ int(position.seat.hand | position.board.played))
     return {CARDS[card]: tuple((places >> card & 1).mean(axis=0).tolist()) for card in unseen}
+
+
+def silent_chances(trials: Array) -> dict[str, float]:
+    """How often the declarer earns each silent bonus that matters, the likeliest first."""
+    chances = {name: float((trials["silent_made"] >> part & 1).mean()) for part, name in PART_NAMES.items()}
+    return {name: chance for name, chance in sorted(chances.items(), key=lambda each: -each[1]) if chance >= _MATTERS}

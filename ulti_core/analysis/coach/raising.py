@@ -26,7 +26,7 @@ def _raised(position: Position, choice: Choice, deals: int) -> Choice | None:
     if (table.board.phase, table.board.turn) != (Phase.CALL, seat.number):
         return None
     later = Position.at(rules, table)
-    best = ranked(bench_for(later), advisable(later, every_choice(later)), deals)[0]
+    best = ranked(bench_for(later), advisable(later, every_choice(later, PASS)), deals)[0]
     if best.first == PASS:
         return None
     return choice._replace(raised=best.option._replace(actions=(*lead_up, *best.option.actions)))

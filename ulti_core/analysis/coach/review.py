@@ -10,6 +10,7 @@ from ulti_core.errors import UltiError
 from ulti_core.game.game import Game
 from ulti_core.game.ledger import Log, calls_in
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import tell
 
 Deal = Game | tuple[RuleSet, Log]  # finished, or as it is stored
 
@@ -22,6 +23,7 @@ class Mistake:
     likely_best: str
     expected_loss: float
     foreseeable: bool
+    why: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,9 @@ def review(deal: Deal, effort: int = EFFORT) -> Review:
 
 def _mistake(step: Step, decision: Decision | None) -> Mistake:
     if decision is None or not decision.best.startswith("play "):
-        return Mistake(step, step.card, 0.0, False)
-    return Mistake(step, decision.best.removeprefix("play "), decision.loss, decision.is_mistake)
+        return Mistake(step, step.card, 0.0, False, (tell("why.hindsight"),))
+    why = decision.why or (tell("why.hindsight"),)
+    return Mistake(step, decision.best.removeprefix("play "), decision.loss, decision.is_mistake, why)
 
 
 def losses(deal: Deal, effort: int = EFFORT) -> Losses:

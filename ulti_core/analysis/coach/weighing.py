@@ -11,11 +11,13 @@ from ulti_core.bots.options.bench import PEOPLE, Bench, Option, at_worse_table
 from ulti_core.bots.options.menu import DONE
 from ulti_core.bots.options.open_cards import SOLVER_WEIGHT, open_card_scores
 from ulti_core.bots.options.race import is_worth_trying
+from ulti_core.bots.options.sampling import World
 from ulti_core.game.cards import cards_in
 from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
-from ulti_core.kernel.codes import NONE, Move, Phase, Said
+from ulti_core.kernel.codes import NONE, Move, Part, Phase, Said
 from ulti_core.kernel.jit import Array
+from ulti_core.kernel.state import Table
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.kernel.turns import action, split_action
 
@@ -27,7 +29,8 @@ _PRIOR_DEALS = 100  # what an estimate of the club bot is worth
 _PRICE_OF_A_SAMPLE = 0.1  # in points, of as many trials as the last sample has deals
 _FEWER_IN_A_RACE, _FEWER_AT_A_GLANCE = 3, 10  # how many times fewer deals than that they get
 _ENTRANTS, _VARIANTS_OF_FIRST, _VARIANTS = 60, 20, 5  # in all, under the likeliest heading, and under each other
-_BY_WORTH, _FEWER_FOR_PLAYABLE = 3, 8  # bids shown as what the cards can play, and how many times fewer deals they get
+_PLAYABLE_VARIANTS, _TO_SEE_A_BLOCK, _NO_HOPE = 12, 96, 0.15
+_BY_WORTH, _FEWER_FOR_PLAYABLE = 3, 16  # bids shown as what the cards can play, and how many times fewer deals they get
 _PILOT_SPEECHES = 3
 _SOLVED_ONE_IN, _NODES_A_DEAL = 6, 300
 _HALF_TRUSTED = 12  # with only so many deals solved, the solver has half its usual weight
@@ -44,13 +47,14 @@ class Sample(NamedTuple):
     choices: list[Choice]
     worlds: Array
     trials: Array
+    tried: list[Option]  # how each was played
     terms: list[Array]  # each has a row for a choice; their means add up to its points
 
     def points(self, choice: Choice, over: Choice | None = None) -> Estimate:
         rows = [
             term[self.choices.index(choice)] - (term[self.choices.index(over)] if over else 0) for term in self.terms
         ]
-        return Estimate(sum(float(row.mean()) for row in rows), sum(map(_margin, rows)))
+        return Estimate(sum(float(row.mean()) for row in rows), sum(map(margin_of, rows)))
 
     def trials_of(self, choice: Choice) -> Array:
         trials: Array = self.trials[self.choices.index(choice)]
@@ -69,16 +73,21 @@ class ForkedBench(Bench):
         super().__init__(first, seed_of(first), PEOPLE)
         self.positions = positions
 
-    def start_of(self, option: Option) -> tuple[Position, Option]:
+    def _start_of(self, option: Option) -> tuple[Position, Option]:
         """Where it leads, and what is left of it there."""
         return self.positions[option.actions[0], option.trump], option._replace(actions=option.actions[1:])
 
     def play(self, options: Sequence[Option], worlds: Array) -> Array:
-        starts = map(self.start_of, options)
+        starts = map(self._start_of, options)
         return np.vstack([Bench(position, 0, PEOPLE).play([rest], worlds) for position, rest in starts])
 
+    def finish(self, option: Option, world: World) -> Table:
+        position, rest = self._start_of(option)
+        return Bench(position, 0, PEOPLE).finish(rest, world)
 
-def _margin(values: Array) -> float:
+
+def margin_of(values: Array) -> float:
+    """Half the width of the 95% interval of a sample's mean."""
     size = min(max(len(values) // _LEAST_BLOCKS, 1), _BLOCK)
     blocks = values[: len(values) // size * size].reshape(-1, size).mean(axis=1)
     return float(_Z * blocks.std(ddof=1) / len(blocks) ** 0.5) if len(blocks) > 1 else 0.0
@@ -107,32 +116,64 @@ def by_heading(choices: list[Choice]) -> list[list[Choice]]:
 
 
 def _richest(choices: list[Choice]) -> list[list[Choice]]:
-    """The bids that the club bot expects most from if they stand, each with its likeliest discards."""
-    bids = sorted((each for each in choices if each.is_bid and not each.ruled_out), key=lambda each: -each.worth)
-    return [group[:_VARIANTS] for group in by_heading(bids)[:_BY_WORTH]]
+    """The sound bids by heading, those first that the club bot expects most from if they stand."""
+    return by_heading(
+        sorted((each for each in choices if each.is_bid and not each.ruled_out), key=lambda each: -each.worth)
+    )
 
 
-def playable(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
-    """What the cards can play: the richest bids, each with the discard that brings most if it is left alone."""
-    groups = _richest(choices)
+def playable(bench: Bench, choices: list[Choice], shown: list[Choice], deals: int) -> list[Choice]:
+    """What the cards can play: the richest bids and those shown, each with its best discard for being played."""
+    headings = {each.heading for each in shown}
+    groups = [
+        group[:_PLAYABLE_VARIANTS]
+        for place, group in enumerate(_richest(choices))
+        if place < _BY_WORTH or group[0].heading in headings
+    ]
     worlds = bench.draw(max(deals // _FEWER_FOR_PLAYABLE, 8) if groups else 0)
 
     def best_of(group: list[Choice]) -> Choice:
-        alone = [each.option._replace(unopposed=True, must_stand=True) for each in group]
-        return group[bench.play(alone, worlds)["undoubled_score"].sum(axis=1).argmax()] if len(group) > 1 else group[0]
+        return group[_unopposed(bench, group, worlds)["undoubled_score"].sum(axis=1).argmax()]
 
     return list(map(best_of, groups))
 
 
+def _unopposed(bench: Bench, bids: list[Choice], worlds: Array) -> Array:
+    return bench.play([each.option._replace(unopposed=True, must_stand=True) for each in bids], worlds)
+
+
+def split_blocking(bench: Bench, best_first: list[Choice], sound: int = 1) -> tuple[list[Choice], list[Choice]]:
+    """The blocking bids that come before so many sound headings of a ranking, and the ranking without them.
+
+    Such a bid adds a hopeless part to a contract that wins all the same, only to be out of the others' reach.
+    """
+    blocking = list[Choice]()
+    for place, (leader, *_) in enumerate(by_heading(best_first)):
+        if place - len(blocking) < sound and _blocks(bench, leader):
+            blocking.append(leader)
+    rest = [each for each in best_first if each.heading not in {leader.heading for leader in blocking}]
+    return (blocking, rest) if rest else ([], best_first)
+
+
+def _blocks(bench: Bench, choice: Choice) -> bool:
+    if not choice.is_bid or bench.position.board.phase >= Phase.TRUMP:
+        return False
+    if len(parts := bench.position.rules.ladder[choice.contract].values.keys() - {Part.PARTI}) < 2:
+        return False
+    (trials,) = _unopposed(bench, [choice], bench.draw(_TO_SEE_A_BLOCK))
+    has_hopeless_part = any((trials["made_parts"] >> part & 1).mean() < _NO_HOPE for part in parts)
+    return has_hopeless_part and trials["undoubled_score"].mean() > 0
+
+
 def ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
     """Best first. Of many bids and discards, only those that the club bot thinks well of are tried."""
-    if len(choices) == 1:
+    if len({_as_tried(bench.position, each.option) for each in choices}) == 1:
         return choices
     if bench.position.board.phase >= Phase.TRUMP or len(choices) < _RACED_FROM:
         return _few_ranked(bench, choices, deals)
     first, *others = by_heading(sorted(choices, key=lambda each: -each.prior))
     entrants = [*first[:_VARIANTS_OF_FIRST], *(each for group in others for each in group[:_VARIANTS])][:_ENTRANTS]
-    by_option = {each.option: each for each in (*entrants, *(group[0] for group in _richest(choices)))}
+    by_option = {each.option: each for each in (*entrants, *(group[0] for group in _richest(choices)[:_BY_WORTH]))}
     priors = {option: each.prior for option, each in by_option.items()}
     survivors = bench.race(priors, _PRICE_OF_A_SAMPLE / deals, deals // _FEWER_IN_A_RACE, _PRIOR_DEALS)
     return list(dict.fromkeys([*map(by_option.__getitem__, survivors), *sorted(choices, key=lambda each: -each.prior)]))
@@ -157,7 +198,8 @@ def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:
     options = [each.raised or _as_tried(bench.position, each.option) for each in choices]
     worlds = bench.draw(deals)
     distinct = list(dict.fromkeys(options))
-    trials = bench.play(_with_a_good_card(bench, distinct, deals), worlds)
+    whole = _with_a_good_card(bench, distinct, deals)
+    trials = bench.play(whole, worlds)
     for choice in choices:
         if choice.raised:
             # The seat gets to raise only in the deals in which the others pass.
@@ -171,7 +213,7 @@ def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:
     if bench.position.board.phase == Phase.PLAY and bench.position.board.declarer != NONE:
         terms = _blended(bench.position, distinct, worlds, terms[0])
     rows = [distinct.index(each) for each in options]
-    return Sample(choices, worlds, trials[rows], [term[rows] for term in terms])
+    return Sample(choices, worlds, trials[rows], [whole[row] for row in rows], [term[rows] for term in terms])
 
 
 def _as_tried(position: Position, option: Option) -> Option:

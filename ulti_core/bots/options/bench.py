@@ -8,7 +8,7 @@ import numpy as np
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.options.race import SPREAD_DEALS, is_worth_trying
 from ulti_core.bots.options.sampling import World, draw_worlds
-from ulti_core.bots.options.trials import MOST_ACTIONS, Line, Trial, try_lines
+from ulti_core.bots.options.trials import MOST_ACTIONS, Line, Trial, finish_lines, try_lines
 from ulti_core.bots.table import Kind
 from ulti_core.errors import UltiError
 from ulti_core.game.cores import on_cores
@@ -16,6 +16,7 @@ from ulti_core.game.position import Position
 from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
+from ulti_core.kernel.state import Table
 
 _TRIALS_A_THREAD = 200  # fewer are over before it has started
 _FIRST_HEAT = 24  # deals
@@ -67,18 +68,28 @@ class Bench:
 
     def play(self, options: Sequence[Option], worlds: Array) -> Array:
         """A `Trial` for each option and world."""
-        wary = self._company.wary
-        rows = [(*each.actions, *[NONE] * (MOST_ACTIONS - len(each.actions)), *each[1:], wary) for each in options]
-        lines = np.array(rows, np.int64).ravel().view(Line.dtype)
+        lines = self._lines(options)
 
         def play_in(some: Array) -> Array:
-            trials = np.zeros((len(rows), len(some)), Trial.dtype)
+            trials = np.zeros((len(lines), len(some)), Trial.dtype)
             try_lines(*self._view, int(self._company.kind), some, lines, trials)
             return trials
 
-        if (cores := min(self._cores, len(rows) * len(worlds) // _TRIALS_A_THREAD)) < 2:
+        if (cores := min(self._cores, len(lines) * len(worlds) // _TRIALS_A_THREAD)) < 2:
             return play_in(worlds)
         return np.hstack(on_cores(play_in, np.array_split(worlds, cores), cores), dtype=Trial.dtype)
+
+    def finish(self, option: Option, world: World) -> Table:
+        """The table at the end of one trial."""
+        tables = np.zeros(1, Table.dtype)
+        finish_lines(*self._view, int(self._company.kind), world, self._lines([option]), tables)
+        table: Table = tables[0]
+        return table
+
+    def _lines(self, options: Sequence[Option]) -> Array:
+        wary = self._company.wary
+        rows = [(*each.actions, *[NONE] * (MOST_ACTIONS - len(each.actions)), *each[1:], wary) for each in options]
+        return np.array(rows, np.int64).ravel().view(Line.dtype)
 
     def gains(self, option: Option, usual: Option, deals: int) -> Array:
         """What an option brings over another, deal by deal, on a fresh sample."""

@@ -15,7 +15,7 @@ from ulti_core.bots.options.motives import Moments, contract_fit, kontra_fit, re
 from ulti_core.bots.options.tells import conduct_features, tell_features
 from ulti_core.kernel.announcements import countable_marriages, may_announce
 from ulti_core.kernel.cards import COUNTERS, either, has
-from ulti_core.kernel.codes import NONE, Phase
+from ulti_core.kernel.codes import NONE, Part, Phase
 from ulti_core.kernel.dice import Dice, any_of, chance, roll, seed_dice
 from ulti_core.kernel.jit import Array, Floats, Ints, Struct, compiled, entry, inlined
 from ulti_core.kernel.native import copy, count, local, lowest
@@ -24,7 +24,7 @@ from ulti_core.kernel.position import play_again, rewind
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 
 IMPOSSIBLE = -1000.0  # as a log-likelihood
-_WITHHELD_MARRIAGE = -6.0
+_WITHHELD_MARRIAGE, _TRUMP_PUT_DOWN = -6.0, -1.5
 _SETTLING = 8  # steps for each hidden card
 _STEPS, _STRIDES = 4, 3
 _RESTART = 24  # samples
@@ -124,8 +124,11 @@ def _motive_fit(sampler: Sampler, rules: Rules, brain: Brain, seat: int) -> floa
         return 0.0
     cards, talon = places[seat] | board.spent[seat], places[TALON] * (board.talon_from == seat)
     if seat == board.declarer:
+        # Doubting a person's bid must not make it likelier that they put down the trumps for it.
+        needs_trumps = 0 < sampler.trust_in_calls < 1 and board.parts != 1 << Part.PARTI
+        fit = _TRUMP_PUT_DOWN * count(talon & board.trumps) * needs_trumps
         talon = talon or sampler.known.exchanges[seat].from_it
-        return sampler.trust_in_calls * contract_fit(rules, brain, board, cards, talon)
+        return fit + sampler.trust_in_calls * contract_fit(rules, brain, board, cards, talon)
     return sampler.trust_in_calls * kontra_fit(rules, brain, board, sampler.moments, seat, cards)
 
 

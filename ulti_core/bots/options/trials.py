@@ -36,11 +36,14 @@ class Trial(Struct):
     undoubled_score: Annotated[int, "i4"]  # for a bid that must stand
     scores: Annotated[Ints, "i4", 3]
     made_parts: Annotated[int, "i2"]
+    silent_made: Annotated[int, "i2"]  # the silent bonuses that the declarer earned,
+    silent_lost: Annotated[int, "i2"]  # and those that it paid for
     contract: Annotated[int, "i1"]
     trump: Annotated[int, "i1"]
     declared: bool  # the seat ended as the declarer,
     stood: bool  # and nobody bid after the option
     made: bool
+    doubled: bool
 
 
 @compiled
@@ -126,6 +129,11 @@ def _play_out(rules: Rules, brains: Array, table: Table, players: Players, line:
     trial.score = trial.careful_score = trial.undoubled_score = score.seats[seat]
     trial.made_parts, trial.contract, trial.trump = score.made_parts, board.contract, board.trump
     trial.declared, trial.made = board.declarer == seat, score.made_parts == board.parts != 0
+    trial.doubled, trial.silent_made, trial.silent_lost = board.kontras > 0, 0, 0
+    for place in range(score.item_count):
+        item = score.items[place]
+        trial.silent_made |= int(item.silent and item.made and not item.by_defence) << item.part
+        trial.silent_lost |= int(item.silent and item.points < 0) << item.part
     if may_differ and _others_doubled(board, seat, after_auction.board.kontras):
         trial.careful_score = _among_careful_players(rules, brains, after_auction, players, seat)
     if line.must_stand and board.kontras:
@@ -163,3 +171,16 @@ def try_lines(
                 copy(trials[place, number], trials[place, number - 1])
             else:
                 try_line(rules, brains, start, kind, worlds[number].luck, lines[place], trials[place, number])
+
+
+@entry
+def finish_lines(
+    rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, world: World, lines: Array, tables: Array
+) -> None:
+    """The table as each line leaves it, in one world."""
+    players, trial = local(Players), local(Trial)
+    for place in range(len(lines)):
+        set_table(board, seat, tables[place])
+        lay_world(world, tables[place])
+        seat_all(players, kind, world.luck, 0)
+        _play_out(rules, brains, tables[place], players, lines[place], trial)

@@ -1,0 +1,207 @@
+"""Why one option is better than another, read off the deals on which both were tried."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ulti_core.analysis.coach.choices import Choice
+from ulti_core.analysis.coach.lies import Lie, lies
+from ulti_core.analysis.coach.replaying import Example, play_both_ways
+from ulti_core.analysis.coach.weighing import Sample, margin_of
+from ulti_core.bots.club.facts import certainly_lost
+from ulti_core.bots.options.bench import Bench, at_worse_table
+from ulti_core.bots.options.menu import CONCEDE, arguments_of
+from ulti_core.game.cards import SUITS
+from ulti_core.game.position import Position
+from ulti_core.kernel.cards import ACES, KINGS, OVERS, SEVENS
+from ulti_core.kernel.codes import NONE, Move, Part, Phase
+from ulti_core.kernel.jit import Array
+from ulti_core.rules.contracts import PART_NAMES, accented
+from ulti_core.text.languages import Message, tell
+
+_SURE = 1.4  # margins by which a claim must hold, since it is the best of several
+_ALIKE = 0.3  # the share of deals in which both options must come to one contract, for its parts to be compared
+_EXPLAINS = 0.25  # the least share of the gain that is worth a sentence
+_MOST_OF_THE_GAIN, _TOO_USUAL = 0.7, 0.7  # of a lie of the cards that decides
+_STOPPERS = {
+    "seven": (SEVENS, {Part.ULTI}),
+    "king": (KINGS, {Part.HUNDRED_40}),
+    "over": (OVERS, {Part.HUNDRED_40}),
+    "ace": (ACES, {Part.DURCHMARS, Part.FOUR_ACES}),
+}
+
+
+class Claim(NamedTuple):
+    """That something happens more often after one option than after the other."""
+
+    key: str  # in the table `why`
+    part: int
+    rates: tuple[float, float]  # after the better option, and after the other
+    evidence: Array  # by deal; its mean is above zero if the claim is true
+    points: float  # about how much of the gain it explains
+
+
+def sure_kontras(position: Position, choice: Choice) -> list[int]:
+    """The parts that an option doubles and that the seat can see to be lost."""
+    _, board, seat = position
+    if board.phase != Phase.SPEAK or seat.number == board.declarer:
+        return []
+    return [part for part in _doubled(choice) if certainly_lost(board, seat) >> part & 1]
+
+
+def _doubled(choice: Choice) -> list[int]:
+    return arguments_of(list(choice.option.actions), Move.KONTRA)
+
+
+def _the(part: int) -> Message:
+    return tell(f"the_part.{PART_NAMES[Part(part)]}")
+
+
+def _usual(values: Array) -> int:
+    found, counts = np.unique(values, return_counts=True)
+    return int(found[counts.argmax()])
+
+
+def _is_clear(evidence: Array) -> bool:
+    return bool(evidence.mean() > _SURE * margin_of(evidence))
+
+
+class Contrast:
+    """Two options of one sample."""
+
+    def __init__(self, bench: Bench, sample: Sample, better: Choice, other: Choice) -> None:
+        self._bench, self._position, self._sample, self._choices = bench, bench.position, sample, (better, other)
+        self._trials = np.stack([sample.trials_of(better), sample.trials_of(other)])
+        self._scores = at_worse_table(self._trials).astype(float)
+        self.gains = self._scores[0] - self._scores[1]
+
+    def sentences(self, is_close: bool, for_better: bool = True) -> tuple[Message, ...]:
+        """As said of the better option, or of the other."""
+        order = slice(None, None, 1 if for_better else -1)
+        said = list(self._certainties())
+        if not is_close and not said and (claims := self.clear_claims()):
+            said = [tell(f"why.{each.key}", part=_the(each.part), rate=each.rates[order]) for each in claims[:2]]
+        elif not is_close and self._position.board.phase < Phase.TRUMP and self.fates[0] != self.fates[1]:
+            said += [self._fate(row, way) for row, way in zip((0, 1)[order], ("this", "other"), strict=True)]
+        if not is_close and len(said) < 2 and (lie := self.lie):
+            inside, outside = self.gains[lie.holds].mean(), self.gains[~lie.holds].mean()
+            words = lie.in_words(self._position)
+            said.append(tell("why.lie", lie=words, chance=lie.holds.mean(), inside=inside, outside=outside))
+        sentences = said or [tell("why.close" if is_close else "why.spread")]
+        return tuple(Message(_capital(each), _capital(each.hungarian)) for each in sentences)
+
+    def _certainties(self) -> Iterator[Message]:
+        better, other = self._choices
+        trumps = int(self._position.seat.hand & self._position.board.trumps)
+        for part in set(sure_kontras(self._position, better)) - set(_doubled(other)):
+            held = (name for name, (cards, parts) in _STOPPERS.items() if trumps & cards and part in parts)
+            yield tell(f"why.holds_{next(held, 'proof')}", part=_the(part))
+        for part in (part for part in Part if (other.ruled_out & ~better.ruled_out) >> part & 1):
+            yield tell("why.ruled_out", part=_the(part))
+
+    def clear_claims(self) -> list[Claim]:
+        """Those that explain most come first."""
+        claims = (each for each in self.claims() if each.points > _EXPLAINS * self.gains.mean() > 0)
+        return sorted((each for each in claims if _is_clear(each.evidence)), key=lambda each: -each.points)
+
+    def claims(self) -> Iterator[Claim]:
+        rules, trials = self._position.rules, self._trials
+        contract, declares = self.fates[0] if self._position.board.phase < Phase.TRUMP else self._standing()
+        alike = ((trials["contract"] == contract) & (trials["declared"] == declares)).all(axis=0)
+        if contract == NONE or alike.mean() < _ALIKE:
+            return
+        trials, side = trials[:, alike], 1 if declares else -1
+        stake = (1 + declares) * alike.mean()  # the declarer is paid by two
+
+        def claim(key: str, part: int, happens: Array, worth: float) -> Claim:
+            evidence = (happens[0].astype(float) - happens[1]) * np.sign(worth)
+            return Claim(key, part, tuple(happens.mean(axis=1)), evidence, evidence.mean() * abs(worth) * stake)
+
+        values = rules.ladder[contract].values
+        for part, value in values.items():
+            made = trials["made_parts"] >> part & 1
+            yield from self._wagers(part, made, side)
+            if CONCEDE not in (each.first for each in self._choices):
+                worth = 2 * side * value * (1 + trials["doubled"].mean())
+                yield claim("made" if declares else "declarer_makes", part, made, worth)
+        for part in PART_NAMES:
+            value = side * rules.kernel.silent[part] * rules.kernel.contracts[contract].factor
+            yield claim("silent" if declares else "their_silent", part, trials["silent_made"] >> part & 1, value)
+            yield claim("silent_lost" if declares else "silent_won", part, trials["silent_lost"] >> part & 1, -value)
+        if declares and self._position.board.phase < Phase.PLAY:
+            yield claim("doubled", Part.PARTI, trials["doubled"], -rules.ladder[contract].total / 4)
+
+    def _wagers(self, part: int, made: Array, side: int) -> Iterator[Claim]:
+        """A kontra pays on a part that one's side wins more often than not. Conceding pays if little is made."""
+        for row, choice in enumerate(self._choices):
+            rates, wins = (made[row].mean(),) * 2, side * (made[row] - 0.5)
+            if part in _doubled(choice) and part not in _doubled(self._choices[1 - row]):
+                yield Claim("kontra_loses" if row else "kontra_pays", part, rates, -wins if row else wins, self._all)
+            if self._choices[1 - row].first == CONCEDE:
+                yield Claim("playing_on", part, rates, 0.5 - made[row] if row else made[row], self._all)
+
+    @property
+    def _all(self) -> float:
+        return float(self.gains.mean())
+
+    def _standing(self) -> tuple[int, bool]:
+        _, board, seat = self._position
+        return int(board.contract), bool(board.declarer == seat.number)
+
+    @cached_property
+    def fates(self) -> list[tuple[int, bool]]:
+        """For each option: the contract that the seat most often plays, or NONE if it mostly defends."""
+        declared = [trials["contract"][trials["declared"]] for trials in self._trials]
+        return [(_usual(each), True) if len(each) > _ALIKE * len(self.gains) else (NONE, False) for each in declared]
+
+    def _fate(self, row: int, way: str) -> Message:
+        trials, (contract, declares) = self._trials[row], self.fates[row]
+        deals = (trials["declared"] == declares) & ((trials["contract"] == contract) | (not declares))
+        figures = {"way": tell(f"why.{way}_way"), "chance": deals.mean(), "points": self._scores[row, deals].mean()}
+        if not declares:
+            return tell("why.defends", **figures)
+        terms, trump = self._position.rules.ladder[contract], _usual(trials["trump"][deals])
+        rates = {part: (trials["made_parts"][deals] >> part & 1).mean() for part in terms.values}
+        weakest = min(rates, key=lambda part: (part == Part.PARTI, rates[part]))
+        name: str = accented(terms.name)
+        if trump > 0:
+            name = tell("why.in_suit", contract=name, suit=tell(f"suit.{SUITS[trump]}"))
+        return tell("why.plays", contract=name, part=_the(weakest), rate=rates[weakest], **figures)
+
+    @cached_property
+    def lies(self) -> list[Lie]:
+        return list(lies(self._position, self._sample.worlds, _usual(self._trials["trump"][0])))
+
+    @cached_property
+    def lie(self) -> Lie | None:
+        """The one that most of the gain comes from. It is chosen on half of the deals, and must show in the rest."""
+        holds, half = np.array([each.holds for each in self.lies]), len(self.gains) // 2
+        early = self.gains[:half]
+        lifts = holds[:, :half] @ (early - early.mean()) * [each.appeal for each in self.lies]
+        is_fit = (holds @ self.gains > _MOST_OF_THE_GAIN * self.gains.sum()) & (holds.mean(axis=1) < _TOO_USUAL)
+        best = self.lies[(lifts * is_fit).argmax()]
+        is_shown = self._all > 0 and (lifts * is_fit).max() > 0 and _is_clear(self.lift(best)[half:])
+        return best if is_shown else None
+
+    def lift(self, lie: Lie) -> Array:
+        """By deal. Its mean is above zero if the gain is larger where the cards lie so."""
+        lift: Array = (lie.holds - lie.holds.mean()) * (self.gains - self._all)
+        return lift
+
+    def example(self) -> Example | None:
+        """A deal with a middling gain, among those in which the cards lie as the reason says."""
+        trials = self._trials
+        shows = (self.gains > 0) & (trials["score"] == trials["careful_score"]).all(axis=0)
+        (places,) = np.nonzero(shows & self.lie.holds if self.lie else shows)
+        if not len(places):
+            return None
+        world = self._sample.worlds[places[self.gains[places].argsort(kind="stable")[len(places) // 2]]]
+        options = [self._sample.tried[self._sample.choices.index(each)] for each in self._choices]
+        found = play_both_ways(self._bench, options, world)
+        return found if found.better.points > found.other.points else None
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
