@@ -29,6 +29,7 @@ PAGES = {
         Page("rules", "learn", role=Role.ORGANISER),
         Page("advisor", "play"),
         Page("practice", "play"),
+        Page("drills", "play"),
         Page("me", "club", ("rules", "population", "dates"), "results"),
         Page("tonight", "club", (), "scores"),
         Page("tournament", "club", (), "scores"),

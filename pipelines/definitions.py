@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from pipelines.defs import imports, reviews, runs, schedules, simulation, statistics, studies
+from pipelines.defs import drills, imports, reviews, runs, schedules, simulation, statistics, studies
 from pipelines.defs.resources import Warehouse
 from pipelines.lake.settings import load_settings
 
@@ -13,15 +13,16 @@ def definitions_for(warehouse: Warehouse) -> dg.Definitions:
     return dg.Definitions(
         assets=[
             *simulation.night_assets(nightly),
-            *dg.load_assets_from_modules([imports, reviews, statistics, studies], include_specs=True),
+            *dg.load_assets_from_modules([drills, imports, reviews, statistics, studies], include_specs=True),
         ],
-        jobs=[schedules.nightly_job, schedules.ingest_job, studies.studies_job, reviews.review_job],
+        jobs=[schedules.nightly_job, schedules.ingest_job, studies.studies_job, reviews.review_job, drills.drills_job],
         schedules=[schedules.nightly_schedule(nightly)],
         sensors=[
             schedules.catch_up_sensor,
             schedules.inbox_sensor,
             studies.studies_sensor,
             reviews.review_sensor,
+            drills.drills_sensor,
             runs.dead_run_sensor,
         ],
         resources={"warehouse": warehouse},

@@ -1,6 +1,5 @@
 """The dashboard in headless Chromium."""
 
-import os
 import shutil
 import tempfile
 from contextlib import closing, contextmanager
@@ -27,7 +26,7 @@ def browser(**options):
     options = {"viewport": {"width": 1400, "height": 1000}, "args": QUIET + LOCAL_ONLY} | options
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
         context = playwright.chromium.launch_persistent_context(profile, executable_path=CHROMIUM, **options)
-        context.set_default_timeout(int(os.environ.get("T", 90_000)))
+        context.set_default_timeout(90_000)
         context.add_init_script(_NOTE_CHANGES)
         context.add_init_script(_STILL)  # with no graphics card, animations take much of a core
         with closing(context):

@@ -7,6 +7,7 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import cards, options
+from dashboards.components.example import both_ways
 from dashboards.components.markup import fold, joined, tag
 from dashboards.components.options import chance, gain, in_trumps, part_chances
 from dashboards.components.tables import download
@@ -25,6 +26,7 @@ _WORTH_A_ROW = 0.005
 def draw_answer(answer: Answer, view: View) -> None:
     best = answer.options[0]
     st.html(tag("div", options.verdict(answer.options, view), kind="headline"))
+    st.html(tag("div", both_ways(answer.options, view), kind="decisions example-fold"))
     section("advisor.now")
     st.html(options.ranking(answer.options, view))
     if answer.playable and view.phase != "trump":
@@ -50,7 +52,7 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Markup:
 
 def _playable(option: Advice) -> list[str]:
     discard = cards.inline((option.discard or "").split())
-    name = joined([in_trumps(term(option.contract), option.trump), discard, options.tags(option)], " ")
+    name = joined([options.game_of(option), discard, options.tags(option)], " ")
     return [name, options.bid_chances(option), tag("b", gain(option.if_it_stands or 0.0))]
 
 
@@ -73,7 +75,11 @@ def _holders(answer: Answer, view: View) -> Markup:
 
 
 def _flat(option: Advice) -> dict[str, object]:
-    plain = {name: value for name, value in asdict(option).items() if name not in ("parts", "silent", "breaks")}
-    lists = {name: ", ".join(getattr(option, name)) for name in ("actions", "ruled_out")}
+    plain = {
+        name: value for name, value in asdict(option).items() if name not in ("parts", "silent", "breaks", "example")
+    }
+    lists = {name: ", ".join(getattr(option, name)) for name in ("actions", "ruled_out")} | {
+        "why": options.reasons(option)
+    }
     silent = {f"silent_{part}": rate for part, rate in option.silent.items()}
     return plain | lists | silent | {f"made_{part}": rate for part, rate in (option.parts or {}).items()}

@@ -18,6 +18,11 @@ function patch(shown, wanted) {
   });
 }
 
+addEventListener("keydown", ({ key, target, altKey }) => {
+  const arrow = { ArrowLeft: ".left-arrow", ArrowRight: ".right-arrow" }[key];
+  if (arrow && !altKey && !target.closest("input, textarea, [role=slider]")) document.querySelector(arrow)?.click();
+});
+
 export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".clickable") ?? parentElement.appendChild(document.createElement("div"));
   root.className = "clickable";

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from dashboards.components import cards
+from dashboards.components.bid_builder import bid_builder, price
 from dashboards.components.clicks import button
 from dashboards.components.markup import fold, joined, row, sentence, tag
 from dashboards.components.text import Markup, safe
@@ -55,6 +56,8 @@ def in_words(action: Action, view: View) -> str:
             return say("moves.kontra", call=say(f"moves.doubling_{_level(value, view) + 1}"), part=term(value))
         case "bid_without_talon" if view.rules.kernel.hand_game:
             kind = "hand_game"
+        case "pass" if view.turn == view.seat == view.declarer and view.contract and view.phase == "call":
+            return say("moves.stand", contract=term(view.contract))
         case "announce":
             kind = f"announce_{value}"
     return say(f"moves.{kind}", contract=term(value))
@@ -81,18 +84,25 @@ def parse(text: str) -> Action:
 
 
 def buttons(
-    actions: Sequence[Action], view: View, advised: Collection[Action] = (), enabled: bool = True, verb: str = "move"
+    actions: Sequence[Action],
+    view: View,
+    advised: Collection[Action] = (),
+    enabled: bool = True,
+    verb: str = "move",
+    words: Collection[str] | None = None,
 ) -> Markup:
-    """A button for each action but the cards and discards."""
+    """A button for each action but the cards and discards. Given the `words` chosen so far, bids are built of them."""
 
     def chip(action: Action, label: str = "") -> Markup:
         kind = "chip" + " advised" * (action in advised)
-        words = in_words(action, view)
-        return button(label or _capital(words), f"{verb} {action}", kind, enabled=enabled, name=words if label else "")
+        said = in_words(action, view)
+        return button(label or _capital(said), f"{verb} {action}", kind, enabled=enabled, name=said if label else "")
 
     def bids(kind: str) -> Markup:
+        if words is not None:
+            return bid_builder(view.rules, [each for each in actions if each.kind == kind], words, enabled)
         offered = [contract for contract in view.rules.ladder if Action(kind, contract.name) in actions]
-        chips = {each.name: chip(Action(kind, each.name), _priced(each)) for each in offered}
+        chips = {each.name: chip(Action(kind, each.name), joined([term(each.name), price(each)])) for each in offered}
         folded = [each.name for each in offered if _is_combined(each) and Action(kind, each.name) not in advised]
         if len(offered) <= _FEW_BIDS or len(folded) == len(offered):
             folded = []
@@ -112,11 +122,6 @@ def buttons(
 
 def _is_combined(contract: Contract) -> bool:
     return len(contract.bid.parts) > 1 or contract.bid.face_up
-
-
-def _priced(contract: Contract) -> Markup:
-    values = "+".join(map(str, sorted(contract.values.values(), reverse=True)))
-    return joined([term(contract.name), tag("small", values)])
 
 
 def _capital(text: str) -> str:

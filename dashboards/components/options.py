@@ -11,14 +11,14 @@ from dashboards.components.text import Markup
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.figures.words import term
-from ulti_core.analysis.coach.advice import Answer
+from ulti_core.analysis.coach.advice import Answer, behind_feint
 from ulti_core.analysis.coach.answers import SELDOM, Advice
 from ulti_core.analysis.coach.fields import write_position
 from ulti_core.analysis.coach.hands import advise
 from ulti_core.game.actions import Action
 from ulti_core.game.view import View
 from ulti_core.rules import RuleSet
-from ulti_core.text.languages import number
+from ulti_core.text.languages import number, spoken, tell
 
 _WORTH_A_WORD, _OFTEN = 0.05, 0.3  # shares of the deals
 
@@ -52,14 +52,15 @@ def in_trumps(words: str, trump: str | None) -> str:
     return words if is_told else say("options.in_trumps", contract=words, suit=cards.suit_name(trump or ""))
 
 
-def label(option: Advice, view: View, in_a_sentence: bool = False) -> Markup:
+def label(option: Advice, view: View, in_a_sentence: bool = False, with_trump: bool = False) -> Markup:
     """All that the option has the seat do."""
 
     def deed(action: Action) -> str:
         if action.kind not in moves.BIDS:
             shown = moves.shown(action, view)
             return sentence("options.play", card=shown) if action.kind == "play" and in_a_sentence else shown
-        trump = option.trump if option.declares >= _WORTH_A_WORD or option.is_own else None  # or it does not matter
+        matters = with_trump or option.declares >= _WORTH_A_WORD or option.is_own
+        trump = option.trump if matters else None
         return say("options.bid", contract=in_trumps(moves.in_words(action, view), trump))
 
     actions = actions_in(option)
@@ -84,12 +85,25 @@ def verdict(options: Sequence[Advice], view: View) -> Markup:
         key = "options.best_with_talon" if best.action == "take_talon" else "options.best_with_plan"
         first = sentence(key, option=label(best, view), then=in_trumps(term(best.then), best.then_trump))
     first = joined([first, tag("mark", say("options.way_out"))]) if best.way_out else first
-    remarks = [say("options.way_out_explained") * best.way_out, " ".join(_plan(best))]
+    why = "" if best.why == (tell("why.close"),) and any(each.rank == best.rank for each in others) else reasons(best)
+    remarks = [say("options.way_out_explained") if best.way_out else "", why, " ".join(_plan(best))]
+    if feint := behind_feint(options):
+        plain, added = feint
+        remarks = [joined([say("options.feint_adds", points=added), first], " "), " ".join(_plan(best))]
+        first = sentence("options.worth", contract=game_of(plain), points=gain(plain.if_it_stands or 0.0))
     if equals := [label(each, view) for each in others if each.rank == best.rank]:
         remarks.append(sentence("options.equal", options=joined(equals, "; ")))
     for own in (each for each in others if each.is_own):
         remarks.append(sentence("options.own", option=label(own, view), points=gain(own.ev), best=gain(best.ev)))
     return tag("div", *(tag("p", each) for each in (first, *remarks) if each), kind="verdict")
+
+
+def game_of(option: Advice) -> str:
+    return in_trumps(term(option.then if _stands_by_bid(option) else option.contract), option.trump)
+
+
+def reasons(option: Advice) -> str:
+    return " ".join(map(spoken, option.why))
 
 
 def _stands_by_bid(option: Advice) -> bool:
@@ -129,11 +143,14 @@ def _details(option: Advice) -> Iterator[str]:
         yield say("options.if_it_stands", parts=bid_chances(option), points=gain(option.if_it_stands))
     if option.ruled_out:
         yield say("options.ruled_out", parts=", ".join(map(term, option.ruled_out)))
+    elif option.blocks or (not option.parts and option.rank > 1):
+        yield reasons(option)
     yield from _plan(option)
 
 
 def tags(option: Advice, own: str = "options.yours") -> Markup:
-    return joined(tag("mark", say(key)) for key in [own] * option.is_own + ["options.way_out"] * option.way_out)
+    marks = {own: option.is_own, "options.way_out": option.way_out, "options.blocks": option.blocks}
+    return joined(tag("mark", say(key)) for key, applies in marks.items() if applies)
 
 
 def ranking(options: Sequence[Advice], view: View, own: str = "options.yours") -> Markup:

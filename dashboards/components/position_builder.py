@@ -80,7 +80,7 @@ class PositionBuilder:
     def _recall(self) -> None:
         given = {key: st.query_params[key] for key in _KEYS if key in st.query_params}
         if given and given != st.session_state.get("written advisor"):
-            self._clickable.change(lambda draft: draft.then(self._read(given)))
+            self._clickable.change(lambda _: Draft(self._read(given)))
 
     def _read(self, given: dict[str, str]) -> Sketch:
         sketch = self._typed(given.get("position", "{}"))
@@ -114,7 +114,7 @@ class PositionBuilder:
                     sketch = sketch.after(sketch.seat, action)
             case "by", [seat, text]:
                 sketch = sketch.after(int(seat), moves.parse(text))
-            case "seat", _:
+            case "seat", _ if int(argument) != sketch.seat:
                 sketch = Sketch(seat=int(argument), hand=sketch.hand)
             case "cards", _:
                 sketch = replace(sketch, hand=_spelled(argument))

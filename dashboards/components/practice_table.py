@@ -1,24 +1,30 @@
 """The deal in play at a practice table. Until it is over, all that is drawn comes from the person's view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from dashboards.components import moves, options, turn
 from dashboards.components.clicks import Click, Clickable, button
+from dashboards.components.example import both_ways
 from dashboards.components.felt import felt, playing_area, talk, tell
-from dashboards.components.markup import fold, joined, row, tag
+from dashboards.components.markup import fold, joined, lines, row, tag
 from dashboards.components.moves import Move
 from dashboards.components.text import Markup, notice
 from dashboards.components.words import say
+from pipelines.figures.words import term
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
+from ulti_core.analysis.claims import sure_rest
 from ulti_core.analysis.coach.answers import Advice
 from ulti_core.game.actions import Action
 from ulti_core.game.cards import names_in
 from ulti_core.game.game import Game
 from ulti_core.game.view import View
+from ulti_core.kernel.codes import NONE, Ending
+from ulti_core.kernel.live import side_points
+from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.text.languages import number
 
 
@@ -27,6 +33,7 @@ class Draft(NamedTuple):
 
     moment: str = ""
     picked: tuple[str, ...] = ()
+    words: frozenset[str] = frozenset()  # of a bid
     wants_hint: bool = False
 
 
@@ -55,6 +62,14 @@ class PracticeTable:
                     return draft._replace(picked=turn.pick(draft.picked, click.argument))
                 case "hint":
                     return draft._replace(wants_hint=True)
+                case "word":
+                    return draft._replace(words=draft.words ^ {click.argument})
+                case "forced":
+                    self.sitting.plays_forced ^= True
+                    if not self.sitting.deal.finished_at:
+                        self.sitting.play()
+                case "claim":
+                    self.sitting.claim()
                 case "next":
                     self.sitting.deal_again()
                 case "move":
@@ -77,23 +92,62 @@ class PracticeTable:
             hint = options.ask(view).options if self._draft.wants_hint else []
             advised = options.actions_in(hint[0]) if hint else []
             table = felt(view, names, news, partial(turn.own_card, view, self._draft.picked, advised))
-            controls = turn.controls(view, self._draft.picked, _after_a_discard(game, view), advised)
-            choices = joined(
-                [turn.question(view), tag("div", controls, kind="choices", key=self._draft.moment), _hint(hint, view)]
-            )
+            controls = turn.controls(view, self._draft.picked, _after_a_discard(game, view), advised, self._draft.words)
+            asked = [turn.question(view), tag("div", controls, kind="choices", key=self._draft.moment)]
+            choices = joined([_hint(hint, view), *asked, self._helps(view, bool(hint))])
         return playing_area(table, choices, talk(history, names), tell(news, names))
+
+    def _helps(self, view: View, has_hint: bool) -> Markup:
+        forced = button(say("practice.forced"), "forced", pressed=self.sitting.plays_forced)
+        return row(
+            button(say("practice.claim"), "claim", "chip main") if sure_rest(view) else "",
+            "" if has_hint else button(say("practice.hint"), "hint"),
+            forced if view.phase == "play" else "",
+        )
 
     def _ending(self, game: Game) -> Markup:
         score = game.score().seats[self.sitting.deal.seat]
         result = tag("p", say("practice.result", points=number(score, "+" * bool(score))), kind="result")
         onward = "" if self.sitting.is_over else button(say("practice.next_deal"), "next", "chip main")
-        return joined([result, row(onward), tag("p", say("practice.laid_open"), kind="note")])
+        return joined(
+            [
+                result,
+                lines(_reckoning(game, self.sitting.names(self.sitting.deal))),
+                row(onward),
+                tag("p", say("practice.laid_open"), kind="note"),
+            ]
+        )
+
+
+def _reckoning(game: Game, names: Sequence[str]) -> Iterator[str]:
+    """The two sides' points, and what each defender pays or is paid, so that the score can be checked."""
+    board, scores = game.table.board, game.score().seats
+    if board.declarer == NONE:
+        return
+    if board.ending == Ending.PLAYED and board.trump != NONE:
+        points = side_points(game.rules.kernel, game.table)
+        for side, (tricks, marriages) in ("declarer", points[:2]), ("defence", points[2:]):
+            yield say(
+                "practice.side_points",
+                side=term(side).capitalize(),
+                tricks=tricks,
+                marriages=marriages,
+                total=tricks + marriages,
+            )
+    for seat in (each for each in range(3) if each != board.declarer):
+        levels = {name: int(board.levels[part][seat]) for part, name in PART_NAMES.items()}
+        doubled = "".join(f", {term(name)} ×{2**level}" for name, level in levels.items() if level)
+        yield (
+            say("practice.pays" if scores[seat] < 0 else "practice.is_paid", who=names[seat], points=abs(scores[seat]))
+            + doubled
+        )
 
 
 def _hint(hint: Sequence[Advice], view: View) -> Markup:
     if not hint:
-        return row(button(say("practice.hint"), "hint"))
-    return joined([options.verdict(hint, view), fold(say("practice.options"), options.ranking(hint, view))])
+        return tag("div")
+    more = row(fold(say("practice.options"), options.ranking(hint, view)), both_ways(hint, view))
+    return tag("div", options.verdict(hint, view), more, kind="choices")
 
 
 def _since_own_move(history: Sequence[Move], seat: int) -> Sequence[Move]:

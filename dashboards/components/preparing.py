@@ -6,15 +6,17 @@ from dashboards.components.text import notice
 from dashboards.components.words import say
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.preparing import pending
+from ulti_core.text.languages import language, speak
 
 
 def draw_preparations() -> None:
     if steps := pending(DataFolder.default()):
-        _watch(steps)
+        _watch(steps, language())
 
 
 @st.fragment(run_every=2)
-def _watch(steps: list[str]) -> None:
+def _watch(steps: list[str], chosen: str) -> None:
+    speak(chosen)  # a fragment runs without its page
     if pending(DataFolder.default()) != steps:
         st.rerun()
     notice(say("preparing.notice", steps=", ".join(say(f"preparing.{step}") for step in steps)))

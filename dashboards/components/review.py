@@ -6,6 +6,7 @@ import streamlit as st
 
 from dashboards.components import cards, moves, options
 from dashboards.components.charts import draw_chart
+from dashboards.components.example import both_ways
 from dashboards.components.markup import fold, joined, sentence, tag
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import Markup, note, safe, section
@@ -14,12 +15,12 @@ from dashboards.components.words import say
 from pipelines.figures.plots import COLOURS, Plot, measure_axis, plain
 from pipelines.figures.words import term
 from ulti_core.analysis.coach.judging import Decision
-from ulti_core.analysis.coach.review import Review, review
+from ulti_core.analysis.coach.review import Losses, Review, review
 from ulti_core.game.ledger import Log, calls_in
 from ulti_core.game.retracing import turns
 from ulti_core.game.view import View, view_of
 from ulti_core.rules import RuleSet
-from ulti_core.text.languages import number
+from ulti_core.text.languages import number, spoken
 
 StepLink = Callable[[int], str]
 
@@ -35,6 +36,10 @@ class Reviewed:
         with st.spinner(say("common.working")):
             self._review, self._views = _review(rules, log)
         self._names, self._link, self._calls = names, link, len(calls_in(log))
+
+    @property
+    def losses(self) -> Losses:
+        return Losses(self._review.decisions, self._review.luck)
 
     def draw_step(self, step: int) -> None:
         """The decisions that were taken next, with their options."""
@@ -79,7 +84,9 @@ class Reviewed:
         if link:
             heading.append(Markup(f'<a href="{safe(link(decision.step))}">{safe(say("review.show"))}</a>'))
         ranking = options.ranking(decision.options, view, "options.chosen")
-        return fold(joined(heading, " "), cards.hand(view.hand, small=True), ranking, is_open=is_open)
+        why = tag("p", " ".join(map(spoken, decision.why)), kind="why")
+        shown = [why, both_ways(decision.options, view)] if decision.is_mistake else []
+        return fold(joined(heading, " "), cards.hand(view.hand, small=True), *shown, ranking, is_open=is_open)
 
     def draw_hindsight(self) -> None:
         found, names, link = self._review, self._names, self._link

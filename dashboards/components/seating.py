@@ -20,7 +20,15 @@ def is_own(sitting: Sitting) -> bool:
 
 
 def choose_opponent() -> str:
-    return address.switch("against", say("practice.opponent"), OPPONENTS, str, help=say("practice.opponent_help"))
+    return address.choice(
+        "against",
+        say("practice.opponent"),
+        OPPONENTS,
+        "club",
+        lambda each: say(f"levels.{each}"),
+        help=say("practice.opponent_help"),
+        width=220,
+    )
 
 
 def sit_down(shelf: Shelf, sitting: Sitting) -> None:

@@ -7,7 +7,9 @@ from itertools import islice
 import streamlit as st
 
 from dashboards.components import address, cards, context, moves
+from dashboards.components.clicks import Clickable, button
 from dashboards.components.felt import felt
+from dashboards.components.markup import row
 from dashboards.components.seating import choose_opponent, choose_player, sit_down
 from dashboards.components.text import link, note, notice
 from dashboards.components.visitor import visitor
@@ -43,19 +45,17 @@ class Stepper:
         address.recall("step", int)
         st.session_state["step"] = min(max(st.session_state.get("step", 0), 0), last)
 
-        def move(by: int) -> None:
-            st.session_state["step"] = min(max(st.session_state["step"] + by, 0), last)
-
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(say("deals.back"), on_click=move, args=(-1,), icon=":material/arrow_back:", shortcut="Left")
-            st.button(
-                say("deals.next"),
-                on_click=move,
-                args=(1,),
-                icon=":material/arrow_forward:",
-                type="primary",
-                shortcut="Right",
+        # Streamlit's own buttons drop presses that come faster than the page is drawn.
+        arrows = Clickable("arrows", None)
+        arrows.take_clicks(
+            lambda _, click: st.session_state.update(
+                step=min(max(st.session_state["step"] + int(click.argument), 0), last)
             )
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(width=250):
+                back = button(f"← {say('deals.back')}", "step -1", "chip left-arrow")
+                arrows.draw(row(back, button(f"{say('deals.next')} →", "step 1", "chip main right-arrow")))
             step = st.slider(say("deals.step"), 0, last, key="step", label_visibility="collapsed")
         address.remember("step", step)
         return step

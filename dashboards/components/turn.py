@@ -47,16 +47,23 @@ def question(view: View) -> Markup:
     return joined([tag("p", say(f"turn.{asked}"), kind="ask"), shown])
 
 
-def controls(view: View, picked: Collection[str], calls: Sequence[Action], advised: Collection[Action]) -> Markup:
+def controls(
+    view: View,
+    picked: Collection[str],
+    calls: Sequence[Action],
+    advised: Collection[Action],
+    words: Collection[str] | None = None,
+) -> Markup:
     """`calls` are those that follow a discard. One of them is chosen with it, so that either can still be changed."""
     is_ready = discard_of(view, picked) is not None
     if view.phase != "discard":
-        return moves.buttons(view.legal_actions, view, advised)
+        return moves.buttons(view.legal_actions, view, advised, words=words)
     if calls:
-        return moves.buttons(calls, view, advised, enabled=is_ready)
+        return moves.buttons(calls, view, advised, enabled=is_ready, words=words)
     return row(button(say("turn.put_down"), "move", "chip main", enabled=is_ready))
 
 
 def actions_of(click: Click, picked: Sequence[str]) -> list[Action]:
     """What a click with the verb `move` does."""
-    return [Action("discard", " ".join(picked))] * bool(picked) + [moves.parse(click.argument)] * bool(click.argument)
+    discard = [Action("discard", " ".join(picked))] if picked else []
+    return [*discard, moves.parse(click.argument)] if click.argument else discard

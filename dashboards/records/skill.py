@@ -1,6 +1,6 @@
 """Skill apart from luck: what the reviews of a player's deals add up to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -15,7 +15,7 @@ from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.figures.players import skill_trend
 from pipelines.figures.plots import Plot
-from pipelines.figures.words import interval, points
+from pipelines.figures.words import Row, interval, points
 from pipelines.simulation import reviews
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.reader import Selection
@@ -60,17 +60,20 @@ def _lost(value: float) -> str:
     return number(value, ",.2f")
 
 
-def _draw_losses(frame: pl.DataFrame, columns: Sequence[str]) -> None:
+def _draw_losses(frame: pl.DataFrame, columns: Sequence[str], link: Callable[[Row], str] | None = None) -> None:
     rows = [
         row | {"lost": _lost(row["loss"]), "lost_range": interval(row["loss_low"], row["loss_high"], _lost)}
         for row in frame.to_dicts()
     ]
-    draw_rows(rows, columns, labels={"ev": "skill.less_luck"})
+    draw_rows(rows, columns, link, labels={"ev": "skill.less_luck"})
 
 
 def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> None:
     def ask(query: str) -> pl.DataFrame:
         return warehouse.frame(query, replace(selection, player=None), player=player)
+
+    def to_habit(row: Row) -> str:
+        return address.link("drills", theme="own", habit=row["kind"], of=player)
 
     for own in ask(f"FROM {{skill_stats}} {_OWN}").to_dicts():
         kinds = _in_words(ask(f"FROM {{decision_stats}} {_OWN} ORDER BY loss DESC"))
@@ -83,7 +86,7 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
                 (say("skill.less_luck"), points(own["ev"]), interval(own["ev_low"], own["ev_high"], points)),
             ]
         tiles(figures)
-        _draw_losses(kinds, ("decision", "lost", "lost_range", "mistakes", "decisions"))
+        _draw_losses(kinds, ("decision", "lost", "lost_range", "mistakes", "decisions"), to_habit)
         _draw_trend(skill_trend(warehouse, replace(selection, player=player)))
         costliest = _in_words(ask(_COSTLIEST_DEALS))
         if len(costliest):
@@ -97,7 +100,9 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
 
 
 def _in_words(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(pl.col("decision").replace({each: say(f"decisions.{each}") for each in DECISIONS}))
+    return frame.with_columns(
+        pl.col("decision").replace({each: say(f"decisions.{each}") for each in DECISIONS}), kind="decision"
+    )
 
 
 def _draw_trend(plot: Plot) -> None:

@@ -42,16 +42,29 @@ def behind_a_figure() -> tuple[pl.DataFrame, bool]:
     return warehouse.deals_behind(st.query_params["of"], equal, chosen, LISTED, before())
 
 
+def start_afresh() -> None:
+    """The deal on show, its step and the list's page belong to the old filters."""
+    address.rewrite(("deal", "step", "before"), {})
+    st.session_state["step"] = 0
+
+
 def searched() -> tuple[pl.DataFrame, bool]:
     contracts = warehouse.figures("contract", ["contract"], selection, "contract IS NOT NULL").sort(
         "deals", descending=True
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         contract = address.optional_choice(
-            "contract", say("columns.contract"), contracts["contract"].to_list(), show=term, width=240
+            "contract",
+            say("columns.contract"),
+            contracts["contract"].to_list(),
+            show=term,
+            width=240,
+            on_change=start_afresh,
         )
         outcomes = {
-            key: address.optional_choice(key, column_name(name), ["true", "false"], show=term, width=140)
+            key: address.optional_choice(
+                key, column_name(name), ["true", "false"], show=term, width=140, on_change=start_afresh
+            )
             for key, name in (("main_made", "main_made"), ("made", "with_parti"))
         }
         address.text("deal", say("deals.by_number"), width=180, on_change=lambda: st.session_state.update(step=0))
@@ -61,6 +74,11 @@ def searched() -> tuple[pl.DataFrame, bool]:
 
 title()
 warehouse, selection = context.selected()
+if st.session_state.setdefault("deals of", selection) != selection and st.session_state.get(
+    "deals at"
+) == st.query_params.get("deal"):
+    start_afresh()
+st.session_state["deals of"], st.session_state["deals at"] = selection, st.query_params.get("deal")
 found, has_more = behind_a_figure() if "of" in st.query_params else searched()
 wanted = st.query_params.get("deal", "").strip() or (str(found["deal_id"][0]) if len(found) else "")
 deal = warehouse.deal(int(wanted)) if wanted.isdecimal() and len(wanted) < 19 else None

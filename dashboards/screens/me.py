@@ -47,7 +47,8 @@ def draw_season(season: Season) -> None:
         section("me.money")
         draw_rows(payments[::-1][:PAYMENTS_SHOWN], ("day", "payer", "payee", "amount"))
     deals = pl.DataFrame(season.table(OWN_DEALS, "points DESC, deal_id DESC", player=player))
-    for column, (key, rows) in zip(st.columns(2), {"best": deals, "worst": deals.reverse()}.items(), strict=True):
+    extremes = {"best": deals.filter(pl.col("points") > 0), "worst": deals.filter(pl.col("points") < 0).reverse()}
+    for column, (key, rows) in zip(st.columns(2), extremes.items(), strict=True):
         with column:
             section(f"me.{key}")
             draw_rows(

@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import msgspec
 import streamlit as st
@@ -9,15 +10,18 @@ import streamlit as st
 from dashboards.components import address, context
 from dashboards.components.context import title
 from dashboards.components.deal_viewer import draw_score
+from dashboards.components.markup import tag
 from dashboards.components.practice_table import PracticeTable
 from dashboards.components.review import Reviewed
 from dashboards.components.rule_sets import choose_rules
 from dashboards.components.seating import choose_opponent, choose_player, is_own, sit_down
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import link, note, notice, section, tiles
+from dashboards.components.text import Markup, link, note, notice, safe, section, tiles
 from dashboards.components.words import say
+from pipelines.figures.words import population_name, term
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
+from pipelines.simulation.reviews import keep_review
 from ulti_core.game.ledger import new_ledger, parts_at
 from ulti_core.text.languages import number
 
@@ -87,6 +91,30 @@ def draw_sitting(sitting: Sitting) -> None:
         draw_aftermath(sitting)
     elif sitting.not_imported:
         shelf.import_finished(sitting.id)
+    if len(sitting.deals) > 1:
+        draw_sheet(sitting)
+
+
+def stored_deal(sitting: Sitting, place: int) -> list[dict[str, Any]]:
+    query = "SELECT deal_id AS deal, rules, population FROM {stored_logs} WHERE record_id = $id LIMIT 1"
+    return context.current().warehouse.rows(query, id=sitting.record_id(place))
+
+
+def draw_sheet(sitting: Sitting) -> None:
+    """A row opens its deal, with its review."""
+    section("practice.sheet")
+    rows: list[list[str]] = [[say("columns.deal"), *sitting.players]]
+    for place, deal in ((place, deal) for place, deal in enumerate(sitting.deals) if deal.finished_at):
+        view, scores = sitting.game(deal).view(deal.seat), sitting.scores(deal)
+        declarer = "" if view.declarer is None else f" ({sitting.names(deal)[view.declarer]})"
+        name = f"{place + 1}. {term(view.contract or '–')}{declarer}"
+        links = [
+            Markup(f'<a href="{safe(step_link(0, **each, player=None))}">{safe(name)}</a>')
+            for each in stored_deal(sitting, place)
+        ]
+        rows.append([links[0] if links else name, *(number(scores[each], "+") for each in sitting.players)])
+    lines = (tag("tr", *(tag("td" if place else "th", cell) for cell in cells)) for place, cells in enumerate(rows))
+    st.html(tag("table", *lines, kind="options sheet"))
 
 
 def draw_aftermath(sitting: Sitting) -> None:
@@ -99,17 +127,18 @@ def draw_aftermath(sitting: Sitting) -> None:
         with st.spinner(say("practice.storing")):
             shelf.import_finished(sitting.id)
         st.rerun()  # to open the warehouse again
-    query = "SELECT deal_id, rules, population FROM {stored_logs} WHERE record_id = $id"
-    to_step = None
-    for deal_id, rules, population in warehouse.frame(query, id=sitting.record_id(len(sitting.deals) - 1)).rows()[:1]:
-        to_step = partial(step_link, deal=deal_id, rules=rules, population=population, player=None)
-        link(say("practice.stored", id=deal_id, population=population), to_step(0))
+    stored, to_step = stored_deal(sitting, len(sitting.deals) - 1), None
+    for each in stored:
+        to_step = partial(step_link, **each, player=None)
+        link(say("practice.stored", id=each["deal"], population=population_name(each["population"])), to_step(0))
     reviewed = Reviewed(sitting.rules, game.log(), sitting.names(sitting.deal), to_step)
+    for each in stored:
+        keep_review(warehouse.folder, each["deal"], reviewed.losses)
     reviewed.draw_decisions([sitting.deal.seat], sitting.deal.given)
     reviewed.draw_hindsight()
 
 
-def step_link(step: int, **deal: object) -> str:
+def step_link(step: int, /, **deal: object) -> str:
     return address.link("deals", step=step, **deal)
 
 

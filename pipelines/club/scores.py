@@ -53,6 +53,7 @@ class Score(msgspec.Struct):
     source: int | None = None  # the import that it has become
     done: list[str] = []  # the ids of the actions so far
     deeds: dict[str, tuple[str, bool]] = {}  # by those ids: the screen, and whether it added a deal
+    mended: dict[int, tuple[int, str]] = {}  # by a deal's number: the version and the screen of its last change
     deals_due: int = 0  # in a tournament's round
     boards: list[int] = []  # and their numbers, if every table plays the same cards
     changed: float = msgspec.field(default_factory=time.time)
@@ -83,6 +84,10 @@ class Score(msgspec.Struct):
         by_others = [adds for screen, adds in later if not screen or screen != action.screen]
         return action.version > self.version or (any(by_others) if only_by_deals else bool(by_others))
 
+    def is_mended_elsewhere(self, action: Action, number: int) -> bool:
+        version, screen = self.mended.get(number, (0, ""))
+        return action.version > self.version or (version > action.version and not (screen and screen == action.screen))
+
 
 def scores_in(ledger: Ledger) -> Table[Score]:
     return Table(ledger.connection, "scores", Score)
@@ -110,14 +115,24 @@ def begin(folder: DataFolder, table: str, rules: RuleSet, evening: TypedEvening)
 
 
 def _apply(
-    ledger: Ledger, action: Action, change: Callable[[Score], object], status: Status = "open", adds: bool = False
+    ledger: Ledger,
+    action: Action,
+    change: Callable[[Score], object],
+    status: Status = "open",
+    adds: bool = False,
+    deal: int | None = None,
 ) -> None:
+    """`deal` is the number of the only deal that it changes. What has happened to the others is then no obstacle."""
     score = scores_in(ledger).get(action.table)
     if score and action.id in score.done:
         return
     if score is None or score.status != status:
         raise UltiError(tell(f"score.{score.status if score else 'gone'}"))
-    if score.is_overtaken(action, only_by_deals=adds):
+    if deal is not None:
+        if score.is_mended_elsewhere(action, deal):
+            raise Overtaken(tell("score.mended_elsewhere", number=deal + 1))
+        score.mended[deal] = score.version + 1, action.screen
+    elif score.is_overtaken(action, only_by_deals=adds):
         raise Overtaken(tell("score.added_elsewhere" if adds else "score.changed"))
     change(score)
     score.done, score.changed = [*score.done, action.id], time.time()
@@ -154,12 +169,12 @@ def mend_deal(folder: DataFolder, action: Action, number: int, row: TypedRow) ->
         score.heading.rows[_known(score, number)] = _require_right(score, row, number)
 
     with writing(folder) as ledger:
-        _apply(ledger, action, mend)
+        _apply(ledger, action, mend, deal=number)
 
 
 def remove_deal(folder: DataFolder, action: Action, number: int) -> None:
     with writing(folder) as ledger:
-        _apply(ledger, action, lambda score: score.removed.add(_known(score, number)))
+        _apply(ledger, action, lambda score: score.removed.add(_known(score, number)), deal=number)
 
 
 def bring_back_deal(folder: DataFolder, action: Action, number: int) -> None:
@@ -168,7 +183,7 @@ def bring_back_deal(folder: DataFolder, action: Action, number: int) -> None:
         score.removed.discard(number)
 
     with writing(folder) as ledger:
-        _apply(ledger, action, restore)
+        _apply(ledger, action, restore, deal=number)
 
 
 def discard(folder: DataFolder, action: Action) -> None:

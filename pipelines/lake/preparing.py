@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pipelines.lake import failures
 from pipelines.lake.folder import DataFolder
 
-STEPS = ("deals", "samples", "studies", "bots", "coach")
+STEPS = ("deals", "samples", "drills", "studies", "bots", "coach")
 
 
 @contextmanager

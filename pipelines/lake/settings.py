@@ -69,7 +69,7 @@ class Inbox(Struct, frozen=True):
 
 
 class Reviews(Struct, frozen=True):
-    deals_a_day: Count = 300  # logged deals with cards; 0 turns their review off
+    deals_a_day: Count = 3000  # logged deals with cards; 0 turns their review off
 
 
 class Ports(Struct, frozen=True):

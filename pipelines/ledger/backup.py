@@ -110,7 +110,7 @@ def holds_records(folder: DataFolder) -> bool:
     try:
         with reading(folder) as ledger:
             has_scores = ledger.connection.execute(
-                "SELECT 1 FROM scores UNION ALL SELECT 1 FROM tournaments"
+                "SELECT 1 FROM scores UNION ALL SELECT 1 FROM tournaments UNION ALL SELECT 1 FROM learners"
             ).fetchone()
             is_used = has_scores or ledger.imports.keys("id") or ledger.practice.keys("id")
     except DamagedLedger:

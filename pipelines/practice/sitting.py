@@ -10,13 +10,14 @@ import msgspec
 
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import from_stored, to_stored
+from ulti_core.analysis.claims import sure_rest
 from ulti_core.bots.seating import bot, find_bot
 from ulti_core.errors import UltiError
 from ulti_core.game.actions import Action
 from ulti_core.game.game import Game
 from ulti_core.rules import RuleSet
 
-OPPONENTS = ("club", "expert", "search")
+OPPONENTS = ("beginner", "casual", "regular", "club", "expert", "search")
 _NO_CHOICE = ([Action("done")], [Action("pass")])
 
 
@@ -41,6 +42,7 @@ class Sitting(msgspec.Struct, dict=True):
     length: int  # in deals
     is_replay: bool = False  # of a stored deal, whose cards the person may have seen
     deals: list[Deal] = []
+    plays_forced: bool = False  # a card that is the only legal one is played for the person
     id: str = msgspec.field(default_factory=lambda: secrets.token_hex(8))  # unrelated to the cards
     started_at: datetime = msgspec.field(default_factory=_now)
 
@@ -95,23 +97,31 @@ class Sitting(msgspec.Struct, dict=True):
         return game
 
     def totals(self) -> dict[str, int]:
-        totals = dict.fromkeys(self.players, 0)
-        for deal in (deal for deal in self.deals if deal.finished_at):
-            for name, score in zip(self.names(deal), self.game(deal).score().seats, strict=True):
-                totals[name] += score
-        return totals
+        scores = [self.scores(deal) for deal in self.deals if deal.finished_at]
+        return {name: sum(each[name] for each in scores) for name in self.players}
 
     def play(self, *actions: Action) -> None:
         """Make the person's moves, and then the bots', until the person has a choice again."""
         deal, game, moves = self.deal, self.game(self.deal), list(actions)
         game.apply(*actions)
         opponent = bot(self.opponent, deal.seed)
-        while not game.is_over and (game.turn != deal.seat or game.legal_actions() in _NO_CHOICE):
+        while not game.is_over and (game.turn != deal.seat or self._has_no_choice(game.legal_actions())):
             moves.append(game.legal_actions()[0] if game.turn == deal.seat else opponent(game.view()))
             game.apply(moves[-1])
         deal.moves += moves
         if game.is_over:
             deal.finished_at = _now()
+
+    def _has_no_choice(self, actions: list[Action]) -> bool:
+        return actions in _NO_CHOICE or (self.plays_forced and len(actions) == 1 and actions[0].kind == "play")
+
+    def claim(self) -> None:
+        """Play out a hand that takes all the rest."""
+        while cards := sure_rest(self.game(self.deal).view(self.deal.seat)):
+            self.play(Action("play", cards[0]))
+
+    def scores(self, deal: Deal) -> dict[str, int]:
+        return dict(zip(self.names(deal), self.game(deal).score().seats, strict=True))
 
     def deal_again(self) -> None:
         if self.deal.finished_at and not self.is_over:

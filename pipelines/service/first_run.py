@@ -8,6 +8,7 @@ from pipelines.imports import ingest
 from pipelines.lake import preparing
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
+from pipelines.practice import drills
 from pipelines.simulation import duels, leaks, samples, self_play
 from pipelines.simulation.studies import running
 from pipelines.simulation.studies.files import shipped_studies
@@ -37,6 +38,7 @@ class Sizes(NamedTuple):
     solved_per_contract: int = 20
     duel_deals: int = 600
     leak_deals: int = 30
+    drills_a_theme: int = 4
     expert_deals: int = ENOUGH_DEALS
 
 
@@ -60,6 +62,9 @@ def fill(folder: DataFolder, workers: Workers) -> None:
             self_play.simulate(
                 folder, [self_play.Order(load_rules("basic"), Lineup.of("club"), 25_000, _SEED)], workers
             )
+    if not drills.unmet_by_theme(folder).total():
+        with preparing.step(folder, "drills"):
+            drills.restock(folder, rablo, SIZES.drills_a_theme, workers)
     if not any(name.startswith(running.KIND) for name in folder_names(folder)):  # as after an upgrade, too
         with preparing.step(folder, "studies"):
             studies, share = shipped_studies().values(), SIZES.share_of_studies

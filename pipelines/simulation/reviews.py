@@ -1,6 +1,5 @@
 """Review the logged deals that have cards, and store what each decision lost and what the cards were worth."""
 
-from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -25,7 +24,7 @@ _A_BATCH = 100  # deals, so that a run that is killed loses little
 # Nobody's page shows a deal without names, so those wait.
 _NEXT = """
     SELECT * EXCLUDE (played_at, items) FROM {unreviewed}
-    WHERE $population IS NULL OR population = $population
+    WHERE population = coalesce($population, population) AND deal_id = coalesce($deal_id, deal_id)
     ORDER BY coalesce(player_0, player_1, player_2) IS NULL, revision DESC LIMIT $most
 """
 
@@ -69,12 +68,18 @@ def review_new(
     return stored
 
 
-def _next_tasks(folder: DataFolder, most: int, population: str | None) -> list[_Task]:
+def keep_review(folder: DataFolder, deal_id: int, found: Losses) -> None:
+    """Store a review that was made for a page, if the deal still waits for one."""
+    for task in _next_tasks(folder, 1, None, deal_id):
+        _store(folder, [(task, found)])
+
+
+def _next_tasks(folder: DataFolder, most: int, population: str | None, deal_id: int | None = None) -> list[_Task]:
     """Asked for each batch anew, since imports come and go during a long run."""
     rule_sets = StoredRuleSets(folder)
     with connect() as connection:
         query = published(folder).expand(_NEXT)
-        rows = arrow_table(connection, query, {"most": most, "population": population}).to_pylist()
+        rows = arrow_table(connection, query, {"most": most, "population": population, "deal_id": deal_id}).to_pylist()
     return [_Task(row["deal_id"], row["revision"], row["run_id"], rule_sets[row["rules"]], log_of(row)) for row in rows]
 
 
@@ -98,7 +103,7 @@ def _store(folder: DataFolder, done: list[tuple[_Task, Losses]]) -> int:
                 "bot": BOTS["club"].label,
             }
             reviews.append(deal | {f"luck_{seat}": luck for seat, luck in enumerate(found.luck or ())})
-            decisions += [deal | asdict(decision) for decision in found.decisions]
+            decisions += [deal | vars(decision) for decision in found.decisions]
         if reviews:
             stage = store.fresh_stage(folder, REVIEW)
             write_rows(stage, "reviews", reviews)

@@ -101,7 +101,7 @@ def levels(deals: int = 400, seed: int = 7):
         decisions = losses(game).decisions
         spent += time.process_time() - began
         for seat, name in enumerate(names):
-            marks[name].append([each.loss for each in decisions if each.seat == seat and each.is_mistake])
+            marks[name].append([each for each in decisions if each.seat == seat])
     print(f"a review takes {spent / deals:.2f} s of CPU")
     import pickle
 

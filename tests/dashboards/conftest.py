@@ -26,7 +26,7 @@ from tests.helpers import ROOT, free_port, wait_until
 UV = os.environ.get("UV") or shutil.which("uv") or ROOT / ".tools" / "bin" / "uv"
 CLONED = ("Makefile", "README.md", "pyproject.toml", "uv.lock", "ulti_core", "pipelines", "dashboards", "data/samples")
 _OURS = re.compile("ULTI_DATA|VIRTUAL_ENV|UV_PROJECT_ENVIRONMENT|MAKE.*|.*_proxy", re.IGNORECASE)
-expect.set_options(timeout=int(os.environ.get("T", 90_000)))
+expect.set_options(timeout=90_000)
 SETTINGS = """
 [ports]
 dashboard = {dashboard}

@@ -38,7 +38,10 @@ def make_a_move(page, press=click):
     """The first that is offered. Returns what `press` does for its last click."""
     for place in range(2 if page.locator("button[value^=pick]").count() else 0):
         press(page.locator("button[value^=pick]:enabled").nth(place))
-    return press(page.locator("button[value^=move]:enabled:visible").first)
+    moves = page.locator("button[value^=move]:enabled:visible")
+    while not moves.count():
+        press(page.locator('button[value^=word][aria-pressed="false"]:enabled:visible').first)
+    return press(moves.first)
 
 
 def is_over(page):

@@ -7,11 +7,14 @@ from playwright.sync_api import expect
 
 from dashboards.components.cards import card_name
 from pipelines.imports.ingest import ingest
+from pipelines.practice import drills
 from pipelines.practice.shelf import Shelf
-from tests.browser import settle, visit
+from tests.browser import choose, settle, visit
 from tests.dashboards.table import cards_in, click, hidden_from, is_over, make_a_move, sit_down
 from tests.helpers import NASTY_NAME, write_records
-from ulti_core import Game, bot
+from tests.players import play_out
+from ulti_core import Game, bot, load_rules
+from ulti_core.analysis.coach.puzzles import Puzzle
 from ulti_core.game.cards import CARDS
 from ulti_core.records.verify import Verifier
 
@@ -39,7 +42,7 @@ def test_a_whole_deal_is_played_with_no_card_given_away_and_is_then_reviewed(das
     page.set_viewport_size({"width": width, "height": 844})
     sit_down(page, f"{dashboard.address}/practice?under={rules}", NASTY_NAME)
     click(page.get_by_role("button", name="Hint"))
-    expect(page.locator(".verdict")).to_contain_text("Best: put down")
+    expect(page.locator(".verdict")).to_contain_text("put down")
     expect(page.locator(".card.advised")).to_have_count(2)
     make_a_move(page)
     hand = page.locator(".front .hand").inner_html()
@@ -73,10 +76,9 @@ def test_a_mistake_leads_to_its_options_and_can_be_played_again(dashboard, page,
         game.apply(club(game.view()))
     ingest(dashboard.folder, [write_records(tmp_path / "betli.jsonl", game.record())], Verifier())
     visit(page, f"{dashboard.address}/deals?rules=kovacs")
-    page.locator(".review > details > summary").filter(has_text="Seat 0: pass").get_by_role("link").click()
-    expect(page.locator(".next details[open] .own")).to_contain_text("betli: 0%")
-    expect(page.locator(".next details[open] tr").nth(1)).to_contain_text("piros")
-    assert in_address(page, "step") == "3"
+    page.locator(".review > details > summary").filter(has_text="Seat 0: betli").get_by_role("link").click()
+    expect(page.locator(".next details[open] .why")).to_contain_text("The bid was left to stand")
+    visit(page, page.url.replace("step=0", "step=3"))
     page.get_by_role("button", name="Play on from here").click()
     page.get_by_role("button", name="Sit down").click()
     expect(page.locator(".ask")).to_have_text("Take the talon, or pass?")
@@ -120,3 +122,41 @@ def test_a_position_is_built_by_clicking_and_a_link_shows_the_same(dashboard, pa
         click(page.get_by_role("button", name=name, exact=True))
     expect(page.locator(".verdict")).to_contain_text("of leaves")
     assert fits_the_screen(page)
+
+
+def test_a_drill_is_failed_on_a_phone_explained_and_met_again(dashboard, page):
+    position = {"seat": 0, "hand": "H7 H8 H9 B7 B8 B9 L7 L8 A7 HA", "spoken": True, "play": ""}
+    position["auction"] = [{"seat": 0, "bid": "betli", "discard": "AA LA"}]
+    drills.keep(dashboard.folder, [drills.Drill.of("betli", load_rules(), Puzzle(position, "play HA"))])
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit(page, f"{dashboard.address}/drills?theme=betli&name=Kati")
+    page.get_by_role("button", name=card_name("HA")).dblclick()
+    expect(page.locator(".verdict.wrong")).to_contain_text("% of the time, not 0%")
+    page.get_by_text("See one such deal").click()
+    expect(page.locator(".example")).to_contain_text("The better way")
+    assert fits_the_screen(page) and drills.learner(dashboard.folder, "Kati").answers == 1
+    click(page.get_by_role("button", name="Next drill"))
+    click(page.get_by_role("button", name=card_name("A7")))
+    expect(page.locator(".verdict")).to_contain_text("Right.")
+    expect(page.locator(".verdict")).to_contain_text("You will meet it again in 10 minutes")
+
+
+def test_the_advisor_keeps_a_deal_through_a_reload_and_a_click_on_its_seat(dashboard, page):
+    visit(page, f"{dashboard.address}/advisor?cards={HAND}&over=ulti")
+    visit(page, before := page.url)
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    click(page.get_by_role("button", name="Second", exact=True))
+    settle(page)
+    assert page.url == before
+
+
+def test_quick_arrow_keys_drop_no_step_and_a_filter_starts_afresh(dashboard, page, tmp_path):
+    games = [play_out(Game("basic", seed=1, number=number), [bot("club")] * 3) for number in range(2)]
+    ingest(dashboard.folder, [write_records(tmp_path / "two.jsonl", *(each.record() for each in games))], Verifier())
+    visit(page, f"{dashboard.address}/deals?rules=basic")
+    for key in ["ArrowRight"] * 5 + ["ArrowLeft"]:
+        page.keyboard.press(key)
+    page.wait_for_url("**step=4**")
+    visit(page, page.url + "&deal=1")
+    choose(page, "Contract", games[0].view(0).contract.split()[0])
+    assert in_address(page, "step") == "0" and "deal=" not in page.url

@@ -138,12 +138,18 @@ def _side_feats(sets: int, tricks: int, points: int, total: int, marriages: tupl
     )
 
 
+@inlined
+def counted_marriages(rules: Rules, board: Board, haul: Haul) -> tuple[tuple[int, int], tuple[int, int]]:
+    """The declarer's forties and twenties, and the defenders'."""
+    ours = side_marriages(rules, board, True, haul.tricks != 0)
+    return ours, side_marriages(rules, board, False, haul.tricks != ALL_TRICKS)
+
+
 @compiled
 def feats(rules: Rules, board: Board, haul: Haul) -> tuple[int, int]:
     """Every part, bid or not, that the declarer and the defenders achieved."""
     our_points, their_points = haul.points, haul.their_points
-    our_marriages = side_marriages(rules, board, True, haul.tricks != 0)
-    their_marriages = side_marriages(rules, board, False, haul.tricks != ALL_TRICKS)
+    our_marriages, their_marriages = counted_marriages(rules, board, haul)
     our_total = our_points + marriage_points(rules, our_marriages)
     their_total = their_points + marriage_points(rules, their_marriages)
 

@@ -6,6 +6,7 @@ from ulti_core.kernel.codes import Ending, Fault, Move, Phase
 from ulti_core.kernel.dice import Dice, seed_dice
 from ulti_core.kernel.endings import call_revoke, finish, may_call_revoke, may_give_rest, may_stop
 from ulti_core.kernel.jit import Array, compiled, entry
+from ulti_core.kernel.judging import counted_marriages, final_haul, marriage_points
 from ulti_core.kernel.native import local
 from ulti_core.kernel.payment import Score, score_deal
 from ulti_core.kernel.state import Board, Rules, Seat, Table
@@ -83,3 +84,11 @@ def try_ending(rules: Rules, table: Table, ending: int, card: int) -> bool:
 @entry
 def fill_score(rules: Rules, table: Table, score: Score) -> None:
     score_deal(rules, table, score)
+
+
+@entry
+def side_points(rules: Rules, table: Table) -> tuple[int, int, int, int]:
+    """Of a deal that was played out: the declarer's points in cards and in marriages, and then the defence's."""
+    haul = final_haul(rules, table)
+    ours, theirs = counted_marriages(rules, table.board, haul)
+    return haul.points, marriage_points(rules, ours), haul.their_points, marriage_points(rules, theirs)

@@ -60,7 +60,9 @@ function drawDeal(isForced) {
 
 function alertFor(command) {
   const what = command.row ? story(command.row).join(" ") : say(command.verb);
-  const others = pad.state.deals.filter((each) => !each.is_removed).slice(-1).map((each) => tag("p", {}, say("latest", { deal: `${story(each.row)[0]} (${inWords(each.points)})` })));
+  const own = pad.state.deals[command.number];
+  const rivals = own ? [own] : pad.state.deals.filter((each) => !each.is_removed).slice(-1);
+  const others = rivals.map((each) => tag("p", {}, each.is_removed ? say("now_removed") : say(own ? "now_reads" : "latest", { deal: `${story(each.row).join(" ").trim()} (${inWords(each.points)})` })));
   const way = { stored: "reopen", discarded: "bring_back" }[pad.state.status];
   return tag("div", { className: "warning", role: "alert" },
     tag("p", {}, command.problem), tag("p", {}, tag("b", {}, say("yours", { deal: what }))), command.is_overtaken && others,
@@ -80,6 +82,7 @@ function drawAlerts() {
     pad.isOffline && warn(say("offline", { count: commands.length })),
     isOvertaken && warn(say("meanwhile", { deal: `${story(latest.row)[0]} (${inWords(latest.points)})` })),
     commands[0]?.problem && alertFor(commands[0]),
+    commands[0]?.problem && commands.length > 1 && warn(say("behind_question", { count: commands.length - 1 })),
   );
 }
 

@@ -28,7 +28,7 @@ from ulti_core.kernel.jit import Array
 from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.turns import action, open_marriages, split_action
 
-_FAVOURITES = 24
+_FAVOURITES = 14
 
 
 class Choice(NamedTuple):

@@ -172,7 +172,7 @@ def _weigh(position: Position, chosen: int, following: int, effort: int, with_op
 
 
 def _loss(bench: Bench, best: Choice, own: Choice, glance: int, effort: int) -> tuple[Estimate, float]:
-    """What the own choice loses, and what it brings. A first look sets the size of a fresh sample, so none is biased."""
+    """What the own choice loses, and what it brings. A first look only sets the size of the sample that counts."""
     gap, margin = measure(bench, [own, best], first := max(glance // 4, FEWEST_DEALS)).points(best, over=own)
     wanted = first * (margin / max(_LEAST_MARGIN, abs(gap) * _PRECISION)) ** 2
     sample = measure(bench, [own, best], int(min(max(wanted, glance / 2), effort * _MOST_OF_EFFORT)))

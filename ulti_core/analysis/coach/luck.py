@@ -16,7 +16,7 @@ from ulti_core.kernel.codes import Phase
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
 
-_DEALS, _REPLAYS = 600, 80
+_DEALS, _REPLAYS = 400, 80
 # Others do not play a deal just as club bots would, so it is averaged with deals like it. That dilutes it.
 _UNDILUTED = 1.2
 

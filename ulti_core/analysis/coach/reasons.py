@@ -84,7 +84,7 @@ class Contrast:
         if not is_close and not said and (claims := self.clear_claims()):
             said = [tell(f"why.{each.key}", part=_the(each.part), rate=each.rates[order]) for each in claims[:2]]
         elif not is_close and self._position.board.phase < Phase.TRUMP and self.fates[0] != self.fates[1]:
-            said += [self._fate(row, way) for row, way in zip((0, 1)[order], ("this", "other"), strict=True)]
+            said += [self._fate(row, way) for row, way in zip([0, 1][order], ("this", "other"), strict=True)]
         if not is_close and len(said) < 2 and (lie := self.lie):
             inside, outside = self.gains[lie.holds].mean(), self.gains[~lie.holds].mean()
             words = lie.in_words(self._position)
@@ -129,7 +129,7 @@ class Contrast:
         for part in PART_NAMES:
             value = side * rules.kernel.silent[part] * rules.kernel.contracts[contract].factor
             yield claim("silent" if declares else "their_silent", part, trials["silent_made"] >> part & 1, value)
-            yield claim("silent_lost" if declares else "silent_won", part, trials["silent_lost"] >> part & 1, -value)
+            yield claim("silent_lost", part, trials["silent_lost"] >> part & 1, -value)
         if declares and self._position.board.phase < Phase.PLAY:
             yield claim("doubled", Part.PARTI, trials["doubled"], -rules.ladder[contract].total / 4)
 

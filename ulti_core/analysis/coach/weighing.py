@@ -133,7 +133,7 @@ def playable(bench: Bench, choices: list[Choice], shown: list[Choice], deals: in
     worlds = bench.draw(max(deals // _FEWER_FOR_PLAYABLE, 8) if groups else 0)
 
     def best_of(group: list[Choice]) -> Choice:
-        return group[_unopposed(bench, group, worlds)["undoubled_score"].sum(axis=1).argmax()]
+        return group[int(_unopposed(bench, group, worlds)["undoubled_score"].sum(axis=1).argmax())]
 
     return list(map(best_of, groups))
 

@@ -1,0 +1,36 @@
+"""Drills. The asset's grain is one position with one clearly best action."""
+
+import dagster as dg
+
+from pipelines.defs.resources import Warehouse
+from pipelines.lake import failures
+from pipelines.lake.settings import load_settings
+from pipelines.practice.drills import answers_given, restock, unmet_by_theme
+from pipelines.simulation.workers import Workers
+from ulti_core.rules import load_rules
+
+_FEW = 5
+
+
+class DrillConfig(dg.Config):
+    each_theme: int = 20  # drills that nobody has used up
+
+
+@dg.asset(group_name="drills", kinds={"sqlite"})
+def drills(config: DrillConfig, warehouse: Warehouse) -> dg.MaterializeResult[None]:
+    """Positions in which a weaker bot missed the one best action, by theme."""
+    folder = warehouse.prepared()
+    with failures.recording(folder, "drills"):
+        found = restock(folder, load_rules(), config.each_theme, Workers.asked_for(load_settings(folder)))
+    return dg.MaterializeResult(metadata={"found": found, **unmet_by_theme(folder)})
+
+
+drills_job = dg.define_asset_job("find_drills", [drills], description="Find new drills.")
+
+
+@dg.sensor(job=drills_job, minimum_interval_seconds=1800, default_status=dg.DefaultSensorStatus.RUNNING)
+def drills_sensor(warehouse: Warehouse) -> dg.RunRequest | dg.SkipReason:
+    """Find more when somebody has nearly used up a theme. It is tried once for each number of answers."""
+    if not (answers := answers_given(warehouse.folder)) or min(unmet_by_theme(warehouse.folder).values()) >= _FEW:
+        return dg.SkipReason("There are enough drills.")
+    return dg.RunRequest(run_key=f"after {answers} answers")

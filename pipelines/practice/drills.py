@@ -1,0 +1,175 @@
+"""The stock of drills, and what each learner has made of them."""
+
+import hashlib
+import secrets
+from collections import Counter
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+
+import msgspec
+from fsrs import Card, Rating, Scheduler
+
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.manifests import StoredRules
+from pipelines.lake.rule_sets import from_stored, to_stored
+from pipelines.ledger.file import Ledger, reading, writing
+from pipelines.ledger.tables import Table
+from pipelines.simulation.workers import Workers
+from ulti_core.analysis.coach.puzzles import THEMES, Puzzle, find_puzzles
+from ulti_core.rules import RuleSet
+
+FIRST_RATING = 1500.0
+OWN = "own"  # the theme of people's own mistakes, which only they are shown
+_SOLVED_FROM = timedelta(days=30)  # a drill that would next come back so late is not asked again
+_FIRST_STEP, _LEAST_STEP = 120, 24  # of a rating
+_DEALS_A_ROUND, _MOST_DEALS_A_DRILL = 24, 12
+
+
+class Drill(msgspec.Struct):
+    id: str
+    theme: str
+    stored_rules: StoredRules
+    puzzle: Puzzle
+    rating: float = FIRST_RATING
+    tries: int = 0  # by different people
+
+    @classmethod
+    def of(cls, theme: str, rules: RuleSet, puzzle: Puzzle) -> "Drill":
+        fields = theme, to_stored(rules), puzzle
+        return cls(hashlib.sha256(msgspec.json.encode(fields)).hexdigest()[:16], *fields)
+
+    @property
+    def rules(self) -> RuleSet:
+        return from_stored(self.stored_rules)
+
+
+class Learner(msgspec.Struct):
+    id: str  # the name, in lower case
+    rating: float = FIRST_RATING
+    met: set[str] = set()  # the drills that have been answered
+    cards: dict[str, dict[str, Any]] = {}  # those that will come back, as the scheduler keeps them
+    answers: int = 0
+
+    @property
+    def coming_back(self) -> dict[str, datetime]:
+        """The soonest first."""
+        due = {drill: datetime.fromisoformat(card["due"]) for drill, card in self.cards.items()}
+        return dict(sorted(due.items(), key=lambda each: each[1]))
+
+
+def _drills(ledger: Ledger) -> Table[Drill]:
+    return Table(ledger.connection, "drills", Drill)
+
+
+def _learners(ledger: Ledger) -> Table[Learner]:
+    return Table(ledger.connection, "learners", Learner)
+
+
+def _learner(ledger: Ledger, name: str) -> Learner:
+    return _learners(ledger).get(name.casefold()) or Learner(name.casefold())
+
+
+def learner(folder: DataFolder, name: str) -> Learner:
+    with reading(folder) as ledger:
+        return _learner(ledger, name)
+
+
+def find(folder: DataFolder, drill: str) -> Drill | None:
+    with reading(folder) as ledger:
+        return _drills(ledger).get(drill)
+
+
+def keep(folder: DataFolder, drills: Iterable[Drill]) -> None:
+    with writing(folder) as ledger:
+        for drill in (each for each in drills if not _drills(ledger).get(each.id)):
+            _drills(ledger).put(drill)
+
+
+def next_drill(folder: DataFolder, name: str, themes: Collection[str], fresh: Iterable[Drill] = ()) -> Drill | None:
+    """One that is due; or else the first of the `fresh` that is new; or a new one of about the learner's rating.
+
+    With nothing new left, those that will come back are asked early.
+    """
+    with reading(folder) as ledger:
+        own, stock = _learner(ledger, name), _drills(ledger)
+        back = [(due, each) for drill, due in own.coming_back.items() if (each := stock.get(drill))]
+        new = [each for theme in set(themes) - {OWN} for each in stock.where("theme = ?", theme)]
+    back = [(due, each) for due, each in back if each.theme in themes]
+    if back and back[0][0] <= datetime.now(UTC):
+        return back[0][1]
+    new.sort(key=lambda each: (abs(each.rating - own.rating) // _FIRST_STEP, each.id))
+    unmet = (each for drills in (fresh, new) for each in drills if each.id not in own.met)
+    return next(unmet, back[0][1] if back else None)
+
+
+def answer(folder: DataFolder, name: str, drill: Drill, is_right: bool, answers_before: int) -> None:
+    """An answer from a screen that has fallen behind counts for nothing. Only a first try moves the ratings."""
+    with writing(folder) as ledger:
+        own, drill = _learner(ledger, name), _drills(ledger).get(drill.id) or drill
+        if own.answers != answers_before:
+            return
+        if drill.id not in own.met and drill.theme != OWN:
+            surprise = is_right - 1 / (1 + 10 ** ((drill.rating - own.rating) / 400))
+            own.rating += surprise * _step(len(own.met))
+            drill.rating, drill.tries = drill.rating - surprise * _step(drill.tries), drill.tries + 1
+        if drill.id in own.cards or drill.theme == OWN or not is_right:
+            _schedule(own, drill.id, is_right)
+        own.met, own.answers = own.met | {drill.id}, own.answers + 1
+        _drills(ledger).put(drill)
+        _learners(ledger).put(own)
+
+
+def _step(tries: int) -> float:
+    """Elo's K, which is large while little is known."""
+    return max(_FIRST_STEP / (1 + tries / 8), _LEAST_STEP)
+
+
+def _schedule(own: Learner, drill: str, is_right: bool) -> None:
+    stored: Any = own.cards.pop(drill, None)
+    card, log = Scheduler().review_card(
+        Card.from_dict(stored) if stored else Card(), Rating.Good if is_right else Rating.Again
+    )
+    if card.due - log.review_datetime < _SOLVED_FROM:
+        own.cards[drill] = dict(card.to_dict())
+
+
+def answers_given(folder: DataFolder) -> int:
+    with reading(folder) as ledger:
+        return sum(each.answers for each in _learners(ledger).where())
+
+
+def unmet_by_theme(folder: DataFolder) -> Counter[str]:
+    """How many drills are new even to whoever has done the most of that theme."""
+    with reading(folder) as ledger:
+        themes = dict(_drills(ledger).keys("id, theme"))
+        met = [Counter(themes.get(drill) for drill in each.met) for each in _learners(ledger).where()]
+    stock = Counter(themes.values())
+    return Counter({theme: stock[theme] - max((each[theme] for each in met), default=0) for theme in THEMES})
+
+
+class _Search(NamedTuple):
+    rules: RuleSet
+    seed: int
+    number: int
+    themes: frozenset[str]
+
+
+def restock(folder: DataFolder, rules: RuleSet, each_theme: int, workers: Workers) -> int:
+    """Find drills until every theme has so many new ones, or a rare theme has had its share. Returns how many."""
+    seed, found, stock = secrets.randbits(62), 0, unmet_by_theme(folder)
+    for start in range(0, each_theme * _MOST_DEALS_A_DRILL, _DEALS_A_ROUND):
+        if not (themes := frozenset(theme for theme in THEMES if stock[theme] < each_theme)):
+            break
+        searches = [_Search(rules, seed, start + number, themes) for number in range(_DEALS_A_ROUND)]
+        drills = [
+            Drill.of(theme, rules, puzzle) for _, each in workers.run(_search, searches) for theme, puzzle in each
+        ]
+        keep(folder, drills)
+        stock.update(each.theme for each in drills)
+        found += len(drills)
+    return found
+
+
+def _search(search: _Search) -> list[tuple[str, Puzzle]]:
+    return find_puzzles(*search)

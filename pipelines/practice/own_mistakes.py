@@ -1,0 +1,29 @@
+"""A player's reviewed mistakes, as drills."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from pipelines.lake.stored import log_of
+from pipelines.practice.drills import OWN, Drill
+from pipelines.statistics.snapshot import Snapshot
+from ulti_core.analysis.coach.puzzles import CLEARLY, puzzle_at
+from ulti_core.game.retracing import turns
+
+_MISTAKES = """
+    SELECT deal_id, day, step, move, decision, chosen, best, loss, loss_low FROM {reviewed_decisions}
+    WHERE lower(player) = lower($player) AND is_mistake AND reviewer = current_bot('club')
+        AND decision = coalesce($decision, decision)
+    ORDER BY loss DESC, deal_id, move
+"""
+
+
+def mistakes_of(warehouse: Snapshot, player: str, decision: str | None = None) -> list[dict[str, Any]]:
+    """In all their deals, the dearest first."""
+    return warehouse.rows(_MISTAKES, player=player, decision=decision)
+
+
+def as_drills(warehouse: Snapshot, mistakes: Sequence[Mapping[str, Any]]) -> Iterator[Drill]:
+    for mistake in (each for each in mistakes if each["loss_low"] > CLEARLY):
+        if deal := warehouse.deal(mistake["deal_id"]):
+            rules = warehouse.rule_sets[deal["rules"]]
+            yield Drill.of(OWN, rules, puzzle_at(rules, turns(rules, log_of(deal)), mistake["move"]))
