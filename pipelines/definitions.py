@@ -2,14 +2,18 @@
 
 import dagster as dg
 
-from pipelines.defs import drills, imports, reviews, runs, schedules, simulation, statistics, studies
+from pipelines.defs import dead_runs, drills, imports, reviews, schedules, simulation, statistics, studies
 from pipelines.defs.resources import Warehouse
-from pipelines.lake.settings import load_settings
+from pipelines.lake.settings import Nightly, load_settings
+from ulti_core.errors import UltiError
 
 
 def definitions_for(warehouse: Warehouse) -> dg.Definitions:
-    """Bad settings are an error here, which Dagster shows: a schedule at some other hour would hide them."""
-    nightly = load_settings(warehouse.folder).nightly
+    """With bad settings Dagster still loads. Every tick and run reads them again, and works once they are mended."""
+    try:
+        nightly = load_settings(warehouse.folder).nightly
+    except UltiError:
+        nightly = Nightly()
     return dg.Definitions(
         assets=[
             *simulation.night_assets(nightly),
@@ -23,7 +27,7 @@ def definitions_for(warehouse: Warehouse) -> dg.Definitions:
             studies.studies_sensor,
             reviews.review_sensor,
             drills.drills_sensor,
-            runs.dead_run_sensor,
+            dead_runs.dead_run_sensor,
         ],
         resources={"warehouse": warehouse},
         # The work inside a step is what runs in parallel, and a process for each would load the engine again.

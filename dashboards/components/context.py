@@ -25,6 +25,7 @@ from pipelines.statistics.database import prepare
 from pipelines.statistics.populations import Stored, usual_population, usual_rules
 from pipelines.statistics.reader import Selection
 from pipelines.statistics.snapshot import Snapshot
+from ulti_core.errors import UltiError
 from ulti_core.text.languages import number
 
 _FRESH_SECONDS = 300  # after which the files are looked over again, even with no new batch
@@ -195,7 +196,10 @@ def draw_alarms() -> None:
 
 def draw_missed_nights() -> None:
     folder = current().warehouse.folder
-    nightly = load_settings(folder).nightly
+    try:
+        nightly = load_settings(folder).nightly
+    except UltiError:  # which has its own banner
+        return
     missed = calendar.missed_nights(folder, nightly, datetime.now(UTC) - _TIME_FOR_A_NIGHT)
     if missed and nightly.enabled:
         notice(say("data.missed", nights=", ".join(map(str, missed))), warning=True)

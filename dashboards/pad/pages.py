@@ -69,7 +69,7 @@ def _texts() -> dict[str, str]:
 
 
 def tables(asked: Asked) -> Page:
-    folder, settings = asked.folder, load_settings(asked.folder)
+    folder, settings = asked.folder, load_settings(asked.folder, with_nights=False)
     listed = {status: list(scores.scores(folder, status).values()) for status in ("open", "stored", "discarded")}
     for status in "stored", "discarded":
         listed[status] = sorted(listed[status], key=lambda score: -score.changed)[:_LATEST]

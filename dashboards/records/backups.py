@@ -28,7 +28,7 @@ def draw_backup(folder: DataFolder) -> None:
 
 def _made_now(folder: DataFolder) -> bytes:
     """This runs outside the page, so a failure is left for the banner to tell."""
-    with failures.recording(folder, "backup"), tempfile.TemporaryDirectory() as scratch:
+    with failures.recording(folder, tell("work.backup")), tempfile.TemporaryDirectory() as scratch:
         backup.back_up(folder, target := Path(scratch, "backup.zip"))
         return target.read_bytes()
 

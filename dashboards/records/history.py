@@ -15,6 +15,7 @@ from pipelines.club.runs import file_name
 from pipelines.figures.words import Row, term
 from pipelines.imports.ingest import ingest_from_inbox
 from pipelines.lake.disk import cached_checksum
+from pipelines.ledger.file import reading
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.records.files import files_in
 from ulti_core.text.languages import Message, number, spoken
@@ -65,6 +66,8 @@ def draw_imports(warehouse: Snapshot) -> None:
 def draw_quality(warehouse: Snapshot) -> None:
     section("data.quality")
     totals = warehouse.frame("FROM {import_totals}").row(0, named=True)
+    with reading(warehouse.folder) as ledger:  # an import's own count stays as it was when its questions are answered
+        totals["held"] = sum(each.rows for each in ledger.questions.where("closed_by IS NULL"))
     tiles((say(f"columns.{name}"), number(total), "") for name, total in totals.items())
     reasons = warehouse.frame("FROM {reject_reasons} ORDER BY times DESC")
     if len(reasons):

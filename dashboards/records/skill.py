@@ -9,7 +9,7 @@ import streamlit as st
 from dashboards.components import address
 from dashboards.components.charts import draw_chart
 from dashboards.components.tables import download, draw_rows
-from dashboards.components.text import note, section, tiles
+from dashboards.components.text import note, section, tiles, verdict
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from dashboards.records import actions
@@ -20,6 +20,7 @@ from pipelines.simulation import reviews
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.reader import Selection
 from pipelines.statistics.snapshot import Snapshot
+from ulti_core.analysis.coach.levels import FEWEST_DEALS, level_of
 from ulti_core.analysis.decisions import DECISIONS
 from ulti_core.text.languages import number
 
@@ -78,6 +79,7 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
     for own in ask(f"FROM {{skill_stats}} {_OWN}").to_dicts():
         kinds = _in_words(ask(f"FROM {{decision_stats}} {_OWN} ORDER BY loss DESC"))
         section("skill.own")
+        verdict(level_in_words(own["mistakes"], own["deals"]), own["deals"] >= FEWEST_DEALS)
         figures = [(say("columns.lost"), _lost(own["loss"]), interval(own["loss_low"], own["loss_high"], _lost))]
         if own["dealt_deals"]:
             figures += [
@@ -97,6 +99,12 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
                 lambda row: address.link("deals", deal=row["deal_id"], step=row["step"], player=None),
                 {"decision": "skill.worst"},
             )
+
+
+def level_in_words(mistakes: int, deals: int) -> str:
+    if level := level_of(mistakes, deals):
+        return say("skill.level", level=say(f"levels.{level}"), rate=mistakes / deals, deals=deals)
+    return say("skill.no_level", deals=FEWEST_DEALS - deals)
 
 
 def _in_words(frame: pl.DataFrame) -> pl.DataFrame:

@@ -136,7 +136,7 @@ def _draw_preview(preview: Preview, chosen: Columns, prefix: str) -> None:
 def _choose_verifier(folder: DataFolder, prefix: str) -> tuple[Verifier, bool]:
     """And whether the user has chosen its rules."""
     library = RuleLibrary(folder.rules)
-    names, usual = library.names(), load_settings(folder).inbox.rules
+    names, usual = library.names(), load_settings(folder, with_nights=False).inbox.rules
     labels = {each: say(f"data.cells_{each}") for each in ("auto", *Cells)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rules = st.selectbox(say("data.rules"), names, None, key=f"{prefix} rules", placeholder=usual, width=220)

@@ -12,6 +12,7 @@ from dashboards.components.tables import draw_rows
 from dashboards.components.text import link, note, section, tiles, verdict
 from dashboards.components.words import say
 from dashboards.records.season import draw_evenings
+from dashboards.records.skill import level_in_words
 from pipelines.club.ratings import ratings_by_rules
 from pipelines.club.season import Season
 from pipelines.figures.players import season_of
@@ -23,6 +24,10 @@ DEALS_SHOWN, PAYMENTS_SHOWN = 3, 8
 OWN_DEALS = """
     SELECT rules, population, deal_id, began AS day, contract, score AS points FROM {named_seatings}
     WHERE player = $player AND has_played AND is_between(began, $since::DATE, $until::DATE)
+"""
+REVIEWED = """
+    SELECT coalesce(sum(mistakes), 0)::BIGINT AS mistakes, count(*) AS deals FROM {reviewed_deals}
+    WHERE lower(player) = lower($player) AND reviewer = current_bot('club')
 """
 PRACTICE = """
     SELECT rules, population, count(*) AS deals, avg(score) AS ev FROM {named_seatings}
@@ -69,7 +74,10 @@ def draw_practice() -> None:
     )
     if not rows:
         note(say("me.no_practice"))
+    (reviewed,) = warehouse.rows(REVIEWED, player=player)
+    verdict(level_in_words(**reviewed), is_decided=False)
     link(say("practice.title"), address.link("practice"))
+    link(say("themes.own"), address.link("drills", theme="own"))
 
 
 title(with_scope=False)

@@ -8,32 +8,43 @@ from dashboards.components.context import title
 from dashboards.components.tables import download, draw_rows
 from dashboards.components.text import note, notice, section
 from dashboards.components.words import say
+from pipelines.lake.inventory import folder_names
 from pipelines.statistics import console
 from pipelines.statistics.definitions import views
 from pipelines.statistics.views import column_comment, example_queries, view_comment
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import number
+from ulti_core.text.languages import language, number, spoken
 
 
 def answer_to(query: str, afresh: bool) -> console.Result | str:
-    """Or why there is none. A query runs when it is asked, and not again for every click elsewhere on the page."""
-    if afresh or st.session_state.get("sql answer", (None,))[0] != query:
+    """Or why there is none. A query runs when it is asked or new deals have come, and not for every click."""
+    asked = query, folder_names(warehouse.folder), language()
+    if afresh or st.session_state.get("sql answer", (None,))[0] != asked:
         with st.spinner(say("common.working")):
             try:
-                st.session_state["sql answer"] = query, console.run_confined(warehouse, query)
+                st.session_state["sql answer"] = asked, console.run_confined(warehouse, query)
             except UltiError as problem:
-                st.session_state["sql answer"] = query, str(problem)
+                st.session_state["sql answer"] = asked, spoken(problem.message)
     answer: console.Result | str = st.session_state["sql answer"][1]
     return answer
+
+
+def forget_query() -> None:
+    address.remember("query", None)
+    st.session_state.pop("own query", None)
 
 
 title()
 warehouse, examples = context.current().warehouse, example_queries()
 example = address.choice(
     "example", say("sql.example"), list(examples), None, lambda name: say(f"examples.{name}"),
-    on_change=lambda: address.remember("query", None),
+    on_change=forget_query,
 )  # fmt: skip
+if "own query" in st.session_state and "query" not in st.query_params:  # back from another page
+    address.remember("query", st.session_state["own query"])
 query, is_sent = address.sent_text("query", "SQL", examples[example], say("sql.run"))
+if "query" in st.query_params:
+    st.session_state["own query"] = query
 note(say("sql.limits", seconds=console.SECONDS, memory=number(console.MEMORY_MB), rows=number(console.ROWS)))
 if isinstance(result := answer_to(query, is_sent), str):
     notice(result, warning=True)
@@ -42,8 +53,11 @@ else:
         context.draw_shortfall(shortfall)
     fractions = [name for name, kind in result.frame.schema.items() if isinstance(kind, pl.Decimal) and kind.scale]
     st.dataframe(result.frame.cast(dict.fromkeys(fractions, pl.Float64)), hide_index=True)  # with no trailing zeros
-    note(say("sql.cut" if result.is_cut else "sql.rows", rows=number(len(result.frame))))
-    download(result.frame, "query")
+    if result.is_cut:
+        notice(say("sql.cut", rows=number(len(result.frame))), warning=True)
+    else:
+        note(say("sql.rows", rows=number(len(result.frame))))
+    download(result.frame, f"query-first-{len(result.frame)}-rows" if result.is_cut else "query")
 
 section("sql.schema")
 view = address.choice("view", say("sql.view"), list(views()), "deals", str, width=320)

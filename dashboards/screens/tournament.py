@@ -33,7 +33,7 @@ SEATINGS: tuple[Literal["draw", "standings"], ...] = ("draw", "standings")
 
 
 def draw_new() -> None:
-    settings, library = load_settings(folder), RuleLibrary(folder.rules)
+    settings, library = load_settings(folder, with_nights=False), RuleLibrary(folder.rules)
     left, right = st.columns(2)
     typed = left.text_area(say("tournament.players"), height=330, key="entrants")
     with right:

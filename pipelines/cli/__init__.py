@@ -9,11 +9,13 @@ import typer
 
 from pipelines.cli import analysis, bots, club, compare, logs, serve, sharing, studies, upkeep, warehouse
 from pipelines.cli.output import COULD_NOT_RUN, choose_csv, choose_language, note
+from pipelines.lake.disk import is_full_disk
+from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
+from ulti_core.garbage import rare_garbage_collection
 from ulti_core.text.languages import spoken
 
-_OBJECTS_A_COLLECTION = 100_000
-_READ_FILES = ["ingest"], ["verify"]  # and end with a whole sheet's objects, which need not be collected
+_INTERRUPTED = 130
 
 app = typer.Typer(
     help="Verified logs, bot self-play and statistics for Ulti. ULTI_DATA names the data folder (default ./data).",
@@ -28,11 +30,18 @@ for group in (serve, sharing, logs, club, bots, compare, analysis, studies, ware
 def run() -> None:
     """As a process of its own, which is mostly short, and spent on loading modules."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use none, and each spins for a while after numpy loads
-    gc.set_threshold(_OBJECTS_A_COLLECTION * (15 if sys.argv[1:2] in _READ_FILES else 1))
     try:
-        main()
+        with rare_garbage_collection():
+            main()
     finally:
         gc.freeze()  # or all would be collected, several times, on the way out
+
+
+def _is_interruption(error: BaseException | None) -> bool:
+    """Compiled code and DuckDB wrap a Ctrl-C in errors of their own."""
+    return isinstance(error, KeyboardInterrupt) or bool(
+        error and _is_interruption(error.__cause__ or error.__context__)
+    )
 
 
 def main() -> None:
@@ -45,6 +54,10 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
+        if _is_interruption(error):
+            sys.exit(_INTERRUPTED)
+        if is_full_disk(error):
+            error = UltiError(tell("upkeep.full_disk"))
         from_database = type(error).__module__.lstrip("_").startswith("duckdb")
         if not isinstance(error, UltiError | OSError) and not from_database:
             raise

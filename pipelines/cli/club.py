@@ -178,6 +178,7 @@ def skill(
     from pipelines.statistics.files import published
     from pipelines.statistics.people import People
     from pipelines.statistics.queries import asker, connect
+    from ulti_core.analysis.coach.levels import level_of
 
     folder = ready_folder()
     if review:
@@ -195,7 +196,8 @@ def skill(
     with connect() as connection:
         result = connection.execute(scope.expand(query), [player and People(folder, scope).find(player)])
         header, rows = [column[0] for column in result.description], result.fetchall()
-    say_rows([dict(zip(header, row, strict=True)) for row in rows], as_json)
+    found = [dict(zip(header, row, strict=True)) for row in rows]
+    say_rows(found if player else [row | {"level": level_of(row["mistakes"], row["deals"])} for row in found], as_json)
     with asker(scope) as ask:
         if left := ask("SELECT count(*) FROM {unreviewed}")[0][0]:
             note(f"{left:,} deals wait for their review: `ulti skill --review {left}`.")

@@ -12,8 +12,9 @@ from pipelines.cli.options import AsCsv, AsJson, Language, find_rules, ready_fol
 from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table
 from pipelines.cli.reports import say_import, say_questions, say_reading
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
 from ulti_core.errors import UltiError, quoted
-from ulti_core.text.languages import spoken
+from ulti_core.text.languages import joined, spoken
 
 if TYPE_CHECKING:
     from pipelines.club.runs import Answer
@@ -107,8 +108,9 @@ def verify(
             say_reading(tally)
         for text in notes:
             note(text)
-    counted = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) or "none"
-    (note if as_json else say)(f"Records: {counted}.")
+    counts = (tell(f"verified.{status}", count=count) for status, count in statuses.most_common())
+    summary = tell("upkeep.verified", counts=joined(", ", counts) or tell("upkeep.no_records"))
+    (note if as_json else say)(spoken(summary))
     raise typer.Exit(NOT_ALL_OK if statuses.keys() - {"ok"} else 0)
 
 

@@ -58,6 +58,7 @@ def doctor(
     from pipelines.lake.inventory import NAMES, Inventory, take_inventory
     from pipelines.ledger.opening import open_ledger
     from pipelines.service import upkeep
+    from pipelines.simulation.checking import mistake_in_settings
     from pipelines.statistics.counting import uncounted
     from pipelines.statistics.database import prepare
 
@@ -101,4 +102,6 @@ def doctor(
         note("Put a backup in its place with `ulti restore FILE --replace`, or run `ulti doctor --set-aside`.")
     if files:
         note(f"{'Bring' if set_aside else 'After --set-aside, bring'} these files in again: {', '.join(files)}.")
-    raise typer.Exit(NOT_ALL_OK if damaged else 0)
+    if mistake := mistake_in_settings(folder):
+        note(f"The settings have a mistake: {mistake}")
+    raise typer.Exit(NOT_ALL_OK if damaged or mistake else 0)

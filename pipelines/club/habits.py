@@ -29,7 +29,7 @@ def verifier_for(
         columns={each.key: each.columns for each in layouts if each.columns},
         remembered=answers_in(layouts),
         vocabulary=folder.words,
-        zone=load_settings(folder).zone,
+        zone=load_settings(folder, with_nights=False).zone,
     )
 
 

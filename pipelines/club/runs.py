@@ -16,7 +16,7 @@ from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import Import, Settings, to_text
 from pipelines.ledger.snapshot import adding_batches
 from pipelines.statistics.people import refresh_records
-from ulti_core.records.verify import rare_garbage_collection
+from ulti_core.garbage import rare_garbage_collection
 from ulti_core.text.languages import Message, reworded
 from ulti_core.text.words import printable, tidy_name
 

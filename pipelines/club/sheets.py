@@ -75,7 +75,7 @@ def store_sheet(
 def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisions: Sequence[Decision]) -> None:
     ledger, writer = stored.ledger, EveningWriter(stored, run)
     before = own_deals({old for each in decisions for old in each.stored})
-    zone = load_settings(folder).timezone
+    zone = load_settings(folder, with_nights=False).timezone
     for decision in decisions:
         decision.new.zone = zone
     writer.write(decisions)

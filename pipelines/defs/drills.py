@@ -5,6 +5,7 @@ import dagster as dg
 from pipelines.defs.resources import Warehouse
 from pipelines.lake import failures
 from pipelines.lake.settings import load_settings
+from pipelines.lake.words import tell
 from pipelines.practice.drills import answers_given, restock, unmet_by_theme
 from pipelines.simulation.workers import Workers
 from ulti_core.rules import load_rules
@@ -20,7 +21,7 @@ class DrillConfig(dg.Config):
 def drills(config: DrillConfig, warehouse: Warehouse) -> dg.MaterializeResult[None]:
     """Positions in which a weaker bot missed the one best action, by theme."""
     folder = warehouse.prepared()
-    with failures.recording(folder, "drills"):
+    with failures.recording(folder, tell("work.drills")):
         found = restock(folder, load_rules(), config.each_theme, Workers.asked_for(load_settings(folder)))
     return dg.MaterializeResult(metadata={"found": found, **unmet_by_theme(folder)})
 

@@ -7,6 +7,7 @@ from pipelines.defs.resources import Warehouse
 from pipelines.lake import failures, preparing
 from pipelines.lake.inventory import PAGE, folder_names
 from pipelines.lake.settings import load_settings
+from pipelines.lake.words import tell
 from pipelines.simulation import reviews
 from pipelines.simulation.workers import Workers
 
@@ -19,7 +20,7 @@ class ReviewConfig(dg.Config):
 def reviewed_deals(config: ReviewConfig, warehouse: Warehouse) -> dg.MaterializeResult[None]:
     """What each decision of a logged deal lost, and the luck of its cards. The latest deals come first."""
     folder = warehouse.prepared()
-    with failures.recording(folder, "reviews"):
+    with failures.recording(folder, tell("work.reviews")):
         settings = load_settings(folder)
         most = reviews.left_of_budget(folder, settings.reviews.deals_a_day) if config.deals is None else config.deals
         stored = reviews.review_new(folder, max(most, 0), Workers.asked_for(settings))

@@ -10,8 +10,10 @@ import msgspec
 
 from pipelines.defs.resources import Warehouse
 from pipelines.defs.results import check_specs, results_of
+from pipelines.lake import failures
 from pipelines.lake.checks import Listener
 from pipelines.lake.settings import Nightly, Settings, load_settings
+from pipelines.simulation.calendar import work_of
 from pipelines.simulation.night import STEPS, Night, Step, run_step
 from ulti_core.text.tables import convert_tables
 
@@ -54,8 +56,9 @@ def _asset_of(step: Step, nights: dg.PartitionsDefinition[str]) -> dg.AssetsDefi
     def asset(context: dg.AssetExecutionContext, config: NightConfig, warehouse: Warehouse) -> Iterator[Any]:
         def store(on_checks: Listener) -> dict[str, Any]:
             folder = warehouse.prepared()
-            settings = _overridden(load_settings(folder), _config_of_first_step(context.run), config.model_dump())
             day = date.fromisoformat(context.partition_key)
+            with failures.recording(folder, work_of(day)):
+                settings = _overridden(load_settings(folder), _config_of_first_step(context.run), config.model_dump())
             outcome = run_step(step, Night(folder, day, settings, on_checks=on_checks, tell=context.log.warning))
             return {"night": str(day), **outcome.stored, **outcome.details}
 

@@ -63,10 +63,11 @@ def what_changes(rows: Sequence[Row], deals: int) -> list[str]:
     # Dozens of figures are looked at, so a few would pass the usual test by chance alone.
     clear = [row for row in rows if _strength(row) > 1.5 and abs(row["change"]) > _NOTABLE * abs(row["base"])]
     kinds, clear = _kinds_of_contract(rows), sorted(clear, key=_strength, reverse=True)
+    earnings = [row for row in clear if kind_of(row) == "ev" and row["contract"] in kinds]
     named = [
         *(row for row in clear if row["measure"] == "doubled"),
         *[row for row in clear if kind_of(row) == "share" and row["contract"] in kinds][:_MOST_NAMED],
-        *[row for row in clear if kind_of(row) == "ev" and row["contract"] in kinds][:1],
+        *sorted(earnings, key=lambda row: -abs(row["change"]))[:_MOST_NAMED],
         *(row for row in clear if row["measure"] in ("spread", "seat_0")),
     ]
     sentences = [

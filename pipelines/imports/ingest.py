@@ -18,6 +18,7 @@ from pipelines.lake.disk import checksum, require_space
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.settings import load_settings
+from pipelines.lake.words import tell
 from pipelines.ledger import snapshot
 from pipelines.ledger.file import Ledger, reading, writing
 from pipelines.ledger.model import Import, Settings
@@ -100,7 +101,7 @@ def _read(
     readings: list[sheets.Reading] = []
     examination = Examination(verifier, path, run.notes, readings if verifier.cells or verifier.stake else None)
     if not examination.is_sheet():
-        _read_log(folder, run, path, examination, keeps_rules, listener)
+        _read_log(folder, run, examination, keeps_rules, listener)
         snapshot.refresh(folder)  # so that the next file meets these deals
         return
     verdicts = [verdict for judged in examination.judged(in_bulk=False) for verdict in judged.verdicts]
@@ -116,15 +117,13 @@ def _read(
         run.save(ledger, StoredRuleSets(folder))
 
 
-def _read_log(
-    folder: DataFolder, run: Run, path: Path, examination: Examination, keeps_rules: bool, listener: Listener
-) -> None:
+def _read_log(folder: DataFolder, run: Run, examination: Examination, keeps_rules: bool, listener: Listener) -> None:
     snapshot.refresh(folder)
     with reading(folder) as ledger:
         number = ledger.state.counters.get("reading", 0) + 1
     with staging(folder, published(folder)) as stage:
         earlier, deals = OpenRejects(stage, run.source.file), DealWriter(stage, run)
-        load_file(stage, run, number, path, examination, earlier, listener)
+        load_file(stage, run, number, examination, earlier, listener)
         if has_deals := run.counts["read"] > run.counts["rejected"]:
             with stage.only_deals(run.counts["read"]):
                 deals.stage(keeps_rules)
@@ -146,7 +145,7 @@ def ingest_from_inbox(
 ) -> Report:
     """Its files stay there, so this may be asked for any number of times. One that was taken back stays out."""
     with failures.recording(folder, *(work_of(path.name) for path in paths)):
-        chosen = RuleLibrary(folder.rules).named(rules or load_settings(folder).inbox.rules)
+        chosen = RuleLibrary(folder.rules).named(rules or load_settings(folder, with_nights=False).inbox.rules)
         with reading(folder) as ledger:
             known = {path: ledger.imports.where("digest = ?", checksum(path)) for path in paths}
         wanted = [path for path in paths if not any(each.is_forgotten for each in known[path])]
@@ -155,4 +154,4 @@ def ingest_from_inbox(
 
 
 def work_of(file: str) -> str:
-    return f"import of {file_name(file)}"
+    return tell("work.import", file=file_name(file))

@@ -1,14 +1,12 @@
 """Put a log's records where its SQL looks for them: the deals in the view `incoming`, and the rejects in `refused`."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
-from pathlib import Path
 
 from pipelines.club.runs import Run
 from pipelines.imports.chunks import ChunkReader, Receipt, Task
 from pipelines.imports.process_pool import ProcessPool
 from pipelines.imports.rejects import OpenRejects
-from pipelines.imports.spool import Spool, reading_key
+from pipelines.imports.spool import Spool
 from pipelines.imports.staging import Staging, chunks_folder
 from pipelines.ledger.model import NUMBERS_A_READING
 from pipelines.statistics.files import no_rows
@@ -18,7 +16,6 @@ from ulti_core.records.model import Chunk
 from ulti_core.records.verify import Examination
 
 Listener = Callable[[Receipt], None]  # told of each chunk, in order
-_LARGE = 1 << 20  # bytes of a file that is worth resuming
 _AS_READ = "* EXCLUDE (deal_id, match_id, occurrence, file, run_id, revision, question)"  # of a held row
 
 
@@ -26,14 +23,12 @@ def load_file(
     stage: Staging,
     run: Run,
     reading: int,
-    path: Path,
     examination: Examination,
     earlier: OpenRejects,
     listener: Listener,
 ) -> None:
     reader = ChunkReader(examination.examiner, earlier.by_place)
-    key = reading_key(path, run.source.digest, reader) if path.stat().st_size >= _LARGE else None
-    spool = Spool(chunks_folder(stage.folder), reading, key, stage.rule_sets)
+    spool = Spool(chunks_folder(stage.folder), stage.rule_sets)
     for receipt in _spooled(examination, reader, spool):
         listener(receipt)
         run.counts.update(read=receipt.read, rejected=receipt.rejected)
@@ -52,26 +47,15 @@ def load_file(
 
 
 def _spooled(examination: Examination, reader: ChunkReader, spool: Spool) -> Iterator[Receipt]:
-    """Bring each chunk into the spool, unless a killed import has left it there."""
-    tasks, position = _tasks(examination.leading_chunks()), 1
-
-    def taken_in(task: Task, receipt: Receipt) -> Receipt:
-        nonlocal position
-        examination.remember(task.chunk, receipt.samples)
-        position += receipt.read
-        return receipt
-
-    for task in tasks:
-        if receipt := spool.recover(task.first):
-            yield taken_in(task, receipt)
-        else:
-            tasks = chain([task], tasks)
-            break
+    """Judge each chunk on some core, and put its rows into the spool."""
+    position = 1
     with ProcessPool(reader.read, all_cores(), is_portable=Task.is_portable) as pool:
-        for task, rows in pool.map(tasks):
-            yield taken_in(task, spool.add(task.first, rows, is_kept=task.is_portable()))
+        for task, rows in pool.map(_tasks(examination.leading_chunks())):
+            examination.remember(task.chunk, rows.receipt.samples)
+            position += rows.receipt.read
+            yield spool.add(task.first, rows)
     if (judged := examination.conclude()).verdicts:
-        yield spool.add(position, reader.rows_of(Task(position, ()), judged), is_kept=False)
+        yield spool.add(position, reader.rows_of(Task(position, ()), judged))
 
 
 def _tasks(chunks: Iterator[Chunk]) -> Iterator[Task]:

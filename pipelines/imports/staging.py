@@ -85,7 +85,7 @@ class Staging:
 
 
 def chunks_folder(folder: DataFolder) -> Path:
-    """What a killed import has read lies here, until the next import or `forget` ends."""
+    """For the rows of the file that is being read. The next import or `forget` clears what a killed one has left."""
     return folder.staging / "chunks"
 
 

@@ -1,5 +1,6 @@
 """Files that survive a crash whole, and the room for them."""
 
+import errno
 import hashlib
 import os
 import shutil
@@ -10,6 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
 
 UNFINISHED = ".unfinished"
@@ -55,7 +57,9 @@ def require_space(folder: DataFolder, needed: int) -> None:
     needed += 16 << 20
     free = shutil.disk_usage(folder.lake).free
     if free < needed:
-        raise UltiError(
-            f"This needs about {needed >> 20:,} MB of disk, and {folder.root} has {free >> 20:,} MB free. "
-            "Free some space, perhaps with `ulti prune`, and run it again."
-        )
+        raise UltiError(tell("upkeep.needs_space", needed=needed >> 20, folder=folder.root, free=free >> 20))
+
+
+def is_full_disk(error: BaseException) -> bool:
+    """However the system, SQLite, Arrow or DuckDB has put it."""
+    return getattr(error, "sqlite_errorname", "") == "SQLITE_FULL" or os.strerror(errno.ENOSPC) in str(error)

@@ -8,13 +8,22 @@ from pathlib import Path
 
 import msgspec
 
+from pipelines.lake.disk import is_full_disk
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
+from ulti_core.errors import UltiError
+from ulti_core.text.languages import in_language, language
 
 
 class Failure(msgspec.Struct):
     work: str
     at: datetime
     message: str
+    hungarian: tuple[str, str] | None = None  # of the work and the message
+
+    def in_words(self) -> tuple[str, str]:
+        """The work and the message, in the reader's language."""
+        return self.hungarian if language() == "hu" and self.hungarian else (self.work, self.message)
 
 
 def _path(folder: DataFolder, work: str) -> Path:
@@ -24,7 +33,9 @@ def _path(folder: DataFolder, work: str) -> Path:
 def record(folder: DataFolder, work: str, message: str) -> None:
     with suppress(OSError):  # the disk may be what failed
         _path(folder, work).parent.mkdir(exist_ok=True)
-        _path(folder, work).write_bytes(msgspec.json.encode(Failure(work, datetime.now(UTC), message[:2000])))
+        hungarian = in_language(work, "hu"), in_language(message, "hu")[:2000]
+        failure = Failure(str(work), datetime.now(UTC), message[:2000], hungarian)
+        _path(folder, work).write_bytes(msgspec.json.encode(failure))
 
 
 def clear(folder: DataFolder, work: str) -> None:
@@ -37,8 +48,15 @@ def recording(folder: DataFolder, *works: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        message = (
+            tell("upkeep.full_disk")
+            if is_full_disk(error)
+            else error.message
+            if isinstance(error, UltiError)
+            else str(error)
+        )
         for work in works:
-            record(folder, work, str(error))
+            record(folder, work, message)
         raise
     for work in works:
         clear(folder, work)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from pipelines.lake import failures
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
 
 STEPS = ("deals", "samples", "drills", "studies", "bots", "coach")
 
@@ -25,7 +26,7 @@ def planned(folder: DataFolder, steps: tuple[str, ...]) -> Iterator[None]:
 
 @contextmanager
 def step(folder: DataFolder, name: str) -> Iterator[None]:
-    with failures.recording(folder, f"first start, {name}"):
+    with failures.recording(folder, tell("work.first_start", step=name)):
         yield
     (folder.preparing / name).unlink(missing_ok=True)
 

@@ -9,7 +9,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from msgspec import Meta, Struct
 
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
 from ulti_core.errors import UltiError, quoted
+from ulti_core.text.languages import joined
 from ulti_core.text.tables import convert_tables
 from ulti_core.text.toml import load_toml
 
@@ -60,7 +62,7 @@ def _zone(setting: str, name: str | None) -> ZoneInfo:
     try:
         return ZoneInfo(name or tzlocal.get_localzone_name() or "UTC")
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise UltiError(f"{setting}: {quoted(name)} is no zone like 'Europe/Budapest'.") from None
+        raise UltiError(tell("upkeep.no_zone", setting=setting, name=quoted(name))) from None
 
 
 class Inbox(Struct, frozen=True):
@@ -114,15 +116,16 @@ class Settings(Struct, frozen=True):
         return _zone("timezone", self.timezone)
 
 
-def load_settings(folder: DataFolder) -> Settings:
+def load_settings(folder: DataFolder, with_nights: bool = True) -> Settings:
+    """Work that has nothing to do with the nights leaves their table out, so that a mistake there cannot stop it."""
     if not folder.settings.exists():
         return Settings()
     try:
-        settings = convert_tables(load_toml(folder.settings), Settings)
+        settings = convert_tables(load_toml(folder.settings) | ({} if with_nights else {"nightly": {}}), Settings)
         if settings.nightly.timezone:
             _ = settings.nightly.zone
         if settings.timezone:
             _ = settings.zone
     except UltiError as error:
-        raise UltiError(f"{folder.settings}: {error}") from None
+        raise UltiError(joined(": ", [str(folder.settings), error.message])) from None
     return settings

@@ -75,7 +75,11 @@ def nightly_backups(folder: DataFolder) -> list[Path]:
 def back_up_nightly(folder: DataFolder) -> None:
     """Unless today has one. A failure shows on the dashboard, and stops no other work."""
     if not _todays(folder).exists():
-        with suppress(UltiError, OSError), failures.recording(folder, "nightly backup"), exclusive(folder, "snapshot"):
+        with (
+            suppress(UltiError, OSError),
+            failures.recording(folder, tell("work.nightly_backup")),
+            exclusive(folder, "snapshot"),
+        ):
             _back_up_today(folder)
 
 

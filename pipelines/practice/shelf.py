@@ -11,6 +11,7 @@ import msgspec
 from pipelines.imports.ingest import ingest
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
+from pipelines.lake.words import tell
 from pipelines.ledger.file import reading, writing
 from pipelines.ledger.model import PracticeTable
 from pipelines.practice.sitting import Sitting
@@ -47,7 +48,7 @@ class Shelf:
         """
         with exclusive(self._folder, "practice move"):
             if (sitting := self.find(sitting_id)) is None:
-                raise UltiError("This table is no longer stored.")
+                raise UltiError(tell("practice_table.gone"))
             yield sitting
             self.save(sitting)
 
@@ -62,7 +63,7 @@ class Shelf:
                 path.write_bytes(msgspec.json.encode(sitting.record(number)))
             report = ingest(self._folder, paths, Verifier())
             if report.total("accepted") + report.total("duplicate") < len(paths):
-                raise UltiError("The import did not take this deal. The Data page says why.")
+                raise UltiError(tell("practice_table.not_imported"))
             with self.changing(sitting_id) as sitting:
                 for number in waiting:
                     sitting.deals[number].is_imported = True

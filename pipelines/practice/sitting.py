@@ -10,6 +10,7 @@ import msgspec
 
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import from_stored, to_stored
+from pipelines.lake.words import tell
 from ulti_core.analysis.claims import sure_rest
 from ulti_core.bots.seating import bot, find_bot
 from ulti_core.errors import UltiError
@@ -63,7 +64,7 @@ class Sitting(msgspec.Struct, dict=True):
 
     def __post_init__(self) -> None:
         if not self.player or self.player.casefold() in self.players[1:]:
-            raise UltiError("Choose a name that no bot at the table has.")
+            raise UltiError(tell("practice_table.bots_name"))
 
     @cached_property
     def rules(self) -> RuleSet:

@@ -29,7 +29,7 @@ def own_addresses() -> list[str]:
 
 def address_for(folder: DataFolder, role: Role, host: str | None = None) -> str:
     """The HTTPS proxy's, if there is one. Otherwise the club's network, or for an organiser this machine."""
-    settings = load_settings(folder)
+    settings = load_settings(folder, with_nights=False)
     secure = [origin_of(each) for each in settings.proxy.dashboard if each.lower().startswith("https:")]
     if secure and not host:
         return secure[0]

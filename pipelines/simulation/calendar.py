@@ -8,6 +8,7 @@ from pipelines.lake import failures
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import Nightly
+from pipelines.lake.words import tell
 
 
 def latest_night(nightly: Nightly, now: datetime) -> date:
@@ -43,8 +44,9 @@ def missed_nights(folder: DataFolder, nightly: Nightly, now: datetime) -> list[d
     return [night for night in nights if first and night >= first and night not in finished]
 
 
-def work_of(night: date, step: str) -> str:
-    return f"night {night}, {step}"
+def work_of(night: date, step: str = "") -> str:
+    """The name under which a failure of a step, or of the whole night, is recorded."""
+    return tell("work.night_step" if step else "work.night", day=night, step=step)
 
 
 def _mark(folder: DataFolder, night: date, step: str) -> Path:
@@ -58,7 +60,7 @@ def mark_step(folder: DataFolder, night: date, step: str, all_steps: Sequence[st
     if all(_mark(folder, night, each).exists() for each in all_steps):
         (folder.nights / night.isoformat()).touch()
         unmark_steps(folder, night, all_steps)
-        failures.clear(folder, f"night {night}")  # as release 0.1 named it
+        failures.clear(folder, work_of(night))
 
 
 def unmark_steps(folder: DataFolder, night: date, steps: Sequence[str]) -> None:

@@ -13,8 +13,7 @@ from pipelines.ledger.backup import back_up_nightly
 from pipelines.simulation import calendar, samples, self_play
 from pipelines.simulation.studies.nights import advance_studies
 from pipelines.simulation.workers import Progress, Workers
-from ulti_core.analysis.selfplay import Lineup
-from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.rules import RuleSet
 from ulti_core.text.words import printable
 
 
@@ -34,15 +33,7 @@ class Night:
         return Workers.asked_for(self.settings)
 
     def orders(self) -> list[self_play.Order]:
-        """Entries with the same rules and bots get different seeds, so that each adds its own deals."""
-        library, orders = RuleLibrary(self.folder.rules), list[self_play.Order]()
-        for each in self.settings.nightly.simulations:
-            path = self.folder.root / each.rules
-            rules = library.load(path if path.is_file() else each.rules)
-            lineup = Lineup.of(each.bots, each.players, each.match_length)
-            twins = sum((order.rules, order.lineup) == (rules, lineup) for order in orders)
-            orders.append(self_play.Order(rules, lineup, each.deals, self.settings.nightly.seed + twins))
-        return orders
+        return self_play.orders_of(self.folder, self.settings.nightly)
 
     def rule_sets(self) -> list[RuleSet]:
         return list(dict.fromkeys(order.rules for order in self.orders()))

@@ -20,6 +20,7 @@ from pipelines.lake.manifests import SERIES_SIZE, Batch, Manifest, Stream
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows
+from pipelines.lake.settings import Nightly
 from pipelines.simulation.pairs import pair_sums
 from pipelines.simulation.shards import Shard, play_shard, replay_shard
 from pipelines.simulation.workers import Progress, Workers
@@ -29,7 +30,7 @@ from pipelines.statistics.queries import connect
 from pipelines.statistics.text import exact_path, read_parquet
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.errors import UltiError
-from ulti_core.rules import RuleSet
+from ulti_core.rules import RuleLibrary, RuleSet
 
 KIND = "simulation"
 BYTES_A_DEAL = 80
@@ -244,3 +245,15 @@ def simulate_once(
     plan = simulate(folder, [order], workers, progress)
     seconds, seed = round(time.perf_counter() - started, 3), plan.streams[0].seed if plan.streams else order.seed
     return {"deals": plan.deals, "seconds": seconds, "duplicate": plan.already_stored, "seed": seed}
+
+
+def orders_of(folder: DataFolder, nightly: Nightly) -> list[Order]:
+    """Entries with the same rules and bots get different seeds, so that each adds its own deals."""
+    library, orders = RuleLibrary(folder.rules), list[Order]()
+    for each in nightly.simulations:
+        path = folder.root / each.rules
+        rules = library.load(path if path.is_file() else each.rules)
+        lineup = Lineup.of(each.bots, each.players, each.match_length)
+        twins = sum((order.rules, order.lineup) == (rules, lineup) for order in orders)
+        orders.append(Order(rules, lineup, each.deals, nightly.seed + twins))
+    return orders

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from pipelines.lake.settings import Settings
+from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
 from ulti_core.game.cores import all_cores
 
@@ -45,25 +46,27 @@ class Workers:
     def _on_cluster(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
         try:
             import distributed
-            from distributed.client import ClosedClientError
             from distributed.comm import CommClosedError
         except ImportError:
-            raise UltiError("A scheduler needs Dask. Install Ulti Analytics with its `dask` extra.") from None
+            raise UltiError(tell("cluster.no_dask")) from None
         try:
             client = distributed.Client(self.scheduler, timeout=10, set_as_default=False)
         except (OSError, ValueError):
-            raise UltiError(f"No Dask scheduler answers at {self.scheduler}.") from None
+            raise UltiError(tell("cluster.no_answer", address=self.scheduler)) from None
         with client:
             try:
                 client.wait_for_workers(1, timeout=60)
             except TimeoutError:
-                raise UltiError(f"The Dask scheduler at {self.scheduler} has no workers.") from None
-            futures = dict(zip(client.map(work, tasks, pure=False), tasks, strict=True))
+                raise UltiError(tell("cluster.no_workers", address=self.scheduler)) from None
+            except OSError:
+                raise UltiError(tell("cluster.lost")) from None
             try:
+                futures = dict(zip(client.map(work, tasks, pure=False), tasks, strict=True))
                 # Not `with_results`, which would hand over a cancelled future's error as its result.
                 for future in distributed.as_completed(futures, loop=client.loop):
                     yield futures.pop(future), future.result()
-            except (distributed.KilledWorker, distributed.CancelledError, CommClosedError, ClosedClientError):
-                raise UltiError(
-                    "The cluster lost the work: its scheduler stopped, or its workers kept dying. Run it again."
-                ) from None
+            except Exception as error:
+                is_lost = isinstance(error, distributed.KilledWorker | distributed.CancelledError | CommClosedError)
+                if not is_lost and client.status == "running":
+                    raise
+                raise UltiError(tell("cluster.lost")) from None

@@ -2,9 +2,13 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import duckdb
+
+from pipelines.lake.words import tell
+from ulti_core.errors import UltiError
 
 SECONDS, MEMORY_MB = 20, 1024
 
@@ -27,3 +31,15 @@ def limit_memory(megabytes: int = MEMORY_MB) -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (3 * megabytes << 20,) * 2)
+
+
+@contextmanager
+def as_refusals() -> Iterator[None]:
+    """Turn DuckDB's errors into ours. Its own explanation is in English, and leaves out any SQL that we added."""
+    try:
+        yield
+    except (duckdb.OutOfMemoryException, MemoryError):
+        raise UltiError(tell("child.too_large")) from None
+    except (duckdb.Error, RecursionError) as error:
+        cause = str(error).partition("\n\nLINE 1: FROM query(")[0].partition("\n\nLINE 1: SELECT coalesce((")[0]
+        raise UltiError(tell("console.refused", cause=cause[:2000])) from None

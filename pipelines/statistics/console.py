@@ -1,20 +1,20 @@
 """Run a stranger's SQL: read-only, confined to the warehouse, and in a process that can be killed."""
 
-import io
 import json
-import subprocess
-import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import duckdb
-import pyarrow as pa
 
+from pipelines.lake.child import Child
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
 from pipelines.statistics.confinement import MEMORY_MB as MEMORY_MB
 from pipelines.statistics.confinement import SECONDS as SECONDS
-from pipelines.statistics.confinement import limit_memory, lock, nodes
+from pipelines.statistics.confinement import as_refusals, limit_memory, lock, nodes
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import exact_path
@@ -41,8 +41,7 @@ _HARMLESS = {
     *TABLE_MACROS,
 }
 _WRAPPER = "FROM query(?)"
-_ONLY_SELECT = "Only one SELECT over the warehouse's views and your own tables can run here."
-_spares: list["subprocess.Popen[bytes]"] = []
+_spares: list[Child] = []
 
 
 class Result(NamedTuple):
@@ -56,53 +55,34 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, meg
 
     kinds = kinds_in(" ".join(f"{{{name}}}" for name in views_named_in(query)))
     files = {kind: snapshot.scope().files(kind) for kind in kinds}
-    request = json.dumps({"query": query, "root": str(snapshot.folder.root), "files": files, "megabytes": megabytes})
-    with _take_process() as process:
+    with _take_child() as child:
         try:
-            rows, complaint = process.communicate(request.encode(), seconds)
-        except subprocess.TimeoutExpired:
-            raise UltiError(f"The query was stopped at the limit of {seconds:g} seconds.") from None
+            child.employ(_server, snapshot.folder.root, files, megabytes, seconds=seconds)
+            frame = pl.DataFrame(child.ask(query, seconds=seconds))
         finally:
-            process.kill()
-            _keep_a_spare()
-    if process.returncode == 2:
-        raise UltiError(complaint.decode(errors="replace").strip()[:2000])
-    if process.returncode:
-        raise UltiError(f"The query was stopped at the limit of {megabytes} MB.")
-    frame = pl.read_ipc_stream(io.BytesIO(rows))
+            # A child serves one query, and takes longer to start than most of them to run.
+            _spares.extend([] if _spares else [Child(__name__)])
     read = {each.view_name for each in statistics_behind(query)}
     return Result(frame.head(ROWS), len(frame) > ROWS, [each for each in snapshot.shortfalls if each.statistic in read])
 
 
-def _start() -> "subprocess.Popen[bytes]":
-    pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen([sys.executable, "-m", __name__], **pipes)
-
-
-def _keep_a_spare() -> None:
-    """A process serves one query, and takes longer to start than most of them to run. It ends when we do."""
-    if not _spares:
-        _spares.append(_start())
-
-
-def _take_process() -> "subprocess.Popen[bytes]":
+def _take_child() -> Child:
     with suppress(IndexError):
-        if (spare := _spares.pop()).poll() is None:
+        if (spare := _spares.pop()).process.poll() is None:
             return spare
-    return _start()
+    return Child(__name__)
 
 
 def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> None:
     connection.extract_statements(query)  # for its message, if the syntax is wrong
     tree = json.loads(connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0])
     if tree["error"] or len(tree["statements"]) != 1:
-        hint = " A PIVOT must list its values, as in: ON contract IN ('ulti', 'betli')." * ("pivot" in query.lower())
-        raise UltiError(_ONLY_SELECT + hint)
+        raise UltiError(tell("console.pivot" if "pivot" in query.lower() else "console.only_select"))
     for node in nodes(tree):
         if str(node.get("type")).endswith("_QUERY_NODE"):  # a COPY, INSERT or the like within a WITH
-            raise UltiError(_ONLY_SELECT)
+            raise UltiError(tell("console.only_select"))
         if node.get("type") == "TABLE_FUNCTION" and node["function"].get("function_name", "").lower() not in _HARMLESS:
-            raise UltiError(f"{_ONLY_SELECT} Of the table functions, only these: {', '.join(sorted(_HARMLESS))}.")
+            raise UltiError(tell("console.functions", names=", ".join(sorted(_HARMLESS))))
 
 
 def _confine(connection: duckdb.DuckDBPyConnection, folder: DataFolder) -> None:
@@ -114,10 +94,12 @@ def _confine(connection: duckdb.DuckDBPyConnection, folder: DataFolder) -> None:
     lock(connection)
 
 
-def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: dict[str, str], megabytes: int) -> Any:
-    folder = DataFolder(Path(root))
+def _server(root: Path, files: dict[str, str], megabytes: int) -> Callable[[str], Any]:
     limit_memory(megabytes)
-    connection.execute(f"SET memory_limit = '{megabytes}MB'")
+    return as_refusals()(partial(_serve, connect(threads=2, memory_limit=f"{megabytes}MB"), DataFolder(root), files))
+
+
+def _serve(connection: duckdb.DuckDBPyConnection, folder: DataFolder, files: dict[str, str], query: str) -> Any:
     _require_plain_select(connection, query)
     _confine(connection, folder)
     found = answer(
@@ -128,7 +110,7 @@ def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: 
         lambda: connection.sql(f"{_WRAPPER} LIMIT {ROWS + 1}", params=[query]).to_arrow_table(),
     )
     if found.nbytes > RESULT_MB << 20:
-        raise UltiError(f"The result is larger than the limit of {RESULT_MB} MB.")
+        raise UltiError(tell("console.too_large", megabytes=RESULT_MB))
     # Whatever is not a plain number, date or flag goes to the page as text.
     relation = connection.from_arrow(found)
     plain = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "FLOAT", "DECIMAL", "BOOLEAN", "DATE")
@@ -137,18 +119,3 @@ def _serve(connection: duckdb.DuckDBPyConnection, query: str, root: str, files: 
         for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1)
     ]
     return relation.select(*columns).to_arrow_table()
-
-
-if __name__ == "__main__":
-    try:
-        ready = connect(threads=2)
-        if not (request := sys.stdin.read()):
-            sys.exit()  # a spare that was never needed
-        table = _serve(ready, **json.loads(request))
-        with pa.ipc.new_stream(sys.stdout.buffer, table.schema) as stream:
-            stream.write_table(table)
-    except (duckdb.OutOfMemoryException, MemoryError):
-        sys.exit(3)
-    except (UltiError, duckdb.Error, RecursionError) as error:
-        print(str(error).partition(f"\n\nLINE 1: {_WRAPPER}")[0], file=sys.stderr)
-        sys.exit(2)

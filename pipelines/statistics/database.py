@@ -6,7 +6,6 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,11 +19,11 @@ from pipelines.lake.locks import exclusive
 from pipelines.ledger.opening import open_ledger
 from pipelines.statistics.counting import Progress, recount, show_progress
 from pipelines.statistics.definitions import macros, views
-from pipelines.statistics.generated import generated
+from pipelines.statistics.generated import sources_digest
 from pipelines.statistics.patterns import FOLDER_MACRO, matching_files, shard_patterns, write_blanks
 from pipelines.statistics.people import refresh_records
 from pipelines.statistics.queries import Scope
-from pipelines.statistics.text import SQL, exact_path, literal
+from pipelines.statistics.text import exact_path, literal
 from pipelines.statistics.views import create_views
 from ulti_core.kernel.cache import folder_for
 
@@ -96,7 +95,7 @@ def _write_stamp(folder: DataFolder, shards: Shards, place: bytes, is_ours: bool
 def _copy_model(folder: DataFolder, shards: Shards) -> None:
     """Making the views takes seconds, so a new database is a copy of one that is kept beside the compiled engine."""
     if home := folder_for(__name__):
-        model = DataFolder(home / f"views-{_digest(duckdb.__version__, _definitions()).decode()[:16]}")
+        model = DataFolder(home / f"views-{_digest(duckdb.__version__, sources_digest()).decode()[:16]}")
         _prepare_views(model, shards, refresh=True, is_model=True)
         if _stamp_of(model).state == _state(model):
             shutil.copytree(model.batches / BLANKS, folder.batches / BLANKS, dirs_exist_ok=True)
@@ -115,20 +114,13 @@ def _blanks(folder: DataFolder) -> list[Path]:
 
 def _version(folder: DataFolder, shards: Iterable[str]) -> bytes:
     """Changes when the views or their blanks have to be made again, wherever the folder is."""
-    return _digest(_definitions(), list(shards), [(path.name, path.stat().st_size) for path in _blanks(folder)])
+    return _digest(sources_digest(), list(shards), [(path.name, path.stat().st_size) for path in _blanks(folder)])
 
 
 def _state(folder: DataFolder) -> bytes:
     """Changes with any write to the database, its log or the blanks."""
     found, has_log = folder.database.exists() and folder.database.stat(), folder.database_log.exists()
     return _digest(found and (found.st_size, found.st_mtime_ns), has_log, list(map(checksum, _blanks(folder))))
-
-
-@cache
-def _definitions() -> bytes:
-    """All that the views follow from."""
-    sources = [*sorted(SQL.rglob("*.*")), *sorted(SQL.parent.glob("*.py"))]
-    return b"".join(path.read_bytes() for path in sources) + msgspec.json.encode(generated())
 
 
 def _update(folder: DataFolder, shards: Shards, has_only_moved: bool) -> bool:

@@ -1,6 +1,5 @@
 """What `codes.py` makes, kept beside the compiled engine so that a query need not wait for numba."""
 
-import hashlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,7 @@ import msgspec
 import ulti_core
 from pipelines import lake
 from pipelines.lake.disk import whole_file
-from ulti_core.kernel.cache import folder_for
+from ulti_core.kernel.cache import digest_of_sources, folder_for
 
 
 class Generated(msgspec.Struct):
@@ -19,11 +18,15 @@ class Generated(msgspec.Struct):
 
 
 @cache
+def sources_digest() -> str:
+    """Of all that the generated SQL and the views follow from."""
+    return digest_of_sources(*(Path(home).parent for home in (ulti_core.__file__, lake.__file__, __file__)))
+
+
+@cache
 def generated() -> Generated:
-    homes = (Path(home).parent for home in (ulti_core.__file__, lake.__file__, __file__))
-    sources = b"".join(path.read_bytes() for home in homes for path in sorted(home.rglob("*.py")))
     folder = folder_for(__name__)
-    path = folder / f"sql-{hashlib.sha256(sources).hexdigest()[:16]}.json" if folder else None
+    path = folder / f"sql-{sources_digest()}.json" if folder else None
     if path:
         with suppress(OSError, msgspec.DecodeError, UnicodeError):
             return msgspec.json.decode(path.read_bytes(), type=Generated)

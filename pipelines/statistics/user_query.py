@@ -8,12 +8,14 @@ from typing import TypeVar
 
 import duckdb
 
+from pipelines.lake.words import tell
 from pipelines.statistics.database import THEIR_TABLES, is_lock_error
 from pipelines.statistics.definitions import views
 from pipelines.statistics.queries import Scope
 from pipelines.statistics.text import literal
 from pipelines.statistics.views import TABLE_MACROS, asks_for_catalog, create_views, views_named_in
 from ulti_core.errors import UltiError, nearest, quoted
+from ulti_core.text.languages import joined
 
 Result = TypeVar("Result")
 
@@ -41,7 +43,9 @@ def answer(
         # DuckDB's own guess knows none of the views that we had no reason to make.
         known = {each.lower(): each for each in (*views(), *theirs)}
         guess = known[nearest(name, known)]
-        raise UltiError(f"There is no table or view {quoted(name)}. Did you mean {quoted(guess)}?{hidden}") from None
+        raise UltiError(
+            joined("", [tell("console.no_table", name=quoted(name), meant=quoted(guess)), hidden])
+        ) from None
 
 
 def _with_views(connection: duckdb.DuckDBPyConnection, scope: Scope, run: Callable[[], Result]) -> Result:

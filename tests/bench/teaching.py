@@ -8,6 +8,7 @@ from tests.players import play_out
 from ulti_core import Game, bot, load_rules
 from ulti_core.analysis.coach.choices import every_choice
 from ulti_core.analysis.coach.judging import judge
+from ulti_core.analysis.coach.levels import level_of
 from ulti_core.analysis.coach.puzzles import EFFORT, THEMES, find_puzzles, solve
 from ulti_core.analysis.coach.reasons import Contrast
 from ulti_core.analysis.coach.review import losses
@@ -91,9 +92,9 @@ def drills(count_wanted: int = 200, seed: int = 6):
     print(f"{held} of {len(puzzles)} answers hold")
 
 
-def levels(deals: int = 400, seed: int = 7):
+def levels(deals: int = 600, seed: int = 8):
     """What each level loses against two club bots, a review's time, and how often 40 deals tell the level."""
-    rules, marks, spent = load_rules(), {name: [] for name in LEVELS}, 0.0
+    mistakes, spent, dice = {name: [] for name in LEVELS}, 0.0, np.random.default_rng(seed)
     losses(mixed_deal(seed, deals)[1])
     for number in range(deals):
         names, game = mixed_deal(seed, number)
@@ -101,8 +102,9 @@ def levels(deals: int = 400, seed: int = 7):
         decisions = losses(game).decisions
         spent += time.process_time() - began
         for seat, name in enumerate(names):
-            marks[name].append([each for each in decisions if each.seat == seat])
+            mistakes[name].append(sum(each.is_mistake for each in decisions if each.seat == seat))
     print(f"a review takes {spent / deals:.2f} s of CPU")
-    import pickle
-
-    pickle.dump(marks, open(f"/tmp/r/marks{seed}.pk", "wb"))
+    for name, counts in mistakes.items():
+        told = np.mean([level_of(each, 40) == name for each in dice.choice(counts, (2000, 40)).sum(axis=1)])
+        points = duel(load_rules(), BOTS[name], BOTS["club"], seed, 0, 20_000).mean()
+        print(f"{name}: {points:+.1f} points, {np.mean(counts):.2f} mistakes a deal, recognised {told:.0%} of the time")

@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from pipelines.definitions import definitions_for, defs
-from pipelines.defs import runs, schedules, studies
+from pipelines.defs import dead_runs, schedules, studies
 from pipelines.defs.resources import Warehouse
 from pipelines.imports.inbox import Watch
 from pipelines.lake import failures, store
@@ -271,16 +271,16 @@ def test_missed_nights_are_caught_up_but_none_from_before_the_first_start(instan
 
 def test_a_dead_run_of_any_job_gives_up_its_slot_and_a_live_one_does_not(instance, folder, monkeypatch):
     def fails_after_a_tick(*some):
-        tick(runs.dead_run_sensor, instance)
+        tick(dead_runs.dead_run_sensor, instance)
         return [instance.get_run_by_id(each.run_id).is_failure for each in some]
 
     folder.first_night.write_text(str(date.today() - timedelta(30)))
-    dead = [
-        instance.add_run(dg.DagsterRun(job, status=dg.DagsterRunStatus.STARTED)) for job in ("nightly", "__ASSET_JOB")
-    ]
+    started = {"status": dg.DagsterRunStatus.STARTED, "tags": {"dagster/partition": "2026-03-13"}}
+    dead = [instance.add_run(dg.DagsterRun(job, **started)) for job in ("nightly", "__ASSET_JOB")]
     assert (fails_after_a_tick(*dead), tick(schedules.catch_up_sensor, instance).run_requests) == ([False, False], [])
-    monkeypatch.setattr(runs, "_STARTING_SECONDS", -1)
+    monkeypatch.setattr(dead_runs, "_STARTING_SECONDS", -1)
     assert fails_after_a_tick(*dead) == [True, True]
+    assert [each.work for each in failures.open_failures(folder)] == ["night 2026-03-13"]
     assert len(tick(schedules.catch_up_sensor, instance).run_requests) == 1
     seen = []
     monkeypatch.setattr(

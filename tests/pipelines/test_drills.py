@@ -63,7 +63,7 @@ def test_a_miss_comes_back_at_growing_intervals_until_it_is_solved(folder, monke
 def test_the_asset_finds_drills_when_the_sensor_sees_them_run_out(folder, monkeypatch):
     monkeypatch.setattr(drills, "_DEALS_A_ROUND", 4)
     monkeypatch.setattr(drills, "_MOST_DEALS_A_DRILL", 8)
-    warehouse = Warehouse(root=str(folder.root))
+    warehouse = Warehouse(path=str(folder.root))
     assert isinstance(definitions.drills_sensor(warehouse), dg.SkipReason)
     answer(folder, "Anna", drill(1), True)
     assert isinstance(definitions.drills_sensor(warehouse), dg.RunRequest)

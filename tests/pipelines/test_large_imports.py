@@ -19,7 +19,6 @@ from pipelines.statistics.queries import asker
 from tests.helpers import ROOT, dated, sweep, wait_until, write_records
 from ulti_core.records import verify
 from ulti_core.records.verify import Verifier
-from ulti_core.rules import RuleLibrary, load_rules
 
 CHUNK, CHUNKS = 10, 8
 DEAR = {"extends": "rablo", "values": {"parti": 3}}
@@ -37,7 +36,6 @@ KINDS = [
 @pytest.fixture
 def log(tmp_path, monkeypatch):
     monkeypatch.setattr(verify, "CHUNK_RECORDS", CHUNK)
-    monkeypatch.setattr(load_file, "_LARGE", 0)
     records = (dated(KINDS[number % len(KINDS)], id=number) for number in range(CHUNK * CHUNKS))
     return write_records(tmp_path / "log.jsonl", *records)
 
@@ -105,35 +103,10 @@ def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_her
     assert len(judged_here) == 1
 
 
-def test_an_import_goes_on_from_its_last_sound_chunk(folder, log, tmp_path, judged_here):
+def test_an_import_that_is_run_again_after_a_kill_stores_the_same(folder, log, tmp_path):
     unbroken = imported(twin_of(folder, tmp_path), log)
     interrupt(folder, log, after=5)
-    damaged = min(path for path in left_by(folder) if f"deals-{3 * CHUNK + 1:012}" in path.name)
-    damaged.write_bytes(damaged.read_bytes()[:-1])
-    judged_here.clear()
     assert imported(folder, log) == unbroken
-    assert judged_here == list(range(3 * CHUNK + 1, CHUNK * CHUNKS, CHUNK))
-    assert not left_by(folder)
-
-
-@pytest.mark.parametrize("change", ["contents", "name", "rules", "library", "words"])
-def test_only_the_same_file_read_in_the_same_way_goes_on(folder, log, tmp_path, judged_here, change):
-    interrupt(folder, log, after=3)
-    (tmp_path / "rules").mkdir()
-    (tmp_path / "rules" / "ours.toml").write_text('extends = "rablo"')
-    (tmp_path / "words.toml").write_text('[contracts]\nparti = ["sima"]')
-    if change == "contents":
-        log.write_text(log.read_text().replace("Anna", "Emma"))
-    verifiers = {
-        "rules": Verifier(load_rules("ulti120")),
-        "library": Verifier(library=RuleLibrary(tmp_path / "rules")),
-        "words": Verifier(vocabulary=tmp_path / "words.toml"),
-    }
-    judged_here.clear()
-    ingest(
-        folder, [log.rename(tmp_path / "other.jsonl") if change == "name" else log], verifiers.get(change, Verifier())
-    )
-    assert len(judged_here) == CHUNKS
     assert not left_by(folder)
 
 
@@ -147,8 +120,8 @@ def test_forgetting_erases_what_a_killed_import_left(folder, log, tmp_path):
 def test_the_work_of_a_process_that_dies_is_done_by_the_caller():
     def tasks():
         yield from takewhile(lambda _: not workers._is_ready.wait(0.01), count())
-        for process in workers._processes:
-            process.kill()
+        for child in workers._children:
+            child.process.kill()
         yield from range(-10, 0)
 
     with ProcessPool(abs, 2, is_portable=lambda _: True) as workers:

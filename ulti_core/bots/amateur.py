@@ -19,7 +19,7 @@ from ulti_core.kernel.turns import action, split_action
 # For a wholly sloppy player:
 _TIMIDITY = 0.8  # the share of deals in which it does not dare to double
 _FORGETTING = 0.7  # the share of played cards that it forgets; a quarter as many of the aces and tens
-_CARELESSNESS = 12.0  # the temperature of its choice among small cards, in log-odds
+_CARELESSNESS = 17.0  # the temperature of its choice among small cards, in log-odds
 
 
 @inlined
@@ -45,7 +45,7 @@ def _card(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind, dice
     key, best, most = key_of(mind.seed, board, seat.hand), right, -1e30
     for card in range(32):
         if has(cards, card):
-            liking = appeal.by_card[card] + mind.sloppiness * _CARELESSNESS * noise(key, card)
+            liking = appeal.by_card[card] + mind.sloppiness**2 * _CARELESSNESS * noise(key, card)
             if liking > most:
                 best, most = card, liking
     return best

@@ -38,7 +38,7 @@ class Kind(Code):
 
 
 # By kind. Against two `club`, these cost about 8, 4 and 2 points a deal.
-_SLOPPINESS = np.array([0.0, 1.15, 0.58, 0.3, 0.0, 0.0, 0.0, 0.0])
+_SLOPPINESS = np.array([0.0, 1.15, 0.58, 0.35, 0.0, 0.0, 0.0, 0.0])
 
 
 class Player(Struct):

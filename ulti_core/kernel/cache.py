@@ -21,6 +21,14 @@ _PACKAGE = Path(__file__).parent.parent
 _DIGITS = 16
 
 
+def digest_of_sources(*folders: Path) -> str:
+    """The key of whatever is made from the code, SQL and tables in these folders, and kept."""
+    sources = sorted(
+        path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".sql", ".toml")
+    )
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:_DIGITS]
+
+
 def folder_for(module: str) -> Path | None:
     """The folder for a module's compiled code, or None if it cannot be written."""
     layer = module.removeprefix(f"{_PACKAGE.name}.").partition(".")[0]
@@ -31,8 +39,7 @@ def folder_for(module: str) -> Path | None:
 def _folder(layers: tuple[str, ...]) -> Path | None:
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     root = Path(chosen, "ulti-analytics") if chosen else platformdirs.user_cache_path("ulti-analytics")
-    sources = sorted(path for layer in layers for path in (_PACKAGE / layer).rglob("*.py"))
-    folder = root / hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:_DIGITS]
+    folder = root / digest_of_sources(*(_PACKAGE / layer for layer in layers))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

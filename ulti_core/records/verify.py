@@ -1,8 +1,6 @@
 """Verify whole files, a chunk of records at a time."""
 
-import gc
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from decimal import Decimal
@@ -12,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ulti_core.errors import Unreadable
+from ulti_core.garbage import rare_garbage_collection
 from ulti_core.records.explain import Hints, Sample, samples_of
 from ulti_core.records.files import Found, entries_in, plain_records_in, read_file
 from ulti_core.records.judge import Judged, judge
@@ -28,7 +27,6 @@ from ulti_core.text.words import printable
 CHUNK_RECORDS = 5_000
 _LAST_OF_MANY = 100  # records; the last chunk is never judged in bulk
 CHUNK_TEXT = 32 << 20
-_USUAL_THRESHOLD, _RARE_THRESHOLD = gc.get_threshold()[0], 1_500_000
 
 
 @dataclass(frozen=True)
@@ -157,16 +155,6 @@ class Examination:
         self._notes += [_sentence(name, note) for note in self._hints.notes(verdicts)]
         _with_places(verdicts, name)
         return judged
-
-
-@contextmanager
-def rare_garbage_collection() -> Iterator[None]:
-    """Collecting while records pile up frees nothing, and would take half the time."""
-    gc.set_threshold(_RARE_THRESHOLD)
-    try:
-        yield
-    finally:
-        gc.set_threshold(_USUAL_THRESHOLD)
 
 
 def verify_file(

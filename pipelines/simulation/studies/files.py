@@ -11,8 +11,10 @@ from msgspec import Meta, Struct
 
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
 from ulti_core.analysis.decisions import DECISIONS
 from ulti_core.errors import UltiError, nearest, quoted
+from ulti_core.text.languages import joined
 from ulti_core.text.tables import convert_tables, toml_document
 from ulti_core.text.toml import load_toml
 from ulti_core.text.words import fold, tidy_name
@@ -56,7 +58,7 @@ class Study(Struct, frozen=True):
         choices = tables.get("choices")
         for key in _KEYS_THAT_STRAY if isinstance(choices, dict) else ():
             if key in tables["choices"]:
-                raise UltiError(f"'{key}' stands among the choices. Move it above the line [choices].")
+                raise UltiError(tell("study.among_choices", name=key))
         return cls(tidy_name(name), convert_tables(tables, Definition), path)
 
     @property
@@ -111,7 +113,7 @@ def read_study(path: Path) -> Study:
     try:
         return Study.of(path.stem, load_toml(path), path)
     except UltiError as error:
-        raise UltiError(f"{path}: {error}") from None
+        raise UltiError(joined(": ", [str(path), error.message])) from None
 
 
 @cache
@@ -132,7 +134,7 @@ def all_studies(folder: DataFolder) -> tuple[list[Study], dict[str, str]]:
         try:
             studies[name] = read_study(path)
         except UltiError as error:
-            mistakes[name] = str(error)
+            mistakes[name] = error.message
     return list(studies.values()), mistakes
 
 
@@ -146,7 +148,7 @@ def find_study(folder: DataFolder, name_or_path: str) -> Study:
     if name_or_path in shipped_studies():
         return shipped_studies()[name_or_path]
     guess = nearest(path.stem, [*own, *shipped_studies()])
-    raise UltiError(f"There is no file or study {quoted(name_or_path, 200)}. Did you mean {quoted(guess)}?")
+    raise UltiError(tell("study.missing", name=quoted(name_or_path, 200), meant=quoted(guess)))
 
 
 def name_for(question: str) -> str:
@@ -157,10 +159,10 @@ def name_for(question: str) -> str:
 def save_study(folder: DataFolder, study: Study, overwrite: bool = False) -> Study:
     """Keep it for the nights, which go on from what it has stored under its key."""
     if study.name != name_for(study.name):
-        raise UltiError(f"{quoted(study.name)} cannot name a file. Call it '{name_for(study.name)}'.")
+        raise UltiError(tell("study.bad_name", name=quoted(study.name), meant=name_for(study.name)))
     path = own_files(folder).get(study.name, folder.studies / f"{study.name}.toml")
     if not overwrite and (path.exists() or study.name in shipped_studies()):
-        raise UltiError(f"There is a study '{study.name}' already. Give this one another name.")
+        raise UltiError(tell("study.name_taken", name=study.name))
     folder.studies.mkdir(exist_ok=True)
     with whole_file(path) as scratch:
         scratch.write_text(study.as_toml(), encoding="utf-8")

@@ -5,6 +5,7 @@ from datetime import date
 
 from pipelines.lake import failures
 from pipelines.lake.folder import DataFolder
+from pipelines.lake.words import tell
 from pipelines.simulation.studies.files import all_studies
 from pipelines.simulation.studies.running import Order, Report, run_studies
 from pipelines.simulation.workers import Workers
@@ -28,7 +29,7 @@ def advance_studies(
     reports |= {order.study.name: report for order, report in zip(orders, done, strict=True)}
     for name, report in reports.items():
         if report.mistake:
-            failures.record(folder, _WORK + name, report.mistake)
+            failures.record(folder, tell("work.study", name=name), report.mistake)
         else:
             failures.clear(folder, _WORK + name)
     for failure in failures.open_failures(folder):

@@ -10,6 +10,7 @@ import msgspec
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.schemas import KNOWN
+from pipelines.lake.words import tell
 from pipelines.simulation.studies.files import Study
 from pipelines.statistics.conditions import StudyError
 from pipelines.statistics.definitions import tokens
@@ -25,6 +26,7 @@ from ulti_core.game.spelling import read_cards
 from ulti_core.kernel.codes import Move
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.library import to_document
+from ulti_core.text.languages import joined, reworded
 
 METHOD = 1  # raise it with any change in what a study's words or columns mean
 _IN_AUCTION = (Decision.OPENING, Decision.CALL, Decision.OVERCALL)
@@ -55,16 +57,16 @@ def plan_of(folder: DataFolder, study: Study) -> Plan:
     try:
         return _plan(folder, study)
     except UltiError as error:
-        raise StudyError(str(error)) from None
+        raise StudyError(error.message) from None
 
 
 def _plan(folder: DataFolder, study: Study) -> Plan:
     asked, rule_sets = study.definition, _rule_sets(folder, study)
     check_columns(study.by)
     if not asked.choices and not study.compares_rules:
-        raise UltiError("There is nothing to compare. Add [choices], or a list of rules.")
+        raise UltiError(tell("study.nothing"))
     if asked.choices and asked.decision is None:
-        raise UltiError('Say which decision the choices are for, such as decision = "kontra".')
+        raise UltiError(tell("study.no_decision"))
     experiments = tuple(_experiment(study, rules) for rules in rule_sets)
     if study.compares_rules:
         comparisons = [Comparison(experiments, tuple(rules.name for rules in rule_sets))]
@@ -76,7 +78,9 @@ def _plan(folder: DataFolder, study: Study) -> Plan:
 def check_columns(names: tuple[str, ...]) -> None:
     for name in names:
         if name not in KNOWN:
-            raise UltiError(f"by: there is no column {quoted(name)}. Did you mean '{nearest(name, KNOWN)}'?")
+            raise UltiError(
+                joined(": ", ["by", tell("where.no_column", name=quoted(name), meant=nearest(name, KNOWN))])
+            )
 
 
 def _series(study: Study, experiments: tuple[Experiment, ...]) -> str:
@@ -103,7 +107,9 @@ def _about(key: str) -> Iterator[None]:
     try:
         yield
     except UltiError as error:
-        raise UltiError(f"{key}: {str(error).removesuffix('.')}{'.' * (not str(error).endswith('?'))}") from None
+        raise UltiError(
+            reworded(error.message, lambda text: f"{key}: {text if text[-1] in '.?' else text + '.'}")
+        ) from None
 
 
 def _rule_sets(folder: DataFolder, study: Study) -> list[RuleSet]:
@@ -115,7 +121,7 @@ def _rule_sets(folder: DataFolder, study: Study) -> list[RuleSet]:
             paths = (home / name for home in homes if name.lower().endswith(".toml"))
             found.append(library.load(next((path for path in paths if path.is_file()), name)))
         if not 0 < len(found) == len({each.name for each in found}):
-            raise UltiError("name one rule set, or several with different names")
+            raise UltiError(tell("study.rule_sets"))
     return found
 
 
@@ -124,15 +130,15 @@ def _experiment(study: Study, rules: RuleSet) -> Experiment:
     decision, afterwards = Decision[(asked.decision or "opening").upper()], asked.afterwards.upper().replace(" ", "_")
     with _about("bots"):
         if (bot := find_bot(asked.bots)).kind == Kind.SEARCH:
-            raise UltiError("'search' is too slow to play options out; 'expert' is the strongest that can")
+            raise UltiError(tell("study.too_slow"))
     with _about("hand"):
         hand = _cards(study.hand)
     with _about("afterwards"):
         if asked.afterwards != "bots" and decision not in _IN_AUCTION:
-            raise UltiError(f"at the decision '{decision.label}' the auction is over")
+            raise UltiError(tell("study.auction_over", decision=decision.label))
     with _about("contract"):
         if asked.contract and decision in _IN_AUCTION:
-            raise UltiError("it takes the place of the auction. For the standing bid, use `where`")
+            raise UltiError(tell("study.imposed"))
         imposed = read_choice(rules, "opening", f"bid {asked.contract}") if asked.contract else UNNARROWED
     choices = list[Narrowing]()
     for name, text in (asked.choices or {"": OWN_CHOICE}).items():
@@ -145,5 +151,5 @@ def _experiment(study: Study, rules: RuleSet) -> Experiment:
 def _cards(text: str) -> int:
     (cards,) = read_cards([text])
     if twice := [card for card in cards if cards.count(card) > 1]:
-        raise UltiError(f"{CARDS[twice[0]]} is there twice")
+        raise UltiError(tell("study.twice", card=CARDS[twice[0]]))
     return mask_of(cards)

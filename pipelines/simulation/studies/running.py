@@ -19,6 +19,7 @@ from pipelines.lake.manifests import Manifest
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import SCHEMAS, write_rows, write_table
+from pipelines.lake.words import tell
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.menus import column_words
 from pipelines.simulation.studies.plans import Comparison, Plan, plan_of
@@ -30,12 +31,12 @@ from pipelines.statistics.files import published, read_todays_files
 from pipelines.statistics.queries import Scope, arrow_table, connect
 from ulti_core.errors import UltiError, quoted
 from ulti_core.kernel.jit import Array
+from ulti_core.text.languages import joined
 
 KIND = "trials"
 _BYTES_A_TRIAL = 16
 # A small sample is narrowest when it has missed the rare outcomes, so to stop on one would spoil the coverage.
 _FEWEST_TO_STOP = 2_000
-_IMPOSE = "After the auction, the key `contract` imposes a bid that the bots would seldom make."
 _STORED = """
     SELECT series, rules, sum(situations)::BIGINT, max(cursor), coalesce(bool_or(night = $night), false)
     FROM {study_runs} GROUP BY ALL
@@ -114,7 +115,7 @@ class _Run:
                     sampler = Sampler(comparison, condition, self._workers, stored.cursor)
                     self._sample(plan, sampler, self._wanted(plan, order, stored), writer, report)
         except StudyError as error:
-            report.mistake = f"{study.path or study.name}: {error}"
+            report.mistake = joined(": ", [str(study.path or study.name), error.message])
         return report
 
     def _label(self, comparison: Comparison) -> str:
@@ -192,11 +193,7 @@ def _words(plan: Plan) -> dict[str, list[str]]:
 
 
 def _why_so_few(sampler: Sampler, wanted: int) -> str:
-    deals = f"{sampler.deals:,} deals"
-    if sampler.found:
-        return f"Only {sampler.found:,} of {wanted:,} situations came up in {deals}. Run it again for more. {_IMPOSE}"
-    if sampler.legal:
-        return f"The condition was never met in {deals}. Loosen it, or deal cards with `hand`. {_IMPOSE}"
-    never = [quoted(name) for name in sampler.seldom_legal()]
-    cause = f"the choice {never[0]} was never legal" if never else "no bot had that decision with all the choices legal"
-    return f"No situation came up in {deals}: {cause}. {_IMPOSE}"
+    never = [quoted(name) for name in sampler.seldom_legal()] if not sampler.legal else []
+    cause = "too_few" if sampler.found else "never_met" if sampler.legal else "never_legal" if never else "never_asked"
+    why = tell(f"study.{cause}", found=sampler.found, wanted=wanted, deals=sampler.deals, choice=never and never[0])
+    return joined(" ", [why, tell("study.impose")])

@@ -17,6 +17,7 @@ from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.state import Table
+from ulti_core.text.languages import tell
 
 _TRIALS_A_THREAD = 200  # fewer are over before it has started
 _FIRST_HEAT = 24  # deals
@@ -63,7 +64,7 @@ class Bench:
         worlds, self._draws = np.zeros(deals, World.dtype), self._draws + 1
         trust = self._company.trust_in_calls, self._company.trust_in_plays
         if not draw_worlds(*self._view, trust, derive_seed(self._seed, self._draws), worlds):
-            raise UltiError("No deal fits what this seat has seen and heard.")
+            raise UltiError(tell("refusals.no_deal_fits"))
         return worlds
 
     def play(self, options: Sequence[Option], worlds: Array) -> Array:

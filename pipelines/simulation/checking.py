@@ -1,0 +1,19 @@
+"""Find a mistake in the settings now, and not at night."""
+
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.settings import load_settings
+from pipelines.simulation.self_play import orders_of
+from ulti_core.errors import UltiError
+from ulti_core.rules import RuleLibrary
+
+
+def mistake_in_settings(folder: DataFolder) -> str | None:
+    """The first, be it in the file's form or in a rule set or a bot that it names."""
+    try:
+        if folder.settings.exists():
+            settings = load_settings(folder)
+            RuleLibrary(folder.rules).named(settings.inbox.rules)
+            orders_of(folder, settings.nightly)
+    except UltiError as problem:
+        return problem.message
+    return None
