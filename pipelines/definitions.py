@@ -3,12 +3,12 @@
 import dagster as dg
 
 from pipelines.defs import dead_runs, drills, imports, reviews, schedules, simulation, statistics, studies
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.lake.settings import Nightly, load_settings
 from ulti_core.errors import UltiError
 
 
-def definitions_for(warehouse: Warehouse) -> dg.Definitions:
+def definitions_for(warehouse: WarehouseResource) -> dg.Definitions:
     """With bad settings Dagster still loads. Every tick and run reads them again, and works once they are mended."""
     try:
         nightly = load_settings(warehouse.folder).nightly
@@ -35,4 +35,4 @@ def definitions_for(warehouse: Warehouse) -> dg.Definitions:
     )
 
 
-defs = definitions_for(Warehouse())
+defs = definitions_for(WarehouseResource())

@@ -9,14 +9,9 @@ from pipelines.lake.settings import Settings, load_settings
 from pipelines.service.first_run import SAMPLES
 from pipelines.simulation.studies import files
 from pipelines.statistics.definitions import views
+from tests.docs import PAGES, blocks
 from tests.helpers import ROOT
 from ulti_core.rules import load_rules
-
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(language):
-    return [code for page in PAGES for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
 
 
 def test_the_sql_examples_give_rows(ulti, folder, monkeypatch):

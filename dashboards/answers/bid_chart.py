@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboards.answers.questions import bids_of, cards_in_hand, shipped
 from dashboards.answers.sentences import advise
-from dashboards.answers.verdicts import SIDE_SUITS, TOPS, Bid, Holding
+from dashboards.answers.verdicts import SIDE_SUITS, TOPS, BidThreshold, Holding
 from dashboards.components import context
 from dashboards.components.markup import tag
 from dashboards.components.text import Markup, method, notice
@@ -19,7 +19,7 @@ _PRINT = """<button class="chip" id="print">{label}</button>
 <script>document.getElementById("print").onclick = () => window.print()</script>"""
 
 
-def chart_lines(bid: Bid) -> dict[int, list[str]]:
+def chart_lines(bid: BidThreshold) -> dict[int, list[str]]:
     """By trumps, a cell for each of `TOPS`, the strongest first."""
 
     def cell(trumps: int, top: int) -> str:
@@ -40,7 +40,7 @@ def _table(name: str) -> Markup:
         return Markup()
     lines = [tag("tr", tag("th", say("chart.trumps")), *(tag("th", say(f"chart.{top}")) for top in reversed(TOPS)))]
     for trumps, needs in chart_lines(bids[-1]).items():
-        cells = (tag("td", need, kind="pays" * need.endswith("+")) for need in needs)
+        cells = (tag("td", need, kind="pays" if need.endswith("+") else "") for need in needs)
         lines.append(tag("tr", tag("th", str(trumps)), *cells))
     return tag(
         "table", tag("caption", say(f"questions.{name}"), tag("small", say(f"chart.{name}"))), *lines, kind="map"

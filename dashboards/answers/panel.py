@@ -9,7 +9,7 @@ import streamlit as st
 
 from dashboards.answers.questions import bids_of, cards_in_hand, goes_by_holding, shipped, under_rules
 from dashboards.answers.running import offer_to_run
-from dashboards.answers.sentences import Answer, advise, advise_bids, compare
+from dashboards.answers.sentences import StudyAnswer, advise, advise_bids, compare
 from dashboards.answers.situations import draw_situations
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
@@ -95,7 +95,7 @@ def _situations_of(study: Study) -> int:
     )
 
 
-def answer(study: Study, fixed: Mapping[str, Any], choices: int) -> Answer:
+def answer(study: Study, fixed: Mapping[str, Any], choices: int) -> StudyAnswer:
     warehouse, breakdown = context.current().warehouse, breakdown_of(study)
     if goes_by_holding(study):
         return advise_bids(study, bids_of(study, fixed))

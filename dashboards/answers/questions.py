@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboards.answers.verdicts import HOLDING, Bid, judge_bids
+from dashboards.answers.verdicts import HOLDING, BidThreshold, judge_bids
 from dashboards.components import context
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.menus import fitted_to
@@ -32,7 +32,7 @@ def goes_by_holding(study: Study) -> bool:
     return study.is_shipped and study.name in _BY_HOLDING
 
 
-def bids_of(study: Study, fixed: Mapping[str, Any]) -> list[Bid]:
+def bids_of(study: Study, fixed: Mapping[str, Any]) -> list[BidThreshold]:
     """The verdicts behind both the sentence and the bid chart. A holding that the reader picks changes none."""
     beyond = [name for name in study.by if name not in (*HOLDING, "top_trumps")]
     known = {name: fixed[name] for name in beyond if name in fixed}
@@ -41,7 +41,7 @@ def bids_of(study: Study, fixed: Mapping[str, Any]) -> list[Bid]:
 
 
 @st.cache_data(max_entries=64, show_spinner=False)
-def _judged(_study: Study, known: dict[str, Any], finer: list[str], figures: tuple[str, str]) -> list[Bid]:
+def _judged(_study: Study, known: dict[str, Any], finer: list[str], figures: tuple[str, str]) -> list[BidThreshold]:
     """This reads the trials several times, so it is kept until the study's stored `figures` change."""
     return judge_bids(partial(pairs, context.current().warehouse, _study, **known), finer)
 

@@ -10,7 +10,7 @@ from dashboards.answers.verdicts import (
     MIXED,
     OPEN,
     TOPS,
-    Bid,
+    BidThreshold,
     Choices,
     Group,
     Holding,
@@ -29,23 +29,23 @@ _MOST_CASES = 2  # in which to keep to the first choice; more would bury the adv
 Shared = tuple[Any, ...] | None  # the values of the second column that have a verdict, or None for all of them
 
 
-class Answer(NamedTuple):
+class StudyAnswer(NamedTuple):
     sentence: str
     is_decided: bool
 
 
-def compare(study: Study, rows: Sequence[Row], against: str | None = None) -> Answer:
+def compare(study: Study, rows: Sequence[Row], against: str | None = None) -> StudyAnswer:
     """For a study without groups. `rows` has one for each choice, the first choice first."""
     return _sentence(*_compare(study, rows), against)
 
 
-def advise(study: Study, pairs: Pairs, breakdown: Breakdown, against: str | None = None) -> Answer:
+def advise(study: Study, pairs: Pairs, breakdown: Breakdown, against: str | None = None) -> StudyAnswer:
     """By the groups of `breakdown`, whose other columns are those that the reader has left open."""
     verdicts = judge_groups(pairs, breakdown.by, breakdown.others, favoured_choice(study))
     return _sentence(*_advise(study, verdicts, breakdown), against)
 
 
-def advise_bids(study: Study, bids: Sequence[Bid]) -> Answer:
+def advise_bids(study: Study, bids: Sequence[BidThreshold]) -> StudyAnswer:
     """The highest bid first, and then what to do with less."""
     first, clauses, told = next(iter(study.definition.choices)), list[str](), list[Holding]()
     for bid in reversed(bids):
@@ -73,10 +73,10 @@ def _holdings(needs: Sequence[Holding]) -> str:
     return say("holding.or_longer").join(lengths)
 
 
-def _sentence(text: str, is_decided: bool, against: str | None = None) -> Answer:
+def _sentence(text: str, is_decided: bool, against: str | None = None) -> StudyAnswer:
     if against:
         text = say("answers.against", contract=term(against), answer=text)
-    return Answer(f"{text[0].upper()}{text[1:]}.", is_decided)
+    return StudyAnswer(f"{text[0].upper()}{text[1:]}.", is_decided)
 
 
 def _named(study: Study, choice: str) -> str:

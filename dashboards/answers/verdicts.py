@@ -64,7 +64,7 @@ class Holding(NamedTuple):
         return all(map(ge, self, other))
 
 
-class Bid(NamedTuple):
+class BidThreshold(NamedTuple):
     """When a choice beats all those before it. More trumps, tops or side aces never hurt it."""
 
     choice: str
@@ -81,7 +81,7 @@ class Bid(NamedTuple):
         return is_weak and not self.pays(holding)
 
 
-def judge_bids(pairs: Pairs, finer: Sequence[str] = ()) -> list[Bid]:
+def judge_bids(pairs: Pairs, finer: Sequence[str] = ()) -> list[BidThreshold]:
     """A verdict for each choice but the first. `finer` names the study's columns that a holding does not tell."""
     rows = pairs(HOLDING).to_dicts()
     if not rows:
@@ -97,7 +97,7 @@ def judge_bids(pairs: Pairs, finer: Sequence[str] = ()) -> list[Bid]:
             and any(is_clear_gain(pool) and row["gain"] >= pool["gain"] / 2 for pool in around)
         )
 
-    def judge(choice: str) -> Bid:
+    def judge(choice: str) -> BidThreshold:
         own = [row for row in rows if row["choice"] == choice]
         losers = [Holding.of(row) for row in own if is_clear_loss(row)]
         # Advice for a holding is advice for every stronger one, so none of those may lose, even in part.
@@ -107,7 +107,7 @@ def judge_bids(pairs: Pairs, finer: Sequence[str] = ()) -> list[Bid]:
         needs = [each for each in safe if not any(each.covers(other) for other in safe if other != each)]
         hopeless = {each.top for each in losers} - {Holding.of(row).top for row in own if row["main_rate"]}
         lengths = {row["trumps"] for row in own if row["situations"] >= FEWEST}
-        return Bid(choice, sorted(needs), losers, hopeless, sorted(lengths))
+        return BidThreshold(choice, sorted(needs), losers, hopeless, sorted(lengths))
 
     return [judge(choice) for choice in dict.fromkeys(row["choice"] for row in rows)]
 

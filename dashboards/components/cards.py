@@ -54,8 +54,8 @@ def suit_icon(suit: str) -> Markup:
 
 def hand(names: Iterable[str], small: bool = False, faulty: int | None = None) -> Markup:
     """`faulty` is the position of a card to point out, from 1."""
-    cards = "".join(card(name, "faulty" * (place == faulty)) for place, name in enumerate(names, 1))
-    return Markup(f'<div class="hand{" small" * small}">{cards}</div>')
+    cards = "".join(card(name, "faulty" if place == faulty else "") for place, name in enumerate(names, 1))
+    return Markup(f'<div class="hand{" small" if small else ""}">{cards}</div>')
 
 
 def inline(names: Iterable[str]) -> Markup:

@@ -28,7 +28,9 @@ def button(
 ) -> Markup:
     """`value` is a verb and its argument; `name` is for a screen reader, where the label is not enough."""
     attributes = f' aria-pressed="{str(pressed).lower()}"' if pressed is not None else ""
-    attributes += f' aria-label="{safe(name)}" title="{safe(name)}"' * bool(name) + " disabled" * (not enabled)
+    attributes += (f' aria-label="{safe(name)}" title="{safe(name)}"' if name else "") + (
+        " disabled" if not enabled else ""
+    )
     return Markup(f'<button type="button" class="{kind}" value="{safe(value)}"{attributes}>{safe(label)}</button>')
 
 

@@ -92,7 +92,7 @@ def _draw_heading(deal: Deal, names: list[str]) -> None:
                 " · ".join(str(each) for each in details if each),
             ),
             *((names[seat], number(deal[f"score_{seat}"], "+"), roles[seat]) for seat in range(3)),
-            *[(deal.get("dealer") or "?", number(dealers, "+"), say("deals.dealer"))] * bool(dealers),
+            *([(deal.get("dealer") or "?", number(dealers, "+"), say("deals.dealer"))] if dealers else []),
         ]
     )
 
@@ -117,7 +117,7 @@ def _draw_words(record: Mapping[str, Any], names: list[str]) -> None:
         rows.append(
             {
                 "player": who,
-                "said": f"{'re' * (each['seat'] == declarer)}kontra {term(each['part'])}",
+                "said": f"{'re' if each['seat'] == declarer else ''}kontra {term(each['part'])}",
                 "discard": None,
             }
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from dashboards.components import cards
 from dashboards.components.markup import lines, tag
-from dashboards.components.moves import Move, in_words
+from dashboards.components.moves import SeenMove, in_words
 from dashboards.components.text import Markup, safe
 from dashboards.components.words import say
 from pipelines.figures.words import term
@@ -19,7 +19,7 @@ _PAUSE = 4  # beats for which a finished trick lies on the table
 def felt(
     view: View,
     names: Sequence[str],
-    news: Sequence[Move] = (),
+    news: Sequence[SeenMove] = (),
     own_card: Callable[[str], Markup] = cards.card,
     others: Mapping[int, Sequence[str]] | None = None,
     talon: Sequence[str] = (),
@@ -47,12 +47,12 @@ def playing_area(table: Markup, choices: Markup, said: Sequence[str], news: Sequ
     return tag("div", Markup(status), tag("div", table, side, kind="beside"), kind="playing")
 
 
-def tell(moves: Iterable[Move], names: Sequence[str]) -> list[str]:
+def tell(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
     told = (move for move in moves if move.action not in (Action("done"), Action("discard")))
     return [f"{names[move.seat]}: {in_words(move.action, move.before)}" for move in told]
 
 
-def talk(moves: Iterable[Move], names: Sequence[str]) -> list[str]:
+def talk(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
     """The bids, marriages and kontras, and the seat's own discards."""
     return tell((move for move in moves if move.action.kind not in ("play", "pass", "take_talon")), names)
 
@@ -65,7 +65,7 @@ def _contract(view: View) -> str:
     text = safe(term(view.contract))
     if view.trump:
         text += f' {cards.suit_icon(view.trump)}<span class="unseen">{safe(cards.suit_name(view.trump))}</span>'
-    badges = [say("felt.hand_game")] * bool(board.hand_game)
+    badges = [say("felt.hand_game")] if board.hand_game else []
     badges += [
         f"{term(name)} ×{2 ** int(max(board.levels[part]))}"
         for part, name in PART_NAMES.items()
@@ -78,14 +78,14 @@ def _badges(texts: Iterable[str]) -> str:
     return "".join(f' <span class="badge">{safe(text)}</span>' for text in texts)
 
 
-def _place(view: View, seat: int, names: Sequence[str], news: Sequence[Move], hand: str, kind: str = "") -> str:
+def _place(view: View, seat: int, names: Sequence[str], news: Sequence[SeenMove], hand: str, kind: str = "") -> str:
     is_bidding = view.phase in ("call", "discard", "bid") and not view.trump
-    badges = [say("felt.bidder" if is_bidding else "terms.declarer")] * (seat == view.declarer)
+    badges = [say("felt.bidder" if is_bidding else "terms.declarer")] if seat == view.declarer else []
     badges += [str(value) for holder, value in view.marriages if holder == seat]
-    badges += [say("felt.tricks", tricks=int(view.position.board.won[seat]).bit_count() // 3)] * bool(view.plays)
+    badges += [say("felt.tricks", tricks=int(view.position.board.won[seat]).bit_count() // 3)] if view.plays else []
     said = [each for each in news if each.seat == seat and each.action.kind not in _UNSPOKEN]
     words = ", ".join(in_words(each.action, each.before) for each in said)
-    caption = f'<div class="{"turn" * (seat == view.turn)}"><b>{safe(names[seat])}</b>{_badges(badges)}</div>'
+    caption = f'<div class="{"turn" if seat == view.turn else ""}"><b>{safe(names[seat])}</b>{_badges(badges)}</div>'
     bubble = f'<div class="said">{f"<span>{safe(words)}</span>" if words else ""}</div>'
     return f'<div class="place {kind}">{caption}{hand}{bubble if words or not kind else ""}</div>'
 
@@ -109,11 +109,11 @@ def _last_trick(view: View, names: Sequence[str], gathered: int) -> str:
     if not gathered:
         return ""
     winner, plays = _winner(view, gathered - 1), view.plays[3 * gathered - 3 : 3 * gathered]
-    played = "".join(cards.card(card, "winning" * (seat == winner)) for seat, card in plays)
+    played = "".join(cards.card(card, "winning" if seat == winner else "") for seat, card in plays)
     return f'<div class="hand small">{played}</div>{safe(say("felt.last_trick", who=names[winner]))}'
 
 
-def _centre(view: View, news: Sequence[Move], gathered: int) -> str:
+def _centre(view: View, news: Sequence[SeenMove], gathered: int) -> str:
     """The trick on the table. One that the news have finished is shown first, until it is gathered."""
     fresh = {move.action.value for move in news if move.action.kind == "play"}
     beat, tricks = 0, ""
@@ -122,10 +122,14 @@ def _centre(view: View, news: Sequence[Move], gathered: int) -> str:
         if trick < gathered and plays[-1][1] not in fresh:
             continue
         for seat, card in plays:
-            marks = f"at-{(seat - view.seat) % 3}" + " winning" * (seat == winner) + " arriving" * (card in fresh)
+            marks = (
+                f"at-{(seat - view.seat) % 3}"
+                + (" winning" if seat == winner else "")
+                + (" arriving" if card in fresh else "")
+            )
             laid += f'<span style="--beat: {beat}">{cards.card(card, marks)}</span>'
             beat += card in fresh
-        kind = f"gathered at-{(winner - view.seat) % 3}" * (trick < gathered)
+        kind = f"gathered at-{(winner - view.seat) % 3}" if trick < gathered else ""
         tricks += f'<div class="trick {kind}" style="--beat: {beat + _PAUSE}">{laid}</div>'
         beat += _PAUSE + 1
     return f'<div class="centre" data-key="{len(view.plays)}">{tricks}</div>'

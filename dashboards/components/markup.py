@@ -8,7 +8,7 @@ from dashboards.components.words import say
 
 def tag(name: str, *content: str, kind: str = "", key: str = "") -> Markup:
     """In a `Clickable`, an element is made afresh when its `key` changes."""
-    attributes = f' class="{kind}"' * bool(kind) + f' data-key="{safe(key)}"' * bool(key)
+    attributes = (f' class="{kind}"' if kind else "") + (f' data-key="{safe(key)}"' if key else "")
     return Markup(f"<{name}{attributes}>{joined(content)}</{name}>")
 
 
@@ -26,7 +26,7 @@ def row(*items: str) -> Markup:
 
 
 def fold(label: str, *content: str, is_open: bool = False, key: str = "") -> Markup:
-    opening = f'<details data-key="{safe(key)}"{" open" * is_open}>'
+    opening = f'<details data-key="{safe(key)}"{" open" if is_open else ""}>'
     return Markup(f"{opening}{tag('summary', label)}{joined(content)}</details>" if any(content) else "")
 
 

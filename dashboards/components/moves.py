@@ -21,18 +21,18 @@ BIDS = ("bid", "bid_without_talon")
 _FEW_BIDS = 12  # more than this, and the combined ones are folded away
 
 
-class Move(NamedTuple):
+class SeenMove(NamedTuple):
     seat: int
     action: Action
     before: View
 
 
-def witnessed(game: Game, actions: Iterable[Action], seat: int) -> list[Move]:
+def witnessed(game: Game, actions: Iterable[Action], seat: int) -> list[SeenMove]:
     """Play these, and tell them as one seat saw them: the others' discards are face down."""
     moves = []
     for action in actions:
         is_hidden = action.kind == "discard" and game.turn != seat
-        moves.append(Move(game.turn, Action("discard") if is_hidden else action, game.view(seat)))
+        moves.append(SeenMove(game.turn, Action("discard") if is_hidden else action, game.view(seat)))
         game.apply(action)
     return moves
 
@@ -94,7 +94,7 @@ def buttons(
     """A button for each action but the cards and discards. Given the `words` chosen so far, bids are built of them."""
 
     def chip(action: Action, label: str = "") -> Markup:
-        kind = "chip" + " advised" * (action in advised)
+        kind = "chip" + (" advised" if action in advised else "")
         said = in_words(action, view)
         return button(label or _capital(said), f"{verb} {action}", kind, enabled=enabled, name=said if label else "")
 

@@ -159,12 +159,12 @@ def ranking(options: Sequence[Advice], view: View, own: str = "options.yours") -
     ranks = [each.rank for each in options]
     rows = [tag("tr", tag("th", "#"), tag("th", say("columns.option")), tag("th", say("columns.points")))]
     for option in options:
-        place = f"{sum(rank < option.rank for rank in ranks) + 1}{'=' * (ranks.count(option.rank) > 1)}"
+        place = f"{sum(rank < option.rank for rank in ranks) + 1}{'=' if ranks.count(option.rank) > 1 else ''}"
         margin = number((option.ev_high - option.ev_low) / 2, ".1f")
         cells = (
             tag("td", place),
             tag("td", label(option, view), tags(option, own), tag("small", " ".join(_details(option)))),
             tag("td", tag("b", gain(option.ev)), tag("span", f"\u00a0±{margin}", kind="margin")),
         )
-        rows.append(tag("tr", *cells, kind="own" * option.is_own))
+        rows.append(tag("tr", *cells, kind="own" if option.is_own else ""))
     return tag("table", *rows, kind="options ranking")

@@ -13,7 +13,7 @@ from dashboards.components import address, cards, moves, turn
 from dashboards.components.clicks import Click, Clickable, button, field
 from dashboards.components.felt import felt
 from dashboards.components.markup import fold, joined, lines, row, tag
-from dashboards.components.sketch import LACKS_CARDS, Call, Sketch
+from dashboards.components.sketch import LACKS_CARDS, Sketch, SketchedCall
 from dashboards.components.text import Markup, notice
 from dashboards.components.words import say
 from pipelines.figures.words import term
@@ -33,13 +33,13 @@ _KEYS = ("cards", "position", "over", "bidder")  # the last two are a short form
 _DOING = {"bid": "bid", "bid_without_talon": "bid", "name_trump": "trump", "play": "card"}
 
 
-class Draft(NamedTuple):
+class AdvisorDraft(NamedTuple):
     sketch: Sketch
     earlier: tuple[Sketch, ...] = ()  # for undoing
     picked: tuple[str, ...] = ()  # to put down
 
-    def then(self, sketch: Sketch) -> "Draft":
-        return Draft(sketch, (*self.earlier, self.sketch))
+    def then(self, sketch: Sketch) -> "AdvisorDraft":
+        return AdvisorDraft(sketch, (*self.earlier, self.sketch))
 
 
 def _spelled(text: str) -> str:
@@ -64,7 +64,7 @@ class PositionBuilder:
     """After it is made, it has either a `view` or the `refusal` of one."""
 
     def __init__(self, rules: RuleSet) -> None:
-        self._rules, self._clickable = rules, Clickable("advisor", Draft(Sketch(hand=EXAMPLE)))
+        self._rules, self._clickable = rules, Clickable("advisor", AdvisorDraft(Sketch(hand=EXAMPLE)))
         # A click may come with an address from before the click that went before it.
         if not self._clickable.take_clicks(self._apply):
             self._recall()
@@ -80,12 +80,12 @@ class PositionBuilder:
     def _recall(self) -> None:
         given = {key: st.query_params[key] for key in _KEYS if key in st.query_params}
         if given and given != st.session_state.get("written advisor"):
-            self._clickable.change(lambda _: Draft(self._read(given)))
+            self._clickable.change(lambda _: AdvisorDraft(self._read(given)))
 
     def _read(self, given: dict[str, str]) -> Sketch:
         sketch = self._typed(given.get("position", "{}"))
         if over := given.get("over"):
-            sketch = Sketch(seat=2 if given.get("bidder") == "next" else 1, auction=[Call(0, over)])
+            sketch = Sketch(seat=2 if given.get("bidder") == "next" else 1, auction=[SketchedCall(0, over)])
         return replace(sketch, hand=_spelled(given["cards"])) if "cards" in given else sketch
 
     def _typed(self, position: str) -> Sketch:
@@ -100,13 +100,13 @@ class PositionBuilder:
         st.session_state["written advisor"] = written
         address.rewrite(_KEYS, written)
 
-    def _apply(self, draft: Draft, click: Click) -> Draft:
+    def _apply(self, draft: AdvisorDraft, click: Click) -> AdvisorDraft:
         sketch, argument = draft.sketch, click.argument
         match click.verb, argument.split(" ", 1):
             case "hold", _:
-                return Draft(sketch.toggled(argument), draft.earlier)
+                return AdvisorDraft(sketch.toggled(argument), draft.earlier)
             case "show", [seat, card]:
-                return Draft(sketch.toggled_open(int(seat), card), draft.earlier)
+                return AdvisorDraft(sketch.toggled_open(int(seat), card), draft.earlier)
             case "pick", _:
                 return draft._replace(picked=turn.pick(draft.picked, argument))
             case "move", _:
@@ -123,7 +123,7 @@ class PositionBuilder:
             case "clear", _:
                 sketch = Sketch(seat=sketch.seat)
             case "undo", _ if draft.earlier:
-                return Draft(draft.earlier[-1], draft.earlier[:-1])
+                return AdvisorDraft(draft.earlier[-1], draft.earlier[:-1])
         return draft if sketch == draft.sketch else draft.then(sketch)
 
     def draw_what_is_missing(self) -> None:
@@ -158,7 +158,7 @@ class PositionBuilder:
         parts = [
             row(say("practice.seat"), *seats),
             fold(say("advisor.cards"), self._hand(), is_open=is_choosing_cards, key=f"hand {is_choosing_cards}"),
-            tag("div", self._clickable.problem, kind="notice warning" * bool(self._clickable.problem)),
+            tag("div", self._clickable.problem, kind="notice warning" if self._clickable.problem else ""),
             tag("div", *self._table(), kind="choices"),
             lines(self._story()),
             row(
@@ -213,11 +213,11 @@ class PositionBuilder:
 
     def _story(self) -> Iterator[Markup]:
         for call in self.sketch.auction:
-            said = [term(call.bid or "pass")] * bool(call.bid or call.passes) + [say("advisor.no_talon")] * (
-                not call.talon
+            said = ([term(call.bid or "pass")] if call.bid or call.passes else []) + (
+                [say("advisor.no_talon")] if not call.talon else []
             )
             for key, talon in ("advisor.took", call.took), ("felt.put_down", call.discard):
-                said += [joined([say(key), cards.inline(talon.split())], " ")] * bool(talon)
+                said += [joined([say(key), cards.inline(talon.split())], " ")] if talon else []
             yield joined([say(f"seats.{call.seat}"), joined(said, ", ") or say("moves.take_talon")], ": ")
         for kontra in self.sketch.kontras:
             is_answer = self.view is not None and kontra.seat == self.view.declarer

@@ -10,7 +10,7 @@ from dashboards.components.clicks import Click, Clickable, button
 from dashboards.components.example import both_ways
 from dashboards.components.felt import felt, playing_area, talk, tell
 from dashboards.components.markup import fold, joined, lines, row, tag
-from dashboards.components.moves import Move
+from dashboards.components.moves import SeenMove
 from dashboards.components.text import Markup, notice
 from dashboards.components.words import say
 from pipelines.figures.words import term
@@ -28,7 +28,7 @@ from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.text.languages import number
 
 
-class Draft(NamedTuple):
+class MoveDraft(NamedTuple):
     """What the person has chosen without making a move yet."""
 
     moment: str = ""
@@ -44,14 +44,14 @@ def _moment(sitting: Sitting) -> str:
 class PracticeTable:
     def __init__(self, shelf: Shelf, sitting: Sitting) -> None:
         self._shelf, self.sitting = shelf, sitting
-        self._clickable = Clickable("practice", Draft(), checks_moments=True)
+        self._clickable = Clickable("practice", MoveDraft(), checks_moments=True)
         self._clickable.take_clicks(self._apply)
         self._draft = self._current(self._clickable.state)
 
-    def _current(self, draft: Draft) -> Draft:
-        return draft if draft.moment == _moment(self.sitting) else Draft(_moment(self.sitting))
+    def _current(self, draft: MoveDraft) -> MoveDraft:
+        return draft if draft.moment == _moment(self.sitting) else MoveDraft(_moment(self.sitting))
 
-    def _apply(self, draft: Draft, click: Click) -> Draft:
+    def _apply(self, draft: MoveDraft, click: Click) -> MoveDraft:
         with self._shelf.changing(self.sitting.id) as self.sitting:
             draft = self._current(draft)
             # A click that came before the answer to the last, or in a window that has fallen behind, plays nothing.
@@ -107,7 +107,7 @@ class PracticeTable:
 
     def _ending(self, game: Game) -> Markup:
         score = game.score().seats[self.sitting.deal.seat]
-        result = tag("p", say("practice.result", points=number(score, "+" * bool(score))), kind="result")
+        result = tag("p", say("practice.result", points=number(score, "+" if score else "")), kind="result")
         onward = "" if self.sitting.is_over else button(say("practice.next_deal"), "next", "chip main")
         return joined(
             [
@@ -150,7 +150,7 @@ def _hint(hint: Sequence[Advice], view: View) -> Markup:
     return tag("div", options.verdict(hint, view), more, kind="choices")
 
 
-def _since_own_move(history: Sequence[Move], seat: int) -> Sequence[Move]:
+def _since_own_move(history: Sequence[SeenMove], seat: int) -> Sequence[SeenMove]:
     """The person's last real choice, and all that followed."""
     chosen = [
         place
@@ -168,6 +168,6 @@ def _after_a_discard(game: Game, view: View) -> list[Action]:
     return game.legal_actions()
 
 
-def _laid_open(game: Game, view: View, names: Sequence[str], news: Sequence[Move]) -> Markup:
+def _laid_open(game: Game, view: View, names: Sequence[str], news: Sequence[SeenMove]) -> Markup:
     hands = {seat: names_in(hand) for seat, hand in enumerate(game.table.first_hands)}
     return felt(replace(view, hand=hands[view.seat]), names, news, others=hands, talon=names_in(game.table.talon))

@@ -25,7 +25,7 @@ class _Fields(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     pass
 
 
-class Call(_Fields, frozen=True):
+class SketchedCall(_Fields, frozen=True):
     seat: Seat
     bid: str | None = None
     passes: bool = msgspec.field(name="pass", default=False)
@@ -34,12 +34,12 @@ class Call(_Fields, frozen=True):
     discard: Cards = ""
 
 
-class Marriage(_Fields, frozen=True):
+class SketchedMarriage(_Fields, frozen=True):
     seat: Seat
     value: int
 
 
-class Kontra(_Fields, frozen=True):
+class SketchedKontra(_Fields, frozen=True):
     seat: Seat
     part: str
 
@@ -55,21 +55,21 @@ def _without(cards: str, gone: Sequence[str]) -> str:
 class Sketch(_Fields, frozen=True):
     seat: Seat = 0
     hand: Cards = ""
-    auction: list[Call] = []
+    auction: list[SketchedCall] = []
     trump: Literal["H", "B", "L", "A"] | None = None
-    marriages: list[Marriage] = []
-    kontras: list[Kontra] = []
+    marriages: list[SketchedMarriage] = []
+    kontras: list[SketchedKontra] = []
     play: Cards = ""
     spoken: bool = False
     open_hands: dict[Seat, Cards] = {}
 
     @property
-    def exchange(self) -> Call | None:
+    def exchange(self) -> SketchedCall | None:
         """The seat's last call, if it has only got as far as the talon."""
         return next((call for call in self.auction[-1:] if not call.bid and not call.passes), None)
 
     @property
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[SketchedCall]:
         return self.auction[:-1] if self.exchange else self.auction
 
     @property
@@ -97,13 +97,13 @@ class Sketch(_Fields, frozen=True):
 
     def toggled(self, card: str) -> "Sketch":
         """With a card added to the hand or taken from it. After a call, an eleventh and a twelfth are the talon."""
-        hand, exchange = _toggled(self.hand, card), self.exchange or Call(self.seat)
+        hand, exchange = _toggled(self.hand, card), self.exchange or SketchedCall(self.seat)
         held, took = len(hand.split()), exchange.took.split()
         if not self.auction or self.play or exchange.discard:
             return replace(self, hand=hand)
         if card in took or (card in hand.split() and held == 11 + len(took) <= 12):
             exchange = replace(exchange, took=_toggled(exchange.took, card))
-        return replace(self, hand=hand, auction=self.calls + [exchange] * (held > 10))
+        return replace(self, hand=hand, auction=self.calls + ([exchange] if held > 10 else []))
 
     def toggled_open(self, seat: int, card: str) -> "Sketch":
         return replace(self, open_hands=self.open_hands | {seat: _toggled(self.open_hands.get(seat, ""), card)})
@@ -120,7 +120,7 @@ class Sketch(_Fields, frozen=True):
 
     def after(self, seat: int, action: Action) -> "Sketch":
         kind, value = action
-        call = (self.exchange if seat == self.seat else None) or Call(seat)
+        call = (self.exchange if seat == self.seat else None) or SketchedCall(seat)
         match kind:
             case "take_talon":
                 last = next((each for each in reversed(self.calls) if each.discard or (each.bid and each.talon)), call)
@@ -136,13 +136,13 @@ class Sketch(_Fields, frozen=True):
             case "name_trump":
                 return replace(self, trump=value)
             case "announce":
-                return replace(self, marriages=[*self.marriages, Marriage(seat, int(value))])
+                return replace(self, marriages=[*self.marriages, SketchedMarriage(seat, int(value))])
             case "kontra":
-                return replace(self, kontras=[*self.kontras, Kontra(seat, value)], spoken=False)
+                return replace(self, kontras=[*self.kontras, SketchedKontra(seat, value)], spoken=False)
             case "done":
                 return replace(self, spoken=True)
         open_hands = {holder: _without(hand, [value]) for holder, hand in self.open_hands.items()}
-        play, hand = f"{self.play} {value}".strip(), _without(self.hand, [value] * (seat == self.seat))
+        play, hand = f"{self.play} {value}".strip(), _without(self.hand, [value] if seat == self.seat else [])
         return replace(self, hand=hand, play=play, open_hands=open_hands, spoken=False)
 
     def others_moves(self, rules: RuleSet, view: View | None) -> dict[int, list[Action]]:

@@ -100,7 +100,7 @@ def _cell(row: Row, column: str) -> str:
     if isinstance(value, datetime):
         value = value.astimezone().strftime("%Y-%m-%d %H:%M")
     value = ", ".join(map(str, value)) if isinstance(value, list) else value
-    return f'<td class="{"long" * (len(str(value)) > 50 and not isinstance(value, Markup))}">{safe(value)}</td>'
+    return f'<td class="{"long" if len(str(value)) > 50 and not isinstance(value, Markup) else ""}">{safe(value)}</td>'
 
 
 def draw_rows(
@@ -119,13 +119,15 @@ def draw_rows(
     for row in rows[:MOST_ROWS]:
         opener = f'<td><a href="{safe(link(row))}">{safe(say("common.open"))}</a></td>' if link else ""
         is_thin = "ev_low" in row and row.get("deals", THIN) < THIN
-        lines.append(f'<tr class="{"thin" * is_thin}">{"".join(_cell(row, column) for column in columns)}{opener}</tr>')
+        lines.append(
+            f'<tr class="{"thin" if is_thin else ""}">{"".join(_cell(row, column) for column in columns)}{opener}</tr>'
+        )
     numeric = [any('class="number"' in _cell(row, column) for row in rows[:5]) for column in columns]
     names = (headings.get(column) or say(labels.get(column, f"columns.{column}")) for column in columns)
     header = "".join(
         f'<th class="{"number" if right else ""}">{safe(name)}</th>' for name, right in zip(names, numeric, strict=True)
     )
-    header += "<th></th>" * bool(link)
+    header += "<th></th>" if link else ""
     st.html(f'<div class="scroll"><table class="sheet"><tr>{header}</tr>{"".join(lines)}</table></div>')
 
 

@@ -61,7 +61,7 @@ def link(text: str, target: str) -> None:
 
 
 def notice(text: str, warning: bool = False) -> None:
-    st.html(f'<div class="notice{" warning" * warning}">{safe(text)}</div>')
+    st.html(f'<div class="notice{" warning" if warning else ""}">{safe(text)}</div>')
 
 
 def tiles(items: Iterable[tuple[str, str, str]]) -> None:

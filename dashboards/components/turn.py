@@ -26,7 +26,7 @@ def _discards(view: View) -> list[Action]:
 
 def own_card(view: View, picked: Collection[str], advised: Collection[Action], card: str) -> Markup:
     """A card's click has the verb `pick` while discarding, and `move` in the tricks."""
-    mark = "advised" * any(card in each.value.split() for each in advised if each.kind in ("discard", "play"))
+    mark = "advised" if any(card in each.value.split() for each in advised if each.kind in ("discard", "play")) else ""
     if view.turn != view.seat or view.phase not in ("discard", "play"):
         return cards.card(card)
     if view.phase == "play":

@@ -14,7 +14,7 @@ from dashboards.pad import state as pads
 from pipelines.club import boards as duplicate
 from pipelines.club import scores, tournaments
 from pipelines.club.draw import names_in
-from pipelines.club.scores import Overtaken, Score
+from pipelines.club.scores import Overtaken, PadScore
 from pipelines.club.tournaments import Tournament
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
@@ -31,12 +31,12 @@ from ulti_core.text.languages import language, spoken
 _MOST_AT_A_TABLE, _LATEST = 8, 12
 
 
-class Page(NamedTuple):
+class PadPage(NamedTuple):
     template: str
     values: dict[str, Any]
 
 
-class Asked:
+class PadRequest:
     def __init__(self, request: Request, body: bytes) -> None:
         self.folder, self.body, self.query = DataFolder.default(), body, request.query_params
         self.id, self.may_score = (
@@ -45,7 +45,7 @@ class Asked:
         )
         open_ledger(self.folder)
 
-    def score(self) -> Score:
+    def score(self) -> PadScore:
         if score := scores.find(self.folder, self.id):
             return score
         raise UltiError(tell("score.gone"))
@@ -68,7 +68,7 @@ def _texts() -> dict[str, str]:
     return {key.removeprefix("pad."): text for key, text in catalogue(language()).items() if key.startswith("pad.")}
 
 
-def tables(asked: Asked) -> Page:
+def tables(asked: PadRequest) -> PadPage:
     folder, settings = asked.folder, load_settings(asked.folder, with_nights=False)
     listed = {status: list(scores.scores(folder, status).values()) for status in ("open", "stored", "discarded")}
     for status in "stored", "discarded":
@@ -81,10 +81,10 @@ def tables(asked: Asked) -> Page:
         "today": datetime.now(settings.zone).date(),
         "data": {"texts": _texts(), "members": known_players(folder), "most": _MOST_AT_A_TABLE},
     }
-    return Page("tables.html", values)
+    return PadPage("tables.html", values)
 
 
-def begin(asked: Asked) -> dict[str, str]:
+def begin(asked: PadRequest) -> dict[str, str]:
     table = msgspec.json.decode(asked.body, type=NewTable)
     if not 3 <= len(players := names_in("\n".join(table.players))) <= _MOST_AT_A_TABLE:
         raise UltiError(say("pad.players"))
@@ -93,7 +93,7 @@ def begin(asked: Asked) -> dict[str, str]:
     return {"id": table.id}
 
 
-def pad(asked: Asked) -> Page:
+def pad(asked: PadRequest) -> PadPage:
     score = asked.score()
     data = {
         "id": score.id,
@@ -106,16 +106,16 @@ def pad(asked: Asked) -> Page:
         "texts": _texts(),
     }
     wall = score.id.partition("-")[0] if score.deals_due else None
-    return Page("pad.html", {"score": score, "wall": wall, "data": data})
+    return PadPage("pad.html", {"score": score, "wall": wall, "data": data})
 
 
-def state(asked: Asked) -> dict[str, Any]:
+def state(asked: PadRequest) -> dict[str, Any]:
     """Nothing, if the pad has this version already."""
     score = asked.score()
     return {} if asked.query.get("has") == str(score.version) else {"state": pads.state_of(asked.folder, score)}
 
 
-def command(asked: Asked) -> dict[str, Any]:
+def command(asked: PadRequest) -> dict[str, Any]:
     outcome = {}
     try:
         pads.carry_out(asked.folder, asked.id, msgspec.json.decode(asked.body, type=pads.Command))
@@ -124,12 +124,12 @@ def command(asked: Asked) -> dict[str, Any]:
     return outcome | state(asked)
 
 
-def preview(asked: Asked) -> dict[str, Any]:
+def preview(asked: PadRequest) -> dict[str, Any]:
     return pads.preview(asked.score(), msgspec.json.decode(asked.body, type=TypedRow))
 
 
-def wall(asked: Asked) -> Page:
-    return Page("wall.html", _wall(asked.folder, asked.tournament().id, asked.folder.ledger.stat().st_mtime_ns))
+def wall(asked: PadRequest) -> PadPage:
+    return PadPage("wall.html", _wall(asked.folder, asked.tournament().id, asked.folder.ledger.stat().st_mtime_ns))
 
 
 @lru_cache(8)
@@ -141,9 +141,9 @@ def _wall(folder: DataFolder, tournament_id: str, _changed: int) -> dict[str, An
     return {"tournament": tournament, "rounds": rounds, "standings": tournaments.standings(folder, tournament)}
 
 
-def boards(asked: Asked) -> Page:
+def boards(asked: PadRequest) -> PadPage:
     tournament = asked.tournament()
     rounds = range(max(tournament.planned_rounds, len(tournament.rounds)))
     printed = [[duplicate.board(tournament, number) for number in tournament.boards(each)] for each in rounds]
     values = {"tournament": tournament, "rounds": printed, "style": cards.stylesheet()}
-    return Page("boards.html", values | {"hand": lambda names: cards.hand(cards.in_order(names), small=True)})
+    return PadPage("boards.html", values | {"hand": lambda names: cards.hand(cards.in_order(names), small=True)})

@@ -37,12 +37,12 @@ def _route(path: str, role: Role, handler: str, method: str = "GET") -> Route:
             if request.scope.get("visitor", OWNER).role < role:
                 return PlainTextResponse(spoken(tell("invitation.not_yours")), 403)
             try:
-                found = getattr(pages, handler)(pages.Asked(request, body))
+                found = getattr(pages, handler)(pages.PadRequest(request, body))
             except UltiError as problem:
                 return PlainTextResponse(spoken(problem.message), 404 if method == "GET" else 409, _FRESH)
             except msgspec.DecodeError as problem:
                 return PlainTextResponse(str(problem), 400)
-            if isinstance(found, pages.Page):
+            if isinstance(found, pages.PadPage):
                 return HTMLResponse(_PAGES.get_template(found.template).render(found.values), headers=_FRESH)
             return Response(msgspec.json.encode(found), headers=_FRESH, media_type="application/json")
 

@@ -9,7 +9,7 @@ from dashboards.components.words import say
 from pipelines.club import scores
 from pipelines.club.live import deals_that_count, scored_deals, season_of_tables
 from pipelines.club.score_form import form_of
-from pipelines.club.scores import Action, Score
+from pipelines.club.scores import PadAction, PadScore
 from pipelines.figures.words import amount, term
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.file import reading
@@ -30,7 +30,7 @@ class Command(msgspec.Struct):
 
 
 def carry_out(folder: DataFolder, table: str, command: Command) -> None:
-    action, number, row = Action(command.id, table, command.version, command.screen), command.number, command.row
+    action, number, row = PadAction(command.id, table, command.version, command.screen), command.number, command.row
     deeds: dict[str, Callable[[], object]] = {
         "add": lambda: scores.add_deal(folder, action, row),
         "mend": lambda: scores.mend_deal(folder, action, number, row),
@@ -44,7 +44,7 @@ def carry_out(folder: DataFolder, table: str, command: Command) -> None:
     deeds[command.verb]()
 
 
-def state_of(folder: DataFolder, score: Score) -> dict[str, Any]:
+def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     rows, players = score.heading.rows, score.heading.players
     deals = scored_deals(score, rows)
     counted = [deal for number, deal in enumerate(deals) if number not in score.removed]
@@ -64,7 +64,7 @@ def state_of(folder: DataFolder, score: Score) -> dict[str, Any]:
     return state | _ending(folder, score) if score.status == "stored" else state
 
 
-def _ending(folder: DataFolder, score: Score) -> dict[str, Any]:
+def _ending(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     with reading(folder) as ledger:
         counted = deals_that_count(ledger, score)
         is_held = bool(ledger.questions.keys("id", "source = ? AND closed_by IS NULL", score.source))
@@ -77,7 +77,7 @@ def _ending(folder: DataFolder, score: Score) -> dict[str, Any]:
     return {"standings": standings, "payments": payments, "is_held": is_held}
 
 
-def preview(score: Score, row: TypedRow) -> dict[str, Any]:
+def preview(score: PadScore, row: TypedRow) -> dict[str, Any]:
     (verdict,) = judge_typed(msgspec.structs.replace(score.heading, rows=[row]), score.rules)
     if verdict.status == "ok":
         return {"points": scored_deals(score, [row])[0].points}

@@ -18,12 +18,12 @@ from dashboards.components import address, context
 from dashboards.components.text import link, notice, safe
 from dashboards.components.visitor import may, require
 from dashboards.components.words import say
-from pipelines.club.runs import COUNTS, Report
+from pipelines.club.runs import COUNTS, ImportReport
 from pipelines.service.invitations import Role
 from ulti_core.errors import UltiError
 from ulti_core.text.languages import number, spoken
 
-Outcome = Report | str | None
+Outcome = ImportReport | str | None
 Work = Callable[[str], Outcome]  # it is given the action's id
 _LAST_DEAL = """
     SELECT rules, population, match_id FROM {stored_logs}
@@ -33,7 +33,7 @@ _LAST_DEAL = """
 
 
 @dataclass
-class Offer:
+class OfferedAction:
     id: str = field(default_factory=lambda: f"{time.time_ns():x}{secrets.token_hex(4)}")  # they sort by age
     work: Work | None = None  # None once it has been carried out
     then: Callable[[str], object] = lambda _: None
@@ -45,9 +45,9 @@ class _Screen:
     """A second click starts a second run, and the first then dies at its next call to Streamlit, even to the session's
     state. So whatever must outlast that is kept in this plain object."""
 
-    offers: dict[Hashable, Offer] = field(default_factory=dict)
-    clicked: dict[str, Offer] = field(default_factory=dict)
-    finished: dict[str, Offer] = field(default_factory=dict)
+    offers: dict[Hashable, OfferedAction] = field(default_factory=dict)
+    clicked: dict[str, OfferedAction] = field(default_factory=dict)
+    finished: dict[str, OfferedAction] = field(default_factory=dict)
     shown: list[str] = field(default_factory=list)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -88,7 +88,7 @@ def button(
     with screen.lock:
         offer = screen.offers.get(name)
         if offer is None or offer.work is None:
-            offer = screen.offers[name] = Offer()
+            offer = screen.offers[name] = OfferedAction()
         offer.work, offer.then = checked, then  # with whatever was typed just before the click
     st.button(label, f"action_{offer.id}", on_click=screen.clicked.update, args=({offer.id: offer},), **style)
 
@@ -109,7 +109,7 @@ def carry_out_clicks() -> None:
     screen.shown = []
 
 
-def _carry_out(offer: Offer, failed: str) -> None:
+def _carry_out(offer: OfferedAction, failed: str) -> None:
     work, offer.work = offer.work, None
     try:
         offer.outcome = work(offer.id) if work else offer.outcome
@@ -133,7 +133,7 @@ def draw_outcomes() -> None:
                 _draw_report(outcome)
 
 
-def _draw_report(report: Report) -> None:
+def _draw_report(report: ImportReport) -> None:
     lines = [say("data.stored", **{count: number(report.total(count)) for count in COUNTS})]
     notice("\n".join(lines + [spoken(text) for run in report.runs for text in run.notes]), report.is_waiting)
     runs, matches = [run.source.run_id for run in report.runs], report.matches

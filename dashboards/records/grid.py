@@ -14,7 +14,7 @@ from dashboards.records import actions
 from dashboards.records.stakes import stake_input
 from dashboards.records.verdicts import draw_faults, draw_standings
 from pipelines.club.corrections import Opened, open_evening, save_evening, stored_evenings
-from pipelines.club.preview import Tally
+from pipelines.club.preview import SheetPreview
 from pipelines.lake.folder import DataFolder
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import FIELDS, TypedEvening, TypedRow, judge_typed, role_name
@@ -57,7 +57,7 @@ def draw_grid(folder: DataFolder) -> None:
 def _draw_verdicts(opened: Opened, edited: TypedEvening) -> bool:
     """Says whether it could be stored."""
     try:
-        verdicts, tally = judge_typed(edited, opened.rules), Tally()
+        verdicts, tally = judge_typed(edited, opened.rules), SheetPreview()
     except UltiError as problem:
         notice(spoken(problem.message), warning=True)
         return False
@@ -89,7 +89,7 @@ def _draw_heading(evening: TypedEvening, prefix: str) -> TypedEvening:
             for place, name in enumerate(evening.players, 1)
         ]
         newcomer = tidy_name(st.text_input(say("data.another_player"), key=f"{prefix} newcomer", width=150))
-    return replace(evening, day=day and day.isoformat(), stake=stake, players=names + [newcomer] * bool(newcomer))
+    return replace(evening, day=day and day.isoformat(), stake=stake, players=names + ([newcomer] if newcomer else []))
 
 
 def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> list[TypedRow]:

@@ -9,7 +9,7 @@ from dashboards.records import actions
 from dashboards.records.stakes import stake_input
 from dashboards.records.verdicts import draw_totals
 from pipelines.club.questions import Asked, open_questions
-from pipelines.club.runs import Answer
+from pipelines.club.runs import Resolution
 from pipelines.imports.answers import Reply, answer, leave_out
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.model import Doubt
@@ -54,7 +54,7 @@ def _draw_readings(folder: DataFolder, question: Asked) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if question.doubt == "stake":
             stake = stake_input(say("data.other_stake"), f"stake {question.id}", width=220)
-            _offer(folder, question, say("data.answer_money"), sheets.Answer(stake=stake), disabled=not stake)
+            _offer(folder, question, say("data.answer_money"), sheets.SheetAnswer(stake=stake), disabled=not stake)
         _offer(folder, question, say("data.answer_leave_out"), None)
 
 
@@ -63,10 +63,10 @@ def _draw_differences(folder: DataFolder, question: Asked) -> None:
     draw_rows(rows, ("version", "line", "row"))
     if not rows:
         note(say("data.no_difference"))
-    replies = {"keep": Answer.KEEP_BOTH}
+    replies = {"keep": Resolution.KEEP_BOTH}
     if question.has_rival:
-        replies = {_REPLACING.get(question.doubt, "replace"): Answer.REPLACE}
-        replies["keep_both"] = Answer.KEEP_BOTH
+        replies = {_REPLACING.get(question.doubt, "replace"): Resolution.REPLACE}
+        replies["keep_both"] = Resolution.KEEP_BOTH
     with st.container(horizontal=True):
         for name, reply in (*replies.items(), ("leave_out", None)):
             _offer(folder, question, say(f"data.answer_{name}"), reply)

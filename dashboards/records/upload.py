@@ -17,8 +17,8 @@ from dashboards.records import actions
 from dashboards.records.stakes import stake_input
 from dashboards.records.verdicts import draw_standings, draw_totals, draw_verdicts, named_scores
 from pipelines.club.habits import Columns, verifier_for
-from pipelines.club.preview import Tally
-from pipelines.club.runs import Report
+from pipelines.club.preview import SheetPreview
+from pipelines.club.runs import ImportReport
 from pipelines.figures.words import term
 from pipelines.imports.ingest import ingest
 from pipelines.lake.folder import DataFolder
@@ -39,7 +39,7 @@ class Preview:
     statuses: Counter[str] = field(default_factory=Counter)
     verdicts: list[Verdict] = field(default_factory=list)  # the first of each status
     notes: list[str] = field(default_factory=list)
-    tally: Tally = field(default_factory=Tally)
+    tally: SheetPreview = field(default_factory=SheetPreview)
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Pre
                 found.statuses -= Counter(each.status for each in judged.verdicts if each.entry.question)
                 for verdict in (each for each in judged.verdicts if not each.entry.question):
                     seen[verdict.status] += 1
-                    found.verdicts += [verdict] * (seen[verdict.status] <= _MOST_VERDICTS)
+                    found.verdicts += [verdict] if seen[verdict.status] <= _MOST_VERDICTS else []
         st.session_state["preview"] = key, found
     preview: Preview = st.session_state["preview"][1]
     return preview
@@ -82,7 +82,8 @@ def _draw_reading(reading: Reading) -> None:
     lines = [line([say("data.read_as"), "", *(spoken(role_name(role)) for role in reading.columns)], "th")]
     lines.append(line(["", say("columns.line"), *reading.header], "th"))
     lines += [
-        line([spoken(role_name(role)), str(at), *cells], style="thin" * (role != "deal")) for at, role, cells in rows
+        line([spoken(role_name(role)), str(at), *cells], style="thin" if role != "deal" else "")
+        for at, role, cells in rows
     ]
     st.html(
         f'<div class="scroll" style="max-height: 20rem"><table class="sheet reading">{"".join(lines)}</table></div>'
@@ -157,7 +158,7 @@ def draw_upload(folder: DataFolder) -> None:
     files = left.file_uploader(say("data.upload"), accept_multiple_files=True, key=f"{prefix} files")
     pasted = right.text_area(say("data.paste"), height=68, key=f"{prefix} text").encode(errors="replace")
     uploads = [(file.name, file.getvalue()) for file in files]
-    uploads += [(f"pasted-{hashlib.sha256(pasted).hexdigest()[:8]}.txt", pasted)] * bool(pasted.strip())
+    uploads += [(f"pasted-{hashlib.sha256(pasted).hexdigest()[:8]}.txt", pasted)] if pasted.strip() else []
     if not uploads:
         st.session_state.pop("preview", None)
         return
@@ -168,7 +169,7 @@ def draw_upload(folder: DataFolder) -> None:
     identity = *(file.file_id for file in files), hashlib.sha256(pasted).digest()
     _draw_preview(_preview(uploads, identity, verifier), chosen, prefix)
 
-    def store(_: str) -> Report:
+    def store(_: str) -> ImportReport:
         with saved(uploads) as paths:
             return ingest(folder, paths, verifier, keeps_rules=not has_chosen_rules, columns=changed)
 

@@ -7,7 +7,7 @@ import streamlit as st
 from dashboards.components import cards
 from dashboards.components.text import Markup, note, safe
 from dashboards.components.words import say
-from pipelines.club.preview import Tally, label_of
+from pipelines.club.preview import SheetPreview, label_of
 from pipelines.figures.words import amount, term
 from ulti_core.records.json_reader import played_cards
 from ulti_core.records.model import Verdict, seat_name
@@ -47,7 +47,7 @@ def named_scores(verdict: Verdict) -> str:
     )
 
 
-def draw_standings(tally: Tally) -> None:
+def draw_standings(tally: SheetPreview) -> None:
     """Those of each evening, and then of them all."""
     lines = []
     for evening, totals in list(tally.totals.items())[-_MOST_EVENINGS:]:

@@ -63,7 +63,7 @@ def draw_standings(sitting: Sitting) -> None:
     totals = sitting.totals()
     winners = [name for name, total in totals.items() if total == max(totals.values())] if sitting.is_over else []
     tiles(
-        (name, number(total, "+" * bool(total)), say("practice.winner") * (name in winners))
+        (name, number(total, "+" if total else ""), say("practice.winner") if name in winners else "")
         for name, total in totals.items()
     )
 
@@ -76,7 +76,11 @@ def draw_sitting(sitting: Sitting) -> None:
     progress = say("practice.progress", deal=len(sitting.deals), deals=sitting.length)
     note(
         " · ".join(
-            [sitting.rules.name, *[progress] * (sitting.length > 1), *[say("practice.replay")] * sitting.is_replay]
+            [
+                sitting.rules.name,
+                *([progress] if sitting.length > 1 else []),
+                *([say("practice.replay")] if sitting.is_replay else []),
+            ]
         )
     )
     if sitting.length > 1:

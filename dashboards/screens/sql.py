@@ -16,7 +16,7 @@ from ulti_core.errors import UltiError
 from ulti_core.text.languages import language, number, spoken
 
 
-def answer_to(query: str, afresh: bool) -> console.Result | str:
+def answer_to(query: str, afresh: bool) -> console.QueryResult | str:
     """Or why there is none. A query runs when it is asked or new deals have come, and not for every click."""
     asked = query, folder_names(warehouse.folder), language()
     if afresh or st.session_state.get("sql answer", (None,))[0] != asked:
@@ -25,7 +25,7 @@ def answer_to(query: str, afresh: bool) -> console.Result | str:
                 st.session_state["sql answer"] = asked, console.run_confined(warehouse, query)
             except UltiError as problem:
                 st.session_state["sql answer"] = asked, spoken(problem.message)
-    answer: console.Result | str = st.session_state["sql answer"][1]
+    answer: console.QueryResult | str = st.session_state["sql answer"][1]
     return answer
 
 

@@ -62,7 +62,8 @@ def draw_existing() -> None:
         return
     # A select box knows an option by its label, and two studies may ask the same.
     labels = {
-        name: study.question(language()) + f" ({name})" * (not study.is_shipped) for name, study in studies.items()
+        name: study.question(language()) + (f" ({name})" if not study.is_shipped else "")
+        for name, study in studies.items()
     }
     name = address.choice("study", say("answers.question"), list(studies), "kontra-ulti", labels.__getitem__, width=560)
     draw_study(studies[name])

@@ -1,6 +1,6 @@
 """Advice in words and tables."""
 
-from pipelines.cli.output import Figure, say, say_table
+from pipelines.cli.output import PrintedNumber, say, say_table
 from ulti_core.analysis.coach.advice import Answer, behind_feint
 from ulti_core.analysis.coach.answers import SELDOM, Advice
 from ulti_core.analysis.coach.odds import Break
@@ -26,12 +26,12 @@ def say_advice(answer: Answer) -> None:
     ranks = [each.rank for each in options]
     rows = [
         {
-            "": f"{sum(rank < each.rank for rank in ranks) + 1}{'=' * (ranks.count(each.rank) > 1)}",
+            "": f"{sum(rank < each.rank for rank in ranks) + 1}{'=' if ranks.count(each.rank) > 1 else ''}",
             "do": _deed(each) + _remark(each),
             "discard": each.discard,
-            "points": Figure(each.ev, "+.1f"),
+            "points": PrintedNumber(each.ev, "+.1f"),
             "95% interval": f"{each.ev_low:+.1f} to {each.ev_high:+.1f}",
-            "you play it": Figure(each.declares, ".0%") if may_not_stand and each.parts else None,
+            "you play it": PrintedNumber(each.declares, ".0%") if may_not_stand and each.parts else None,
             "then": _sequel(each),
         }
         for each in options
@@ -45,7 +45,7 @@ def say_advice(answer: Answer) -> None:
     elif answer.parts:
         say()
         say(f"How often the declarer then makes each part: {_chances(answer.parts)}.")
-        _say_breaks(answer.breaks, "The trumps that are out" + ", the declarer's first" * (not best.declares))
+        _say_breaks(answer.breaks, "The trumps that are out" + (", the declarer's first" if not best.declares else ""))
         _say_holders(answer, best.trump)
 
 
@@ -101,24 +101,24 @@ def _sequel(advice: Advice) -> str | None:
     sequel = f"{in_suit(advice.then, advice.then_trump)} {advice.then_rate:.0%}"
     others = advice.goes_on - advice.then_rate
     if advice.goes_on < _OFTEN:
-        return f"{'otherwise' if advice.parts else 'mostly'} defend" + f"; {sequel}" * (
-            advice.then_rate >= _WORTH_A_ROW
+        return f"{'otherwise' if advice.parts else 'mostly'} defend" + (
+            f"; {sequel}" if advice.then_rate >= _WORTH_A_ROW else ""
         )
-    return sequel + f", others {others:.0%}" * (others >= _WORTH_A_ROW)
+    return sequel + (f", others {others:.0%}" if others >= _WORTH_A_ROW else "")
 
 
 def _headline(best: Advice) -> str:
     deed = _deed(best)
     if best.action.startswith("bid"):
-        deed = f"put down {best.discard} and " * bool(best.discard) + f"bid {deed}"
+        deed = (f"put down {best.discard} and " if best.discard else "") + f"bid {deed}"
     elif best.discard:
         deed += f" {best.discard}" if best.action == "discard" else f", putting down {best.discard}"
     if best.then and best.then_rate >= _OFTEN and not (best.action == "pass" and best.parts):
-        sequel = f"{'most often ' * (best.then_rate < 0.5)}{in_suit(best.then, best.then_trump)}"
-        deed += f", then {sequel}" + " if you get the word back" * (best.action != "take_talon")
+        sequel = f"{'most often ' if best.then_rate < 0.5 else ''}{in_suit(best.then, best.then_trump)}"
+        deed += f", then {sequel}" + (" if you get the word back" if best.action != "take_talon" else "")
     elif best.action.startswith("bid") and best.declares + best.goes_on < SELDOM:
         deed += ", and expect to be overcalled and to defend"
-    return f"{deed[0].upper()}{deed[1:]}." + " It is a way out: every bid loses." * best.way_out
+    return f"{deed[0].upper()}{deed[1:]}." + (" It is a way out: every bid loses." if best.way_out else "")
 
 
 def _chances(parts: dict[str, float]) -> str:
@@ -127,9 +127,9 @@ def _chances(parts: dict[str, float]) -> str:
 
 def _playable_row(advice: Advice) -> dict[str, str | None]:
     return {
-        "contract": _game(advice) + " (yours)" * advice.is_own,
+        "contract": _game(advice) + (" (yours)" if advice.is_own else ""),
         "discard": advice.discard,
-        "points": Figure(advice.if_it_stands or 0.0, "+.1f"),
+        "points": PrintedNumber(advice.if_it_stands or 0.0, "+.1f"),
         "made": _chances((advice.parts or {}) | {f"silent {part}": chance for part, chance in advice.silent.items()}),
     }
 
@@ -139,7 +139,9 @@ def _say_breaks(breaks: tuple[Break, ...], title: str) -> None:
         say()
         say(f"{title}:")
         likely = (each for each in breaks if each.chance >= _WORTH_A_ROW)
-        rows = (("{}–{}".format(*each.split), Figure(each.chance, ".0%"), _chances(each.parts)) for each in likely)
+        rows = (
+            ("{}–{}".format(*each.split), PrintedNumber(each.chance, ".0%"), _chances(each.parts)) for each in likely
+        )
         say_table(("split", "chance", "then made"), rows)
 
 
@@ -152,7 +154,10 @@ def _say_holders(answer: Answer, trump: str | None) -> None:
         _say_rows(
             [
                 {"card": card}
-                | {name: Figure(chance, ".0%") if chance else None for name, chance in zip(names, places, strict=True)}
+                | {
+                    name: PrintedNumber(chance, ".0%") if chance else None
+                    for name, chance in zip(names, places, strict=True)
+                }
                 for card, places in cards.items()
             ]
         )

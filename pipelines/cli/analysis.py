@@ -115,7 +115,7 @@ def _deal_named(snapshot: "Snapshot", name: str) -> int:
     found: list[int] = snapshot.frame(query, id=printable(name))["deal_id"].to_list()
     if len(found) == 1:
         return found[0]
-    listed = ", ".join(map(str, found[:_MOST_LISTED])) + ", ..." * (len(found) > _MOST_LISTED)
+    listed = ", ".join(map(str, found[:_MOST_LISTED])) + (", ..." if len(found) > _MOST_LISTED else "")
     problem = (
         f"{len(found)} deals have the id {quoted(name)}: {listed}." if found else f"There is no deal {quoted(name)}."
     )

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from pipelines.cli.options import AsCsv, AsJson, Rules, Seed, WorkerCount, find_rules, library, ready_folder
-from pipelines.cli.output import Figure, note, progress_bar, say, say_json, say_rows, say_table
+from pipelines.cli.output import PrintedNumber, note, progress_bar, say, say_json, say_rows, say_table
 
 app = typer.Typer()
 _BOTS = "random, beginner, casual, regular, club, expert or search"
@@ -126,7 +126,7 @@ def leaks(
             [
                 row["decision"],
                 row["decisions"],
-                *(Figure(row[name], "+.2f") if row["decisions"] else None for name in figures),
+                *(PrintedNumber(row[name], "+.2f") if row["decisions"] else None for name in figures),
             ]
             for row in rows
         ),

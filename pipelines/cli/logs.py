@@ -17,8 +17,8 @@ from ulti_core.errors import UltiError, quoted
 from ulti_core.text.languages import joined, spoken
 
 if TYPE_CHECKING:
-    from pipelines.club.runs import Answer
-    from pipelines.imports.chunks import Fault, Receipt
+    from pipelines.club.runs import Resolution
+    from pipelines.imports.chunks import Receipt, ShownFault
     from ulti_core.records.model import Verdict
     from ulti_core.records.verify import Verifier
 
@@ -73,7 +73,7 @@ def _verifier(rules: str | None, force_rules: str | None, cells: str | None, sta
     return verifier_for(DataFolder.default(), chosen, force_rules is not None, Cells(cells) if cells else None, stake)
 
 
-def _fault(verdict: "Verdict | Fault") -> str:
+def _fault(verdict: "Verdict | ShownFault") -> str:
     return f"{verdict.reason or verdict.status}: {spoken(verdict.message or '')}"
 
 
@@ -90,12 +90,12 @@ def verify(
     as_csv: AsCsv = False,
 ) -> None:
     """Check logs and score sheets, and store nothing."""
-    from pipelines.club.preview import Tally
+    from pipelines.club.preview import SheetPreview
     from ulti_core.records.files import files_to_read
 
     verifier, statuses = _verifier(rules, force_rules, cells, stake), Counter[str]()
     for path in files_to_read(paths):
-        notes, tally = list[str](), Tally()
+        notes, tally = list[str](), SheetPreview()
         for judged in verifier.judge(path, notes, tally.readings if show else None, in_bulk=not as_json):
             statuses += judged.statuses()
             tally.add(judged.verdicts if show else ())
@@ -154,12 +154,12 @@ def ingest(
     raise typer.Exit(NOT_ALL_OK if wrong or report.is_waiting else 0)
 
 
-def _answer(replace: bool, keep_both: bool) -> "Answer | None":
-    from pipelines.club.runs import Answer
+def _answer(replace: bool, keep_both: bool) -> "Resolution | None":
+    from pipelines.club.runs import Resolution
 
     if replace and keep_both:
         raise UltiError("Give --replace or --keep-both, not both.")
-    return Answer.REPLACE if replace else Answer.KEEP_BOTH if keep_both else None
+    return Resolution.REPLACE if replace else Resolution.KEEP_BOTH if keep_both else None
 
 
 @app.command()
@@ -189,7 +189,9 @@ def held(
         note(tell("advice.dropped"))
     elif question and given:
         reply = (
-            _answer(replace, keep_both) or choose or sheets.Answer(sheets.Cells(cells) if cells else None, stake=stake)
+            _answer(replace, keep_both)
+            or choose
+            or sheets.SheetAnswer(sheets.Cells(cells) if cells else None, stake=stake)
         )
         say_import(folder, report := answers.answer(folder, question, reply), as_json)
         raise typer.Exit(NOT_ALL_OK if report.is_waiting else 0)

@@ -92,26 +92,26 @@ def say_rows(rows: Sequence[Mapping[str, Any]], as_json: bool, apart: Sequence[s
 
 def say_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     def cell(value: object) -> object:
-        if isinstance(value, Figure):
+        if isinstance(value, PrintedNumber):
             return value.number
         return spreadsheet_safe(value) if isinstance(value, str) else plain(value)
 
     csv.writer(sys.stdout, lineterminator="\n").writerows(map(cell, row) for row in chain([header], rows))
 
 
-class Figure(str):
+class PrintedNumber(str):
     """A number as a table shows it. A CSV gets the number itself."""
 
     number: float
 
-    def __new__(cls, number: float, form: str) -> "Figure":
+    def __new__(cls, number: float, form: str) -> "PrintedNumber":
         figure = super().__new__(cls, format(number, form))
         figure.number = number
         return figure
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float | Decimal | Figure) and not isinstance(value, bool)
+    return isinstance(value, int | float | Decimal | PrintedNumber) and not isinstance(value, bool)
 
 
 def _cell(value: object) -> str:

@@ -9,14 +9,14 @@ from pipelines.lake.words import tell
 from ulti_core.text.languages import spoken
 
 if TYPE_CHECKING:
-    from pipelines.club.preview import Tally
+    from pipelines.club.preview import SheetPreview
     from pipelines.club.questions import Asked
-    from pipelines.club.runs import Report
+    from pipelines.club.runs import ImportReport
 
 _MOST_LINES = 20
 
 
-def say_reading(tally: "Tally") -> None:
+def say_reading(tally: "SheetPreview") -> None:
     from pipelines.club.preview import label_of
     from ulti_core.records.sheets import role_name
 
@@ -39,7 +39,7 @@ def say_reading(tally: "Tally") -> None:
         )
 
 
-def say_import(folder: DataFolder, report: "Report", as_json: bool) -> None:
+def say_import(folder: DataFolder, report: "ImportReport", as_json: bool) -> None:
     from pipelines.club.questions import open_questions
     from pipelines.club.runs import COUNTS
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pipelines.cli.advice_text import in_suit
-from pipelines.cli.output import Figure, say, say_table
+from pipelines.cli.output import PrintedNumber, say, say_table
 from ulti_core.analysis.coach.judging import Decision
 from ulti_core.analysis.coach.review import Review
 
@@ -18,12 +18,13 @@ def say_review(found: Review, names: Sequence[str], scores: Sequence[int]) -> No
     for each in mistakes:
         say(f"Step {each.step}, why {_in_words(each.better.actions)}: {' '.join(each.why)}")
     say()
-    luck = [Figure(each, "+.1f") for each in found.luck] if found.luck else ["not known"] * 3
-    lost = [Figure(sum(each.loss for each in mistakes if each.seat == seat), ".1f") for seat in range(3)]
+    luck = [PrintedNumber(each, "+.1f") for each in found.luck] if found.luck else ["not known"] * 3
+    lost = [PrintedNumber(sum(each.loss for each in mistakes if each.seat == seat), ".1f") for seat in range(3)]
     in_all = [
-        Figure(sum(each.unbiased_loss for each in found.decisions if each.seat == seat), "z.1f") for seat in range(3)
+        PrintedNumber(sum(each.unbiased_loss for each in found.decisions if each.seat == seat), "z.1f")
+        for seat in range(3)
     ]
-    rows = zip(names, (Figure(each, "+") for each in scores), luck, lost, in_all, strict=True)
+    rows = zip(names, (PrintedNumber(each, "+") for each in scores), luck, lost, in_all, strict=True)
     say_table(("who", "score", "luck of the cards", "lost by mistakes", "lost in all decisions"), rows)
     if found.opening_value is not None:
         say()
@@ -39,7 +40,7 @@ def _mistake_row(decision: Decision, names: Sequence[str]) -> tuple[object, ...]
         decision.decision,
         _in_words([decision.chosen]),
         _in_words(better.actions) + plan,
-        Figure(decision.loss, ".1f"),
+        PrintedNumber(decision.loss, ".1f"),
         f"{decision.loss_low:.1f} to {decision.loss_high:.1f}",
     )
 
@@ -52,7 +53,7 @@ def _say_hindsight(found: Review, names: Sequence[str]) -> None:
     say(f"In hindsight, with open cards and perfect play, it was worth {found.opening_value:+} to the declarer.")
     if not found.steps:
         return
-    cells = [f"{names[step.seat]}: {step.card} {step.value:+}{' ?' * (step.loss > 0)}" for step in found.steps]
+    cells = [f"{names[step.seat]}: {step.card} {step.value:+}{' ?' if step.loss > 0 else ''}" for step in found.steps]
     tricks = ([*cells[start : start + 3], "", ""][:3] for start in range(0, len(cells), 3))
     say_table(("trick", "lead", "second", "third"), ((number, *trick) for number, trick in enumerate(tricks, 1)))
     say()

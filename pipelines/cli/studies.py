@@ -43,7 +43,7 @@ def study(
     if as_json:
         say_json(rows)
     else:
-        header = [*["rules"] * (runs > 1), *chosen.by, "choice", *_SHOWN]
+        header = [*(["rules"] if runs > 1 else []), *chosen.by, "choice", *_SHOWN]
         say(chosen.question())
         say_table(header, ([row[name] for name in header] for row in rows))
     if report.shortfall:

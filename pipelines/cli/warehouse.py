@@ -31,7 +31,7 @@ def sql(
             keys = [name if name not in header[:place] else f"{name}_{place}" for place, name in enumerate(header)]
             print("[", end="")
             for number, row in enumerate(rows):
-                print(",\n " * (number > 0) + as_json(dict(zip(keys, row, strict=True))), end="")
+                print((",\n " if number > 0 else "") + as_json(dict(zip(keys, row, strict=True))), end="")
             print("]")
         elif form == "csv" or as_csv:
             say_csv(header, rows)

@@ -14,7 +14,7 @@ from ulti_core.kernel.cards import DECK
 from ulti_core.kernel.live import deal_hands
 
 
-class Board(NamedTuple):
+class DuplicateBoard(NamedTuple):
     """Its lists go by the places of the three who play, as the score pad has them."""
 
     number: int
@@ -34,9 +34,9 @@ def _seats(number: int) -> list[int]:
     return [(place - (number - 1)) % 3 for place in range(3)]
 
 
-def board(tournament: Tournament, number: int) -> Board:
+def board(tournament: Tournament, number: int) -> DuplicateBoard:
     hands = deal_hands(from_stored(tournament.stored_rules).kernel, tournament.seed, number)
-    return Board(
+    return DuplicateBoard(
         number, (number - 1) % 3, [names_in(hands[seat]) for seat in _seats(number)], names_in(DECK ^ sum(hands))
     )
 

@@ -9,12 +9,12 @@ from itertools import pairwise
 
 from pipelines.club import pairing
 from pipelines.club.pairing import Pair
-from pipelines.club.runs import Answer, Run
+from pipelines.club.runs import Resolution, Run
 from pipelines.club.sittings import sittings_near
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import ENOUGH_ROWS
 from pipelines.lake.words import tell
-from pipelines.ledger.model import Doubt, Evening, Question, Row, Version, own_deals, payment_letter
+from pipelines.ledger.model import Doubt, Evening, EveningVersion, Question, Row, own_deals, payment_letter
 from pipelines.statistics.queries import Ask
 
 
@@ -62,7 +62,7 @@ class CardLinks:
                 ledger.evenings.put(evening)
 
     def _pair(
-        self, evening: Evening, sitting: Version, is_at_its_table: bool = False, is_proof_needed: bool = False
+        self, evening: Evening, sitting: EveningVersion, is_at_its_table: bool = False, is_proof_needed: bool = False
     ) -> None:
         """At one table on one day, it is proof if all the rows of one are rows of the other."""
         rows = [row for row in evening.rows if row.played and not row.is_penalty and row.id not in evening.doubted]
@@ -93,7 +93,7 @@ class CardLinks:
         elif self._run and is_at_its_table and not (is_proof_needed or shared):
             self._run.note(tell("note.two_sittings", evening=evening.current.label, log=sitting.file))
 
-    def _doubt_repeats(self, evening: Evening, sitting: Version) -> None:
+    def _doubt_repeats(self, evening: Evening, sitting: EveningVersion) -> None:
         """If a log has all the other rows, one that repeats its neighbour may have been typed twice."""
         rows = [row for row in evening.rows if row.played and not row.is_penalty]
         deals, left = {deal.id: deal for deal in sitting.rows}, {row.id for row in rows} - evening.hidden
@@ -106,8 +106,10 @@ class CardLinks:
         if left - evening.apart and left == repeats.keys() and len(evening.cards) >= ENOUGH_ROWS:
             self._doubt(evening, sitting, list(repeats.values()), is_at_its_table=True)
 
-    def _at_one_table(self, evenings: list[Evening], sittings: list[Version]) -> Iterator[tuple[Evening, Version]]:
-        by_day: dict[str, list[Version]] = defaultdict(list)
+    def _at_one_table(
+        self, evenings: list[Evening], sittings: list[EveningVersion]
+    ) -> Iterator[tuple[Evening, EveningVersion]]:
+        by_day: dict[str, list[EveningVersion]] = defaultdict(list)
         for sitting in sittings:
             for day in days_of(sitting):
                 by_day[day].append(sitting)
@@ -115,7 +117,7 @@ class CardLinks:
             that_day = dict.fromkeys(each for day in days_of(evening.current) for each in by_day[day])
             yield from ((evening, each) for each in that_day if self._is_at_table(evening.current, each))
 
-    def _is_at_table(self, sheet: Version, sitting: Version) -> bool:
+    def _is_at_table(self, sheet: EveningVersion, sitting: EveningVersion) -> bool:
         table = self._compare.table(sheet.players)
         has_its_players = any(self._compare.table(row.players) <= table for row in sitting.rows)
         is_that_match = None in (sheet.name, sitting.name) or sheet.name == sitting.name
@@ -136,7 +138,7 @@ class CardLinks:
     def _agree(self, row: Row, deal: Row) -> bool:
         return self._compare.story(row) in (None, self._compare.story(deal))
 
-    def _join(self, evening: Evening, sitting: Version, pairs: list[Pair]) -> None:
+    def _join(self, evening: Evening, sitting: EveningVersion, pairs: list[Pair]) -> None:
         for row, deal in pairs:
             evening.cards[row.id], self._owners[deal.id] = deal.id, evening
         self.linked += pairs
@@ -144,12 +146,12 @@ class CardLinks:
         if self._run and pairs and sitting.rules != sheet.rules and sheet.deal_ids - evening.cards.keys():
             self._run.note(tell("note.two_rules", evening=sheet.label, logged=sitting.rules, rules=sheet.rules))
 
-    def _doubt(self, evening: Evening, sitting: Version, pairs: list[Pair], is_at_its_table: bool) -> None:
+    def _doubt(self, evening: Evening, sitting: EveningVersion, pairs: list[Pair], is_at_its_table: bool) -> None:
         run, sources = self._run, {each.id for each in evening.current.sources}
         answer = run.answer if run and (run.source.id in sources or run.source.file == sitting.file) else None
-        if answer == Answer.REPLACE:
+        if answer == Resolution.REPLACE:
             self._join(evening, sitting, pairs)
-        elif answer == Answer.KEEP_BOTH:
+        elif answer == Resolution.KEEP_BOTH:
             evening.apart |= {deal.id for deal in sitting.rows} - self._owners.keys()
             evening.apart |= {row.id for row, _ in pairs}
             self._stored.ledger.evenings.put(evening)
@@ -159,7 +161,7 @@ class CardLinks:
             if is_at_its_table:
                 self._likely |= {deal.id: (evening, row.id) for row, deal in pairs}
 
-    def _seat_the_rest(self, evenings: list[Evening], sittings: list[Version]) -> None:
+    def _seat_the_rest(self, evenings: list[Evening], sittings: list[EveningVersion]) -> None:
         """The logged deals that a sheet leaves out, or may have, stay in one evening with those that it has."""
         seen = {deal.id for sitting in sittings for deal in sitting.rows}
         for evening in evenings:
@@ -196,6 +198,6 @@ class CardLinks:
                 run.questions.append(question.id)
 
 
-def days_of(evening: Version) -> list[str]:
+def days_of(evening: EveningVersion) -> list[str]:
     """It may go on past midnight."""
     return sorted({evening.day or "", *((row.played_at or "")[:10] for row in evening.rows)} - {""})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from pipelines.club.filing import replacing
-from pipelines.club.runs import Report, Run, import_for, importing
+from pipelines.club.runs import ImportReport, Run, import_for, importing
 from pipelines.club.sheets import store_decisions
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import versions_of
@@ -16,7 +16,7 @@ from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.stored import origin_of
 from pipelines.lake.words import tell
 from pipelines.ledger.file import reading, writing
-from pipelines.ledger.model import Evening, Row, Settings, Source, Version
+from pipelines.ledger.model import Evening, EveningVersion, ImportSettings, Row, Source
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import FIELDS, TypedEvening, TypedRow, judge_typed
 from ulti_core.rules import RuleSet
@@ -60,7 +60,7 @@ def _as_typed(evening: Evening) -> TypedEvening:
     return TypedEvening(list(version.players), version.day, typed, stake, version.name, origin_of(version.population))
 
 
-def _typed_row(row: Row, version: Version, has_own_stake: bool) -> TypedRow:
+def _typed_row(row: Row, version: EveningVersion, has_own_stake: bool) -> TypedRow:
     fields = {name: row.cells[name] for name in FIELDS if name in row.cells and name not in ("stake", "origin")}
     fields |= {"deal": row.number or "", "stake": f"{row.stake:f}" if row.stake and has_own_stake else ""}
     paid = dict(zip(row.players, map(str, row.written or ()), strict=False)) if row.played else row.cells
@@ -70,7 +70,7 @@ def _typed_row(row: Row, version: Version, has_own_stake: bool) -> TypedRow:
     return TypedRow(fields, [paid.get(name.lower(), "") for name in version.players])
 
 
-def save_evening(folder: DataFolder, opened: Opened, edited: TypedEvening) -> Report:
+def save_evening(folder: DataFolder, opened: Opened, edited: TypedEvening) -> ImportReport:
     """It becomes the evening's latest version, and an import that `forget` takes back like any other."""
     verdicts, rule_sets = judge_typed(edited, opened.rules), StoredRuleSets(folder)
     if not any(each.ledger for each in verdicts):
@@ -80,13 +80,13 @@ def save_evening(folder: DataFolder, opened: Opened, edited: TypedEvening) -> Re
         stored = StoredEvenings(ledger)
         evening = next(iter(stored.counting([opened.evening])), None)
         if evening and evening.current.sources[-1].digest == digest:
-            return Report()  # saved twice
+            return ImportReport()  # saved twice
         if evening is None or evening.stamp != opened.version:
             raise UltiError(tell("error.evening_changed"))
-        run = Run(import_for(ledger, evening.file, digest, Settings(evening.current.rules)))
+        run = Run(import_for(ledger, evening.file, digest, ImportSettings(evening.current.rules)))
         run.counts["read"] = len(verdicts)
         versions = versions_of([verdicts], Source(run.source.id, "", digest), evening.current.rules)
         store_decisions(folder, stored, run, replacing(versions, [evening]))
         checks.require(run.checks)
         run.save(ledger, rule_sets)
-    return Report([run])
+    return ImportReport([run])

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import ENOUGH_ROWS
-from pipelines.ledger.model import Doubt, Evening, Row, Version, shape_of
+from pipelines.ledger.model import Doubt, Evening, EveningVersion, Row, shape_of
 
 
 class Effect(Enum):
@@ -20,18 +20,18 @@ class Effect(Enum):
 
 
 @dataclass(eq=False)
-class Decision:
-    new: Version
+class EveningDecision:
+    new: EveningVersion
     effect: Effect
     stored: list[Evening] = field(default_factory=list)  # what it continues, replaces or resembles
     doubt: Doubt | None = None
     is_answered: bool = False
 
 
-Rule = Callable[[Version, Evening], Decision | None]
+Rule = Callable[[EveningVersion, Evening], EveningDecision | None]
 
 
-def own_version(evening: Evening, new: Version) -> Version | None:
+def own_version(evening: Evening, new: EveningVersion) -> EveningVersion | None:
     """The evening as a file of this name last had it, unless its deals have been changed elsewhere since."""
     file, deal_ids = new.sources[0].file, evening.current.deal_ids
     own = (old for old in reversed(evening.versions) if any(each.file == file for each in old.sources))
@@ -46,9 +46,9 @@ class Decider:
         self._expected = stored.last_read_from(file)
         self._taken: set[int] = set()
 
-    def decide(self, arrivals: Sequence[Version], other_than: Iterable[int] = ()) -> list[Decision]:
+    def decide(self, arrivals: Sequence[EveningVersion], other_than: Iterable[int] = ()) -> list[EveningDecision]:
         """`other_than` are stored evenings that the user has said these are not."""
-        self._taken, told_apart, found = set(), set(other_than), dict[Version, Decision]()
+        self._taken, told_apart, found = set(), set(other_than), dict[EveningVersion, EveningDecision]()
         for new in arrivals:
             self._leave_out_the_seam(new)
         # The surest first, so that two sittings of one day each find their own.
@@ -67,15 +67,15 @@ class Decider:
         self._hold_what_is_written_twice(decisions)
         return decisions
 
-    def missing(self, decisions: Sequence[Decision]) -> list[Evening]:
+    def missing(self, decisions: Sequence[EveningDecision]) -> list[Evening]:
         """The evenings that an earlier file of this name had, and this one has not."""
         return self._stored.counting(sorted(self._expected - {old.id for each in decisions for old in each.stored}))
 
-    def _free_sittings(self, new: Version) -> list[Evening]:
+    def _free_sittings(self, new: EveningVersion) -> list[Evening]:
         free = (old for old in self._stored.on(new.day) if old.id not in self._taken)
         return [old for old in free if self._compare.may_be_one_sitting(new, old.current)]
 
-    def _leave_out_the_seam(self, new: Version) -> None:
+    def _leave_out_the_seam(self, new: EveningVersion) -> None:
         """Two pages of one sitting may overlap. Rows with the same numbers and payments then stay with the first."""
         for old in (each.current.rows for each in self._free_sittings(new) if new.day):
             if shared := self._overlap(old, new.rows):
@@ -93,23 +93,23 @@ class Decider:
         are_alike = all(one.number == other.number and self._compare.rows_agree(one, other) for one, other in pairs)
         return shared if are_alike else 0
 
-    def _same(self, new: Version, old: Evening) -> Decision | None:
+    def _same(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         return self._same_and_more(new, old) if len(new.rows) == len(old.current.rows) else None
 
-    def _same_and_more(self, new: Version, old: Evening) -> Decision | None:
+    def _same_and_more(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         if new.rules != old.current.rules or not self._compare.starts_with(new.rows, old.rows):
             return None
         if own := own_version(old, new):
             was_read = any(new.sources[0] in each.sources for each in old.versions if each is not own)
             if was_read and new.said_stakes != own.said_stakes and new.sources[0].digest != own.sources[0].digest:
-                return Decision(new, Effect.HELD, [old], Doubt.STALE)
-            return Decision(new, Effect.SAME, [old])
+                return EveningDecision(new, Effect.HELD, [old], Doubt.STALE)
+            return EveningDecision(new, Effect.SAME, [old])
         is_chance = len(old.current.rows) < min(ENOUGH_ROWS, len(new.rows))
         stakes = zip(new.said_stakes, (row.stake for row in old.current.rows), strict=False)
         is_restaked = any(ours and theirs and ours != theirs for ours, theirs in stakes)
-        return None if is_chance or is_restaked else Decision(new, Effect.SAME, [old])
+        return None if is_chance or is_restaked else EveningDecision(new, Effect.SAME, [old])
 
-    def _seen_before(self, new: Version, old: Evening) -> Decision | None:
+    def _seen_before(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         alike = (
             each for each in old.versions[:-1] if each.rules == new.rules and each.deal_ids != old.current.deal_ids
         )
@@ -119,25 +119,25 @@ class Decider:
         is_that_file = any(source.file == new.sources[0].file for each in earlier for source in each.sources)
         has_gone_on = not own_version(old, new) and self._compare.starts_with(old.rows, new.rows)
         if is_that_file and has_gone_on and old.current.sources[0].file:
-            return Decision(new, Effect.PART, [old])
-        return Decision(new, Effect.HELD, [old], Doubt.STALE)
+            return EveningDecision(new, Effect.PART, [old])
+        return EveningDecision(new, Effect.HELD, [old], Doubt.STALE)
 
-    def _overtaken(self, new: Version, old: Evening) -> Decision | None:
+    def _overtaken(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         """While it waited for an answer, a later version of its file has been stored."""
         if not any(each.file == new.file and each.id > new.sources[0].id for each in old.current.sources):
             return None
         is_alike = self._compare.starts_with(old.rows, new.rows) or self._compare.mostly_alike(old.rows, new.rows)
-        return Decision(new, Effect.PART, [old]) if is_alike else None
+        return EveningDecision(new, Effect.PART, [old]) if is_alike else None
 
-    def _corrected(self, new: Version, old: Evening) -> Decision | None:
+    def _corrected(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         if (own := own_version(old, new)) is None:
             return None
         is_that_file = any(each.digest == new.sources[0].digest for each in own.sources)
         if is_that_file or not own.deal_ids or self._compare.mostly_alike(new.rows, own.rows):
-            return Decision(new, Effect.REPLACES, [old])
+            return EveningDecision(new, Effect.REPLACES, [old])
         return None
 
-    def _doubted(self, new: Version, told_apart: set[int]) -> Decision:
+    def _doubted(self, new: EveningVersion, told_apart: set[int]) -> EveningDecision:
         doubts = {
             old: self._doubt(new, old.current, found.is_reordered)
             for old, found in self._stored.twins(new, new.rows, self._expected - self._taken)
@@ -155,12 +155,12 @@ class Decider:
         pages = {old.id for old in doubts if is_next(new, old.current) or is_next(old.current, new)}
         rivals = [old for old in doubts if old.id not in told_apart | pages]
         if not rivals:
-            return Decision(new, Effect.NEW)
+            return EveningDecision(new, Effect.NEW)
         if free := [old for old in rivals if old.id not in self._taken]:
-            return Decision(new, Effect.HELD, _enough_to_explain(new.rows, free), doubts[free[0]])
-        return Decision(new, Effect.HELD, doubt=Doubt.TWICE)
+            return EveningDecision(new, Effect.HELD, _enough_to_explain(new.rows, free), doubts[free[0]])
+        return EveningDecision(new, Effect.HELD, doubt=Doubt.TWICE)
 
-    def _doubt(self, new: Version, old: Version, is_reordered: bool) -> Doubt:
+    def _doubt(self, new: EveningVersion, old: EveningVersion, is_reordered: bool) -> Doubt:
         """Names and dates only word the question."""
         if new.day != old.day:
             return Doubt.DATE
@@ -175,7 +175,7 @@ class Decider:
         enough = any if min(len(new), len(old)) < ENOUGH_ROWS else all
         return enough(map(self._compare.rows_agree, new, old))
 
-    def _add_what_it_swallows(self, decision: Decision, told_apart: set[int]) -> None:
+    def _add_what_it_swallows(self, decision: EveningDecision, told_apart: set[int]) -> None:
         """Its other rows may be stored evenings too: a second page, or rows that had a wrong date."""
         new = decision.new
         if decision.effect == Effect.PART or not decision.stored or not (fresh := _beyond(new.rows, decision.stored)):
@@ -192,7 +192,7 @@ class Decider:
             decision.stored += _enough_to_explain(fresh, sorted(within, key=lambda old: old.id))
             decision.effect, decision.doubt = Effect.HELD, decision.doubt or Doubt.OVERLAP
 
-    def _hold_split_rows(self, decisions: list[Decision]) -> None:
+    def _hold_split_rows(self, decisions: list[EveningDecision]) -> None:
         """A few rows that have left a held evening, as for a mended date, wait with it."""
         short = [each for each in decisions if each.effect == Effect.NEW and len(each.new.rows) < 2 * ENOUGH_ROWS]
         for held in [each for each in decisions if each.effect == Effect.HELD] if short else ():
@@ -203,8 +203,8 @@ class Decider:
                     if shape and shape in left and self._compare.at_one_table(decision.new, held.new):
                         decision.effect, decision.stored, decision.doubt = Effect.HELD, [old], held.doubt
 
-    def _hold_what_is_written_twice(self, decisions: list[Decision]) -> None:
-        above: dict[object, list[Version]] = {}
+    def _hold_what_is_written_twice(self, decisions: list[EveningDecision]) -> None:
+        above: dict[object, list[EveningVersion]] = {}
         for decision in decisions:
             new = decision.new
             others = above.setdefault((new.day, self._compare.table(new.players)), [])
@@ -215,7 +215,7 @@ class Decider:
                     decision.effect, decision.doubt = Effect.HELD, Doubt.TWICE
             others.append(new)
 
-    def _is_copy(self, new: Version, other: Version) -> bool:
+    def _is_copy(self, new: EveningVersion, other: EveningVersion) -> bool:
         alike = self._compare.mostly_alike
         return alike(new.rows, other.rows) and alike(other.rows, new.rows)
 

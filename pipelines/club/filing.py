@@ -5,11 +5,11 @@ from datetime import date, timedelta
 
 from rapidfuzz.distance import Levenshtein
 
-from pipelines.club.decisions import Decision, Effect, own_version
-from pipelines.club.runs import Answer, Run
+from pipelines.club.decisions import Effect, EveningDecision, own_version
+from pipelines.club.runs import Resolution, Run
 from pipelines.club.stored import StoredEvenings
 from pipelines.lake.words import tell
-from pipelines.ledger.model import Doubt, Evening, Question, Row, Version, payment_letter
+from pipelines.ledger.model import Doubt, Evening, EveningVersion, Question, Row, payment_letter
 from ulti_core.text.words import listed
 
 _TURNS_A_PAGE = 10**6
@@ -26,7 +26,7 @@ class EveningWriter:
         self._questions = self._ledger.questions.where("closed_by IS NULL")
         self._left_out = [each for each in self._ledger.questions.each("closed_by = source") if each.is_left_out]
 
-    def write(self, decisions: Sequence[Decision]) -> None:
+    def write(self, decisions: Sequence[EveningDecision]) -> None:
         for decision in (each for each in decisions if each.effect == Effect.NEW and not each.is_answered):
             self._keep_in_doubt(decision)
         counted = [each for each in decisions if each.effect != Effect.HELD]
@@ -40,24 +40,24 @@ class EveningWriter:
         for decision in counted:
             self._store(decision)
 
-    def _keep_in_doubt(self, decision: Decision) -> None:
+    def _keep_in_doubt(self, decision: EveningDecision) -> None:
         """What has been asked about stays a question, even if it would raise none among all that has come since."""
         for question in self._questions + self._left_out:
             is_asked = any(self._settles(decision.new, held) for held in question.versions)
             if is_asked and (rivals := self._stored.counting(question.rivals)):
                 decision.effect, decision.stored, decision.doubt = Effect.HELD, rivals, Doubt(question.doubt)
 
-    def _answered(self, group: list[Decision]) -> list[Decision]:
+    def _answered(self, group: list[EveningDecision]) -> list[EveningDecision]:
         """What the run's answer makes of evenings in doubt. Without one, they are held."""
         rivals = list(dict.fromkeys(old for each in group for old in each.stored))
-        if self._run.answer == Answer.KEEP_BOTH:
-            return [Decision(each.new, Effect.NEW, is_answered=True) for each in group]
-        if self._run.answer == Answer.REPLACE and rivals:
+        if self._run.answer == Resolution.KEEP_BOTH:
+            return [EveningDecision(each.new, Effect.NEW, is_answered=True) for each in group]
+        if self._run.answer == Resolution.REPLACE and rivals:
             return replacing([each.new for each in group], rivals)
         self._hold([each.new for each in group], [old.id for old in rivals], group[0].doubt or Doubt.FILE)
         return []
 
-    def _hold(self, versions: list[Version], rivals: list[int], doubt: Doubt) -> None:
+    def _hold(self, versions: list[EveningVersion], rivals: list[int], doubt: Doubt) -> None:
         source = self._run.source
         for earlier in self._left_out:
             if earlier.rivals == rivals and self._are_those_of(versions, earlier):
@@ -72,13 +72,13 @@ class EveningWriter:
         question.last_evening = self._ledger.state.counters.get("evening", 0)
         self._run.ask(self._ledger, question)
 
-    def _are_those_of(self, versions: list[Version], question: Question) -> bool:
+    def _are_those_of(self, versions: list[EveningVersion], question: Question) -> bool:
         return len(versions) == len(question.versions) and all(
             self._compare.may_be_one_sitting(new, held) and self._compare.say_the_same(new.rows, held.rows)
             for new, held in zip(versions, question.versions, strict=True)
         )
 
-    def _close_questions(self, decisions: list[Decision]) -> None:
+    def _close_questions(self, decisions: list[EveningDecision]) -> None:
         """A held evening is no question any more once the same or a later version of it has come."""
         for question in self._questions:
             # A version that has been replaced is no later one, whenever it comes.
@@ -94,7 +94,7 @@ class EveningWriter:
                 question.closed_by = self._run.source.id
                 close_question(self._stored, question.id, self._run.source.id)
 
-    def _settles(self, new: Version, held: Version) -> bool:
+    def _settles(self, new: EveningVersion, held: EveningVersion) -> bool:
         if not self._compare.may_be_one_sitting(new, held):
             return False
         is_that_file = new.file == held.file
@@ -107,7 +107,7 @@ class EveningWriter:
             is_later and self._compare.mostly_alike(new.rows, held.rows)
         )
 
-    def _store(self, decision: Decision) -> None:
+    def _store(self, decision: EveningDecision) -> None:
         new, run = decision.new, self._run
         run.counts["rejected"] += sum(not row.played for row in new.rows)
         evening = decision.stored[0] if decision.stored else self._new_evening(decision)
@@ -133,7 +133,7 @@ class EveningWriter:
         self._absorb(evening, decision.stored[1:])
         self._remember_match(new, evening.match_id)
 
-    def _store_earlier(self, evening: Evening, new: Version) -> None:
+    def _store_earlier(self, evening: Evening, new: EveningVersion) -> None:
         """It counts only if the later versions are forgotten."""
         if same := [old for old in evening.versions if self._compare.say_the_same(new.rows, old.rows)]:
             _add_source(same[-1], new)
@@ -142,7 +142,7 @@ class EveningWriter:
             row.id = self._ledger.take_number("deal")
         evening.versions.insert(0, new)
 
-    def _number_rows(self, evening: Evening, new: Version, before: dict[int, Row]) -> None:
+    def _number_rows(self, evening: Evening, new: EveningVersion, before: dict[int, Row]) -> None:
         hidden = evening.hidden
         for row in new.rows:
             if row.played and not row.id:
@@ -152,7 +152,7 @@ class EveningWriter:
                 self.accepted.append((evening, row))
                 self._run.counts["replaced"] += 1
 
-    def _carry_over(self, decision: Decision) -> None:
+    def _carry_over(self, decision: EveningDecision) -> None:
         """Give its rows the ids, the cards and the stakes of the stored rows that they stand for."""
         new, evening, compare = decision.new, decision.stored[0], self._compare
         old_rows, is_typed = [row for old in decision.stored for row in old.rows], not new.sources[0].file
@@ -204,7 +204,7 @@ class EveningWriter:
                 self.changed[old.id] = old
                 self._ledger.change_page(old.page)
 
-    def _new_evening(self, decision: Decision) -> Evening:
+    def _new_evening(self, decision: EveningDecision) -> Evening:
         """It is a match of its own, unless its name or its deals' numbers go on from another."""
         new, number = decision.new, self._ledger.take_number("evening")
         evening = Evening(id=number, page=self._ledger.page_for(len(new.rows)), match_id=0, sitting=number)
@@ -222,7 +222,7 @@ class EveningWriter:
         self._stored.add(evening, new.day)
         return evening
 
-    def _carry_stake(self, page: Version, new: Version) -> None:
+    def _carry_stake(self, page: EveningVersion, new: EveningVersion) -> None:
         """A page that names no stake goes on at that of the page before."""
         if not new.said_stakes and (stake := next((row.stake for row in reversed(page.rows) if row.played), None)):
             for row in new.rows:
@@ -232,21 +232,21 @@ class EveningWriter:
         days = ((date.fromisoformat(day) + timedelta(step)).isoformat() for step in (0, -1, 1))
         return [old for each in days for old in self._stored.on(each)]
 
-    def _is_same_match(self, new: Version, old: Version) -> bool:
+    def _is_same_match(self, new: EveningVersion, old: EveningVersion) -> bool:
         if not new.name or (new.name, new.population) != (old.name, old.population):
             return False
         return len(self._compare.table(new.players) & self._compare.table(old.players)) >= 2
 
-    def _remember_match(self, version: Version, match_id: int) -> None:
+    def _remember_match(self, version: EveningVersion, match_id: int) -> None:
         if version.name and version.day:
             self._named_matches.setdefault((version.population, version.name), match_id)
 
 
-def replacing(versions: list[Version], rivals: list[Evening]) -> list[Decision]:
+def replacing(versions: list[EveningVersion], rivals: list[Evening]) -> list[EveningDecision]:
     """What was one evening may now be two, of which the first takes its place."""
     first, *others = versions
-    return [Decision(first, Effect.REPLACES, rivals)] + [
-        Decision(each, Effect.NEW, is_answered=True) for each in others
+    return [EveningDecision(first, Effect.REPLACES, rivals)] + [
+        EveningDecision(each, Effect.NEW, is_answered=True) for each in others
     ]
 
 
@@ -257,10 +257,10 @@ def close_question(stored: StoredEvenings, number: int, by: int) -> None:
         stored.ledger.change_import(question.source)
 
 
-def _sharing_rivals(held: list[Decision]) -> list[list[Decision]]:
+def _sharing_rivals(held: list[EveningDecision]) -> list[list[EveningDecision]]:
     """Evenings that resemble the same stored ones are one question, since no answer holds for one of them alone."""
-    groups: list[list[Decision]] = []
-    by_rival: dict[int, list[Decision]] = {}
+    groups: list[list[EveningDecision]] = []
+    by_rival: dict[int, list[EveningDecision]] = {}
     for decision in held:
         group = [decision]
         for other in {id(found): found for old in decision.stored if (found := by_rival.get(old.id))}.values():
@@ -270,7 +270,7 @@ def _sharing_rivals(held: list[Decision]) -> list[list[Decision]]:
     return [group for group in groups if group]
 
 
-def _says_nothing_new_of_stakes(new: Version, evening: Evening, pairs: list[tuple[Row, Row]]) -> bool:
+def _says_nothing_new_of_stakes(new: EveningVersion, evening: Evening, pairs: list[tuple[Row, Row]]) -> bool:
     """A file that gives no stake, or the one that it gave before, leaves alone what was set since."""
     if not any(payment_letter(row) == payment_letter(old) for row, old in pairs):
         return False  # its cells were read in another unit
@@ -279,13 +279,15 @@ def _says_nothing_new_of_stakes(new: Version, evening: Evening, pairs: list[tupl
     return not new.said_stakes or (set(new.said_stakes) == set(said) and new.said_stakes[: len(said)] == said)
 
 
-def _stakes_of(version: Version) -> str:
+def _stakes_of(version: EveningVersion) -> str:
     return listed(dict.fromkeys(f"{(row.stake or 0):f}" for row in version.rows if row.played))
 
 
-def _is_identical(new: Version, old: Version) -> bool:
-    return all(getattr(new, name) == getattr(old, name) for name in Version.__struct_fields__ if name != "sources")
+def _is_identical(new: EveningVersion, old: EveningVersion) -> bool:
+    return all(
+        getattr(new, name) == getattr(old, name) for name in EveningVersion.__struct_fields__ if name != "sources"
+    )
 
 
-def _add_source(version: Version, new: Version) -> None:
+def _add_source(version: EveningVersion, new: EveningVersion) -> None:
     version.sources += [each for each in new.sources if each not in version.sources]

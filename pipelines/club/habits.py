@@ -9,7 +9,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from pipelines.ledger.file import Ledger, reading
 from pipelines.ledger.model import Layout
-from ulti_core.records.sheets import Answer, Cells
+from ulti_core.records.sheets import Cells, SheetAnswer
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleLibrary, RuleSet
 
@@ -33,16 +33,16 @@ def verifier_for(
     )
 
 
-def answers_in(layouts: list[Layout]) -> dict[str, Answer]:
+def answers_in(layouts: list[Layout]) -> dict[str, SheetAnswer]:
     """By layout. Where two differ, the later holds."""
-    answers: dict[str, Answer] = {}
+    answers: dict[str, SheetAnswer] = {}
     for each in (each for each in layouts if each.answer):
-        answers[each.key] = answers.get(each.key, Answer()) | msgspec.convert(each.answer, Answer)
+        answers[each.key] = answers.get(each.key, SheetAnswer()) | msgspec.convert(each.answer, SheetAnswer)
     return answers
 
 
 def remember(
-    ledger: Ledger, source: int, answers: Mapping[str, Answer], columns: Mapping[str, Mapping[int, str]] = {}
+    ledger: Ledger, source: int, answers: Mapping[str, SheetAnswer], columns: Mapping[str, Mapping[int, str]] = {}
 ) -> None:
     """They last as long as the import that they came with."""
     for key, answer in answers.items():

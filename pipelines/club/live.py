@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 import pyarrow as pa
 
-from pipelines.club.scores import Score, is_corrected, stored_evening
+from pipelines.club.scores import PadScore, is_corrected, stored_evening
 from pipelines.club.season import Season
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.file import Ledger
@@ -35,7 +35,7 @@ class ScoredDeal(NamedTuple):
     is_penalty: bool = False
 
 
-def scored_deals(score: Score, rows: Any = None) -> list[ScoredDeal]:
+def scored_deals(score: PadScore, rows: Any = None) -> list[ScoredDeal]:
     """Of some typed rows, by default those that count. A row that the rules refuse has no points."""
     evening = score.evening if rows is None else msgspec.structs.replace(score.heading, rows=rows)
     deals = []
@@ -46,7 +46,7 @@ def scored_deals(score: Score, rows: Any = None) -> list[ScoredDeal]:
     return deals
 
 
-def deals_that_count(ledger: Ledger, score: Score) -> list[ScoredDeal]:
+def deals_that_count(ledger: Ledger, score: PadScore) -> list[ScoredDeal]:
     """A score's own; or the stored evening's, once the organiser has corrected that."""
     if not is_corrected(ledger, score) or not (evening := stored_evening(ledger, score)):
         return scored_deals(score)

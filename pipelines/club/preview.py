@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from pipelines.ledger.model import evening_label
-from ulti_core.records.model import Evening, Verdict
-from ulti_core.records.sheets import Question, Reading, SheetRow
+from ulti_core.records.model import SheetEvening, Verdict
+from ulti_core.records.sheets import Reading, SheetQuestion, SheetRow
 from ulti_core.text.languages import Message
 
 
 @dataclass
-class Tally:
+class SheetPreview:
     readings: list[Reading] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-    totals: dict[Evening, Counter[str]] = field(default_factory=dict)  # in points, as the league would count them
-    deals: Counter[Evening] = field(default_factory=Counter)
-    stakes: dict[Evening, list[Decimal]] = field(default_factory=dict)  # in the order in which they came
+    questions: list[SheetQuestion] = field(default_factory=list)
+    totals: dict[SheetEvening, Counter[str]] = field(default_factory=dict)  # in points, as the league would count them
+    deals: Counter[SheetEvening] = field(default_factory=Counter)
+    stakes: dict[SheetEvening, list[Decimal]] = field(default_factory=dict)  # in the order in which they came
 
     def add(self, verdicts: Iterable[Verdict]) -> None:
         for verdict in verdicts:
@@ -37,5 +37,5 @@ class Tally:
         return totals
 
 
-def label_of(evening: Evening) -> Message:
+def label_of(evening: SheetEvening) -> Message:
     return evening_label(evening.players, evening.day, evening.name)

@@ -39,7 +39,7 @@ class Difference(NamedTuple):
     row: str
 
 
-class Option(NamedTuple):
+class PossibleAnswer(NamedTuple):
     """One way to read a sheet, and the standings that it would give."""
 
     label: Message
@@ -56,7 +56,7 @@ class Asked:
     state: str  # changes if the question, or what it is about, does
     differences: list[Difference] = field(default_factory=list)
     has_rival: bool = False  # whether there is anything for it to replace
-    options: list[Option] = field(default_factory=list)  # of a question about how to read a sheet
+    options: list[PossibleAnswer] = field(default_factory=list)  # of a question about how to read a sheet
 
 
 def open_questions(folder: DataFolder, among: list[int] | None = None) -> list[Asked]:
@@ -76,7 +76,7 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
     rivals, file = stored.counting(question.rivals), question.file
     heading, state = (question.label, file, question.doubt, question.rows), state_of(question, rivals)
     if unread := question.unread:
-        options = [Option(Message(*each.label), each.standings) for each in unread.choices]
+        options = [PossibleAnswer(Message(*each.label), each.standings) for each in unread.choices]
         text = tell("question.unread", file=file, count=question.rows, question=Message(*unread.text))
         return Asked(*heading, text, state, options=options)
     if question.doubt == Doubt.CARDS:

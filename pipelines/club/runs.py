@@ -13,7 +13,7 @@ from pipelines.lake.inventory import IMPORT
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.ledger import model
 from pipelines.ledger.file import Ledger
-from pipelines.ledger.model import Import, Settings, to_text
+from pipelines.ledger.model import Import, ImportSettings, to_text
 from pipelines.ledger.snapshot import adding_batches
 from pipelines.statistics.people import refresh_records
 from ulti_core.garbage import rare_garbage_collection
@@ -23,7 +23,7 @@ from ulti_core.text.words import printable, tidy_name
 COUNTS = ("read", "accepted", "duplicate", "rejected", "mismatched", "replaced", "held")
 
 
-class Answer(StrEnum):
+class Resolution(StrEnum):
     """To the question whether records are a correction or other deals."""
 
     REPLACE = "replace"
@@ -33,7 +33,7 @@ class Answer(StrEnum):
 @dataclass
 class Run:
     source: Import
-    answer: Answer | None = None
+    answer: Resolution | None = None
     counts: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     questions: list[int] = field(default_factory=list)  # the ids of those that wait
@@ -60,7 +60,7 @@ class Run:
     def save(self, ledger: Ledger, rule_sets: StoredRuleSets, is_whole_file: bool = True) -> None:
         """Add it to its import's history. Reading a file again, or an answer, makes no import of its own."""
         source = self.source
-        for name in "accepted", "mismatched", "replaced", *["rejected"] * (not is_whole_file):
+        for name in "accepted", "mismatched", "replaced", *(["rejected"] if not is_whole_file else []):
             source.counts[name] = source.counts.get(name, 0) + self.counts[name]
         if is_whole_file:
             unjudged = source.counts.get("rejected", 0) if self.counts["held"] and source.counts.get("accepted") else 0
@@ -73,7 +73,7 @@ class Run:
 
 
 @dataclass
-class Report:
+class ImportReport:
     """What one command or click came to."""
 
     runs: list[Run] = field(default_factory=list)
@@ -97,7 +97,7 @@ def keep_rules(ledger: Ledger, rule_sets: StoredRuleSets, *labels: str) -> None:
     """The ledger has its own copy of each rule set that it names, so that a backup of it stands alone."""
     for label in labels:
         if not ledger.rule_sets.keys("id", "id = ?", label):
-            ledger.rule_sets.put(model.RuleSet(label, to_stored(rule_sets[label])))
+            ledger.rule_sets.put(model.StoredRuleSet(label, to_stored(rule_sets[label])))
 
 
 def file_name(path: Path | str) -> str:
@@ -105,7 +105,7 @@ def file_name(path: Path | str) -> str:
     return printable(tidy_name(Path(path).name))
 
 
-def import_for(ledger: Ledger, file: str, digest: str, settings: Settings) -> Import:
+def import_for(ledger: Ledger, file: str, digest: str, settings: ImportSettings) -> Import:
     """The one that has read this very file in this way, or else a new one."""
     earlier = ledger.imports.where("file = ? AND digest = ?", file, digest)
     same = [each for each in earlier if each.settings == settings and not each.is_forgotten]

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from pipelines.club.runs import Answer, Report, Run, import_for, importing
+from pipelines.club.runs import ImportReport, Resolution, Run, import_for, importing
 from pipelines.club.sheets import store_sheet
 from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
@@ -20,8 +20,8 @@ from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import StoredRuleSets, from_stored, to_stored
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger, reading, writing
-from pipelines.ledger.model import Evening, Settings, evening_label
-from pipelines.ledger.tables import Table
+from pipelines.ledger.model import Evening, ImportSettings, evening_label
+from pipelines.ledger.tables import Documents
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import TypedEvening, TypedRow, judge_typed
 from ulti_core.records.verify import Verifier
@@ -33,7 +33,7 @@ DAYS_KEPT = 30  # a score that was thrown away can be brought back so long
 HOURS_TO_REOPEN = 12  # and an evening that was ended, so long
 
 
-class Action(NamedTuple):
+class PadAction(NamedTuple):
     id: str
     table: str
     version: int
@@ -44,7 +44,7 @@ class Overtaken(UltiError):
     """Another screen has changed the score meanwhile."""
 
 
-class Score(msgspec.Struct):
+class PadScore(msgspec.Struct):
     id: str
     stored_rules: StoredRules  # whole, since their file may change during the evening
     heading: TypedEvening  # its rows are all the deals that were ever added. A deal's number is its place there
@@ -79,26 +79,26 @@ class Score(msgspec.Struct):
     def label(self) -> Message:
         return evening_label(tuple(self.heading.players), self.heading.day, self.heading.name)
 
-    def is_overtaken(self, action: Action, only_by_deals: bool = False) -> bool:
+    def is_overtaken(self, action: PadAction, only_by_deals: bool = False) -> bool:
         later = (self.deeds.get(each, ("", True)) for each in self.done[action.version :])
         by_others = [adds for screen, adds in later if not screen or screen != action.screen]
         return action.version > self.version or (any(by_others) if only_by_deals else bool(by_others))
 
-    def is_mended_elsewhere(self, action: Action, number: int) -> bool:
+    def is_mended_elsewhere(self, action: PadAction, number: int) -> bool:
         version, screen = self.mended.get(number, (0, ""))
         return action.version > self.version or (version > action.version and not (screen and screen == action.screen))
 
 
-def scores_in(ledger: Ledger) -> Table[Score]:
-    return Table(ledger.connection, "scores", Score)
+def scores_in(ledger: Ledger) -> Documents[PadScore]:
+    return Documents(ledger.connection, "scores", PadScore)
 
 
-def scores(folder: DataFolder, status: Status = "open") -> dict[str, Score]:
+def scores(folder: DataFolder, status: Status = "open") -> dict[str, PadScore]:
     with reading(folder) as ledger:
         return {each.id: each for each in scores_in(ledger).where("status = ? ORDER BY id", status)}
 
 
-def find(folder: DataFolder, table: str) -> Score | None:
+def find(folder: DataFolder, table: str) -> PadScore | None:
     with reading(folder) as ledger:
         return scores_in(ledger).get(table)
 
@@ -111,13 +111,13 @@ def begin(folder: DataFolder, table: str, rules: RuleSet, evening: TypedEvening)
             if old.changed < time.time() - DAYS_KEPT * 86400:
                 scores_in(ledger).delete("id = ?", old.id)
         if scores_in(ledger).get(table) is None:
-            scores_in(ledger).put(Score(table, to_stored(rules), evening))
+            scores_in(ledger).put(PadScore(table, to_stored(rules), evening))
 
 
 def _apply(
     ledger: Ledger,
-    action: Action,
-    change: Callable[[Score], object],
+    action: PadAction,
+    change: Callable[[PadScore], object],
     status: Status = "open",
     adds: bool = False,
     deal: int | None = None,
@@ -140,7 +140,7 @@ def _apply(
     scores_in(ledger).put(score)
 
 
-def _require_right(score: Score, row: TypedRow, number: int) -> TypedRow:
+def _require_right(score: PadScore, row: TypedRow, number: int) -> TypedRow:
     (verdict,) = judge_typed(msgspec.structs.replace(score.heading, rows=[row]), score.rules)
     if verdict.status != "ok":
         raise UltiError(verdict.message or verdict.status)
@@ -150,35 +150,35 @@ def _require_right(score: Score, row: TypedRow, number: int) -> TypedRow:
     return row
 
 
-def _known(score: Score, number: int) -> int:
+def _known(score: PadScore, number: int) -> int:
     if not 0 <= number < len(score.heading.rows):
         raise UltiError(tell("score.changed"))
     return number
 
 
-def add_deal(folder: DataFolder, action: Action, row: TypedRow) -> None:
-    def add(score: Score) -> None:
+def add_deal(folder: DataFolder, action: PadAction, row: TypedRow) -> None:
+    def add(score: PadScore) -> None:
         score.heading.rows.append(_require_right(score, row, len(score.heading.rows)))
 
     with writing(folder) as ledger:
         _apply(ledger, action, add, adds=True)
 
 
-def mend_deal(folder: DataFolder, action: Action, number: int, row: TypedRow) -> None:
-    def mend(score: Score) -> None:
+def mend_deal(folder: DataFolder, action: PadAction, number: int, row: TypedRow) -> None:
+    def mend(score: PadScore) -> None:
         score.heading.rows[_known(score, number)] = _require_right(score, row, number)
 
     with writing(folder) as ledger:
         _apply(ledger, action, mend, deal=number)
 
 
-def remove_deal(folder: DataFolder, action: Action, number: int) -> None:
+def remove_deal(folder: DataFolder, action: PadAction, number: int) -> None:
     with writing(folder) as ledger:
         _apply(ledger, action, lambda score: score.removed.add(_known(score, number)), deal=number)
 
 
-def bring_back_deal(folder: DataFolder, action: Action, number: int) -> None:
-    def restore(score: Score) -> None:
+def bring_back_deal(folder: DataFolder, action: PadAction, number: int) -> None:
+    def restore(score: PadScore) -> None:
         _require_right(score, score.heading.rows[_known(score, number)], number)
         score.removed.discard(number)
 
@@ -186,8 +186,8 @@ def bring_back_deal(folder: DataFolder, action: Action, number: int) -> None:
         _apply(ledger, action, restore, deal=number)
 
 
-def discard(folder: DataFolder, action: Action) -> None:
-    def throw_away(score: Score) -> None:
+def discard(folder: DataFolder, action: PadAction) -> None:
+    def throw_away(score: PadScore) -> None:
         if score.source or score.deals_due:
             raise UltiError(tell("score.cannot_discard"))
         score.status = "discarded"
@@ -196,28 +196,28 @@ def discard(folder: DataFolder, action: Action) -> None:
         _apply(ledger, action, throw_away)
 
 
-def bring_back(folder: DataFolder, action: Action) -> None:
+def bring_back(folder: DataFolder, action: PadAction) -> None:
     with writing(folder) as ledger:
         _apply(ledger, action, lambda score: setattr(score, "status", "open"), "discarded")
 
 
-def stored_evening(ledger: Ledger, score: Score) -> Evening | None:
+def stored_evening(ledger: Ledger, score: PadScore) -> Evening | None:
     source = ledger.imports.get(score.source) if score.source else None
     return next(
         (found for number in (source.evenings if source else ()) if (found := ledger.evenings.get(number))), None
     )
 
 
-def is_corrected(ledger: Ledger, score: Score) -> bool:
+def is_corrected(ledger: Ledger, score: PadScore) -> bool:
     """Whether the stored evening has been changed by anything but its score pad."""
     evening = stored_evening(ledger, score)
     return bool(evening and not (evening.counts and any(each.id == score.source for each in evening.current.sources)))
 
 
-def reopen(folder: DataFolder, action: Action) -> None:
+def reopen(folder: DataFolder, action: PadAction) -> None:
     """For a deal that was forgotten or wrong. The stored evening counts as it is until the score is ended again."""
 
-    def open_again(score: Score) -> None:
+    def open_again(score: PadScore) -> None:
         if score.changed < time.time() - HOURS_TO_REOPEN * 3600 or is_corrected(ledger, score):
             raise UltiError(tell("score.too_late"))
         score.status = "open"
@@ -226,12 +226,12 @@ def reopen(folder: DataFolder, action: Action) -> None:
         _apply(ledger, action, open_again, "stored")
 
 
-def finish(folder: DataFolder, action: Action) -> Report:
+def finish(folder: DataFolder, action: PadAction) -> ImportReport:
     """The score ends and its evening is stored in one transaction."""
-    report, rule_sets, seen = Report(), StoredRuleSets(folder), find(folder, action.table)
+    report, rule_sets, seen = ImportReport(), StoredRuleSets(folder), find(folder, action.table)
     label = rule_sets.label(seen.rules) if seen else ""
 
-    def store(score: Score) -> None:
+    def store(score: PadScore) -> None:
         if not score.deals:
             raise UltiError(tell("score.empty"))
         if is_corrected(ledger, score):
@@ -242,8 +242,8 @@ def finish(folder: DataFolder, action: Action) -> Report:
         name = f"score {score.heading.day} #"
         name += str(len(ledger.imports.keys("DISTINCT file", "file LIKE ?", f"{name}%")) + 1)
         run = Run(
-            import_for(ledger, before.file if before else name, digest, Settings(label)),
-            Answer.REPLACE if before else None,
+            import_for(ledger, before.file if before else name, digest, ImportSettings(label)),
+            Resolution.REPLACE if before else None,
         )
         verdicts = judge_typed(score.evening, score.rules)
         others = ledger.imports.where("id IN (SELECT source FROM scores WHERE id <> ?)", score.id)

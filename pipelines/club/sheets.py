@@ -6,9 +6,9 @@ from dataclasses import replace
 import msgspec
 
 from pipelines.club.cards import CardLinks
-from pipelines.club.decisions import Decider, Decision
+from pipelines.club.decisions import Decider, EveningDecision
 from pipelines.club.filing import EveningWriter, close_question
-from pipelines.club.runs import Answer, Run, keep_rules
+from pipelines.club.runs import Resolution, Run, keep_rules
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import by_evening, reject_fields, versions_of
 from pipelines.lake import checks
@@ -19,12 +19,12 @@ from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import (
     NUMBERS_A_READING,
-    Choice,
     Evening,
+    EveningVersion,
     Question,
     Source,
+    StoredChoice,
     Unread,
-    Version,
     own_deals,
     to_text,
 )
@@ -53,9 +53,9 @@ def store_sheet(
     stored, source, rule_sets = StoredEvenings(ledger), run.source, StoredRuleSets(folder)
     evenings, origin = by_evening(verdicts), Source(source.id, source.file, source.digest)
     arrivals = versions_of(evenings, origin, source.settings.rules)
-    decider = Decider(stored, source.file, may_replace=run.answer != Answer.KEEP_BOTH)
+    decider = Decider(stored, source.file, may_replace=run.answer != Resolution.KEEP_BOTH)
     decisions = decider.decide(arrivals, other_than)
-    for place, decision in enumerate(decisions if keeps_rules and run.answer != Answer.KEEP_BOTH else ()):
+    for place, decision in enumerate(decisions if keeps_rules and run.answer != Resolution.KEEP_BOTH else ()):
         if decision.stored and (label := decision.stored[0].current.rules) != decision.new.rules:
             examiner = Examiner(replace(verifier, rules=rule_sets[label]), source.file, None)
             again = examiner.judge([each.entry for each in evenings[place]], in_bulk=False).verdicts
@@ -72,7 +72,7 @@ def store_sheet(
     keep_rules(ledger, rule_sets, *{each.rules for each in arrivals})
 
 
-def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisions: Sequence[Decision]) -> None:
+def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisions: Sequence[EveningDecision]) -> None:
     ledger, writer = stored.ledger, EveningWriter(stored, run)
     before = own_deals({old for each in decisions for old in each.stored})
     zone = load_settings(folder, with_nights=False).timezone
@@ -118,7 +118,7 @@ def _store_refused_tables(ledger: Ledger, run: Run, refused: list[Verdict]) -> N
         ledger.add_records(source, "rejects", rows)
 
 
-def _may_change_who_is_who(stored: StoredEvenings, version: Version) -> bool:
+def _may_change_who_is_who(stored: StoredEvenings, version: EveningVersion) -> bool:
     """By a new spelling, or by two names of one player at one table."""
     is_known = all(name in stored.names for name in version.players)
     return not is_known or len(stored.compare.table(version.players)) < len(version.players)
@@ -131,7 +131,7 @@ def _note_missing(run: Run, missing: list[Evening]) -> None:
         run.note(tell("note.more_missing", count=len(missing[_MOST_NAMED:])))
 
 
-def _ask_how_to_read(stored: StoredEvenings, run: Run, questions: list[sheets.Question]) -> None:
+def _ask_how_to_read(stored: StoredEvenings, run: Run, questions: list[sheets.SheetQuestion]) -> None:
     """Such a question about the same file is over once it has been read again, in whatever way."""
     ledger, source = stored.ledger, run.source
     same_file = "source IN (SELECT id FROM imports WHERE file = ? AND digest = ?)"
@@ -140,7 +140,9 @@ def _ask_how_to_read(stored: StoredEvenings, run: Run, questions: list[sheets.Qu
         close_question(stored, asked.id, source.id)
     own = {each.unread.layout: each for each in earlier if each.unread and each.source == source.id}
     for each in (each for each in questions if not (each.layout in own and own[each.layout].is_left_out)):
-        choices = [Choice(msgspec.to_builtins(one.answer), to_text(one.label), one.standings) for one in each.choices]
+        choices = [
+            StoredChoice(msgspec.to_builtins(one.answer), to_text(one.label), one.standings) for one in each.choices
+        ]
         unread = Unread(
             each.layout, to_text(each.text), choices, [(sheet.grid, sheet.title) for sheet in each.worksheets]
         )

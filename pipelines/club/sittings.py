@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import combinations
 
 from pipelines.club.versions import Comparer
-from pipelines.ledger.model import Played, Row, Source, Version
+from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source
 from pipelines.statistics.queries import Ask
 
 _MOST = 50_000  # deals. A site's log can have millions, and then those of the right dates come first
@@ -27,10 +27,12 @@ _NEAR = """
 """
 
 
-def sittings_near(ask: Ask, deals: str, days: Iterable[str], names: Iterable[str], compare: Comparer) -> list[Version]:
+def sittings_near(
+    ask: Ask, deals: str, days: Iterable[str], names: Iterable[str], compare: Comparer
+) -> list[EveningVersion]:
     """Of the deals that a query gives, those on one of these days or with two of these players."""
     wanted = {"days": sorted(days), "names": sorted({"", *map(str.lower, names)}), "most": _MOST}
-    sittings: dict[tuple[object, ...], Version] = {}  # by each pair of their players, since the third may change
+    sittings: dict[tuple[object, ...], EveningVersion] = {}  # by each pair of their players, since the third may change
     for population, match, night, file, rules, *deal in sorted(
         ask(_NEAR.replace("<deals>", deals), wanted), key=lambda each: each[5]
     ):
@@ -41,7 +43,7 @@ def sittings_near(ask: Ask, deals: str, days: Iterable[str], names: Iterable[str
             before = filter(None, (sittings.get((population, match, eve, pair)) for pair in pairs))
             night = eve if any((each.rows[-1].played_at or "")[11:] > "22" for each in before) else night
         keys = [(population, match, night, pair) for pair in pairs]
-        sitting = next((sittings[key] for key in keys if key in sittings), None) or Version(
+        sitting = next((sittings[key] for key in keys if key in sittings), None) or EveningVersion(
             sources=[Source(0, file, "")], players=(), day=night, name=match, match=match, population=population,
             rules=rules, rows=[],
         )  # fmt: skip
@@ -62,6 +64,6 @@ def _as_row(
     contract: str | None,
     declarer: int,
 ) -> Row:
-    played = Played(contract, -1, declarer, 0, False, False, 0, False, None, ())  # only the contract is compared
+    played = PlayedRow(contract, -1, declarer, 0, False, False, 0, False, None, ())  # only the contract is compared
     points = tuple(written) if written else None
     return Row(line, None, "ok", {}, None, tuple(players), points, tuple(scores), played, time, id=deal_id)

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 from pipelines.club.likeness import Likeness, Rarity, likeness, most_by_shapes
 from pipelines.club.versions import ENOUGH_ROWS, Comparer
 from pipelines.ledger.file import Ledger
-from pipelines.ledger.model import Evening, Row, Version, seated, shape_of
+from pipelines.ledger.model import Evening, EveningVersion, Row, seated, shape_of
 
 # The bits that make a twin, where there is one evening that it could be. Each doubling of those asks for one more.
 _BITS, _BITS_AT_ITS_TABLE_THAT_DAY = 4.5, 1.0
@@ -77,7 +77,9 @@ class StoredEvenings:
         in_doubt = self.ledger.questions.where("closed_by IS NULL AND file = ?", file)
         return had.union(*(question.rivals for question in in_doubt)) & self._shapes.keys()
 
-    def twins(self, new: Version, rows: list[Row], suspects: Iterable[int]) -> Iterator[tuple[Evening, Likeness]]:
+    def twins(
+        self, new: EveningVersion, rows: list[Row], suspects: Iterable[int]
+    ) -> Iterator[tuple[Evening, Likeness]]:
         """The stored evenings that some rows of a new one are too much like for chance.
 
         Of many evenings, one will be alike by chance. So less is asked of the few that share its date or its players,
@@ -98,7 +100,9 @@ class StoredEvenings:
                     if found := self._twin(new, rows, old.current, bits):
                         yield old, found
 
-    def logged_twins(self, evenings: list[Evening], sittings: list[Version]) -> Iterator[tuple[Evening, Version]]:
+    def logged_twins(
+        self, evenings: list[Evening], sittings: list[EveningVersion]
+    ) -> Iterator[tuple[Evening, EveningVersion]]:
         """Likewise, the sittings of logs that each of these evenings is too much like."""
         shapes, by_day = dict(enumerate(shape_of(each.rows) for each in sittings)), defaultdict(list)
         for number, sitting in enumerate(sittings):
@@ -113,7 +117,7 @@ class StoredEvenings:
                 if is_worth_a_look and self._twin(new, new.rows, old, bits):
                     yield evening, old
 
-    def like(self, sitting: Version) -> Iterable[int]:
+    def like(self, sitting: EveningVersion) -> Iterable[int]:
         """Those that a log's sitting may be, at a glance."""
         return self._nearest(shape_of(sitting.rows), self._shapes)
 
@@ -124,7 +128,7 @@ class StoredEvenings:
     def _may_reach(self, shape: str, other: str, bits: float) -> bool:
         return most_by_shapes(shape, other, self._rarity) >= bits + _for_length(len(shape), len(other))
 
-    def _twin(self, new: Version, rows: list[Row], stored: Version, bits: float) -> Likeness | None:
+    def _twin(self, new: EveningVersion, rows: list[Row], stored: EveningVersion, bits: float) -> Likeness | None:
         if not (is_that_day := bool(new.day) and new.day == stored.day):
             bits += _for_length(len(shape_of(rows)), len(shape_of(stored.rows)))
         shared = len(self.compare.table(new.players) & self.compare.table(stored.players))

@@ -8,13 +8,13 @@ import msgspec
 
 from pipelines.club import draw
 from pipelines.club.live import ScoredDeal, deals_that_count, season_of_tables
-from pipelines.club.scores import Score, scores_in
+from pipelines.club.scores import PadScore, scores_in
 from pipelines.club.season import Ranking
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger, reading, writing
-from pipelines.ledger.tables import Table
+from pipelines.ledger.tables import Documents
 from ulti_core.errors import UltiError
 from ulti_core.game.seeds import derive_seed
 from ulti_core.records.sheets import TypedEvening
@@ -52,8 +52,8 @@ class Tournament(msgspec.Struct, kw_only=True):
         )
 
 
-def _tournaments_in(ledger: Ledger) -> Table[Tournament]:
-    return Table(ledger.connection, "tournaments", Tournament)
+def _tournaments_in(ledger: Ledger) -> Documents[Tournament]:
+    return Documents(ledger.connection, "tournaments", Tournament)
 
 
 def tournaments(folder: DataFolder) -> dict[str, Tournament]:
@@ -97,7 +97,7 @@ def set_players(folder: DataFolder, seen: Tournament, arrivals: str, gone: Seque
     _change(folder, seen, change)
 
 
-def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[Score | None]:
+def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[PadScore | None]:
     """By table. One whose import was taken back is gone."""
     return [
         scores_in(ledger).get(tournament.score_id(round_, table)) for table in range(len(tournament.rounds[round_]))
@@ -160,7 +160,7 @@ def draw_next_round(folder: DataFolder, seen: Tournament) -> None:
         tournament.draws.append(tournament.version)
         for table, players in enumerate(tables):
             heading = TypedEvening(players, tournament.day, name=f"{tournament.name} {number + 1}/{table + 1}")
-            score = Score(tournament.score_id(number, table), tournament.stored_rules, heading)
+            score = PadScore(tournament.score_id(number, table), tournament.stored_rules, heading)
             score.deals_due, score.boards = tournament.deals, tournament.boards(number)
             scores_in(ledger).put(score)
 

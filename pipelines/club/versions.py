@@ -9,9 +9,9 @@ import msgspec
 from rapidfuzz.distance import Levenshtein
 
 from pipelines.lake.columns import ledger_columns
-from pipelines.ledger.model import Played, Row, Source, Version, to_text
+from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source, to_text
 from ulti_core.records import LOGS
-from ulti_core.records.model import Evening, Verdict
+from ulti_core.records.model import SheetEvening, Verdict
 from ulti_core.records.privacy import keepable, without_addresses
 from ulti_core.records.sheets import SheetRow
 from ulti_core.text.languages import in_language
@@ -22,29 +22,31 @@ _LONGEST_PAUSE = timedelta(hours=6)  # between two deals of one sitting
 
 
 def by_evening(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
-    evenings: dict[Evening, list[Verdict]] = {}
+    evenings: dict[SheetEvening, list[Verdict]] = {}
     for verdict in verdicts:
         if verdict.entry.evening:
             evenings.setdefault(verdict.entry.evening, []).append(verdict)
     return list(evenings.values())
 
 
-def versions_of(evenings: Sequence[Sequence[Verdict]], source: Source, rules: str) -> list[Version]:
-    played: dict[int, list[Played]] = {}
+def versions_of(evenings: Sequence[Sequence[Verdict]], source: Source, rules: str) -> list[EveningVersion]:
+    played: dict[int, list[PlayedRow]] = {}
     for verdict in (each for verdicts in evenings for each in verdicts):
         if verdict.ledger and verdict.deal and id(verdict.ledger) not in played:
             columns = ledger_columns(verdict.deal.rules, verdict.ledger, len(verdict.ledger.results))
-            *fields, items = (columns[name].to_pylist() for name in Played.__struct_fields__)
-            played[id(verdict.ledger)] = list(map(Played, *fields, map(tuple, items)))
+            *fields, items = (columns[name].to_pylist() for name in PlayedRow.__struct_fields__)
+            played[id(verdict.ledger)] = list(map(PlayedRow, *fields, map(tuple, items)))
     return [_version(verdicts, played, source, rules) for verdicts in evenings]
 
 
-def _version(verdicts: Sequence[Verdict], played: dict[int, list[Played]], source: Source, rules: str) -> Version:
+def _version(
+    verdicts: Sequence[Verdict], played: dict[int, list[PlayedRow]], source: Source, rules: str
+) -> EveningVersion:
     evening, deal = verdicts[0].entry.evening, next((each.deal for each in verdicts if each.deal), None)
     assert evening
     rows = [_row(each, played[id(each.ledger)][each.row]) if each.ledger else _reject(each) for each in verdicts]
     stakes = [row.stake for row in rows]
-    return Version(
+    return EveningVersion(
         sources=[source],
         players=evening.players,
         day=evening.day,
@@ -57,7 +59,7 @@ def _version(verdicts: Sequence[Verdict], played: dict[int, list[Played]], sourc
     )
 
 
-def _row(verdict: Verdict, played: Played) -> Row:
+def _row(verdict: Verdict, played: PlayedRow) -> Row:
     written, deal = verdict.entry.body, verdict.deal
     assert isinstance(written, SheetRow) and deal and verdict.seat_scores
     return Row(
@@ -150,25 +152,25 @@ class Comparer:
         starts = range(len(theirs) - 1, min(len(theirs) + 2, len(ours))) if goes_on else ()
         return changed_share(ours) < 1 / 2 or any(changed_share(ours[:length]) < 1 / 3 for length in starts)
 
-    def at_one_table(self, new: Version, old: Version) -> bool:
+    def at_one_table(self, new: EveningVersion, old: EveningVersion) -> bool:
         """The same players, though another may have joined."""
         ours, theirs = self.table(new.players), self.table(old.players)
         return new.population == old.population and (ours <= theirs or theirs <= ours)
 
-    def may_be_one_sitting(self, new: Version, old: Version) -> bool:
+    def may_be_one_sitting(self, new: EveningVersion, old: EveningVersion) -> bool:
         """At one table on one date, with no name of a match and no time of day against it."""
         if new.day != old.day or (new.name and old.name and new.name != old.name) or not self.at_one_table(new, old):
             return False
         ours, theirs = _times(new), _times(old)
         return not (ours and theirs) or max(ours[0] - theirs[-1], theirs[0] - ours[-1]) < _LONGEST_PAUSE
 
-    def is_next_page(self, new: Version, old: Version) -> bool:
+    def is_next_page(self, new: EveningVersion, old: EveningVersion) -> bool:
         """Its deals' numbers go on from those of the same sitting."""
         first, last = new.rows[0].number or "", old.rows[-1].number or ""
         is_next = first.isdecimal() and last.isdecimal() and int(first) == int(last) + 1
         return is_next and bool(new.day) and self.may_be_one_sitting(new, old)
 
 
-def _times(version: Version) -> list[datetime]:
+def _times(version: EveningVersion) -> list[datetime]:
     times = (row.played_at for row in version.rows if row.played_at and "T" in row.played_at)
     return sorted(datetime.fromisoformat(each).replace(tzinfo=None) for each in times)

@@ -7,7 +7,7 @@ from datetime import date
 import dagster as dg
 from filelock import Timeout
 
-from pipelines.defs.resources import NIGHTLY, PARTITION, Warehouse
+from pipelines.defs.resources import NIGHTLY, PARTITION, WarehouseResource
 from pipelines.defs.runs import BEGUN, sign_of_life
 from pipelines.lake import failures
 from pipelines.lake.words import tell
@@ -17,7 +17,7 @@ _STARTING_SECONDS = 120  # in which a new run takes its lock
 
 
 @dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
-def dead_run_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> None:
+def dead_run_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseResource) -> None:
     """Fail the runs whose process is gone, so that others can start and these can be re-executed."""
     instance = context.instance
     for record in instance.get_run_records(dg.RunsFilter(statuses=[*BEGUN, dg.DagsterRunStatus.NOT_STARTED])):

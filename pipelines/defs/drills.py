@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.lake import failures
 from pipelines.lake.settings import load_settings
 from pipelines.lake.words import tell
@@ -18,7 +18,7 @@ class DrillConfig(dg.Config):
 
 
 @dg.asset(group_name="drills", kinds={"sqlite"})
-def drills(config: DrillConfig, warehouse: Warehouse) -> dg.MaterializeResult[None]:
+def drills(config: DrillConfig, warehouse: WarehouseResource) -> dg.MaterializeResult[None]:
     """Positions in which a weaker bot missed the one best action, by theme."""
     folder = warehouse.prepared()
     with failures.recording(folder, tell("work.drills")):
@@ -30,7 +30,7 @@ drills_job = dg.define_asset_job("find_drills", [drills], description="Find new 
 
 
 @dg.sensor(job=drills_job, minimum_interval_seconds=1800, default_status=dg.DefaultSensorStatus.RUNNING)
-def drills_sensor(warehouse: Warehouse) -> dg.RunRequest | dg.SkipReason:
+def drills_sensor(warehouse: WarehouseResource) -> dg.RunRequest | dg.SkipReason:
     """Find more when somebody has nearly used up a theme. It is tried once for each number of answers."""
     if not (answers := answers_given(warehouse.folder)) or min(unmet_by_theme(warehouse.folder).values()) >= _FEW:
         return dg.SkipReason("There are enough drills.")

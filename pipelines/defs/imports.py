@@ -6,7 +6,7 @@ from typing import Any
 import dagster as dg
 
 from pipelines.club.runs import COUNTS
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.defs.results import check_specs, results_of
 from pipelines.imports.ingest import ingest_from_inbox
 from pipelines.lake.checks import Listener
@@ -23,7 +23,9 @@ class ImportConfig(dg.Config):
 
 
 @dg.asset(deps=[inbox], check_specs=check_specs("ingested_logs"), group_name="logs", kinds={"sqlite", "parquet"})
-def ingested_logs(context: dg.AssetExecutionContext, config: ImportConfig, warehouse: Warehouse) -> Iterator[Any]:
+def ingested_logs(
+    context: dg.AssetExecutionContext, config: ImportConfig, warehouse: WarehouseResource
+) -> Iterator[Any]:
     """The files' records, judged, replayed once more, and stored in one transaction for each file."""
 
     def store(on_checks: Listener) -> dict[str, Any]:

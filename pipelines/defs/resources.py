@@ -19,7 +19,7 @@ NIGHTLY = "nightly"  # the job
 PARTITION = "dagster/partition"
 
 
-class Warehouse(dg.ConfigurableResource):  # type: ignore[type-arg]
+class WarehouseResource(dg.ConfigurableResource):  # type: ignore[type-arg]
     """The data folder: the one that ULTI_DATA names, unless a path is given."""
 
     path: str | None = None

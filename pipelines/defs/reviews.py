@@ -3,7 +3,7 @@
 import dagster as dg
 
 from pipelines.defs import runs
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.lake import failures, preparing
 from pipelines.lake.inventory import PAGE, folder_names
 from pipelines.lake.settings import load_settings
@@ -17,7 +17,7 @@ class ReviewConfig(dg.Config):
 
 
 @dg.asset(deps=["deals"], group_name="reviews", kinds={"parquet"})
-def reviewed_deals(config: ReviewConfig, warehouse: Warehouse) -> dg.MaterializeResult[None]:
+def reviewed_deals(config: ReviewConfig, warehouse: WarehouseResource) -> dg.MaterializeResult[None]:
     """What each decision of a logged deal lost, and the luck of its cards. The latest deals come first."""
     folder = warehouse.prepared()
     with failures.recording(folder, tell("work.reviews")):
@@ -31,7 +31,7 @@ review_job = dg.define_asset_job("review", [reviewed_deals], description="Review
 
 
 @dg.sensor(job=review_job, minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
-def review_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> dg.RunRequest | dg.SkipReason:
+def review_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseResource) -> dg.RunRequest | dg.SkipReason:
     """Review what has come in, by any road, while the day's budget lasts."""
     folder = warehouse.folder
     budget = reviews.left_of_budget(folder, load_settings(folder).reviews.deals_a_day)

@@ -8,7 +8,7 @@ import msgspec
 
 from pipelines.defs import runs
 from pipelines.defs.imports import ImportConfig
-from pipelines.defs.resources import NIGHTLY, PARTITION, Warehouse
+from pipelines.defs.resources import NIGHTLY, PARTITION, WarehouseResource
 from pipelines.imports.inbox import Watch
 from pipelines.lake.settings import Nightly, load_settings
 from pipelines.simulation.calendar import missed_nights, switch_on
@@ -39,7 +39,7 @@ def nightly_schedule(nightly: Nightly) -> dg.ScheduleDefinition:
         execution_timezone=nightly.zone.key,
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
-    def tick(context: dg.ScheduleEvaluationContext, warehouse: Warehouse) -> dg.RunRequest | dg.SkipReason:
+    def tick(context: dg.ScheduleEvaluationContext, warehouse: WarehouseResource) -> dg.RunRequest | dg.SkipReason:
         """Run the night, unless ulti.toml has nightly.enabled = false."""
         if not load_settings(warehouse.folder).nightly.enabled:
             return dg.SkipReason(_DISABLED)
@@ -50,7 +50,7 @@ def nightly_schedule(nightly: Nightly) -> dg.ScheduleDefinition:
 
 
 @dg.sensor(job=nightly_job, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
-def catch_up_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> dg.RunRequest | dg.SkipReason:
+def catch_up_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseResource) -> dg.RunRequest | dg.SkipReason:
     """Run the nights that were missed or cut short, one at a time. Dagster does not catch up by itself."""
     folder, now = warehouse.folder, datetime.now(UTC)
     nightly = load_settings(folder).nightly
@@ -76,11 +76,11 @@ class _InboxCursor(msgspec.Struct):
 
 
 @dg.sensor(job=ingest_job, minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
-def inbox_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> dg.RunRequest | dg.SkipReason:
+def inbox_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseResource) -> dg.RunRequest | dg.SkipReason:
     """Import the files that have arrived in the inbox and stopped changing."""
     folder = warehouse.folder
     folder.inbox.mkdir(parents=True, exist_ok=True)
-    quiet_seconds = load_settings(folder).inbox.quiet_seconds
+    quiet_seconds = load_settings(folder, with_nights=False).inbox.quiet_seconds
     if runs.is_busy(context.instance, ingest_job.name):
         return dg.SkipReason("An import is running.")
     cursor = msgspec.json.decode(context.cursor or "{}", type=_InboxCursor)

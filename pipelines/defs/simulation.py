@@ -8,13 +8,13 @@ from typing import Any
 import dagster as dg
 import msgspec
 
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.defs.results import check_specs, results_of
 from pipelines.lake import failures
 from pipelines.lake.checks import Listener
 from pipelines.lake.settings import Nightly, Settings, load_settings
 from pipelines.simulation.calendar import work_of
-from pipelines.simulation.night import STEPS, Night, Step, run_step
+from pipelines.simulation.night import STEPS, Night, NightStep, run_step
 from ulti_core.text.tables import convert_tables
 
 
@@ -43,7 +43,7 @@ def night_assets(nightly: Nightly) -> list[dg.AssetsDefinition]:
     return [_asset_of(step, nights) for step in STEPS]
 
 
-def _asset_of(step: Step, nights: dg.PartitionsDefinition[str]) -> dg.AssetsDefinition:
+def _asset_of(step: NightStep, nights: dg.PartitionsDefinition[str]) -> dg.AssetsDefinition:
     @dg.asset(
         name=step.name,
         description=inspect.getdoc(step.store),
@@ -53,7 +53,7 @@ def _asset_of(step: Step, nights: dg.PartitionsDefinition[str]) -> dg.AssetsDefi
         group_name="self_play",
         kinds={"parquet"},
     )
-    def asset(context: dg.AssetExecutionContext, config: NightConfig, warehouse: Warehouse) -> Iterator[Any]:
+    def asset(context: dg.AssetExecutionContext, config: NightConfig, warehouse: WarehouseResource) -> Iterator[Any]:
         def store(on_checks: Listener) -> dict[str, Any]:
             folder = warehouse.prepared()
             day = date.fromisoformat(context.partition_key)

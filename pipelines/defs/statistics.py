@@ -4,7 +4,7 @@ import warnings
 
 import dagster as dg
 
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.defs.results import table_of
 from pipelines.statistics.sql_command import run_query
 
@@ -26,7 +26,7 @@ with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
 
 
 @dg.asset(deps=[deals], group_name="statistics", kinds={"duckdb"})
-def contract_stats(warehouse: Warehouse) -> dg.MaterializeResult[None]:
+def contract_stats(warehouse: WarehouseResource) -> dg.MaterializeResult[None]:
     """The view of that name in ulti.duckdb: a row for each rule set, population and contract."""
     with run_query(warehouse.prepared(), _LARGEST) as result:
         names = [column[0] for column in result.description]

@@ -7,7 +7,7 @@ from pathlib import Path
 import dagster as dg
 import msgspec
 
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.defs.results import table_of
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
@@ -23,7 +23,7 @@ study_files = dg.DynamicPartitionsDefinition(name="studies")
 
 
 @dg.asset(partitions_def=study_files, group_name="studies", kinds={"parquet"})
-def study_stats(context: dg.AssetExecutionContext, warehouse: Warehouse) -> dg.MaterializeResult[None]:
+def study_stats(context: dg.AssetExecutionContext, warehouse: WarehouseResource) -> dg.MaterializeResult[None]:
     """A study's rows in the view of that name, with the latest night's situations if it still lacks them."""
     folder, name = warehouse.prepared(), context.partition_key
     try:
@@ -55,7 +55,7 @@ studies_job = dg.define_asset_job(
 
 
 @dg.sensor(job=studies_job, minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
-def studies_sensor(context: dg.SensorEvaluationContext, warehouse: Warehouse) -> dg.SensorResult:
+def studies_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseResource) -> dg.SensorResult:
     """Keep a partition for each file in studies/, and run one that is new or edited, unless the nights are off."""
     folder = warehouse.folder
     files = {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in _nameable_files(folder).items()}

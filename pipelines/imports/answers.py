@@ -10,7 +10,7 @@ from pipelines.club.cards import CardLinks
 from pipelines.club.decisions import Decider, Effect
 from pipelines.club.filing import close_question, replacing
 from pipelines.club.questions import state_of
-from pipelines.club.runs import Answer, Report, Run, importing
+from pipelines.club.runs import ImportReport, Resolution, Run, importing
 from pipelines.club.sheets import store_decisions, store_sheet
 from pipelines.club.stored import StoredEvenings
 from pipelines.imports.ingest import as_read_before
@@ -29,26 +29,26 @@ from ulti_core.errors import UltiError, quoted
 from ulti_core.records import sheets
 from ulti_core.rules import load_rules
 
-Reply = Answer | sheets.Answer | int  # the last is the place of one of the question's options, from 1
+Reply = Resolution | sheets.SheetAnswer | int  # the last is the place of one of the question's options, from 1
 
 
-def answer(folder: DataFolder, label: str, reply: Reply, state: str | None = None) -> Report:
+def answer(folder: DataFolder, label: str, reply: Reply, state: str | None = None) -> ImportReport:
     """With the `state` that a screen showed, nothing happens if the question has changed since."""
     with importing(folder):
         question, source = _open_question(folder, label, state)
-        if bool(question.unread) == isinstance(reply, Answer):
+        if bool(question.unread) == isinstance(reply, Resolution):
             raise UltiError(tell("error.needs_reading" if question.unread else "error.needs_choice", label=label))
         run = Run(source)
-        if not isinstance(reply, Answer):
+        if not isinstance(reply, Resolution):
             _read_again(folder, run, question, _as_answer(question, reply), is_offered=isinstance(reply, int))
-            return Report([run, *_settle_alike(folder, question)])
+            return ImportReport([run, *_settle_alike(folder, question)])
         if question.doubt == Doubt.CARDS:
             _store_deals(folder, replace(run, answer=reply), question)
         elif question.doubt == Doubt.LOGGED:
             _pair_with_cards(folder, replace(run, answer=reply), question)
         else:
             _store_evenings(folder, run, question, reply)
-    return Report([run])
+    return ImportReport([run])
 
 
 def leave_out(folder: DataFolder, label: str, state: str | None = None) -> None:
@@ -56,7 +56,7 @@ def leave_out(folder: DataFolder, label: str, state: str | None = None) -> None:
     with importing(folder), staging(folder, published(folder)) as stage:
         question, source = _open_question(folder, label, state)
         if question.doubt == Doubt.LOGGED:  # without the rows, the cards count alone
-            _pair_with_cards(folder, Run(source, Answer.REPLACE), question)
+            _pair_with_cards(folder, Run(source, Resolution.REPLACE), question)
             return
         if question.doubt == Doubt.CARDS:
             stage.supersede(f"FROM {{waiting}} WHERE question = {question.id}")
@@ -80,10 +80,10 @@ def _open_question(folder: DataFolder, label: str, state: str | None) -> tuple[Q
     return question, source
 
 
-def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Answer) -> None:
+def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Resolution) -> None:
     with writing(folder) as ledger:
         stored = StoredEvenings(ledger)
-        if reply == Answer.REPLACE and (rivals := stored.counting(question.rivals)):
+        if reply == Resolution.REPLACE and (rivals := stored.counting(question.rivals)):
             decisions = replacing(question.versions, rivals)
         else:  # they are other deals than all that was stored then, but may have come in another file since
             known = stored.up_to(question.last_evening)
@@ -131,17 +131,17 @@ def _settle_alike(folder: DataFolder, answered: Question) -> Iterator[Run]:
     for each in waiting:
         if each.unread and answered.unread and each.unread.layout == answered.unread.layout != "":
             question, source = _open_question(folder, each.label, None)
-            _read_again(folder, run := Run(source), question, sheets.Answer(), is_offered=True)
+            _read_again(folder, run := Run(source), question, sheets.SheetAnswer(), is_offered=True)
             yield run
 
 
-def _read_again(folder: DataFolder, run: Run, question: Question, said: sheets.Answer, is_offered: bool) -> None:
+def _read_again(folder: DataFolder, run: Run, question: Question, said: sheets.SheetAnswer, is_offered: bool) -> None:
     unread, source, rule_sets = question.unread, run.source, StoredRuleSets(folder)
     assert unread
     usual = habits.verifier_for(folder, load_rules())
     with reading(folder) as ledger:
         verifier = as_read_before(ledger, source, usual, rule_sets)
-    answers = {unread.layout: verifier.given.get(unread.layout, sheets.Answer()) | said}
+    answers = {unread.layout: verifier.given.get(unread.layout, sheets.SheetAnswer()) | said}
     if unread.layout:
         verifier = replace(verifier, given={**verifier.given, **answers})
     else:  # its worksheets hold just the rows that wait, as each deal's change
@@ -159,10 +159,10 @@ def _read_again(folder: DataFolder, run: Run, question: Question, said: sheets.A
         run.save(ledger, rule_sets, is_whole_file=bool(unread.layout))
 
 
-def _as_answer(question: Question, reply: sheets.Answer | int) -> sheets.Answer:
+def _as_answer(question: Question, reply: sheets.SheetAnswer | int) -> sheets.SheetAnswer:
     choices = question.unread.choices if question.unread else []
     if not isinstance(reply, int) and getattr(reply, question.doubt, None) is not None:
         return reply
     if isinstance(reply, int) and 1 <= reply <= len(choices):
-        return msgspec.convert(choices[reply - 1].answer, sheets.Answer)
+        return msgspec.convert(choices[reply - 1].answer, sheets.SheetAnswer)
     raise UltiError(tell("error.needs_reading", label=question.label))

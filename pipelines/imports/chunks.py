@@ -8,7 +8,7 @@ import msgspec
 
 from pipelines.imports.rejects import RejectsByPlace
 from pipelines.imports.rows import deal_tables, reject_table, sound_table
-from ulti_core.records.explain import Sample, samples_of
+from ulti_core.records.explain import RecordsToTry, samples_of
 from ulti_core.records.judge import Judged
 from ulti_core.records.model import Chunk, Verdict
 from ulti_core.records.verify import Examiner
@@ -27,7 +27,7 @@ class Task(NamedTuple):
         return isinstance(self.chunk[0], tuple)
 
 
-class Fault(msgspec.Struct):
+class ShownFault(msgspec.Struct):
     status: str
     reason: str | None
     message: Message
@@ -39,12 +39,12 @@ class Receipt(msgspec.Struct):
     read: int
     rejected: int
     wrong: int
-    faults: list[Fault]  # the first few of those
+    faults: list[ShownFault]  # the first few of those
     mended: set[int]  # earlier rejects
-    samples: list[Sample]
+    samples: list[RecordsToTry]
 
 
-class Rows(NamedTuple):
+class ChunkRows(NamedTuple):
     receipt: Receipt
     deals: list[tuple[RuleSet, Any]]
     rejects: Any | None
@@ -52,7 +52,7 @@ class Rows(NamedTuple):
 
 def receipt_of(verdicts: Sequence[Verdict]) -> Receipt:
     wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
-    faults = [Fault(each.status, each.reason, reworded(each.message or "", str)) for each in wrong[:SHOWN_FAULTS]]
+    faults = [ShownFault(each.status, each.reason, reworded(each.message or "", str)) for each in wrong[:SHOWN_FAULTS]]
     return Receipt(len(verdicts), sum(each.ledger is None for each in wrong), len(wrong), faults, set(), [])
 
 
@@ -61,11 +61,11 @@ class ChunkReader:
     examiner: Examiner
     earlier: RejectsByPlace
 
-    def read(self, task: Task) -> Rows:
+    def read(self, task: Task) -> ChunkRows:
         # An earlier reject is compared with the verdict of the record in its place.
         return self.rows_of(task, self.examiner.judge(task.chunk, in_bulk=not self.earlier.rejects))
 
-    def rows_of(self, task: Task, judged: Judged) -> Rows:
+    def rows_of(self, task: Task, judged: Judged) -> ChunkRows:
         numbered = [
             (task.first + place, verdict) for place, verdict in zip(judged.places, judged.verdicts, strict=True)
         ]
@@ -78,4 +78,4 @@ class ChunkReader:
         )
         deals = [(each.rules, sound_table(each, task.first, task.chunk)) for each in judged.sound]
         deals += deal_tables([each for each in numbered if each[1].ledger is not None])
-        return Rows(receipt, deals, reject_table(rejected) if rejected else None)
+        return ChunkRows(receipt, deals, reject_table(rejected) if rejected else None)

@@ -92,7 +92,7 @@ def _contents(stored: StoredEvenings, source: Import) -> tuple[frozenset[object]
     days = list(dict.fromkeys(filter(None, (source.first_day, source.last_day))))
     covered = {*(each.id for each in evenings), *days, *(source.digest for each in waiting if each.unread)}
     labels = [each.current.label for each in evenings]
-    shown = [*labels[:2], *["…"] * (len(labels) > 3), *labels[2:][-1:], *[" – ".join(days)] * bool(days)]
+    shown = [*labels[:2], *(["…"] if len(labels) > 3 else []), *labels[2:][-1:], *([" – ".join(days)] if days else [])]
     return frozenset(covered), joined(" + ", shown or ["?"])
 
 

@@ -39,7 +39,7 @@ class Watch:
                 since, is_taken = now, False
             elif not is_taken and now - since >= quiet_seconds:
                 is_taken = now - since >= PATIENCE * quiet_seconds or looks_whole(inbox / name)
-                ready += [name] * is_taken
+                ready += [name] if is_taken else []
             self.state[name] = signature, since, is_taken
         return ready
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pipelines.club import habits
-from pipelines.club.runs import Answer, Report, Run, file_name, import_for, importing
+from pipelines.club.runs import ImportReport, Resolution, Run, file_name, import_for, importing
 from pipelines.club.sheets import store_sheet
 from pipelines.imports.chunks import receipt_of
 from pipelines.imports.load_file import Listener, load_file
@@ -21,7 +21,7 @@ from pipelines.lake.settings import load_settings
 from pipelines.lake.words import tell
 from pipelines.ledger import snapshot
 from pipelines.ledger.file import Ledger, reading, writing
-from pipelines.ledger.model import Import, Settings
+from pipelines.ledger.model import Import, ImportSettings
 from pipelines.statistics.files import published
 from ulti_core.records import sheets
 from ulti_core.records.verify import Examination, Verifier
@@ -33,17 +33,17 @@ def ingest(
     paths: Sequence[Path],
     verifier: Verifier,
     listener: Listener = lambda _: None,
-    answer: Answer | None = None,
+    answer: Resolution | None = None,
     *,
     keeps_rules: bool = True,
     columns: habits.Columns | None = None,
     on_checks: checks.Listener = lambda _: None,
-) -> Report:
+) -> ImportReport:
     """`answer` is for whatever would otherwise be held, and `columns` are roles that the user has just chosen.
 
     With `keeps_rules`, the verifier's rules are only the usual ones, so what is stored under others stays under those.
     """
-    report, keeps_rules = Report(), keeps_rules and not verifier.force
+    report, keeps_rules = ImportReport(), keeps_rules and not verifier.force
     with importing(folder):
         require_space(folder, 2 * sum(path.stat().st_size for path in paths))
         try:
@@ -59,7 +59,7 @@ def ingest(
 
 
 def _begin(
-    folder: DataFolder, path: Path, verifier: Verifier, keeps_rules: bool, answer: Answer | None
+    folder: DataFolder, path: Path, verifier: Verifier, keeps_rules: bool, answer: Resolution | None
 ) -> tuple[Run, Verifier]:
     """A file that is stored already is read as it was then, but for what the user now says."""
     digest, rule_sets = checksum(path), StoredRuleSets(folder)
@@ -72,7 +72,7 @@ def _begin(
                 cells=verifier.cells or before.cells,
                 stake=verifier.stake or before.stake,
             )
-    settings = Settings(rule_sets.label(verifier.rules), verifier.force, verifier.cells, verifier.stake)
+    settings = ImportSettings(rule_sets.label(verifier.rules), verifier.force, verifier.cells, verifier.stake)
     with reading(folder) as ledger:
         return Run(import_for(ledger, file_name(path), digest, settings), answer), verifier
 
@@ -106,13 +106,13 @@ def _read(
         return
     verdicts = [verdict for judged in examination.judged(in_bulk=False) for verdict in judged.verdicts]
     listener(receipt_of([each for each in verdicts if not each.entry.question]))
-    said = sheets.Answer(verifier.cells, stake=verifier.stake)
-    answers = {each.layout: verifier.given.get(each.layout, sheets.Answer()) | said for each in readings}
+    said = sheets.SheetAnswer(verifier.cells, stake=verifier.stake)
+    answers = {each.layout: verifier.given.get(each.layout, sheets.SheetAnswer()) | said for each in readings}
     with writing(folder) as ledger:
         store_sheet(folder, ledger, run, verdicts, verifier, keeps_rules)
         checks.require(run.checks)
         habits.remember(
-            ledger, run.source.id, {k: each for k, each in answers.items() if each != sheets.Answer()}, columns
+            ledger, run.source.id, {k: each for k, each in answers.items() if each != sheets.SheetAnswer()}, columns
         )
         run.save(ledger, StoredRuleSets(folder))
 
@@ -142,7 +142,7 @@ def ingest_from_inbox(
     rules: str | None = None,
     force_rules: bool = False,
     on_checks: checks.Listener = lambda _: None,
-) -> Report:
+) -> ImportReport:
     """Its files stay there, so this may be asked for any number of times. One that was taken back stays out."""
     with failures.recording(folder, *(work_of(path.name) for path in paths)):
         chosen = RuleLibrary(folder.rules).named(rules or load_settings(folder, with_nights=False).inbox.rules)

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from pipelines.club.cards import CardLinks, days_of
 from pipelines.club.filing import close_question
-from pipelines.club.runs import Answer, Run, keep_rules
+from pipelines.club.runs import Resolution, Run, keep_rules
 from pipelines.club.sittings import sittings_near
 from pipelines.club.stored import StoredEvenings
 from pipelines.imports.staging import Staging
@@ -67,7 +67,7 @@ class DealWriter:
         stage.run("known")
         stage.run("match_deals")
         if run.answer:
-            stage.ask(_ANSWERED if run.answer == Answer.REPLACE else "DELETE FROM doubts")
+            stage.ask(_ANSWERED if run.answer == Resolution.REPLACE else "DELETE FROM doubts")
         stage.run("settle")
         ((accepted, replaced, last, self._held, *span),) = stage.ask(_SUMS)
         run.counts.update(accepted=accepted, replaced=replaced)

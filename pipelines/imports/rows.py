@@ -13,7 +13,7 @@ from pipelines.lake.columns import ledger_columns
 from pipelines.lake.schemas import SCHEMAS, TEXT
 from ulti_core.game.ledger import Log
 from ulti_core.kernel.jit import Array
-from ulti_core.kernel.logs import Ledger
+from ulti_core.kernel.logs import DealColumns
 from ulti_core.records.columns import Column, distinct
 from ulti_core.records.model import Deal, Verdict
 from ulti_core.records.plain import SoundDeals
@@ -68,7 +68,9 @@ def sound_table(deals: SoundDeals, first: int, lines: Sequence[Any]) -> Any:
     return _table(deals.rules, deals.ledger, deals.rows, deals.facts, columns)
 
 
-def _table(rules: RuleSet, ledger: Ledger, rows: Array, facts: Mapping[str, Column], own: Mapping[str, Any]) -> Any:
+def _table(
+    rules: RuleSet, ledger: DealColumns, rows: Array, facts: Mapping[str, Column], own: Mapping[str, Any]
+) -> Any:
     played = pa.table(ledger_columns(rules, ledger, rows[-1] + 1))
     played = played if len(played) == len(rows) else played.take(rows)
     tables, codes = facts["players"]

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipelines.imports.chunks import Receipt, Rows
+from pipelines.imports.chunks import ChunkRows, Receipt
 from pipelines.lake.columns import named
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.statistics.text import exact_path, read_parquet
@@ -22,7 +22,7 @@ class Spool:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
 
-    def add(self, first: int, rows: Rows) -> Receipt:
+    def add(self, first: int, rows: ChunkRows) -> Receipt:
         tables = {} if rows.rejects is None else {f"refused-{first:012}": rows.rejects}
         for number, (rules, table) in enumerate(rows.deals):
             self.labels.add(label := self._rule_sets.label(rules))

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
-from threading import Event, Thread, Timer
+from threading import TIMEOUT_MAX, Event, Thread, Timer
 from typing import IO, Any, Self
 
 from pipelines.lake.words import tell
@@ -56,7 +56,12 @@ class Child:
     def ask(self, *arguments: object, seconds: float | None = None) -> Any:
         """Raises the work's own `UltiError`, or one that says why the process has stopped."""
         is_late, process = Event(), self.process
-        deadline = Timer(seconds, lambda: (is_late.set(), process.kill()))  # type: ignore[arg-type]
+
+        def stop() -> None:
+            is_late.set()
+            process.kill()
+
+        deadline = Timer(seconds or TIMEOUT_MAX, stop)
         deadline.start()
         try:
             _write(process.stdin, pickle.dumps(arguments))  # type: ignore[arg-type]

@@ -10,7 +10,7 @@ from pipelines.lake.schemas import LOG_TEXTS, PLAYED
 from ulti_core.game.ledger import offsets_of, replay
 from ulti_core.kernel.codes import NONE, Ending
 from ulti_core.kernel.jit import Array
-from ulti_core.kernel.logs import CODE_ZERO, Head, Ledger, Logs, Result, Texts
+from ulti_core.kernel.logs import CODE_ZERO, DealColumns, Head, Logs, Result, Texts
 from ulti_core.rules import RuleSet
 
 SEATS = range(3)
@@ -31,7 +31,7 @@ def named(codes: Array, names: Sequence[str]) -> Any:
     return pa.DictionaryArray.from_arrays(pa.array(codes, pa.int8(), mask=codes == NONE), pa.array(names, pa.string()))
 
 
-def ledger_columns(rules: RuleSet, ledger: Ledger, rows: int) -> dict[str, Any]:
+def ledger_columns(rules: RuleSet, ledger: DealColumns, rows: int) -> dict[str, Any]:
     """The `PLAYED` columns of a ledger's first rows."""
     heads, results = ledger.logs.heads[:rows], ledger.results[:rows]
     numbers = {name: results[name] for name in _RESULT_COLUMNS} | {name: heads[name] for name in ("trump", "ending")}

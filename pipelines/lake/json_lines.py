@@ -17,7 +17,7 @@ from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.stored import origin_of
 from ulti_core.game import writing
 from ulti_core.game.cards import CARDS, SUITS, spell
-from ulti_core.game.ledger import NO_DISCARD, Call, Log, calls_in, to_text
+from ulti_core.game.ledger import NO_DISCARD, Log, LoggedCall, calls_in, to_text
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Logs, Texts
@@ -106,7 +106,7 @@ def _auction(logs: Logs, labels: Any, rule_sets: StoredRuleSets) -> Any:
 
 
 @cache
-def _call(text: str, discard: str) -> Call:
+def _call(text: str, discard: str) -> LoggedCall:
     return calls_in(Log((), text, discard, "", "", ""))[0]
 
 

@@ -53,7 +53,7 @@ def origin_of(population: str) -> str | None:
 
 def record_of(row: Row, rules: RuleSet) -> dict[str, Any]:
     """A stored deal with cards as a record, with the scores that the rules give."""
-    players = [row[f"player_{seat}"] for seat in SEATS] + [row["dealer"]] * (row["dealer"] is not None)
+    players = [row[f"player_{seat}"] for seat in SEATS] + ([row["dealer"]] if row["dealer"] is not None else [])
     heading = {
         "id": str(row["deal_id"]),
         "origin": origin_of(row["population"]),

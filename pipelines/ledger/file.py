@@ -11,7 +11,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import FORMAT
 from pipelines.lake.words import tell
 from pipelines.ledger import model
-from pipelines.ledger.tables import DamagedLedger, Table, create_tables, missing_later_tables
+from pipelines.ledger.tables import DamagedLedger, Documents, create_tables, missing_later_tables
 from ulti_core.errors import UltiError
 
 PAGE_ROWS = 2000  # a change to a page writes all of it again, and every query opens every page
@@ -25,19 +25,19 @@ class Ledger:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
-        self.states = Table(connection, "state", model.State)
-        self.pages = Table(connection, "pages", model.Page)
-        self.names = Table(connection, "names", model.Names)
-        self.rule_sets = Table(connection, "rule_sets", model.RuleSet)
-        self.imports = Table(connection, "imports", model.Import)
-        self.records = Table(connection, "records", model.Records)
-        self.batches = Table(connection, "batches", model.StoredBatch)
-        self.superseded = Table(connection, "superseded", model.Superseded)
-        self.evenings = Table(connection, "evenings", model.Evening)
-        self.questions = Table(connection, "questions", model.Question)
-        self.layouts = Table(connection, "layouts", model.Layout)
-        self.practice = Table(connection, "practice", model.PracticeTable)
-        self._changed: dict[int, model.Page] = {}
+        self.states = Documents(connection, "state", model.State)
+        self.pages = Documents(connection, "pages", model.LedgerPage)
+        self.names = Documents(connection, "names", model.Names)
+        self.rule_sets = Documents(connection, "rule_sets", model.StoredRuleSet)
+        self.imports = Documents(connection, "imports", model.Import)
+        self.records = Documents(connection, "records", model.Records)
+        self.batches = Documents(connection, "batches", model.StoredBatch)
+        self.superseded = Documents(connection, "superseded", model.Superseded)
+        self.evenings = Documents(connection, "evenings", model.Evening)
+        self.questions = Documents(connection, "questions", model.Question)
+        self.layouts = Documents(connection, "layouts", model.Layout)
+        self.practice = Documents(connection, "practice", model.StoredSitting)
+        self._changed: dict[int, model.LedgerPage] = {}
 
     @cached_property
     def state(self) -> model.State:
@@ -50,11 +50,11 @@ class Ledger:
         self.state.counters[counter] = self.state.counters.get(counter, 0) + 1
         return self.state.counters[counter]
 
-    def change_page(self, number: int, more_rows: int = 0) -> model.Page:
+    def change_page(self, number: int, more_rows: int = 0) -> model.LedgerPage:
         """Note that what a page shows has changed."""
         if number not in self._changed:
             rows = page.rows if (page := self.pages.get(number)) else 0
-            self._changed[number] = model.Page(number, secrets.token_hex(8), rows)
+            self._changed[number] = model.LedgerPage(number, secrets.token_hex(8), rows)
         self._changed[number].rows += more_rows
         return self._changed[number]
 

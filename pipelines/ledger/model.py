@@ -33,7 +33,7 @@ class State(Struct):
     erase_since: float | None = None  # until they are gone, the age of the oldest copies that hold a forgotten import
 
 
-class Page(Struct):
+class LedgerPage(Struct):
     """A few thousand rows of imports and evenings, which the lake shows as one batch."""
 
     id: int
@@ -46,12 +46,12 @@ class Names(Struct):
     players: dict[str, str] = {}  # by each spelling that a record has
 
 
-class RuleSet(Struct):
+class StoredRuleSet(Struct):
     id: str  # its label
     rules: StoredRules
 
 
-class Settings(Struct, frozen=True, omit_defaults=True):
+class ImportSettings(Struct, frozen=True, omit_defaults=True):
     """How a file was read."""
 
     rules: str  # a label
@@ -66,7 +66,7 @@ class Import(Struct, kw_only=True):
     id: int
     file: str
     digest: str
-    settings: Settings
+    settings: ImportSettings
     page: int = 0
     finished_at: datetime = field(default_factory=lambda: datetime.now(UTC))
     started: float = field(default_factory=time.time)
@@ -113,7 +113,7 @@ class Superseded(Struct, kw_only=True):
     revisions: list[int]
 
 
-class Played(Struct, frozen=True, gc=False, array_like=True):
+class PlayedRow(Struct, frozen=True, gc=False, array_like=True):
     """What the engine made of a row. The fields are columns of the lake."""
 
     contract: str | None
@@ -139,7 +139,7 @@ class Row(Struct, gc=False, array_like=True):
     players: tuple[str, ...] = ()  # three by seat, and any who sits out
     written: tuple[int, ...] | None = None
     scores: tuple[int, ...] = ()  # those that count
-    played: Played | None = None  # None if it was refused
+    played: PlayedRow | None = None  # None if it was refused
     played_at: str | None = None
     stake: Decimal | None = None
     words: str | None = None
@@ -182,7 +182,7 @@ class Source(Struct, frozen=True):
     digest: str
 
 
-class Version(Struct, kw_only=True, eq=False):
+class EveningVersion(Struct, kw_only=True, eq=False):
     """An evening as some imports had it."""
 
     sources: list[Source]
@@ -236,7 +236,7 @@ class Evening(Struct, kw_only=True, eq=False):
     match_id: int
     sitting: int  # its own id, or that of the evening whose next page it is
     first_turn: int = 0  # orders the pages of a sitting
-    versions: list[Version] = []
+    versions: list[EveningVersion] = []
     replaced_by: set[int] = set()  # imports in which its rows became part of another evening
     absorbed: set[int] = set()  # evenings whose rows became part of this one
     cards: dict[int, int] = {}  # by the id of a row, the deal with cards that stands in its place
@@ -245,7 +245,7 @@ class Evening(Struct, kw_only=True, eq=False):
     beside: dict[int, int] = {}  # its other deals with cards, with the row that each follows or may be
 
     @property
-    def current(self) -> Version:
+    def current(self) -> EveningVersion:
         return self.versions[-1]
 
     @property
@@ -324,7 +324,7 @@ class Doubt(StrEnum):
     LOGGED = "logged"
 
 
-class Choice(Struct):
+class StoredChoice(Struct):
     """One way to read a sheet."""
 
     answer: dict[str, Any]
@@ -337,7 +337,7 @@ class Unread(Struct):
 
     layout: str
     text: Text
-    choices: list[Choice]
+    choices: list[StoredChoice]
     worksheets: list[tuple[list[tuple[int, list[str]]], str | None]]
 
 
@@ -349,7 +349,7 @@ class Question(Struct, kw_only=True):
     file: str
     doubt: str  # a `Doubt`, or what is open about how to read a sheet
     rows: int
-    versions: list[Version] = []
+    versions: list[EveningVersion] = []
     rivals: list[int] = []  # the evenings that those resemble
     last_evening: int = 0  # of those that were stored when it was asked
     unread: Unread | None = None
@@ -376,7 +376,7 @@ class Layout(Struct, kw_only=True):
     columns: dict[int, str] = {}
 
 
-class PracticeTable(Struct):
+class StoredSitting(Struct):
     id: str
     played: float  # when it last changed
     state: msgspec.Raw

@@ -18,7 +18,7 @@ from pipelines.lake.inventory import IMPORT
 from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import SCHEMAS, TEXT
 from pipelines.ledger.file import NAMES_PAGE, Ledger
-from pipelines.ledger.model import Evening, Import, Played, Row, Source
+from pipelines.ledger.model import Evening, Import, PlayedRow, Row, Source
 from ulti_core.text.languages import Message
 
 Shown = tuple[Evening, int, Row, Source]  # with the row's turn
@@ -136,7 +136,7 @@ def _deal_columns(deals: list[Shown]) -> dict[str, Any]:
         [
             *of(evenings, "match_id", evening="sitting"),
             *of(versions, "rules", "population", "day", "match"),
-            *of(played, *Played.__struct_fields__),
+            *of(played, *PlayedRow.__struct_fields__),
             *of(rows, "line", "status", "written", "stake", "words", "is_penalty", "is_inferred", "is_estimate"),
             *of(rows, deal_id="id", record_id="number", written_at="played_at"),
         ]

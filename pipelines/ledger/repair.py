@@ -15,7 +15,7 @@ from pipelines.lake.inventory import PAGE, listed_names
 from pipelines.lake.manifests import Batch, DamagedBatch, check_batch, open_batch
 from pipelines.lake.words import tell
 from pipelines.ledger.file import NAMES_PAGE, Ledger, connected, creating, transaction
-from pipelines.ledger.model import Import, Settings, State, number_of
+from pipelines.ledger.model import Import, ImportSettings, State, number_of
 from pipelines.ledger.tables import KEYS, DamagedLedger, insert, is_sound
 
 _MOST_UNREADABLE = 1000  # rows in a row, after which no more are looked for
@@ -102,7 +102,7 @@ def _imports_shown(pages: list[Batch]) -> Iterator[Import]:
     for page in (page for page in pages if "runs" in page.contents):
         runs = pq.ParquetFile(page.path / "runs.parquet").read().to_pylist()
         for run in (run for run in runs if not run["forgotten"]):
-            settings = msgspec.json.decode(run["settings"], type=Settings)
+            settings = msgspec.json.decode(run["settings"], type=ImportSettings)
             started = run["finished_at"].timestamp() - run["seconds"]
             yield Import(
                 id=number_of(run["run_id"]), file=run["what"], digest=run["sha256"], settings=settings, started=started

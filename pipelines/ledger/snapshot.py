@@ -17,7 +17,7 @@ from pipelines.lake.inventory import BATCH_NAME, DERIVED, NAMES, PAGE, folder_na
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import DamagedBatch, Manifest, check_batch, open_batch
 from pipelines.ledger.file import NAMES_PAGE, Ledger, reading, writing
-from pipelines.ledger.model import Page, StoredBatch
+from pipelines.ledger.model import LedgerPage, StoredBatch
 
 _GRACE_SECONDS, _MOST_RETIRED = 60, 12  # for which, and how many, old pages stay for the queries that are reading them
 
@@ -58,7 +58,7 @@ def _pages(folder: DataFolder, checks_files: bool) -> dict[str, str]:
     return pages
 
 
-def _write_page(folder: DataFolder, ledger: Ledger, page: Page) -> str:
+def _write_page(folder: DataFolder, ledger: Ledger, page: LedgerPage) -> str:
     stage, labels = store.fresh_stage(folder, PAGE), set[str]()
     if page.id != NAMES_PAGE or ledger.names.keys("id"):  # a new data folder does without pyarrow
         from pipelines.ledger.pages import write_page

@@ -63,7 +63,7 @@ def insert(connection: sqlite3.Connection, name: str, row: Sequence[Any]) -> Non
     connection.execute(f"INSERT OR REPLACE INTO {name} VALUES ({', '.join('?' * len(row))})", row)
 
 
-class Table(Generic[Document]):
+class Documents(Generic[Document]):
     """A `condition` is SQL of our own over the table's keys; users' text goes in as parameters."""
 
     def __init__(self, connection: sqlite3.Connection, name: str, shape: type[Document]) -> None:

@@ -14,7 +14,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import from_stored, to_stored
 from pipelines.ledger.file import Ledger, reading, writing
-from pipelines.ledger.tables import Table
+from pipelines.ledger.tables import Documents
 from pipelines.simulation.workers import Workers
 from ulti_core.analysis.coach.puzzles import THEMES, Puzzle, find_puzzles
 from ulti_core.rules import RuleSet
@@ -58,12 +58,12 @@ class Learner(msgspec.Struct):
         return dict(sorted(due.items(), key=lambda each: each[1]))
 
 
-def _drills(ledger: Ledger) -> Table[Drill]:
-    return Table(ledger.connection, "drills", Drill)
+def _drills(ledger: Ledger) -> Documents[Drill]:
+    return Documents(ledger.connection, "drills", Drill)
 
 
-def _learners(ledger: Ledger) -> Table[Learner]:
-    return Table(ledger.connection, "learners", Learner)
+def _learners(ledger: Ledger) -> Documents[Learner]:
+    return Documents(ledger.connection, "learners", Learner)
 
 
 def _learner(ledger: Ledger, name: str) -> Learner:

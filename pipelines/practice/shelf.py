@@ -13,7 +13,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.words import tell
 from pipelines.ledger.file import reading, writing
-from pipelines.ledger.model import PracticeTable
+from pipelines.ledger.model import StoredSitting
 from pipelines.practice.sitting import Sitting
 from ulti_core.errors import UltiError
 from ulti_core.records.verify import Verifier
@@ -25,7 +25,7 @@ class Shelf:
 
     def save(self, sitting: Sitting) -> None:
         with writing(self._folder) as ledger:
-            ledger.practice.put(PracticeTable(sitting.id, time.time(), msgspec.Raw(msgspec.json.encode(sitting))))
+            ledger.practice.put(StoredSitting(sitting.id, time.time(), msgspec.Raw(msgspec.json.encode(sitting))))
 
     def find(self, sitting_id: str) -> Sitting | None:
         with reading(self._folder) as ledger:

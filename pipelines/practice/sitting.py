@@ -26,7 +26,7 @@ def _now() -> datetime:
     return datetime.now().astimezone().replace(microsecond=0)
 
 
-class Deal(msgspec.Struct):
+class PracticeDeal(msgspec.Struct):
     dealt: list[str]
     seat: int  # the person's
     moves: list[Action]
@@ -42,7 +42,7 @@ class Sitting(msgspec.Struct, dict=True):
     stored_rules: StoredRules
     length: int  # in deals
     is_replay: bool = False  # of a stored deal, whose cards the person may have seen
-    deals: list[Deal] = []
+    deals: list[PracticeDeal] = []
     plays_forced: bool = False  # a card that is the only legal one is played for the person
     id: str = msgspec.field(default_factory=lambda: secrets.token_hex(8))  # unrelated to the cards
     started_at: datetime = msgspec.field(default_factory=_now)
@@ -58,7 +58,9 @@ class Sitting(msgspec.Struct, dict=True):
         cls, player: str, opponent: str, rules: RuleSet, dealt: Sequence[str], moves: Sequence[Action], seat: int
     ) -> "Sitting":
         """Go on with a known deal, after some of its moves."""
-        sitting = cls(player, opponent, to_stored(rules), 1, True, [Deal(list(dealt), seat, list(moves), len(moves))])
+        sitting = cls(
+            player, opponent, to_stored(rules), 1, True, [PracticeDeal(list(dealt), seat, list(moves), len(moves))]
+        )
         sitting.play()
         return sitting
 
@@ -76,7 +78,7 @@ class Sitting(msgspec.Struct, dict=True):
         return [self.player, f"{self.opponent} 1", f"{self.opponent} 2"]
 
     @property
-    def deal(self) -> Deal:
+    def deal(self) -> PracticeDeal:
         return self.deals[-1]
 
     @property
@@ -88,11 +90,11 @@ class Sitting(msgspec.Struct, dict=True):
         """The deal passes to the forehand, so everyone moves up a seat."""
         return (self.deal.seat - 1) % 3
 
-    def names(self, deal: Deal) -> list[str]:
+    def names(self, deal: PracticeDeal) -> list[str]:
         """By seat."""
         return [self.players[(seat - deal.seat) % 3] for seat in range(3)]
 
-    def game(self, deal: Deal) -> Game:
+    def game(self, deal: PracticeDeal) -> Game:
         game = Game(self.rules, dealt=deal.dealt)
         game.apply(*deal.moves)
         return game
@@ -121,7 +123,7 @@ class Sitting(msgspec.Struct, dict=True):
         while cards := sure_rest(self.game(self.deal).view(self.deal.seat)):
             self.play(Action("play", cards[0]))
 
-    def scores(self, deal: Deal) -> dict[str, int]:
+    def scores(self, deal: PracticeDeal) -> dict[str, int]:
         return dict(zip(self.names(deal), self.game(deal).score().seats, strict=True))
 
     def deal_again(self) -> None:
@@ -130,7 +132,7 @@ class Sitting(msgspec.Struct, dict=True):
 
     def _deal(self, seat: int) -> None:
         game = Game(self.rules)
-        self.deals.append(Deal([" ".join(game.view(each).hand) for each in range(3)], seat, []))
+        self.deals.append(PracticeDeal([" ".join(game.view(each).hand) for each in range(3)], seat, []))
         self.play()
 
     @property

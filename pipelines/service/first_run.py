@@ -68,14 +68,14 @@ def fill(folder: DataFolder, workers: Workers) -> None:
     if not any(name.startswith(running.KIND) for name in folder_names(folder)):  # as after an upgrade, too
         with preparing.step(folder, "studies"):
             studies, share = shipped_studies().values(), SIZES.share_of_studies
-            orders = [running.Order(each, round(share * each.definition.situations)) for each in studies]
+            orders = [running.StudyOrder(each, round(share * each.definition.situations)) for each in studies]
             running.run_studies(folder, orders, workers)
     if folder.first_run.exists():
         with preparing.step(folder, "bots"):
             sizes = {"expert": SIZES.expert_deals, "search": SIZES.search_deals}
             slow_deals = [self_play.Order(rablo, Lineup.of(name), deals, _SEED) for name, deals in sizes.items()]
             self_play.simulate(folder, slow_deals, workers)
-            sample = samples.Order(None, [rablo], SIZES.forced_hands, SIZES.solved_per_contract, _SEED)
+            sample = samples.SampleOrder(None, [rablo], SIZES.forced_hands, SIZES.solved_per_contract, _SEED)
             samples.take_samples(folder, sample, workers)
             duels.run_duel(folder, rablo, (club, BOTS["random"]), 5_000, _SEED, workers)
             duels.run_duel(folder, rablo, (BOTS["expert"], club), SIZES.duel_deals, _SEED, workers)

@@ -26,7 +26,7 @@ from ulti_core.errors import UltiError, quoted
 from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.codes import Part
 from ulti_core.kernel.jit import Array
-from ulti_core.kernel.logs import CODE_ZERO, Ledger
+from ulti_core.kernel.logs import CODE_ZERO, DealColumns
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.rules.library import with_options
@@ -151,7 +151,7 @@ def _measures(comparison: Comparison, rules: RuleSet, shard: range) -> Iterator[
     yield from contract_measures(deals, comparison.contracts, only_meant=True)
 
 
-def _was_redoubled(ledger: Ledger) -> Array:
+def _was_redoubled(ledger: DealColumns) -> Array:
     offsets, data = ledger.logs.kontras
     deal_of_call = np.repeat(np.arange(len(ledger.results)), np.diff(offsets) // 2)
     by_declarer = data[: offsets[-1] : 2] - CODE_ZERO == ledger.results["declarer"][deal_of_call]

@@ -40,16 +40,16 @@ class Night:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepOutcome:
     stored: Mapping[str, int]  # how many of what; all 0 when the step is repeated
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Step:
+class NightStep:
     """Stores what the night lacks of one thing, and no more. Its function's name and docstring are its asset's."""
 
-    store: Callable[[Night], Outcome]
+    store: Callable[[Night], StepOutcome]
     reads: tuple[str, ...] = ()  # the names of earlier steps
     is_checked: bool = False  # it tells `Night.on_checks` of the three checks
 
@@ -58,39 +58,39 @@ class Step:
         return self.store.__name__
 
 
-def simulated_deals(night: Night) -> Outcome:
+def simulated_deals(night: Night) -> StepOutcome:
     """The night's deals and their counts, played by the bots, replayed like any log, and stored as one batch."""
     plan = self_play.simulate(night.folder, night.orders(), night.workers, night.progress, night.day, night.on_checks)
     populations = [f"{each.stop - each.start:,} × {each.population}, {each.rules}" for each in plan.streams]
-    return Outcome({"new deals": plan.deals}, {"already stored": plan.already_stored, "populations": populations})
+    return StepOutcome({"new deals": plan.deals}, {"already stored": plan.already_stored, "populations": populations})
 
 
-def nightly_studies(night: Night) -> Outcome:
+def nightly_studies(night: Night) -> StepOutcome:
     """The forced-bid experiment, and a sample of each contract of the night's stored deals, solved with open cards."""
     sizes = night.settings.nightly
-    order = samples.Order(night.day, night.rule_sets(), sizes.forced_hands, sizes.solved_per_contract, sizes.seed)
+    order = samples.SampleOrder(night.day, night.rule_sets(), sizes.forced_hands, sizes.solved_per_contract, sizes.seed)
     findings = samples.take_samples(night.folder, order, night.workers)
-    return Outcome({"forced bids": findings.forced_bids, "solved": findings.solved_deals})
+    return StepOutcome({"forced bids": findings.forced_bids, "solved": findings.solved_deals})
 
 
-def study_trials(night: Night) -> Outcome:
+def study_trials(night: Night) -> StepOutcome:
     """More situations for each study, shipped or in studies/, whose intervals are still wider than it asks."""
     reports = advance_studies(night.folder, night.day, night.settings.nightly.forced_hands, night.workers)
     gains = {name: report.added for name, report in reports.items() if report.added}
     for name, report in reports.items():
         if report.mistake or report.shortfall:
             night.tell(report.mistake or f"{name}: {report.shortfall}")
-    return Outcome({"situations": sum(gains.values())}, {"studies": gains})
+    return StepOutcome({"situations": sum(gains.values())}, {"studies": gains})
 
 
 STEPS = (
-    Step(simulated_deals, is_checked=True),
-    Step(nightly_studies, reads=("simulated_deals",)),
-    Step(study_trials),
+    NightStep(simulated_deals, is_checked=True),
+    NightStep(nightly_studies, reads=("simulated_deals",)),
+    NightStep(study_trials),
 )
 
 
-def run_step(step: Step, night: Night) -> Outcome:
+def run_step(step: NightStep, night: Night) -> StepOutcome:
     """The night is finished once every step has run since those that it reads."""
     folder, day = night.folder, night.day
     back_up_nightly(folder)

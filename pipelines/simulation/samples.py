@@ -26,7 +26,7 @@ from pipelines.statistics.queries import Scope, arrow_table, connect
 from ulti_core.analysis.hindsight import first_position, open_card_steps
 from ulti_core.analysis.studies.choices import UNNARROWED, Narrowing
 from ulti_core.analysis.studies.experiment import Experiment
-from ulti_core.analysis.studies.situations import Decision
+from ulti_core.analysis.studies.situations import StudiedDecision
 from ulti_core.bots.seating import BOTS
 from ulti_core.errors import UltiError
 from ulti_core.game.seeds import derive_seed
@@ -46,7 +46,7 @@ _SAMPLE = """
 
 
 @dataclass(frozen=True)
-class Order:
+class SampleOrder:
     """Of the deals of one night; or, with none, of those simulated by hand."""
 
     night: date | None
@@ -61,7 +61,7 @@ class Findings(NamedTuple):
     solved_deals: int
 
 
-def take_samples(folder: DataFolder, order: Order, workers: Workers) -> Findings:
+def take_samples(folder: DataFolder, order: SampleOrder, workers: Workers) -> Findings:
     """What was sampled before is not sampled again, so running it twice is harmless."""
     started, labels, pool = time.time(), StoredRuleSets(folder), Workers(workers.count)
     with exclusive(folder, KIND):
@@ -120,10 +120,12 @@ def _single_contracts(rules: RuleSet) -> list[int]:
     return [position for position, contract in enumerate(rules.ladder) if len(contract.bid.parts) <= 1]
 
 
-def _force(rules: RuleSet, contract: int, order: Order, labels: StoredRuleSets, common: dict[str, Any]) -> Any:
+def _force(rules: RuleSet, contract: int, order: SampleOrder, labels: StoredRuleSets, common: dict[str, Any]) -> Any:
     """A study of the first lead, with a contract imposed and nothing to choose."""
     club, seed = BOTS["club"], derive_seed(KIND, order.seed, order.night and order.night.isoformat())
-    experiment = Experiment(rules, club, seed, Decision.LEAD, (UNNARROWED,), imposed=Narrowing(Move.BID, contract))
+    experiment = Experiment(
+        rules, club, seed, StudiedDecision.LEAD, (UNNARROWED,), imposed=Narrowing(Move.BID, contract)
+    )
     situations = experiment.situations(0, order.forced_hands)
     outcomes = experiment.outcomes(situations)[:, 0]
     names = {"rules": labels.label(rules), "population": club.label, "contract": rules.ladder[contract].name}

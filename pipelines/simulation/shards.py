@@ -23,7 +23,7 @@ from ulti_core.game.cores import all_cores
 from ulti_core.game.ledger import new_ledger
 from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.codes import NONE, Ending
-from ulti_core.kernel.logs import Ledger
+from ulti_core.kernel.logs import DealColumns
 from ulti_core.rules import RuleSet
 
 _SCHEMA = SCHEMAS["simulated"]
@@ -96,7 +96,7 @@ def play_shard(shard: Shard) -> None:
 
 
 @lru_cache(maxsize=all_cores())
-def _ledger(rules: RuleSet, rows: int, _thread: int) -> Ledger:
+def _ledger(rules: RuleSet, rows: int, _thread: int) -> DealColumns:
     """A thread keeps its ledger: touching fresh memory costs a third as much as the play."""
     return new_ledger(rules, rows)
 

@@ -44,13 +44,13 @@ _WRAPPER = "FROM query(?)"
 _spares: list[Child] = []
 
 
-class Result(NamedTuple):
+class QueryResult(NamedTuple):
     frame: "pl.DataFrame"
     is_cut: bool
     shortfalls: list[Shortfall]  # of the statistics that it read
 
 
-def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, megabytes: int = MEMORY_MB) -> Result:
+def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, megabytes: int = MEMORY_MB) -> QueryResult:
     import polars as pl
 
     kinds = kinds_in(" ".join(f"{{{name}}}" for name in views_named_in(query)))
@@ -63,7 +63,9 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, meg
             # A child serves one query, and takes longer to start than most of them to run.
             _spares.extend([] if _spares else [Child(__name__)])
     read = {each.view_name for each in statistics_behind(query)}
-    return Result(frame.head(ROWS), len(frame) > ROWS, [each for each in snapshot.shortfalls if each.statistic in read])
+    return QueryResult(
+        frame.head(ROWS), len(frame) > ROWS, [each for each in snapshot.shortfalls if each.statistic in read]
+    )
 
 
 def _take_child() -> Child:
@@ -115,7 +117,9 @@ def _serve(connection: duckdb.DuckDBPyConnection, folder: DataFolder, files: dic
     relation = connection.from_arrow(found)
     plain = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "FLOAT", "DECIMAL", "BOOLEAN", "DATE")
     columns = [
-        duckdb.SQLExpression(f"#{place}" + "::VARCHAR" * (str(kind).partition("(")[0] not in plain)).alias(name)
+        duckdb.SQLExpression(f"#{place}" + ("::VARCHAR" if str(kind).partition("(")[0] not in plain else "")).alias(
+            name
+        )
         for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1)
     ]
     return relation.select(*columns).to_arrow_table()

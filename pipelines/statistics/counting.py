@@ -58,7 +58,7 @@ def show_progress(done: int, total: int) -> None:
     """On a terminal one line that changes; in a log, a line for each tenth."""
     text = f"Counting statistics: {done:,} of {total:,} batches."
     if sys.stderr.isatty():
-        print(f"\r{text}", end="\n" * (done == total), file=sys.stderr, flush=True)
+        print(f"\r{text}", end="\n" if done == total else "", file=sys.stderr, flush=True)
     elif done * 10 // total != (done - 1) * 10 // total:
         print(text, file=sys.stderr)
 

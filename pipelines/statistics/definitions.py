@@ -93,7 +93,7 @@ class Statistic:
         return identity
 
     def _kind_of(self, identity: str) -> str:
-        return f"{self.name}_counts" + f"-{identity}" * (identity != FORMAT_1)
+        return f"{self.name}_counts" + (f"-{identity}" if identity != FORMAT_1 else "")
 
 
 @cache

@@ -164,7 +164,7 @@ def part(folder: DataFolder, name: str) -> None:
         key, lines = tidy_name(name).lower(), []
         for line in (before := _lines(folder)):
             rest = [each for each in _names_in(line) if each.lower() != key]
-            lines += [line] if rest == _names_in(line) else [_line_of(rest)] * (len(rest) > 1)
+            lines += [line] if rest == _names_in(line) else ([_line_of(rest)] if len(rest) > 1 else [])
         if lines == before:
             raise UltiError(tell("people.not_joined", name=quoted(name)))
         _save(folder, lines)

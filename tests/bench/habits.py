@@ -15,7 +15,7 @@ from ulti_core.kernel.codes import NONE, Fault, Move, Part, Phase
 from ulti_core.kernel.jit import Code, compiled, entry
 from ulti_core.kernel.live import hands_of
 from ulti_core.kernel.native import local, lowest
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.state import Table
 from ulti_core.kernel.turns import action, action_fault, apply_action, open_kontras, split_action, start
 from ulti_core.rules import load_rules
@@ -93,7 +93,7 @@ def act(rules, brains, table, player, habit, part):
 @entry
 def gains_of(rules, brains, habits, first, gains):
     """By deal, habit and seat."""
-    table, players, score = local(Table), local(Players), local(Score)
+    table, players, score = local(Table), local(Players), local(Payment)
     for row in range(len(gains)):
         for place in range(-1, len(habits)):
             for lone in range(3 if place >= 0 else 1):

@@ -4,8 +4,8 @@ from pipelines import query
 from pipelines.lake.folder import DataFolder
 from pipelines.service import servers
 from tests.browser import browser_page, visit
+from tests.dashboards.pages import PAGES
 from tests.dashboards.table import click, is_over, make_a_move, sit_down
-from tests.dashboards.test_pages import PAGES
 from tests.helpers import ROOT, free_port
 
 

@@ -8,11 +8,11 @@ from pipelines import query
 from pipelines.figures.studies import breakdown_of
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.results import pairs
-from pipelines.simulation.studies.running import Order, run_studies, run_study
+from pipelines.simulation.studies.running import StudyOrder, run_studies, run_study
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.snapshot import Snapshot
 from tests.bench.tools import cost_of, scratch_folder
-from tests.pipelines.test_studies import coverage
+from tests.pipelines.studies import coverage
 
 KONTRA = {"decision": "kontra", "by": ["trumps"], "choices": {"quiet": "done", "double": "kontra ulti"}}
 OPENING = {"decision": "opening", "choices": {"parti": "bid parti", "ulti": "bid ulti"}}
@@ -56,10 +56,10 @@ def studies():
             seconds = cpu_seconds(cost_of, "study", path)
             found = query("SELECT accepted FROM runs WHERE kind = 'study' ORDER BY run_id DESC LIMIT 1").item()
             print(f"{name}: {found:,} in {seconds:.1f} s, {seconds / deals:.2f} times that", flush=True)
-        run_studies(folder, [Order(shipped_studies()["lead"].changed(seed=1), 1)], Workers())
+        run_studies(folder, [StudyOrder(shipped_studies()["lead"].changed(seed=1), 1)], Workers())
         for what, size in ("first answers", None), ("night", 10_000):
             orders = [
-                Order(each.changed(seed=size or 0), size or each.definition.situations)
+                StudyOrder(each.changed(seed=size or 0), size or each.definition.situations)
                 for each in shipped_studies().values()
             ]
             print(
@@ -71,7 +71,7 @@ def coverage_of_studies():
     """How often a kontra's interval holds the gain of three million situations, in samples of several sizes."""
     study = Study.of("kontra", KONTRA | {"situations": 3_000_000})
     with scratch_folder() as folder:
-        run_studies(folder, [Order(study, 3_000_000)], Workers())
+        run_studies(folder, [StudyOrder(study, 3_000_000)], Workers())
         for deals, nights, margin in (200, 1, 0), (2200, 1, 0), (2200, 3, 0.6):
             rows = (row for row in coverage(folder, study, deals, nights, margin) if row[1] > 300)
             cells = (
@@ -85,7 +85,7 @@ def betli():
     """How well each count of the ten cards foretells a betli that any hand must play."""
     tables = {"decision": "lead", "contract": "betli", "choices": {"play": "play"}}
     with scratch_folder() as folder:
-        run_studies(folder, [Order(Study.of("any", tables), 400_000)], Workers())
+        run_studies(folder, [StudyOrder(Study.of("any", tables), 400_000)], Workers())
         for measure in "gaps", "holes":
             rows = query(
                 f"SELECT {measure}, count(*) AS n, avg(made::INT) AS rate FROM study_trials GROUP BY ALL ORDER BY ALL"

@@ -4,6 +4,8 @@ import time
 from collections import Counter
 from itertools import count, islice
 
+import numpy as np
+
 from tests.players import play_out
 from ulti_core import Game, bot, load_rules
 from ulti_core.analysis.coach.choices import every_choice
@@ -13,7 +15,9 @@ from ulti_core.analysis.coach.puzzles import EFFORT, THEMES, find_puzzles, solve
 from ulti_core.analysis.coach.reasons import Contrast
 from ulti_core.analysis.coach.review import losses
 from ulti_core.analysis.coach.weighing import bench_for, measure
+from ulti_core.analysis.duel import duel
 from ulti_core.bots.options.bench import PEOPLE, Bench
+from ulti_core.bots.seating import BOTS
 from ulti_core.game.actions import from_number
 from ulti_core.game.retracing import turns
 from ulti_core.game.view import view_of

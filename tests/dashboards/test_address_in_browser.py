@@ -15,10 +15,10 @@ from pipelines.service import servers
 from pipelines.service.first_run import SAMPLES
 from pipelines.simulation import samples, self_play
 from pipelines.simulation.studies.files import shipped_studies
-from pipelines.simulation.studies.running import Order, run_studies
+from pipelines.simulation.studies.running import StudyOrder, run_studies
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.database import prepare
-from tests.dashboards.test_pages import PAGES
+from tests.dashboards.pages import PAGES
 from tests.helpers import free_port
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.records.files import files_in
@@ -52,8 +52,10 @@ def dashboard(tmp_path_factory, empty_folder):
     self_play.simulate(
         folder, [self_play.Order(each, Lineup.of("club"), 300) for each in (rablo, load_rules("basic"))], workers
     )
-    samples.take_samples(folder, samples.Order(None, [rablo], 200, 0), workers)
-    run_studies(folder, [Order(shipped_studies()[name], 300) for name in ("piros-ulti", "kontra", "20-100")], workers)
+    samples.take_samples(folder, samples.SampleOrder(None, [rablo], 200, 0), workers)
+    run_studies(
+        folder, [StudyOrder(shipped_studies()[name], 300) for name in ("piros-ulti", "kontra", "20-100")], workers
+    )
     service = servers.dashboard(free_port())
     with servers.running(prepare(folder), [service]):
         yield service.address

@@ -18,7 +18,7 @@ from pipelines.figures.studies import Breakdown
 from pipelines.simulation.studies.files import find_study, shipped_studies
 from pipelines.simulation.studies.results import pairs
 from pipelines.statistics.snapshot import Snapshot
-from tests.dashboards.test_pages import open_page
+from tests.dashboards.pages import open_page
 from tests.helpers import NASTY_NAME, ROOT
 
 

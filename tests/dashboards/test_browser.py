@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from dashboards.components.words import catalogue
 from tests.browser import settle, visit
-from tests.dashboards.test_pages import PAGES
+from tests.dashboards.pages import PAGES
 from tests.helpers import NASTY_NAME, ULTI
-from tests.ulti_core.test_readers import SHEET
+from tests.sample_files import SHEET
 
 pytestmark = pytest.mark.xdist_group("up")  # so that the servers are started once
 

@@ -9,10 +9,10 @@ import pytest
 from dashboards.components.practice_table import PracticeTable
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
+from tests.dashboards.pages import open_page
 from tests.dashboards.table import cards_in, hidden_from
-from tests.dashboards.test_pages import open_page
 from tests.helpers import write_records
-from tests.pipelines.test_practice import HOUSE_RULES
+from tests.pipelines.house_rules import HOUSE_RULES
 from ulti_core import Game, bot, load_rules
 from ulti_core.game.cards import CARDS
 from ulti_core.rules.library import SHIPPED

@@ -5,7 +5,6 @@ from html import unescape
 from urllib.parse import parse_qsl
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from dashboards.components.words import catalogue
 from pipelines.lake import store
@@ -13,19 +12,8 @@ from pipelines.lake.manifests import write_manifest
 from pipelines.service.first_run import SAMPLES
 from pipelines.statistics.definitions import statistics
 from pipelines.statistics.populations import latest_version, strongest_with_enough
-from tests.helpers import RANDOM, ROOT
-
-PAGES = sorted(path.stem for path in (ROOT / "dashboards" / "screens").glob("[a-z]*.py"))
-
-
-def open_page(page, **address):
-    app = AppTest.from_file(ROOT / "dashboards" / "app.py", default_timeout=180)
-    app.query_params.update(address)
-    app.switch_page(f"screens/{page}.py").run()
-    text = " ".join(each.proto.body for each in app.get("html"))
-    assert not app.exception
-    assert catalogue(address.get("lang", "en"))["common.error"] not in text, page
-    return text
+from tests.dashboards.pages import PAGES, open_page
+from tests.helpers import RANDOM
 
 
 def test_both_languages_have_every_text_with_the_same_blanks():

@@ -11,7 +11,7 @@ from dashboards.records.backups import _made_now
 from pipelines.club.corrections import open_evening, stored_evenings
 from pipelines.club.questions import open_questions
 from pipelines.ledger.backup import back_up_nightly
-from tests.dashboards.test_pages import open_page
+from tests.dashboards.pages import open_page
 from tests.helpers import ROOT
 
 POINTS = "date,Zoltán,Ágnes,Cili\n2019-01-04,2,-1,-1\n2019-01-04,-5,10,-5\n2019-01-04,-4,-4,8\n"

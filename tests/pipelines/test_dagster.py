@@ -12,7 +12,7 @@ import yaml
 
 from pipelines.definitions import definitions_for, defs
 from pipelines.defs import dead_runs, schedules, studies
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.imports.inbox import Watch
 from pipelines.lake import failures, store
 from pipelines.lake.folder import DataFolder
@@ -21,9 +21,9 @@ from pipelines.lake.settings import Nightly, load_settings
 from pipelines.service.dagster_server import instance_of
 from pipelines.simulation import calendar, samples, self_play
 from pipelines.simulation.studies import files
+from tests.docs import blocks
 from tests.helpers import CLUB, ROOT, SEARCH, dated, sweep, write_records
-from tests.pipelines.test_faults import spoil_a_score
-from tests.test_docs import blocks
+from tests.pipelines.faults import spoil_a_score
 from ulti_core.errors import UltiError
 
 SMALL = """
@@ -194,7 +194,7 @@ def test_the_data_folder_is_a_resource(instance, folder, tmp_path):
     other = DataFolder(tmp_path / "other")
     other.root.mkdir()
     write_records(other.inbox / "log.jsonl", dated(sweep()))
-    materialise("ingested_logs", instance, definitions_for(Warehouse(path=str(other.root))))
+    materialise("ingested_logs", instance, definitions_for(WarehouseResource(path=str(other.root))))
     assert [len(store.batches(each, "ledger")) for each in (other, folder)] == [1, 0]
 
 
@@ -245,17 +245,22 @@ def test_the_schedule_asks_for_that_days_partition_and_obeys_the_settings_with_n
     assert scheduled_nights(instance, today) == [str(today.date())]
 
 
-def test_bad_settings_are_an_error_at_load_and_at_every_tick(instance, folder):
+def test_bad_settings_leave_dagster_loaded_and_are_an_error_at_every_tick(instance, folder):
     folder.settings.write_text("[nightly]\nenabeld = false")
+    assert definitions_for(WarehouseResource()).resolve_schedule_def("nightly_schedule")
     for attempt in (
-        lambda: definitions_for(Warehouse()),
         lambda: scheduled_nights(instance, datetime.now(UTC)),
         lambda: tick(schedules.catch_up_sensor, instance),
-        lambda: tick(schedules.inbox_sensor, instance),
     ):
         with pytest.raises((UltiError, dg.DagsterError)) as raised:
             attempt()
         assert "Did you mean 'nightly.enabled'" in str(raised.value.__cause__ or raised.value)
+
+
+def test_a_night_whose_config_is_refused_leaves_a_banner(instance, folder):
+    refused = {"ops": {"simulated_deals": {"config": {"forced_hands": -1}}}}
+    assert not run("nightly", instance, partition_key="2026-03-13", run_config=refused, raise_on_error=False).success
+    assert ["forced_hands" in each.message for each in failures.open_failures(folder)] == [True]
 
 
 def test_missed_nights_are_caught_up_but_none_from_before_the_first_start(instance, folder, sql):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 
 from pipelines.defs import drills as definitions
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.practice import drills
 from pipelines.practice.drills import OWN, Drill
 from ulti_core import load_rules
@@ -63,7 +63,7 @@ def test_a_miss_comes_back_at_growing_intervals_until_it_is_solved(folder, monke
 def test_the_asset_finds_drills_when_the_sensor_sees_them_run_out(folder, monkeypatch):
     monkeypatch.setattr(drills, "_DEALS_A_ROUND", 4)
     monkeypatch.setattr(drills, "_MOST_DEALS_A_DRILL", 8)
-    warehouse = Warehouse(path=str(folder.root))
+    warehouse = WarehouseResource(path=str(folder.root))
     assert isinstance(definitions.drills_sensor(warehouse), dg.SkipReason)
     answer(folder, "Anna", drill(1), True)
     assert isinstance(definitions.drills_sensor(warehouse), dg.RunRequest)

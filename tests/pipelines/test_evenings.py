@@ -9,7 +9,7 @@ import pytest
 from tests.helpers import beaten_seven, dated, sweep, write_records
 from tests.pipelines import formats
 from tests.pipelines.sheets import DAY, NAMES, payments, sheet, totals, written
-from tests.ulti_core.test_readers import SHEET
+from tests.sample_files import SHEET
 
 ROWS = payments(8)
 FIXED = [*ROWS[:2], (14, -7, -7), *ROWS[3:]]

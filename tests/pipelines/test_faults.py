@@ -3,12 +3,9 @@
 import json
 import shutil
 import subprocess
-import sys
 import time
-from contextlib import contextmanager
 
 import duckdb
-import pyarrow.parquet as pq
 import pytest
 from msgspec.structs import replace
 
@@ -20,8 +17,9 @@ from pipelines.practice.shelf import Shelf
 from pipelines.simulation import self_play
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.snapshot import Snapshot
-from tests.helpers import RANDOM, ULTI, dated, free_port, sweep, wait_until, write_records
+from tests.helpers import RANDOM, ULTI, dated, sweep, wait_until, write_records
 from tests.pipelines import formats
+from tests.pipelines.faults import spoil_a_score, started
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.errors import UltiError
 from ulti_core.rules import load_rules
@@ -29,17 +27,6 @@ from ulti_core.rules import load_rules
 SIMULATE = ["simulate", "--bots", "random", "--seed", "1", "--deals"]
 WHOLE = "SELECT count(*), count(DISTINCT deal_id), (SELECT coalesce(sum(deals), 0) FROM contract_stats) FROM deals"
 DIGEST = "SELECT sum(hash(deal_id, hand_0, hand_1, contract, score_0))::VARCHAR AS digest FROM deals"
-
-
-@contextmanager
-def started(*command, **options):
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def shards(folder):
@@ -111,11 +98,6 @@ def test_a_run_checks_for_space_first(ulti, folder, monkeypatch):
     assert (done.status, "MB free" in done.err, shards(folder)) == (2, True, {})
 
 
-def spoil_a_score(path):
-    table = pq.ParquetFile(path).read()
-    pq.write_table(table.set_column(table.column_names.index("score_0"), "score_0", table["score_1"]), path)
-
-
 def test_one_deal_that_does_not_replay_stops_the_batch(folder, ulti, sql):
     plan = self_play.make_plan(folder, [self_play.Order(load_rules(), Lineup.of("random"), 100, 1)])
     self_play.play(plan, Workers())
@@ -123,37 +105,6 @@ def test_one_deal_that_does_not_replay_stops_the_batch(folder, ulti, sql):
     done = ulti(*SIMULATE, 100)
     assert (done.status, "fail to replay" in done.err, sql(WHOLE)) == (2, True, [(0, 0, 0)])
     assert ulti(*SIMULATE, 100).status == 0
-
-
-@pytest.fixture
-def cluster():
-    """An address, and the commands of a scheduler and a worker there."""
-    pytest.importorskip("distributed")
-    address = f"tcp://127.0.0.1:{free_port()}"
-    cli = [sys.executable, "-m"]
-    worker = [
-        *cli,
-        "distributed.cli.dask_worker",
-        address,
-        "--host",
-        "127.0.0.1",
-        "--nthreads",
-        1,
-        "--no-nanny",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-    ]
-    scheduler = [
-        *cli,
-        "distributed.cli.dask_scheduler",
-        "--host",
-        address,
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-    ]
-    return address, scheduler, worker
 
 
 def test_work_that_is_lost_with_the_scheduler_is_an_error_and_never_a_result(cluster):

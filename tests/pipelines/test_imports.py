@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from pipelines.lake import store
 from tests.helpers import NASTY_NAME, beaten_seven, dated, sweep, write_records
 from tests.pipelines.sheets import written
-from tests.ulti_core.test_readers import ARENA, SHEET, TYPED, as_totals, damaged, database, samples
+from tests.sample_files import ARENA, SHEET, TYPED, as_totals, damaged, database, samples
 
 FIRST, SECOND = dated(sweep(scores=[8, -4, -4])), dated(beaten_seven(), id=2)
 

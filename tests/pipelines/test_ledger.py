@@ -13,8 +13,8 @@ import pytest
 
 from pipelines.club import corrections, scores
 from pipelines.club.questions import open_questions
-from pipelines.club.runs import Answer
-from pipelines.club.scores import Action
+from pipelines.club.runs import Resolution
+from pipelines.club.scores import PadAction
 from pipelines.imports import answers
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest
@@ -94,7 +94,7 @@ class Books:
     def answer(self):
         (number, evening), self.held = self.held, None
         self.imports[number] = evening
-        return lambda folder: answers.answer(folder, f"{number}.1", Answer.REPLACE)
+        return lambda folder: answers.answer(folder, f"{number}.1", Resolution.REPLACE)
 
     def take_back(self):
         if not self.imports:
@@ -107,7 +107,7 @@ class Books:
             self.tables[name := f"table {self.random.random()}"] = []
             return lambda folder: scores.begin(folder, name, load_rules(), TypedEvening(list(NAMES), None))
         ((name, rows),) = self.tables.items()
-        action = Action(f"tap {len(rows)}", name, len(rows))
+        action = PadAction(f"tap {len(rows)}", name, len(rows))
         if len(rows) == 2:
             self.imports[self.take_number()[0]] = None, [*dict(self.imports.values()).get(None, ()), *rows]
             del self.tables[name]
@@ -157,9 +157,9 @@ def test_what_was_held_and_kept_in_format_2_goes_on(tmp_path):
     formats.unpack(2, tmp_path)
     folder = reopened(tmp_path)
     (question,), (table,) = open_questions(folder), scores.scores(folder)
-    answers.answer(folder, question.id, Answer.REPLACE)
-    scores.add_deal(folder, Action("a", table, 0), TypedRow({"declarer": "Anna", "contract": "betli"}))
-    scores.finish(folder, Action("b", table, 1))
+    answers.answer(folder, question.id, Resolution.REPLACE)
+    scores.add_deal(folder, PadAction("a", table, 0), TypedRow({"declarer": "Anna", "contract": "betli"}))
+    scores.finish(folder, PadAction("b", table, 1))
     april = {row[1:]: times for row, times in contents(folder)[0].items() if row[0] >= "2026-04"}
     assert Counter(april) + Counter() == Counter(payments(6)) | Counter([(10, -5, -5)])
     assert not any((tmp_path / name).exists() for name in ("tonight", "practice", "lake/batches/import-000001"))
@@ -170,17 +170,17 @@ def test_actions_on_a_score_name_their_table_and_version_and_can_be_undone(folde
         scores.begin(folder, table, load_rules(), TypedEvening(["A", "B", "C", "D"], DAY, stake=Decimal("0.5")))
     betli = TypedRow({"declarer": "B", "contract": "betli", "sitter": "A"})
     for table, tap in ("one", "a"), ("one", "a"), ("two", "b"):
-        scores.add_deal(folder, Action(tap, table, 0), betli)
+        scores.add_deal(folder, PadAction(tap, table, 0), betli)
     for stale in scores.finish, scores.discard:
         with pytest.raises(UltiError, match="has changed since"):
-            stale(folder, Action("late", "one", 0))
-    scores.remove_deal(folder, Action("c", "one", 1), 0)
-    scores.discard(folder, Action("d", "one", 2))
+            stale(folder, PadAction("late", "one", 0))
+    scores.remove_deal(folder, PadAction("c", "one", 1), 0)
+    scores.discard(folder, PadAction("d", "one", 2))
     with pytest.raises(UltiError, match="thrown away"):
-        scores.add_deal(folder, Action("e", "one", 3), betli)
-    scores.bring_back(folder, Action("f", "one", 3))
-    scores.bring_back_deal(folder, Action("g", "one", 4), 0)
-    for action in Action("h", "one", 5), Action("h", "one", 5), Action("i", "two", 1):
+        scores.add_deal(folder, PadAction("e", "one", 3), betli)
+    scores.bring_back(folder, PadAction("f", "one", 3))
+    scores.bring_back_deal(folder, PadAction("g", "one", 4), 0)
+    for action in PadAction("h", "one", 5), PadAction("h", "one", 5), PadAction("i", "two", 1):
         scores.finish(folder, action)
     assert sql("SELECT player, evenings, days, deals, money FROM league ORDER BY 1") == [
         ("A", 2, 1, 0, 0), ("B", 2, 1, 2, 10), ("C", 2, 1, 2, -5), ("D", 2, 1, 2, -5),
@@ -194,7 +194,7 @@ def test_an_answer_from_a_stale_screen_changes_nothing(folder, tmp_path):
     edited = TypedEvening(opened.typed.players, DAY, opened.typed.rows[:-1])
     assert [len(corrections.save_evening(folder, opened, edited).runs) for _ in range(2)] == [1, 0]
     with pytest.raises(UltiError, match="has changed since"):
-        answers.answer(folder, seen.id, Answer.REPLACE, seen.state)
+        answers.answer(folder, seen.id, Resolution.REPLACE, seen.state)
     assert contents(folder)[:2] == (Counter((DAY, *row) for row in rows[:-1]), 7)
 
 

@@ -7,13 +7,12 @@ import pytest
 
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
+from tests.pipelines.house_rules import HOUSE_RULES
 from ulti_core import Action, IllegalAction, load_rules
 from ulti_core.bots.seating import BOTS
 from ulti_core.errors import UltiError
-from ulti_core.rules.library import extend
 
 CLUB = BOTS["club"].label
-HOUSE_RULES = extend(load_rules(), "ours", {"auction": {"opener_may_pass": True}, "kontra": {"ceiling": 16}})
 
 
 def finish_deal(sitting):

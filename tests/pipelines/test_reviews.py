@@ -5,12 +5,12 @@ import pyarrow.parquet as pq
 import pytest
 
 from pipelines.definitions import defs
-from pipelines.defs.resources import Warehouse
+from pipelines.defs.resources import WarehouseResource
 from pipelines.defs.reviews import review_sensor
 from pipelines.simulation import reviews
 from pipelines.simulation.reviews import left_of_budget
 from pipelines.simulation.workers import Workers
-from tests.dashboards.test_pages import open_page
+from tests.dashboards.pages import open_page
 from tests.helpers import beaten_seven, dated, sweep, write_records
 from ulti_core import Game, bot
 
@@ -59,7 +59,7 @@ def test_a_long_review_turns_from_forgotten_deals_to_new_ones(ulti, tmp_path, fo
 
 def test_the_sensor_asks_once_for_what_came_in_and_keeps_to_the_budget(ulti, tmp_path, folder, sql):
     folder.settings.write_text("[reviews]\ndeals_a_day = 1")
-    resources = {"warehouse": Warehouse()}
+    resources = {"warehouse": WarehouseResource()}
     with dg.instance_for_test() as instance, dg.build_sensor_context(instance, resources=resources) as context:
         assert isinstance(review_sensor(context), dg.SkipReason)
         ulti("ingest", write_records(tmp_path / "a.jsonl", dated(sweep()), dated(beaten_seven(), id=2)))

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from pipelines.club.questions import open_questions
-from pipelines.club.runs import Answer
+from pipelines.club.runs import Resolution
 from pipelines.imports import answers
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest
@@ -192,7 +192,7 @@ class Club:
         self.settle(run, file, counted)
         yield inside
         for label in asked:
-            choice = Answer.REPLACE if evening in was else Answer.KEEP_BOTH
+            choice = Resolution.REPLACE if evening in was else Resolution.KEEP_BOTH
             if self.random.random() < 0.5:
                 (run,) = answers.answer(self.folder, label, choice).runs
             else:

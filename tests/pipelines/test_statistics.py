@@ -22,9 +22,9 @@ from pipelines.statistics import definitions
 from pipelines.statistics.definitions import statistics
 from pipelines.statistics.reader import Selection
 from pipelines.statistics.snapshot import Snapshot
+from tests.docs import blocks
 from tests.helpers import CLUB, RANDOM, ROOT, SWEEP_HANDS, ULTI, beaten_seven, dated, sweep, write_records
 from tests.pipelines.formats import unpack
-from tests.test_docs import blocks
 from ulti_core.errors import UltiError
 
 SIMULATE = ["simulate", "--bots", "random", "--seed", 1, "--deals"]

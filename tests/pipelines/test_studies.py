@@ -12,20 +12,18 @@ from pipelines.simulation.studies import menus, sampling
 from pipelines.simulation.studies.files import Study, all_studies, name_for, read_study, save_study, shipped_studies
 from pipelines.simulation.studies.nights import advance_studies
 from pipelines.simulation.studies.plans import plan_of
-from pipelines.simulation.studies.results import results, stored_rows, sums_query, trials
+from pipelines.simulation.studies.results import results, stored_rows, trials
 from pipelines.simulation.studies.running import run_study
 from pipelines.simulation.workers import Workers
 from pipelines.statistics import conditions
-from pipelines.statistics.definitions import views
-from pipelines.statistics.files import published
-from pipelines.statistics.queries import asker
 from pipelines.statistics.snapshot import Snapshot
+from tests.docs import blocks
 from tests.helpers import NASTY_NAME, SWEEP_HANDS
-from tests.pipelines.test_faults import cluster, started  # noqa: F401
-from tests.test_docs import blocks
+from tests.pipelines.faults import started
+from tests.pipelines.studies import coverage
 from ulti_core.analysis.decisions import DECISIONS
 from ulti_core.analysis.studies.choices import read_choice
-from ulti_core.analysis.studies.situations import Decision
+from ulti_core.analysis.studies.situations import StudiedDecision
 from ulti_core.bots.seating import BOTS
 from ulti_core.errors import UltiError
 from ulti_core.game.cards import CARDS, mask_of
@@ -114,34 +112,6 @@ def test_a_quiet_defender_still_announces_its_40(answer):
     assert quiet["main_rate"] == pytest.approx(own["main_rate"], abs=0.03)
 
 
-def coverage(folder, study, deals, nights=1, margin=0):
-    """How often the gain's interval holds that of the whole study, by its one `by` column.
-
-    Runs of so many deals are as independent as seeds. A sample adds one a night, until it is within the margin.
-    """
-    series, (group,) = plan_of(folder, study).series, study.by
-    samples = f"""(
-        SELECT * REPLACE ((deal // {deals * nights})::VARCHAR AS series, night::VARCHAR AS rules)
-        FROM (FROM {{study_trials}} WHERE series = '{series}'), range({nights}) AS nights(night)
-        WHERE deal // {deals} % {nights} <= night
-    )"""
-    sums = (
-        sums_query(series, study.by).replace("{study_trials}", samples).replace(f"series = '{series}' AND true", "true")
-    )
-    query = f"""
-        SELECT {group}, count(*), avg(situations), avg((truth BETWEEN gain_low AND gain_high)::INT)
-        FROM (
-            FROM ({views()["study_stats"].replace("{study_sums}", f"({sums})")})
-            WHERE place = 2 AND deals > 1 AND (gain_high - gain <= {margin} OR rules::INT = {nights - 1})
-            QUALIFY rules::INT = min(rules::INT) OVER (PARTITION BY series, {group})
-        )
-        JOIN (SELECT {group}, gain AS truth FROM {{study_stats}} WHERE series = '{series}' AND place = 2) USING ({group})
-        GROUP BY ALL ORDER BY ALL
-    """
-    with asker(published(folder)) as ask:
-        return ask(query)
-
-
 def test_intervals_cover_the_truth_95_times_in_100_though_situations_share_deals(folder):
     """Both defenders of a deal mostly gain or lose alike, and an ulti seldom fails."""
     study = Study.of("ours", KONTRA | {"by": "trick", "situations": 60_000})
@@ -209,7 +179,7 @@ def test_a_betli_with_no_holes_is_always_made_and_more_holes_are_worse(answer):
 
 
 def test_every_choice_on_the_menus_can_be_read_and_played(folder):
-    assert tuple(each.label for each in Decision) == DECISIONS
+    assert tuple(each.label for each in StudiedDecision) == DECISIONS
     for rules in map(load_rules, ("rablo", "ulti120")):
         for decision in DECISIONS:
             for choice in menus.choices_at(decision, rules):
@@ -383,7 +353,7 @@ def test_a_condition_that_is_never_or_seldom_met_ends_and_says_so(ulti, sql, tmp
     assert endings == [(2, True, False), (2, True, False), (1, True, True)]
 
 
-def test_a_cluster_gives_the_same_trials_though_a_worker_is_killed(cluster, folder, answer, monkeypatch):  # noqa: F811
+def test_a_cluster_gives_the_same_trials_though_a_worker_is_killed(cluster, folder, answer, monkeypatch):
     address, scheduler, worker = cluster
     study, played = Study.of("ours", LEAD | {"situations": 1500}), []
     monkeypatch.setattr(sampling, "_LARGEST_TASK", 20)

@@ -7,7 +7,7 @@ import pytest
 
 from pipelines.club import boards, scores, tournaments
 from pipelines.club.draw import draw_rounds
-from pipelines.club.scores import Action
+from pipelines.club.scores import PadAction
 from pipelines.lake.rule_sets import to_stored
 from pipelines.ledger.file import connected
 from ulti_core.errors import UltiError
@@ -66,9 +66,9 @@ def play(folder, cup, table, *wins):
     for place, win in enumerate(wins):
         board = {"board": str(score.boards[place])} if score.boards else {}
         scores.add_deal(
-            folder, Action(f"a{place}", score.id, place), TypedRow(board, [str(2 * win), str(-win), str(-win)])
+            folder, PadAction(f"a{place}", score.id, place), TypedRow(board, [str(2 * win), str(-win), str(-win)])
         )
-    scores.finish(folder, Action("end", score.id, len(wins)))
+    scores.finish(folder, PadAction("end", score.id, len(wins)))
 
 
 def test_seating_by_standings_with_a_late_arrival_and_a_drop_out(folder):

@@ -11,7 +11,7 @@ from pipelines.club.runs import Run, import_for
 from pipelines.club.sheets import store_sheet
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.ledger.file import writing
-from pipelines.ledger.model import Settings
+from pipelines.ledger.model import ImportSettings
 from ulti_core.records.sheets import Cells, Worksheet
 from ulti_core.records.verify import Verifier
 
@@ -61,7 +61,7 @@ def bring_in(folder, ledger, file, evenings, digests=count()):  # noqa: B008
         for line in (["date", *each.names], *([day, *map(str, row)] for day, row in each.rows))
     ]
     verdicts = VERIFIER.verify_worksheets([Worksheet(list(enumerate(lines, 1)))], file, [])
-    run = Run(import_for(ledger, file, str(next(digests)), Settings("rablo")))
+    run = Run(import_for(ledger, file, str(next(digests)), ImportSettings("rablo")))
     store_sheet(folder, ledger, run, verdicts, VERIFIER, keeps_rules=True)
     run.save(ledger, StoredRuleSets(folder))
     return run

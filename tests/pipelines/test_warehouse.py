@@ -241,7 +241,7 @@ def test_sql_reads_the_users_tables_and_refuses_to_pretend_to_write(ulti, folder
 
 def test_a_study_forces_bids_and_solves_each_contract_once(ulti, folder, sql):
     ulti("simulate", "--deals", 300)
-    study = samples.Order(None, [load_rules()], 2000, 2)
+    study = samples.SampleOrder(None, [load_rules()], 2000, 2)
     found = samples.take_samples(folder, study, Workers())
     assert samples.take_samples(folder, study, Workers()) == (0, 0)
     assert found.solved_deals == sql("SELECT sum(least(deals, 2)) FROM contract_stats")[0][0]

@@ -7,8 +7,8 @@ import pytest
 
 from tests.helpers import SWEEP_HANDS, memory_of
 from tests.players import CLUB, impossible_parts, sure_hand
+from tests.ulti_core.positions import AGAINST_FORTY, reshuffle_unseen
 from tests.ulti_core.strategies import random_action, random_rules
-from tests.ulti_core.test_bots import reshuffle_unseen
 from ulti_core import Action, Game, advise, read_position
 from ulti_core.analysis.coach.hands import advise_hand
 from ulti_core.errors import UltiError
@@ -17,18 +17,6 @@ from ulti_core.rules.library import SHIPPED
 
 RABLO = load_rules()
 SURE_EIGHTY = "HA HT HK HO H9 H7 BA BT LA AA"
-AGAINST_FORTY = {
-    "seat": 2,
-    "hand": "BK H9 H8 H7 L9 L8 L7 A9 A8 A7",
-    "auction": [
-        {"seat": 0, "bid": "parti"},
-        {"seat": 2, "bid": "piros parti", "took": "A7 LO", "discard": "LO BO"},
-        {"seat": 0, "bid": "40-100"},
-    ],
-    "trump": "B",
-    "kontras": [],
-    "play": "LA LU",
-}
 
 
 def advice_at(position, rules=RABLO, **asked):

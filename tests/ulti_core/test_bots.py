@@ -7,6 +7,7 @@ import pytest
 
 from tests.helpers import memory_of
 from tests.players import doubles_a_sure_durchmars
+from tests.ulti_core.positions import reshuffle_unseen
 from tests.ulti_core.strategies import random_rules
 from ulti_core import Game, bot
 from ulti_core.analysis.duel import duel
@@ -74,20 +75,6 @@ def test_a_bot_that_plays_differently_needs_a_new_version(label, deals, digest):
     ledgers = [play(load_rules(name), lineup, 1, 0, deals) for name in ("rablo", "ulti120")]
     story = repr([log_at(ledger.logs, row) for ledger in ledgers for row in range(deals)])
     assert (lineup.population, hashlib.sha256(story.encode()).hexdigest()[:12]) == (label, digest)
-
-
-def reshuffle_unseen(table, random):
-    """Deal anew what the seat to act cannot see, without regard to what anyone has shown by their play."""
-    board, me = table.board, table.board.turn
-    others = [seat for seat in table.seats if seat.number != me and not board.shown[seat.number]]
-    talon = 0 if board.talon_from == me else int(table.talon)
-    cards = [1 << card for card in range(32) if (sum(int(seat.hand) for seat in others) | talon) >> card & 1]
-    random.shuffle(cards)
-    for seat in others:
-        seat.hand = sum(cards.pop() for _ in range(int(seat.hand).bit_count()))
-        seat.discarded = seat.exchanges = seat.talons[:] = seat.discards[:] = 0
-    table.talon = sum(cards) or table.talon
-    table.dealt[:] = table.first_hands[:] = table.discards[:] = 0
 
 
 def peeks(decide, rules, deals):

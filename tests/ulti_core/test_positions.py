@@ -7,8 +7,8 @@ import pytest
 
 from tests.helpers import SWEEP_HANDS
 from tests.players import CLUB
+from tests.ulti_core.positions import AGAINST_FORTY
 from tests.ulti_core.strategies import random_action, random_rules
-from tests.ulti_core.test_advice import AGAINST_FORTY
 from ulti_core import Action, Game, advise, read_position
 from ulti_core.analysis.coach.fields import write_position
 from ulti_core.analysis.coach.refusals import Refusal

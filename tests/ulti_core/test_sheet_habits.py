@@ -4,15 +4,10 @@ from decimal import Decimal
 
 import pytest
 
+from tests.sample_sheets import DEALS, sheet
 from tests.ulti_core.sheets import read
 
 # Anna makes an ulti, Béla a betli, and Cili a 40-100; then Anna loses a piros parti.
-DEALS = [[10, -5, -5], [-5, 10, -5], [-4, -4, 8], [-4, 2, 2]]
-
-
-def sheet(text):
-    """Lines are parted by bars here, to keep each sheet on one line."""
-    return text.replace("|", "\n") + "\n"
 
 
 ONE_EVENING = {

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.sample_sheets import DEALS, sheet
 from tests.ulti_core.sheets import read
-from tests.ulti_core.test_sheet_habits import DEALS, sheet
 from ulti_core.records.model import Note
 from ulti_core.records.sheets import Cells
 from ulti_core.records.sheets.grids import read_text

@@ -5,9 +5,9 @@ from decimal import Decimal
 import msgspec
 import pytest
 
+from tests.sample_sheets import DEALS, sheet
 from tests.ulti_core.sheets import read
-from tests.ulti_core.test_sheet_habits import DEALS, sheet
-from ulti_core.records.sheets import Answer, Cells
+from ulti_core.records.sheets import Cells, SheetAnswer
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import load_rules
 
@@ -21,9 +21,9 @@ def typed(tmp_path):
 
 
 def test_an_answer_survives_json_and_the_later_one_wins():
-    answer = Answer(Cells.TOTALS, stake=Decimal("0.05"))
-    assert msgspec.json.decode(msgspec.json.encode(answer), type=Answer) == answer
-    assert answer | Answer(Cells.CHANGES) == Answer(Cells.CHANGES, stake=Decimal("0.05"))
+    answer = SheetAnswer(Cells.TOTALS, stake=Decimal("0.05"))
+    assert msgspec.json.decode(msgspec.json.encode(answer), type=SheetAnswer) == answer
+    assert answer | SheetAnswer(Cells.CHANGES) == SheetAnswer(Cells.CHANGES, stake=Decimal("0.05"))
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_a_layout_is_the_same_for_other_players_and_for_more_of_them(typed):
 
 
 def test_a_remembered_answer_does_not_overrule_the_sheet(typed):
-    remembered = {typed(EITHER).question.layout: Answer(Cells.TOTALS, stake=Decimal(20))}
+    remembered = {typed(EITHER).question.layout: SheetAnswer(Cells.TOTALS, stake=Decimal(20))}
     found = typed("Anna;Béla;Cili|10;-5;-5|-5;10;-5|-4;-4;8|-4;2;2", remembered=remembered)
     assert (found.scores, found.stakes, found.notes) == (DEALS, [None] * 4, [])
 
@@ -64,13 +64,13 @@ def test_a_remembered_answer_does_not_overrule_the_sheet(typed):
 def test_a_remembered_answer_that_a_row_contradicts_is_asked_about_again(typed, cells):
     # The second row is no deal's points, and the third is no deal's points away from it.
     text = "A;B;C|10;-5;-5|9;-3;-6|-4;-4;8"
-    assert typed(text, remembered={typed(text).question.layout: Answer(cells)}).question.kind == "cells"
+    assert typed(text, remembered={typed(text).question.layout: SheetAnswer(cells)}).question.kind == "cells"
 
 
 def test_a_remembered_stake_that_leaves_money_is_asked_about_again(typed):
     text = "A;B;C|2000;-1000;-1000|-1000;2000;-1000|-800;-800;1600|-800;400;400"
     layout = typed(text).question.layout
-    question = typed(text, remembered={layout: Answer(stake=Decimal(20))}).question
+    question = typed(text, remembered={layout: SheetAnswer(stake=Decimal(20))}).question
     assert [each.answer.stake for each in question.choices] == [1, 200, 20]
 
 
@@ -80,7 +80,7 @@ def test_a_question_keeps_the_file_without_its_personal_data_and_the_other_table
     question = waiting.entry.question
     assert (len(others), question.rows, "--stake" in waiting.message) == (2, 4, True)
     assert "203." not in repr(question.worksheets) + waiting.entry.raw
-    verifier = Verifier(given={question.layout: Answer(stake=Decimal(20))})
+    verifier = Verifier(given={question.layout: SheetAnswer(stake=Decimal(20))})
     verdicts = verifier.verify_worksheets(question.worksheets, "s.csv", [])
     assert [each.scores for each in verdicts] == [*DEALS, [2, -1, -1], [-5, 10, -5]]
 

@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import pytest
 
+from tests.sample_sheets import DEALS, sheet
 from tests.ulti_core.sheets import read
-from tests.ulti_core.test_sheet_habits import DEALS, sheet
-from ulti_core.records.sheets import Answer
+from ulti_core.records.sheets import SheetAnswer
 
 STORIES = ["A;ulti", "B;betli", "C;40-100", "A;piros parti"]
 FAILED = ["", "", "", "parti"]
@@ -61,7 +61,7 @@ def test_a_few_deals_that_may_all_be_doubled_do_not_prove_a_stake(tmp_path):
     assert {each.answer.stake for each in read(tmp_path / "s.csv", sheet(text)).question.choices} >= {5, 10}
 
 
-@pytest.mark.parametrize("answer", [Answer(stake=Decimal(20)), Answer(in_money=False)])
+@pytest.mark.parametrize("answer", [SheetAnswer(stake=Decimal(20)), SheetAnswer(in_money=False)])
 def test_a_remembered_stake_that_a_row_contradicts_is_asked_about_again(at_stakes, answer):
     stakes = [20, 20, 20, 10]
     layout = at_stakes(stakes).question.layout

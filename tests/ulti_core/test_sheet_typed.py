@@ -4,10 +4,10 @@ from decimal import Decimal
 
 import pytest
 
+from tests.sample_files import SHEET
+from tests.sample_sheets import MIXED
 from tests.ulti_core import test_sheet_habits as habits
 from tests.ulti_core.sheets import read
-from tests.ulti_core.test_readers import SHEET
-from tests.ulti_core.test_sheets import MIXED
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import FIELDS, SheetRow, TypedEvening, TypedRow, judge_typed
 from ulti_core.rules import load_rules

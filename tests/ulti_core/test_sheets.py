@@ -4,8 +4,9 @@ import gzip
 
 import pytest
 
+from tests.sample_files import CHANGES, SHEET, as_totals, workbook
+from tests.sample_sheets import MIXED
 from tests.ulti_core.sheets import read
-from tests.ulti_core.test_readers import CHANGES, SHEET, as_totals, workbook
 from ulti_core.records.sheets import Cells
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import load_rules
@@ -194,19 +195,6 @@ def test_a_result_is_held_against_the_points(tmp_path, result, contract, points,
 def test_a_silent_bonus_in_words(tmp_path, silent, points):
     found = read(tmp_path / "s.csv", f"declarer,contract,failed,silent,A,B,C\nA,parti,,{silent},{points}\n")
     assert [each.status for each in found.verdicts] == ["ok"], found.scores
-
-
-MIXED = """Klubest
-Kör;Felvevő;Bemondás;Eredmény;Kontrázott;Sör;Anna;Béla;Cili;Dani
-2026.03.13.
-1;anna;Ultimó;bukott;;2;-14;7;7;
-2;Béla;betli;;Cili;1;;15;-10;-5
-3;?;?;;;3;2;;-1;-1
-szünet
-4;Dani;ulti;sikerült;;1;-5;-5;;12
-5;Zita;ulti;;;2;10;-5;-5;
-Összesen;;;;;9;-7;12;-9;6
-"""
 
 
 def test_every_row_and_column_has_a_role_or_a_note(tmp_path):

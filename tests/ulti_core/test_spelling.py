@@ -3,8 +3,8 @@
 import pytest
 
 from tests.helpers import SWEEP_HANDS, sweep, verdict_of
+from tests.sample_files import SHEET, TYPED
 from tests.ulti_core.sheets import read
-from tests.ulti_core.test_readers import SHEET, TYPED
 from ulti_core.errors import UltiError, Unreadable
 from ulti_core.game.cards import CARDS
 from ulti_core.game.spelling import read_cards

@@ -8,8 +8,8 @@ from random import Random
 import openpyxl
 import pytest
 
+from tests.sample_files import damaged, workbook
 from tests.ulti_core.sheets import read
-from tests.ulti_core.test_readers import damaged, workbook
 from ulti_core import verify_file
 from ulti_core.records.sheets import Cells
 

@@ -31,7 +31,7 @@ GOALS = {
 }
 
 
-class Position(msgspec.Struct):
+class OpenDeal(msgspec.Struct):
     """The hands are those at the first lead: the declarer's, the next seat's and the last."""
 
     hands: tuple[Cards, Cards, Cards]
@@ -53,7 +53,7 @@ def solve_file(path: Path, rules: RuleSet, library: RuleLibrary) -> Iterator[dic
     for line, text in json_texts(path):
         position = None
         try:
-            position = decode_json(text, Position)
+            position = decode_json(text, OpenDeal)
             if not is_warm:
                 is_warm = bool(solve(position, rules, library))  # loads the compiled code
             yield solve(position, rules, library)
@@ -65,7 +65,7 @@ def solve_file(path: Path, rules: RuleSet, library: RuleLibrary) -> Iterator[dic
             }
 
 
-def solve(position: Position, rules: RuleSet, library: RuleLibrary) -> dict[str, Any]:
+def solve(position: OpenDeal, rules: RuleSet, library: RuleLibrary) -> dict[str, Any]:
     """The answer, and the CPU time that the search took from a blank memory."""
     rules = library.named(position.rules) if position.rules else rules
     if (position.goal is None) == (position.contract is None):
@@ -90,7 +90,7 @@ def solve(position: Position, rules: RuleSet, library: RuleLibrary) -> dict[str,
     return {"id": position.id, **answer, "ms": round(1000 * (time.thread_time() - started), 4)}
 
 
-def _table(position: Position, contract: str, rules: RuleSet) -> Table:
+def _table(position: OpenDeal, contract: str, rules: RuleSet) -> Table:
     """Set the position down by replaying it as an unfinished record, so that it meets every rule."""
     declarer = -position.leader % 3 if rules.options.play.first_lead == "forehand" else 0
 

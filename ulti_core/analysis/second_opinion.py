@@ -12,7 +12,7 @@ from ulti_core.kernel.jit import Array, Floats, Struct, compiled, entry
 from ulti_core.kernel.judging import main_parts
 from ulti_core.kernel.logs import Logs
 from ulti_core.kernel.native import local
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.replay import Finding, replay_bidding
 from ulti_core.kernel.state import Rules, Table
 from ulti_core.kernel.turns import begin_play, start
@@ -47,7 +47,7 @@ def _go_to_first_lead(rules: Rules, logs: Logs, row: int, table: Table) -> bool:
 
 @entry
 def _replay_by_bots(rules: Rules, brains: Array, logs: Logs, opinions: Array) -> None:
-    table, players, score = local(Table), local(Players), local(Score)
+    table, players, score = local(Table), local(Players), local(Payment)
     for row in range(len(opinions)):
         opinion, dealt = opinions[row], logs.heads[row].dealt
         for replay in range(_REPLAYS):

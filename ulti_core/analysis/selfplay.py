@@ -11,7 +11,7 @@ from ulti_core.errors import UltiError
 from ulti_core.game.game import Game
 from ulti_core.game.ledger import new_ledger
 from ulti_core.kernel.jit import Array
-from ulti_core.kernel.logs import Ledger
+from ulti_core.kernel.logs import DealColumns
 from ulti_core.rules import RuleSet
 
 
@@ -48,14 +48,18 @@ class Lineup:
         return np.take(rotations, numbers % self.match_length % size if self.match_length else 0 * numbers, axis=0)
 
 
-def play(rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int, ledger: Ledger | None = None) -> Ledger:
+def play(
+    rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int, ledger: DealColumns | None = None
+) -> DealColumns:
     """Play the deals numbered from `start` up to `stop`. Each depends on the seed and its number alone."""
     numbers = np.arange(start, stop)
     kinds = np.take(np.array([bot.kind for bot in lineup.bots], np.int8), lineup.seating(numbers))
     return play_seated(rules, seed, numbers, kinds, ledger)
 
 
-def play_seated(rules: RuleSet, seed: int, numbers: Array, kinds: Array, ledger: Ledger | None = None) -> Ledger:
+def play_seated(
+    rules: RuleSet, seed: int, numbers: Array, kinds: Array, ledger: DealColumns | None = None
+) -> DealColumns:
     """`kinds` has a row of three bots for each deal."""
     ledger = new_ledger(rules, len(numbers)) if ledger is None else ledger
     if not (kinds == Kind.SEARCH).any():

@@ -17,10 +17,10 @@ from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.dice import Dice, seed_dice, stirred
 from ulti_core.kernel.jit import Array, Code, Struct, compiled, entry, inlined
 from ulti_core.kernel.live import hands_of
-from ulti_core.kernel.logs import Ledger, write_deal
+from ulti_core.kernel.logs import DealColumns, write_deal
 from ulti_core.kernel.native import call_at, clear, local
 from ulti_core.kernel.needs import impossible_parts
-from ulti_core.kernel.payment import Score, score_deal
+from ulti_core.kernel.payment import Payment, score_deal
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.turns import apply_action, play_on, split_action, start
 
@@ -38,7 +38,7 @@ class Kind(Code):
 
 
 # By kind. Against two `club`, these cost about 8, 4 and 2 points a deal.
-_SLOPPINESS = np.array([0.0, 1.15, 0.58, 0.35, 0.0, 0.0, 0.0, 0.0])
+_SLOPPINESS = np.array([0.0, 1.15, 0.6, 0.38, 0.0, 0.0, 0.0, 0.0])
 
 
 class Player(Struct):
@@ -106,7 +106,7 @@ TO_THE_END = -1
 
 
 @compiled
-def play_for_score(rules: Rules, brains: Array, table: Table, players: Players, score: Score) -> None:
+def play_for_score(rules: Rules, brains: Array, table: Table, players: Players, score: Payment) -> None:
     play_on_quickly(rules, brains, table, players, TO_THE_END)
     score_deal(rules, table, score)
 
@@ -138,9 +138,9 @@ def judge_way_out(rules: Rules, brains: Array, table: Table, kind: int) -> int:
 
 
 @entry
-def play_deals(rules: Rules, brains: Array, seed: int, numbers: Array, kinds: Array, ledger: Ledger) -> None:
+def play_deals(rules: Rules, brains: Array, seed: int, numbers: Array, kinds: Array, ledger: DealColumns) -> None:
     """Play the deals with these numbers. `kinds` has a row of three quick bots for each."""
-    table, players, score = local(Table), local(Players), local(Score)
+    table, players, score = local(Table), local(Players), local(Payment)
     for row, number in enumerate(numbers):
         start(rules, table, hands_of(rules, seed, number))
         for seat in range(3):

@@ -17,7 +17,7 @@ from ulti_core.game.view import View, view_from
 from ulti_core.game.writing import to_record
 from ulti_core.kernel import live, payment
 from ulti_core.kernel.codes import NONE, Ending, Fault
-from ulti_core.kernel.logs import Ledger
+from ulti_core.kernel.logs import DealColumns
 from ulti_core.kernel.sheet import append_deal
 from ulti_core.kernel.state import Table
 from ulti_core.rules import DEFAULT_RULES, RuleSet, load_rules
@@ -78,7 +78,7 @@ class Game:
         for action in actions:
             if fault := self._referee.try_action(self._memory.whole, action):
                 legal = [str(each) for each in self.legal_actions()] or ["nothing, the deal is over"]
-                listed = ", ".join(legal[:_LISTED_IN_AN_ERROR]) + ", …" * (len(legal) > _LISTED_IN_AN_ERROR)
+                listed = ", ".join(legal[:_LISTED_IN_AN_ERROR]) + (", …" if len(legal) > _LISTED_IN_AN_ERROR else "")
                 reason = Fault(fault).label
                 raise IllegalAction(reason, f"Seat {self.turn} may not '{action}' ({reason}). Legal: {listed}.")
 
@@ -117,15 +117,15 @@ class Game:
         """The finished deal as it is stored."""
         return log_at(self._finished().logs, 0)
 
-    def _finished(self) -> Ledger:
+    def _finished(self) -> DealColumns:
         ledger = new_ledger(self.rules, 1)
         self.write_to(ledger, 0)
         return ledger
 
-    def write_to(self, ledger: Ledger, row: int) -> None:
+    def write_to(self, ledger: DealColumns, row: int) -> None:
         append_deal(self.rules.kernel, self.table, self._settled(), ledger, row)
 
-    def _settled(self) -> payment.Score:
+    def _settled(self) -> payment.Payment:
         if not self.is_over:
             raise UltiError("The deal is not over yet.")
         return self._referee.score(self._memory.whole)

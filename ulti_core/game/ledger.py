@@ -9,7 +9,7 @@ import numpy as np
 
 from ulti_core.kernel.codes import NONE, PARTS, Part
 from ulti_core.kernel.jit import Array
-from ulti_core.kernel.logs import CODE_ZERO, TOOK_TALON, Head, Ledger, Logs, Result, Texts
+from ulti_core.kernel.logs import CODE_ZERO, TOOK_TALON, DealColumns, Head, Logs, Result, Texts
 from ulti_core.kernel.payment import Item
 from ulti_core.kernel.replay import Finding, replay_logs
 from ulti_core.kernel.state import MAX_KONTRAS, Table
@@ -48,7 +48,7 @@ class Log(NamedTuple):
         return self.head[7]
 
 
-class Call(NamedTuple):
+class LoggedCall(NamedTuple):
     seat: int
     took_talon: bool
     contract: int  # NONE for a pass
@@ -88,9 +88,9 @@ def call_text(seat: int, took_talon: bool, contract: int) -> str:
     return to_text(seat + TOOK_TALON * took_talon, contract)
 
 
-def calls_in(log: Log) -> list[Call]:
+def calls_in(log: Log) -> list[LoggedCall]:
     return [
-        Call(caller % TOOK_TALON, caller >= TOOK_TALON, contract, () if discard[0] == NONE else discard)
+        LoggedCall(caller % TOOK_TALON, caller >= TOOK_TALON, contract, () if discard[0] == NONE else discard)
         for (caller, contract), discard in zip(pairs_in(log.auction), pairs_in(log.discards), strict=True)
     ]
 
@@ -121,7 +121,7 @@ def log_at(logs: Logs, row: int) -> Log:
     return Log(head, *(bytes(each.data[each.offsets[row] : each.offsets[row + 1]]).decode() for each in logs[1:]))
 
 
-def new_ledger(rules: RuleSet, rows: int) -> Ledger:
+def new_ledger(rules: RuleSet, rows: int) -> DealColumns:
     """Room for the longest possible deals. Memory that they do not reach is never touched."""
 
     def texts(longest: int) -> Texts:
@@ -129,10 +129,12 @@ def new_ledger(rules: RuleSet, rows: int) -> Ledger:
 
     calls = 2 * (3 * len({contract.rank for contract in rules.ladder}) + 6)
     logs = Logs(np.empty(rows, Head.dtype), *map(texts, (calls, calls, 8, 2 * MAX_KONTRAS, 30)))
-    return Ledger(logs, np.zeros(rows, Result.dtype), np.zeros(rows + 1, np.int32), np.empty(rows * PARTS, Item.dtype))
+    return DealColumns(
+        logs, np.zeros(rows, Result.dtype), np.zeros(rows + 1, np.int32), np.empty(rows * PARTS, Item.dtype)
+    )
 
 
-def replay(rules: RuleSet, logs: Logs, ledger: Ledger | None = None, table: Table | None = None) -> Array:
+def replay(rules: RuleSet, logs: Logs, ledger: DealColumns | None = None, table: Table | None = None) -> Array:
     """A `Finding` for each log. The legal ones go into the ledger; the table is left as the last one ended."""
     findings = np.zeros(len(logs.heads), Finding.dtype)
     ledger = new_ledger(rules, 0) if ledger is None else ledger
@@ -147,5 +149,5 @@ def scored_parts(items: Array) -> list[ScoredPart]:
     ]
 
 
-def parts_at(ledger: Ledger, row: int) -> list[ScoredPart]:
+def parts_at(ledger: DealColumns, row: int) -> list[ScoredPart]:
     return scored_parts(ledger.items[ledger.item_offsets[row] : ledger.item_offsets[row + 1]])

@@ -10,7 +10,7 @@ from ulti_core.game.actions import Action, from_number, read_action, text_of
 from ulti_core.game.memory import bytes_of, direct
 from ulti_core.kernel import live
 from ulti_core.kernel.jit import Array
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.state import Board, Seat, Table
 from ulti_core.rules import RuleSet
 
@@ -56,15 +56,15 @@ class Referee:
         fault: int = self._try(self._kernel, table, self._number(text_of(action)))
         return fault
 
-    def score(self, table: Array) -> Score:
-        score = Score.new()
+    def score(self, table: Array) -> Payment:
+        score = Payment.new()
         self._fill_score(self._kernel, table, bytes_of(score))
         return score
 
     @cached_property
     def _fill_score(self) -> Callable[..., None]:
         """Slow to compile, and many games are never scored."""
-        return direct(live.fill_score, self._rules.kernel, Table.new(), Score.new())
+        return direct(live.fill_score, self._rules.kernel, Table.new(), Payment.new())
 
 
 @lru_cache(64)

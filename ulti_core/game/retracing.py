@@ -5,7 +5,7 @@ from copy import copy
 from typing import NamedTuple
 
 from ulti_core.game.cards import mask_of
-from ulti_core.game.ledger import Call, Log, calls_in, pairs_in
+from ulti_core.game.ledger import Log, LoggedCall, calls_in, pairs_in
 from ulti_core.game.position import Position
 from ulti_core.game.stepping import legal_plays
 from ulti_core.kernel import live
@@ -23,7 +23,7 @@ class Turn(NamedTuple):
     is_known: bool  # the log tells both what the seat held and what it chose
 
 
-def call_action(call: Call, has_discarded: bool) -> int:
+def call_action(call: LoggedCall, has_discarded: bool) -> int:
     """The next action toward a call, short of a discard."""
     if call.contract == NONE:
         return action(Move.PASS, 0)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from ulti_core.game.cards import CARDS, SUITS, spell
-from ulti_core.game.ledger import Call, Log, calls_in, from_text, pairs_in
+from ulti_core.game.ledger import Log, LoggedCall, calls_in, from_text, pairs_in
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Part
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES
@@ -53,7 +53,7 @@ def end_field(ending: int) -> dict[str, Any]:
     return {"end": Ending(ending).label} if Ending.CONCEDED <= ending <= Ending.REVOKE else {}
 
 
-def call_fields(rules: RuleSet, call: Call) -> dict[str, Any]:
+def call_fields(rules: RuleSet, call: LoggedCall) -> dict[str, Any]:
     entry: dict[str, Any] = {"seat": call.seat}
     if call.contract == NONE:
         entry["pass"] = True

@@ -6,7 +6,7 @@ from ulti_core.kernel.cards import ACES, DECK, SEVENS, TENS, card_points, has
 from ulti_core.kernel.codes import HUNDREDS, NONE, Ending, Part, TalonPoints
 from ulti_core.kernel.jit import compiled, inlined
 from ulti_core.kernel.native import count
-from ulti_core.kernel.state import Board, Contract, Rules, Table
+from ulti_core.kernel.state import Board, Rules, Table, Terms
 
 ALL_TRICKS = (1 << 10) - 1
 LAST_TRICK = 9
@@ -170,7 +170,7 @@ def feats(rules: Rules, board: Board, haul: Haul) -> tuple[int, int]:
 
 
 @inlined
-def bonuses_beside(rules: Rules, terms: Contract) -> int:
+def bonuses_beside(rules: Rules, terms: Terms) -> int:
     """The silent bonuses that can be earned beside a contract."""
     offered = 0 if terms.no_trump else rules.silent_parts & ~terms.parts
     if terms.parts & HUNDREDS:

@@ -8,7 +8,7 @@ from ulti_core.kernel.endings import call_revoke, finish, may_call_revoke, may_g
 from ulti_core.kernel.jit import Array, compiled, entry
 from ulti_core.kernel.judging import counted_marriages, final_haul, marriage_points
 from ulti_core.kernel.native import local
-from ulti_core.kernel.payment import Score, score_deal
+from ulti_core.kernel.payment import Payment, score_deal
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.kernel.turns import action, action_fault, apply_action, start
@@ -82,7 +82,7 @@ def try_ending(rules: Rules, table: Table, ending: int, card: int) -> bool:
 
 
 @entry
-def fill_score(rules: Rules, table: Table, score: Score) -> None:
+def fill_score(rules: Rules, table: Table, score: Payment) -> None:
     score_deal(rules, table, score)
 
 

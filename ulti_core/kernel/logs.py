@@ -16,7 +16,7 @@ from ulti_core.kernel.codes import NONE, Ending
 from ulti_core.kernel.jit import Array, Ints, Struct, compiled, inlined
 from ulti_core.kernel.judging import final_haul, main_parts
 from ulti_core.kernel.native import highest, lowest
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.state import Board, Rules, Table
 
 CODE_ZERO = ord("0")
@@ -76,7 +76,7 @@ class Result(Struct):
     card_points: Annotated[int, "i1"]  # the declarer's, or NONE if play ended early
 
 
-class Ledger(NamedTuple):
+class DealColumns(NamedTuple):
     """Finished deals: complete logs, results and scored items."""
 
     logs: Logs
@@ -139,7 +139,7 @@ def _write_play(board: Board, texts: Texts, row: int) -> None:
 
 
 @compiled
-def _write_result(rules: Rules, table: Table, score: Score, result: Result) -> None:
+def _write_result(rules: Rules, table: Table, score: Payment, result: Result) -> None:
     board = table.board
     for seat in range(3):
         result.scores[seat] = score.seats[seat]
@@ -161,7 +161,7 @@ def _write_result(rules: Rules, table: Table, score: Score, result: Result) -> N
 
 
 @compiled
-def write_deal(rules: Rules, table: Table, score: Score, ledger: Ledger, row: int) -> None:
+def write_deal(rules: Rules, table: Table, score: Payment, ledger: DealColumns, row: int) -> None:
     """Append a finished deal. Rows are written in order."""
     board, logs = table.board, ledger.logs
     head = logs.heads[row]

@@ -8,7 +8,7 @@ from ulti_core.kernel.codes import DEFENCE, HUNDREDS, NONE, PARTS, DefenderUlti,
 from ulti_core.kernel.jit import Ints, Struct, compiled, inlined
 from ulti_core.kernel.judging import Outcome, judge
 from ulti_core.kernel.native import lowest
-from ulti_core.kernel.state import Board, Contract, Rules, Table
+from ulti_core.kernel.state import Board, Rules, Table, Terms
 
 # The silent bonuses that can stand in for the parti.
 BIGGER_PARTIS = HUNDREDS | 1 << Part.HUNDRED | 1 << Part.DURCHMARS
@@ -23,7 +23,7 @@ class Item(Struct):
     points: Annotated[int, "i4"]  # the declarer's, from both defenders
 
 
-class Score(Struct):
+class Payment(Struct):
     seats: Annotated[Ints, int, 3]
     made_parts: int
     item_count: int
@@ -39,7 +39,7 @@ def loss(rules: Rules, part: int, value: int, multiplier: int) -> int:
 
 
 @inlined
-def concession(rules: Rules, contract: Contract, part: int, multiplier: int) -> tuple[int, int]:
+def concession(rules: Rules, contract: Terms, part: int, multiplier: int) -> tuple[int, int]:
     """What a conceded part costs against one defender, and the multiplier at which it is paid."""
     if contract.parts == 1 << Part.PARTI and rules.conceded_parti != NONE:
         return rules.conceded_parti * contract.factor, 1
@@ -48,7 +48,7 @@ def concession(rules: Rules, contract: Contract, part: int, multiplier: int) -> 
 
 
 @inlined
-def _open_item(score: Score, part: int, silent: bool, by_defence: bool, made: bool) -> None:
+def _open_item(score: Payment, part: int, silent: bool, by_defence: bool, made: bool) -> None:
     item = score.items[score.item_count]
     item.part, item.silent, item.by_defence, item.made = part, silent, by_defence, made
     item.multiplier, item.points = 1, 0
@@ -56,7 +56,7 @@ def _open_item(score: Score, part: int, silent: bool, by_defence: bool, made: bo
 
 
 @inlined
-def _pay(score: Score, board: Board, defender: int, amount: int, multiplier: int) -> None:
+def _pay(score: Payment, board: Board, defender: int, amount: int, multiplier: int) -> None:
     """Add what one defender pays the declarer to the open item."""
     if board.hand_game and amount > 0:
         amount *= 2
@@ -68,7 +68,7 @@ def _pay(score: Score, board: Board, defender: int, amount: int, multiplier: int
 
 
 @compiled
-def _settle_part(rules: Rules, board: Board, outcome: Outcome, part: int, score: Score) -> None:
+def _settle_part(rules: Rules, board: Board, outcome: Outcome, part: int, score: Payment) -> None:
     contract = rules.contracts[board.contract]
     made, value = has(outcome.made, part), contract.values[part]
     outdone = part == Part.PARTI and (outcome.declarer_silent | outcome.defence_silent) & BIGGER_PARTIS != 0
@@ -89,7 +89,7 @@ def _settle_part(rules: Rules, board: Board, outcome: Outcome, part: int, score:
 
 
 @compiled
-def _settle_bonus(rules: Rules, board: Board, part: int, by_defence: bool, score: Score) -> None:
+def _settle_bonus(rules: Rules, board: Board, part: int, by_defence: bool, score: Payment) -> None:
     value = rules.silent[part] * rules.contracts[board.contract].factor
     if part == Part.MARRIAGE:
         value *= board.forties[board.declarer] + board.twenties[board.declarer]
@@ -102,7 +102,7 @@ def _settle_bonus(rules: Rules, board: Board, part: int, by_defence: bool, score
 
 
 @compiled
-def _settle_silent_ulti(rules: Rules, board: Board, outcome: Outcome, score: Score) -> None:
+def _settle_silent_ulti(rules: Rules, board: Board, outcome: Outcome, score: Payment) -> None:
     won = has(outcome.declarer_silent | outcome.defence_silent, Part.ULTI)
     value = rules.silent[Part.ULTI] if won else -rules.failed_silent_ulti
     if value == 0:
@@ -121,7 +121,7 @@ def _settle_silent_ulti(rules: Rules, board: Board, outcome: Outcome, score: Sco
 
 
 @compiled
-def settle(rules: Rules, board: Board, outcome: Outcome, score: Score) -> None:
+def settle(rules: Rules, board: Board, outcome: Outcome, score: Payment) -> None:
     score.seats[0] = score.seats[1] = score.seats[2] = score.item_count = 0
     score.made_parts = outcome.made
     parts = board.parts
@@ -138,7 +138,7 @@ def settle(rules: Rules, board: Board, outcome: Outcome, score: Score) -> None:
 
 
 @compiled
-def score_deal(rules: Rules, table: Table, score: Score) -> None:
+def score_deal(rules: Rules, table: Table, score: Payment) -> None:
     """Score a deal that is over."""
     board = table.board
     if board.declarer != NONE:

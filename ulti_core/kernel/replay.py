@@ -40,8 +40,8 @@ from ulti_core.kernel.logs import (
     ALL_MARRIAGES,
     CODE_ZERO,
     TOOK_TALON,
+    DealColumns,
     Head,
-    Ledger,
     Logs,
     Text,
     number_at,
@@ -50,7 +50,7 @@ from ulti_core.kernel.logs import (
 )
 from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.needs import lacks_cards_for, nameable_trumps
-from ulti_core.kernel.payment import Score, score_deal
+from ulti_core.kernel.payment import Payment, score_deal
 from ulti_core.kernel.state import Board, Rules, Table
 from ulti_core.kernel.tricks import legal_cards, play_card, prepare_play, why_not
 
@@ -303,9 +303,9 @@ def replay(rules: Rules, logs: Logs, row: int, table: Table, finding: Finding) -
 
 
 @entry
-def replay_logs(rules: Rules, logs: Logs, findings: Array, ledger: Ledger, table: Table) -> int:
+def replay_logs(rules: Rules, logs: Logs, findings: Array, ledger: DealColumns, table: Table) -> int:
     """Judge every log, append the legal ones to the ledger if it has room, and return how many are."""
-    score = local(Score)
+    score = local(Payment)
     legal = 0
     for row in range(len(findings)):
         finding = findings[row]

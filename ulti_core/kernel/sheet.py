@@ -5,16 +5,16 @@ from ulti_core.kernel.codes import NONE, Ending, Fault
 from ulti_core.kernel.endings import finish, may_concede
 from ulti_core.kernel.jit import Array, entry
 from ulti_core.kernel.judging import Outcome, judge, paid_outcome, silent_on_offer
-from ulti_core.kernel.logs import Ledger, Text, write_deal
+from ulti_core.kernel.logs import DealColumns, Text, write_deal
 from ulti_core.kernel.native import count, local, lowest
-from ulti_core.kernel.payment import Score, settle
+from ulti_core.kernel.payment import Payment, settle
 from ulti_core.kernel.replay import Finding, replay_kontras
 from ulti_core.kernel.state import Rules, Table
 
 
 @entry
 def score_outcome(
-    rules: Rules, bid: tuple[int, int, int, int], kontras: Array, outcome: Outcome, table: Table, score: Score
+    rules: Rules, bid: tuple[int, int, int, int], kontras: Array, outcome: Outcome, table: Table, score: Payment
 ) -> int:
     """Return the fault, or fill in the score. `bid` is contract, declarer, hand game and marriages."""
     lay_out(table, (0, 0, 0))
@@ -40,12 +40,12 @@ def score_outcome(
 
 
 @entry
-def append_deal(rules: Rules, table: Table, score: Score, ledger: Ledger, row: int) -> None:
+def append_deal(rules: Rules, table: Table, score: Payment, ledger: DealColumns, row: int) -> None:
     write_deal(rules, table, score, ledger, row)
 
 
 @entry
-def write_deals(rules: Rules, tables: Array, scores: Array, choices: Array, ledger: Ledger) -> None:
+def write_deals(rules: Rules, tables: Array, scores: Array, choices: Array, ledger: DealColumns) -> None:
     """Fill a ledger with scored deals. Many rows of a sheet are alike, so each is a choice among few."""
     for row, choice in enumerate(choices):
         write_deal(rules, tables[choice], scores[choice], ledger, row)

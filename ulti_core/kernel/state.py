@@ -12,7 +12,7 @@ MAX_EXCHANGES = MAX_CONTRACTS + 1  # of the talon, by one seat
 MAX_KONTRAS = 72  # six parts doubled six times against each defender
 
 
-class Contract(Struct):
+class Terms(Struct):
     parts: int
     values: Annotated[Ints, int, PARTS]  # per defender, hearts included
     total: int
@@ -27,7 +27,7 @@ class Contract(Struct):
 class Rules(Struct):
     """A rule set in the kernel's terms. `ulti_core.rules.options` explains each field."""
 
-    contracts: Annotated[Sequence[Contract], Contract, MAX_CONTRACTS]  # by rising rank
+    contracts: Annotated[Sequence[Terms], Terms, MAX_CONTRACTS]  # by rising rank
     contract_count: int
     by_strain: Annotated[Sequence[Ints], "i1", len(Strain), MAX_CONTRACTS + 1]  # the contracts of each, and then NONE
     hearts_are_bid: bool

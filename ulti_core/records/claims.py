@@ -8,8 +8,8 @@ import numpy as np
 
 from ulti_core.game.ledger import new_ledger
 from ulti_core.kernel.codes import NONE, Fault, Part
-from ulti_core.kernel.logs import Ledger
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.logs import DealColumns
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.sheet import score_outcome, write_deals
 from ulti_core.kernel.state import Table
 from ulti_core.records.model import Claim
@@ -37,7 +37,7 @@ class Explanation(NamedTuple):
     is_estimate: bool  # some of its rivals that are not unlikely differ on whether the contract was made
 
 
-def _frozen(fault: int, table: Table, score: Score) -> Settlement:
+def _frozen(fault: int, table: Table, score: Payment) -> Settlement:
     return Settlement(Fault(fault), tuple(map(int, score.seats)), bytes(table.data), bytes(score.data))  # type: ignore[attr-defined]
 
 
@@ -46,13 +46,13 @@ def _as_array(kontras: str) -> np.ndarray:
     return np.frombuffer(bytearray(kontras, "ascii"), np.uint8)
 
 
-def _score(rules: RuleSet, claim: Claim, version: Version, table: Table, score: Score) -> int:
+def _score(rules: RuleSet, claim: Claim, version: Version, table: Table, score: Payment) -> int:
     bid = (claim.contract, claim.declarer, int(version.hand_game), version.marriages)
     return score_outcome(rules.kernel, bid, _as_array(version.kontras), version.outcome, table, score)
 
 
 def _settle(rules: RuleSet, claim: Claim, version: Version) -> Settlement:
-    table, score = Table.new(), Score.new()
+    table, score = Table.new(), Payment.new()
     return _frozen(_score(rules, claim, version, table, score), table, score)
 
 
@@ -65,7 +65,7 @@ def settlements(rules: RuleSet, claim: Claim) -> list[Settlement]:
 @lru_cache(maxsize=2048)
 def legal_payments(rules: RuleSet, claim: Claim) -> dict[Points, list[tuple[float, Version]]]:
     """All that a claim can pay, each with the versions that pay it and their weights."""
-    table, score = Table.new(), Score.new()
+    table, score = Table.new(), Payment.new()
     seats, payments = np.asarray(score.seats), dict[Points, list[tuple[float, Version]]]()
     for weight, version in every_version(rules, claim):
         if not _score(rules, claim, version, table, score):
@@ -92,17 +92,17 @@ def explanation(rules: RuleSet, claim: Claim, payment: Points) -> Explanation:
 @lru_cache(maxsize=4096)
 def bare_points(scores: Points) -> Settlement:
     """A deal of which only the payment is known."""
-    table, score = Table.new(), Score.new()
+    table, score = Table.new(), Payment.new()
     table.board.contract = table.board.declarer = table.board.trump = NONE
     score.seats[:] = scores
     return _frozen(Fault.NONE, table, score)
 
 
-def ledger_of(rules: RuleSet, deals: Sequence[Settlement]) -> Ledger:
+def ledger_of(rules: RuleSet, deals: Sequence[Settlement]) -> DealColumns:
     places: dict[Settlement, int] = {}
     choices = np.array([places.setdefault(each, len(places)) for each in deals], np.int64)
     tables = np.frombuffer(bytearray().join(each.table for each in places), Table.dtype)
-    scores = np.frombuffer(bytearray().join(each.score for each in places), Score.dtype)
+    scores = np.frombuffer(bytearray().join(each.score for each in places), Payment.dtype)
     ledger = new_ledger(rules, len(deals))
     write_deals(rules.kernel, tables, scores, choices, ledger)
     return ledger

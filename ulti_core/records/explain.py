@@ -65,7 +65,7 @@ class _Trial(NamedTuple):
     broken: int  # right records that it turns wrong
 
 
-class Sample(NamedTuple):
+class RecordsToTry(NamedTuple):
     """The places in a chunk of the records that ideas are to be tried on, for one rule set."""
 
     rules: RuleSet
@@ -73,13 +73,13 @@ class Sample(NamedTuple):
     right: list[int]
 
 
-def samples_of(judged: Judged) -> list[Sample]:
+def samples_of(judged: Judged) -> list[RecordsToTry]:
     right_ones = judged.size - sum(verdict.status != "ok" for verdict in judged.verdicts)
     step = 1 + max(right_ones - 1, 0) // (KEPT // 5)
-    samples: dict[RuleSet, Sample] = {}
+    samples: dict[RuleSet, RecordsToTry] = {}
 
-    def sample_of(rules: RuleSet) -> Sample:
-        return samples.get(rules) or samples.setdefault(rules, Sample(rules, [], []))
+    def sample_of(rules: RuleSet) -> RecordsToTry:
+        return samples.get(rules) or samples.setdefault(rules, RecordsToTry(rules, [], []))
 
     for place, verdict in zip(judged.places, judged.verdicts, strict=True):
         if verdict.status != "unreadable" and (deal := verdict.deal) and deal.facts:
@@ -98,7 +98,7 @@ class Hints:
         self._wrong: dict[RuleSet, _Spread] = defaultdict(_Spread)
         self._right: dict[RuleSet, _Spread] = defaultdict(_Spread)
 
-    def add(self, chunk: Chunk, samples: list[Sample]) -> None:
+    def add(self, chunk: Chunk, samples: list[RecordsToTry]) -> None:
         for rules, wrong, right in samples:
             for places, kept in (wrong, self._wrong), (right, self._right):
                 if places:
@@ -144,11 +144,13 @@ def _explain(rules: RuleSet, faulty: list[Entry], right: list[Entry]) -> Iterato
         if paid == len(best.righted) < _LEAST_SHARE * len(mismatches):
             return  # among many slips, some odd value always fits a few
         explained |= best.righted
-        counts = [tell("hint.mismatches", some=paid, all=len(mismatches))] * (paid > 0)
-        counts += [tell("hint.illegal", some=len(best.righted) - paid, all=len(illegal))] * (paid < len(best.righted))
+        counts = [tell("hint.mismatches", some=paid, all=len(mismatches))] if paid > 0 else []
+        counts += (
+            [tell("hint.illegal", some=len(best.righted) - paid, all=len(illegal))] if paid < len(best.righted) else []
+        )
         both = counts[0] if len(counts) == 1 else tell("hint.both", one=counts[0], other=counts[1])
         note = tell("hint.note", counts=both, condition=best.idea.condition, how=best.idea.how)
-        cost = [tell("hint.cost", some=best.broken, all=len(right))] * (best.broken > 0)
+        cost = [tell("hint.cost", some=best.broken, all=len(right))] if best.broken > 0 else []
         yield best.idea, {id(wrong[place]) for place in best.righted}, joined(", ", [note, *cost])
 
 

@@ -14,7 +14,7 @@ from ulti_core.game.cards import CARDS
 from ulti_core.records import limits
 from ulti_core.records.model import Body, Entry, Line
 from ulti_core.records.record import Record, plain_data, with_canonical_cards
-from ulti_core.records.ultiarena import NESTED_FIELDS, Game
+from ulti_core.records.ultiarena import NESTED_FIELDS, ArenaGame
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.toml import parse_toml
 from ulti_core.text.words import fold
@@ -22,7 +22,7 @@ from ulti_core.text.words import fold
 Shape = TypeVar("Shape")
 
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
-_GAME = msgspec.json.Decoder(Game, strict=False)
+_GAME = msgspec.json.Decoder(ArenaGame, strict=False)
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _STRUCTURE = re.compile(_STRING + r"|[\[\]{}]|,(?:\s*+,)*+")
 _OPENING = re.compile(r'\s*(\{\s*"(?:deals?|games)"\s*:\s*)?\[')
@@ -127,7 +127,7 @@ def _convert(data: Any, shared: dict[str, Any] | None = None) -> Body:
         if "transcript" in data and "auction" not in data:
             texts = {key: data[key] for key in NESTED_FIELDS if isinstance(data.get(key), str)}
             nested = {key: msgspec.json.decode(text) for key, text in texts.items()}
-            return msgspec.convert(data | nested, Game, strict=False)
+            return msgspec.convert(data | nested, ArenaGame, strict=False)
         return msgspec.convert((shared or {}) | plain_data(data), Record, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
         raise Unreadable(_in_plain_words(str(error))) from None
@@ -252,7 +252,7 @@ def played_cards(raw: str) -> list[str]:
     """The play of a record that was kept as text, as far as it can be read."""
     with suppress(Unreadable):
         body = (next(read_toml(raw)) if is_toml(raw) else entry_of(1, raw)).body
-        if isinstance(body, Game):
+        if isinstance(body, ArenaGame):
             return [CARDS[card] for _, card, _ in body.transcript.plays]
         if isinstance(body, Record):
             return str(with_canonical_cards(body).play).split()

@@ -11,7 +11,7 @@ from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault, Part
 from ulti_core.kernel.state import Table
 from ulti_core.records.model import Claim, Deal, Entry, Verdict, seat_name
 from ulti_core.records.record import Record, with_canonical_cards, with_talon_dealt
-from ulti_core.records.ultiarena import Game
+from ulti_core.records.ultiarena import ArenaGame
 from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.text.languages import Message, joined, tell
 
@@ -148,7 +148,7 @@ class _Scene:
         words = "?"
         if isinstance(self.body, Record):
             words = self.body.auction[self.position].bid or words
-        elif isinstance(self.body, Game):
+        elif isinstance(self.body, ArenaGame):
             words = self.body.transcript.auction[self.position].contract
         return {"call": self.position + 1, "who": self.who(self.board.calls % 3), "bid": quoted(words)}
 

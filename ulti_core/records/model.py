@@ -9,14 +9,14 @@ import msgspec
 from ulti_core.errors import Unreadable
 from ulti_core.game.ledger import Log, ScoredPart, parts_at
 from ulti_core.kernel.codes import NONE, Fault
-from ulti_core.kernel.logs import Ledger
+from ulti_core.kernel.logs import DealColumns
 from ulti_core.records import LOGS
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import tell
 from ulti_core.text.words import tidy_name
 
 if TYPE_CHECKING:
-    from ulti_core.records.sheets.reading import Question
+    from ulti_core.records.sheets.reading import SheetQuestion
 
 Status = Literal["ok", "score_mismatch", "illegal", "unreadable"]
 Evidence = Literal["play", "outcome", "points"]
@@ -79,7 +79,7 @@ class Body(Protocol):
         """Read its words, or raise `Unreadable`."""
 
 
-class Evening(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
+class SheetEvening(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     """One sitting of one table, as a sheet has it."""
 
     number: int  # tells apart the evenings of a file
@@ -95,9 +95,9 @@ class Entry(msgspec.Struct, gc=False):
     raw: str
     body: Body | Unreadable
     id: str | None = None  # of an unreadable record, where it can be made out
-    evening: Evening | None = None  # of a sheet's row, readable or not
+    evening: SheetEvening | None = None  # of a sheet's row, readable or not
     cells: dict[str, str] | None = None  # of a sheet's row that cannot be read, by field and by player
-    question: "Question | None" = None  # in place of the rows of the tables that wait for its answer
+    question: "SheetQuestion | None" = None  # in place of the rows of the tables that wait for its answer
 
 
 Line = tuple[int, str]  # a JSON record that is not decoded yet: where it starts, and its text
@@ -119,7 +119,7 @@ class Verdict(msgspec.Struct, gc=False):
     reason: str | None = None
     at: int | None = None
     message: str | None = None
-    ledger: Ledger | None = None  # holds an accepted deal, at `row`
+    ledger: DealColumns | None = None  # holds an accepted deal, at `row`
     row: int = 0
     evidence: Evidence | None = None
     is_inferred: bool = False  # its kontras and parts are only the likeliest that pay these points

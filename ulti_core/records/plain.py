@@ -20,7 +20,7 @@ from ulti_core.errors import UltiError
 from ulti_core.game.ledger import NO_DISCARD, call_text, lengths_of, new_ledger, offsets_of, replay
 from ulti_core.kernel.codes import DEFENCE, NONE
 from ulti_core.kernel.jit import Array
-from ulti_core.kernel.logs import CODE_ZERO, Head, Ledger, Logs, Texts
+from ulti_core.kernel.logs import CODE_ZERO, DealColumns, Head, Logs, Texts
 from ulti_core.records import record as single
 from ulti_core.records.columns import Column, GrowingColumn, distinct
 from ulti_core.records.model import Body, Players, population_of
@@ -45,7 +45,7 @@ class SoundDeals(NamedTuple):
 
     rules: RuleSet
     places: Array  # among the records that were sifted
-    ledger: Ledger
+    ledger: DealColumns
     rows: Array  # in the ledger
     facts: dict[str, Column]  # `id`, and the fields of `Deal` that a record can have
 

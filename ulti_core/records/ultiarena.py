@@ -72,7 +72,7 @@ class _Transcript(Struct, gc=False):
     kontra_by: dict[Name, _Doubling] | None = None
 
 
-class Game(Struct, gc=False):
+class ArenaGame(Struct, gc=False):
     """The site's `made` and `winner` are left out: they are sometimes wrong."""
 
     transcript: _Transcript

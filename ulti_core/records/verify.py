@@ -11,14 +11,14 @@ import numpy as np
 
 from ulti_core.errors import Unreadable
 from ulti_core.garbage import rare_garbage_collection
-from ulti_core.records.explain import Hints, Sample, samples_of
+from ulti_core.records.explain import Hints, RecordsToTry, samples_of
 from ulti_core.records.files import Found, entries_in, plain_records_in, read_file
 from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Body, Chunk, Entry, Line, Note, Verdict
 from ulti_core.records.plain import sift
-from ulti_core.records.sheets import Answer, Cells, Reading, SheetOptions, Worksheet
+from ulti_core.records.sheets import Cells, Reading, SheetAnswer, SheetOptions, Worksheet
 from ulti_core.records.sheets.sheet import read_worksheets
-from ulti_core.records.ultiarena import SUITS_RENUMBERED, Game
+from ulti_core.records.ultiarena import SUITS_RENUMBERED, ArenaGame
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
 from ulti_core.text.languages import Message, joined, reworded, tell
 from ulti_core.text.vocabulary import STANDARD, Vocabulary, load_vocabulary
@@ -41,8 +41,10 @@ class Verifier:
     stake: Decimal | None = None  # the cells of a sheet hold this many times the points
     columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # roles chosen, by a `Reading`'s key
     vocabulary: Path | None = None  # a club's own words, if there is such a file
-    given: Mapping[str, Answer] = field(default_factory=dict)  # by layout; they bind, like `cells` and `stake`
-    remembered: Mapping[str, Answer] = field(default_factory=dict)  # by layout; they choose among readings that pass
+    given: Mapping[str, SheetAnswer] = field(default_factory=dict)  # by layout; they bind, like `cells` and `stake`
+    remembered: Mapping[str, SheetAnswer] = field(
+        default_factory=dict
+    )  # by layout; they choose among readings that pass
     zone: tzinfo | None = None  # the club's, or else the machine's
 
     def rules_for(self, body: Body) -> RuleSet:
@@ -142,7 +144,7 @@ class Examination:
             yield self._last[:-_LAST_OF_MANY]
             self._last = self._last[-_LAST_OF_MANY:]
 
-    def remember(self, chunk: Chunk, samples: list[Sample]) -> None:
+    def remember(self, chunk: Chunk, samples: list[RecordsToTry]) -> None:
         """Call it for each of the leading chunks, in order."""
         if self.examiner.verifier.explain:
             self._hints.add(chunk, samples)
@@ -201,7 +203,7 @@ def _located(verdict: Verdict, name: str) -> Message:
     place = name if verdict.entry.line is None else tell("file.line", name=name, line=verdict.entry.line)
     message = verdict.message or ""
     played_at = verdict.deal.played_at if verdict.deal else None
-    if isinstance(verdict.entry.body, Game) and played_at and played_at < SUITS_RENUMBERED:
+    if isinstance(verdict.entry.body, ArenaGame) and played_at and played_at < SUITS_RENUMBERED:
         message = tell("arena.old_export", message=message, day=SUITS_RENUMBERED)
     return _sentence(place, message)
 

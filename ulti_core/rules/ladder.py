@@ -58,7 +58,7 @@ def _possible_bids(exists: Callable[[str], bool]) -> Iterator[Bid]:
     crowns += [({Part.FOUR_TENS}, False)] * exists("four_tens")
     for aces in optional(Part.FOUR_ACES, when=exists("four_aces") and exists("aces_with_durchmars")):
         crowns += [({Part.DURCHMARS, *aces}, False)] * exists("trump_durchmars")
-        crowns += [({Part.DURCHMARS, *aces}, True)] * (exists("trump_durchmars") and exists("open_durchmars"))
+        crowns += [({Part.DURCHMARS, *aces}, True)] if exists("trump_durchmars") and exists("open_durchmars") else []
     groups = [optional(Part.HUNDRED_40, Part.HUNDRED_20, when=exists("hundreds")), optional(Part.ULTI)]
     groups += [optional(part, when=exists("schneider")) for part in (Part.SCHNEIDER, Part.SCHWARZ, Part.DOUBLE_ULTI)]
     for piros, (crown, face_up) in product([False, True][: 1 + exists("piros")], crowns):

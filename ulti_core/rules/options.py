@@ -55,7 +55,7 @@ class Contracts(Struct, frozen=True):
     ]
 
 
-class Auction(Struct, frozen=True):
+class AuctionOptions(Struct, frozen=True):
     """How the declarer is found."""
 
     style: Annotated[
@@ -76,7 +76,7 @@ class Auction(Struct, frozen=True):
     ]
 
 
-class Play(Struct, frozen=True):
+class PlayOptions(Struct, frozen=True):
     """The tricks and their points."""
 
     must_beat: Annotated[bool, _means("A player must beat the best card of the trick if able")]
@@ -100,7 +100,7 @@ class Marriages(Struct, frozen=True):
     bonus: Annotated[Bonus, _means("If not 0, only the declarer's count, each paying this in place of points")]
 
 
-class Kontra(Struct, frozen=True):
+class KontraOptions(Struct, frozen=True):
     """Doubling."""
 
     ceiling: Annotated[
@@ -142,7 +142,7 @@ class Silent(Struct, frozen=True):
     ]
 
 
-class Ending(Struct, frozen=True):
+class EndingOptions(Struct, frozen=True):
     """Ending a deal early."""
 
     concede: Annotated[bool, _means("The declarer may give up before the first lead")]
@@ -163,9 +163,9 @@ class Ending(Struct, frozen=True):
 class Options(Struct, frozen=True):
     values: Values
     contracts: Contracts
-    auction: Auction
-    play: Play
+    auction: AuctionOptions
+    play: PlayOptions
     marriages: Marriages
-    kontra: Kontra
+    kontra: KontraOptions
     silent: Silent
-    ending: Ending
+    ending: EndingOptions

@@ -90,7 +90,7 @@ def _strain_of(contract: Contract) -> Strain:
     return Strain.NO_TRUMP if contract.bid.no_trump else Strain.HEARTS if contract.bid.piros else Strain.ANY_SUIT
 
 
-def _fill_contract(target: state.Contract, contract: Contract) -> None:
+def _fill_contract(target: state.Terms, contract: Contract) -> None:
     for part, value in contract.values.items():
         target.parts |= 1 << part
         target.values[part] = value

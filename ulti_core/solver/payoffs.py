@@ -19,7 +19,7 @@ from ulti_core.kernel.judging import (
     talon_shares,
 )
 from ulti_core.kernel.native import local
-from ulti_core.kernel.payment import Score, settle
+from ulti_core.kernel.payment import Payment, settle
 from ulti_core.kernel.state import Board, Rules, Table
 
 MOST_POINTS = 120
@@ -120,7 +120,7 @@ def _worth(rules: Rules, board: Board, talon: int, haul: Haul, aim: int, parts: 
         return haul.points - talon_shares(rules, talon)[0]
     if aim == Aim.PARTS:
         return int(feats(rules, board, haul)[0] & parts == parts)
-    score = local(Score)
+    score = local(Payment)
     settle(rules, board, outcome_of(rules, board, haul, silent_on_offer(rules, board)), score)
     return score.seats[board.declarer]
 

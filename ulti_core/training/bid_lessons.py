@@ -23,7 +23,7 @@ from ulti_core.bots.club.offers import (
     output_weights,
     value_of,
 )
-from ulti_core.bots.club.traits import Auction, auction_of
+from ulti_core.bots.club.traits import AuctionSoFar, auction_of
 from ulti_core.bots.network.brain import Features, odds, output, row_of, summed
 from ulti_core.bots.network.lanes import plus
 from ulti_core.bots.network.layout import Chances, Discards, Sequel
@@ -34,7 +34,7 @@ from ulti_core.kernel.codes import BID_PARTS, NONE, Ending, Phase
 from ulti_core.kernel.dice import Dice
 from ulti_core.kernel.jit import Array, Floats, Struct, compiled
 from ulti_core.kernel.native import copy, local
-from ulti_core.kernel.payment import Score, loss
+from ulti_core.kernel.payment import Payment, loss
 from ulti_core.kernel.state import Rules, Table
 from ulti_core.training.descent import Trainer, push_features, push_output, teach_amount, teach_chance
 from ulti_core.training.exploration import LOOKS, Survey, draw_offer, take_survey
@@ -65,7 +65,7 @@ class _Looks(Struct):
 
 
 @compiled
-def _learn_chances(rules: Rules, trainer: Trainer, table: Table, prospect: Prospect, score: Score) -> None:
+def _learn_chances(rules: Rules, trainer: Trainer, table: Table, prospect: Prospect, score: Payment) -> None:
     """From a deal that was played out on this prospect."""
     board, features = table.board, local(Features)
     auction = auction_of(rules, board, board.declarer)
@@ -106,7 +106,7 @@ def _learn_chances(rules: Rules, trainer: Trainer, table: Table, prospect: Prosp
 
 
 @compiled
-def _learn_discards(rules: Rules, trainer: Trainer, table: Table, auction: Auction, survey: Survey) -> None:
+def _learn_discards(rules: Rules, trainer: Trainer, table: Table, auction: AuctionSoFar, survey: Survey) -> None:
     """Teach the quick guess to rank the discards as the closer look does."""
     board, looks, twelve = table.board, local(_Looks), table.seats[table.board.turn].hand
     top, guessed, found = -1e9, 0.0, 0.0
@@ -156,7 +156,7 @@ def _try_offer(
 ) -> tuple[float, bool]:
     """The points that it brings, and whether nobody overcalls. Whatever is played in the end teaches its chances."""
     board, seat = table.board, table.seats[table.board.turn]
-    branch, others, line, score = local(Table), local(Players), local(Line), local(Score)
+    branch, others, line, score = local(Table), local(Players), local(Line), local(Payment)
     copy(branch, table)
     copy(others, players)
     line_of(rules, board, seat, offer, line)

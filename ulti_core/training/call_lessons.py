@@ -16,7 +16,7 @@ from ulti_core.kernel.codes import BID_PARTS, Move
 from ulti_core.kernel.dice import Dice, roll
 from ulti_core.kernel.jit import Array, compiled
 from ulti_core.kernel.native import copy, local
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.state import Rules, Table
 from ulti_core.kernel.turns import action, apply_action, open_kontras
 from ulti_core.training.descent import Trainer, push_features, push_output, teach_amount
@@ -27,7 +27,7 @@ _DOUBLING_WEIGHT = 0.2
 @compiled
 def _score_after(rules: Rules, brains: Array, table: Table, players: Players, kontras: int, last: int) -> int:
     """The score of the seat to act, if it doubles these parts and then takes this action."""
-    branch, others, score = local(Table), local(Players), local(Score)
+    branch, others, score = local(Table), local(Players), local(Payment)
     copy(branch, table)
     copy(others, players)
     for part in range(BID_PARTS):

@@ -9,7 +9,7 @@ from ulti_core.kernel.cards import has
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array, compiled
 from ulti_core.kernel.native import copy, local
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.state import Rules, Table
 from ulti_core.kernel.turns import play_on
 from ulti_core.solver.payoffs import Aim
@@ -24,7 +24,7 @@ _RAMSCH_STAKE = 30
 @compiled
 def pay_by_play(rules: Rules, brains: Array, table: Table, players: Players, cards: int, pay: Appeal) -> None:
     """What each card brings its player if the bots play on from it."""
-    board, branch, score = table.board, local(Table), local(Score)
+    board, branch, score = table.board, local(Table), local(Payment)
     stake = _RAMSCH_STAKE if board.declarer == NONE else rules.contracts[board.contract].total + 1
     for card in range(32):
         if has(cards, card):

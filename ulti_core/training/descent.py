@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from ulti_core.bots.network.brain import Features, logistic, output
-from ulti_core.bots.network.lanes import WIDTH, Lanes, Row, dot, load, plus, spread, store, times, where_positive
+from ulti_core.bots.network.lanes import WIDTH, LaneRow, Lanes, dot, load, plus, spread, store, times, where_positive
 from ulti_core.bots.network.layout import ROWS
 from ulti_core.kernel.dice import Dice, chance, seed_dice
 from ulti_core.kernel.jit import Floats, Struct, compiled, inlined
@@ -16,7 +16,7 @@ _CAUTION = 0.3  # keeps a row's first steps small
 
 
 class UnpackedBrain(Struct):
-    rows: Annotated[Sequence[Row], Row, ROWS]
+    rows: Annotated[Sequence[LaneRow], LaneRow, ROWS]
 
 
 class Trainer(Struct):

@@ -10,7 +10,7 @@ from ulti_core.kernel.dice import Dice, any_of, chance, roll, seed_dice
 from ulti_core.kernel.jit import Array, compiled, entry, inlined
 from ulti_core.kernel.live import hands_of
 from ulti_core.kernel.native import local
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.state import Board, Rules, Table
 from ulti_core.kernel.turns import action, apply_action, open_kontras, open_marriages, play_on, start
 from ulti_core.solver.values import Solver
@@ -127,7 +127,7 @@ def practise(
 @entry
 def spar(rules: Rules, brains: Array, seed: int, gains: Array) -> None:
     """What brain 0 gains in each deal over brain 1, alone against two of that, averaged over the seats."""
-    table, players, score = local(Table), local(Players), local(Score)
+    table, players, score = local(Table), local(Players), local(Payment)
     for number in range(len(gains)):
         gains[number] = 0.0
         for lone in range(4):

@@ -19,8 +19,8 @@ from pipelines.lake.inventory import BATCH_NAME, IMPORT, LISTED, REVIEW, folder_
 from pipelines.lake.manifests import MANIFEST, Batch, DamagedBatch, Manifest, check_batch, open_batch, write_manifest
 from pipelines.ledger.file import Ledger, creating
 from pipelines.ledger.migration.imports import move_imports
-from pipelines.ledger.model import Layout, PracticeTable, RuleSet, StoredBatch
-from pipelines.ledger.tables import Table
+from pipelines.ledger.model import Layout, StoredBatch, StoredRuleSet, StoredSitting
+from pipelines.ledger.tables import Documents
 
 _LAST_WITHOUT_LEDGER = 2
 
@@ -50,7 +50,7 @@ def migrate(folder: DataFolder, set_aside_damage: bool) -> None:
                     ledger.state.counters[counter] = max(number, ledger.state.counters.get(counter, 0))
         rule_sets = {label: rules for each in (*others, *imports) for label, rules in each.manifest.rule_sets.items()}
         for label in move_imports(folder, ledger, sql, imports, rule_sets) & rule_sets.keys():
-            ledger.rule_sets.put(RuleSet(label, rule_sets[label]))
+            ledger.rule_sets.put(StoredRuleSet(label, rule_sets[label]))
         for name in sorted([each.name for each in imports + reviews] + [each.id for each in ledger.batches.where()]):
             kind, _, last = name.partition("-")
             ledger.state.counters[f"{kind} batch"] = int(last)
@@ -118,11 +118,11 @@ def _move_loose_files(folder: DataFolder, ledger: Ledger) -> list[Path]:
                     ledger.layouts.put(Layout(id=f"columns {key}", source=None, key=key, columns=roles))
             elif path.parent.name == "tonight":
                 draft = msgspec.json.decode(data, type=dict)
-                Table(ledger.connection, "scores", _Score).put(
+                Documents(ledger.connection, "scores", _Score).put(
                     _Score(path.stem, draft["stored_rules"], draft["evening"])
                 )
             elif msgspec.json.decode(data, type=dict):
-                ledger.practice.put(PracticeTable(path.stem, path.stat().st_mtime, msgspec.Raw(data)))
+                ledger.practice.put(StoredSitting(path.stem, path.stat().st_mtime, msgspec.Raw(data)))
             moved[path.parent.name].append(path)
     homes = [folder.root / name for name in ("tonight", "practice")]
     emptied = [home for home in homes if home.is_dir() and len(list(home.iterdir())) == len(moved[home.name])]

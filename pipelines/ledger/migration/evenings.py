@@ -13,7 +13,7 @@ from pipelines.lake.stored import origin_of
 from pipelines.lake.words import tell
 from pipelines.ledger import model
 from pipelines.ledger.file import Ledger
-from pipelines.ledger.model import NUMBERS_A_READING, Evening, Import, Played, Question, Row, Version, to_text
+from pipelines.ledger.model import NUMBERS_A_READING, Evening, EveningVersion, Import, PlayedRow, Question, Row, to_text
 from ulti_core.game.ledger import pairs_in
 from ulti_core.kernel.codes import Ending, Part
 from ulti_core.rules.contracts import PART_NAMES
@@ -96,13 +96,13 @@ def _link_cards(ledger: Ledger, evening: Evening, shown: dict[int, Stored]) -> N
         row.id = new_ids.get(row.id, row.id)
 
 
-def _version(rows: list[Stored], imports: dict[int, Import]) -> Version:
+def _version(rows: list[Stored], imports: dict[int, Import]) -> EveningVersion:
     last, deal = max(rows, key=itemgetter("revision")), next((each for each in rows if each["evidence"]), None)
     source = imports[model.number_of(last["run_id"])]
     heading = msgspec.json.decode(last["heading"]) if last["heading"] else _heading_of(last)
     stakes = [each["stake"] and each["stake"].normalize() + 0 for each in rows]
     is_typed = heading.get("source") == "grid"
-    return Version(
+    return EveningVersion(
         sources=[model.Source(source.id, "" if is_typed else source.file, source.digest)],
         players=tuple(heading["players"]),
         day=heading.get("day"),
@@ -141,7 +141,7 @@ def _row(stored: Stored) -> Row:
         players=players,
         written=stored["written"] and tuple(stored["written"]),
         scores=(stored["score_0"], stored["score_1"], stored["score_2"]),
-        played=msgspec.convert([stored[name] for name in Played.__struct_fields__], Played),
+        played=msgspec.convert([stored[name] for name in PlayedRow.__struct_fields__], PlayedRow),
         played_at=moment,
         stake=stored["stake"] and stored["stake"].normalize() + 0,
         id=stored["deal_id"] or 0,
@@ -156,8 +156,8 @@ def _story_of(deal: Stored) -> dict[str, str]:
     for item in deal["items"]:
         part = PART_NAMES[Part(item & 15)]
         is_silent, is_theirs, is_made = (item >> ITEM_FIELDS[name] & 1 for name in ("silent", "by_defence", "made"))
-        failed += [part] * (not is_silent and not is_made)
-        bonuses += ["-" * (not is_made) + "def " * is_theirs + part] * is_silent
+        failed += [part] if not is_silent and not is_made else []
+        bonuses += [("-" if not is_made else "") + ("def " if is_theirs else "") + part] if is_silent else []
     said, answers = defaultdict[str, list[str]](list), Counter[int]()
     for seat, code in pairs_in(deal["kontras"]):
         is_answer = seat == deal["declarer"]
@@ -166,7 +166,7 @@ def _story_of(deal: Stored) -> dict[str, str]:
         answers[code] += is_answer
     return {level: ", ".join(parts) for level, parts in said.items()} | {
         "declarer": seats[deal["declarer"]],
-        "contract": deal["contract"] + " hand" * deal["hand_game"],
+        "contract": deal["contract"] + (" hand" if deal["hand_game"] else ""),
         "failed": "conceded" if deal["ending"] == Ending.CONCEDED else ", ".join(failed),
         "silent": ", ".join(bonuses),
     }
@@ -200,19 +200,21 @@ def _move_questions(ledger: Ledger, fetch: Fetch, imports: dict[int, Import], cl
         ledger.questions.put(question)
 
 
-def _may_be_money(versions: list[Version], stake: int) -> model.Unread:
+def _may_be_money(versions: list[EveningVersion], stake: int) -> model.Unread:
     totals = Counter[str]()
     for row in (row for version in versions for row in version.rows):
         totals.update(dict(zip(row.players, row.scores, strict=False)))
     choices = [
-        model.Choice({"stake": str(each)}, to_text(label), {name: total // each for name, total in totals.items()})
+        model.StoredChoice(
+            {"stake": str(each)}, to_text(label), {name: total // each for name, total in totals.items()}
+        )
         for each, label in ((stake, tell("question.as_money", stake=stake)), (1, tell("question.as_points")))
     ]
     grid = list(enumerate((cells for version in versions for cells in _as_sheet(version)), 1))
     return model.Unread("", to_text(tell("question.stake", stake=stake)), choices, [(grid, None)])
 
 
-def _as_sheet(version: Version) -> Iterator[list[str]]:
+def _as_sheet(version: EveningVersion) -> Iterator[list[str]]:
     common = {"date": version.day, "match": version.name, "origin": origin_of(version.population)}
     rows = [
         {name: text for name, text in (common | {"deal": row.number} | row.cells).items() if text}

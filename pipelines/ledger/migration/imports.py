@@ -16,7 +16,7 @@ from pipelines.lake.manifests import Batch, Manifest, StoredRules
 from pipelines.lake.schemas import SCHEMAS, TEXT
 from pipelines.ledger.file import PAGE_ROWS, Ledger
 from pipelines.ledger.migration.evenings import move_evenings
-from pipelines.ledger.model import NUMBERS_A_READING, Doubt, Import, Question, Settings, StoredBatch, number_of
+from pipelines.ledger.model import NUMBERS_A_READING, Doubt, Import, ImportSettings, Question, StoredBatch, number_of
 
 _KINDS = ("logged", "copies", "rejects", "held")
 _OF_THAT_TIME = pa.schema({"batch": TEXT, "version": pa.int64(), "heading": TEXT, "cells": TEXT})
@@ -146,7 +146,7 @@ def _imports(runs: list[dict[str, Any]], used: dict[str, list[str | None]]) -> d
             digest=run["sha256"] or "",
             settings=asked.settings
             if asked
-            else Settings(label, bool(said.get("force_rules")), said.get("cells"), stake),
+            else ImportSettings(label, bool(said.get("force_rules")), said.get("cells"), stake),
             finished_at=run["finished_at"],
             started=run["finished_at"].timestamp() - run["seconds"],
             counts={

@@ -7,7 +7,7 @@ from pipelines.lake import failures
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.words import tell
 from pipelines.simulation.studies.files import all_studies
-from pipelines.simulation.studies.running import Order, Report, run_studies
+from pipelines.simulation.studies.running import StudyOrder, StudyReport, run_studies
 from pipelines.simulation.workers import Workers
 
 _WORK = "the study "
@@ -15,13 +15,13 @@ _WORK = "the study "
 
 def advance_studies(
     folder: DataFolder, night: date, shipped_size: int, workers: Workers, names: Collection[str] | None = None
-) -> dict[str, Report]:
+) -> dict[str, StudyReport]:
     """Those of these names, or all. A mistake in one is a failure of its own, until the file is mended or gone."""
     studies, mistakes = all_studies(folder)
-    reports = {name: Report(mistake=mistake) for name, mistake in mistakes.items()}
+    reports = {name: StudyReport(mistake=mistake) for name, mistake in mistakes.items()}
     present = {each.name for each in studies} | reports.keys()
     orders = [
-        Order(each, shipped_size if each.is_shipped else each.definition.situations)
+        StudyOrder(each, shipped_size if each.is_shipped else each.definition.situations)
         for each in studies
         if each.name not in mistakes and (names is None or each.name in names)
     ]

@@ -16,7 +16,7 @@ from pipelines.statistics.conditions import StudyError
 from pipelines.statistics.definitions import tokens
 from ulti_core.analysis.studies.choices import OWN_CHOICE, UNNARROWED, Narrowing, read_choice
 from ulti_core.analysis.studies.experiment import Experiment
-from ulti_core.analysis.studies.situations import Afterwards, Decision
+from ulti_core.analysis.studies.situations import Afterwards, StudiedDecision
 from ulti_core.bots.seating import Bot, find_bot
 from ulti_core.bots.table import Kind
 from ulti_core.errors import UltiError, nearest, quoted
@@ -29,10 +29,10 @@ from ulti_core.rules.library import to_document
 from ulti_core.text.languages import joined, reworded
 
 METHOD = 1  # raise it with any change in what a study's words or columns mean
-_IN_AUCTION = (Decision.OPENING, Decision.CALL, Decision.OVERCALL)
+_IN_AUCTION = (StudiedDecision.OPENING, StudiedDecision.CALL, StudiedDecision.OVERCALL)
 
 
-class Comparison(NamedTuple):
+class ExperimentGroup(NamedTuple):
     """Its experiments play the situations that the first one finds, and each gain is over its first choice."""
 
     experiments: tuple[Experiment, ...]
@@ -45,14 +45,14 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     study: Study
     series: str
     bot: Bot
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[ExperimentGroup, ...]
 
 
-def plan_of(folder: DataFolder, study: Study) -> Plan:
+def plan_of(folder: DataFolder, study: Study) -> StudyPlan:
     """Raises `StudyError` for any mistake in the study, except in its condition."""
     try:
         return _plan(folder, study)
@@ -60,7 +60,7 @@ def plan_of(folder: DataFolder, study: Study) -> Plan:
         raise StudyError(error.message) from None
 
 
-def _plan(folder: DataFolder, study: Study) -> Plan:
+def _plan(folder: DataFolder, study: Study) -> StudyPlan:
     asked, rule_sets = study.definition, _rule_sets(folder, study)
     check_columns(study.by)
     if not asked.choices and not study.compares_rules:
@@ -69,10 +69,10 @@ def _plan(folder: DataFolder, study: Study) -> Plan:
         raise UltiError(tell("study.no_decision"))
     experiments = tuple(_experiment(study, rules) for rules in rule_sets)
     if study.compares_rules:
-        comparisons = [Comparison(experiments, tuple(rules.name for rules in rule_sets))]
+        comparisons = [ExperimentGroup(experiments, tuple(rules.name for rules in rule_sets))]
     else:
-        comparisons = [Comparison((each,), tuple(asked.choices)) for each in experiments]
-    return Plan(study, _series(study, experiments), experiments[0].bot, tuple(comparisons))
+        comparisons = [ExperimentGroup((each,), tuple(asked.choices)) for each in experiments]
+    return StudyPlan(study, _series(study, experiments), experiments[0].bot, tuple(comparisons))
 
 
 def check_columns(names: tuple[str, ...]) -> None:
@@ -127,7 +127,10 @@ def _rule_sets(folder: DataFolder, study: Study) -> list[RuleSet]:
 
 def _experiment(study: Study, rules: RuleSet) -> Experiment:
     asked = study.definition
-    decision, afterwards = Decision[(asked.decision or "opening").upper()], asked.afterwards.upper().replace(" ", "_")
+    decision, afterwards = (
+        StudiedDecision[(asked.decision or "opening").upper()],
+        asked.afterwards.upper().replace(" ", "_"),
+    )
     with _about("bots"):
         if (bot := find_bot(asked.bots)).kind == Kind.SEARCH:
             raise UltiError(tell("study.too_slow"))

@@ -22,9 +22,9 @@ from pipelines.lake.schemas import SCHEMAS, write_rows, write_table
 from pipelines.lake.words import tell
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.menus import column_words
-from pipelines.simulation.studies.plans import Comparison, Plan, plan_of
+from pipelines.simulation.studies.plans import ExperimentGroup, StudyPlan, plan_of
 from pipelines.simulation.studies.results import sums_query
-from pipelines.simulation.studies.sampling import Sampler, contract_names, situation_columns
+from pipelines.simulation.studies.sampling import SituationSampler, contract_names, situation_columns
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.conditions import StudyError, condition_of
 from pipelines.statistics.files import published, read_todays_files
@@ -44,13 +44,13 @@ _STORED = """
 _MARGINS = "SELECT series, margin FROM {studies}"
 
 
-class Order(NamedTuple):
+class StudyOrder(NamedTuple):
     study: Study
     situations: int  # to have in all; on a night, to add
 
 
 @dataclass
-class Report:
+class StudyReport:
     """Of one study. With several rule sets, the counts are of all of them together."""
 
     added: int = 0
@@ -65,9 +65,9 @@ class _Stored(NamedTuple):
     has_had_the_night: bool = False
 
 
-def run_study(folder: DataFolder, study: Study, workers: Workers, progress: Progress = lambda _: None) -> Report:
+def run_study(folder: DataFolder, study: Study, workers: Workers, progress: Progress = lambda _: None) -> StudyReport:
     """Store what it lacks of its `situations`. `progress` is told of each number of them that has been played."""
-    (report,) = run_studies(folder, [Order(study, study.definition.situations)], workers, progress)
+    (report,) = run_studies(folder, [StudyOrder(study, study.definition.situations)], workers, progress)
     if report.mistake:
         raise UltiError(report.mistake)
     return report
@@ -75,16 +75,16 @@ def run_study(folder: DataFolder, study: Study, workers: Workers, progress: Prog
 
 def run_studies(
     folder: DataFolder,
-    orders: Sequence[Order],
+    orders: Sequence[StudyOrder],
     workers: Workers,
     progress: Progress = lambda _: None,
     night: date | None = None,
-) -> list[Report]:
+) -> list[StudyReport]:
     """A mistake in one study does not stop the others. A night adds to a series once, unless that is settled."""
     with exclusive(folder, KIND):
         run = _Run(folder, workers, progress, night)
         with pq.ParquetWriter(run.trials, SCHEMAS[KIND], compression="zstd") as writer:
-            reports = [run.add(order, writer) if order.situations else Report() for order in orders]
+            reports = [run.add(order, writer) if order.situations else StudyReport() for order in orders]
         run.publish()
     return reports
 
@@ -99,11 +99,11 @@ class _Run:
             rows = connection.execute(scope.expand(_STORED), {"night": night}).fetchall()
             self._margins = dict(connection.execute(scope.expand(_MARGINS)).fetchall()) if night else {}
         self._stored = {(series, rules): _Stored(*rest) for series, rules, *rest in rows}
-        self._plans: dict[str, Plan] = {}  # those that have gained
+        self._plans: dict[str, StudyPlan] = {}  # those that have gained
         self._rows: list[dict[str, Any]] = []
 
-    def add(self, order: Order, writer: Any) -> Report:
-        report, study = Report(), order.study
+    def add(self, order: StudyOrder, writer: Any) -> StudyReport:
+        report, study = StudyReport(), order.study
         try:
             plan = plan_of(self._folder, study)
             if plan.series in self._plans:  # a copy of a file that has just had its turn
@@ -112,16 +112,16 @@ class _Run:
                 for comparison in plan.comparisons:
                     stored = self._stored.get((plan.series, self._label(comparison)), _Stored())
                     report.already_stored += stored.situations
-                    sampler = Sampler(comparison, condition, self._workers, stored.cursor)
+                    sampler = SituationSampler(comparison, condition, self._workers, stored.cursor)
                     self._sample(plan, sampler, self._wanted(plan, order, stored), writer, report)
         except StudyError as error:
             report.mistake = joined(": ", [str(study.path or study.name), error.message])
         return report
 
-    def _label(self, comparison: Comparison) -> str:
+    def _label(self, comparison: ExperimentGroup) -> str:
         return self._labels.label(comparison.rule_sets[0])
 
-    def _wanted(self, plan: Plan, order: Order, stored: _Stored) -> int:
+    def _wanted(self, plan: StudyPlan, order: StudyOrder, stored: _Stored) -> int:
         if self._night is None:
             return max(order.situations - stored.situations, 0)
         asked = plan.study.definition
@@ -129,7 +129,9 @@ class _Run:
         is_settled = is_enough and (self._margins[plan.series] or 0) <= asked.margin
         return 0 if is_settled or stored.has_had_the_night else order.situations
 
-    def _sample(self, plan: Plan, sampler: Sampler, wanted: int, writer: Any, report: Report) -> None:
+    def _sample(
+        self, plan: StudyPlan, sampler: SituationSampler, wanted: int, writer: Any, report: StudyReport
+    ) -> None:
         require_space(self._folder, _BYTES_A_TRIAL * wanted * len(sampler.comparison.names))
         try:
             for situations, outcomes in sampler.rounds(wanted, self._progress):
@@ -144,7 +146,9 @@ class _Run:
             if not report.added + report.already_stored:
                 raise StudyError(report.shortfall)
 
-    def _tables(self, plan: Plan, comparison: Comparison, situations: Array, outcomes: Array) -> Iterator[Any]:
+    def _tables(
+        self, plan: StudyPlan, comparison: ExperimentGroup, situations: Array, outcomes: Array
+    ) -> Iterator[Any]:
         known, same = situation_columns(comparison.rule_sets[0], situations), np.zeros(len(situations), np.int8)
         for place, (name, rules) in enumerate(zip(comparison.names, comparison.rule_sets, strict=True)):
             own = outcomes[:, place]
@@ -159,7 +163,7 @@ class _Run:
             }
             yield pa.table(known | results | {key: named(same, [label]) for key, label in labels.items()})
 
-    def _note(self, plan: Plan, sampler: Sampler) -> None:
+    def _note(self, plan: StudyPlan, sampler: SituationSampler) -> None:
         study, self._plans[plan.series] = plan.study, plan
         row = {"run_id": self._run_id, "study": study.name, "series": plan.series, "night": self._night}
         row |= {"rules": self._label(sampler.comparison), "population": plan.bot.label, "question": study.question()}
@@ -188,11 +192,11 @@ def _is_ours(study: Study) -> bool:
     return any(study.definition.where == each.definition.where for each in shipped_studies().values())
 
 
-def _words(plan: Plan) -> dict[str, list[str]]:
+def _words(plan: StudyPlan) -> dict[str, list[str]]:
     return column_words([each.rule_sets[0] for each in plan.comparisons])
 
 
-def _why_so_few(sampler: Sampler, wanted: int) -> str:
+def _why_so_few(sampler: SituationSampler, wanted: int) -> str:
     never = [quoted(name) for name in sampler.seldom_legal()] if not sampler.legal else []
     cause = "too_few" if sampler.found else "never_met" if sampler.legal else "never_legal" if never else "never_asked"
     why = tell(f"study.{cause}", found=sampler.found, wanted=wanted, deals=sampler.deals, choice=never and never[0])

@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from pipelines.lake.columns import named
 from pipelines.simulation.shards import require_same_bots
-from pipelines.simulation.studies.plans import Comparison
+from pipelines.simulation.studies.plans import ExperimentGroup
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.conditions import Condition
 from ulti_core.analysis.studies.choices import UNNARROWED
 from ulti_core.analysis.studies.experiment import Experiment
-from ulti_core.analysis.studies.situations import MOST_STEPS, Decision
+from ulti_core.analysis.studies.situations import MOST_STEPS, StudiedDecision
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
@@ -29,10 +29,10 @@ _PATIENCE, _DEALS_A_SITUATION = 250_000, 500
 
 
 @dataclass
-class Sampler:
+class SituationSampler:
     """Takes situations in the order of the deals, so the result depends on neither the workers nor the rounds."""
 
-    comparison: Comparison
+    comparison: ExperimentGroup
     condition: Condition
     workers: Workers
     cursor: int  # the first situation that has not been looked at
@@ -42,7 +42,7 @@ class Sampler:
 
     def rounds(self, wanted: int, progress: Progress) -> Iterator[tuple[Array, Array]]:
         """Situations with their outcomes, until there are enough, or it is clear that they are too rare."""
-        ease = 10 if self.comparison.experiments[0].decision == Decision.OPENING else 1
+        ease = 10 if self.comparison.experiments[0].decision == StudiedDecision.OPENING else 1
         while self.found < wanted and (left := ease * self._allowance(wanted) - self.deals) > 0:
             situations = self._next_situations(min(self._round_size(wanted), left), wanted - self.found)
             if not len(situations):

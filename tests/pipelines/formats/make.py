@@ -17,7 +17,7 @@ from pipelines.practice.sitting import Sitting
 from tests.helpers import ULTI, beaten_seven, dated, sweep, write_records
 from tests.pipelines.formats import plain
 from tests.pipelines.sheets import payments, sheet, written
-from tests.ulti_core.test_readers import SHEET
+from tests.sample_files import SHEET
 from ulti_core import load_rules
 from ulti_core.records.sheets import TypedEvening
 

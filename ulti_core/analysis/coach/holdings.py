@@ -18,14 +18,14 @@ class Exchange(NamedTuple):
     discard: int = 0
 
 
-class Play(NamedTuple):
+class PlayedCard(NamedTuple):
     seat: int
     card: int
     leads: bool
     lacks: int  # what its seat has by then shown that it cannot hold
 
 
-def settle_hand(position: Position, hand: int, exchanges: list[Exchange], plays: list[Play]) -> None:
+def settle_hand(position: Position, hand: int, exchanges: list[Exchange], plays: list[PlayedCard]) -> None:
     _, board, seat = position
     me, holds_talon = int(seat.number), board.phase == Phase.DISCARD and board.turn == seat.number
     expected = 12 if holds_talon else 10 - int(board.spent[me]).bit_count()
@@ -74,7 +74,7 @@ def _check_exchanges(me: int, held: int, exchanges: list[Exchange]) -> None:
         held = held & ~took if took else 0
 
 
-def _check_play(position: Position, seat: int, hand: int, plays: list[Play]) -> None:
+def _check_play(position: Position, seat: int, hand: int, plays: list[PlayedCard]) -> None:
     board = position.board
     for number, play in enumerate(plays):
         kept = hand | mask_of(each.card for each in plays[number + 1 :] if each.seat == seat)
@@ -86,7 +86,7 @@ def _check_play(position: Position, seat: int, hand: int, plays: list[Play]) -> 
             raise Refusal("kept_seven")
 
 
-def settle_open_hands(position: Position, shown: dict[int, int], plays: list[Play]) -> None:
+def settle_open_hands(position: Position, shown: dict[int, int], plays: list[PlayedCard]) -> None:
     """An open hand that is not given is taken as hidden."""
     rules, board, seat = position
     is_open = board.plays >= 3 and board.phase != Phase.SPEAK and rules.kernel.contracts[board.contract].face_up

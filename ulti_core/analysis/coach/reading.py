@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 
 from ulti_core.analysis.coach.fields import Fields, fields_of
-from ulti_core.analysis.coach.holdings import Exchange, Play, settle_hand, settle_marriages, settle_open_hands
+from ulti_core.analysis.coach.holdings import Exchange, PlayedCard, settle_hand, settle_marriages, settle_open_hands
 from ulti_core.analysis.coach.refusals import Refusal
 from ulti_core.bots.options.bench import RANDOM_BOTS, Bench
 from ulti_core.bots.options.menu import DONE, PASS, TAKE_TALON
 from ulti_core.errors import UltiError, quoted
 from ulti_core.game.cards import CARDS, SUITS, mask_of, spell
-from ulti_core.game.ledger import Call, Log, calls_in, pairs_in
+from ulti_core.game.ledger import Log, LoggedCall, calls_in, pairs_in
 from ulti_core.game.position import Position
 from ulti_core.game.retracing import call_action, take_kontra
 from ulti_core.game.spelling import read_cards
@@ -61,7 +61,7 @@ class _Reading:
         pairs = [_talon(cards) for cards in others[len(shown) :]]
         self._seen = [Exchange(*each) for each in zip(pairs[::2], pairs[1::2], strict=True)]  # by listed call
         self._exchanges: list[Exchange] = []  # the seat's own, as they are made
-        self._plays: list[Play] = []
+        self._plays: list[PlayedCard] = []
         live.begin(rules.kernel, self._table, (0, 0, 0))
 
     def _seat(self, seat: int | str) -> int:
@@ -125,7 +125,7 @@ class _Reading:
             if self._act(PASS):
                 raise Refusal("must_open")
 
-    def _make_call(self, number: int, call: Call) -> None:
+    def _make_call(self, number: int, call: LoggedCall) -> None:
         rules, board, seen, said = self._rules, self._board, self._seen[number], self._fields.auction[number]
         if call.contract >= len(rules.ladder):
             raise Refusal("no_such_contract", bid=quoted(said.bid), rules=quoted(rules.name))
@@ -203,7 +203,7 @@ class _Reading:
         seat, leads = int(self._board.turn), not self._board.trick
         self._table.seats[seat].hand = 1 << card
         self._act(action(Move.PLAY, card))
-        self._plays.append(Play(seat, card, leads, int(self._board.lacks[seat])))
+        self._plays.append(PlayedCard(seat, card, leads, int(self._board.lacks[seat])))
 
 
 def _talon(cards: list[int]) -> int:

@@ -33,7 +33,7 @@ _STOPPERS = {
 }
 
 
-class Claim(NamedTuple):
+class Reason(NamedTuple):
     """That something happens more often after one option than after the other."""
 
     key: str  # in the table `why`
@@ -101,12 +101,12 @@ class Contrast:
         for part in (part for part in Part if (other.ruled_out & ~better.ruled_out) >> part & 1):
             yield tell("why.ruled_out", part=_the(part))
 
-    def clear_claims(self) -> list[Claim]:
+    def clear_claims(self) -> list[Reason]:
         """Those that explain most come first."""
         claims = (each for each in self.claims() if each.points > _EXPLAINS * self.gains.mean() > 0)
         return sorted((each for each in claims if _is_clear(each.evidence)), key=lambda each: -each.points)
 
-    def claims(self) -> Iterator[Claim]:
+    def claims(self) -> Iterator[Reason]:
         rules, trials = self._position.rules, self._trials
         contract, declares = self.fates[0] if self._position.board.phase < Phase.TRUMP else self._standing()
         alike = ((trials["contract"] == contract) & (trials["declared"] == declares)).all(axis=0)
@@ -115,9 +115,9 @@ class Contrast:
         trials, side = trials[:, alike], 1 if declares else -1
         stake = (1 + declares) * alike.mean()  # the declarer is paid by two
 
-        def claim(key: str, part: int, happens: Array, worth: float) -> Claim:
+        def claim(key: str, part: int, happens: Array, worth: float) -> Reason:
             evidence = (happens[0].astype(float) - happens[1]) * np.sign(worth)
-            return Claim(key, part, tuple(happens.mean(axis=1)), evidence, evidence.mean() * abs(worth) * stake)
+            return Reason(key, part, tuple(happens.mean(axis=1)), evidence, evidence.mean() * abs(worth) * stake)
 
         values = rules.ladder[contract].values
         for part, value in values.items():
@@ -133,14 +133,14 @@ class Contrast:
         if declares and self._position.board.phase < Phase.PLAY:
             yield claim("doubled", Part.PARTI, trials["doubled"], -rules.ladder[contract].total / 4)
 
-    def _wagers(self, part: int, made: Array, side: int) -> Iterator[Claim]:
+    def _wagers(self, part: int, made: Array, side: int) -> Iterator[Reason]:
         """A kontra pays on a part that one's side wins more often than not. Conceding pays if little is made."""
         for row, choice in enumerate(self._choices):
             rates, wins = (made[row].mean(),) * 2, side * (made[row] - 0.5)
             if part in _doubled(choice) and part not in _doubled(self._choices[1 - row]):
-                yield Claim("kontra_loses" if row else "kontra_pays", part, rates, -wins if row else wins, self._all)
+                yield Reason("kontra_loses" if row else "kontra_pays", part, rates, -wins if row else wins, self._all)
             if self._choices[1 - row].first == CONCEDE:
-                yield Claim("playing_on", part, rates, 0.5 - made[row] if row else made[row], self._all)
+                yield Reason("playing_on", part, rates, 0.5 - made[row] if row else made[row], self._all)
 
     @property
     def _all(self) -> float:

@@ -12,7 +12,7 @@ from ulti_core.game.position import Position
 from ulti_core.game.view import view_of
 from ulti_core.kernel import live
 from ulti_core.kernel.needs import known_talon
-from ulti_core.kernel.payment import Score
+from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.state import Table
 
 
@@ -51,7 +51,7 @@ def play_both_ways(bench: Bench, options: Sequence[Option], world: World) -> Exa
     rules, board, seat = bench.position
 
     def way(option: Option) -> Way:
-        table, score = bench.finish(option, world), Score.new()
+        table, score = bench.finish(option, world), Payment.new()
         live.fill_score(rules.kernel, table, score)
         end = view_of(Position.at(rules, table, seat.number))
         plays = end.plays[board.plays // 3 * 3 :]

@@ -6,9 +6,9 @@ from math import comb
 import numpy as np
 
 from ulti_core.analysis.studies.choices import UNNARROWED, CardClass, Narrowing
-from ulti_core.analysis.studies.narrowing import Choice, suit_for
-from ulti_core.analysis.studies.outcomes import Outcome, Scratch, try_choices
-from ulti_core.analysis.studies.situations import Afterwards, Decision, Setting, Situation, find_situations
+from ulti_core.analysis.studies.narrowing import StudyChoice, suit_for
+from ulti_core.analysis.studies.outcomes import Scratch, StudyOutcome, try_choices
+from ulti_core.analysis.studies.situations import Afterwards, Setting, Situation, StudiedDecision, find_situations
 from ulti_core.bots.options.sampling import World
 from ulti_core.bots.options.trials import Line, Trial
 from ulti_core.bots.seating import Bot, brains_at
@@ -19,7 +19,7 @@ from ulti_core.kernel.jit import Array
 from ulti_core.kernel.state import Rules
 from ulti_core.rules import RuleSet
 
-_OF_THE_DECLARER = (Decision.CONCEDE, Decision.REKONTRA, Decision.LEAD)
+_OF_THE_DECLARER = (StudiedDecision.CONCEDE, StudiedDecision.REKONTRA, StudiedDecision.LEAD)
 
 
 @dataclass(frozen=True)
@@ -29,29 +29,31 @@ class Experiment:
     rules: RuleSet
     bot: Bot
     seed: int
-    decision: Decision
+    decision: StudiedDecision
     choices: tuple[Narrowing, ...]
     afterwards: Afterwards = Afterwards.BOTS
     hand: int = 0
     imposed: Narrowing = UNNARROWED
 
     def __post_init__(self) -> None:
-        most = forehand_size(self.rules.kernel) if self.decision == Decision.OPENING else 10
+        most = forehand_size(self.rules.kernel) if self.decision == StudiedDecision.OPENING else 10
         if self.hand.bit_count() > most:
             raise UltiError(f"hand: at the decision '{self.decision.label}', name {most} cards at the most.")
 
     def situations(self, start: int, stop: int) -> Array:
         """A `Situation` for each decision of these deals at which every choice is legal."""
         deals, found = np.arange(start, stop), np.empty(0, Situation.dtype)
-        length = len(deals) * (32 if self.decision in (Decision.CALL, Decision.OVERCALL, Decision.CARD) else 2)
+        length = len(deals) * (
+            32 if self.decision in (StudiedDecision.CALL, StudiedDecision.OVERCALL, StudiedDecision.CARD) else 2
+        )
         while length > len(found):
             found = np.empty(length, Situation.dtype)
             length = find_situations(*self._for_the_kernel(), deals, found)
         return found[:length].copy()
 
     def outcomes(self, situations: Array) -> Array:
-        """An `Outcome` for each situation and choice."""
-        found = np.empty((len(situations), len(self.choices)), Outcome.dtype)
+        """An `StudyOutcome` for each situation and choice."""
+        found = np.empty((len(situations), len(self.choices)), StudyOutcome.dtype)
         scratch = Scratch(np.zeros(1, World.dtype), np.zeros(1, Line.dtype), np.zeros((1, 1), Trial.dtype))
         try_choices(*self._for_the_kernel(), situations.astype(Situation.dtype), scratch, found)
         return found
@@ -60,15 +62,15 @@ class Experiment:
         codes = self.seed, self.bot.kind, self.decision, self.afterwards, self.hand
         bids = astuple(self._imposed_bid()), astuple(self._bid_in_view())
         setting = np.array([(*codes, self._odds(), *bids)], Setting.dtype)[0]
-        choices = np.array([astuple(each) for each in self.choices], Choice.dtype)
+        choices = np.array([astuple(each) for each in self.choices], StudyChoice.dtype)
         return self.rules.kernel, brains_at(self.rules, [self.bot.kind]), setting, choices
 
     def _odds(self) -> list[int]:
         """The forehand's twelve cards hold any given few more often than another seat's ten."""
-        if self.decision == Decision.OPENING:
+        if self.decision == StudiedDecision.OPENING:
             return [1, 0, 0]
         if self.imposed.move != NONE:
-            return [int(self.decision != Decision.KONTRA), *[int(self.decision not in _OF_THE_DECLARER)] * 2]
+            return [int(self.decision != StudiedDecision.KONTRA), *[int(self.decision not in _OF_THE_DECLARER)] * 2]
         given, first = self.hand.bit_count(), forehand_size(self.rules.kernel)
         if given == 10 < first and self.decision not in _OF_THE_DECLARER:
             return [0, 1, 1]  # a whole hand, as it was dealt
@@ -77,7 +79,7 @@ class Experiment:
     def _imposed_bid(self) -> Narrowing:
         """A forehand that is given cards keeps them, and if they are ten, they settle its suit."""
         bid, others = self.imposed, ~CardClass.of(self.hand)
-        if bid.move == NONE or self.decision == Decision.KONTRA or self.rules.kernel.one_round:
+        if bid.move == NONE or self.decision == StudiedDecision.KONTRA or self.rules.kernel.one_round:
             return bid
         if bid.trump == NONE and self.hand.bit_count() == 10 and self.decision in _OF_THE_DECLARER:
             bid = replace(bid, trump=int(suit_for(self.rules.kernel, bid.contract, self.hand)))

@@ -22,20 +22,20 @@ from ulti_core.kernel.turns import action, action_fault, open_kontras, open_marr
 NAMED_PARTS = -1  # as the parts of a kontra: whichever name the contract
 
 
-class Cards(Struct):
+class CardGroup(Struct):
     """A class of cards: those that belong to it if their suit is trumps, and those that do if it is not."""
 
     as_trumps: int
     as_side: int
 
 
-class Choice(Struct):
+class StudyChoice(Struct):
     move: int  # the one that it leads up to; NONE leaves all to the bot
     contract: int  # of a bid, or NONE
     trump: int  # of a bid; NONE for the suit that fits it
     parts: int  # of a kontra
-    first: Cards  # the card to play, or one of the two to put down
-    second: Cards  # the other
+    first: CardGroup  # the card to play, or one of the two to put down
+    second: CardGroup  # the other
     suits: int  # how many the two are of; 0 for either
 
 
@@ -54,19 +54,19 @@ def suit_for(rules: Rules, contract: int, hand: int) -> int:
 
 
 @inlined
-def _among(cards: Cards, trumps: int) -> int:
+def _among(cards: CardGroup, trumps: int) -> int:
     return cards.as_trumps & trumps | cards.as_side & ~trumps
 
 
 @inlined
-def trump_under(rules: Rules, board: Board, choice: Choice, hand: int) -> int:
+def trump_under(rules: Rules, board: Board, choice: StudyChoice, hand: int) -> int:
     if board.parts or board.phase > Phase.TRUMP:
         return board.trump
     return suit_for(rules, choice.contract, hand) if choice.trump == NONE else choice.trump
 
 
 @compiled
-def _allows(rules: Rules, choice: Choice, trumps: int, discard: int) -> bool:
+def _allows(rules: Rules, choice: StudyChoice, trumps: int, discard: int) -> bool:
     one = discard & -discard
     other, first, second = discard ^ one, _among(choice.first, trumps), _among(choice.second, trumps)
     suits = 1 + (other & same_suit(lowest(one)) == 0)
@@ -75,7 +75,7 @@ def _allows(rules: Rules, choice: Choice, trumps: int, discard: int) -> bool:
 
 
 @compiled
-def _list_discards(rules: Rules, choice: Choice, trumps: int, cards: int, found: Shortlist) -> int:
+def _list_discards(rules: Rules, choice: StudyChoice, trumps: int, cards: int, found: Shortlist) -> int:
     """Those of these cards that the choice allows. Returns how many there are."""
     found.count = 0
     while cards:
@@ -89,18 +89,18 @@ def _list_discards(rules: Rules, choice: Choice, trumps: int, cards: int, found:
 
 
 @inlined
-def _parts_to_double(board: Board, choice: Choice) -> int:
+def _parts_to_double(board: Board, choice: StudyChoice) -> int:
     return main_parts(board.parts) if choice.parts == NAMED_PARTS else choice.parts
 
 
 @inlined
-def _narrows_the_discard(choice: Choice) -> bool:
+def _narrows_the_discard(choice: StudyChoice) -> bool:
     first, second = choice.first, choice.second
     return choice.suits != 0 or first.as_trumps & first.as_side & second.as_trumps & second.as_side != DECK
 
 
 @compiled
-def is_legal(rules: Rules, board: Board, seat: Seat, choice: Choice) -> bool:
+def is_legal(rules: Rules, board: Board, seat: Seat, choice: StudyChoice) -> bool:
     move = choice.move
     if move == NONE or move == Move.DONE:
         return True
@@ -125,7 +125,7 @@ def is_legal(rules: Rules, board: Board, seat: Seat, choice: Choice) -> bool:
 
 @compiled
 def _discard_for_bid(
-    rules: Rules, brain: Brain, board: Board, player: Player, choice: Choice, twelve: int, trump: int
+    rules: Rules, brain: Brain, board: Board, player: Player, choice: StudyChoice, twelve: int, trump: int
 ) -> int:
     """Trumps are kept if they can be: a hopeless hand must not pass for one with fewer, or without the 7."""
     discards, appraisal, trumps = local(Shortlist), local(Appraisal), trumps_of(trump)
@@ -145,7 +145,7 @@ def _discard_for_bid(
 
 
 @compiled
-def _likeliest_discard(rules: Rules, brain: Brain, board: Board, choice: Choice, twelve: int, trump: int) -> int:
+def _likeliest_discard(rules: Rules, brain: Brain, board: Board, choice: StudyChoice, twelve: int, trump: int) -> int:
     shortlist = local(Shortlist)
     rate_discards(rules, brain, board, auction_of(rules, board, board.turn), twelve, shortlist)
     discard = next_discard(shortlist)[0]
@@ -175,7 +175,7 @@ def _speech(rules: Rules, board: Board, seat: Seat, parts: int, line: Line) -> N
 
 
 @compiled
-def _call(rules: Rules, brain: Brain, board: Board, hand: int, player: Player, choice: Choice, line: Line) -> None:
+def _call(rules: Rules, brain: Brain, board: Board, hand: int, player: Player, choice: StudyChoice, line: Line) -> None:
     move, trump = choice.move, trump_under(rules, board, choice, hand)
     if count(hand) == 12:
         if board.phase == Phase.CALL:
@@ -192,7 +192,7 @@ def _call(rules: Rules, brain: Brain, board: Board, hand: int, player: Player, c
 
 @compiled
 def fill_line(
-    rules: Rules, brain: Brain, board: Board, seat: Seat, talon: int, player: Player, choice: Choice, line: Line
+    rules: Rules, brain: Brain, board: Board, seat: Seat, talon: int, player: Player, choice: StudyChoice, line: Line
 ) -> None:
     """The actions of a legal choice. The talon is looked at only by a bid that takes it."""
     clear(line)

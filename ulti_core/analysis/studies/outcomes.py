@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from ulti_core.analysis.studies.narrowing import NAMED_PARTS, Choice, fill_line, is_legal
+from ulti_core.analysis.studies.narrowing import NAMED_PARTS, StudyChoice, fill_line, is_legal
 from ulti_core.analysis.studies.situations import (
     MOST_STEPS,
     Afterwards,
@@ -24,7 +24,7 @@ from ulti_core.kernel.state import Rules, Table
 from ulti_core.kernel.turns import EVERY_SEAT, action, apply_action
 
 
-class Outcome(Struct):
+class StudyOutcome(Struct):
     """How one choice went in one situation."""
 
     points: Annotated[int, "i4"]  # the seat's own
@@ -66,7 +66,7 @@ def _finish_auction(rules: Rules, brains: Array, table: Table, players: Players,
 
 
 @inlined
-def _passers(setting: Setting, choice: Choice, seat: int) -> int:
+def _passers(setting: Setting, choice: StudyChoice, seat: int) -> int:
     """As bits, the seats that bid no more. A bot that picks its own bid may be feinting, so it is never stopped."""
     names_its_call = choice.move in (Move.PASS, Move.BID, Move.BID_WITHOUT_TALON)
     others = EVERY_SEAT ^ 1 << seat if setting.afterwards == Afterwards.ALL_PASS else 0
@@ -75,7 +75,13 @@ def _passers(setting: Setting, choice: Choice, seat: int) -> int:
 
 @compiled
 def _try_choice(
-    rules: Rules, brains: Array, setting: Setting, walk: Walk, choice: Choice, scratch: Scratch, outcome: Outcome
+    rules: Rules,
+    brains: Array,
+    setting: Setting,
+    walk: Walk,
+    choice: StudyChoice,
+    scratch: Scratch,
+    outcome: StudyOutcome,
 ) -> None:
     """All of the outcome but its points, and whether it was made."""
     table, players, world, line = local(Table), local(Players), scratch.worlds[0], scratch.lines[0]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ulti_core.analysis.studies.narrowing import Choice, fill_line, is_legal, trump_under
+from ulti_core.analysis.studies.narrowing import StudyChoice, fill_line, is_legal, trump_under
 from ulti_core.bots.club.player import weighs_conceding
 from ulti_core.bots.options.trials import Line, bid_out
 from ulti_core.bots.table import Kind, Players, play_on_quickly, seat_all
@@ -19,7 +19,7 @@ from ulti_core.kernel.turns import open_kontras, start
 MOST_STEPS = 256  # situations in one deal; the longest auction has fewer calls
 
 
-class Decision(Code):
+class StudiedDecision(Code):
     """As in `decisions.DECISIONS`."""
 
     OPENING = 0
@@ -47,8 +47,8 @@ class Setting(Struct):
     afterwards: int
     hand: int  # cards that the deciding seat is dealt, and keeps
     odds: Annotated[Ints, int, 3]  # of each seat being dealt them
-    imposed: Choice  # the forehand's bid, which everyone passes; or with move NONE, a real auction
-    in_view: Choice  # the bid whose suit counts as trumps until some are named
+    imposed: StudyChoice  # the forehand's bid, which everyone passes; or with move NONE, a real auction
+    in_view: StudyChoice  # the bid whose suit counts as trumps until some are named
 
 
 class Situation(Struct):
@@ -116,26 +116,26 @@ def begin_walk(rules: Rules, brains: Array, setting: Setting, deal: int, walk: W
 @inlined
 def _cards_of(board: Board, seat: Seat, decision: int) -> int:
     """A kontra and its answer are judged by the ten cards, though one of them may be on the table."""
-    return seat.hand | board.spent[seat.number] * (decision != Decision.CARD)
+    return seat.hand | board.spent[seat.number] * (decision != StudiedDecision.CARD)
 
 
 @inlined
 def _is_at(rules: Rules, board: Board, seat: Seat, decision: int) -> bool:
-    if decision == Decision.OPENING:
+    if decision == StudiedDecision.OPENING:
         return board.calls == 0
-    if decision == Decision.CALL:
+    if decision == StudiedDecision.CALL:
         return board.phase == Phase.CALL
-    if decision == Decision.OVERCALL:
+    if decision == StudiedDecision.OVERCALL:
         return board.phase == Phase.DISCARD and board.calls > 0
-    if decision == Decision.CONCEDE:
+    if decision == StudiedDecision.CONCEDE:
         return weighs_conceding(rules, board)
-    if decision == Decision.LEAD:
+    if decision == StudiedDecision.LEAD:
         return board.phase == Phase.PLAY and board.plays == 0
-    if decision == Decision.CARD:
+    if decision == StudiedDecision.CARD:
         return board.phase == Phase.PLAY and board.plays > 0 and count(legal_cards(rules, board, seat)) > 1
     is_declarer = seat.number == board.declarer
     has_the_word = (
-        is_declarer if decision == Decision.REKONTRA else not (is_declarer or has(board.has_spoken, seat.number))
+        is_declarer if decision == StudiedDecision.REKONTRA else not (is_declarer or has(board.has_spoken, seat.number))
     )
     return board.phase == Phase.SPEAK and has_the_word and open_kontras(rules, board, seat.number) != 0
 
@@ -145,14 +145,14 @@ def _has_no_more(setting: Setting, walk: Walk) -> bool:
     board, decision = walk.table.board, setting.decision
     if walk.holder != NONE and setting.hand & ~_cards_of(board, walk.table.seats[walk.holder], decision):
         return True
-    if decision == Decision.OPENING:
+    if decision == StudiedDecision.OPENING:
         return walk.step == 0
-    if decision == Decision.CALL or decision == Decision.OVERCALL:
+    if decision == StudiedDecision.CALL or decision == StudiedDecision.OVERCALL:
         return board.phase >= Phase.SPEAK
-    if decision == Decision.CONCEDE or decision == Decision.LEAD:
+    if decision == StudiedDecision.CONCEDE or decision == StudiedDecision.LEAD:
         return board.phase == Phase.OVER or board.plays > 0 or walk.step == 0
     is_all_said = board.plays >= 3 and board.phase == Phase.PLAY
-    return board.phase == Phase.OVER or (is_all_said and decision != Decision.CARD)
+    return board.phase == Phase.OVER or (is_all_said and decision != StudiedDecision.CARD)
 
 
 @compiled

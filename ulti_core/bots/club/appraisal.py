@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ulti_core.bots.club.facts import losers_of
 from ulti_core.bots.club.traits import (
-    Auction,
+    AuctionSoFar,
     auction_of,
     bid_hearts,
     note_auction,
@@ -24,7 +24,7 @@ from ulti_core.kernel.judging import bonuses_beside
 from ulti_core.kernel.native import count, local, lowest, pick
 from ulti_core.kernel.needs import EVERY_TRICK, impossible_parts, known_talon, trumps_of
 from ulti_core.kernel.payment import concession, loss
-from ulti_core.kernel.state import Board, Contract, Rules, Seat
+from ulti_core.kernel.state import Board, Rules, Seat, Terms
 
 _HOPELESS, _DOUBTFUL = 0.15, 0.5  # chances
 _TOO_MANY_LOSERS = 6  # for every trick
@@ -52,7 +52,9 @@ class Appraisal(Struct):
 
 
 @inlined
-def prospect_features(rules: Rules, board: Board, auction: Auction, prospect: Prospect, features: Features) -> None:
+def prospect_features(
+    rules: Rules, board: Board, auction: AuctionSoFar, prospect: Prospect, features: Features
+) -> None:
     hand, trump, talon, will_exchange = prospect
     trumps, after = trumps_of(trump), next_seat(auction.seat)
     begin(features, Chances.copies, trump == NONE)
@@ -87,7 +89,7 @@ def ruled_out(prospect: Prospect) -> int:
 
 @compiled
 def appraise(
-    rules: Rules, brain: Brain, board: Board, auction: Auction, prospect: Prospect, appraisal: Appraisal
+    rules: Rules, brain: Brain, board: Board, auction: AuctionSoFar, prospect: Prospect, appraisal: Appraisal
 ) -> None:
     features, hand = local(Features), prospect.hand
     prospect_features(rules, board, auction, prospect, features)
@@ -105,7 +107,7 @@ def appraise(
 
 
 @inlined
-def bonus_unit(rules: Rules, terms: Contract) -> float:
+def bonus_unit(rules: Rules, terms: Terms) -> float:
     """The scale of what silent bonuses add to a contract."""
     offered, most = bonuses_beside(rules, terms), 0
     while offered:

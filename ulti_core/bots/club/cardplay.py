@@ -58,7 +58,7 @@ def _patterns(from_top: bool) -> np.ndarray:
 _FROM_TOP, _FROM_BOTTOM = _patterns(True), _patterns(False)
 
 
-class Game(Code):
+class GameKind(Code):
     POINTS = 0
     ULTI = 1
     EVERY_TRICK = 2
@@ -83,14 +83,16 @@ class Outlook(NamedTuple):
 @inlined
 def game_of(board: Board) -> int:
     if board.declarer == NONE:
-        return Game.RAMSCH
+        return GameKind.RAMSCH
     if has(board.parts, Part.BETLI):
-        return Game.OPEN_BETLI if board.shown[board.declarer] else Game.BETLI
+        return GameKind.OPEN_BETLI if board.shown[board.declarer] else GameKind.BETLI
     if board.trump == NONE:
-        return Game.NO_TRUMP_DURCHMARS
+        return GameKind.NO_TRUMP_DURCHMARS
     if board.parts & EVERY_TRICK and board.declarer_tricks == (1 << board.plays // 3) - 1:
-        return Game.EVERY_TRICK
-    return Game.ULTI if has(board.parts, Part.ULTI) and not board.played & board.trumps & SEVENS else Game.POINTS
+        return GameKind.EVERY_TRICK
+    return (
+        GameKind.ULTI if has(board.parts, Part.ULTI) and not board.played & board.trumps & SEVENS else GameKind.POINTS
+    )
 
 
 @inlined

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ulti_core.bots.club.traits import (
-    Auction,
+    AuctionSoFar,
     custom_of,
     likely_trumps,
     note_auction,
@@ -44,7 +44,7 @@ def main_suit_of(rules: Rules, board: Board, twelve: int) -> int:
 
 
 @inlined
-def setting_features(rules: Rules, board: Board, auction: Auction, features: Features) -> None:
+def setting_features(rules: Rules, board: Board, auction: AuctionSoFar, features: Features) -> None:
     begin(features, Discards.copies, stake_of(rules, board))
     note_kind(features, Discards.standing, rules, board.contract)
     note(features, Discards.standing_value, standing_value(rules, board), custom_of(rules))
@@ -76,7 +76,7 @@ def _list(shortlist: Shortlist, merit: float, discard: int) -> None:
 
 @compiled
 def rate_discards(
-    rules: Rules, brain: Brain, board: Board, auction: Auction, twelve: int, shortlist: Shortlist
+    rules: Rules, brain: Brain, board: Board, auction: AuctionSoFar, twelve: int, shortlist: Shortlist
 ) -> None:
     """As `discard_features` would for each, but adding up what one card changes only once."""
     features, changes, main_suit = local(Features), local(_Changes), main_suit_of(rules, board, twelve)

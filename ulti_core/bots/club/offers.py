@@ -14,7 +14,7 @@ from ulti_core.bots.club.appraisal import (
 )
 from ulti_core.bots.club.facts import betli_risks, losers_of
 from ulti_core.bots.club.traits import (
-    Auction,
+    AuctionSoFar,
     likely_trumps,
     note_auction,
     note_auction_rules,
@@ -136,7 +136,7 @@ def _is_promising(prospect: Prospect) -> bool:
 
 @compiled
 def _add_bids(
-    rules: Rules, brain: Brain, board: Board, auction: Auction, prospect: Prospect, every_bid: bool, offers: Offers
+    rules: Rules, brain: Brain, board: Board, auction: AuctionSoFar, prospect: Prospect, every_bid: bool, offers: Offers
 ) -> None:
     """Those that might be made; the very lowest, as feints; and while all so far lose, the cheapest ways out."""
     in_hearts = prospect.trump == HEARTS and rules.hearts_are_bid
@@ -172,7 +172,14 @@ def _add_bids(
 
 @compiled
 def _add_bids_of_each_strain(
-    rules: Rules, brain: Brain, board: Board, auction: Auction, hand: int, discard: int, every_bid: bool, offers: Offers
+    rules: Rules,
+    brain: Brain,
+    board: Board,
+    auction: AuctionSoFar,
+    hand: int,
+    discard: int,
+    every_bid: bool,
+    offers: Offers,
 ) -> None:
     # Where bids need cards, the only one that is allowed may be in an unlikely suit.
     strains, trump = pick(offers.need_cards, 0b1111, likely_suits(hand)) | 1 << _NO_TRUMP, likely_trumps(hand)
@@ -185,7 +192,9 @@ def _add_bids_of_each_strain(
 
 
 @inlined
-def hand_features(rules: Rules, board: Board, auction: Auction, hand: int, offer: Offer, features: Features) -> None:
+def hand_features(
+    rules: Rules, board: Board, auction: AuctionSoFar, hand: int, offer: Offer, features: Features
+) -> None:
     main_suit = board.trump if is_last_exchange(rules, board) else likely_trumps(hand)
     begin(features, Sequel.copies, board.calls == 0)
     note_unnamed_holdings(features, Sequel.holding, hand, main_suit)
@@ -197,7 +206,7 @@ def hand_features(rules: Rules, board: Board, auction: Auction, hand: int, offer
 
 
 @inlined
-def offer_features(rules: Rules, auction: Auction, offer: Offer, features: Features) -> None:
+def offer_features(rules: Rules, auction: AuctionSoFar, offer: Offer, features: Features) -> None:
     described = Sequel.contract, Sequel.height, Sequel.contract_by_custom
     note_contract(features, described, rules, offer.contract, auction.rank)
     note(features, Sequel.way, pick(offer.contract == NONE, 0, 2 - offer.takes_talon), int(offer.worth / 4 + 6))
@@ -227,7 +236,7 @@ def list_offers(
     brain: Brain,
     board: Board,
     seat: Seat,
-    auction: Auction,
+    auction: AuctionSoFar,
     discard: int,
     every_bid: bool,
     offers: Offers,

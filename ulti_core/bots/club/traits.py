@@ -12,7 +12,7 @@ from ulti_core.kernel.codes import BID_PARTS, HUNDREDS, NONE, Part
 from ulti_core.kernel.jit import inlined
 from ulti_core.kernel.native import count, highest, lowest, pick
 from ulti_core.kernel.needs import EVERY_TRICK
-from ulti_core.kernel.state import Board, Contract, Rules, Seat
+from ulti_core.kernel.state import Board, Rules, Seat, Terms
 
 NO_CONTRACT = CONTRACT_KINDS - 1  # as a kind
 _DEALT = 1 << 32  # keeps `lowest` and `highest` defined where there are no cards
@@ -42,7 +42,7 @@ _BID_KINDS = np.array(
 )
 
 
-class Auction(NamedTuple):
+class AuctionSoFar(NamedTuple):
     """What a seat had heard when it came to bid."""
 
     seat: int
@@ -54,7 +54,7 @@ class Auction(NamedTuple):
 
 
 @inlined
-def kind_of(terms: Contract) -> int:
+def kind_of(terms: Terms) -> int:
     return int(KIND_OF_PARTS[terms.parts]) + 24 * (terms.no_trump & (terms.parts == 1 << Part.DURCHMARS))
 
 
@@ -72,13 +72,13 @@ def bid_hearts(rules: Rules, board: Board, seat: int) -> bool:
 
 
 @inlined
-def auction_of(rules: Rules, board: Board, seat: int) -> Auction:
+def auction_of(rules: Rules, board: Board, seat: int) -> AuctionSoFar:
     """For the seat that has the bid, as it was before it took it.
 
     Raising one's own bid costs nothing, so whatever was read into it could be used as a trap. It counts as one bid.
     """
     after, has_the_bid = next_seat(seat), seat == board.declarer
-    return Auction(
+    return AuctionSoFar(
         seat,
         bid_kind(rules, pick(has_the_bid, board.earlier_bid, board.last_bids[seat])),
         bid_kind(rules, board.last_bids[after]),
@@ -107,7 +107,7 @@ def custom_of(rules: Rules) -> int:
 
 
 @inlined
-def note_auction(features: Features, rival: Rows, own_bids: Rows, auction: Auction, in_hearts: bool) -> None:
+def note_auction(features: Features, rival: Rows, own_bids: Rows, auction: AuctionSoFar, in_hearts: bool) -> None:
     note(features, rival, 0, auction.next_bid, in_hearts)
     note(features, rival, 1, auction.last_bid, in_hearts)
     note(features, own_bids, auction.own_bid, auction.bids)

@@ -18,7 +18,7 @@ PACKED_UNIT = 2.0**-10
 _FLOATS, _STEPS, _PRODUCTS = (ir.VectorType(each, WIDTH) for each in (ir.FloatType(), ir.IntType(16), ir.IntType(32)))
 
 
-class Row(Struct):
+class LaneRow(Struct):
     """The same in memory."""
 
     lanes: Annotated[Floats, "f4", WIDTH]
@@ -44,11 +44,11 @@ register_model(_LanesType)(
 )
 
 
-def load(row: Row | PackedRow) -> Lanes:
+def load(row: LaneRow | PackedRow) -> Lanes:
     raise TypeError("compiled code only")
 
 
-def store(row: Row | PackedRow, lanes: Lanes) -> None:
+def store(row: LaneRow | PackedRow, lanes: Lanes) -> None:
     raise TypeError("compiled code only")
 
 
@@ -104,7 +104,7 @@ def _dot(builder: Any, _signature: Any, first: Any, second: Any) -> Any:
 
 
 def _kind_of(row: Any) -> Any:
-    return _PLAIN if row.size == Row.dtype.itemsize else _PACKED
+    return _PLAIN if row.size == LaneRow.dtype.itemsize else _PACKED
 
 
 def _load(builder: Any, signature: Any, row: Any) -> Any:

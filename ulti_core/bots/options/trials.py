@@ -10,7 +10,7 @@ from ulti_core.bots.table import Kind, Players, play_for_score, play_on_quickly,
 from ulti_core.kernel.codes import BID_PARTS, NONE, PARTS, Move, Phase
 from ulti_core.kernel.jit import Array, Ints, Struct, compiled, entry, inlined
 from ulti_core.kernel.native import copy, local
-from ulti_core.kernel.payment import Score, score_deal
+from ulti_core.kernel.payment import Payment, score_deal
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.turns import action, apply_action
 
@@ -83,7 +83,7 @@ def bid_out(rules: Rules, brains: Array, table: Table, players: Players, line: L
 
 
 @compiled
-def _undoubled(rules: Rules, table: Table, score: Score, seat: int) -> int:
+def _undoubled(rules: Rules, table: Table, score: Payment, seat: int) -> int:
     for part in range(PARTS):
         for defender in range(3):
             table.board.levels[part][defender] = 0
@@ -102,7 +102,7 @@ def _others_doubled(board: Board, seat: int, since: int) -> bool:
 @compiled
 def _among_careful_players(rules: Rules, brains: Array, table: Table, players: Players, seat: int) -> int:
     """The seat's score if, from here on, the others double only what they can see themselves winning."""
-    board, score = table.board, local(Score)
+    board, score = table.board, local(Payment)
     while board.phase != Phase.OVER and board.plays <= 3:
         if board.phase == Phase.SPEAK and board.turn != seat:
             apply_action(rules, table, careful_speech(rules, board, table.seats[board.turn]))
@@ -114,7 +114,7 @@ def _among_careful_players(rules: Rules, brains: Array, table: Table, players: P
 
 @compiled
 def _play_out(rules: Rules, brains: Array, table: Table, players: Players, line: Line, trial: Trial) -> None:
-    board, score, after_auction = table.board, local(Score), local(Table)
+    board, score, after_auction = table.board, local(Payment), local(Table)
     seat = board.turn
     trial.stood = bid_out(rules, brains, table, players, line)
     if line.must_stand and not trial.stood:

@@ -10,11 +10,11 @@ from ulti_core.records.sheets.reading import (
     COLUMN_ROLES,
     ROW_ROLES,
     STORY,
-    Answer,
     Cells,
-    Choice,
-    Question,
     Reading,
+    SheetAnswer,
+    SheetChoice,
+    SheetQuestion,
     role_name,
 )
 from ulti_core.records.sheets.row import SheetRow
@@ -22,6 +22,20 @@ from ulti_core.records.sheets.sheet import SheetOptions
 from ulti_core.records.sheets.typed import FIELDS, TypedEvening, TypedRow, judge_typed
 
 __all__ = [
-    "COLUMN_ROLES", "FIELDS", "ROW_ROLES", "STORY", "Answer", "Cells", "Choice", "Question", "Reading",
-    "SheetOptions", "SheetRow", "TypedEvening", "TypedRow", "Worksheet", "judge_typed", "role_name",
+    "COLUMN_ROLES",
+    "FIELDS",
+    "ROW_ROLES",
+    "STORY",
+    "Cells",
+    "Reading",
+    "SheetAnswer",
+    "SheetChoice",
+    "SheetOptions",
+    "SheetQuestion",
+    "SheetRow",
+    "TypedEvening",
+    "TypedRow",
+    "Worksheet",
+    "judge_typed",
+    "role_name",
 ]  # fmt: skip

@@ -14,7 +14,7 @@ _LONGEST_PAUSE = timedelta(hours=6)  # between two deals of one evening
 _DAY = timedelta(days=1)
 
 
-class Sitting(NamedTuple):
+class SheetSitting(NamedTuple):
     """What the deals of one evening share."""
 
     section: int = 0  # counts the headers and other breaks above it
@@ -30,14 +30,16 @@ class Calendar:
     """It is told the dates and times of a table in order. A row without any goes on with those above it."""
 
     def __init__(self, dates: Collection[str], year: int | None, zone: tzinfo | None) -> None:
-        self.sitting = Sitting()
+        self.sitting = SheetSitting()
         self.played_at: str | None = None
         self.problem: Unreadable | None = None
         self._zone, self._day_first = zone, day_comes_first(dates)
         self._date: date | None = None  # as it was last written
         self._last: datetime | None = None  # the time of the deal above
         self._starts: dict[date, list[datetime]] = {}  # of each day's sittings
-        self._numbers: dict[Sitting, tuple[Sitting, list[str]]] = {}  # the latest of each kind, and its deals' numbers
+        self._numbers: dict[
+            SheetSitting, tuple[SheetSitting, list[str]]
+        ] = {}  # the latest of each kind, and its deals' numbers
         self._first = next(filter(None, map(self.day_of, dates)), None)
         # Dates without a year are taken near this one. From 2 April, that is the whole of its year.
         self._near = date.fromisoformat(self._first) if self._first else date(year, 4, 2) if year else None
@@ -50,7 +52,7 @@ class Calendar:
     def begin_another(self) -> None:
         self.sitting = self.sitting._replace(section=self.sitting.section + 1, match="", table="")
 
-    def seat(self, number: str, match: str, table: str, is_dated: bool) -> Sitting:
+    def seat(self, number: str, match: str, table: str, is_dated: bool) -> SheetSitting:
         """The sitting of the next deal. A match or a table holds until the next one, or until the next date."""
         if not is_dated:
             match, table = match or self.sitting.match, table or self.sitting.table

@@ -10,7 +10,7 @@ from ulti_core.records import limits
 from ulti_core.records.dates import is_only_a_date, lacks_year
 from ulti_core.records.sheets.cells import DEAL_NUMBER, CellReader
 from ulti_core.records.sheets.reading import COLUMN_ROLES, STORY, role_name
-from ulti_core.records.sheets.tables import Table, has_players_in_rows
+from ulti_core.records.sheets.tables import SheetTable, has_players_in_rows
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.vocabulary import spelling, split_words
 from ulti_core.text.words import fold, listed
@@ -21,7 +21,7 @@ _NEVER_LEFT_OUT = ("kontra", "rekontra", "failed", "silent")  # without one, dea
 
 
 class Columns:
-    def __init__(self, table: Table, chosen: Mapping[int, str], read: CellReader) -> None:
+    def __init__(self, table: SheetTable, chosen: Mapping[int, str], read: CellReader) -> None:
         width = max([len(table.header), *(len(cells) for _, cells in table.rows)])
         for _, cells in table.rows:
             cells += [""] * (width - len(cells))

@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from ulti_core.records.sheets.calendar import Sitting, clock_in
+from ulti_core.records.sheets.calendar import SheetSitting, clock_in
 from ulti_core.records.sheets.cells import deal_number
 from ulti_core.records.sheets.reading import SUMMARIES, Order
-from ulti_core.records.sheets.rows import Row
+from ulti_core.records.sheets.rows import ParsedRow
 
 _DAY = 24 * 60  # minutes
 
@@ -15,18 +15,18 @@ _DAY = 24 * 60  # minutes
 class _Block(NamedTuple):
     """A sitting's rows from its first deal to its last, with what opens and closes them."""
 
-    opening: list[Row]
-    rows: list[Row]
-    closing: list[Row]
+    opening: list[ParsedRow]
+    rows: list[ParsedRow]
+    closing: list[ParsedRow]
 
 
-def orders_of_play(rows: list[Row]) -> dict[Order | None, list[Row]]:
+def orders_of_play(rows: list[ParsedRow]) -> dict[Order | None, list[ParsedRow]]:
     """The rows of deals and sums in each order that may be the one of play; under None if there is no doubt."""
     rows = [row for row in rows if row.role in ("deal", "penalty", "balance", *SUMMARIES)]
     deals = [place for place, row in enumerate(rows) if row.role == "deal"]
     marked = [at for at in deals if rows[at].facts.deal or rows[at].facts.time or "T" in (rows[at].played_at or "")]
     marked = [at for at in marked if _number(rows[at]) is not None or _minute(rows[at]) is not None]
-    sittings: dict[Sitting, list[Row]] = {}
+    sittings: dict[SheetSitting, list[ParsedRow]] = {}
     for place in marked:
         sittings.setdefault(rows[place].sitting, []).append(rows[place])
     backwards = {sitting: _runs_backwards(its) for sitting, its in sittings.items() if len(its) > 1}
@@ -41,22 +41,22 @@ def orders_of_play(rows: list[Row]) -> dict[Order | None, list[Row]]:
     if not days_fall or len(set(days)) < 2:
         return {None: rows}
     blocks, grand_totals = _blocks(rows, deals)
-    orders: dict[Order | None, list[Row]] = {"written": rows, "evenings": _joined(blocks[::-1]) + grand_totals}
+    orders: dict[Order | None, list[ParsedRow]] = {"written": rows, "evenings": _joined(blocks[::-1]) + grand_totals}
     if not backwards:  # nothing shows which way the deals of an evening run
         orders["reversed"] = _joined([each._replace(rows=each.rows[::-1]) for each in blocks[::-1]]) + grand_totals
     return orders
 
 
-def _joined(blocks: list[_Block]) -> list[Row]:
+def _joined(blocks: list[_Block]) -> list[ParsedRow]:
     return [row for block in blocks for rows in block for row in rows]
 
 
-def _number(row: Row) -> int | None:
+def _number(row: ParsedRow) -> int | None:
     number = row.facts.deal and not row.odd_label and deal_number(row.facts.deal)
     return int(number) if number and number.isdecimal() else None
 
 
-def _minute(row: Row) -> int | None:
+def _minute(row: ParsedRow) -> int | None:
     """Of its day, if the row has a time of its own."""
     if row.played_at and "T" in row.played_at and (row.facts.date or row.facts.time):
         return 60 * int(row.played_at[11:13]) + int(row.played_at[14:16])
@@ -64,7 +64,7 @@ def _minute(row: Row) -> int | None:
     return 60 * clock.hour + clock.minute if clock else None
 
 
-def _runs_backwards(deals: list[Row]) -> bool:
+def _runs_backwards(deals: list[ParsedRow]) -> bool:
     """Times say more than numbers, which may count the deals that are left."""
     minutes = [each for each in map(_minute, deals) if each is not None]
     numbers = [each for each in map(_number, deals) if each is not None]
@@ -73,7 +73,7 @@ def _runs_backwards(deals: list[Row]) -> bool:
     return 2 * sum(falls) > len(falls)
 
 
-def _blocks(rows: list[Row], deals: list[int]) -> tuple[list[_Block], list[Row]]:
+def _blocks(rows: list[ParsedRow], deals: list[int]) -> tuple[list[_Block], list[ParsedRow]]:
     """Around the deals at some places. The two ends of the table show on which side sums and balances stand."""
     runs = [list(places) for _, places in groupby(deals, key=lambda place: rows[place].sitting)]
     spans = [(run[0], run[-1] + 1) for run in runs]
@@ -95,11 +95,11 @@ def _blocks(rows: list[Row], deals: list[int]) -> tuple[list[_Block], list[Row]]
     return blocks, grand_totals
 
 
-def _is_opening(row: Row) -> bool:
+def _is_opening(row: ParsedRow) -> bool:
     return row.role == "balance" or (row.role == "deal" and len(set(row.scores.cents or ())) == 1)
 
 
-def _date_by_first_deal(rows: list[Row]) -> None:
+def _date_by_first_deal(rows: list[ParsedRow]) -> None:
     """Read from the top, an evening that passed midnight got the wrong day, or its last deals did."""
     timed = [(row, datetime.fromisoformat(row.played_at)) for row in rows if row.played_at and _minute(row) is not None]
     for row, moment in timed[1:]:

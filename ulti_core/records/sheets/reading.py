@@ -40,7 +40,7 @@ class Reading:
     layout: str = ""  # like `key`, but without the players' names or number
 
 
-class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
+class SheetAnswer(msgspec.Struct, frozen=True, omit_defaults=True):
     """How the tables of one layout are read. What is None is left to the sheet."""
 
     cells: Cells | None = None
@@ -54,11 +54,11 @@ class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
     def said(self) -> dict[str, object]:
         return {name: value for name, value in msgspec.structs.asdict(self).items() if value is not None}
 
-    def __or__(self, other: "Answer") -> "Answer":
+    def __or__(self, other: "SheetAnswer") -> "SheetAnswer":
         """Both answers. Where they differ, the second holds."""
         return msgspec.structs.replace(self, **other.said())
 
-    def allows(self, other: "Answer") -> bool:
+    def allows(self, other: "SheetAnswer") -> bool:
         """Whether the two agree on all that both say."""
         return self | other == other | self
 
@@ -68,17 +68,17 @@ class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
         return joined(", ", labels + money)
 
 
-class Choice(msgspec.Struct):
-    answer: Answer
+class SheetChoice(msgspec.Struct):
+    answer: SheetAnswer
     label: Message  # a few words for a button
     standings: dict[str, int]  # the points that it would give
 
 
-class Question(msgspec.Struct):
+class SheetQuestion(msgspec.Struct):
     layout: str
     kind: str  # "cells", "against_both", "order", "restarts", "sums" or "stake"
     text: Message
-    choices: list[Choice]
+    choices: list[SheetChoice]
     rows: int  # the deals that wait for it
     worksheets: list[Worksheet]  # the whole file's, without personal data, to be read again with the answer
 

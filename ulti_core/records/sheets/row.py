@@ -8,12 +8,12 @@ import msgspec
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records import limits
-from ulti_core.records.model import Claim, Deal, Entry, Evening, population_of
+from ulti_core.records.model import Claim, Deal, Entry, SheetEvening, population_of
 from ulti_core.records.payments import Points
 from ulti_core.records.sheets.cells import CENTS, amount, deal_number
 from ulti_core.records.sheets.phrases import Seats, UnknownWords
 from ulti_core.records.sheets.rows import Played
-from ulti_core.records.sheets.seating import FULL_TABLE, Seating
+from ulti_core.records.sheets.seating import FULL_TABLE, SheetSeating
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story, claim_of, standard_contract
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.text.languages import tell
@@ -90,7 +90,13 @@ def _sitter_last(points: Points | None, sitter: int) -> Points | None:
 
 
 def entry_of(
-    deal: Played, seating: Seating, names: tuple[str, ...], unit: Decimal, evening: Evening, match: str, rules: RuleSet
+    deal: Played,
+    seating: SheetSeating,
+    names: tuple[str, ...],
+    unit: Decimal,
+    evening: SheetEvening,
+    match: str,
+    rules: RuleSet,
 ) -> Entry:
     """The cells hold `unit` times the points. The entry still lacks its text."""
     row, facts, (places, sitter) = deal.row, deal.row.facts, seating
@@ -133,7 +139,7 @@ def _in_points(cents: Points | None, places: tuple[int, ...], unit: Decimal) -> 
     return cents and tuple(int(cents[place] / (CENTS * unit)) for place in places)
 
 
-def match_name(evening: Evening, occasion: str | None = None) -> str:
+def match_name(evening: SheetEvening, occasion: str | None = None) -> str:
     return evening.name or " ".join(filter(None, (evening.day or occasion, ", ".join(sorted(evening.players)))))
 
 

@@ -10,7 +10,7 @@ import msgspec
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.dates import date_in, is_only_a_date
 from ulti_core.records.payments import Points, is_payment
-from ulti_core.records.sheets.calendar import Sitting, clock_in
+from ulti_core.records.sheets.calendar import SheetSitting, clock_in
 from ulti_core.records.sheets.cells import CENTS, DEAL_NUMBER, CellReader, deal_number, is_placing, picker
 from ulti_core.records.sheets.columns import Columns
 from ulti_core.records.sheets.reading import STORY
@@ -71,14 +71,14 @@ class Facts(NamedTuple):
     board: str = ""
 
 
-class Row(msgspec.Struct, gc=False):
+class ParsedRow(msgspec.Struct, gc=False):
     line: int
     cells: list[str]
     role: str
     scores: Scores
     facts: Facts
     story: Story = NO_STORY
-    sitting: Sitting = Sitting()
+    sitting: SheetSitting = SheetSitting()
     played_at: str | None = None
     round: str = ""
     stake: Decimal | None = None  # from its column, or from a line above it
@@ -97,7 +97,7 @@ class Row(msgspec.Struct, gc=False):
 class Played(msgspec.Struct, gc=False):
     """A deal's row, with what the rest of the table shows of it."""
 
-    row: Row
+    row: ParsedRow
     change: Points | None  # in cents
     part: int = 0  # counts the closing sums above it
     problem: Unreadable | None = None
@@ -127,8 +127,8 @@ class RowReader:
         self._labels = [at for at in columns.all(*set(columns.roles) - _NEVER_LABELS) if at not in self._asides]
         self._beyond = [each for each in columns.all("left_out") if each >= len(table.header)]
         self._ends_with_story = columns.roles[len(table.header) - 1] not in ("player", "running_total", "remark")
-        self._stakes: dict[Sitting, Decimal] = {}  # the latest in the column
-        self.rows: list[Row] = []
+        self._stakes: dict[SheetSitting, Decimal] = {}  # the latest in the column
+        self.rows: list[ParsedRow] = []
         self._carried = self._page_breaks()
         for line, cells in table.rows:
             self.rows.append(self._row(line, cells))
@@ -143,9 +143,9 @@ class RowReader:
                 roles |= {rows[place][0]: "header", rows[place + 1][0]: "subtotal"}
         return roles
 
-    def _row(self, line: int, cells: list[str]) -> Row:
+    def _row(self, line: int, cells: list[str]) -> ParsedRow:
         scores, facts = self._scores(self._score_cells(cells)), self._facts(self._fact_cells(cells))
-        row = Row(line, cells, "deal", scores, facts, self.stories.story(self._story_cells(cells)))
+        row = ParsedRow(line, cells, "deal", scores, facts, self.stories.story(self._story_cells(cells)))
         if line in self._carried:
             row.role = self._carried[line]
         elif line in self._table.header_lines:
@@ -167,14 +167,14 @@ class RowReader:
     def _label_in(self, cells: list[str], columns: list[int]) -> str | None:
         return next(filter(None, map(self._read.label, map(cells.__getitem__, columns))), None)
 
-    def _is_penalty(self, row: Row) -> bool:
+    def _is_penalty(self, row: ParsedRow) -> bool:
         """A remark makes one only of a row without a contract, whose scores do not balance."""
         if row.story.contract:
             return self._read.label(row.story.contract) == "penalty"
         asides = self._asides if sum(row.scores.cents or ()) else []
         return self._label_in(row.cells, self._labels + asides) == "penalty"
 
-    def _role_with_scores(self, row: Row) -> str:
+    def _role_with_scores(self, row: ParsedRow) -> str:
         story, facts, texts = row.story, row.facts, row.scores.texts
         if label := self._label_in(row.cells, self._labels):
             return label
@@ -197,7 +197,7 @@ class RowReader:
     def _is_date(self, text: str) -> bool:
         return text[:1].isdigit() or (any(map(str.isdigit, text)) and not self._read.label(text))
 
-    def _role_without_scores(self, row: Row) -> str:
+    def _role_without_scores(self, row: ParsedRow) -> str:
         story, facts, texts = row.story, row.facts, row.scores.texts
         if story.declarer in self._names or (story.declarer and story.contract):
             return "deal"
@@ -216,7 +216,7 @@ class RowReader:
         is_blank_form = all(text in printed or not self._read.score(text).is_text for text in row.cells)
         return "unplayed" if label or is_blank_form else "left_out"
 
-    def _place(self, row: Row) -> None:
+    def _place(self, row: ParsedRow) -> None:
         facts, calendar = row.facts, self._titles.calendar
         date, number = facts.date if self._is_date(facts.date) else "", facts.deal and deal_number(facts.deal)
         self._titles.reach_deal(date, facts.time, number)

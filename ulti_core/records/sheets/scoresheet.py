@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from ulti_core.errors import quoted
 from ulti_core.records.judge import judge
-from ulti_core.records.model import Entry, Evening
+from ulti_core.records.model import Entry, SheetEvening
 from ulti_core.records.payments import differences, is_payment
 from ulti_core.records.sheets.cells import CENTS, CellReader, amount
 from ulti_core.records.sheets.columns import Columns
 from ulti_core.records.sheets.fit import Fit
 from ulti_core.records.sheets.order import orders_of_play
-from ulti_core.records.sheets.reading import Answer, Cells
+from ulti_core.records.sheets.reading import Cells, SheetAnswer
 from ulti_core.records.sheets.row import SheetRow, entry_of, match_name
 from ulti_core.records.sheets.rows import RowReader
 from ulti_core.records.sheets.seating import seated_tables
@@ -31,7 +31,13 @@ from ulti_core.text.words import listed, tidy_name
 
 class Scoresheet:
     def __init__(
-        self, columns: Columns, titles: Titles, read: CellReader, rules: RuleSet, names: dict[str, str], given: Answer
+        self,
+        columns: Columns,
+        titles: Titles,
+        read: CellReader,
+        rules: RuleSet,
+        names: dict[str, str],
+        given: SheetAnswer,
     ) -> None:
         """`names` has the file's one way to write each name."""
         self.columns, self._read, self._given = columns, read, given
@@ -43,7 +49,7 @@ class Scoresheet:
         self.roles = {row.line: row.role for row in self._rows} | titles.roles  # by line
         if unknown := reader.stories.unknown_results:
             self._notes.append(tell("sheet.unknown_results", words=listed(map(quoted, unknown))))
-        given |= Answer(Cells.CHANGES if columns.totals else None)
+        given |= SheetAnswer(Cells.CHANGES if columns.totals else None)
         self.tallies = passing_tallies(orders_of_play(self._rows), self._fit, given)
         self.units: list[list[Unit]] = []  # that are possible for each evening of the first tally
 
@@ -51,29 +57,31 @@ class Scoresheet:
     def is_in_doubt(self) -> bool:
         return len(self.tallies) > 1 or any(len(units) > 1 for units in self.units)
 
-    def settle(self, habit: Answer, remembered: Answer) -> None:
+    def settle(self, habit: SheetAnswer, remembered: SheetAnswer) -> None:
         """Of several readings that pass, keep the one of the file's other tables, or of earlier sheets."""
         passing = agreeing(self.tallies, habit)
         self.tallies = agreeing(passing, remembered)
         units = self._units(self.tallies[0], self._given, remembered)
         evenings = zip(units, self.tallies[0].evenings, strict=True)
         self.units = [remembered_unit(each, deals, remembered, self._fit) for each, deals in evenings]
-        used = self.tallies[0].way if self.tallies != passing else Answer()
-        used |= Answer(stake=remembered.stake, in_money=remembered.in_money) if self.units != units else Answer()
+        used = self.tallies[0].way if self.tallies != passing else SheetAnswer()
+        used |= (
+            SheetAnswer(stake=remembered.stake, in_money=remembered.in_money) if self.units != units else SheetAnswer()
+        )
         if used.said():
             self._notes.append(tell("sheet.remembered", answer=used.label()))
 
-    def _units(self, tally: Tally, given: Answer, remembered: Answer) -> list[list[Unit]]:
+    def _units(self, tally: Tally, given: SheetAnswer, remembered: SheetAnswer) -> list[list[Unit]]:
         if given.stake:
             return [[given.stake]] * len(tally.evenings)
         in_money = any(self._read.names_money(self.columns.header[column]) for column in self.columns.players)
         units = possible_units(tally.evenings, self._fit, in_money, remembered.stake)
         return [chosen_unit(each, deals, given) for each, deals in zip(units, tally.evenings, strict=True)]
 
-    def standings(self, answer: Answer) -> Counter[str]:
+    def standings(self, answer: SheetAnswer) -> Counter[str]:
         """The points that the table would give after an answer."""
         tally = next((each for each in self.tallies if answer.allows(each.way)), self.tallies[0])
-        entries = self._entries(tally, self._units(tally, self._given | answer, Answer()), None, count())
+        entries = self._entries(tally, self._units(tally, self._given | answer, SheetAnswer()), None, count())
         standings = Counter[str]()
         for verdict in judge(entries, lambda _: self._fit.rules, explain=False):
             players = filter(None, verdict.deal.players) if verdict.deal else ()
@@ -104,7 +112,7 @@ class Scoresheet:
             sitting, names = deals[0].row.sitting, deals[0].row.players or self._fit.names
             for places, seated in seated_tables(deals, names, has_tables):
                 title = tidy_name(sitting.match) or (None if sitting.day else tab)
-                evening = Evening(next(numbers), tuple(names[place] for place in places), sitting.day, title)
+                evening = SheetEvening(next(numbers), tuple(names[place] for place in places), sitting.day, title)
                 match = match_name(evening, sitting.undated)
                 for deal, seating in seated:
                     row = deal.row

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ulti_core.errors import Unreadable
 from ulti_core.records.payments import Points
 from ulti_core.records.record import find_seat
-from ulti_core.records.sheets.rows import Played, Row
+from ulti_core.records.sheets.rows import ParsedRow, Played
 
 FULL_TABLE = 4
 Places = frozenset[int]  # among the players' columns
@@ -27,13 +27,13 @@ class Signs(NamedTuple):
     is_penalty: bool
 
 
-class Seating(NamedTuple):
+class SheetSeating(NamedTuple):
     places: tuple[int, ...]  # of those at the table, who are three or four unless the row is at fault
     sitter: int | None  # the position among them of the dealer who sits out
 
 
 Signed = list[tuple[Played, Signs]]
-Seated = tuple[tuple[int, ...], Iterable[tuple[Played, Seating]]]  # the places of a table's players, and its deals
+Seated = tuple[tuple[int, ...], Iterable[tuple[Played, SheetSeating]]]  # the places of a table's players, and its deals
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +45,7 @@ def places_of(text: str, names: tuple[str, ...]) -> Places:
     return frozenset()
 
 
-def signs_of(row: Row, change: Points | None, names: tuple[str, ...]) -> Signs:
+def signs_of(row: ParsedRow, change: Points | None, names: tuple[str, ...]) -> Signs:
     scores, facts = row.scores, row.facts
     declarer, sitters, dealer = (places_of(text, names) for text in (row.story.declarer, facts.sitter, facts.dealer))
     written = frozenset(range(len(names))) - scores.blank
@@ -53,7 +53,7 @@ def signs_of(row: Row, change: Points | None, names: tuple[str, ...]) -> Signs:
     return Signs(paid, written, scores.marked, declarer, sitters, dealer, row.role == "penalty")
 
 
-def defenders_of(row: Row, declarer: int, names: tuple[str, ...]) -> Places:
+def defenders_of(row: ParsedRow, declarer: int, names: tuple[str, ...]) -> Places:
     """Of a row that has only the declarer's result; none if it does not show them."""
     signs, others = signs_of(row, None, names), frozenset(range(len(names))) - {declarer}
     playing = others - signs.sitters - signs.marked
@@ -64,7 +64,7 @@ def defenders_of(row: Row, declarer: int, names: tuple[str, ...]) -> Places:
 def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool) -> Iterator[Seated]:
     """The tables of a sitting. Where there are several, each round has its own."""
     if len(names) == 3 and not has_tables:
-        yield (0, 1, 2), zip(deals, repeat(Seating((0, 1, 2), None)))
+        yield (0, 1, 2), zip(deals, repeat(SheetSeating((0, 1, 2), None)))
         return
     signed = [(deal, signs_of(deal.row, deal.change, names)) for deal in deals]
     tables, by_round = _tables(signed, len(names)), dict[str, Signed]()
@@ -108,7 +108,7 @@ def _completed(present: Places, deals: Collection[Signs], columns: int) -> tuple
 
 
 @lru_cache(maxsize=16384)
-def seating_of(signs: Signs, table: tuple[int, ...]) -> Seating:
+def seating_of(signs: Signs, table: tuple[int, ...]) -> SheetSeating:
     """As far as the row itself shows it. One who is marked or deals does not sit out while another is left unpaid."""
     at_table, playing = frozenset(table), signs.paid | signs.declarer
     if len(table) > FULL_TABLE:
@@ -124,11 +124,11 @@ def seating_of(signs: Signs, table: tuple[int, ...]) -> Seating:
     free = at_table - playing or at_table - signs.declarer
     for sign in signs.sitters, free & signs.marked, free & signs.dealer, free - signs.written, free:
         if len(places) == FULL_TABLE and len(found := sign & at_table) == 1:
-            return Seating(places, places.index(min(found)))
-    return Seating(places, None)
+            return SheetSeating(places, places.index(min(found)))
+    return SheetSeating(places, None)
 
 
-def _with_turns(seatings: list[Seating]) -> Iterable[Seating]:
+def _with_turns(seatings: list[SheetSeating]) -> Iterable[SheetSeating]:
     """At a table of four, where a row does not show who sits out, it is the next in turn."""
     for number, seating in enumerate(seatings):
         if seating.sitter is None and len(seating.places) == FULL_TABLE:

@@ -14,7 +14,7 @@ from ulti_core.records.model import Entry, Note
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
 from ulti_core.records.sheets.grids import Worksheet
-from ulti_core.records.sheets.reading import Answer, Cells, Choice, Question, Reading
+from ulti_core.records.sheets.reading import Cells, Reading, SheetAnswer, SheetChoice, SheetQuestion
 from ulti_core.records.sheets.scoresheet import Scoresheet
 from ulti_core.records.sheets.stakes import stake_answers
 from ulti_core.records.sheets.tables import find_tables, has_players_in_rows, spread_results
@@ -36,8 +36,10 @@ class SheetOptions:
     vocabulary: Vocabulary = STANDARD
     readings: list[Reading] | None = None  # is given one for each table
     file_name: str = ""  # only for a note: a renamed copy must stay the same evening
-    given: Mapping[str, Answer] = field(default_factory=dict)  # by layout; they bind
-    remembered: Mapping[str, Answer] = field(default_factory=dict)  # by layout; they choose among readings that pass
+    given: Mapping[str, SheetAnswer] = field(default_factory=dict)  # by layout; they bind
+    remembered: Mapping[str, SheetAnswer] = field(
+        default_factory=dict
+    )  # by layout; they choose among readings that pass
     zone: tzinfo | None = None  # None for the machine's
 
 
@@ -91,7 +93,7 @@ def _scoresheets(
     names = sorted((name for each in tables for name in each.players.values()), key=str.istitle, reverse=True)
     spellings = {name.casefold(): name for name in reversed(names)}
     year, by_tab = next(filter(None, map(year_in, tabs)), None), dict[str | None, Titles]()
-    for_all, sheets = Answer(options.cells, stake=Decimal(options.stake) if options.stake else None), {}
+    for_all, sheets = SheetAnswer(options.cells, stake=Decimal(options.stake) if options.stake else None), {}
     for columns in tables:
         if (tab := columns.table.title) not in by_tab:
             by_tab[tab] = Titles([each.table for each in tables if each.table.title == tab], read, year, options.zone)
@@ -100,13 +102,13 @@ def _scoresheets(
         if columns.table.problem:
             titles.skip(columns)
         else:
-            given = options.given.get(columns.layout, Answer()) | for_all
+            given = options.given.get(columns.layout, SheetAnswer()) | for_all
             sheets[columns] = Scoresheet(columns, titles, read, options.rules, spellings, given)
     passing = (sheet.tallies for sheet in sheets.values())
     proved = {tally.way.cells for tally, *rivals in passing if not rivals and len(tally.deals) > 1}
-    habit = Answer(proved.pop() if len(proved) == 1 else None)
+    habit = SheetAnswer(proved.pop() if len(proved) == 1 else None)
     for columns, sheet in sheets.items():
-        sheet.settle(habit, options.remembered.get(columns.layout, Answer()))
+        sheet.settle(habit, options.remembered.get(columns.layout, SheetAnswer()))
     return sheets
 
 
@@ -125,18 +127,20 @@ def _read(sheet: Scoresheet, tab: str | None, numbers: Iterator[int], file_name:
     yield from (Note(_about(tab, text)) for text in notes)
 
 
-def _question(waiting: list[Scoresheet], alike: list[Scoresheet], worksheets: list[Worksheet]) -> Question:
+def _question(waiting: list[Scoresheet], alike: list[Scoresheet], worksheets: list[Worksheet]) -> SheetQuestion:
     """How to add some tables up or, if that is known, whether they are in money. It holds for all that are alike."""
     ways = [tally.way for tally in max((sheet.tallies for sheet in waiting), key=len)]
-    kind = next((name for name in Answer.__struct_fields__ if len({getattr(way, name) for way in ways}) > 1), "stake")
+    kind = next(
+        (name for name in SheetAnswer.__struct_fields__ if len({getattr(way, name) for way in ways}) > 1), "stake"
+    )
     choices = []
     for answer in ways if kind != "stake" else stake_answers([units for sheet in alike for units in sheet.units]):
         standings = Counter[str]()
         for sheet in waiting:
             standings.update(sheet.standings(answer))
-        choices.append(Choice(answer, answer.label(), dict(standings)))
+        choices.append(SheetChoice(answer, answer.label(), dict(standings)))
     rows = sum(len(sheet.tallies[0].deals) for sheet in waiting)
-    return Question(waiting[0].columns.layout, kind, tell(f"question.{kind}"), choices, rows, worksheets)
+    return SheetQuestion(waiting[0].columns.layout, kind, tell(f"question.{kind}"), choices, rows, worksheets)
 
 
 def _without_personal_data(worksheet: Worksheet, tables: list[Columns]) -> Worksheet:

@@ -9,7 +9,7 @@ from operator import add
 from ulti_core.errors import Unreadable
 from ulti_core.records.sheets.cells import CENTS, amount
 from ulti_core.records.sheets.fit import ROUND_SUM, Fit
-from ulti_core.records.sheets.reading import Answer
+from ulti_core.records.sheets.reading import SheetAnswer
 from ulti_core.records.sheets.rows import Played
 from ulti_core.text.languages import tell
 
@@ -95,7 +95,7 @@ def _by_contracts(evening: list[Played], fit: Fit) -> dict[Unit, float]:
     votes, written = Counter(chain(*told)), {deal.row.stake or POINTS for deal in deals}
     common = [price for price, count in votes.items() if 2 * count > len(told)]
     stakes = [amount(each) for each in common if is_usual(each) or (may_be_odd and not each % CENTS)]
-    units = [None] * (written != {POINTS}) + [each for each in stakes if each == POINTS or {each} != written]
+    units = ([None] if written != {POINTS} else []) + [each for each in stakes if each == POINTS or {each} != written]
     rows = {unit: _likelihoods(unit, deals, fit) for unit in units}
     likeliest = {max(usual, key=each.__getitem__) for each in told if (usual := list(filter(is_usual, each)))}
     to_beat = max(map(sum, rows.values()), default=_UNEXPLAINED * len(deals) / 2)
@@ -162,7 +162,7 @@ def _by_cells(deals: list[Played], of_table: Decimal | None, in_money: bool, hab
     return list(dict.fromkeys([POINTS, *filter(None, (round_sum, amount(factor), usual))]))
 
 
-def chosen_unit(units: list[Unit], deals: list[Played], answer: Answer) -> list[Unit]:
+def chosen_unit(units: list[Unit], deals: list[Played], answer: SheetAnswer) -> list[Unit]:
     """What an answer leaves of an evening's units. It picks no stake that leaves points which look like money."""
     if len(units) > 1 and answer.stake and answer.stake in units:
         return [answer.stake] if answer.stake == POINTS or not _round_sum(deals, answer.stake) else units
@@ -171,7 +171,7 @@ def chosen_unit(units: list[Unit], deals: list[Played], answer: Answer) -> list[
     return units
 
 
-def remembered_unit(units: list[Unit], deals: list[Played], answer: Answer, fit: Fit) -> list[Unit]:
+def remembered_unit(units: list[Unit], deals: list[Played], answer: SheetAnswer, fit: Fit) -> list[Unit]:
     """As `chosen_unit`, unless a row contradicts the answer: another unit explains it, and the answer does not."""
     chosen = chosen_unit(units, deals, answer)
     if chosen == units or chosen[0] not in units:
@@ -180,13 +180,15 @@ def remembered_unit(units: list[Unit], deals: list[Played], answer: Answer, fit:
     return units if any(own == _UNEXPLAINED < max(others) for own, *others in rows) else chosen
 
 
-def stake_answers(possible: list[list[Unit]]) -> list[Answer]:
+def stake_answers(possible: list[list[Unit]]) -> list[SheetAnswer]:
     """The choices of a question. A stake binds for every evening, so it is offered only if it explains them all."""
     common = [unit for unit in possible[0] if unit and all(unit in units for units in possible)]
     likeliest = {_likeliest_money(units) for units in possible if len(units) > 1}
-    as_points = [Answer(in_money=False)] if POINTS not in common and any(POINTS in each for each in possible) else []
-    as_money = [Answer(in_money=True)] if len(likeliest) > 1 or likeliest.isdisjoint(common) else []
-    return [*as_points, *(Answer(stake=unit) for unit in common), *as_money]
+    as_points = (
+        [SheetAnswer(in_money=False)] if POINTS not in common and any(POINTS in each for each in possible) else []
+    )
+    as_money = [SheetAnswer(in_money=True)] if len(likeliest) > 1 or likeliest.isdisjoint(common) else []
+    return [*as_points, *(SheetAnswer(stake=unit) for unit in common), *as_money]
 
 
 def _likeliest_money(units: list[Unit]) -> Unit:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records import limits
 from ulti_core.records.sheets.cells import CellReader
-from ulti_core.records.sheets.rows import Row
+from ulti_core.records.sheets.rows import ParsedRow
 from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import tidy_name, words_in
@@ -15,14 +15,14 @@ _NAME = re.compile(r"[^\W\d_]+(?:\.?[ -][^\W\d_]+){0,2}\.?")
 
 
 def seat_substitutes(
-    rows: list[Row], header: tuple[str, ...], begins_the_row: bool, read: CellReader, spellings: Mapping[str, str]
+    rows: list[ParsedRow], header: tuple[str, ...], begins_the_row: bool, read: CellReader, spellings: Mapping[str, str]
 ) -> Iterator[Message]:
     """Give each deal its players, or the reason why they are not known. Each change gets a note."""
     if not any(row.scores.texts or row.role == "left_out" for row in rows):
         return
     known, players, doubt = dict(spellings), header, None
-    since: Row | None = None  # a deal of the evening on which the players last changed
-    above: Row | None = None
+    since: ParsedRow | None = None  # a deal of the evening on which the players last changed
+    above: ParsedRow | None = None
     last_deal = max((row.line for row in rows if row.role == "deal"), default=0)
     for row in rows:
         written = _names_in(row, read, known) if row.scores.texts and row.line < last_deal else {}
@@ -52,7 +52,7 @@ def seat_substitutes(
         above = row if row.role == "deal" else above
 
 
-def _names_in(row: Row, read: CellReader, known: Mapping[str, str]) -> dict[int, str]:
+def _names_in(row: ParsedRow, read: CellReader, known: Mapping[str, str]) -> dict[int, str]:
     """By place, if the players' cells of a row hold nothing but what may be names."""
     if row.scores.cents or row.story is not NO_STORY or row.role not in ("left_out", "deal"):
         return {}
@@ -69,6 +69,6 @@ def _is_capital(text: str, header: tuple[str, ...]) -> bool:
     return text.istitle() or any(all(map(case, (text, *header))) for case in (str.isupper, str.islower))
 
 
-def _doubt(row: Row) -> Unreadable:
+def _doubt(row: ParsedRow) -> Unreadable:
     text = " ".join(row.scores.texts or filter(None, row.cells))
     return Unreadable(tell("sheet.substitute_in_doubt", line=row.line, text=quoted(text, 40)))

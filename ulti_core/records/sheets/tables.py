@@ -15,7 +15,7 @@ _BETWEEN_NAMES = re.compile(r"[,;&]| és | and | [-–] ")
 
 
 @dataclass
-class Table:
+class SheetTable:
     title: str | None  # of its worksheet
     above: Grid  # what stands before its header
     line: int
@@ -29,9 +29,9 @@ class Table:
         return "|".join(map(fold, self.header)).rstrip("|")
 
 
-def find_tables(grid: Grid, title: str | None, read: CellReader, least_names: int = 3) -> list[Table]:
+def find_tables(grid: Grid, title: str | None, read: CellReader, least_names: int = 3) -> list[SheetTable]:
     """A new table begins at each header that differs from the last by more than letter case."""
-    tables: list[Table] = []
+    tables: list[SheetTable] = []
     rows: Grid = []
     for place, (line, cells) in enumerate(grid):
         last = tables[-1] if tables else None
@@ -39,7 +39,7 @@ def find_tables(grid: Grid, title: str | None, read: CellReader, least_names: in
             if not last or _spelling(_completed(cells, last.header, read)) != _spelling(last.header):
                 above = _take_titles(rows, read) if last else rows
                 over = last.header if last else above[-1][1] if above and above[-1][0] == line - 1 else []
-                tables.append(Table(title, above, line, _completed(cells, over, read)))
+                tables.append(SheetTable(title, above, line, _completed(cells, over, read)))
                 rows = tables[-1].rows
                 continue
             last.header_lines.add(line)
@@ -87,7 +87,7 @@ def _take_titles(rows: Grid, read: CellReader) -> Grid:
     return titles
 
 
-def spread_results(table: Table, read: CellReader, are_declarers: bool) -> None:
+def spread_results(table: SheetTable, read: CellReader, are_declarers: bool) -> None:
     """If a table has a single column of scores, give each of its three players one, with the results that they had."""
     roles = list(map(read.header, table.header))
     rows = [(line, cells + [""] * (len(roles) - len(cells))) for line, cells in table.rows]

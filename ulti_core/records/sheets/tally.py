@@ -9,8 +9,8 @@ from ulti_core.errors import Unreadable
 from ulti_core.records.payments import Points, balanced_by_one_cell, differences, is_even, is_personal
 from ulti_core.records.sheets.cells import CENTS, amount
 from ulti_core.records.sheets.fit import MISPRICED, UNEXPLAINED, Fit
-from ulti_core.records.sheets.reading import SUMMARIES, Answer, Cells
-from ulti_core.records.sheets.rows import Played, Row
+from ulti_core.records.sheets.reading import SUMMARIES, Cells, SheetAnswer
+from ulti_core.records.sheets.rows import ParsedRow, Played
 from ulti_core.records.sheets.seating import defenders_of, places_of
 from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.text.languages import Message, tell
@@ -19,7 +19,7 @@ _LATER_DEAL = re.compile(r"([2-9]|[1-9]\d{1,2})(\.0?)?")  # as a deal's number
 
 
 class Tally:
-    def __init__(self, rows: list[Row], fit: Fit, way: Answer) -> None:
+    def __init__(self, rows: list[ParsedRow], fit: Fit, way: SheetAnswer) -> None:
         """`rows` are in the order of play."""
         self.way, self.names, self.deals = way, fit.names, list[Played]()
         self.faults: dict[int, int] = {}  # by line
@@ -46,7 +46,7 @@ class Tally:
             evenings.setdefault((deal.row.sitting, deal.part, deal.row.players), []).append(deal)
         return list(evenings.values())
 
-    def _take(self, row: Row, below: Row | None) -> bool:
+    def _take(self, row: ParsedRow, below: ParsedRow | None) -> bool:
         """False for a total above all the deals, which has to wait for them."""
         role, scores = row.role, row.scores
         if role == "deal" and (row.story is NO_STORY or row.odd_label) and scores.cents and not scores.texts:
@@ -65,7 +65,7 @@ class Tally:
             self._summary(row, role)
         return role != "sum" or bool(self.deals)
 
-    def _deal(self, row: Row, below: Row | None, doubt: Unreadable | None) -> None:
+    def _deal(self, row: ParsedRow, below: ParsedRow | None, doubt: Unreadable | None) -> None:
         is_same_sitting = bool(self.deals) and row.sitting == self.deals[-1].row.sitting
         if not is_same_sitting or (self._is_closed and row.role == "deal"):
             self._begin_evening(row, is_same_sitting)
@@ -86,7 +86,7 @@ class Tally:
         self._totals.append(tuple(map(add, self._totals[-1], deal.meant or deal.change or self._zero)))
         self._known_from = self._known_from if deal.change else len(self.deals)
 
-    def _step(self, deal: Played, below: Row | None) -> None:
+    def _step(self, deal: Played, below: ParsedRow | None) -> None:
         """Find a deal's change from its running totals."""
         row, before, fault = deal.row, self._standing, self._fit.fault
         if before is None:
@@ -121,7 +121,7 @@ class Tally:
         elif len(paid) == 1:
             deal.problem = deal.problem or Unreadable(tell("sheet.who_sits_out"))
 
-    def _begin_evening(self, row: Row, is_same_sitting: bool) -> None:
+    def _begin_evening(self, row: ParsedRow, is_same_sitting: bool) -> None:
         self._end_evening()
         goes_on = bool(self.deals) and not self._has_balance
         if goes_on and self._shares:
@@ -138,11 +138,11 @@ class Tally:
         self._part += is_same_sitting
         self._is_closed = self._has_balance = False
 
-    def _shows_nothing(self, row: Row) -> bool:
+    def _shows_nothing(self, row: ParsedRow) -> bool:
         """Whether a row's shape is too weak to prove alone that running totals go on or start again."""
         return self._fit.pays_any_shape and row.story is NO_STORY
 
-    def _fault_after(self, totals: Points | None, row: Row) -> int | None:
+    def _fault_after(self, totals: Points | None, row: ParsedRow) -> int | None:
         return self._fit.fault(row.story, minus(row.scores.filled(totals), totals)) if totals else None
 
     def _end_evening(self, with_a_sum: bool = False) -> None:
@@ -166,7 +166,7 @@ class Tally:
         starts = {self._evening, self._stretch, self._sitting, 0}
         return [each for each in (*map(self._since, starts), self._standing) if each is not None]
 
-    def _relation(self, row: Row) -> str | None:
+    def _relation(self, row: ParsedRow) -> str | None:
         """What a row's numbers are to the deals above it."""
         if row.scores.cents is None or row.scores.texts:
             return None
@@ -179,7 +179,7 @@ class Tally:
         places = [each / CENTS for each in row.scores.cents if each]
         return "placing" if len(places) >= 3 and min(places) == 1 and max(places) <= len(places) else None
 
-    def _summary(self, row: Row, label: str) -> None:
+    def _summary(self, row: ParsedRow, label: str) -> None:
         role, own = self._relation(row), self._since(self._evening)
         if "money" in (label, role):
             self._price(row)
@@ -196,7 +196,7 @@ class Tally:
         else:
             self._end_evening(with_a_sum=True)
 
-    def _price(self, row: Row) -> None:
+    def _price(self, row: ParsedRow) -> None:
         for first, total in (self._evening, self._since(self._evening)), (0, self._since(0)), (0, self._standing):
             if total and (price := _ratio(row.scores.cents or self._zero, total)):
                 for deal in self.deals[first:]:
@@ -205,7 +205,7 @@ class Tally:
         if any(row.scores.cents or ()) or row.scores.texts:
             self.notes.append(tell("sheet.money_unexplained", line=row.line))
 
-    def _wrong_total(self, row: Row, total: Points | None) -> None:
+    def _wrong_total(self, row: ParsedRow, total: Points | None) -> None:
         """Report it, unless it is right and shows the slip in the one deal that does not balance."""
         written = row.scores.cents
         if written is None or total is None or row.scores.texts:
@@ -226,7 +226,7 @@ class Tally:
         start = self._totals[self._evening]
         return not self._runs and any(minus(each, start) == cents for each in self._totals[self._evening + 2 :])
 
-    def _role_by_numbers(self, row: Row, below: Row | None) -> str:
+    def _role_by_numbers(self, row: ParsedRow, below: ParsedRow | None) -> str:
         """Of a row without a story or a label that we know. "doubt" if it is as likely an old sum as a deal."""
         cents, last = row.scores.cents or (), self.deals[-1].row if self.deals else None
         if last is None or row.sitting != last.sitting:
@@ -261,7 +261,7 @@ class Tally:
             return row.aside
         return "left_out" if row.odd_label and not is_usual else "deal"
 
-    def _sum_or_deal(self, row: Row, closes: bool, is_usual: bool) -> str:
+    def _sum_or_deal(self, row: ParsedRow, closes: bool, is_usual: bool) -> str:
         """A deal may equal the sum of the others by chance. Then it depends on whether evenings end with their sums."""
         above = len(self.deals) - self._stretch
         if not is_usual and len(self.deals) - self._evening > 1:
@@ -274,7 +274,7 @@ class Tally:
         self.may_have_sums |= above > 1
         return "sum" if self.way.sums else "deal"
 
-    def _lacks_something(self, row: Row) -> bool:
+    def _lacks_something(self, row: ParsedRow) -> bool:
         """Whether the last few deals all have a number, a story or a date, and the row has nothing of the kind."""
         if not row.is_bare or (self.deals[-1].row.is_bare and not self.deals[-1].row.facts.deal):
             return False
@@ -282,7 +282,7 @@ class Tally:
         marks = [(each.facts.deal, each.story is not NO_STORY, each.facts.date or each.facts.time) for each in rows]
         return len(rows) > 1 and any(map(all, zip(*marks, strict=True)))
 
-    def _closes(self, row: Row, below: Row | None) -> bool:
+    def _closes(self, row: ParsedRow, below: ParsedRow | None) -> bool:
         """Whether the evening has no deal after this row, and no total that counts the row as one."""
         if below is None:
             return True

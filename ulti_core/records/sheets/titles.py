@@ -11,7 +11,7 @@ from ulti_core.records.dates import date_in, is_plain_date, year_in
 from ulti_core.records.sheets.calendar import Calendar
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
-from ulti_core.records.sheets.tables import Table
+from ulti_core.records.sheets.tables import SheetTable
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import fold, words_in
 
@@ -19,7 +19,7 @@ from ulti_core.text.words import fold, words_in
 _IN_A_SENTENCE = re.compile(r"\d\.?-j?[ae]?(?:n|ig|r[ae]|tol)\b|\b(?:on|by|until|till|since|from) \d")
 
 
-def _from_the_bottom(tables: list[Table], read: CellReader) -> Iterator[tuple[int, Decimal | str]]:
+def _from_the_bottom(tables: list[SheetTable], read: CellReader) -> Iterator[tuple[int, Decimal | str]]:
     """Each line that is a "deal", a "break" between evenings, or a stake."""
     for table in reversed(tables):
         for line, cells in reversed([*table.above, (table.line, []), *table.rows]):
@@ -35,7 +35,7 @@ def _from_the_bottom(tables: list[Table], read: CellReader) -> Iterator[tuple[in
 class Titles:
     """Of one worksheet. What they say holds for its next tables too."""
 
-    def __init__(self, tables: list[Table], read: CellReader, year: int | None, zone: tzinfo | None) -> None:
+    def __init__(self, tables: list[SheetTable], read: CellReader, year: int | None, zone: tzinfo | None) -> None:
         """`year` is for dates that lack theirs, where the table has none either."""
         self.calendar = Calendar([], year, zone)
         self._stake: Decimal | None = None

@@ -6,18 +6,18 @@ from itertools import pairwise, product
 from ulti_core.records.payments import is_payment
 from ulti_core.records.sheets.cells import CENTS
 from ulti_core.records.sheets.fit import UNEXPLAINED, Fit
-from ulti_core.records.sheets.reading import Answer, Cells, Order
-from ulti_core.records.sheets.rows import Row
+from ulti_core.records.sheets.reading import Cells, Order, SheetAnswer
+from ulti_core.records.sheets.rows import ParsedRow
 from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.records.sheets.tally import Tally
 
 _SAMPLE = 200  # rows, which nearly always rule out all but one way
 _PLAIN_LEAD = 10
 
-Orders = Mapping[Order | None, list[Row]]
+Orders = Mapping[Order | None, list[ParsedRow]]
 
 
-def passing_tallies(orders: Orders, fit: Fit, given: Answer) -> list[Tally]:
+def passing_tallies(orders: Orders, fit: Fit, given: SheetAnswer) -> list[Tally]:
     """Those that no other beats, the plainest first. Of several with the same standings, only that one is kept."""
     ways = [way for way in _ways(orders, given) if given.allows(way)] or [given]
     if len(next(iter(orders.values()))) > _SAMPLE and len(ways) > 1:
@@ -30,32 +30,39 @@ def passing_tallies(orders: Orders, fit: Fit, given: Answer) -> list[Tally]:
     return list(passing.values())
 
 
-def agreeing(tallies: list[Tally], habit: Answer) -> list[Tally]:
+def agreeing(tallies: list[Tally], habit: SheetAnswer) -> list[Tally]:
     """Those that a habit allows. It is not followed against the rows: where another tally explains one better."""
     allowed = [each for each in tallies if habit.allows(each.way)]
     return allowed if any(not any(_lead(other, each) for other in tallies) for each in allowed) else tallies
 
 
-def _ways(orders: Orders, given: Answer) -> list[Answer]:
+def _ways(orders: Orders, given: SheetAnswer) -> list[SheetAnswer]:
     rows = next(iter(orders.values()))
     cells = [row.scores.cents for row in rows[:_SAMPLE] if row.role == "deal" and row.scores.cents]
     if given.cells == Cells.DECLARER:
-        return [Answer(Cells.DECLARER, bool(given.against_both))]
+        return [SheetAnswer(Cells.DECLARER, bool(given.against_both))]
     if not given.cells and 2 * sum(len(each) - each.count(0) == 1 for each in cells) > sum(map(any, cells)):
         are_even = all(sum(each) % (2 * CENTS) == 0 for each in cells)
-        return [Answer(Cells.CHANGES), Answer(Cells.DECLARER, False), *[Answer(Cells.DECLARER, True)] * are_even]
+        return [
+            SheetAnswer(Cells.CHANGES),
+            SheetAnswer(Cells.DECLARER, False),
+            *[SheetAnswer(Cells.DECLARER, True)] * are_even,
+        ]
     has_breaks = any(row.role != "deal" or row.sitting != below.sitting for row, below in pairwise(rows))
     choices = product(orders, (False, True) if has_breaks else [None])
-    return [Answer(Cells.CHANGES), *(Answer(Cells.TOTALS, order=order, restarts=each) for order, each in choices)]
+    return [
+        SheetAnswer(Cells.CHANGES),
+        *(SheetAnswer(Cells.TOTALS, order=order, restarts=each) for order, each in choices),
+    ]
 
 
-def _tallies(orders: Orders, fit: Fit, way: Answer, given: Answer, most_rows: int | None) -> list[Tally]:
+def _tallies(orders: Orders, fit: Fit, way: SheetAnswer, given: SheetAnswer, most_rows: int | None) -> list[Tally]:
     """One, or two where rows without a label may be sums."""
     rows = (orders.get(way.order) or next(iter(orders.values())))[:most_rows]
-    tallies = [Tally(rows, fit, way | Answer(sums=given.sums))]
+    tallies = [Tally(rows, fit, way | SheetAnswer(sums=given.sums))]
     if tallies[0].may_have_sums and given.sums is None:
-        tallies[0].way |= Answer(sums=False)
-        tallies.append(Tally(rows, fit, way | Answer(sums=True)))
+        tallies[0].way |= SheetAnswer(sums=False)
+        tallies.append(Tally(rows, fit, way | SheetAnswer(sums=True)))
     for tally in tallies if way.cells == Cells.DECLARER and not given.cells else ():
         # Any number can be shared out so that it balances. Only a contract shows that it should be.
         unproved = (deal for deal in tally.deals if deal.change and fit.prices(deal.row.story, deal.change) is None)

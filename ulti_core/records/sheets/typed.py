@@ -7,13 +7,13 @@ import msgspec
 from ulti_core.errors import UltiError, Unreadable, quoted
 from ulti_core.records.dates import parse_moment
 from ulti_core.records.judge import judge
-from ulti_core.records.model import Entry, Evening, Verdict
+from ulti_core.records.model import Entry, SheetEvening, Verdict
 from ulti_core.records.sheets.calendar import Calendar, clock_in
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import fault_of_names
 from ulti_core.records.sheets.reading import STORY
 from ulti_core.records.sheets.row import entry_of, match_name
-from ulti_core.records.sheets.rows import Facts, Played, Row, read_scores
+from ulti_core.records.sheets.rows import Facts, ParsedRow, Played, read_scores
 from ulti_core.records.sheets.seating import places_of, seating_of, signs_of
 from ulti_core.records.sheets.stakes import POINTS
 from ulti_core.records.sheets.telling import StoryReader
@@ -46,7 +46,7 @@ def judge_typed(evening: TypedEvening, rules: RuleSet) -> list[Verdict]:
     too_few = tell("sheet.too_few_names", names=", ".join(map(quoted, names))) if len(names) < 3 else None
     if fault := fault_of_names(dict(enumerate(names, 1))) or too_few:
         raise UltiError(fault)
-    heading, read = Evening(1, names, evening.day, tidy_name(evening.name or "") or None), CellReader(STANDARD)
+    heading, read = SheetEvening(1, names, evening.day, tidy_name(evening.name or "") or None), CellReader(STANDARD)
     stories, calendar, entries = StoryReader(STORY, names, read), Calendar([], None, None), list[Entry]()
     calendar.turn_to(evening.day or "")
     for typed in evening.rows:
@@ -55,7 +55,9 @@ def judge_typed(evening: TypedEvening, rules: RuleSet) -> list[Verdict]:
         origin = fields["origin"] or evening.origin or ""
         facts = Facts(deal=fields["deal"], sitter=fields["sitter"], origin=origin, board=fields["board"])
         role = "deal" if read.mark(fields["penalty"] or "no") in ("no", "nothing") else "penalty"
-        row = Row(0, [], role, scores, facts, stories.story(tuple(fields[name] for name in STORY)), stake=evening.stake)
+        row = ParsedRow(
+            0, [], role, scores, facts, stories.story(tuple(fields[name] for name in STORY)), stake=evening.stake
+        )
         deal = Played(row, None if scores.texts else scores.cents)
         try:
             _fill_in(deal, fields, names, read, calendar)
