@@ -46,6 +46,7 @@ def by_size(stock, small, large):
 
 def commands(stock, _):
     many, out = by_size(stock, 1, 100), stock.root / "out"
+    (names := stock.root / "names.txt").write_text("\n".join(f"Player {each}" for each in range(by_size(stock, 9, 90))))
     for feature, *arguments in (
         ("verify, JSON Lines", "verify", stock.log),
         ("verify, cards in words", "verify", stock.log_in_words),
@@ -58,6 +59,12 @@ def commands(stock, _):
         ("forget", "forget", "old.csv"),
         ("league", "league"),
         ("players", "players"),
+        ("ratings", "ratings"),
+        ("report", "report", f"{out}.html", "--overwrite"),
+        ("compare", "compare", "rablo", "kovacs", "--deals", 1000 * many),
+        ("draw", "draw", names, "--rounds", by_size(stock, 3, 5)),
+        ("self-play, expert", "simulate", "--bots", "expert", "--deals", by_size(stock, 20, 400)),
+        ("self-play, beginner", "simulate", "--bots", "beginner", "--deals", 2000 * many),
         ("skill", "skill", "--review", by_size(stock, 1, 10)),
         ("self-play", "simulate", "--deals", 10_000 * many),
         ("duel", "duel", "club", "random", "--deals", 1000 * many),
@@ -92,6 +99,7 @@ def python(stock, _):
     yield "self-play", lambda: seconds(random_moves, by_size(stock, 100, 10_000))
     yield "advice", lambda: seconds(lambda: ulti_core.advise(view, samples=by_size(stock, 400, 40_000)))
     yield "review", lambda: seconds(ulti_core.review, finished_game(1))
+    yield "ratings", lambda: seconds(lambda: pipelines.Warehouse().ratings())
     for name, query in QUERIES.items():
         yield f"query, {name}", lambda query=query: seconds(pipelines.query, query)
 
@@ -121,7 +129,7 @@ def pages(stock, stack):
 
     def opening(name, filters):
         start_at(f"practice?{filters}")
-        return timed(page.get_by_test_id("stSidebarNav").get_by_text(name).click)
+        return timed(page.get_by_test_id("stSidebarNav").get_by_text(name).first.click)
 
     def uploading(path, is_stored):
         start_at("data")
@@ -145,6 +153,9 @@ def pages(stock, stack):
     for name in ("Contracts", "Auction", "Deals"):
         yield f"{name}, of the club", lambda name=name: opening(name, "population=logs")
     yield "league", lambda: opening("Players", "population=logs")
+    yield "ratings", lambda: opening("Ratings", "")
+    for name in ("Drills", "My page", "Score pad", "Tournament"):
+        yield name, lambda name=name: opening(name, "")
     yield "advice", lambda: timed(lambda: page.goto(f"{service.address}/advisor?cards={HAND}"))
     yield "practice, a move", moving
     for feature, path in ("JSON Lines", stock.log), ("sheet", stock.sheet):

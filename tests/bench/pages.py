@@ -32,7 +32,7 @@ def pictures():
     with servers.running(DataFolder.default(), [service]):
         with browser_page() as page:
             for name, address in (
-                ("hands", "hands"),
+                ("contracts", ""),
                 ("advisor", "advisor?cards=HA HK HO H9 H7 BA BT B8 LA L9 AU A8"),
                 ("league", f"players?{samples}"),
             ):
