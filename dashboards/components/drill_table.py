@@ -31,6 +31,7 @@ class Attempt(NamedTuple):
     drill: Drill | None = None
     answers_before: int = 0
     chosen: int | None = None  # a place among the solution's options
+    has_counted: bool = False
 
     @property
     def moment(self) -> str:
@@ -70,8 +71,8 @@ class DrillTable:
             return attempt
         chosen = named.index(click.argument)
         is_right = solution.is_right(solution.options[chosen])
-        drills.answer(self._folder, self._name, attempt.drill, is_right, attempt.answers_before)
-        return attempt._replace(chosen=chosen)
+        has_counted = drills.answer(self._folder, self._name, attempt.drill, is_right, attempt.answers_before)
+        return attempt._replace(chosen=chosen, has_counted=has_counted)
 
     def draw(self, if_none: str) -> None:
         if (drill := self._attempt.drill) is None:
@@ -113,7 +114,9 @@ class DrillTable:
                 ]
             )
         )
-        if due := drills.learner(self._folder, self._name).coming_back.get(drill.id):
+        if not self._attempt.has_counted:
+            said.append(joined([say("drills.not_counted")]))
+        elif due := drills.learner(self._folder, self._name).coming_back.get(drill.id):
             wait = format_timedelta(
                 due - datetime.now(UTC), granularity="minute", add_direction=True, locale=language()
             )

@@ -128,7 +128,7 @@ def _reckoning(game: Game, names: Sequence[str]) -> Iterator[str]:
         points = side_points(game.rules.kernel, game.table)
         for side, (tricks, marriages) in ("declarer", points[:2]), ("defence", points[2:]):
             yield say(
-                "practice.side_points",
+                "practice.side_points" if marriages else "practice.card_points",
                 side=term(side).capitalize(),
                 tricks=tricks,
                 marriages=marriages,

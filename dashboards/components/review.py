@@ -72,7 +72,11 @@ class Reviewed:
         when = (
             say("review.trick", trick=len(view.plays) // 3 + 1) if view.phase == "play" else say(f"review.{view.phase}")
         )
-        judged = tag("span", say("review.close" if decision.loss else "review.right"), kind="sound")
+        judged = tag(
+            "span",
+            say("review.close" if decision.loss else "review.counted" if decision.why else "review.right"),
+            kind="sound",
+        )
         if decision.is_mistake:
             if (better := decision.better).then and better.is_feint:
                 then = options.in_trumps(term(better.then), better.then_trump)
@@ -85,7 +89,8 @@ class Reviewed:
             heading.append(Markup(f'<a href="{safe(link(decision.step))}">{safe(say("review.show"))}</a>'))
         ranking = options.ranking(decision.options, view, "options.chosen")
         why = tag("p", " ".join(map(spoken, decision.why)), kind="why")
-        shown = [why, both_ways(decision.options, view)] if decision.is_mistake else []
+        reach = tag("p", say("review.reach", low=decision.loss_low, high=decision.loss_high), kind="note")
+        shown = [why, reach if decision.is_mistake else "", both_ways(decision.options, view)] if decision.why else []
         return fold(joined(heading, " "), cards.hand(view.hand, small=True), *shown, ranking, is_open=is_open)
 
     def draw_hindsight(self) -> None:

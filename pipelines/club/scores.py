@@ -167,6 +167,7 @@ def add_deal(folder: DataFolder, action: PadAction, row: TypedRow) -> None:
 def mend_deal(folder: DataFolder, action: PadAction, number: int, row: TypedRow) -> None:
     def mend(score: PadScore) -> None:
         score.heading.rows[_known(score, number)] = _require_right(score, row, number)
+        score.removed.discard(number)  # whoever insists on a mend, after another phone has removed the deal, wants it
 
     with writing(folder) as ledger:
         _apply(ledger, action, mend, deal=number)

@@ -103,12 +103,15 @@ def next_drill(folder: DataFolder, name: str, themes: Collection[str], fresh: It
     return next(unmet, back[0][1] if back else None)
 
 
-def answer(folder: DataFolder, name: str, drill: Drill, is_right: bool, answers_before: int) -> None:
-    """An answer from a screen that has fallen behind counts for nothing. Only a first try moves the ratings."""
+def answer(folder: DataFolder, name: str, drill: Drill, is_right: bool, answers_before: int) -> bool:
+    """Says whether it counted, which one from a screen that has fallen behind does not.
+
+    Only a first try moves the ratings.
+    """
     with writing(folder) as ledger:
         own, drill = _learner(ledger, name), _drills(ledger).get(drill.id) or drill
         if own.answers != answers_before:
-            return
+            return False
         if drill.id not in own.met and drill.theme != OWN:
             surprise = is_right - 1 / (1 + 10 ** ((drill.rating - own.rating) / 400))
             own.rating += surprise * _step(len(own.met))
@@ -118,6 +121,7 @@ def answer(folder: DataFolder, name: str, drill: Drill, is_right: bool, answers_
         own.met, own.answers = own.met | {drill.id}, own.answers + 1
         _drills(ledger).put(drill)
         _learners(ledger).put(own)
+    return True
 
 
 def _step(tries: int) -> float:

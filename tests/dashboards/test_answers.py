@@ -142,8 +142,8 @@ def test_a_study_is_built_run_and_kept_and_its_words_stay_text(folder, sql):
     menus = {"decision": "lead", "choices": "play trump,play side", "if": "trumps", "if_trumps": "4"}
     app.query_params.update(task="new", title=NASTY_NAME, name="leads", situations="500", **menus)
     app.switch_page("screens/studies.py").run()
-    app.button(key="run study").click().run()
-    app.button(key="keep study").click().run()
+    for label in "Run it now", "Keep it":
+        next(each for each in app.button if each.label.startswith(label)).click().run()
     assert find_study(folder, "leads").definition.where == "trumps >= 4"
     ((gain, situations),) = sql("SELECT gain, situations FROM study_stats WHERE place = 2")
     text = open_page("studies", study="leads")

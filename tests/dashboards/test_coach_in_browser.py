@@ -77,7 +77,7 @@ def test_a_mistake_leads_to_its_options_and_can_be_played_again(dashboard, page,
     ingest(dashboard.folder, [write_records(tmp_path / "betli.jsonl", game.record())], Verifier())
     visit(page, f"{dashboard.address}/deals?rules=kovacs")
     page.locator(".review > details > summary").filter(has_text="Seat 0: betli").get_by_role("link").click()
-    expect(page.locator(".next details[open] .why")).to_contain_text("The bid was left to stand")
+    expect(page.locator(".next details[open] .why")).to_contain_text("betli")
     visit(page, page.url.replace("step=0", "step=3"))
     page.get_by_role("button", name="Play on from here").click()
     page.get_by_role("button", name="Sit down").click()

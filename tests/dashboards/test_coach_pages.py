@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+from dashboards.components.bid_builder import bid_builder
+from dashboards.components.moves import BIDS
 from dashboards.components.practice_table import PracticeTable
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
@@ -13,7 +15,7 @@ from tests.dashboards.pages import open_page
 from tests.dashboards.table import cards_in, hidden_from
 from tests.helpers import write_records
 from tests.pipelines.house_rules import HOUSE_RULES
-from ulti_core import Game, bot, load_rules
+from ulti_core import Action, Game, bot, load_rules
 from ulti_core.game.cards import CARDS
 from ulti_core.rules.library import SHIPPED
 
@@ -29,7 +31,7 @@ def test_the_addresses_of_the_released_advisor_still_work(folder):
     assert "put down" in verdict(open_page("advisor", cards=f"{TEN} makk alsó, makk 8"))
     assert "put down" in verdict(open_page("advisor", cards=f"{TEN} AU A8", under="ulti120"))
     text = open_page("advisor", cards=WEAK, over="piros ulti", bidder="next", lang="hu")
-    assert verdict(text) == "A legjobb: passz."
+    assert verdict(text).startswith("A legjobb: passz.")
     assert "%" not in re.search("<td>passz.*?</tr>", text)[0]
 
 
@@ -59,7 +61,9 @@ def test_an_impossible_position_is_refused_with_its_cause(folder, language, caus
      '{"kontras": [{"seat": 1, "part": "?"}]}', '{"open_hands": {"1": "HA"}}', '{"marriages": [{"seat": 0, "value": 1}]}'],
 )  # fmt: skip
 def test_a_garbled_address_does_not_break_the_advisor(folder, position):
-    assert "<b>" not in re.sub("<b>[+−]", "", open_page("advisor", cards="HA", position=position, own_discard="HA HA"))
+    assert "<b>" not in re.sub(
+        "<b>([+−]|The |Your score)", "", open_page("advisor", cards="HA", position=position, own_discard="HA HA")
+    )
 
 
 @pytest.mark.parametrize("rules", [*SHIPPED, HOUSE_RULES], ids=str)
@@ -72,12 +76,24 @@ def test_the_practice_table_offers_just_what_is_legal_and_shows_just_what_is_kno
             if view.phase == "discard":
                 assert set(offered) == {card for each in view.legal_actions for card in each.value.split()}
             else:
-                assert sorted(offered) == sorted(map(str, view.legal_actions))
+                bids = [each for each in view.legal_actions if each.kind in BIDS]
+                assert sorted(offered) == sorted(str(each) for each in view.legal_actions if each not in bids)
+                assert set(re.findall(r'value="word ([^"]+)"', markup)) == {
+                    word for each in bids for word in each.value.split()
+                }
             assert not cards_in(markup) & hidden_from(view)
             kinds = {each.kind for each in view.legal_actions}  # or it would bid without the talon nearly always
             kind = random.choice(sorted(kinds))
             sitting.play(random.choice([each for each in view.legal_actions if each.kind == kind]))
         assert cards_in(PracticeTable(Shelf(empty_folder), sitting).markup()) == set(CARDS)
+
+
+@pytest.mark.parametrize("rules", [*SHIPPED, HOUSE_RULES], ids=str)
+def test_every_contract_can_be_built_from_its_words(rules):
+    rules = load_rules(rules)
+    bids = [Action("bid", each.name) for each in rules.ladder]
+    for bid in bids:
+        assert re.findall(r'value="move ([^"]+)"', bid_builder(rules, bids, bid.value.split())) == [str(bid)]
 
 
 def test_deals_that_ended_in_any_way_can_be_stepped_through(ulti, tmp_path):

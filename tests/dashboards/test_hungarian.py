@@ -16,7 +16,7 @@ ENGLISH = re.compile(
     r"\b(the|and|of|with|from|for|this|that|are|not|you|your|deals?|points|made|rules?|players?|bots|logs|against)\b",
     re.IGNORECASE,
 )
-NOT_PROSE = re.compile(r"<(style|code|pre|script)\b.*?</\1>|`[^`]*`|\b\w+[_.]\w+\b", re.DOTALL)
+NOT_PROSE = re.compile(r"<(style|code|pre|script)\b.*?</\1>|`[^`]*`|--[\w-]+( [\w-]+)?|\b\w+[_.]\w+\b", re.DOTALL)
 WIDGETS = ("button", "selectbox", "text_input", "toggle", "button_group", "expander", "date_input", "multiselect")
 
 
@@ -45,9 +45,10 @@ def test_every_text_is_used():
     files = [path for each in folders for path in each.rglob("*") if path.suffix in (".py", ".js", ".html", ".sql")]
     source = " ".join(path.read_text(encoding="utf-8") for path in files)
     words = set(re.findall(r"[\w-]+", source))
-    built = tuple(re.findall(r"""["'](\w+\.\w*)(?:\{|" \+)""", source))
+    built = ("where.", "and.", *re.findall(r"""["'](\w+\.\w*)(?:\{|" \+)""", source))
+    endings = tuple(re.findall(r"\}(_\w+)`", source))  # in the score pad's scripts
 
     def is_used(key):
-        return key.startswith(built) or re.sub("_note$", "", key.partition(".")[2]) in words
+        return key.startswith(built) or key.endswith(endings) or re.sub("_note$", "", key.partition(".")[2]) in words
 
     assert [key for key in catalogue("en") if not is_used(key)] == []

@@ -1,7 +1,7 @@
 """Every page, run without a browser."""
 
 import re
-from html import unescape
+from html import escape, unescape
 from urllib.parse import parse_qsl
 
 import pytest
@@ -12,7 +12,7 @@ from pipelines.lake.manifests import write_manifest
 from pipelines.service.first_run import SAMPLES
 from pipelines.statistics.definitions import statistics
 from pipelines.statistics.populations import latest_version, strongest_with_enough
-from tests.dashboards.pages import PAGES, open_page
+from tests.dashboards.pages import PAGES, draw_page, open_page
 from tests.helpers import RANDOM
 
 
@@ -23,7 +23,7 @@ def test_both_languages_have_every_text_with_the_same_blanks():
     assert blanks("en") == blanks("hu")
 
 
-@pytest.mark.parametrize("page", sorted(set(PAGES) - {"advisor", "data", "practice", "sql", "studies"}))
+@pytest.mark.parametrize("page", ["contracts", "hands", "auction", "players", "ratings", "bidding", "deals", "bots"])
 def test_an_empty_warehouse_says_what_to_do(folder, page):
     assert "There are no deals yet" in open_page(page)
 
@@ -47,19 +47,16 @@ def test_no_page_fails_for_any_population_or_filter(ulti, tmp_path):
 def test_the_headline_is_that_of_the_deals_and_new_batches_appear(ulti, sql):
     for _ in range(2):
         ulti("simulate", "--deals", 700)
-        rows = sql("SELECT main_made, declarer_score FROM deals")
-        text = open_page("contracts")
-        for figure in (
-            f"{len(rows):,}",
-            f"{sum(made for made, _ in rows) / len(rows):.1%}",
-            f"{sum(points for _, points in rows) / len(rows):+.2f}",
-        ):
-            assert f"<b>{figure}</b>" in text
+        ((rate, points),) = sql(
+            "SELECT avg(main_made::INT), avg(declarer_score) FROM deals WHERE contract = 'ulti' AND NOT way_out"
+        )
+        answer = re.search("verdict.*?</div>", open_page("contracts"))[0]
+        assert all(each in answer for each in ("Ulti", f"{rate:.0%}", f"{points:+.1f}"))
 
 
 def test_the_books_deals_show_on_the_dashboard(ulti, cases):
     ulti("ingest", cases / "published.jsonl")
-    assert "<b>11</b>" in open_page("contracts")
+    assert " 11 deals" in open_page("contracts")
     assert open_page("data").count("if 20-100 is worth 6") == 4  # three deals, and the note
 
 
@@ -71,7 +68,7 @@ def test_damage_failures_and_missed_nights_show(ulti, folder):
     folder.settings.write_text('[nightly]\nsimulations = [{deals = 1, rules = "nope"}]')
     assert ulti("night").status == 2
     text = open_page("contracts")
-    assert all(each in text for each in ("simulation-000001", "<b>100</b>", "A run failed"))
+    assert all(each in text for each in ("simulation-000001", " 100 deals", "A run failed"))
     assert "nightly run is missing" in open_page("data")
 
 
@@ -82,7 +79,7 @@ def test_a_page_says_when_a_figure_lacks_pruned_deals(ulti, folder):
     del batch.manifest.files[statistics()["main_lead"].file_name]  # as if it had been pruned before there was one
     write_manifest(batch.path, batch.manifest)
     ulti("simulate", "--deals", 50)
-    assert open_page("auction").count("main_lead_stats covers 50 of the 150 deals") == 1
+    assert open_page("auction", more="leads").count("main_lead_stats covers 50 of the 150 deals") == 1
     assert "covers 50" not in open_page("contracts")
 
 
@@ -113,23 +110,21 @@ def test_bad_settings_show_on_every_page(folder):
 
 def test_contracts_shows_what_was_meant_apart_from_ways_out_and_bots_shows_the_leaks(ulti, sql):
     ulti("simulate", "--deals", 5000, "--seed", 1)
-    for bids, condition in ("meant", "NOT way_out"), ("ways_out", "way_out"), ("all_bids", "true"):
-        ((deals,),) = sql(f"SELECT count(*) FROM deals WHERE contract = 'betli' AND {condition}")
-        assert f'<td>betli</td><td class="number">{deals:,}</td>' in open_page("contracts", bids=bids)
-    assert "ulti leaks" in open_page("bots")
-    opening = ulti("leaks", "random", "--deals", 2, "--json").json[0]
-    assert f"{opening['gain']:+.2f}" in open_page("bots")
-    other = ulti("leaks", "random", "--deals", 2, "--rules", "basic", "--json").json[0]
-    assert f"{other['gain']:+.2f}" in open_page("bots", under="basic")
+    ((deals,),) = sql("SELECT count(*) FROM deals WHERE contract = 'betli' AND way_out")
+    assert f'<td>betli</td><td class="number">{deals:,}</td>' in open_page("contracts", more="ways_out")
+    assert "ulti leaks" in open_page("bots", more="leaks")
+    for rules in "rablo", "basic":
+        opening = ulti("leaks", "random", "--deals", 2, "--rules", rules, "--json").json[0]
+        assert f"{opening['gain']:+.2f}" in open_page("bots", more="leaks", rules=rules)
     ulti("simulate", "--deals", 100, "--bots", "random")
-    assert "does not say which bids were ways out" in open_page("contracts", versus=f"{RANDOM} · rablo")
+    assert escape(catalogue("en")["contracts.cannot_part"]) in open_page("contracts", versus=f"{RANDOM} · rablo")
 
 
 def test_a_link_to_what_is_not_stored_says_what_it_shows_instead(ulti):
     ulti("simulate", "--deals", 10)
-    text = open_page("bots", rules="kovacs", population="logs", player="Anna")
+    text = open_page("contracts", rules="kovacs", population="logs", player="Anna")
     assert all(f"“{each}”" in text for each in ("kovacs", "logs", "Anna"))
-    assert "instead" not in open_page("bots", rules="rablo")
+    assert "instead" not in open_page("contracts", rules="rablo")
 
 
 def test_a_figure_is_that_of_what_it_names(ulti, sql):
@@ -138,17 +133,33 @@ def test_a_figure_is_that_of_what_it_names(ulti, sql):
         "SELECT population, avg(score_0) FROM deals WHERE player_0 = 'Anna' AND evidence = 'play' AND rules = 'rablo' "
         "GROUP BY ALL ORDER BY count(*) DESC LIMIT 1"
     )
-    assert f">{own:+.2f}<".replace("-", "−") in open_page("auction", population=population, player="Anna")
+    assert f">{own:+.2f}<".replace("-", "−") in open_page("auction", population=population, player="Anna", more="seats")
 
     ulti("simulate", "--deals", 3000, "--seed", 1)
     of_bots = "population = current_bot('club')"
     ((gain,),) = sql(
         f"SELECT avg(gain) FROM kontras WHERE {of_bots} AND call = 'kontra' AND part = 'ulti' AND trumps = 3"
     )
-    assert f">{gain:+.2f}<".replace("-", "−") in open_page("auction")
+    assert f">{gain:+.2f}<".replace("-", "−") in open_page("auction", more="kontras")
     ((hands, made),) = sql(
         f"SELECT count(*), avg(main_made::INT) FROM hands WHERE {of_bots} AND contract = 'ulti' AND trumps = 5 AND trump_ace AND seven"
     )
     cell = re.search(rf'href="deals\?([^"]*)"[^>]*><b>{made:.0%}</b><small>{hands}<', open_page("hands", source="hand"))
     behind = open_page("deals", **dict(parse_qsl(unescape(cell[1]))))
     assert "Trumps held: 5; Trump ace: yes; Contract: ulti; Trump 7: yes" in behind
+
+
+def test_the_sql_page_keeps_a_query_and_answers_it_again_when_deals_have_come(ulti):
+    ulti("simulate", "--deals", 10)
+    app = draw_page("sql", query="SELECT count(*) AS deals FROM deals")
+    app.switch_page("screens/advisor.py").query_params.clear()
+    app.run()
+    ulti("simulate", "--deals", 5)
+    assert app.switch_page("screens/sql.py").run().dataframe[0].value["deals"].tolist() == [15]
+    assert "the download has only these" in open_page("sql", query="FROM range(10001)")
+
+
+@pytest.mark.parametrize("question", ["betli", "four-aces"])
+def test_a_question_that_a_rule_set_lacks_shows_no_error(ulti, question):
+    ulti("simulate", "--deals", 10, "--rules", "basic")
+    assert "warning" not in open_page("hands", rules="basic", question=question).partition("<style>")[0]

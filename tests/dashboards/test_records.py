@@ -118,9 +118,9 @@ def test_money_is_exact_guests_come_last_and_estimates_are_named(store, sql):
         "Zoltán",
     ]
     assert any("The sheet does not say" in each.proto.spec for each in screen("players").get("plotly_chart"))
-    assert "2019-02-01" in open_page("deals", of="seat", is_role="declaring", is_doubled="?")
-    assert "2019-02-01" not in open_page("deals", of="seat", is_role="declaring", is_doubled="false")
-    assert "cover the 4 of 5 recorded deals" in open_page("contracts")
+    assert "No stored deal fits" not in open_page("deals", of="seat", is_role="declaring", is_doubled="?")
+    assert "No stored deal fits" in open_page("deals", of="seat", is_role="declaring", is_doubled="false")
+    assert "4 of the 5 recorded deals" in open_page("contracts")
     pages = " ".join(open_page("deals", deal=str(deal)) for (deal,) in sql("SELECT deal_id FROM deals"))
     assert all(each in pages for each in ("The sheet says “félkezes”", "The sheet does not tell"))
 

@@ -21,10 +21,12 @@ def coverage(folder, study, deals, nights=1, margin=0):
     sums = (
         sums_query(series, study.by).replace("{study_trials}", samples).replace(f"series = '{series}' AND true", "true")
     )
+    stats = views()["study_stats"].replace("{study_sums}", f"({sums})")
+    stats = stats.replace("{study_runs}", f"(SELECT series, study, 0 AS run_id FROM ({sums}))")
     query = f"""
         SELECT {group}, count(*), avg(situations), avg((truth BETWEEN gain_low AND gain_high)::INT)
         FROM (
-            FROM ({views()["study_stats"].replace("{study_sums}", f"({sums})")})
+            FROM ({stats})
             WHERE place = 2 AND deals > 1 AND (gain_high - gain <= {margin} OR rules::INT = {nights - 1})
             QUALIFY rules::INT = min(rules::INT) OVER (PARTITION BY series, {group})
         )

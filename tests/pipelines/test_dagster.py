@@ -119,6 +119,9 @@ STORED_BY = {
 }
 
 
+ASSETS = {key.path[0] for key in defs.resolve_asset_graph().materializable_asset_keys}
+
+
 def materialise(name, instance, definitions=defs, **options):
     job = definitions.resolve_implicit_global_asset_job_def()
     if name == "study_stats":
@@ -129,7 +132,7 @@ def materialise(name, instance, definitions=defs, **options):
     return job.execute_in_process(instance=instance, asset_selection=[dg.AssetKey(name)], **options)
 
 
-@pytest.mark.parametrize("name", sorted(key.path[0] for key in defs.resolve_asset_graph().materializable_asset_keys))
+@pytest.mark.parametrize("name", sorted(ASSETS - {"drills"}))  # which are in the ledger, and have their own test
 def test_every_asset_materialises_alone_stores_what_it_says_and_adds_nothing_twice(name, instance, folder, sql, ulti):
     write_records(folder.inbox / "log.jsonl", dated(sweep()), "{oops}")
     (folder.studies / "ours.toml").write_text(STUDY)
@@ -259,7 +262,7 @@ def test_bad_settings_leave_dagster_loaded_and_are_an_error_at_every_tick(instan
 
 def test_a_night_whose_config_is_refused_leaves_a_banner(instance, folder):
     refused = {"ops": {"simulated_deals": {"config": {"forced_hands": -1}}}}
-    assert not run("nightly", instance, partition_key="2026-03-13", run_config=refused, raise_on_error=False).success
+    assert not run("nightly", instance, partition_key="2026-03-13", run_config=refused).success
     assert ["forced_hands" in each.message for each in failures.open_failures(folder)] == [True]
 
 

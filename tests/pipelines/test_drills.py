@@ -64,9 +64,14 @@ def test_the_asset_finds_drills_when_the_sensor_sees_them_run_out(folder, monkey
     monkeypatch.setattr(drills, "_DEALS_A_ROUND", 4)
     monkeypatch.setattr(drills, "_MOST_DEALS_A_DRILL", 8)
     warehouse = WarehouseResource(path=str(folder.root))
-    assert isinstance(definitions.drills_sensor(warehouse), dg.SkipReason)
+
+    def tick():
+        with dg.build_sensor_context(resources={"warehouse": warehouse}) as context:
+            return definitions.drills_sensor(context)
+
+    assert isinstance(tick(), dg.SkipReason)
     answer(folder, "Anna", drill(1), True)
-    assert isinstance(definitions.drills_sensor(warehouse), dg.RunRequest)
+    assert isinstance(tick(), dg.RunRequest)
     config = {"ops": {"drills": {"config": {"each_theme": 1}}}}
     assert dg.materialize([definitions.drills], resources={"warehouse": warehouse}, run_config=config).success
     assert drills.unmet_by_theme(folder).total() > 0

@@ -322,7 +322,7 @@ def test_the_outside_season_gives_the_expected_league(ulti, cases, tmp_path, emp
             )
             assert case.get("says", "") in done.err
             for key, column in {"totals": "total", "money": "money", "firsts": "firsts", "places": "place"}.items():
-                assert case.get(key, {}).items() <= {row["player"]: row[column] for row in league}.items()
+                assert case.get(key, {}).items() <= {row["player"]: row.get(column) for row in league}.items()
             checks = {
                 "mismatches": lambda wanted: done.json["mismatched"] == wanted,  # noqa: B023
                 "evenings_each": lambda wanted: {row["evenings"] for row in league} == {wanted},  # noqa: B023

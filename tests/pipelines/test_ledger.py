@@ -172,7 +172,7 @@ def test_actions_on_a_score_name_their_table_and_version_and_can_be_undone(folde
     for table, tap in ("one", "a"), ("one", "a"), ("two", "b"):
         scores.add_deal(folder, PadAction(tap, table, 0), betli)
     for stale in scores.finish, scores.discard:
-        with pytest.raises(UltiError, match="has changed since"):
+        with pytest.raises(UltiError, match="has changed the score"):
             stale(folder, PadAction("late", "one", 0))
     scores.remove_deal(folder, PadAction("c", "one", 1), 0)
     scores.discard(folder, PadAction("d", "one", 2))
@@ -185,6 +185,19 @@ def test_actions_on_a_score_name_their_table_and_version_and_can_be_undone(folde
     assert sql("SELECT player, evenings, days, deals, money FROM league ORDER BY 1") == [
         ("A", 2, 1, 0, 0), ("B", 2, 1, 2, 10), ("C", 2, 1, 2, -5), ("D", 2, 1, 2, -5),
     ]  # fmt: skip
+
+
+def test_a_mend_is_refused_only_if_another_phone_has_changed_that_very_deal(folder):
+    scores.begin(folder, "one", load_rules(), TypedEvening(["A", "B", "C"], DAY))
+    betli, ulti = (TypedRow({"declarer": "B", "contract": each}) for each in ("betli", "ulti"))
+    for version in range(2):
+        scores.add_deal(folder, PadAction(f"add {version}", "one", version, "hers"), betli)
+    scores.mend_deal(folder, PadAction("a", "one", 1, "his"), 0, ulti)
+    with pytest.raises(UltiError, match="has changed deal 1"):
+        scores.mend_deal(folder, PadAction("b", "one", 2, "hers"), 0, betli)
+    scores.remove_deal(folder, PadAction("c", "one", 2, "hers"), 1)
+    scores.mend_deal(folder, PadAction("d", "one", 4, "his"), 1, ulti)
+    assert list(scores.find(folder, "one").deals.values()) == [ulti, ulti]
 
 
 def test_an_answer_from_a_stale_screen_changes_nothing(folder, tmp_path):

@@ -6,6 +6,7 @@ import sqlite3
 
 import pytest
 
+from dashboards.components.words import catalogue
 from pipelines.imports import forget
 from pipelines.lake import failures
 from pipelines.lake.child import Child
@@ -30,7 +31,7 @@ def test_a_mistake_in_the_settings_is_named_at_once_and_leaves_the_data_page(ult
     done = ulti("doctor")
     assert done.status == 1 and named in done.err
     page = open_page("data")
-    assert "ulti.toml" in page and named in page and "Data quality" in page
+    assert "ulti.toml" in page and named in page and catalogue("en")["columns.accepted"] in page
 
 
 def test_a_module_in_the_working_folder_does_not_reach_a_child(tmp_path, monkeypatch):

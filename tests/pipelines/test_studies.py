@@ -38,7 +38,7 @@ def answer(folder):
     def rows(tables, **keys):
         study = Study.of("ours", {"situations": 200} | tables | keys)
         run_study(folder, study, Workers(1))
-        return stored_rows(folder, study)
+        return stored_rows(Snapshot(folder), study)
 
     return rows
 
@@ -367,6 +367,18 @@ def test_a_cluster_gives_the_same_trials_though_a_worker_is_killed(cluster, fold
         run_study(folder, study, Workers(2, address), kill_it_soon)
     local = answer(LEAD, by=["trick"], situations=1500)
     assert (len(played) > 50, doomed.poll() is None) == (True, False)
-    assert figures(stored_rows(folder, study), "situations", "ev", "gain_high") == figures(
+    assert figures(stored_rows(Snapshot(folder), study), "situations", "ev", "gain_high") == figures(
         local, "situations", "ev", "gain_high"
     )
+
+
+def test_a_decision_is_heeded_when_only_rule_sets_are_compared(answer):
+    """Whoever has the first lead is the declarer, and mostly wins. The forehand, by contrast, often defends."""
+    at_lead, at_start = (answer({"rules": ["rablo", "kovacs"]} | keys) for keys in ({"decision": "lead"}, {}))
+    assert [row["rules"] for row in at_lead] == ["rablo", "kovacs"] and at_lead[0]["ev"] != at_start[0]["ev"]
+
+
+def test_a_study_keeps_its_answer_under_a_new_name(folder):
+    first, renamed = (Study.of(name, LEAD | {"situations": 100, "key": "leads"}) for name in ("first", "renamed"))
+    run_study(folder, first, Workers(1))
+    assert stored_rows(Snapshot(folder), renamed) == stored_rows(Snapshot(folder), first) != []

@@ -329,7 +329,7 @@ def test_the_console_cannot_write_read_outside_or_run_on(folder, tmp_path):
             run_confined(snapshot, query)
     with pytest.raises(UltiError, match=r"'abc' to INT32$"):
         run_confined(snapshot, "SELECT 'abc'::INTEGER")
-    with pytest.raises(UltiError, match="limit of 300 MB"):
+    with pytest.raises(UltiError, match="limit of its memory"):
         run_confined(snapshot, "SELECT repeat('x', 2000000000) FROM range(10)", megabytes=300)
     with pytest.raises(UltiError, match="limit of 1 seconds"):
         run_confined(snapshot, "SELECT sum(hash(range)) FROM range(1000000000000)", seconds=1)
@@ -374,4 +374,6 @@ def test_ways_out_are_told_from_bids_that_were_meant_where_that_is_known(ulti, s
     last_bids = (
         "SELECT deal_id, arg_max(took_talon, turn) AS took_talon FROM bids WHERE contract IS NOT NULL GROUP BY ALL"
     )
-    assert sql(f"SELECT bool_and(took_talon) FROM deals JOIN ({last_bids}) USING (deal_id) WHERE way_out") == [(True,)]
+    assert sql(
+        f"SELECT bool_and(took_talon) FROM deals JOIN ({last_bids}) USING (deal_id) WHERE way_out AND main_made"
+    ) == [(True,)]

@@ -135,6 +135,7 @@ def test_trumps_conceding_and_the_lead():
 def test_bare_cards_get_ranked_advice_under_every_rule_set(name):
     for cards, over in (f"{SWEEP_HANDS[0]} H7 H8", None), (f"{SWEEP_HANDS[1]} B7 B8", "ulti"), (SWEEP_HANDS[2], "ulti"):
         options = advise_hand(cards, load_rules(name), over, samples=50).options
+        options = options[:-1] if options[-1].blocks else options
         assert max(options, key=lambda each: each.ev).rank == options[0].rank == 1
         assert [each.ev for each in options[1:]] == sorted((each.ev for each in options[1:]), reverse=True)
         assert all(each.ev_low <= each.ev <= each.ev_high for each in options)

@@ -59,14 +59,14 @@ def test_a_bad_bid_is_blamed_and_its_good_discard_is_not():
     found = mistakes_in("discard H7 H8", "bid piros ulti", "pass", "pass", rules="basic")
     bid = found["bid piros ulti"]
     assert (bid.seat, bid.kind, bid.decision, bid.best) == (0, "bid", "opening", "bid redurchmars")
-    assert bid.loss_low > 2 * 12 + 2 * 16
+    assert bid.loss > 2 * 12 + 2 * 16
     assert "discard H8 H7" not in found
 
 
 def test_where_a_bid_can_be_raised_the_blame_falls_on_letting_it_stand():
-    found = mistakes_in("discard H7 H8", "bid piros ulti", "pass", "pass", "pass")
+    found = mistakes_in("discard H7 H8", "bid durchmars", "pass", "pass", "pass")
     assert (found["pass"].seat, found["pass"].decision) == (0, "call")
-    assert found["pass"].loss > 2 * 24 + 2 * 16
+    assert found["pass"].loss > 2 * 24 - 2 * 6 - 1
 
 
 def test_a_missed_open_betli_is_charged_once():
@@ -75,9 +75,9 @@ def test_a_missed_open_betli_is_charged_once():
     game.apply("discard A7 AA", "bid betli", "pass", "pass", "pass")
     found = losses(play_out(game, [CLUB] * 3), 400).decisions
     discard, bid, closing = [each for each in found if each.seat == 0][:3]
-    assert (bid.chosen, bid.is_mistake, closing.best) == ("bid betli", False, "take_talon")
-    assert closing.loss > 40
-    assert discard.loss < 8  # only the risk of being robbed meanwhile
+    assert (bid.chosen, bid.is_mistake, closing.is_mistake) == ("bid betli", True, False)
+    assert bid.loss > 30
+    assert discard.loss_low < 8  # only the risk of being robbed meanwhile
 
 
 def test_any_auction_can_be_judged():

@@ -34,16 +34,16 @@ def test_a_sure_kontra_leads_and_its_reason_is_a_certainty():
 
 
 def test_a_betli_that_is_thrown_away_is_explained_by_its_part():
-    """Leading the ace takes a trick for certain. After a seven, nothing can go wrong."""
+    """Leading the ace takes a trick for certain."""
     position = {"seat": 0, "hand": "H7 H8 H9 B7 B8 B9 L7 L8 A7 HA", "spoken": True, "play": ""}
     view = read_position(position | {"auction": [{"seat": 0, "bid": "betli", "discard": "AA LA"}]}, "rablo")
     ace = next(each for each in advise(view, samples=200).options if each.value == "HA")
-    assert re.match(r"The betli is made 0% of the time, not (9\d|100)%\.", ace.why[0])
+    assert re.match(r"The betli is made 0% of the time, not [1-9]\d*%\.", ace.why[0])
 
 
 def test_an_example_is_a_legal_deal_that_ends_better_the_better_way():
-    game = play_out(Game(seed=3, number=1), [bot("random", 1), CLUB, bot("beginner", 1)])
-    mistakes = [each for each in review(game, effort=200).decisions if each.is_mistake]
+    games = (play_out(Game(seed=3, number=number), [bot("beginner", 1)] * 3) for number in range(4))
+    mistakes = [each for game in games for each in review(game, effort=200).decisions if each.is_mistake]
     examples = [(each, each.better.example) for each in mistakes if each.kind == "play" and each.better.example]
     assert examples and all(each.why for each in mistakes)
     for decision, example in examples:

@@ -55,7 +55,7 @@ class Decision:
     unbiased_loss: float  # for adding up: below zero where the second sample favours what was chosen
     is_mistake: bool  # the whole interval is above zero
     options: list[Advice]  # best first
-    why: tuple[str, ...] = ()  # of a mistake: why the best is better
+    why: tuple[str, ...] = ()  # why the best is better, for a mistake
 
     @property
     def better(self) -> Advice:
@@ -82,14 +82,18 @@ def judge_deal(
     judged = on_cores(lambda choice: _judge(*choice, deals, with_options, following[choice[1]]), choices, cores)
     decisions = {decision.move: decision for decision, _ in judged}
     for passing, points in judged:
-        if (
-            passing.is_mistake
-            and points < 0
-            and (bid := decisions.get(_bid_left_standing(played, passing)))
-            and bid.loss
-        ):
-            decisions |= {each.move: each for each in _as_one_mistake(bid, passing)}
+        if passing.is_mistake and points < 0 and (move := _bid_left_standing(played, passing)) in decisions:
+            # Someone who stands by a losing bid meant it, so it gets no credit for a raise, and the pass no blame.
+            bid, _ = _judge(played[move], move, deals, with_options, NONE, is_meant=True)
+            decisions |= (
+                {move: bid, passing.move: _blameless(passing)} if bid.is_mistake and bid.loss > passing.loss / 2 else {}
+            )
     return list(decisions.values())
+
+
+def _blameless(decision: Decision) -> Decision:
+    no_loss: dict[str, Any] = dict.fromkeys(("loss", "loss_low", "loss_high", "unbiased_loss"), 0.0)
+    return replace(decision, **no_loss, best=decision.chosen, is_mistake=False, why=(tell("why.stood_by_it"),))
 
 
 def _bid_left_standing(played: list[Turn], passing: Decision) -> int:
@@ -102,26 +106,18 @@ def _bid_left_standing(played: list[Turn], passing: Decision) -> int:
     return max(move for move, turn in enumerate(played[: passing.move]) if turn.position.seat.number == seat.number)
 
 
-def _as_one_mistake(bid: Decision, passing: Decision) -> tuple[Decision, Decision]:
-    """Someone who stands by a losing bid meant it, so the bid is charged with both."""
-    names = "loss", "loss_low", "loss_high", "unbiased_loss"
-    both: dict[str, Any] = {name: getattr(bid, name) + getattr(passing, name) for name in names}
-    none: dict[str, Any] = dict.fromkeys(names, 0.0)
-    why = (tell("why.stood_by_it"), *passing.why) if passing.why else ()
-    return (
-        replace(bid, **both, is_mistake=True, why=why),
-        replace(passing, **none, best=passing.chosen, is_mistake=False, why=()),
-    )
-
-
 def judge(turn: Turn, move: int, effort: int = EFFORT, with_options: bool = True, following: int = NONE) -> Decision:
     """`following` is the deal's next action. It counts only as the bid that went with a discard."""
     return _judge(turn, move, effort, with_options, following)[0]
 
 
-def _judge(turn: Turn, move: int, effort: int, with_options: bool, following: int) -> tuple[Decision, float]:
+def _judge(
+    turn: Turn, move: int, effort: int, with_options: bool, following: int, is_meant: bool = False
+) -> tuple[Decision, float]:
     rules, _, seat = turn.position
-    best, (gain, margin), options, points = _weigh(turn.position, turn.action, following, effort, with_options)
+    best, (gain, margin), options, points = _weigh(
+        turn.position, turn.action, following, effort, with_options, is_meant
+    )
     best, loss, margin = (best, gain, max(margin, _LEAST_MARGIN)) if gain > 0 else (turn.action, 0.0, 0.0)
     chosen = from_number(rules, turn.action)
     decision = Decision(
@@ -142,20 +138,25 @@ def _judge(turn: Turn, move: int, effort: int, with_options: bool, following: in
     return replace(decision, why=decision.better.why) if options and decision.is_mistake else decision, points
 
 
-def _weigh(position: Position, chosen: int, following: int, effort: int, with_options: bool) -> _Verdict:
+def _weigh(
+    position: Position, chosen: int, following: int, effort: int, with_options: bool, is_meant: bool
+) -> _Verdict:
     """An action is credited with the best that can follow it, so a discard is not blamed for its bid."""
     bench, choices = bench_for(position), every_choice(position, chosen)
     if chosen != CONCEDE and not weighs_conceding(position.rules.kernel, position.board):  # it can still do so later
         choices = [each for each in choices if each.first != CONCEDE]
     sequels = _sequels(position, [each for each in choices if each.first == chosen])
+    sequels = [each for each in sequels if each.option.stays or not is_meant] or sequels
+    rivals = advisable(position, choices)
+    if position.board.phase != Phase.DISCARD and any(each.option.stays and each.worth > 0 for each in sequels):
+        # What a feint gains is fitted to the bots, so a sound bid is set only against others that are meant.
+        rivals = [each for each in rivals if each.option.stays or not each.is_bid]
     glance = max(effort // _FEWER_AT_FIRST, FEWEST_DEALS)
-    _, order = split_blocking(
-        bench, ranked(bench, list(dict.fromkeys([*advisable(position, choices), *sequels])), glance)
-    )
+    _, order = split_blocking(bench, ranked(bench, list(dict.fromkeys([*rivals, *sequels])), glance))
     rival = order[0]
     own = rival if rival.first == chosen else ranked(bench, sequels, glance)[0]
     as_bid = [each for each in choices if each.option.actions == (chosen, following)][:1]
-    if own != rival and (raised := with_best_raises(position, [own, *as_bid], glance)):
+    if own != rival and not is_meant and (raised := with_best_raises(position, [own, *as_bid], glance)):
         # Or a missed contract would be charged both here and at the pass that lets the bid stand.
         contest = measure(bench, [own, *raised, rival], glance // 2).best_first()
         own = min(own, *raised, key=contest.index)

@@ -161,7 +161,7 @@ class Contrast:
         deals = (trials["declared"] == declares) & ((trials["contract"] == contract) | (not declares))
         figures = {"way": tell(f"why.{way}_way"), "chance": deals.mean(), "points": self._scores[row, deals].mean()}
         if not declares:
-            return tell("why.defends", **figures)
+            return tell("why.always_defends" if deals.all() else "why.defends", **figures)
         terms, trump = self._position.rules.ladder[contract], _usual(trials["trump"][deals])
         rates = {part: (trials["made_parts"][deals] >> part & 1).mean() for part in terms.values}
         weakest = min(rates, key=lambda part: (part == Part.PARTI, rates[part]))
@@ -172,7 +172,7 @@ class Contrast:
 
     @cached_property
     def lies(self) -> list[Lie]:
-        return list(lies(self._position, self._sample.worlds, _usual(self._trials["trump"][0])))
+        return list(lies(self._position, self._sample.worlds, int(self._position.board.trump)))
 
     @cached_property
     def lie(self) -> Lie | None:
