@@ -18,10 +18,10 @@ function patch(shown, wanted) {
   });
 }
 
-addEventListener("keydown", ({ key, target, altKey }) => {
+window.onkeydown = ({ key, target, altKey }) => {
   const arrow = { ArrowLeft: ".left-arrow", ArrowRight: ".right-arrow" }[key];
   if (arrow && !altKey && !target.closest("input, textarea, [role=slider]")) document.querySelector(arrow)?.click();
-});
+};
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".clickable") ?? parentElement.appendChild(document.createElement("div"));

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from dashboards.components import moves, options, turn
 from dashboards.components.clicks import Click, Clickable, button
-from dashboards.components.example import both_ways
 from dashboards.components.felt import felt, playing_area, talk, tell
 from dashboards.components.markup import fold, joined, lines, row, tag
 from dashboards.components.moves import SeenMove
@@ -146,7 +145,7 @@ def _reckoning(game: Game, names: Sequence[str]) -> Iterator[str]:
 def _hint(hint: Sequence[Advice], view: View) -> Markup:
     if not hint:
         return tag("div")
-    more = row(fold(say("practice.options"), options.ranking(hint, view)), both_ways(hint, view))
+    more = fold(say("practice.options"), options.ranking(hint, view))
     return tag("div", options.verdict(hint, view), more, kind="choices")
 
 

@@ -42,21 +42,20 @@ class Stepper:
 
     def choose_step(self) -> int:
         last = len(self._story) - 1
-        address.recall("step", int)
+        # Streamlit's own buttons drop presses that come faster than the page is drawn. A click may also come with an
+        # address and a slider from before the last one, so the arrows remember the step themselves.
+        arrows = Clickable("arrows", 0)
+        if arrows.take_clicks(lambda step, click: min(max(step + int(click.argument), 0), last)):
+            st.session_state["step"] = arrows.state
+        else:
+            address.recall("step", int)
         st.session_state["step"] = min(max(st.session_state.get("step", 0), 0), last)
-
-        # Streamlit's own buttons drop presses that come faster than the page is drawn.
-        arrows = Clickable("arrows", None)
-        arrows.take_clicks(
-            lambda _, click: st.session_state.update(
-                step=min(max(st.session_state["step"] + int(click.argument), 0), last)
-            )
-        )
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(width=250):
                 back = button(f"← {say('deals.back')}", "step -1", "chip left-arrow")
                 arrows.draw(row(back, button(f"{say('deals.next')} →", "step 1", "chip main right-arrow")))
             step = st.slider(say("deals.step"), 0, last, key="step", label_visibility="collapsed")
+        arrows.set(step)
         address.remember("step", step)
         return step
 

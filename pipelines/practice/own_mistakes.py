@@ -23,7 +23,7 @@ def mistakes_of(warehouse: Snapshot, player: str, decision: str | None = None) -
 
 
 def as_drills(warehouse: Snapshot, mistakes: Sequence[Mapping[str, Any]]) -> Iterator[Drill]:
-    for mistake in (each for each in mistakes if each["loss_low"] > CLEARLY):
+    for mistake in (each for each in mistakes if each["loss_low"] > CLEARLY and each["decision"] != "concede"):
         if deal := warehouse.deal(mistake["deal_id"]):
             rules = warehouse.rule_sets[deal["rules"]]
             yield Drill.of(OWN, rules, puzzle_at(rules, turns(rules, log_of(deal)), mistake["move"]))

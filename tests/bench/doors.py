@@ -148,11 +148,11 @@ def pages(stock, stack):
 
     for address in "", f"advisor?cards={SWEEP_HANDS[2]} H7 B8", "deals":  # the server loads its modules and the engine
         start_at(address)
-    for name in ("Contracts", "Hands", "Auction", "Studies", "Deals", "Players", "Bots", "Data", "SQL"):
+    for name in ("Contracts", "Which hand", "Kontra", "Studies", "Deals", "League table", "How strong", "Data", "SQL"):
         yield f"{name}", lambda name=name: opening(name, "")
-    for name in ("Contracts", "Auction", "Deals"):
+    for name in ("Contracts", "Kontra", "Deals"):
         yield f"{name}, of the club", lambda name=name: opening(name, "population=logs")
-    yield "league", lambda: opening("Players", "population=logs")
+    yield "league", lambda: opening("League table", "population=logs")
     yield "ratings", lambda: opening("Ratings", "")
     for name in ("Drills", "My page", "Score pad", "Tournament"):
         yield name, lambda name=name: opening(name, "")

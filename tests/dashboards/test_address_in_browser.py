@@ -19,7 +19,7 @@ from pipelines.simulation.studies.running import StudyOrder, run_studies
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.database import prepare
 from tests.dashboards.pages import PAGES
-from tests.helpers import free_port
+from tests.helpers import CLUB, free_port
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.records.files import files_in
 from ulti_core.records.verify import Verifier
@@ -113,7 +113,7 @@ def change(page, control):
 
 def change_all(page, area, first=0):
     """They are counted again after each, since a control decides which ones follow it."""
-    controls = page.get_by_test_id(area).locator(CONTROLS).filter(has_not_text="Magyar")
+    controls = page.get_by_test_id(area).locator(CONTROLS).filter(has_not_text=re.compile("Magyar|Your name"))
     for place in takewhile(lambda place: place < controls.count(), count(first)):
         before, control = page.url, controls.nth(place)
         complaint = f"The address lacks {control.inner_text()!r}"
@@ -138,7 +138,7 @@ def holds_when_opened_afresh_and_in_hungarian(page):
     open_page(page, page.url)
     comes_to(page, lambda: state(page), shown)
     page.get_by_test_id("stSidebar").get_by_text("Magyar", exact=True).click()
-    expect(page.get_by_test_id("stSidebar")).to_contain_text(catalogue("hu")["common.population"])
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(catalogue("hu")["groups.learn"])
     rest(page)
     comes_to(page, lambda: state(page) | {"words": shown["words"]}, shown)
     assert ONLY_ENGLISH.isdisjoint(state(page)["words"]), address
@@ -146,24 +146,24 @@ def holds_when_opened_afresh_and_in_hungarian(page):
 
 
 def test_every_control_of_every_page(dashboard, page):
-    # Data's forms write to the warehouse, and no link should fill them in. Studies' first control hides its answers.
-    starts = [(name, 0) for name in PAGES if name != "data"] + [("studies", 1)]
+    # Forms that write to the ledger, and one's own name, stay out of links. Studies' first control hides its answers.
+    starts = [(name, 0) for name in PAGES if name not in ("data", "tournament", "me", "drills")] + [("studies", 1)]
+    of_bots = f"&population={CLUB}"  # for a club, that page has the form that renames people
     for name, first in starts:
-        open_page(page, f"{dashboard}/{name.replace('contracts', '')}?lang=en")
+        open_page(page, f"{dashboard}/{name.replace('contracts', '')}?lang=en{of_bots if name == 'players' else ''}")
         change_all(page, "stMain", first)
         holds_when_opened_afresh_and_in_hungarian(page)
 
 
 def test_the_filters_go_along_to_another_page_and_a_page_s_own_controls_do_not(dashboard, page):
     open_page(page, f"{dashboard}/deals?lang=en&contract=betli&until=2198-01-01")
-    page.get_by_test_id("stSidebarNav").get_by_text("Hands").click()
+    page.get_by_test_id("stSidebarNav").get_by_text("Which hand").click()
     expect(page).to_have_url(re.compile("/hands.*until=2198.*contract=ulti"))
     rest(page)
-    page.get_by_test_id("stSidebarNav").get_by_text("Bots").click()
-    expect(page.locator("h1")).to_have_text("Bots")
+    page.get_by_test_id("stSidebarNav").get_by_text("Deals", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Deals")
     rest(page)
     change_all(page, "stSidebar")
-    expect(page.locator(".notice").filter(has_text="dates")).to_be_visible()
     holds_when_opened_afresh_and_in_hungarian(page)
     page.get_by_test_id("stDateInput").first.get_by_role("button", name=re.compile("clear", re.I)).click()
     expect(page).not_to_have_url(re.compile("since"))

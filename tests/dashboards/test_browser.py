@@ -23,7 +23,11 @@ def test_every_page_has_something_to_show(up, page, language):
         page.get_by_test_id("stSidebarNav").get_by_text(heading, exact=True).click()
         expect(page.locator("h1")).to_have_text(heading)
         settle(page)
-        expect(page.locator(".js-plotly-plot, .sheet, .options, button[kind=primary]").first).to_be_visible()
+        expect(
+            page.locator(".js-plotly-plot, .sheet, .options, .verdict, .felt, button[kind=primary], main a, .note")
+            .filter(visible=True)
+            .first
+        ).to_be_visible()
         warnings = page.locator('.notice.warning, [data-testid="stException"]')
         assert warnings.filter(has_not_text="sample-evenings").count() == 0  # Data shows the samples' planted faults
 
@@ -32,15 +36,13 @@ def test_a_filter_lives_in_the_address_and_a_statistic_leads_to_its_deals(up, pa
     visit(page, up.dashboard)
     page.get_by_label("Rule set").click()
     page.get_by_role("option", name="basic").click()
-    expect(page.locator(".tile").first).to_contain_text("25,000")
+    expect(page.get_by_test_id("stMain")).to_contain_text("25,000")
     visit(page, page.url)
-    expect(page.locator(".tile").first).to_contain_text("basic")
+    expect(page.locator(".note").first).to_contain_text("basic")
     page.locator(".js-plotly-plot").first.locator(".bars .point").last.click(force=True)
     expect(page.locator(".notice").first).to_contain_text("The deals behind")
     visit(page, f"{up.dashboard}/?rules=basic")
-    page.get_by_role("row").filter(has=page.get_by_role("cell", name="piros ulti", exact=True)).first.get_by_role(
-        "link"
-    ).click()
+    page.get_by_role("link", name="piros ulti", exact=True).first.click()
     expect(page.locator(".tile").first).to_contain_text("piros ulti")
     expect(page.locator(".felt .card")).to_have_count(32)
     page.get_by_role("button", name="Next").click()
@@ -61,9 +63,9 @@ def test_an_uploaded_sheet_is_judged_and_stored_and_its_names_stay_text(up, page
     expect(page.locator(".notice").first).to_contain_text("accepted: 5")
     for name in ("deals", "players"):
         visit(page, f"{up.dashboard}/{name}?population=logs&player={urllib.parse.quote(NASTY_NAME)}")
-        expect(
-            page.locator(".sheet").last if name == "deals" else page.locator(".ytick").filter(has_text=NASTY_NAME)
-        ).to_contain_text(NASTY_NAME)
+        expect(page.locator(".sheet").last if name == "deals" else page.locator(".sheet").first).to_contain_text(
+            NASTY_NAME
+        )
         assert page.locator("b:text-is('x'), strong:text-is('y'), tspan:text-is('x')").count() == 0
     expect(page.locator(".legendtext").filter(has_text=NASTY_NAME)).to_be_visible()
 

@@ -60,7 +60,7 @@ def test_a_whole_deal_is_played_with_no_card_given_away_and_is_then_reviewed(das
     assert fits_the_screen(page) and page.locator("b:text-is('x'), strong:text-is('y')").count() == 0
     score = page.locator(".result").inner_text().split()[-1]
     page.get_by_role("link", name="Step through it").click()
-    expect(page.locator(".tile").first).to_contain_text("logs: practice against club")
+    expect(page.locator(".tile").first).to_contain_text("Practice against club")
     expect(page.locator(".tile").nth(1)).to_contain_text(score)
     expect(page.locator(".next details[open] .options").first).to_be_visible()
     expect(page.locator(".sheet").last.get_by_role("link")).to_have_count(1)
@@ -125,7 +125,7 @@ def test_a_position_is_built_by_clicking_and_a_link_shows_the_same(dashboard, pa
 
 
 def test_a_drill_is_failed_on_a_phone_explained_and_met_again(dashboard, page):
-    position = {"seat": 0, "hand": "H7 H8 H9 B7 B8 B9 L7 L8 A7 HA", "spoken": True, "play": ""}
+    position = {"seat": 0, "hand": "H7 H8 H9 HT HU HA B7 B8 L7 A7", "spoken": True, "play": ""}
     position["auction"] = [{"seat": 0, "bid": "betli", "discard": "AA LA"}]
     drills.keep(dashboard.folder, [drills.Drill.of("betli", load_rules(), Puzzle(position, "play HA"))])
     page.set_viewport_size({"width": 390, "height": 844})
@@ -136,7 +136,7 @@ def test_a_drill_is_failed_on_a_phone_explained_and_met_again(dashboard, page):
     expect(page.locator(".example")).to_contain_text("The better way")
     assert fits_the_screen(page) and drills.learner(dashboard.folder, "Kati").answers == 1
     click(page.get_by_role("button", name="Next drill"))
-    click(page.get_by_role("button", name=card_name("A7")))
+    click(page.get_by_role("button", name=card_name("H7")))
     expect(page.locator(".verdict")).to_contain_text("Right.")
     expect(page.locator(".verdict")).to_contain_text("You will meet it again in 10 minutes")
 

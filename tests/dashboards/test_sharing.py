@@ -170,7 +170,7 @@ def test_a_member_practises_under_their_own_name_sees_news_and_is_shut_out_at_on
     visit(page, f"{address}/me")
     page.get_by_role("radio", name="Béla").click()
     press(page, "That is me")
-    expect(page.locator(".verdict")).to_contain_text("Béla is number 2 in the league, with −5 points")
+    expect(page.locator(".verdict").first).to_contain_text("Béla is number 2 in the league, with −5 points")
     scorer = client(night, "scorer")
     table = scorer.begin(["Anna", "Béla", "Cili"])
     scorer.command(table, "add", 0, row=deal("Béla", "piros ulti"))

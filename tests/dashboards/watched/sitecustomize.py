@@ -28,4 +28,5 @@ sys.addaudithook(_refuse_calls_out)
 if "first-fill" in sys.orig_argv:
     from pipelines.service import first_run
 
-    first_run.SIZES = first_run.Sizes(0.05, 3, 500, 1, 2, 2, 60)
+    first_run.SIZES = first_run.Sizes(0.05, 3, 500, 1, 2, 2, drills_a_theme=1, expert_deals=60)
+    first_run.drills._DEALS_A_ROUND = first_run.drills._MOST_DEALS_A_DRILL = 3

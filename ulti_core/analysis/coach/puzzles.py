@@ -63,7 +63,9 @@ def solve(rules: RuleSet, puzzle: Puzzle, effort: int = EFFORT) -> Solution:
     following = to_number(rules, puzzle.following) if puzzle.following else NONE
     decision = judge(Turn(view.position, to_number(rules, puzzle.lure), 0, True), 0, effort, True, following)
     best, *others = sorted(decision.options, key=lambda each: each is not decision.better)
-    if view.phase != "play":
+    if view.phase == "play":
+        best, *others = (each for each in (best, *others) if each.action == "play")
+    else:
         worse = {frozenset(each.actions): each for each in others if _is_clearly_behind(each, best)}
         worse.pop(frozenset(best.actions), None)
         others = sorted(worse.values(), key=lambda each: not each.is_own)[: _MOST_CHOICES - 1]

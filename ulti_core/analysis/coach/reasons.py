@@ -192,8 +192,8 @@ class Contrast:
 
     def example(self) -> Example | None:
         """A deal with a middling gain, among those in which the cards lie as the reason says."""
-        trials = self._trials
-        shows = (self.gains > 0) & (trials["score"] == trials["careful_score"]).all(axis=0)
+        among_bots = self._trials["score"]  # which is how it will be played
+        shows = (self.gains > 0) & (among_bots[0] > among_bots[1])
         (places,) = np.nonzero(shows & self.lie.holds if self.lie else shows)
         if not len(places):
             return None
