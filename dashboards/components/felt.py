@@ -81,7 +81,7 @@ def _badges(texts: Iterable[str]) -> str:
 def _place(view: View, seat: int, names: Sequence[str], news: Sequence[SeenMove], hand: str, kind: str = "") -> str:
     is_bidding = view.phase in ("call", "discard", "bid") and not view.trump
     badges = [say("felt.bidder" if is_bidding else "terms.declarer")] if seat == view.declarer else []
-    badges += [str(value) for holder, value in view.marriages if holder == seat]
+    badges += [say("felt.announced", value=value) for holder, value in view.marriages if holder == seat]
     badges += [say("felt.tricks", tricks=int(view.position.board.won[seat]).bit_count() // 3)] if view.plays else []
     said = [each for each in news if each.seat == seat and each.action.kind not in _UNSPOKEN]
     words = ", ".join(in_words(each.action, each.before) for each in said)

@@ -51,7 +51,7 @@ class Stepper:
             address.recall("step", int)
         st.session_state["step"] = min(max(st.session_state.get("step", 0), 0), last)
         with st.container(horizontal=True, vertical_alignment="center"):
-            with st.container(width=250):
+            with st.container(width=310):
                 back = button(f"← {say('deals.back')}", "step -1", "chip left-arrow")
                 arrows.draw(row(back, button(f"{say('deals.next')} →", "step 1", "chip main right-arrow")))
             step = st.slider(say("deals.step"), 0, last, key="step", label_visibility="collapsed")

@@ -158,7 +158,7 @@ def test_every_control_of_every_page(dashboard, page):
 def test_the_filters_go_along_to_another_page_and_a_page_s_own_controls_do_not(dashboard, page):
     open_page(page, f"{dashboard}/deals?lang=en&contract=betli&until=2198-01-01")
     page.get_by_test_id("stSidebarNav").get_by_text("Which hand").click()
-    expect(page).to_have_url(re.compile("/hands.*until=2198.*contract=ulti"))
+    expect(page).to_have_url(re.compile("/hands.*until=2198.*question=ulti"))
     rest(page)
     page.get_by_test_id("stSidebarNav").get_by_text("Deals", exact=True).click()
     expect(page.locator("h1")).to_have_text("Deals")

@@ -175,7 +175,7 @@ def test_a_member_practises_under_their_own_name_sees_news_and_is_shut_out_at_on
     table = scorer.begin(["Anna", "Béla", "Cili"])
     scorer.command(table, "add", 0, row=deal("Béla", "piros ulti"))
     scorer.command(table, "finish", 0)
-    expect(page.locator(".verdict")).to_contain_text("number 1 in the league, with +15 points")
+    expect(page.locator(".verdict").first).to_contain_text("number 1 in the league, with +15 points")
 
     visit(page, f"{address}/practice?name=Anna")
     press(page, "Deal the cards")
