@@ -14,18 +14,18 @@ from ulti_core.errors import UltiError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-_DELAYS_A_START = 12  # so many tasks take about as long as starting a process
+_TASKS_BEFORE_A_START = 3  # a shorter file is over before a process is ready
+_QUEUED, _MOST_CHILDREN = 2, 4  # the caller, which reads and stores it all, cannot keep more busy
 
 
 class ProcessPool(Generic[Task, Result]):
-    """The caller works alone until there has been enough to pay for processes, and until the first of them is ready."""
+    """The caller is one of the workers: it takes a task itself whenever the processes have enough to do."""
 
     def __init__(self, work: Callable[[Task], Result], cores: int, is_portable: Callable[[Task], bool]) -> None:
         self._work, self._cores, self._is_portable = work, cores, is_portable
         self._children: list[Child] = []
         self._idle: SimpleQueue[Child] = SimpleQueue()
         self._threads, self._is_ready = ThreadPoolExecutor(2 * cores), Event()
-        self._delays = 0  # how often the caller had to work, or to wait
 
     def __enter__(self) -> Self:
         return self
@@ -38,28 +38,30 @@ class ProcessPool(Generic[Task, Result]):
             self._threads.shutdown()
 
     def map(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Result]]:
-        pending: deque[tuple[Task, Future[Result | None] | None]] = deque()
-        for task in tasks:
-            if is_portable := self._is_portable(task):
-                self._delays += not (pending and pending[0][1] and pending[0][1].done())
-                self._grow()
-            is_sent = is_portable and self._is_ready.is_set()
-            pending.append((task, self._threads.submit(self._send, task) if is_sent else None))
-            while len(pending) > (2 * len(self._children) if is_sent else 0):
+        pending: deque[tuple[Task, Future[Result | None]]] = deque()
+        for number, task in enumerate(tasks):
+            is_portable = self._is_portable(task)
+            if is_portable and number >= _TASKS_BEFORE_A_START and not self._children:
+                self._start()
+            sent = sum(not future.done() for _, future in pending)
+            if is_portable and self._is_ready.is_set() and sent < _QUEUED * len(self._children):
+                pending.append((task, self._threads.submit(self._send, task)))
+            else:
+                pending.append((task, own := Future()))
+                own.set_result(self._work(task) if is_portable else None)  # any other must wait for its turn
+            while pending and (pending[0][1].done() or not is_portable or len(pending) > 4 * self._cores):
                 yield self._finished(*pending.popleft())
         while pending:
             yield self._finished(*pending.popleft())
 
-    def _finished(self, task: Task, future: Future[Result | None] | None) -> tuple[Task, Result]:
-        """None means that a process has failed. Its task is done here, where an error shows itself."""
-        result = future.result() if future else None
+    def _finished(self, task: Task, future: Future[Result | None]) -> tuple[Task, Result]:
+        """None means that no process has done it. It is done here, where an error shows itself."""
+        result = future.result()
         return task, self._work(task) if result is None else result
 
-    def _grow(self) -> None:
-        """Processes cost memory, so there are no more than the caller can keep busy."""
-        wanted = min(self._cores, 2 * (self._delays // _DELAYS_A_START)) if self._cores > 1 else 0
+    def _start(self) -> None:
         with suppress(OSError):
-            while len(self._children) < wanted:
+            for _ in range(min(self._cores - 1, _MOST_CHILDREN)):
                 self._children.append(child := Child())
                 self._threads.submit(self._brief, child)
 

@@ -74,11 +74,11 @@ def reasons(count: int = 200, shown: int = 0, seed: int = 5):
     print(f"{count - empty} of {count} mistakes have a reason; {sum(held)} of {len(held)} claims hold")
 
 
-def drills(count_wanted: int = 200, seed: int = 6):
+def drills(wanted: int = 200, seed: int = 6):
     """How many answers hold at ten times the effort."""
     rules, began = load_rules(), time.process_time()
     found = (each for number in count() for each in find_puzzles(rules, seed, number, frozenset(THEMES)))
-    puzzles = list(islice(found, count_wanted))
+    puzzles = list(islice(found, wanted))
     print(f"{(time.process_time() - began) / len(puzzles):.2f} s a drill:", dict(Counter(each for each, _ in puzzles)))
     held = 0
     for _, puzzle in puzzles:
@@ -96,7 +96,7 @@ def drills(count_wanted: int = 200, seed: int = 6):
     print(f"{held} of {len(puzzles)} answers hold")
 
 
-def levels(deals: int = 600, seed: int = 8):
+def levels(deals: int = 500, seed: int = 9):
     """What each level loses against two club bots, a review's time, and how often 40 deals tell the level."""
     mistakes, spent, dice = {name: [] for name in LEVELS}, 0.0, np.random.default_rng(seed)
     losses(mixed_deal(seed, deals)[1])

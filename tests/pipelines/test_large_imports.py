@@ -8,7 +8,7 @@ from itertools import count, takewhile
 import psutil
 import pytest
 
-from pipelines.imports import load_file, process_pool
+from pipelines.imports import load_file
 from pipelines.imports.chunks import ChunkReader
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest
@@ -87,20 +87,19 @@ def left_by(folder):
 
 
 def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_here):
-    alone, grow = imported(twin_of(folder, tmp_path), log), ProcessPool._grow
+    alone, start = imported(twin_of(folder, tmp_path), log), ProcessPool._start
     assert alone[0][1]
     assert len(judged_here) == CHUNKS
 
-    def grow_at_once(self):
-        self._delays = process_pool._DELAYS_A_START
-        grow(self)
+    def start_and_wait(self):
+        start(self)
         assert self._is_ready.wait(60)
 
     judged_here.clear()
-    monkeypatch.setattr(ProcessPool, "_grow", grow_at_once)
+    monkeypatch.setattr(ProcessPool, "_start", start_and_wait)
     monkeypatch.setattr(load_file, "all_cores", lambda: 2)
     assert imported(folder, log) == alone
-    assert len(judged_here) == 1
+    assert len(judged_here) < CHUNKS
 
 
 def test_an_import_that_is_run_again_after_a_kill_stores_the_same(folder, log, tmp_path):
@@ -145,7 +144,7 @@ def test_no_process_outlives_a_killed_script_that_has_no_main_guard(tmp_path):
         assert parent.stdout.readline() == b"busy\n"
         children = psutil.Process(parent.pid).children(recursive=True)
         parent.kill()
-    assert len(children) == 2
+    assert len(children) == 1
     wait_until(lambda: not any(map(is_alive, children)), seconds=20)
 
 

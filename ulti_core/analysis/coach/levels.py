@@ -4,7 +4,7 @@ from math import log
 
 FEWEST_DEALS = 10
 # The clear mistakes that a review finds in each bot's deals, measured with `python -m tests.bench levels`.
-MISTAKES_A_DEAL = {"beginner": 1.76, "casual": 1.08, "regular": 0.85, "club": 0.53}
+MISTAKES_A_DEAL = {"beginner": 1.67, "casual": 1.17, "regular": 0.95, "club": 0.52}
 
 
 def level_of(mistakes: int, deals: int) -> str | None:
