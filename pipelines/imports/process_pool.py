@@ -47,7 +47,7 @@ class ProcessPool(Generic[Task, Result]):
             if is_portable and self._is_ready.is_set() and sent < _QUEUED * len(self._children):
                 pending.append((task, self._threads.submit(self._send, task)))
             else:
-                pending.append((task, own := Future()))
+                pending.append((task, own := Future[Result | None]()))
                 own.set_result(self._work(task) if is_portable else None)  # any other must wait for its turn
             while pending and (pending[0][1].done() or not is_portable or len(pending) > 4 * self._cores):
                 yield self._finished(*pending.popleft())

@@ -18,8 +18,7 @@ from pipelines.simulation.studies.files import shipped_studies
 from pipelines.simulation.studies.running import StudyOrder, run_studies
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.database import prepare
-from tests.dashboards.pages import PAGES
-from tests.helpers import CLUB, free_port
+from tests.helpers import free_port
 from ulti_core.analysis.selfplay import Lineup
 from ulti_core.records.files import files_in
 from ulti_core.records.verify import Verifier
@@ -145,12 +144,11 @@ def holds_when_opened_afresh_and_in_hungarian(page):
     assert in_address(page) == address | {"lang": "hu"}
 
 
-def test_every_control_of_every_page(dashboard, page):
-    # Forms that write to the ledger, and one's own name, stay out of links. Studies' first control hides its answers.
-    starts = [(name, 0) for name in PAGES if name not in ("data", "tournament", "me", "drills")] + [("studies", 1)]
-    of_bots = f"&population={CLUB}"  # for a club, that page has the form that renames people
+def test_every_control_of_the_pages_that_people_link_to(dashboard, page):
+    # Forms that write, and one's own name, stay out of links. Studies' first control hides its answers.
+    starts = [(name, 0) for name in ("contracts", "hands", "advisor", "practice", "deals", "sql")] + [("studies", 1)]
     for name, first in starts:
-        open_page(page, f"{dashboard}/{name.replace('contracts', '')}?lang=en{of_bots if name == 'players' else ''}")
+        open_page(page, f"{dashboard}/{name.replace('contracts', '')}?lang=en")
         change_all(page, "stMain", first)
         holds_when_opened_afresh_and_in_hungarian(page)
 

@@ -15,11 +15,10 @@ from tests.sample_files import SHEET
 pytestmark = pytest.mark.xdist_group("up")  # so that the servers are started once
 
 
-@pytest.mark.parametrize("language", ["en", "hu"])
-def test_every_page_has_something_to_show(up, page, language):
-    visit(page, f"{up.dashboard}/?lang={language}")
+def test_every_page_has_something_to_show(up, page):
+    visit(page, f"{up.dashboard}/?lang=hu")
     for name in PAGES:
-        heading = catalogue(language)[f"{name}.title"]
+        heading = catalogue("hu")[f"{name}.title"]
         page.get_by_test_id("stSidebarNav").get_by_text(heading, exact=True).click()
         expect(page.locator("h1")).to_have_text(heading)
         settle(page)

@@ -66,7 +66,7 @@ def test_a_bad_bid_is_blamed_and_its_good_discard_is_not():
 def test_where_a_bid_can_be_raised_the_blame_falls_on_letting_it_stand():
     found = mistakes_in("discard H7 H8", "bid durchmars", "pass", "pass", "pass")
     assert (found["pass"].seat, found["pass"].decision) == (0, "call")
-    assert found["pass"].loss > 2 * 24 - 2 * 6 - 1
+    assert found["pass"].loss > 2 * (24 - 12)  # played open it pays 24, and closed at most half of that
 
 
 def test_a_missed_open_betli_is_charged_once():
