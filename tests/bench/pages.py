@@ -29,6 +29,7 @@ def pictures():
     """Those of the docs, from a warehouse in ULTI_DATA that has had its first fill."""
     service, images = servers.dashboard(free_port()), ROOT / "docs" / "images"
     (samples,) = query("SELECT DISTINCT 'population=' || population FROM deals WHERE file LIKE 'sample-%'").row(0)
+    (deal,) = query("SELECT min(deal_id) + 11 FROM deals WHERE file = 'sample-evenings.jsonl'").row(0)
     with servers.running(DataFolder.default(), [service]):
         with browser_page() as page:
             for name, address in (
@@ -47,5 +48,5 @@ def pictures():
             page.wait_for_timeout(3000)  # in which the last trick is gathered up
             page.screenshot(path=images / "practice.png")
         with browser_page(color_scheme="dark") as page:
-            visit(page, f"{service.address}/deals?lang=hu&{samples}&deal=12&step=7")
+            visit(page, f"{service.address}/deals?lang=hu&{samples}&deal={deal}&step=7")
             page.screenshot(path=images / "deals.png")
