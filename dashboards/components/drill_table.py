@@ -105,15 +105,8 @@ class DrillTable:
         said = [
             sentence("drills.right" if is_right else "drills.wrong", best=label, points=options.gain(own.ev - best.ev))
         ]
-        said.append(
-            joined(
-                [
-                    options.reasons(best)
-                    if is_right or own.is_own
-                    else say("drills.with_yours", why=options.reasons(own))
-                ]
-            )
-        )
+        whose, about = ("best", best) if is_right or own.is_own else ("yours", own)
+        said.append(joined([say(f"drills.with_{whose}", why=options.reasons(about))]))
         if not self._attempt.has_counted:
             said.append(joined([say("drills.not_counted")]))
         elif due := drills.learner(self._folder, self._name).coming_back.get(drill.id):

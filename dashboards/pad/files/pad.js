@@ -15,6 +15,12 @@ function setWork(changed, redraws = true) {
   if (redraws) draw(true);
 }
 
+// The second half of a double tap would land on whatever takes a button's place.
+function ignoreSecondTap() {
+  document.body.style.pointerEvents = "none";
+  setTimeout(() => (document.body.style.pointerEvents = ""), 400);
+}
+
 const unsent = () => waiting().filter((each) => each.verb === "add");
 const counted = () => [...pad.state.deals.filter((each) => !each.is_removed), ...unsent()].map((each) => each.row);
 const isMending = () => work.number !== undefined;
@@ -39,9 +45,7 @@ function drawDeal(isForced) {
   const draft = { ...work.draft, ...usual };
   const finishWith = (command) => {
     const { version, number } = work;
-    // The second half of a double tap would land on whatever takes this button's place.
-    document.body.style.pointerEvents = "none";
-    setTimeout(() => (document.body.style.pointerEvents = ""), 400);
+    ignoreSecondTap();
     setWork(work.paused ?? { draft: blank() }, false);
     if (command) send({ ...command, version, number });
     draw(true);
@@ -64,7 +68,7 @@ function alertFor(command) {
   const rivals = own ? [own] : pad.state.deals.filter((each) => !each.is_removed).slice(-1);
   const others = rivals.map((each) => tag("p", {}, each.is_removed ? say("now_removed") : say(own ? "now_reads" : "latest", { deal: `${story(each.row).join(" ").trim()} (${inWords(each.points)})` })));
   const way = { stored: "reopen", discarded: "bring_back" }[pad.state.status];
-  return tag("div", { className: "warning", role: "alert" },
+  return tag("div", { className: "warning", role: "alert", onclick: ignoreSecondTap },
     tag("p", {}, command.problem), tag("p", {}, tag("b", {}, say("yours", { deal: what }))), command.is_overtaken && others,
     tag("div", { className: "chips" },
       command.row && way ? button(say(`${way}_and_save`), () => insist(command, { verb: way })) : button(say(!command.is_overtaken ? "retry" : command.verb === "add" ? "different" : "anyway"), () => insist(command)),
