@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,7 +19,7 @@ _LOWEST_PRIORITY = 19
 
 class WorkQueue:
     def __init__(self) -> None:
-        self._books, self._working = threading.Lock(), threading.Lock()
+        self._books, self._line = threading.Condition(), deque[object]()
         self._own_turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._waiting = Counter[str]()
         self._spent: dict[str, list[tuple[float, float]]] = defaultdict(list)  # when each piece ended, and its seconds
@@ -36,7 +36,7 @@ class WorkQueue:
             own_turn = self._own_turns[visitor.id]
         try:
             # A visitor has one place in the queue at a time, so nobody waits behind all that another has asked for.
-            with own_turn, self._working:
+            with own_turn, self._first_in_line():
                 if sys.platform == "linux":  # where it holds for this thread and those that it starts
                     os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _LOWEST_PRIORITY)
                 started = time.monotonic()
@@ -47,3 +47,16 @@ class WorkQueue:
         finally:
             with self._books:
                 self._waiting[visitor.id] -= 1
+
+    @contextmanager
+    def _first_in_line(self) -> Iterator[None]:
+        """Unlike a lock, this serves those who wait in the order of their coming."""
+        with self._books:
+            self._line.append(ticket := object())
+            self._books.wait_for(lambda: self._line[0] is ticket)
+        try:
+            yield
+        finally:
+            with self._books:
+                self._line.popleft()
+                self._books.notify_all()

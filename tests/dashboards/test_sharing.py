@@ -247,14 +247,14 @@ def test_heavy_work_takes_turns_and_has_a_bound(monkeypatch):
         try:
             with queue.turn(visitor):
                 order.append(visitor.id)
-                time.sleep(0.1)
+                time.sleep(0.4)
         except UltiError:
             order.append("refused")
 
     threads = [threading.Thread(target=work, args=(each,)) for each in [*[greedy] * 4, Visitor("b", Role.MEMBER)]]
     for thread in threads:
         thread.start()
-        time.sleep(0.005)
+        time.sleep(0.03)
     for thread in threads:
         thread.join()
     assert order == ["a", "refused", "b", "a", "a"]
