@@ -11,7 +11,7 @@ from babel.dates import format_timedelta
 
 from dashboards.components import cards, options, turn
 from dashboards.components.clicks import Click, Clickable, button
-from dashboards.components.example import both_ways
+from dashboards.components.example import both_ways, seat_names
 from dashboards.components.felt import felt, playing_area
 from dashboards.components.markup import fold, joined, row, sentence, tag
 from dashboards.components.text import Markup, notice
@@ -80,7 +80,7 @@ class DrillTable:
             return
         solution, chosen = solution_of(drill), self._attempt.chosen
         view = solution.view
-        names = [say("example.you") if seat == view.seat else say(f"seats.{seat}") for seat in range(3)]
+        names = seat_names(view)
         is_tapped = chosen is None and view.phase == "play"
         table = felt(
             view, names, own_card=(lambda card: turn.own_card(view, (), (), card)) if is_tapped else cards.card

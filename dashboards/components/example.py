@@ -15,11 +15,16 @@ from ulti_core.game.view import View
 _WAYS = "better", "other"
 
 
+def seat_names(view: View) -> list[str]:
+    """For a position whose players have none."""
+    return [say("example.you") if seat == view.seat else say(f"seats.{seat}") for seat in range(3)]
+
+
 def both_ways(ranked: Sequence[Advice], view: View) -> Markup:
     """Empty if the options are too close for any deal to show a difference."""
     if not (best := next((each for each in ranked if each.example), None)) or not (example := best.example):
         return Markup()
-    names = [say("example.you") if seat == view.seat else say(f"seats.{seat}") for seat in range(3)]
+    names = seat_names(view)
     held = [*zip(names, example.hands, strict=True), (say("felt.talon"), example.talon)]
     hands = (_pair(name, cards.hand(hand.split(), small=True)) for name, hand in held if hand)
     ways = example.better, example.other

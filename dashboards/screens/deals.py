@@ -74,11 +74,11 @@ def searched() -> tuple[pl.DataFrame, bool]:
 
 title()
 warehouse, selection = context.selected()
-if st.session_state.setdefault("deals of", selection) != selection and st.session_state.get(
-    "deals at"
-) == st.query_params.get("deal"):
+asked = st.query_params.get("deal")
+selection_before, asked_before = st.session_state.get("deal on show", (selection, asked))
+if selection != selection_before and asked == asked_before:  # a filter has changed, and no link has named a deal
     start_afresh()
-st.session_state["deals of"], st.session_state["deals at"] = selection, st.query_params.get("deal")
+st.session_state["deal on show"] = selection, st.query_params.get("deal")
 found, has_more = behind_a_figure() if "of" in st.query_params else searched()
 wanted = st.query_params.get("deal", "").strip() or (str(found["deal_id"][0]) if len(found) else "")
 deal = warehouse.deal(int(wanted)) if wanted.isdecimal() and len(wanted) < 19 else None

@@ -10,7 +10,7 @@ from ulti_core.analysis.coach.puzzles import CLEARLY, puzzle_at
 from ulti_core.game.retracing import turns
 
 _MISTAKES = """
-    SELECT deal_id, day, step, move, decision, chosen, best, loss, loss_low FROM {reviewed_decisions}
+    SELECT deal_id, day, step, move, decision, loss, loss_low FROM {reviewed_decisions}
     WHERE lower(player) = lower($player) AND is_mistake AND reviewer = current_bot('club')
         AND decision = coalesce($decision, decision)
     ORDER BY loss DESC, deal_id, move
