@@ -13,7 +13,8 @@ from dashboards.components.tables import draw_rows
 from dashboards.components.text import note, notice, section, tiles
 from dashboards.components.words import say
 from pipelines.figures.words import population_name, term
-from pipelines.lake.stored import log_of, record_of
+from pipelines.lake.json_lines import json_line
+from pipelines.lake.stored import log_of
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.game.cards import SUITS
 from ulti_core.kernel.codes import NONE, Ending
@@ -31,20 +32,20 @@ def draw_deal(warehouse: Snapshot, deal: Deal) -> None:
         _draw_row_of_sheet(warehouse, deal)
         return
     rules, log = warehouse.rule_sets[deal["rules"]], log_of(deal)
-    stepper, record = Stepper(rules, log, names), record_of(deal, rules)
+    stepper, line = Stepper(rules, log, names), json_line(deal, warehouse.rule_sets)
     step = stepper.choose_step()
     table, next_decisions = st.columns([3, 2])
     with table:
         stepper.draw_table(step, max(deal["declarer"], 0))
         with st.container(horizontal=True):
             stepper.offer_to_take_up(step)
-            file, name = msgspec.json.encode(record) + b"\n", f"deal-{deal['deal_id']}.json"
-            st.download_button(say("deals.download"), file, name, icon=":material/download:")
+            name = f"deal-{deal['deal_id']}.json"
+            st.download_button(say("deals.download"), line, name, icon=":material/download:")
     left, right = st.columns(2)
     with left:
         _draw_score(warehouse, deal)
     with right:
-        _draw_words(record, names)
+        _draw_words(msgspec.json.decode(line), names)
     reviewed = Reviewed(rules, log, names, lambda step: address.link_here("deals", deal=deal["deal_id"], step=step))
     with next_decisions:
         reviewed.draw_step(step)

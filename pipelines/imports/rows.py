@@ -15,15 +15,16 @@ from ulti_core.game.ledger import Log
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import DealColumns
 from ulti_core.records.columns import Column, distinct
+from ulti_core.records.fields import HEADING
 from ulti_core.records.model import Deal, Verdict
-from ulti_core.records.plain import SoundDeals
+from ulti_core.records.sifting import SoundDeals
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import in_language
 
 Numbered = Sequence[tuple[int, Verdict]]  # each with its position in the file
 _SEATS, _NOBODY = ("player_0", "player_1", "player_2", "dealer"), (None,) * 4
 _FACTS = {  # the fields of a `Deal`, and their columns
-    **{name: name for name in ("board", "match_key", "population", "match", "written")},
+    **{name: name for name in (*HEADING, "population", "written")},
     "played_at": "written_at",
     "players": None,
 }

@@ -1,6 +1,6 @@
-"""Stored deals as JSON Lines, a column at a time: the bytes of `record_of`, and a test holds the two together.
+"""Write stored deals as records in JSON Lines, a column at a time.
 
-Each distinct value of a column is spelled once, by the functions that spell a single record, and Arrow joins the rest.
+Each distinct value of a column is spelled once, by the functions of `game/writing.py`, and Arrow joins the pieces.
 """
 
 from collections.abc import Callable, Mapping
@@ -14,21 +14,26 @@ import pyarrow.compute as pc
 
 from pipelines.lake.columns import LOG_COLUMNS, SCORES, SEATS, stored_logs
 from pipelines.lake.rule_sets import StoredRuleSets
-from pipelines.lake.stored import origin_of
+from pipelines.lake.schemas import SCHEMAS
 from ulti_core.game import writing
 from ulti_core.game.cards import CARDS, SUITS, spell
 from ulti_core.game.ledger import NO_DISCARD, Log, LoggedCall, calls_in, to_text
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Logs, Texts
+from ulti_core.records import LOGS
+from ulti_core.records.fields import HEADING
 
 _PLAYERS = [f"player_{seat}" for seat in SEATS]
-RECORD_COLUMNS = [
-    *("deal_id", "population", "match", "match_id", "board", "written_at", *_PLAYERS, "dealer", "rules"),
-    *LOG_COLUMNS,
-    *SCORES,
-]
+_HEADING = {name: name for name in HEADING} | {"match_key": "match_id", "played_at": "written_at"}  # and its columns
+RECORD_COLUMNS = ["deal_id", "population", *_HEADING.values(), *_PLAYERS, "dealer", "rules", *LOG_COLUMNS, *SCORES]
 _SPACED_CARDS = np.array([f"{card} " for card in CARDS], "S3")
+
+
+def json_line(row: Mapping[str, Any], rule_sets: StoredRuleSets) -> bytes:
+    """The record of one stored deal."""
+    schema = pa.schema([SCHEMAS["logged"].field(name) for name in RECORD_COLUMNS])
+    return bytes(json_lines(pa.RecordBatch.from_pylist([row], schema), rule_sets))
 
 
 def json_lines(deals: Any, rule_sets: StoredRuleSets) -> Any:
@@ -56,17 +61,17 @@ def _heading(deals: Any) -> list[Any]:
         return _each(column, lambda text: _members({key: text} if text else {}))
 
     match, match_id = deals["match"], _digits(deals["match_id"])
+    heading = {"origin": _each(deals["population"], _origin)} | {key: deals[name] for key, name in _HEADING.items()}
+    heading |= {"match": pc.coalesce(match, match_id), "match_key": _where(match, match_id)}
     names = [deals[name] for name in (*_PLAYERS, "dealer")]
     *seated, dealer = (_each(column, _json) for column in names)
     players = _joined(',"players":[', _joined(*seated, between=","), _where(names[-1], _joined(",", dealer)), "]")
-    return [
-        unless_blank("origin", _each(deals["population"], origin_of)),
-        unless_blank("match", pc.coalesce(match, match_id)),
-        unless_blank("match_key", _where(match, match_id)),
-        unless_blank("board", deals["board"]),
-        unless_blank("played_at", deals["written_at"]),
-        _where(pc.coalesce(*names), players),
-    ]
+    return [*map(unless_blank, heading, heading.values()), _where(pc.coalesce(*names), players)]
+
+
+def _origin(population: str) -> str | None:
+    """The `origin` that gives this population again, so that bots' deals stay apart from people's."""
+    return None if population == LOGS else population.removeprefix(f"{LOGS}: ")
 
 
 def _hands(heads: Array) -> list[Any]:

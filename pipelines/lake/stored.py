@@ -1,4 +1,4 @@
-"""Stored deals, read back as logs and records."""
+"""Stored deals, read back as logs."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -7,14 +7,11 @@ from typing import Any, TypeVar
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from pipelines.lake.columns import SCORES, SEATS, failed_replays
+from pipelines.lake.columns import SEATS, failed_replays
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import LOG_TEXTS
 from ulti_core.game.cores import on_cores
 from ulti_core.game.ledger import Log
-from ulti_core.game.writing import to_record
-from ulti_core.records import LOGS
-from ulti_core.rules import RuleSet
 
 Result = TypeVar("Result")
 Row = Mapping[str, Any]  # of the query `stored`
@@ -44,24 +41,3 @@ def failed_logs(table: Any, rule_sets: StoredRuleSets) -> list[int]:
 def log_of(row: Row) -> Log:
     hands = (row[f"{name}_{seat}"] for name in ("dealt", "hand") for seat in SEATS)
     return Log((*hands, row["trump"], row["ending"], 1), *(row[name] for name in LOG_TEXTS))
-
-
-def origin_of(population: str) -> str | None:
-    """Deals of bots stay apart from people's when they are imported again."""
-    return None if population == LOGS else population.removeprefix(f"{LOGS}: ")
-
-
-def record_of(row: Row, rules: RuleSet) -> dict[str, Any]:
-    """A stored deal with cards as a record, with the scores that the rules give."""
-    players = [row[f"player_{seat}"] for seat in SEATS] + ([row["dealer"]] if row["dealer"] is not None else [])
-    heading = {
-        "id": str(row["deal_id"]),
-        "origin": origin_of(row["population"]),
-        "match": row["match"] or (row["match_id"] and str(row["match_id"])),
-        "match_key": row["match"] and row["match_id"] and str(row["match_id"]),
-        "board": row["board"],
-        "played_at": row["written_at"],
-        "players": players if any(players) else None,
-    }
-    scores = [row[name] for name in SCORES] + [0] * (len(players) - 3)
-    return {key: value for key, value in heading.items() if value} | to_record(rules, log_of(row)) | {"scores": scores}

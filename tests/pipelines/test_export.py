@@ -3,8 +3,9 @@
 import msgspec
 
 from pipelines.imports.ingest import ingest
+from pipelines.lake.json_lines import json_line
 from pipelines.lake.rule_sets import StoredRuleSets
-from pipelines.lake.stored import record_of
+from pipelines.lake.stored import log_of
 from pipelines.simulation.self_play import Order, simulate
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.export import export
@@ -13,6 +14,7 @@ from pipelines.statistics.queries import connect
 from tests.helpers import dated, sweep, write_records
 from ulti_core import Game
 from ulti_core.analysis.selfplay import Lineup
+from ulti_core.game.writing import to_record
 from ulti_core.kernel.codes import Ending
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import load_rules
@@ -35,7 +37,7 @@ def all_pass(way):
     return game.record()
 
 
-def test_columns_and_single_records_give_the_same_bytes(folder, tmp_path):
+def test_an_export_says_what_a_game_and_the_deals_page_would(folder, tmp_path):
     rule_sets = list(map(load_rules, SHIPPED))
     orders = [Order(rules, Lineup.of("random"), 200, seed=1) for rules in rule_sets]
     simulate(folder, [*orders, Order(load_rules(), Lineup.of("random", 4, 8), 16, seed=2)], Workers(1))
@@ -51,9 +53,12 @@ def test_columns_and_single_records_give_the_same_bytes(folder, tmp_path):
     assert len(rows) == 200 * len(rule_sets) + 16 + len(LOGGED) + 2
 
     labelled = StoredRuleSets(folder)
-    expected = [msgspec.json.encode(record_of(row, labelled[row["rules"]])) for row in rows]
     export(folder, target := tmp_path / "out.jsonl")
-    assert target.read_bytes().split(b"\n") == [*expected, b""]
+    lines = target.read_bytes().splitlines(keepends=True)
+    for row, line in zip(rows, lines, strict=True):
+        assert msgspec.json.decode(line).items() >= to_record(labelled[row["rules"]], log_of(row)).items()
+    some = [*range(len(LOGGED)), -1]
+    assert [json_line(rows[place], labelled) for place in some] == [lines[place] for place in some]
 
     export(folder, target, where="record_id = '5'")  # a batch without one card played
-    assert target.read_bytes() == expected[4] + b"\n"
+    assert target.read_bytes() == lines[4]

@@ -17,6 +17,7 @@ from ulti_core.records import messages
 from ulti_core.records.files import json_texts
 from ulti_core.records.json_reader import decode_json
 from ulti_core.records.model import Entry
+from ulti_core.records.reader import spell_out
 from ulti_core.records.record import Call, Cards, Kontra, Marriage, Name, Record
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.solver.api import OpenCards, own_solver
@@ -105,7 +106,7 @@ def _table(position: OpenDeal, contract: str, rules: RuleSet) -> Table:
         kontras=tuple(Kontra(seat(each.seat), each.part) for each in position.kontras),
         play=position.play,
     )
-    deal = record.spell_out(rules)
+    deal = spell_out(record, rules)
     assert isinstance(deal.facts, Log)
     fault, table = table_after(rules, deal.facts)
     if fault not in (Fault.NONE, Fault.INCOMPLETE):

@@ -1,7 +1,7 @@
 """The Python side of `kernel.logs`: build the arrays that the kernel reads and writes, and read them back."""
 
-from collections.abc import Sequence, Sized
-from itertools import chain
+from collections.abc import Iterator, Sequence, Sized
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -114,6 +114,15 @@ def pack_logs(logs: Sequence[Log]) -> Logs:
     heads, *texts = zip(*logs, strict=True)
     flat = np.fromiter(chain.from_iterable(heads), np.int64)
     return Logs(flat.view(Head.dtype), *map(pack_texts, texts))
+
+
+def unpack_logs(logs: Logs) -> Iterator[Log]:
+    def pieces(texts: Texts) -> list[str]:
+        whole = bytes(texts.data[: texts.offsets[-1]]).decode()
+        return [whole[start:end] for start, end in pairwise(texts.offsets.tolist())]
+
+    heads = logs.heads.view(np.int64).reshape(len(logs.heads), -1).tolist()
+    return map(Log, map(tuple, heads), *map(pieces, logs[1:]))
 
 
 def log_at(logs: Logs, row: int) -> Log:

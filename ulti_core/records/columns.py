@@ -12,6 +12,8 @@ from ulti_core.game.ledger import pack_texts
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import Texts
 
+Problems = dict[int, str]  # for each row that cannot be read, the reason
+
 
 class Column(NamedTuple):
     """Row n has `values[codes[n]]`."""
@@ -29,20 +31,21 @@ class Column(NamedTuple):
         return pack_texts(list(self.rows()))
 
     def beside(self, other: "Column") -> "Column":
-        """Of pairs."""
+        """A column of pairs: each row's value here and its value in `other`."""
         width = len(other.values)
         pairs, codes = np.unique(self.codes * width + other.codes, return_inverse=True)
         return Column([(self.values[each // width], other.values[each % width]) for each in pairs.tolist()], codes)
 
-    def read(self, read: Callable[[Any], Any], blank: object) -> tuple["Column", Array]:
-        """What its values read as, with `blank` for those that cannot be read; and the rows that have those."""
-        results, has_failed = [blank] * len(self.values), np.zeros(len(self.values), bool)
+    def read(self, read: Callable[[Any], Any], blank: object) -> tuple["Column", Problems]:
+        """Apply `read` to its values, with `blank` where that fails. Also gives the rows where it failed."""
+        results, failed = [blank] * len(self.values), {}
         for code, value in enumerate(self.values):
             try:
                 results[code] = read(value)
-            except (UltiError, ValueError):
-                has_failed[code] = True
-        return Column(results, self.codes), np.flatnonzero(has_failed[self.codes])
+            except (UltiError, ValueError) as problem:
+                failed[code] = problem.message if isinstance(problem, UltiError) else str(problem)
+        rows = np.flatnonzero(np.isin(self.codes, list(failed))).tolist() if failed else []
+        return Column(results, self.codes), {row: failed[self.codes[row]] for row in rows}
 
 
 class GrowingColumn:

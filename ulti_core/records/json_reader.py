@@ -13,7 +13,8 @@ from ulti_core.errors import Unreadable
 from ulti_core.game.cards import CARDS
 from ulti_core.records import limits
 from ulti_core.records.model import Body, Entry, Line
-from ulti_core.records.record import Record, plain_data, with_canonical_cards
+from ulti_core.records.record import Record, plain_data
+from ulti_core.records.standard_form import with_card_codes
 from ulti_core.records.ultiarena import NESTED_FIELDS, ArenaGame
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.toml import parse_toml
@@ -255,5 +256,5 @@ def played_cards(raw: str) -> list[str]:
         if isinstance(body, ArenaGame):
             return [CARDS[card] for _, card, _ in body.transcript.plays]
         if isinstance(body, Record):
-            return str(with_canonical_cards(body).play).split()
+            return str(with_card_codes(body).play).split()
     return []

@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ulti_core.errors import UltiError, Unreadable
 from ulti_core.game.ledger import Log, new_ledger, pack_logs, replay
 from ulti_core.kernel.codes import Fault
 from ulti_core.records import messages
 from ulti_core.records.claims import Settlement, bare_points, explanation, ledger_of, legal_payments, settlements
-from ulti_core.records.model import Body, Claim, Deal, Entry, Evidence, Verdict
+from ulti_core.records.model import Body, Claim, Deal, Entry, Evidence, ForeignBody, Verdict
 from ulti_core.records.payments import (
     Points,
     balanced_by_one_cell,
@@ -19,7 +19,9 @@ from ulti_core.records.payments import (
     without_dealer,
     without_slip,
 )
-from ulti_core.records.plain import SoundDeals
+from ulti_core.records.reader import spell_out_all
+from ulti_core.records.record import Record
+from ulti_core.records.sifting import SoundDeals
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
 
@@ -57,17 +59,12 @@ def judge(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet], explai
     verdicts = []
     with_cards: dict[RuleSet, Pending] = defaultdict(list)
     from_sheets: dict[RuleSet, Pending] = defaultdict(list)
-    for entry in entries:
-        body = entry.body
-        if isinstance(body, Unreadable):
-            verdicts.append(Verdict(entry, entry.id, "unreadable", message=body.message))
+    for entry, deal in zip(entries, _deals_of(entries, rules_for), strict=True):
+        label = entry.id if isinstance(entry.body, Unreadable) else entry.body.label()
+        if isinstance(deal, str):
+            verdicts.append(Verdict(entry, label, "unreadable", message=deal))
             continue
-        try:
-            deal = body.spell_out(rules_for(body))
-        except UltiError as problem:
-            verdicts.append(Verdict(entry, body.label(), "unreadable", message=problem.message))
-            continue
-        verdict = Verdict(entry, body.label(), "ok", deal)
+        verdict = Verdict(entry, label, "ok", deal)
         verdicts.append(verdict)
         (with_cards if isinstance(deal.facts, Log) else from_sheets)[deal.rules].append((verdict, deal))
     for rules, pending in with_cards.items():
@@ -75,6 +72,26 @@ def judge(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet], explai
     for rules, pending in from_sheets.items():
         _settle_rows(rules, pending, explain)
     return verdicts
+
+
+def _deals_of(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet]) -> list[Deal | str]:
+    """For each entry, its deal, or the message that says why it cannot be read."""
+    deals: list[Deal | str] = [""] * len(entries)
+    records: dict[RuleSet, dict[int, Record]] = defaultdict(dict)
+    for place, body in enumerate(entry.body for entry in entries):
+        try:
+            if isinstance(body, Record):
+                records[rules_for(body)][place] = body
+            elif isinstance(body, Unreadable):
+                deals[place] = body.message
+            else:
+                deals[place] = cast(ForeignBody, body).spell_out(rules_for(body))
+        except UltiError as problem:
+            deals[place] = problem.message
+    for rules, by_place in records.items():
+        for place, deal in zip(by_place, spell_out_all(list(by_place.values()), rules), strict=True):
+            deals[place] = deal
+    return deals
 
 
 def _replay(rules: RuleSet, pending: Pending, explain: bool) -> None:
@@ -89,12 +106,7 @@ def _replay(rules: RuleSet, pending: Pending, explain: bool) -> None:
             verdict.at, message = messages.log_fault(verdict.entry, deal) if explain else (None, "")
             _refuse(verdict, Fault(fault), message)
         else:
-            verdict.ledger, verdict.row, verdict.evidence, verdict.seat_scores = (
-                ledger,
-                row,
-                "play",
-                seat_scores,
-            )
+            verdict.ledger, verdict.row, verdict.evidence, verdict.seat_scores = ledger, row, "play", seat_scores
             if deal.written != seat_scores:
                 _compare(verdict, deal, seat_scores, explain)
         row += not fault
@@ -136,7 +148,7 @@ def _penalty(points: Points) -> _Ruling:
 
 @lru_cache(maxsize=16384)
 def _rule_on(rules: RuleSet, claim: Claim | None, points: Points) -> _Ruling | None:
-    """None for a claim that the rules forbid, and for points that do not balance if nothing shows the right ones."""
+    """Decide how a row counts. None if the rules forbid its claim, or its points neither balance nor can be mended."""
     if claim and not legal_payments(rules, claim):
         return None
     dealer_pays = any(points[3:]) and sum(points) == 0 and (all(points) or claim is None)

@@ -10,7 +10,8 @@ from ulti_core.kernel.auction import auction_is_over, forehand_size, trump_choic
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault, Part
 from ulti_core.kernel.state import Table
 from ulti_core.records.model import Claim, Deal, Entry, Verdict, seat_name
-from ulti_core.records.record import Record, with_canonical_cards, with_talon_dealt
+from ulti_core.records.record import Record
+from ulti_core.records.standard_form import with_card_codes, with_talon_dealt
 from ulti_core.records.ultiarena import ArenaGame
 from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.text.languages import Message, joined, tell
@@ -120,7 +121,7 @@ class _Scene:
     def bad_deal(self) -> Message:
         if not isinstance(self.body, Record):
             return tell("fault.not_thirty_cards")
-        record = with_canonical_cards(with_talon_dealt(self.body, self.rules))
+        record = with_card_codes(with_talon_dealt(self.body, self.rules))
         hands = [str(hand).split() for hand in record.dealt or record.hands or []]
         counts = Counter(card for hand in hands for card in hand)
         sizes = [forehand_size(self.rules.kernel) if record.dealt else 10, 10, 10]

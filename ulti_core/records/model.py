@@ -75,6 +75,10 @@ class Body(Protocol):
     def own_rules(self, library: RuleLibrary) -> RuleSet | None:
         """The rules that it names."""
 
+
+class ForeignBody(Body, Protocol):
+    """A record in a format other than ours, such as a row of a sheet. Ours are read together, by `reader.py`."""
+
     def spell_out(self, rules: RuleSet) -> Deal:
         """Read its words, or raise `Unreadable`."""
 

@@ -19,8 +19,9 @@ from ulti_core.game.spelling import parse_suit
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault
 from ulti_core.kernel.logs import CODE_ZERO
 from ulti_core.records import limits
+from ulti_core.records.fields import NO_SUCH_CONTRACT, ULTIARENA, marriage_text
 from ulti_core.records.model import Deal
-from ulti_core.records.record import NO_SUCH_CONTRACT, ULTIARENA, Few, Name, Points, marriage_text
+from ulti_core.records.record import Few, Name, Points
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.contracts import parse_parts
 from ulti_core.text.languages import tell

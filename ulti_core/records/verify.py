@@ -15,9 +15,9 @@ from ulti_core.records.explain import Hints, RecordsToTry, samples_of
 from ulti_core.records.files import Found, entries_in, plain_records_in, read_file
 from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Body, Chunk, Entry, Line, Note, Verdict
-from ulti_core.records.plain import sift
 from ulti_core.records.sheets import Cells, Reading, SheetAnswer, SheetOptions, Worksheet
 from ulti_core.records.sheets.sheet import read_worksheets
+from ulti_core.records.sifting import sift
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, ArenaGame
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
 from ulti_core.text.languages import Message, joined, reworded, tell

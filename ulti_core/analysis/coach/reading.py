@@ -26,7 +26,9 @@ from ulti_core.kernel.announcements import may_announce
 from ulti_core.kernel.codes import DEFENCE, NONE, Fault, Move, Part, Phase
 from ulti_core.kernel.state import Table
 from ulti_core.kernel.turns import action
-from ulti_core.records.record import Record, find_seat
+from ulti_core.records.fields import find_seat
+from ulti_core.records.reader import spell_out
+from ulti_core.records.record import Record
 from ulti_core.rules import DEFAULT_RULES, RuleLibrary, RuleSet, load_rules
 from ulti_core.rules.contracts import PART_NAMES
 
@@ -101,7 +103,7 @@ class _Reading:
             calls.pop()
         fields = self._fields
         record = Record([*calls], players=fields.players, hands=["HA"], trump=fields.trump, kontras=fields.kontras)
-        log = record.spell_out(self._rules).facts
+        log = spell_out(record, self._rules).facts
         assert isinstance(log, Log)
         return log
 

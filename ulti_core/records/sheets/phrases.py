@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.kernel.codes import Part
-from ulti_core.records.record import find_seat
+from ulti_core.records.fields import find_seat
 from ulti_core.rules.contracts import PARTS_BY_NAME, own_hundred
 from ulti_core.text.languages import tell
 from ulti_core.text.vocabulary import STANDARD, split_words

@@ -7,8 +7,8 @@ from itertools import combinations, compress, repeat
 from typing import NamedTuple
 
 from ulti_core.errors import Unreadable
+from ulti_core.records.fields import find_seat
 from ulti_core.records.payments import Points
-from ulti_core.records.record import find_seat
 from ulti_core.records.sheets.rows import ParsedRow, Played
 
 FULL_TABLE = 4

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from ulti_core.errors import Unreadable
-from ulti_core.records.record import find_seat
+from ulti_core.records.fields import find_seat
 from ulti_core.records.sheets.cells import CENTS, CellReader
 from ulti_core.records.sheets.phrases import without_articles
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, Story
