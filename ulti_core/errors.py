@@ -9,7 +9,7 @@ class UltiError(Exception):
 
     @property
     def message(self) -> str:
-        """The text as it was given. Unlike `str(error)`, a `Message` keeps its Hungarian."""
+        """The text as it was given. Unlike `str(error)`, a `Message` keeps its wording."""
         return self.args[0] if self.args and isinstance(self.args[0], str) else str(self)
 
 
@@ -38,3 +38,10 @@ def quoted(text: object, limit: int = 60) -> str:
     """A user's text for a message: short, and with control characters spelled out."""
     text = str(text)
     return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control characters are spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)

@@ -11,14 +11,14 @@ from dashboards.components.review import Reviewed
 from dashboards.components.stepper import Stepper
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import note, notice, section, tiles
-from dashboards.components.words import say
+from dashboards.components.words import say, stored_message
 from pipelines.figures.words import population_name, term
 from pipelines.lake.json_lines import json_line
 from pipelines.lake.stored import log_of
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.game.cards import SUITS
 from ulti_core.kernel.codes import NONE, Ending
-from ulti_core.text.languages import Message, number, spoken
+from ulti_core.text.languages import number
 
 Deal = Mapping[str, Any]
 
@@ -27,7 +27,7 @@ def draw_deal(warehouse: Snapshot, deal: Deal) -> None:
     names = [deal[f"player_{seat}"] or say("deals.seat", seat=seat) for seat in range(3)]
     _draw_heading(deal, names)
     if deal["message"]:
-        notice(spoken(Message(deal["message"], deal.get("message_hu"))), warning=True)
+        notice(stored_message(deal), warning=True)
     if deal["evidence"] != "play":
         _draw_row_of_sheet(warehouse, deal)
         return

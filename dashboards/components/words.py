@@ -1,9 +1,14 @@
 """Everything that the dashboard says, in the reader's language."""
 
-from pathlib import Path
+from collections.abc import Mapping
+from typing import Any
 
-from pipelines.lake.words import WORDS
-from ulti_core.text.languages import Catalogue
+from ulti_core.text.languages import Catalogue, from_store, spoken
 
-_CATALOGUE = Catalogue(*WORDS.folders, Path(__file__).parent.parent / "locales")
+_CATALOGUE = Catalogue("pipelines", "dashboards")
 catalogue, say = _CATALOGUE.texts, _CATALOGUE.say
+
+
+def stored_message(row: Mapping[str, Any]) -> str:
+    """The message of a stored deal or reject, in the reader's language."""
+    return spoken(from_store(row["message"], row.get("wording") or row.get("message_hu")))

@@ -7,18 +7,18 @@ import streamlit as st
 from dashboards.components import address
 from dashboards.components.tables import download, draw_rows, table
 from dashboards.components.text import note, notice, section, tiles
-from dashboards.components.words import say
+from dashboards.components.words import say, stored_message
 from dashboards.records import actions
 from dashboards.records.take_back import draw_take_back, named
 from dashboards.records.verdicts import draw_faults, offence
 from pipelines.club.runs import file_name
-from pipelines.figures.words import Row, term
+from pipelines.figures.words import term
 from pipelines.imports.ingest import ingest_from_inbox
 from pipelines.lake.disk import cached_checksum
 from pipelines.ledger.file import reading
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.records.files import files_in
-from ulti_core.text.languages import Message, number, spoken
+from ulti_core.text.languages import from_store, number, spoken
 
 _IMPORTS = "FROM {runs_files} WHERE kind = 'import' AND forgotten IS NOT true ORDER BY finished_at DESC"
 _MOST_NOTED, _MOST_FAULTS = 10, 100
@@ -58,7 +58,7 @@ def draw_imports(warehouse: Snapshot) -> None:
     if noted:
         with st.expander(say("data.notes"), expanded=noted[0] is rows[0]):
             for row in noted:
-                texts = map(spoken, map(Message, row["notes"], row["notes_hu"] or row["notes"]))
+                texts = map(spoken, map(from_store, row["notes"], row["wordings"] or row["notes_hu"] or row["notes"]))
                 notice("\n".join([named(row), *texts]))
     draw_take_back(warehouse.folder, rows)
 
@@ -75,7 +75,7 @@ def draw_quality(warehouse: Snapshot) -> None:
         note(" · ".join(f"{term(row['status'])}: {number(row['times'])}" for row in reasons.to_dicts()))
         rejects = warehouse.frame("FROM {live_rejects} ORDER BY reject_id DESC LIMIT 10000")
         draw_faults(
-            (row["reason"] or row["status"], _message(row), offence(row["raw"], row["at"]))
+            (row["reason"] or row["status"], stored_message(row), offence(row["raw"], row["at"]))
             for row in rejects.head(_MOST_FAULTS).to_dicts()
         )
         download(rejects.select("file", "line", "status", "reason", "at", "message", "raw"), "rejects")
@@ -83,15 +83,11 @@ def draw_quality(warehouse: Snapshot) -> None:
     if len(mismatches):
         section("data.mismatches")
         draw_rows(
-            [row | {"message": _message(row)} for row in mismatches.head(_MOST_FAULTS).to_dicts()],
+            [row | {"message": stored_message(row)} for row in mismatches.head(_MOST_FAULTS).to_dicts()],
             ["message"],
             lambda row: address.link("deals", deal=row["deal_id"], rules=row["rules"], population=row["population"]),
         )
-        download(mismatches.drop("message_hu"), "mismatches")
-
-
-def _message(row: Row) -> str:
-    return spoken(Message(row["message"], row["message_hu"]))
+        download(mismatches.drop("message_hu", "wording"), "mismatches")
 
 
 def draw_other_runs(warehouse: Snapshot) -> None:

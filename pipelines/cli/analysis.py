@@ -8,8 +8,7 @@ import typer
 
 from pipelines.cli.options import AsCsv, AsJson, Rules, find_rules, library, ready_folder
 from pipelines.cli.output import NOT_ALL_OK, note, say, say_json, say_table
-from ulti_core.errors import UltiError, quoted
-from ulti_core.text.words import printable
+from ulti_core.errors import UltiError, printable, quoted
 
 if TYPE_CHECKING:
     from pipelines.statistics.snapshot import Snapshot

@@ -12,8 +12,9 @@ from typing import Any
 
 import msgspec
 
+from ulti_core.errors import printable
 from ulti_core.text.languages import speak, spoken
-from ulti_core.text.words import printable, spreadsheet_safe
+from ulti_core.text.words import spreadsheet_safe
 
 NOT_ALL_OK, COULD_NOT_RUN = 1, 2
 _JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")

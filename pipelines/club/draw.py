@@ -6,9 +6,9 @@ from itertools import accumulate, combinations, pairwise, permutations
 from random import Random
 
 from pipelines.lake.words import tell
-from ulti_core.errors import UltiError, quoted
+from ulti_core.errors import UltiError, printable, quoted
 from ulti_core.records import limits
-from ulti_core.text.words import printable, tidy_name
+from ulti_core.text.words import tidy_name
 
 Table = list[str]  # in seat order
 Round = list[Table]

@@ -14,7 +14,7 @@ from pipelines.ledger.file import reading
 from pipelines.ledger.model import Doubt, Evening, Question, Row, payment_letter
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import asker
-from ulti_core.text.languages import Message, joined
+from ulti_core.text.languages import Message, from_store, joined
 
 _HELD_DEALS = """
     WITH held AS (FROM {waiting} WHERE question = ?)
@@ -76,8 +76,8 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
     rivals, file = stored.counting(question.rivals), question.file
     heading, state = (question.label, file, question.doubt, question.rows), state_of(question, rivals)
     if unread := question.unread:
-        options = [PossibleAnswer(Message(*each.label), each.standings) for each in unread.choices]
-        text = tell("question.unread", file=file, count=question.rows, question=Message(*unread.text))
+        options = [PossibleAnswer(from_store(*each.label), each.standings) for each in unread.choices]
+        text = tell("question.unread", file=file, count=question.rows, question=from_store(*unread.text))
         return Asked(*heading, text, state, options=options)
     if question.doubt == Doubt.CARDS:
         with asker(published(folder)) as ask:

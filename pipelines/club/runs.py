@@ -13,12 +13,13 @@ from pipelines.lake.inventory import IMPORT
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.ledger import model
 from pipelines.ledger.file import Ledger
-from pipelines.ledger.model import Import, ImportSettings, to_text
+from pipelines.ledger.model import Import, ImportSettings
 from pipelines.ledger.snapshot import adding_batches
 from pipelines.statistics.people import refresh_records
+from ulti_core.errors import printable
 from ulti_core.garbage import rare_garbage_collection
-from ulti_core.text.languages import Message, reworded
-from ulti_core.text.words import printable, tidy_name
+from ulti_core.text.languages import Message, sentence, to_store
+from ulti_core.text.words import tidy_name
 
 COUNTS = ("read", "accepted", "duplicate", "rejected", "mismatched", "replaced", "held")
 
@@ -46,7 +47,7 @@ class Run:
         return self.counts[name]
 
     def note(self, text: Message) -> None:
-        self.notes.append(reworded(text, lambda each: f"{self.source.file}: {each}."))
+        self.notes.append(sentence(self.source.file, text))
 
     def ask(self, ledger: Ledger, question: model.Question) -> None:
         """Put a question, new or not, to the user."""
@@ -65,7 +66,7 @@ class Run:
         if is_whole_file:
             unjudged = source.counts.get("rejected", 0) if self.counts["held"] and source.counts.get("accepted") else 0
             source.counts |= {"read": self.counts["read"], "rejected": max(self.counts["rejected"], unjudged)}
-        source.notes = list(dict.fromkeys([*source.notes, *map(to_text, self.notes)]))
+        source.notes = list(dict([*source.notes, *map(to_store, self.notes)]).items())
         keep_rules(ledger, rule_sets, source.settings.rules)
         ledger.state.counters["import"] = max(source.id, ledger.state.counters.get("import", 0))
         if ledger.imports.get(source.id) != source:

@@ -26,13 +26,13 @@ from pipelines.ledger.model import (
     StoredChoice,
     Unread,
     own_deals,
-    to_text,
 )
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import asker
 from ulti_core.records import sheets
 from ulti_core.records.model import Verdict
 from ulti_core.records.verify import Examiner, Verifier
+from ulti_core.text.languages import to_store
 
 _MOST_NAMED = 5
 
@@ -141,10 +141,10 @@ def _ask_how_to_read(stored: StoredEvenings, run: Run, questions: list[sheets.Sh
     own = {each.unread.layout: each for each in earlier if each.unread and each.source == source.id}
     for each in (each for each in questions if not (each.layout in own and own[each.layout].is_left_out)):
         choices = [
-            StoredChoice(msgspec.to_builtins(one.answer), to_text(one.label), one.standings) for one in each.choices
+            StoredChoice(msgspec.to_builtins(one.answer), to_store(one.label), one.standings) for one in each.choices
         ]
         unread = Unread(
-            each.layout, to_text(each.text), choices, [(sheet.grid, sheet.title) for sheet in each.worksheets]
+            each.layout, to_store(each.text), choices, [(sheet.grid, sheet.title) for sheet in each.worksheets]
         )
         number = own[each.layout].number if each.layout in own else 0
         run.ask(

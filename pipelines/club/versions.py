@@ -9,13 +9,13 @@ import msgspec
 from rapidfuzz.distance import Levenshtein
 
 from pipelines.lake.columns import ledger_columns
-from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source, to_text
+from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source
+from ulti_core.errors import printable
 from ulti_core.records import LOGS
 from ulti_core.records.model import SheetEvening, Verdict
 from ulti_core.records.privacy import keepable, without_addresses
 from ulti_core.records.sheets import SheetRow
-from ulti_core.text.languages import in_language
-from ulti_core.text.words import printable
+from ulti_core.text.languages import to_store
 
 ENOUGH_ROWS = 3  # fewer can agree by chance
 _LONGEST_PAUSE = timedelta(hours=6)  # between two deals of one sitting
@@ -64,7 +64,7 @@ def _row(verdict: Verdict, played: PlayedRow) -> Row:
     assert isinstance(written, SheetRow) and deal and verdict.seat_scores
     return Row(
         *(verdict.entry.line, verdict.id, verdict.status, written.as_written()),
-        to_text(verdict.message) if verdict.message else None,
+        to_store(verdict.message) if verdict.message else None,
         *(deal.players, deal.written, verdict.seat_scores),  # type: ignore[arg-type]
         msgspec.structs.replace(played, kontras=None) if verdict.is_inferred else played,
         *(deal.played_at, written.stake, written.words or None),
@@ -74,14 +74,15 @@ def _row(verdict: Verdict, played: PlayedRow) -> Row:
 
 def reject_fields(verdict: Verdict) -> dict[str, Any]:
     """What is kept of a refused record, which is nothing personal."""
+    message, wording = map(without_addresses, to_store(verdict.message or ""))
     return {
         "line": verdict.entry.line,
         "record_id": verdict.id and printable(verdict.id),
         "status": verdict.status,
         "reason": verdict.reason,
         "at": verdict.at,
-        "message": without_addresses(verdict.message or ""),
-        "message_hu": without_addresses(in_language(verdict.message or "", "hu")),
+        "message": message,
+        "wording": wording,
         "raw": keepable(verdict.entry.raw),
     }
 
@@ -90,7 +91,7 @@ def _reject(verdict: Verdict) -> Row:
     kept, cells = reject_fields(verdict), verdict.entry.cells or {}
     if isinstance(written := verdict.entry.body, SheetRow):
         cells = written.as_written() | dict(zip(written.players, map(str, written.points or ()), strict=False))
-    message = kept["message"], kept["message_hu"]
+    message = kept["message"], kept["wording"]
     return Row(kept["line"], kept["record_id"], verdict.status, cells, message, reason=verdict.reason, raw=kept["raw"])
 
 

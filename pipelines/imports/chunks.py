@@ -13,7 +13,6 @@ from ulti_core.records.judge import Judged
 from ulti_core.records.model import Chunk, Verdict
 from ulti_core.records.verify import Examiner
 from ulti_core.rules import RuleSet
-from ulti_core.text.languages import Message, reworded
 
 SHOWN_FAULTS = 20
 
@@ -30,7 +29,7 @@ class Task(NamedTuple):
 class ShownFault(msgspec.Struct):
     status: str
     reason: str | None
-    message: Message
+    message: str
 
 
 class Receipt(msgspec.Struct):
@@ -52,7 +51,7 @@ class ChunkRows(NamedTuple):
 
 def receipt_of(verdicts: Sequence[Verdict]) -> Receipt:
     wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
-    faults = [ShownFault(each.status, each.reason, reworded(each.message or "", str)) for each in wrong[:SHOWN_FAULTS]]
+    faults = [ShownFault(each.status, each.reason, each.message or "") for each in wrong[:SHOWN_FAULTS]]
     return Receipt(len(verdicts), sum(each.ledger is None for each in wrong), len(wrong), faults, set(), [])
 
 

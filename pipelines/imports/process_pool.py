@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from threading import Event
 from typing import Any, Generic, Self, TypeVar
 
-from pipelines.lake.child import Child
+from ulti_core.child import Child
 from ulti_core.errors import UltiError
 
 Task = TypeVar("Task")

@@ -19,7 +19,7 @@ from ulti_core.records.fields import HEADING
 from ulti_core.records.model import Deal, Verdict
 from ulti_core.records.sifting import SoundDeals
 from ulti_core.rules import RuleSet
-from ulti_core.text.languages import in_language
+from ulti_core.text.languages import to_store
 
 Numbered = Sequence[tuple[int, Verdict]]  # each with its position in the file
 _SEATS, _NOBODY = ("player_0", "player_1", "player_2", "dealer"), (None,) * 4
@@ -28,7 +28,7 @@ _FACTS = {  # the fields of a `Deal`, and their columns
     "played_at": "written_at",
     "players": None,
 }
-_OF_A_VERDICT = ("position", "line", "record_id", "status", "evidence", "message", "message_hu")
+_OF_A_VERDICT = ("position", "line", "record_id", "status", "evidence", "message", "wording")
 
 
 def deal_tables(accepted: Numbered) -> list[tuple[RuleSet, Any]]:
@@ -50,7 +50,7 @@ def _deal_table(group: Numbered) -> tuple[RuleSet, Any]:
         "status": [verdict.status for verdict in verdicts],
         "evidence": [verdict.evidence for verdict in verdicts],
         "message": [verdict.message for verdict in verdicts],
-        "message_hu": [verdict.message and in_language(verdict.message, "hu") for verdict in verdicts],
+        "wording": [verdict.message and to_store(verdict.message)[1] for verdict in verdicts],
     }
     rules, rows = deals[0].rules, np.array([verdict.row for verdict in verdicts])
     return rules, _table(rules, verdicts[0].ledger, rows, facts, columns)

@@ -12,18 +12,20 @@ from pipelines.lake.disk import is_full_disk
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import in_language, language
+from ulti_core.text.languages import from_store, spoken, to_store
+
+_LONGEST = 2000
 
 
 class Failure(msgspec.Struct):
     work: str
     at: datetime
     message: str
-    hungarian: tuple[str, str] | None = None  # of the work and the message
+    wordings: tuple[str | None, str | None] = None, None  # of the work and the message
 
-    def in_words(self) -> tuple[str, str]:
+    def in_words(self) -> tuple[str, ...]:
         """The work and the message, in the reader's language."""
-        return self.hungarian if language() == "hu" and self.hungarian else (self.work, self.message)
+        return tuple(map(spoken, map(from_store, (self.work, self.message), self.wordings)))
 
 
 def _path(folder: DataFolder, work: str) -> Path:
@@ -33,8 +35,8 @@ def _path(folder: DataFolder, work: str) -> Path:
 def record(folder: DataFolder, work: str, message: str) -> None:
     with suppress(OSError):  # the disk may be what failed
         _path(folder, work).parent.mkdir(exist_ok=True)
-        hungarian = in_language(work, "hu"), in_language(message, "hu")[:2000]
-        failure = Failure(str(work), datetime.now(UTC), message[:2000], hungarian)
+        message = message if len(message) <= _LONGEST else message[:_LONGEST]
+        failure = Failure(str(work), datetime.now(UTC), str(message), (to_store(work)[1], to_store(message)[1]))
         _path(folder, work).write_bytes(msgspec.json.encode(failure))
 
 

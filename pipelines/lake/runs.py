@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ulti_core.text.languages import in_language
+from ulti_core.text.languages import to_store
 
 
 def run_row(
@@ -44,7 +44,7 @@ def run_row(
         "replaced": replaced,
         "held": held,
         "notes": notes,
-        "notes_hu": notes and [in_language(note, "hu") for note in notes],
+        "wordings": notes and [to_store(note)[1] for note in notes],
         "sha256": sha256,
     }
 

@@ -82,6 +82,7 @@ _LOGGED = {
     "dealer_score": pa.int32(),  # at a table where the dealer pays
     "words": TEXT,  # a contract that we do not know, or a revoke
     **dict.fromkeys(("is_penalty", "is_inferred", "is_estimate"), pa.bool_()),
+    "wording": TEXT,  # of the message; older files have its Hungarian in `message_hu` instead
 }
 _REJECT = {
     "reject_id": pa.int64(),
@@ -99,6 +100,7 @@ _REJECT = {
     "cards_key": TEXT,  # its cards, if they are a deal
     "message_hu": TEXT,
     "evening": pa.int64(),
+    "wording": TEXT,
 }
 _RUN = {
     "run_id": TEXT,
@@ -114,6 +116,7 @@ _RUN = {
     "held": pa.int64(),
     "notes_hu": pa.list_(TEXT),
     "forgotten": pa.bool_(),
+    "wordings": pa.list_(TEXT),  # of the notes
 }
 _REVIEWED = {"deal_id": pa.int64(), "revision": pa.int64(), "run_id": TEXT, "bot": TEXT}  # the run is the deal's import
 _STUDY = {"run_id": TEXT, "rules": TEXT, "population": TEXT, "day": pa.date32()}

@@ -12,14 +12,10 @@ from msgspec import Struct, field
 
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
-from ulti_core.text.languages import Message, in_language
+from ulti_core.text.languages import Message
 
 NUMBERS_A_READING = 10**9  # a record's revision is the number of the reading that brought it times this, plus its place
-Text = tuple[str, str]  # a message, in English and in Hungarian
-
-
-def to_text(message: str) -> Text:
-    return str(message), in_language(message, "hu")
+Text = tuple[str, str]  # a message, as `to_store` gives it
 
 
 class State(Struct):

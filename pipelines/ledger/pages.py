@@ -19,7 +19,7 @@ from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import SCHEMAS, TEXT
 from pipelines.ledger.file import NAMES_PAGE, Ledger
 from pipelines.ledger.model import Evening, Import, PlayedRow, Row, Source
-from ulti_core.text.languages import Message
+from ulti_core.text.languages import from_store
 
 Shown = tuple[Evening, int, Row, Source]  # with the row's turn
 _BY_SEAT = [*((f"player_{seat}", f"score_{seat}") for seat in range(3)), ("dealer", "dealer_score")]
@@ -100,7 +100,7 @@ def _run(source: Import, held: int) -> dict[str, Any]:
         duplicate -= counts[name]
     row = run_row(
         *(source.run_id, IMPORT, source.started, source.file, msgspec.structs.asdict(source.settings)),
-        notes=None if source.is_forgotten else [Message(*note) for note in source.notes],
+        notes=None if source.is_forgotten else [from_store(*note) for note in source.notes],
         **{"sha256": source.digest, "duplicate": duplicate, "held": held, **counts},  # type: ignore[arg-type]
     )
     seconds = source.finished_at.timestamp() - source.started
@@ -114,7 +114,7 @@ def _reject(evening: Evening, row: Row, source: Source) -> dict[str, Any]:
         "file": source.file or evening.file,
         "record_id": row.number,
         "evening": evening.sitting,
-        **dict(zip(("message", "message_hu"), row.message or (), strict=False)),
+        **dict(zip(("message", "wording"), row.message or (), strict=False)),
         **{name: getattr(row, name) for name in ("line", "status", "reason", "raw")},
     }
 
@@ -153,7 +153,7 @@ def _deal_columns(deals: list[Shown]) -> dict[str, Any]:
         ],
         "evidence": ["outcome" if each.contract else "points" for each in played],
         "message": [row.message and row.message[0] for row in rows],
-        "message_hu": [row.message and row.message[1] for row in rows],
+        "wording": [row.message and row.message[1] for row in rows],
         "board": [row.cells.get("board") for row in rows],
     }
 

@@ -18,6 +18,7 @@ from pipelines.lake.words import tell
 from pipelines.service import invitations
 from pipelines.service.gate import is_loopback
 from pipelines.service.invitations import Role, Visitor
+from ulti_core.text.languages import in_language
 
 COOKIE = "ulti_visitor"
 _PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
@@ -136,5 +137,6 @@ def _refused(why: str, is_page: bool = True) -> Response:
     if not is_page:
         return PlainTextResponse(message, 403, _PRIVATE)
     head = '<!doctype html><meta name="viewport" content="width=device-width"><title>Ulti Analytics</title>'
-    body = f'<body style="font: 1.1rem system-ui; margin: 2rem"><p lang="hu">{message.hungarian}<p lang="en">{message}'
+    texts = "".join(f'<p lang="{each}">{in_language(message, each)}' for each in ("hu", "en"))
+    body = f'<body style="font: 1.1rem system-ui; margin: 2rem">{texts}'
     return HTMLResponse(head + body, 403, _PRIVATE)

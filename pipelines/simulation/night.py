@@ -13,8 +13,8 @@ from pipelines.ledger.backup import back_up_nightly
 from pipelines.simulation import calendar, samples, self_play
 from pipelines.simulation.studies.nights import advance_studies
 from pipelines.simulation.workers import Progress, Workers
+from ulti_core.errors import printable
 from ulti_core.rules import RuleSet
-from ulti_core.text.words import printable
 
 
 @dataclass(frozen=True)

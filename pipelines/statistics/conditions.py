@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from pipelines.lake.child import Child
 from pipelines.lake.words import tell
 from pipelines.statistics.confinement import MEMORY_MB, SECONDS, as_refusals, limit_memory, lock, nodes
 from pipelines.statistics.definitions import fragments
 from pipelines.statistics.files import no_rows
 from pipelines.statistics.queries import Scope, connect
+from ulti_core.child import Child
 from ulti_core.errors import UltiError, nearest, quoted
 from ulti_core.text.languages import joined
 

@@ -8,6 +8,7 @@ from typing import Any
 import duckdb
 
 from pipelines.lake.words import tell
+from ulti_core.child import TooLarge
 from ulti_core.errors import UltiError
 
 SECONDS, MEMORY_MB = 20, 1024
@@ -39,7 +40,7 @@ def as_refusals() -> Iterator[None]:
     try:
         yield
     except (duckdb.OutOfMemoryException, MemoryError):
-        raise UltiError(tell("child.too_large")) from None
+        raise TooLarge from None
     except (duckdb.Error, RecursionError) as error:
         cause = str(error).partition("\n\nLINE 1: FROM query(")[0].partition("\n\nLINE 1: SELECT coalesce((")[0]
         raise UltiError(tell("console.refused", cause=cause[:2000])) from None

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import duckdb
 
-from pipelines.lake.child import Child
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.words import tell
 from pipelines.statistics.confinement import MEMORY_MB as MEMORY_MB
@@ -20,6 +19,7 @@ from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import exact_path
 from pipelines.statistics.user_query import answer
 from pipelines.statistics.views import TABLE_MACROS, kinds_in, statistics_behind, views_named_in
+from ulti_core.child import Child
 from ulti_core.errors import UltiError
 
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from string import Template
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import Inventory, take_inventory
@@ -11,7 +10,7 @@ from pipelines.lake.manifests import Batch, DamagedBatch, check_files, shape_of
 from pipelines.statistics.definitions import Statistic, statistics
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import CATALOG, Files, Scope
-from pipelines.statistics.text import exact_path, literal, read_parquet, sql_files
+from pipelines.statistics.text import exact_path, filled, literal, read_parquet, sql_files
 
 
 def published(folder: DataFolder, without: Collection[str] = ()) -> Scope:
@@ -85,7 +84,7 @@ def no_rows(kind: str) -> str:
 
 def read_catalog(file: str) -> str:
     """`file` has one row, whose `content` is the catalog's text."""
-    return f"({Template(sql_files('lake')['catalog']).substitute(file=file)})"
+    return f"({filled(sql_files('lake')['catalog'], file=file)})"
 
 
 def listed_catalog(listing: str) -> str:

@@ -6,7 +6,6 @@ that the catalog names, and fail if those are not as it says. Only what DuckDB 1
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from string import Template
 
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
@@ -16,7 +15,7 @@ from pipelines.statistics.definitions import statistics
 from pipelines.statistics.files import no_rows, read_catalog, statistic_in
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import CATALOG, Files, connect
-from pipelines.statistics.text import exact_path, literal, read_parquet, sql_files
+from pipelines.statistics.text import exact_path, filled, literal, read_parquet, sql_files
 
 FOLDER_MACRO = "ulti_data_folder"  # the only thing in the database that says where it is
 _BATCH_OF_ROW = "parse_filename(parse_dirpath(filename))"  # twice as quick as a list from parse_path
@@ -63,7 +62,8 @@ def matching_files(shards: Iterable[str]) -> Files:
             return catalog
         newest = _todays_shards() if kind == SIMULATED else f"{kind}.parquet"
         patterns, statistic = list(shards) if kind == SIMULATED else [newest], statistic_in(kind)
-        alarm = Template(sql_files("lake")["alarm"]).substitute(
+        alarm = filled(
+            sql_files("lake")["alarm"],
             catalog=catalog,
             kind=literal(kind),
             source=literal(statistic.source) if statistic else "NULL",

@@ -20,11 +20,11 @@ from pipelines.ledger.file import NAMES_PAGE, Ledger, reading, writing
 from pipelines.ledger.model import Names
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import Scope, asker, connect
-from ulti_core.errors import UltiError, Unreadable, nearest, quoted
+from ulti_core.errors import UltiError, Unreadable, nearest, printable, quoted
 from ulti_core.records import LOGS
 from ulti_core.text.decoding import decoded
 from ulti_core.text.languages import Message
-from ulti_core.text.words import fold, printable, tidy_name
+from ulti_core.text.words import fold, tidy_name
 
 _TABLES = """
     SELECT [player_0, player_1, player_2, dealer], count(*) FILTER (is_penalty IS NOT true)

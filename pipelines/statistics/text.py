@@ -14,6 +14,11 @@ def sql_files(group: str) -> dict[str, str]:
     return {path.stem: path.read_text(encoding="utf-8") for path in sorted((SQL / group).glob("*.sql"))}
 
 
+def filled(sql: str, **values: str) -> str:
+    """Put SQL in place of some names in braces, and leave the others to `Scope.expand`."""
+    return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), sql)
+
+
 def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 

@@ -19,6 +19,7 @@ from pipelines.statistics.queries import asker
 from tests.helpers import ROOT, dated, sweep, wait_until, write_records
 from ulti_core.records import verify
 from ulti_core.records.verify import Verifier
+from ulti_core.text.languages import in_language
 
 CHUNK, CHUNKS = 10, 8
 DEAR = {"extends": "rablo", "values": {"parti": 3}}
@@ -57,7 +58,9 @@ def imported(folder, log, verifier=None):
     """All that an import says and stores."""
     heard = []
     (run,) = ingest(folder, [log], verifier or Verifier(), heard.append).runs
-    faults = [(fault.status, fault.message, fault.message.hungarian) for each in heard for fault in each.faults]
+    faults = [
+        (fault.status, fault.message, in_language(fault.message, "hu")) for each in heard for fault in each.faults
+    ]
     with asker(published(folder)) as ask:
         return (
             (run.counts, run.notes),

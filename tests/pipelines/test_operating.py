@@ -9,11 +9,11 @@ import pytest
 from dashboards.components.words import catalogue
 from pipelines.imports import forget
 from pipelines.lake import failures
-from pipelines.lake.child import Child
 from pipelines.lake.words import tell
 from pipelines.statistics.conditions import condition_of
 from tests.dashboards.pages import open_page
 from tests.helpers import sweep, write_records
+from ulti_core.child import Child
 from ulti_core.errors import UltiError
 
 

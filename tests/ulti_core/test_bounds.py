@@ -19,6 +19,7 @@ from tests.ulti_core.sheets import read
 from ulti_core.records import extraction, limits
 from ulti_core.records.files import json_texts
 from ulti_core.records.sheets.grids import read_text, read_workbook
+from ulti_core.text.languages import in_language
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 PAGE = "<table><tr><td>Anna<td>Béla<td>Cili<tr><td>2<td>-1<td>-1"
@@ -85,7 +86,7 @@ def test_a_greedy_file_gets_one_message_that_names_the_limit(tmp_path, monkeypat
         monkeypatch.setattr(limits, limit, value)
     (message,) = read(tmp_path / "file", make()).scores
     assert cause in message
-    assert "megengedett" in message.hungarian
+    assert "megengedett" in in_language(message, "hu")
     assert capfd.readouterr().err == ""
 
 
@@ -93,7 +94,7 @@ def reader_of(process):
     def readers():
         with suppress(psutil.Error):
             return [
-                each for each in process.children() if extraction.__file__ in each.cmdline() and each.num_threads() > 1
+                each for each in process.children() if extraction.__name__ in each.cmdline() and each.num_threads() > 1
             ]
 
     wait_until(readers, seconds=30)
@@ -129,9 +130,9 @@ def test_the_reader_does_not_outlive_its_parent():
 
 def test_the_reader_imports_nothing_heavy_and_nothing_from_the_working_folder(tmp_path, monkeypatch):
     (tmp_path / "zipfile.py").write_text("raise SystemExit(3)")
-    code = f"import runpy, sys; runpy.run_path({extraction.__file__!r}); print(*sys.modules)"
+    code = f"import sys, ulti_core.child, {extraction.__name__}; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "numba", "ulti_core"} & set(modules)
+    assert not {"numpy", "numba"} & set(modules)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([".", os.environ.get("PYTHONPATH", "")]))
     assert read(tmp_path / "page", PAGE).scores == [[2, -1, -1]]

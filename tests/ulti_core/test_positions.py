@@ -12,6 +12,7 @@ from tests.ulti_core.strategies import random_action, random_rules
 from ulti_core import Action, Game, advise, read_position
 from ulti_core.analysis.coach.fields import write_position
 from ulti_core.analysis.coach.refusals import Refusal
+from ulti_core.text.languages import in_language
 
 PARTI, ROBBED, FORTY = AGAINST_FORTY["auction"]
 
@@ -88,4 +89,4 @@ def test_an_impossible_position_is_refused_with_its_cause(changes, cause):
     with pytest.raises(Refusal) as refused:
         read_position(AGAINST_FORTY | changes)
     assert refused.value.cause == cause
-    assert refused.value.message.hungarian != refused.value.message
+    assert in_language(refused.value.message, "hu") != refused.value.message

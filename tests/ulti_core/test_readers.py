@@ -14,6 +14,7 @@ from ulti_core import verify_file
 from ulti_core.errors import RulesError
 from ulti_core.records.privacy import keepable
 from ulti_core.rules import load_rules
+from ulti_core.text.languages import in_language
 
 
 def test_a_bad_record_never_stops_its_file(tmp_path):
@@ -69,7 +70,9 @@ def test_damaged_input_gets_verdicts_and_never_a_traceback(tmp_path):
         for verdict in verify_file(tmp_path / "log", rules, explain=trial % 20 == 0):
             statuses.add(verdict.status)
             assert (verdict.status == "ok") != bool(verdict.message)
-            assert verdict.status == "ok" or verdict.message.hungarian.partition(": ")[2] not in verdict.message
+            assert (
+                verdict.status == "ok" or in_language(verdict.message, "hu").partition(": ")[2] not in verdict.message
+            )
             json.dumps(verdict.summary(), default=str).encode()
     assert statuses == {"ok", "score_mismatch", "illegal", "unreadable"}
 

@@ -10,6 +10,7 @@ from tests.ulti_core.sheets import read
 from ulti_core.records.sheets import Cells, SheetAnswer
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import load_rules
+from ulti_core.text.languages import in_language
 
 EITHER = "Anna;Béla;Cili|2;-1;-1|4;-2;-2"
 TIMES_TWENTY = "200;-100;-100|-100;200;-100|-80;-80;160|-80;40;40"
@@ -42,7 +43,7 @@ def test_each_choice_gives_the_standings_that_it_shows(typed, text, kind, annas)
     question = typed(text).question
     assert (question.kind, [each.standings.get("Anna", 0) for each in question.choices][:2]) == (kind, annas[:2])
     for choice in question.choices:
-        assert choice.label.hungarian != choice.label
+        assert in_language(choice.label, "hu") != choice.label
         assert typed(text, given={question.layout: choice.answer}).totals == choice.standings
         again = typed(text, remembered={question.layout: choice.answer})
         assert (again.totals, again.says("as you answered before")) == (choice.standings, True)

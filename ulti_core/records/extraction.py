@@ -1,20 +1,16 @@
-"""From a workbook or a web page to grids of text, as a program of its own.
+"""From a workbook or a web page to grids of text.
 
-A few kilobytes of either can ask for any amount of memory or time, so `sheets.grids` runs this file in a child
-process that limits itself. It imports nothing of ours, so that it starts in a few hundredths of a second.
+A few kilobytes of either can ask for any amount of memory or time, so `sheets.grids` has this done in a child process
+that limits itself. It imports nothing heavy, so that the child starts in a few hundredths of a second.
 """
 
 import io
-import marshal
 import os
 import re
 import resource
 import signal
-import sys
-import threading
-import time
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from datetime import time as time_of_day
@@ -23,10 +19,13 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 from xml.parsers import expat
 
+from ulti_core.errors import Unreadable
+from ulti_core.text.languages import tell
+
 Grid = list[tuple[int, list[str]]]  # the rows that are not blank, each with its line number
 # A title, a grid unless the worksheet is hidden, and the names of the cells whose formulas have no value.
 Extracted = tuple[str | None, Grid | None, list[str]]
-OUT_OF_TIME = signal.SIGPROF
+Reader = Callable[[bytes, "Budget"], list[Extracted]]
 _GUARD = re.compile(r"^'(?=[=+@-])")  # put before a cell so that no spreadsheet runs it
 _NO_VALUE = "\ufdd0"  # a code point that Unicode keeps for a program's own use
 # Only spares most XML the slow parse: a formula, with any prefix, that no value plainly follows.
@@ -48,10 +47,6 @@ class Bounds(NamedTuple):
     seconds_per_unpacked_byte: float
 
 
-class Refused(Exception):
-    """Its one argument names the cause, for which `sheets.grids` has the words."""
-
-
 class Budget:
     """Counts what the grids of one file hold."""
 
@@ -66,23 +61,24 @@ class Budget:
             self._cells += len(cells) - cells.count("")
             self._characters += len(text)
             if self._rows > self.bounds.rows:
-                raise Refused("rows")
+                raise Unreadable(tell("reading.too_many_rows", limit=self.bounds.rows))
             if self._cells > self.bounds.cells or self._characters > self.bounds.characters:
-                raise Refused("contents")
+                raise Unreadable(tell("reading.too_full", cells=self.bounds.cells, characters=self.bounds.characters))
             grid.append((line, [_GUARD.sub("", cell) for cell in cells] if "'" in text else cells))
 
 
-def _workbook(data: bytes, budget: Budget) -> list[Extracted]:
+def workbook_grids(data: bytes, budget: Budget) -> list[Extracted]:
     from python_calamine import PasswordError  # a page needs none of it
 
     try:
         return _worksheets(_prepared(data, budget.bounds), budget)
-    except (Refused, MemoryError):
+    except (Unreadable, MemoryError):
         raise
     except PasswordError:
-        raise Refused("password") from None
+        raise Unreadable(tell("workbook.password")) from None
     except BaseException as error:  # zip and XML let any error through, and Rust's panics are no `Exception`
-        raise Refused("area" if "Cell limit exceeded" in str(error) else "damaged") from None
+        is_too_wide = "Cell limit exceeded" in str(error)
+        raise Unreadable(tell("workbook.too_wide" if is_too_wide else "workbook.damaged")) from None
 
 
 def _worksheets(data: bytes, budget: Budget) -> list[Extracted]:
@@ -134,7 +130,7 @@ def _prepared(data: bytes, bounds: Bounds) -> bytes:
         return data
     archive = zipfile.ZipFile(io.BytesIO(data))
     if (size := sum(member.file_size for member in archive.infolist())) > bounds.unpacked:
-        raise Refused("unpacked")
+        raise Unreadable(tell("workbook.too_large", limit=bounds.unpacked >> 20))
     signal.setitimer(signal.ITIMER_PROF, bounds.seconds + size * bounds.seconds_per_unpacked_byte)
     parts = {name: archive.read(name) for name in archive.namelist() if name.lower().endswith((".xml", ".rels"))}
     shown = {name: _with_formulas_shown(xml) for name, xml in parts.items() if _MAY_LACK_VALUE.search(xml)}
@@ -256,43 +252,23 @@ class _Page(HTMLParser):
             self._covered |= dict.fromkeys(range(self._column, len(row)), self._line + span("rowspan") - 1)
 
 
-def _page(data: bytes, budget: Budget) -> list[Extracted]:
+def page_grids(data: bytes, budget: Budget) -> list[Extracted]:
     page = _Page(budget)
     try:
         page.feed(data.decode(errors="replace"))
         page.close()
     except (AssertionError, ValueError):  # how the parser rejects markup
-        raise Refused("markup") from None
+        raise Unreadable(tell("sheet.not_html")) from None
     page.end_row()
     return [(None, grid, []) for grid in page.tables if grid]
 
 
-def _confine(bounds: Bounds, parent: int) -> None:
-    def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+def confined(read: Reader, bounds: Bounds) -> Callable[[bytes], list[Extracted]]:
+    """Limit this process, and give the function that reads a file in it."""
     os.environ["RUST_BACKTRACE"] = "0"  # printing one without memory can hang
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError, OSError):  # a lower limit holds already, or the system has none
         resource.setrlimit(resource.RLIMIT_AS, (bounds.memory, bounds.memory))
-    signal.signal(OUT_OF_TIME, signal.SIG_DFL)  # which ends the process even in the midst of compiled code
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)  # which ends the process even in the midst of compiled code
     signal.setitimer(signal.ITIMER_PROF, bounds.seconds)
-
-
-def _main() -> None:
-    """Answers with the grids, or with the cause of a refusal."""
-    kind, data, numbers, parent = marshal.loads(sys.stdin.buffer.read())
-    _confine(bounds := Bounds(*numbers), parent)
-    answer: list[Extracted] | str
-    try:
-        answer = {"workbook": _workbook, "page": _page}[kind](data, Budget(bounds))
-    except Refused as refusal:
-        answer = str(refusal)
-    sys.stdout.buffer.write(marshal.dumps(answer))
-
-
-if __name__ == "__main__":
-    _main()
+    return lambda data: read(data, Budget(bounds))

@@ -28,14 +28,14 @@ _ACCENTED = {
 
 def _contract(name: str) -> Message:
     """The name of a contract or a part, which Hungarians write with its accents."""
-    return Message(name, " ".join(_ACCENTED.get(word, word) for word in name.split()))
+    return Message(name, {"hu": " ".join(_ACCENTED.get(word, word) for word in name.split())})
 
 
 def _cards(names: Iterable[str]) -> Message:
     """Cards by their codes in English, and in words in Hungarian."""
     codes = list(names)
-    spoken = (tell("card.name", suit=tell(f"suit.{code[0]}"), rank=tell(f"rank.{code[1]}")).hungarian for code in codes)
-    return Message(" ".join(codes), ", ".join(spoken))
+    words = (tell("card.name", suit=tell(f"suit.{code[0]}"), rank=tell(f"rank.{code[1]}")) for code in codes)
+    return Message(" ".join(codes), joined(", ", words).wording)
 
 
 def _item(item: ScoredPart) -> Message:

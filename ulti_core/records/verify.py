@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ulti_core.errors import Unreadable
+from ulti_core.errors import Unreadable, printable
 from ulti_core.garbage import rare_garbage_collection
 from ulti_core.records.explain import Hints, RecordsToTry, samples_of
 from ulti_core.records.files import Found, entries_in, plain_records_in, read_file
@@ -20,9 +20,8 @@ from ulti_core.records.sheets.sheet import read_worksheets
 from ulti_core.records.sifting import sift
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, ArenaGame
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
-from ulti_core.text.languages import Message, joined, reworded, tell
+from ulti_core.text.languages import Message, sentence, tell
 from ulti_core.text.vocabulary import STANDARD, Vocabulary, load_vocabulary
-from ulti_core.text.words import printable
 
 CHUNK_RECORDS = 5_000
 _LAST_OF_MANY = 100  # records; the last chunk is never judged in bulk
@@ -154,7 +153,7 @@ class Examination:
         entries, name = self.examiner.entries(self._last), self.examiner.name
         verdicts = judge(entries, self.examiner.verifier.rules_for)
         self.remember(entries, samples_of(judged := Judged(verdicts, range(len(verdicts)))))
-        self._notes += [_sentence(name, note) for note in self._hints.notes(verdicts)]
+        self._notes += [sentence(name, note) for note in self._hints.notes(verdicts)]
         _with_places(verdicts, name)
         return judged
 
@@ -177,7 +176,7 @@ def _found_in(worksheets: list[Worksheet], options: SheetOptions) -> Iterator[Fo
 def _without_notes(found: Iterator[Found], name: str, notes: list[str]) -> Iterator[Entry | Line]:
     for each in found:
         if isinstance(each, Note):
-            notes.append(_sentence(name, each.text))
+            notes.append(sentence(name, each.text))
         else:
             yield each
 
@@ -205,10 +204,4 @@ def _located(verdict: Verdict, name: str) -> Message:
     played_at = verdict.deal.played_at if verdict.deal else None
     if isinstance(verdict.entry.body, ArenaGame) and played_at and played_at < SUITS_RENUMBERED:
         message = tell("arena.old_export", message=message, day=SUITS_RENUMBERED)
-    return _sentence(place, message)
-
-
-def _sentence(place: str, text: str) -> Message:
-    return reworded(
-        joined(": ", (place, text)), lambda each: printable(each if each.endswith((".", "?")) else each + ".")
-    )
+    return sentence(place, message)

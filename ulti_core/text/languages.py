@@ -1,14 +1,18 @@
 """What the program says, in English and in Hungarian."""
 
+import json
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
+from numbers import Integral, Real
 from pathlib import Path
 from string import Formatter
 from typing import Any
+
+from ulti_core.errors import printable
 
 LANGUAGES = {"en": "English", "hu": "Magyar"}
 _reader = ContextVar("language", default="en")
@@ -50,76 +54,128 @@ def number(value: float | Decimal | None, form: str = ",") -> str:
     return "–" if value is None else format(value, form).translate(_symbols(language()))
 
 
-class _Wording(Formatter):
-    """In a text, `{count:,}` is a `number`, and `{count:deal|deals}` is the word that goes with it."""
+class _Formatter(Formatter):
+    """In a text, `{count:,}` is a `number`, and `{count:deal|deals}` is the word that goes with it.
+
+    `{text:capital}` begins with a capital, and `{text:sentence}` ends with a stop and cannot steer a terminal.
+    """
 
     def format_field(self, value: Any, form: str) -> str:
         if "|" in form:
             singular, plural = form.split("|")
             return singular if _locale(language()).plural_form(value) == "one" else plural
-        return number(value, form) if form else spoken(value)
+        if form not in ("", "capital", "sentence"):
+            return number(Decimal(value) if isinstance(value, str) else value, form)
+        text = spoken(value)
+        if form == "sentence":
+            return printable(text if text.endswith((".", "?")) else f"{text}.")
+        return text[:1].upper() + text[1:] if form else text
 
 
 class Message(str):
-    """English text that carries its Hungarian, so that it can be stored once and read in either language."""
+    """English text that keeps its wording, so that it can be said again in any language.
 
-    hungarian: str
+    A wording is JSON: a key with its values; a list of pieces; or, for a name, a text for each language.
+    """
 
-    def __new__(cls, english: str, hungarian: str | None = None) -> "Message":
+    wording: Any
+
+    def __new__(cls, english: str, wording: Any = None) -> "Message":
         message = super().__new__(cls, english)
-        message.hungarian = english if hungarian is None else hungarian
+        message.wording = str(english) if wording is None else wording
         return message
 
 
-def in_language(text: object, language: str) -> str:
-    return text.hungarian if language == "hu" and isinstance(text, Message) else str(text)
+def _wording_of(value: Any) -> Any:
+    if isinstance(value, Message):
+        return value.wording
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, tuple | list):
+        return list(map(_wording_of, value))
+    return int(value) if isinstance(value, Integral) else float(value) if isinstance(value, Real) else str(value)
+
+
+def _said(wording: Any) -> Any:
+    if isinstance(wording, list):
+        return _Pieces(map(_said, wording))
+    if not isinstance(wording, dict):
+        return wording
+    if "key" not in wording:
+        return wording[language()]
+    package, _, key = wording["key"].partition(":")
+    return Catalogue(package).say(key, **{name: _said(value) for name, value in wording["values"].items()})
+
+
+class _Pieces(list[Any]):
+    def __str__(self) -> str:
+        return "".join(map(str, self))
 
 
 def spoken(text: object) -> str:
-    """A message in the reader's language."""
-    return in_language(text, language())
+    """A message in the reader's language. A stored one stays English if this release no longer has its key."""
+    if isinstance(text, Message) and language() != "en":
+        with suppress(LookupError):
+            return str(_said(text.wording))
+    return str(text)
+
+
+def in_language(text: object, language: str) -> str:
+    with speaking(language):
+        return spoken(text)
+
+
+def to_store(text: str) -> tuple[str, str]:
+    """A message as it is stored: in English, which is what SQL shows, and its wording."""
+    return str(text), json.dumps(_wording_of(text), ensure_ascii=False).encode(errors="backslashreplace").decode()
+
+
+def from_store(english: str, wording: str | None) -> Message:
+    try:
+        return Message(english, wording and json.loads(wording))
+    except ValueError:  # format 2 stored the Hungarian text instead
+        return Message(english, {"hu": wording})
 
 
 class Catalogue:
-    """Folders with one folder for each language, of TOML files. Any file may add to any table."""
+    """The texts of some packages. In `locales`, each has a folder of TOML files for each language."""
 
-    def __init__(self, *folders: Path) -> None:
-        self.folders = folders
+    def __init__(self, *packages: str) -> None:
+        self._packages = packages
 
     def texts(self, language: str) -> dict[str, str]:
-        return _texts(self.folders, language)
+        return _texts(self._packages, language)
 
     def say(self, key: str, /, **values: object) -> str:
         """A text in the reader's language. Values that are messages appear in that language too."""
-        return _Wording().vformat(self.texts(language())[key], (), values)
+        return _Formatter().vformat(self.texts(language())[key], (), values)
 
     def tell(self, key: str, /, **values: object) -> Message:
         """A text for a reader who is not known yet."""
+        kept = {name: _wording_of(value) for name, value in values.items()}
         with speaking("en"):
-            english = self.say(key, **values)
-        with speaking("hu"):
-            return Message(english, self.say(key, **values))
+            return Message(self.say(key, **values), {"key": f"{self._packages[0]}:{key}", "values": kept})
 
 
 @cache
-def _texts(folders: tuple[Path, ...], language: str) -> dict[str, str]:
+def _texts(packages: tuple[str, ...], language: str) -> dict[str, str]:
     return {
         f"{table}.{key}": text
-        for folder in folders
-        for path in sorted((folder / language).glob("*.toml"))
+        for package in packages
+        for path in sorted((Path(__file__).parents[2] / package / "locales" / language).glob("*.toml"))
         for table, texts in tomllib.loads(path.read_text(encoding="utf-8")).items()
         for key, text in texts.items()
     }
 
 
-tell = Catalogue(Path(__file__).parent.with_name("locales")).tell  # the engine's own messages
+tell = Catalogue("ulti_core").tell  # the engine's own messages
 
 
 def joined(separator: str, texts: Iterable[str]) -> Message:
     parts = list(texts)
-    return Message(separator.join(parts), separator.join([in_language(part, "hu") for part in parts]))
+    return Message(separator.join(parts), [each for part in parts for each in (separator, _wording_of(part))][1:])
 
 
-def reworded(text: str, change: Callable[[str], str]) -> Message:
-    """A message with the same change made in both languages."""
-    return Message(change(text), change(in_language(text, "hu")))
+def sentence(place: str, text: str) -> Message:
+    """A message about some place, such as a file or a setting, as a whole sentence."""
+    return tell("words.sentence", text=joined(": ", (place, text)))

@@ -37,13 +37,6 @@ def listed(texts: Iterable[str]) -> Message:
     return joined(", ", shown)
 
 
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal: control characters are spelled out."""
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
-
-
 def spreadsheet_safe(text: str) -> str:
     """A CSV cell that no spreadsheet takes for a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

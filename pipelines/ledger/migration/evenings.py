@@ -13,10 +13,11 @@ from pipelines.lake.stored import origin_of
 from pipelines.lake.words import tell
 from pipelines.ledger import model
 from pipelines.ledger.file import Ledger
-from pipelines.ledger.model import NUMBERS_A_READING, Evening, EveningVersion, Import, PlayedRow, Question, Row, to_text
+from pipelines.ledger.model import NUMBERS_A_READING, Evening, EveningVersion, Import, PlayedRow, Question, Row
 from ulti_core.game.ledger import pairs_in
 from ulti_core.kernel.codes import Ending, Part
 from ulti_core.rules.contracts import PART_NAMES
+from ulti_core.text.languages import to_store
 
 Stored = dict[str, Any]  # a row of an old file
 Fetch = Callable[[str], list[Stored]]
@@ -206,12 +207,12 @@ def _may_be_money(versions: list[EveningVersion], stake: int) -> model.Unread:
         totals.update(dict(zip(row.players, row.scores, strict=False)))
     choices = [
         model.StoredChoice(
-            {"stake": str(each)}, to_text(label), {name: total // each for name, total in totals.items()}
+            {"stake": str(each)}, to_store(label), {name: total // each for name, total in totals.items()}
         )
         for each, label in ((stake, tell("question.as_money", stake=stake)), (1, tell("question.as_points")))
     ]
     grid = list(enumerate((cells for version in versions for cells in _as_sheet(version)), 1))
-    return model.Unread("", to_text(tell("question.stake", stake=stake)), choices, [(grid, None)])
+    return model.Unread("", to_store(tell("question.stake", stake=stake)), choices, [(grid, None)])
 
 
 def _as_sheet(version: EveningVersion) -> Iterator[list[str]]:

@@ -26,7 +26,7 @@ from ulti_core.game.spelling import read_cards
 from ulti_core.kernel.codes import Move
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.library import to_document
-from ulti_core.text.languages import joined, reworded
+from ulti_core.text.languages import joined, sentence
 
 METHOD = 1  # raise it with any change in what a study's words or columns mean
 _IN_AUCTION = (StudiedDecision.OPENING, StudiedDecision.CALL, StudiedDecision.OVERCALL)
@@ -107,9 +107,7 @@ def _about(key: str) -> Iterator[None]:
     try:
         yield
     except UltiError as error:
-        raise UltiError(
-            reworded(error.message, lambda text: f"{key}: {text if text[-1] in '.?' else text + '.'}")
-        ) from None
+        raise UltiError(sentence(key, error.message)) from None
 
 
 def _rule_sets(folder: DataFolder, study: Study) -> list[RuleSet]:

@@ -1,7 +1,6 @@
 """A study's figures, as they are stored or by other columns."""
 
 from collections.abc import Mapping, Sequence
-from string import Template
 from typing import TYPE_CHECKING, Any
 
 from pipelines.lake.schemas import KNOWN
@@ -9,7 +8,7 @@ from pipelines.simulation.studies.files import Study
 from pipelines.simulation.studies.plans import check_columns, plan_of
 from pipelines.statistics.definitions import views
 from pipelines.statistics.reader import Reader
-from pipelines.statistics.text import literal, sql_files
+from pipelines.statistics.text import filled, literal, sql_files
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,7 +16,8 @@ if TYPE_CHECKING:
 
 def sums_query(series: str, by: Sequence[str], condition: str = "true") -> str:
     """Rows of the kind `study_sums`, from the trials of a series."""
-    return Template(sql_files("studies")["sums"]).substitute(
+    return filled(
+        sql_files("studies")["sums"],
         series=literal(series),
         condition=condition,
         by="".join(f'"{name}", ' for name in by),

@@ -90,7 +90,7 @@ class Contrast:
             words = lie.in_words(self._position)
             said.append(tell("why.lie", lie=words, chance=lie.holds.mean(), inside=inside, outside=outside))
         sentences = said or [tell("why.close" if is_close else "why.spread")]
-        return tuple(Message(_capital(each), _capital(each.hungarian)) for each in sentences)
+        return tuple(tell("words.capital", text=each) for each in sentences)
 
     def _certainties(self) -> Iterator[Message]:
         better, other = self._choices
@@ -201,7 +201,3 @@ class Contrast:
         options = [self._sample.tried[self._sample.choices.index(each)] for each in self._choices]
         found = play_both_ways(self._bench, options, world)
         return found if found.better.points > found.other.points else None
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

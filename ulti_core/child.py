@@ -1,4 +1,4 @@
-"""Python in a process of its own: for another core, or for a stranger's SQL, which may have to be killed.
+"""Python in a process of its own: for another core, or for a stranger's SQL or workbook, which may have to be killed.
 
 `multiprocessing` will not do: a fork is unsafe beside DuckDB's and the servers' threads, a spawn runs an unguarded
 script again, and its workers outlive a parent that is killed. A child here ends as soon as its input closes.
@@ -7,6 +7,7 @@ script again, and its workers outlive a parent that is killed. A child here ends
 import importlib
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,18 +19,33 @@ from queue import SimpleQueue
 from threading import TIMEOUT_MAX, Event, Thread, Timer
 from typing import IO, Any, Self
 
-from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
 from ulti_core.garbage import rare_garbage_collection
+from ulti_core.text.languages import tell
 
-_OUT_OF_MEMORY = ("MemoryError", "OutOfMemory", "bad_alloc", "allocate memory")
+_OUT_OF_MEMORY = ("MemoryError", "OutOfMemory", "bad_alloc", "allocate memory", "memory allocation of")
+
+
+class TooSlow(UltiError):
+    """A child was stopped at its time limit."""
+
+
+class TooLarge(UltiError):
+    def __init__(self) -> None:
+        super().__init__(tell("child.too_large"))
+
+
+class Crashed(UltiError):
+    def __init__(self, cause: object) -> None:
+        super().__init__(tell("child.crashed", cause=cause))
+        self.cause = cause
 
 
 class Child:
-    """It is given one piece of work, and then asked to do it any number of times."""
+    """A process that is given a function with `employ`, and then calls it for each `ask`."""
 
     def __init__(self, preloaded: str = __name__) -> None:
-        """It begins to import the module `preloaded` at once. The user's working folder supplies none."""
+        """Start it, and have it import the module `preloaded`. It imports nothing from the user's working folder."""
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
         search = [path for each in sys.path if (path := Path(each).absolute()) != Path.cwd()]
         self.process = subprocess.Popen(
@@ -37,7 +53,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._complaints,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [*search, Path(__file__).parents[2]]))},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [*search, Path(__file__).parents[1]]))},
         )
 
     def __enter__(self) -> Self:
@@ -51,10 +67,11 @@ class Child:
     def employ(
         self, make_work: Callable[..., Callable[..., Any]], *arguments: object, seconds: float | None = None
     ) -> None:
+        """Have it call `make_work`, and keep the function that comes back."""
         self.ask(make_work, *arguments, seconds=seconds)
 
     def ask(self, *arguments: object, seconds: float | None = None) -> Any:
-        """Raises the work's own `UltiError`, or one that says why the process has stopped."""
+        """Call the function. Raises its own `UltiError`, or one that says why the process has stopped."""
         is_late, process = Event(), self.process
 
         def stop() -> None:
@@ -67,23 +84,23 @@ class Child:
             _write(process.stdin, pickle.dumps(arguments))  # type: ignore[arg-type]
             answer, refusal = pickle.load(process.stdout)  # type: ignore[arg-type]
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            raise UltiError(
-                tell("child.too_slow", seconds=seconds) if is_late.is_set() else self._last_words()
-            ) from None
+            raise TooSlow(tell("child.too_slow", seconds=seconds)) if is_late.is_set() else self._why_ended() from None
         finally:
             deadline.cancel()
         if refusal:
             raise UltiError(refusal)
         return answer
 
-    def _last_words(self) -> str:
+    def _why_ended(self) -> UltiError:
         self.process.kill()
         code = self.process.wait()
         self._complaints.seek(0)
         said = self._complaints.read().decode(errors="replace").strip()
+        if code == -signal.SIGPROF:  # the work's own timer, of processor time
+            return TooSlow()
         if any(words in said for words in _OUT_OF_MEMORY):
-            return tell("child.too_large")
-        return tell("child.crashed", cause=said.rpartition("\n")[2][:200] or code)
+            return TooLarge()
+        return Crashed(said.rpartition("\n")[2][:200] or code)
 
 
 def _write(pipe: IO[bytes], message: object) -> None:
@@ -92,7 +109,7 @@ def _write(pipe: IO[bytes], message: object) -> None:
 
 
 def _serve() -> None:
-    """Questions come pickled twice, so that the thread that waits for them is never busy when the pipe closes."""
+    """Answer questions. They come pickled twice, so that the thread that reads is never busy when the pipe closes."""
     questions: SimpleQueue[bytes] = SimpleQueue()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     work: Any = None
