@@ -9,7 +9,7 @@ from ulti_core.kernel.needs import known_talon
 
 
 def sure_rest(view: View) -> list[str]:
-    """The seat's cards in an order that takes every trick, however the others lie. Empty if it cannot see one.
+    """The seat's cards in an order that takes every trick however the others lie, or [] if none is certain.
 
     Trumps are drawn first, and the trump seven is kept for the last trick.
     """

@@ -1,4 +1,4 @@
-"""The kinds of decision by which leaks and losses are told."""
+"""The kinds of decision by which leaks and losses are reported."""
 
 from ulti_core.bots.options.menu import arguments_of
 from ulti_core.game.position import Position
@@ -9,7 +9,7 @@ DECISIONS = ("opening", "call", "overcall", "concede", "kontra", "rekontra", "le
 
 
 def decision_at(position: Position) -> str:
-    """Naming trumps counts with the bid that it finishes, and marriages with what else is said or played with them."""
+    """The kind of decision, of `DECISIONS`. Trumps count with their bid, and marriages with the kontra or card."""
     rules, board, seat = position
     if board.phase == Phase.CALL:
         return "call"

@@ -37,7 +37,7 @@ class OwnBot:
 
 
 def load_bot(name: str) -> Bot | OwnBot:
-    """A built-in bot, or `module:function`, or `file.py:function`."""
+    """Load a bot by its built-in name, or as `module:function` or `file.py:function`."""
     source, _, function = name.rpartition(":")
     if not source and name.lower() not in BOTS and Path(name.removesuffix(".py") + ".py").is_file():
         raise BotFault(f"Say which function of that file is the bot, as in {quoted(name + ':decide')}.")
@@ -87,7 +87,7 @@ def _play_with_outsiders(rules: RuleSet, seats: list[Bot | OwnBot], seed: int, n
 
 
 def ask(bot: OwnBot, game: Game, number: int) -> int:
-    """Let a user's bot act in a deal, and give its action."""
+    """Have a user's bot make its move in the game, and return the action's number."""
     return to_number(game.rules, _let_act(bot, game, number))
 
 

@@ -5,10 +5,10 @@ from typing import Any
 from ulti_core.rules import RuleSet
 from ulti_core.rules.library import shipped
 
-# By the card points of the game: the rule sets of the course, each as often as it is listed.
+# The rule sets used in training, by card points. Each is drawn in proportion to how often it is listed.
 FITTED_ON = {90: [*["rablo"] * 12, *["ultiarena"] * 3, "basic", "basic", "basic-expert"], 120: ["ulti120"]}
-PRICE_RANGE = 0.5, 1.8  # the course also has prices from and to these multiples,
-VARIED = {  # and these values of other options
+PRICE_RANGE = 0.5, 1.8  # training also scales prices by factors in this range,
+VARIED = {  # and tries these values of other options
     "play.must_beat": (True, False),
     "kontra.ceiling": (1, 4),
     "silent.durchmars": (2,),
@@ -21,7 +21,7 @@ VARIED = {  # and these values of other options
     "auction.hand_game": (False,),
     "contracts.no_trump": (True,),
 }
-_NOT_FOR_BOTS = ("ending.give_rest", "ending.revoke", "ending.stop")  # they change no decision of theirs
+_NOT_FOR_BOTS = ("ending.give_rest", "ending.revoke", "ending.stop")  # these change no bot's decision
 
 
 def unfamiliar_options(rules: RuleSet) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a player gains from a bot by answering one decision as well as possible: a one-step best response.
+"""Measure what a bot loses at each decision against the best option found: a one-step best response.
 
 At each decision of the bot's own deals, every option is raced on deals that fit what the seat knows. The winner
 is then compared with the bot's choice on a fresh sample, since a winner looks better than it is.
@@ -29,7 +29,7 @@ _PRICE, _MOST_DEALS, _CONTRACT_DEALS = 0.0001, 768, 192  # of a race
 _SCORING_DEALS = 240
 # The club bot's estimates only help the first heats: they are worth a few deals, and no option starts far behind.
 _PRIOR_DEALS, _FURTHEST_BEHIND = 24, 3.0
-_HEAD_START = 6.0  # of the bot's own choice, for those few deals; so an option must win by more than a hair
+_HEAD_START = 6.0  # points for the bot's own choice in that prior, so that another option must win clearly
 
 
 def leaks(rules: RuleSet, bot: Bot | OwnBot, seed: int, start: int, stop: int) -> Array:
@@ -49,7 +49,7 @@ def leaks(rules: RuleSet, bot: Bot | OwnBot, seed: int, start: int, stop: int) -
 
 
 def _decisions(rules: RuleSet, bot: Bot | OwnBot, seed: int, number: int) -> Iterator[tuple[Position, Option]]:
-    """Those of a deal with the bot in every seat. A discard and its bid are one, and so is all that is said at once."""
+    """Yield the decisions of a deal that the bot plays in all seats. A discard with its bid, or a speech, is one."""
     game, own_seed = Game(rules, seed=seed, number=number), derive_seed(seed, number)
     while not game.is_over:
         position, actions = Position.at(rules, game.table), list[int]()
@@ -94,7 +94,7 @@ def _options(bench: Bench, own: Option) -> Iterator[tuple[str, dict[Option, floa
 
 
 def _bids(bench: Bench, own: Option) -> dict[Option, float]:
-    """Every contract with its likeliest discards; then every discard, for the best contracts and the bot's own."""
+    """The options for a discard and bid: race each contract, then give all discards for the best two and its own."""
     estimates = options_of(candidates_of(bench.position, 0))
     best = max(estimates.values())
     by_call: dict[int, dict[Option, float]] = {}

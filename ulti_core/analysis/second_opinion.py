@@ -1,4 +1,4 @@
-"""What club bots make of the cards that people have played: in the people's contract, and bidding for themselves."""
+"""Replay people's deals with club bots: once in the people's contract, and once bidding for themselves."""
 
 from typing import Annotated
 
@@ -32,7 +32,7 @@ class Opinion(Struct):
 
 @compiled
 def _go_to_first_lead(rules: Rules, logs: Logs, row: int, table: Table) -> bool:
-    """Returns whether there is a contract to play."""
+    """Replay a log's auction up to the play, or the naming of trumps. Returns whether there is a contract to play."""
     board = table.board
     if replay_bidding(rules, logs, row, table, local(Finding)) or board.declarer == NONE:
         return False

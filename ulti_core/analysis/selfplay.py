@@ -17,14 +17,14 @@ from ulti_core.rules import RuleSet
 
 @dataclass(frozen=True)
 class Lineup:
-    """Who plays. In matches the deal moves round the table; otherwise each bot keeps its seat."""
+    """The bots at a table. In matches the deal moves round the table; otherwise each bot keeps its seat."""
 
     bots: tuple[Bot, ...]
     match_length: int = 0  # 0 for no matches
 
     @classmethod
     def of(cls, names: str, players: int | None = None, match_length: int = 0) -> "Lineup":
-        """From one name for everybody, or a name for each player, parted by commas."""
+        """Build a lineup from one bot name for everybody, or from a name for each player, separated by commas."""
         bots = tuple(map(find_bot, names.split(",")))
         players = players or max(3, len(bots))
         if players not in (3, 4) or len(bots) not in (1, players):
@@ -60,7 +60,7 @@ def play(
 def play_seated(
     rules: RuleSet, seed: int, numbers: Array, kinds: Array, ledger: DealColumns | None = None
 ) -> DealColumns:
-    """`kinds` has a row of three bots for each deal."""
+    """Play the deals with these numbers, and return their results. `kinds` has a row of three bots for each."""
     ledger = new_ledger(rules, len(numbers)) if ledger is None else ledger
     if not (kinds == Kind.SEARCH).any():
         play_deals(rules.kernel, brains_at(rules, kinds), seed, numbers, kinds, ledger)

@@ -16,7 +16,7 @@ from ulti_core.kernel.native import copy, count, local
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.turns import action, split_action
 
-# For a wholly sloppy player:
+# At a sloppiness of 1:
 _TIMIDITY = 0.8  # the share of deals in which it does not dare to double
 _FORGETTING = 0.7  # the share of played cards that it forgets; a quarter as many of the aces and tens
 _CARELESSNESS = 17.0  # the temperature of its choice among small cards, in log-odds
@@ -24,7 +24,7 @@ _CARELESSNESS = 17.0  # the temperature of its choice among small cards, in log-
 
 @inlined
 def _forget(board: Board, dice: Dice, sloppiness: float, recalled: Board) -> None:
-    """The same dice make it forget the same cards all through a deal."""
+    """Copy the board to `recalled`, forgetting some played cards and voids. The same dice forget the same ones."""
     copy(recalled, board)
     for card in range(32):
         is_forgotten = chance(dice) < sloppiness * _FORGETTING * (0.25 if has(COUNTERS, card) else 1.0)
@@ -35,7 +35,7 @@ def _forget(board: Board, dice: Dice, sloppiness: float, recalled: Board) -> Non
 
 @compiled
 def _card(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind, dice: Dice, right: int) -> int:
-    """What it plays where the club bot would play the card `right`."""
+    """The card that the amateur plays where the club bot would play `right`."""
     precious = (COUNTERS | board.trumps & SEVENS) & ~(1 << right)
     cards, recalled, appeal = choices(rules, board, seat) & ~precious, local(Board), local(Appeal)
     if count(cards) == 1:

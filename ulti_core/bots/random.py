@@ -9,7 +9,7 @@ from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.kernel.turns import action, can_concede, open_kontras, open_marriages
 
-# One time in so many.
+# The bot does each of these one time in this many.
 BIDS, LEAVES_TALON, CONCEDES, DOUBLES, WITHHOLDS = 3, 4, 20, 6, 8
 
 

@@ -27,13 +27,13 @@ from ulti_core.rules import RuleSet
 
 _EXPERT = Effort(price=0.007, most_deals=300, bids=7, discards=14, robbing_bonus=0.8)
 _SEARCH = Effort(price=0.0002, most_deals=3000, bids=40, discards=30, robbing_bonus=1.5)
-_TRUST = 1.0, 0.8  # in the others' calls, and in their cards
+_TRUST = 1.0, 0.8  # how far it believes the others' calls, and their plays
 _SOLVED_DEALS, _NODES = 96, 60_000
 
 
 @entry
 def think(rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, seed: int, bonuses: Appeal) -> int:
-    """The next action. `bonuses` are points that are added to each card's."""
+    """Choose the next action by racing the options. `bonuses` are points added to each card's mean score."""
     race, sampler, effort = local(Race), local(Sampler), _EXPERT if kind == Kind.EXPERT else _SEARCH
     enter_options(rules, brains, board, seat, seed, effort, bonuses, race)
     thin_out(race, effort.price)
@@ -53,10 +53,10 @@ def brains_with_expert(rules: RuleSet) -> Array:
 
 
 def decide(position: Position, seed: int) -> int:
-    """As `search`, which also asks the solver about its cards."""
+    """The `search` bot's next action. For a card, it blends the solver's values into the race."""
     rules, board, seat = position
     bonuses = Appeal.new()
-    # A defender gains nothing from a solver that takes its partner to see all, unless the cards do lie open.
+    # The solver assumes that a partner sees all the cards, so a defender uses it only in an open game.
     if board.phase == Phase.PLAY and (seat.number == board.declarer or any(board.shown)):
         cards = cards_in(cards_on_offer(rules.kernel, board, seat))
         if len(cards) > 1:

@@ -55,13 +55,13 @@ def find_bot(name: str) -> Bot:
 
 
 def brains_at(rules: RuleSet, kinds: Container[int]) -> Array:
-    """For a compiled table with bots of these kinds. Only one that has an expert waits for it to be compiled."""
+    """The model for a table with bots of these kinds. The expert is compiled only if it is among them."""
     return search.brains_with_expert(rules) if Kind.EXPERT in kinds else brains_for(rules)
 
 
 @lru_cache(64)
 def _quick_action_under(rules: RuleSet, kind: int) -> Callable[[Array, Array, int, int], int]:
-    """`quick_action` over the bytes of a board and a seat."""
+    """A fast call of `quick_action` under these rules, which takes a board and a seat as bytes."""
     brains = brains_at(rules, [kind])
     code = direct(quick_action, rules.kernel, brains, Board.new(), Seat.new(), 0, 0)
     return partial(code, bytes_of(rules.kernel), brains)
@@ -75,7 +75,7 @@ def decide(kind: int, position: Position, seed: int) -> int:
 
 
 def bot(name: str, seed: int = 0) -> Callable[[View], Action]:
-    """A built-in bot. The same view and seed give the same action, whatever it was asked before."""
+    """A built-in bot as a function of a view. The same view and seed always give the same action."""
     kind, own_seed = find_bot(name).kind, derive_seed(seed)
 
     def choose(view: View) -> Action:
@@ -88,7 +88,7 @@ def bot(name: str, seed: int = 0) -> Callable[[View], Action]:
 
 @lru_cache(64)
 def _advance_under(rules: RuleSet, kinds: tuple[int, ...]) -> Callable[[Array, Array, int], int]:
-    """`advance` over the bytes of a table and its players: an outsider's every move is followed by one."""
+    """A fast call of `advance` on the bytes of a table and its players. It runs after every outsider's move."""
     brains = brains_at(rules, kinds)
     return partial(direct(advance, rules.kernel, brains, Table.new(), Players.new(), 0), bytes_of(rules.kernel), brains)
 
@@ -101,7 +101,7 @@ class Seating:
         self._memory: TableMemory | None = None  # of the table last played at
 
     def play(self, table: Table, actions: int = TO_THE_END) -> None:
-        """Until the deal is over, an outsider is to act, or this many actions have been taken."""
+        """Let the bots act until the deal is over, an outsider is to act, or `actions` actions are taken."""
         if self._memory is None or self._memory.table is not table:
             self._memory = TableMemory(table)
         rules, memory = self._rules, self._memory

@@ -32,18 +32,18 @@ class Kind(Code):
     REGULAR = 3
     CLUB = 4
     EXPERT = 5
-    # The compiled table waits for these.
+    # These two act from Python: the compiled loop returns when it is their turn.
     SEARCH = 6
     OUTSIDER = 7
 
 
-# By kind. Against two `club`, these cost about 8, 4 and 2 points a deal.
+# Indexed by `Kind`. Against two `club` bots, the three amateurs lose about 8, 4 and 2 points a deal.
 _SLOPPINESS = np.array([0.0, 1.15, 0.6, 0.38, 0.0, 0.0, 0.0, 0.0])
 
 
 class Player(Struct):
     kind: int
-    brain: int  # which of the brains at hand it uses
+    brain: int  # its index in the array of brains
     dice: Dice
     mind: Mind
 
@@ -68,7 +68,7 @@ def seat_all(players: Players, kind: int, seed: int, number: int) -> None:
 
 @compiled
 def _ask_expert(rules: Rules, brains: Array, board: Board, seat: Seat, seed: int) -> int:
-    """It plays its own trials at this table, so it cannot be compiled into it."""
+    """Get the expert's action by calling its address. Its trials use this table, so it cannot be compiled in."""
     assert brains[0].expert
     bonuses = local(Appeal)
     clear(bonuses)
@@ -88,7 +88,7 @@ def quick_decision(rules: Rules, brains: Array, board: Board, seat: Seat, player
 
 @compiled
 def play_on_quickly(rules: Rules, brains: Array, table: Table, players: Players, actions: int) -> int:
-    """Play until the deal is over, a slower player is to act, or this many actions are taken. Returns those left."""
+    """Play until the deal ends, a Python-side player is to act, or `actions` run out. Returns the actions left."""
     board = table.board
     while actions and board.phase != Phase.OVER and players.seats[board.turn].kind < Kind.SEARCH:
         # This is where a bot gets its view: the board and its own seat.
@@ -113,7 +113,7 @@ def play_for_score(rules: Rules, brains: Array, table: Table, players: Players, 
 
 @compiled
 def way_out_of(rules: Rules, brain: Brain, table: Table, kind: int) -> int:
-    """1 if a declarer of this kind did not mean its bid, 0 if it did, and NONE if we cannot say.
+    """1 if the declarer's bid was a way out, 0 if it was meant, and NONE if we cannot say for a bot of this kind.
 
     It did not if its own cards rule out a part, or if it had to bid and expected to lose by its best bid.
     """
@@ -123,7 +123,7 @@ def way_out_of(rules: Rules, brain: Brain, table: Table, kind: int) -> int:
     hand, call = table.first_hands[board.declarer], board.calls - board.passes - 1
     talon = table.talon if board.talon_from == board.declarer else 0
     prospect = Prospect(hand, board.trump, talon, declarer_exchanges_last(rules, board))
-    # Whoever takes the talon last is judged by what it bid on, or only its lucky gambles would count as meant.
+    # One who takes the talon after the auction is judged on the dealt cards, or only lucky gambles would be meant.
     held, put_down = (table.dealt[board.declarer], 0) if prospect.will_exchange else (hand, talon)
     if rules.contracts[board.contract].parts & impossible_parts(held, board.trump, put_down):
         return 1
@@ -139,7 +139,7 @@ def judge_way_out(rules: Rules, brains: Array, table: Table, kind: int) -> int:
 
 @entry
 def play_deals(rules: Rules, brains: Array, seed: int, numbers: Array, kinds: Array, ledger: DealColumns) -> None:
-    """Play the deals with these numbers. `kinds` has a row of three quick bots for each."""
+    """Play the deals with these numbers into `ledger`. `kinds` has a row of three compiled bots for each deal."""
     table, players, score = local(Table), local(Players), local(Payment)
     for row, number in enumerate(numbers):
         start(rules, table, hands_of(rules, seed, number))
@@ -152,7 +152,7 @@ def play_deals(rules: Rules, brains: Array, seed: int, numbers: Array, kinds: Ar
 
 @entry
 def quick_action(rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, seed: int) -> int:
-    """What a quick bot does, from the seed and this view alone."""
+    """A compiled bot's next action, which depends only on the seed and this view."""
     player = local(Player)
     seat_player(player, kind, seed, 0, 0)
     seed_dice(player.dice, key_of(seed, board, seat.hand), board.kontras << 8 | board.phase, 0)

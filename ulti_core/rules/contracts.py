@@ -9,7 +9,7 @@ from ulti_core.kernel.codes import Part
 from ulti_core.text.languages import tell
 from ulti_core.text.vocabulary import split_words
 
-# In the order of a contract's name.
+# The Hungarian spelling of the words that have accents.
 _ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négyász", "negytizes": "négytízes"}
 PART_NAMES = {
     Part.PARTI: "parti",
@@ -36,7 +36,7 @@ class Bid:
     """A contract as it is said, before any rule set prices it. An attached parti is not among its parts."""
 
     parts: frozenset[Part]
-    piros: bool = False  # without trumps: rebetli or redurchmars
+    piros: bool = False  # hearts are trumps; in a no-trump game it means rebetli or redurchmars
     face_up: bool = False
     no_trump: bool = False
 
@@ -62,7 +62,7 @@ def parse_bid(text: str) -> Bid:
     # Books give two names at once: "piros betli vagy rebetli".
     names = " ".join(split_words(text, "contracts") or ()).split(" or ")
     bids = {_bid_of(name.split(), text) for name in names}
-    # Of "piros durchmars vagy redurchmars", only the one without trumps answers to both.
+    # The names must agree. In "piros durchmars vagy redurchmars", only the no-trump contract fits both.
     if len({replace(bid, no_trump=True) for bid in bids}) > 1:
         raise Unreadable(tell("contract.unknown", text=quoted(text)))
     return max(bids, key=lambda bid: bid.no_trump)
@@ -79,18 +79,18 @@ def _bid_of(words: list[str], text: str) -> Bid:
     if len(suits) > 1 or (suits and ("piros" in words or no_trump)):
         raise Unreadable(tell("contract.wrong_suit", text=quoted(text)))
     bid = Bid(parts - {Part.PARTI}, piros="piros" in words, face_up="teritett" in words, no_trump=no_trump)
-    # A parti that is named where none belongs makes a contract that no ladder has.
+    # Keep a parti that is named where none belongs, so that the bid matches no contract on any ladder.
     return bid if Part.PARTI not in parts or Part.PARTI in bid.paid_parts() else replace(bid, parts=parts)
 
 
 @lru_cache(maxsize=4096)
 def suit_in_bid(text: str) -> str | None:
-    """The trumps that a bid like "zöld ulti" names, though they need be named only after the auction."""
+    """The plain suit named in a bid like "zöld ulti", or None. Trumps need be named only after the auction."""
     return next((word for word in split_words(text, "contracts") or () if word in _PLAIN_SUITS), None)
 
 
 def resolve_bid(bid: Bid, ladder: Container[Bid]) -> Bid | None:
-    """The contract that a bid means on a ladder. Without a lone trump durchmars, it is the no-trump one."""
+    """The ladder's contract for a bid, or None. A lone durchmars is no-trump if the ladder has none with trumps."""
     meanings = [bid, replace(bid, no_trump=True)] if bid.parts == {Part.DURCHMARS} else [bid]
     if bid.face_up and bid.parts == {Part.BETLI}:  # "terített piros betli" is the one open betli
         meanings.append(replace(bid, piros=False))
@@ -107,7 +107,7 @@ def parse_parts(text: str) -> tuple[Part, ...]:
 
 
 def own_hundred(part: Part, contract: Iterable[Part]) -> Part:
-    """A bare `100` is the contract's own."""
+    """Resolve a bare `100` to the contract's 40-100 or 20-100, if it has one. Other parts are unchanged."""
     return min({Part.HUNDRED_40, Part.HUNDRED_20} & set(contract), default=part) if part == Part.HUNDRED else part
 
 

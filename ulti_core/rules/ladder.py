@@ -38,7 +38,7 @@ def build_ladder(options: Options) -> tuple[Contract, ...]:
     def strength(contract: Contract, factor: int) -> tuple[int, bool, int]:
         has_attached_parti = Part.PARTI in contract.values and len(contract.values) > 1
         fewer_parts = -len(contract.values) if options.contracts.fewer_parts_overcall else 0
-        # Where every contract has a parti, it tells none apart.
+        # An attached parti ranks lower, except in the schneider game, where every contract has one.
         return contract.total * factor, not (has_attached_parti or options.contracts.schneider), fewer_parts
 
     blind = 2 if options.auction.hand_game else 1

@@ -35,7 +35,7 @@ def extend(base: RuleSet | None, name: str, changes: Mapping[str, Any], descript
 
 
 def with_options(base: RuleSet, name: str, options: Mapping[str, Any]) -> RuleSet:
-    """As `extend`, with the options by their full names, such as `values.ulti`."""
+    """Like `extend`, but the options are given by their full names, such as `values.ulti`."""
     tables: dict[str, dict[str, Any]] = {}
     for option, value in options.items():
         if option not in (known := base.flat_options()):
@@ -98,7 +98,7 @@ class RuleLibrary:
         return [*SHIPPED, *(path.stem for name, path in self._paths.items() if name not in SHIPPED)]
 
     def named(self, name: str) -> RuleSet:
-        """The rule set that a record names. A record can reach no file outside the folder."""
+        """Find a rule set by the name that a record gives. The name cannot reach a file outside the folder."""
         if name not in self._found:
             self._found[name] = self._find(name)
         return self._found[name]

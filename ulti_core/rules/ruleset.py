@@ -16,7 +16,7 @@ from ulti_core.text.languages import tell
 
 
 class RuleSet:
-    """Two rule sets are equal when their names and all their options are."""
+    """A named set of options, with its ladder of contracts. Two are equal if their names and options are."""
 
     def __init__(self, name: str, options: Options, description: str = "") -> None:
         _check_coherence(options)

@@ -16,7 +16,7 @@ _memory = threading.local()
 
 
 def own_solver() -> Solver:
-    """This thread's working memory."""
+    """This thread's `Solver`, created on first use."""
     if not hasattr(_memory, "solver"):
         _memory.solver = Solver.new()
     solver: Solver = _memory.solver
@@ -48,7 +48,7 @@ class OpenCards:
         return self._solve(Aim.PAYMENT)
 
     def card_points(self) -> int:
-        """The most that the declarer can have in tricks at the end: no marriages, no talon."""
+        """The most card points that the declarer can end with in tricks, leaving out marriages and the talon."""
         if not self.has_trumps:
             raise UltiError("A game without trumps has no card points.")
         return self._solve(Aim.CARD_POINTS)
@@ -58,11 +58,11 @@ class OpenCards:
         return bool(self._solve(Aim.PARTS, sum(1 << part for part in parts) or int(self._table.board.parts)))
 
     def parts(self) -> dict[str, bool]:
-        """Whether each part can be made, if nothing else mattered."""
+        """For each part of the contract, whether the declarer can make it by playing for that part alone."""
         return {PART_NAMES[part]: self.can_make(part) for part in Part if self._table.board.parts >> part & 1}
 
     def card_values(self, part: Part | None = None) -> dict[str, int]:
-        """The payment after each card that the seat to play may play; for a part, 1 if it can then be made."""
+        """The declarer's score after each legal card. Given a `part`: 1 if it can then be made, else 0."""
         solver, found = own_solver(), CardValues.new()
         aim, parts = (Aim.PAYMENT, 0) if part is None else (Aim.PARTS, 1 << part)
         legal = solve_cards(solver, self._rules.kernel, self._table, int(aim), parts, found)

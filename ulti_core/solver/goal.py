@@ -1,4 +1,4 @@
-"""The question "can the declarer get at least this much?", boiled down to the card points that each end needs."""
+"""Turn "can the declarer get at least this much?" into the card points needed for each way the deal can end."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -7,18 +7,18 @@ from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Ints, Struct, compiled, inlined
 from ulti_core.solver.payoffs import MARKS, Fate, Mark, Payoffs, extreme, next_subset
 
-NEVER, ALWAYS = 999, -999  # needs
+NEVER, ALWAYS = 999, -999  # the points needed where no number is enough, and where any number is
 _MIXER = 0x2545F4914F6CDD1D
 
 
 class Goal(Struct):
-    marks: int  # those that matter
+    marks: int  # the marks that change the points needed
     seven_matters: bool
     points_matter: bool
-    base: int  # needs are relative to this, so that goals of one shape share what they learn
+    base: int  # subtracted from needs and points, so that goals that differ only by an offset share memos
     shape: int  # a hash of all that a search result depends on, beside the position
-    needs: Annotated[Sequence[Ints], "i2", MARKS, 3]  # by final marks and fate
-    least: Annotated[Sequence[Ints], "i2", MARKS, 3]  # the same, over all ends that these marks can still reach
+    needs: Annotated[Sequence[Ints], "i2", MARKS, 3]  # the card points needed, by final marks and fate
+    least: Annotated[Sequence[Ints], "i2", MARKS, 3]  # the lowest need of any end still reachable from these marks
     most: Annotated[Sequence[Ints], "i2", MARKS, 3]
 
 
@@ -39,7 +39,7 @@ def _need(payoffs: Payoffs, marks: int, fate: int, target: int) -> int:
 
 @compiled
 def _plain_need(payoffs: Payoffs, marks: int, fate: int, target: int, declarer: int) -> int:
-    """Where taking every trick or none changes nothing, or cannot be, the need is that of any other end."""
+    """Like `_need`, but if taking all tricks or none is irrelevant or impossible, give the ordinary end's need."""
     need, missing = _need(payoffs, marks, fate, target), extreme(payoffs.tracked, marks)
     if not missing:
         return need
@@ -54,7 +54,7 @@ def _plain_need(payoffs: Payoffs, marks: int, fate: int, target: int, declarer: 
 
 @compiled
 def set_goal(goal: Goal, payoffs: Payoffs, target: int, declarer: int, setting: int) -> None:
-    """`setting` is a hash of the rules of play."""
+    """Fill in `goal` with the card points needed to get `target`. `setting` is a hash of the rules of play."""
     goal.marks, goal.seven_matters, goal.base = 0, False, NEVER
     marks = 0
     while True:

@@ -1,4 +1,4 @@
-"""Which card to try first. A good guess makes the search quick, and no guess can change its answer."""
+"""Move ordering: which card the search tries first. It affects only the speed, never the answer."""
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def suits_of(cards: int) -> int:
 
 @inlined
 def _cheapest(cards: int) -> int:
-    """The lowest rank among them."""
+    """The card of the lowest rank among these."""
     ranks = cards | cards >> 16
     return lowest(cards & SEVENS << lowest((ranks | ranks >> 8) & 0xFF))
 
@@ -78,7 +78,7 @@ def _below(cards: int) -> int:
 
 @inlined
 def long_suits(hand: int) -> int:
-    """Those of which it has two or more."""
+    """Every card of the suits in which the hand has two or more cards."""
     return suits_of(hand & _below(hand))
 
 
@@ -177,7 +177,7 @@ def next_reply(
     ahead: int,
     after: int,
 ) -> int:
-    """`winning` is the cards that beat the seat `ahead`; `after` is the hand that plays next, if any."""
+    """The reply to try next. `winning` is the cards that beat the seat `ahead`; `after` is the next hand, or 0."""
     if cards & cards - 1 == 0:
         return lowest(cards)
     if _is_betli(goal, trumps):

@@ -29,7 +29,7 @@ _SOME_TRICKS, _LAST_TWO_TRICKS = 0b1, 0b11 << 8
 
 
 class Mark(Code):
-    """What has happened so far, as bits. Only the last can be undone."""
+    """Bit flags for what the declarer has won or lost so far. Only TRUMPED_HOME can be cleared once set."""
 
     WON_TRICK = 1
     LOST_TRICK = 2
@@ -51,21 +51,21 @@ class Fate(Code):
 class Aim(Code):
     PAYMENT = 0  # the declarer's score, silent bonuses and kontras included
     CARD_POINTS = 1
-    PARTS = 2  # 1 if some parts are all made, else 0
+    PARTS = 2  # 1 if the given parts are all made, else 0
 
 
 class Payoffs(Struct):
     tracked: int  # the marks that may matter
     step: int  # card points come in multiples of this
     total: int  # the points in the ten tricks
-    seven_seat: int  # who holds the 7, if its fate may matter
+    seven_seat: int  # the seat that holds the trump 7, or NONE if its fate cannot matter
     rising: bool  # more card points never pay less
     values: Annotated[Sequence[Sequence[Ints]], "i4", MARKS, 3, MOST_POINTS + 1]  # by marks, fate and points
 
 
 @inlined
 def next_subset(subset: int, whole: int) -> int:
-    """Counts through the subsets of a mask, from 0 and back to 0."""
+    """The next subset of the mask `whole`. Starting from 0, it visits every subset and returns to 0."""
     return subset - whole & whole
 
 
@@ -86,14 +86,14 @@ def _marks_that_matter(rules: Rules, board: Board, ours: int, theirs: int) -> in
 
 @inlined
 def extreme(tracked: int, marks: int) -> int:
-    """The mark whose absence means that one side took every trick, or 0."""
+    """The missing mark if one side took every trick (WON_TRICK: the defenders; LOST_TRICK: the declarer), or 0."""
     missing = tracked & ~marks & (Mark.WON_TRICK | Mark.LOST_TRICK)
     return 0 if missing == Mark.WON_TRICK | Mark.LOST_TRICK else missing
 
 
 @compiled
 def _haul(rules: Rules, talon: int, payoffs: Payoffs, marks: int, fate: int, points: int) -> Haul:
-    """A haul that ends this way."""
+    """Build a `Haul` with these marks, fate and card points, for the kernel to score."""
     tricks = _SOME_TRICKS | (_LAST_TWO_TRICKS if marks & Mark.TRUMPED_HOME else 0)
     if extreme(payoffs.tracked, marks):
         tricks, points = (0, 0) if extreme(payoffs.tracked, marks) == Mark.WON_TRICK else (ALL_TRICKS, payoffs.total)

@@ -1,4 +1,4 @@
-"""What can be seen without playing on. Each holds with or without the duty to beat."""
+"""Shortcuts that settle a position without searching. Each holds with or without the duty to beat."""
 
 from ulti_core.kernel.cards import ACES, COUNTERS, DECK, SEVENS, TENS, next_seat
 from ulti_core.kernel.jit import inlined
@@ -8,14 +8,14 @@ from ulti_core.solver.ordering import Hands, above_all, exposed, long_suits, sui
 
 @inlined
 def safe_trumps(hands: Hands, trumps: int) -> tuple[int, int]:
-    """For each side, its trumps that are above all of the other's. Their tricks are its own."""
+    """The declarer's and the defenders' trumps that outrank all of the other side's, and so are sure tricks."""
     ours, theirs = hands[0] & trumps, (hands[1] | hands[2]) & trumps
     return ours & -(2 << highest(theirs | 1)), theirs & -(2 << highest(ours | 1))
 
 
 @inlined
 def trumps_last_trick(hands: Hands, leader: int, trumps: int) -> bool:
-    """The declarer, who has a trump, can keep the lowest for the last trick.
+    """Whether the declarer, who must hold a trump, can surely keep the lowest one for the last trick.
 
     It draws trumps, cashes the top cards, and trumps as often as the rest can force it.
     """
@@ -31,7 +31,7 @@ def trumps_last_trick(hands: Hands, leader: int, trumps: int) -> bool:
 
 @inlined
 def _followed(hand: int, trumps: int) -> tuple[int, int]:
-    """The suits in which this hand cannot trump the first round, and the second."""
+    """Two masks: the suits whose first round this hand cannot trump, and those whose second it cannot."""
     harmless = pick(hand & trumps == 0, DECK, 0)
     return suits_of(hand) | harmless, long_suits(hand) | harmless
 
@@ -53,19 +53,19 @@ def quick_counters(hands: Hands, leader: int, trumps: int) -> int:
 
 @inlined
 def ulti_is_lost(hands: Hands, trumps: int) -> bool:
-    """A defender has nothing but trumps."""
+    """Whether the declarer's ulti must fail because a defender holds nothing but trumps."""
     return hands[1] & ~trumps == 0 or hands[2] & ~trumps == 0
 
 
 @inlined
 def ducks_everything(hands: Hands) -> bool:
-    """Without trumps and without the lead, the declarer can never take a trick."""
+    """Whether the declarer is sure to take no trick. Valid only without trumps and with a defender on lead."""
     return exposed(hands) == 0
 
 
 @inlined
 def _by_suit(cards: int) -> int:
-    """How many there are of each suit, a byte each."""
+    """Count the cards of each suit, with one byte of the result for each suit."""
     cards -= cards >> 1 & 0x55555555
     cards = (cards & 0x33333333) + (cards >> 2 & 0x33333333)
     return cards + (cards >> 4) & 0x0F0F0F0F
@@ -81,5 +81,5 @@ def _stops(own: int, hand: int, trumps: int) -> int:
 
 @inlined
 def takes_everything(hands: Hands, trumps: int) -> bool:
-    """Whether the declarer, on lead, can. One guard is enough, so no defender is ever squeezed."""
+    """Whether the declarer, on lead, can take every trick. One guard stops it, so no defender is ever squeezed."""
     return _stops(hands[0], hands[1], trumps) | _stops(hands[0], hands[2], trumps) == 0

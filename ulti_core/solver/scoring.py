@@ -1,4 +1,4 @@
-"""Score all 32 cards at once, in the lanes of a vector. Few processors need more than an instruction a trait."""
+"""Score all 32 cards at once with SIMD. On most processors each trait costs one instruction."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ _CARD_BITS = 5
 
 
 def best_scored(cards: int, traits: tuple[int, ...], weights: Ints) -> int:
-    """Each trait is a set of cards, which gain its weight. Of the cards with the highest sum, the highest."""
+    """The card with the best score, the highest on a tie. Each trait is a mask of the cards that get its weight."""
     raise TypeError("compiled code only")
 
 

@@ -1,4 +1,4 @@
-"""A yes-or-no search, a trick at a time. The seats are 0 for the declarer, then 1 and 2.
+"""Search, a trick at a time, whether the declarer reaches a goal. Seat 0 is the declarer, then come 1 and 2.
 
 Cards are renumbered as they go: when one leaves, the lower cards of equal worth move up. So cards
 that touch are neighbouring bits, and positions that differ only in spent ranks are one position.
@@ -27,13 +27,13 @@ MEMORY_BITS = 15
 
 
 class Memo(Struct):
-    """What is known of one position: with this many points the declarer fails, and with that many succeeds."""
+    """A transposition table entry: the points in hand with which the declarer is known to fail and to succeed."""
 
     cards: int
     context: int
     fails_with: Annotated[int, "i2"]
     succeeds_with: Annotated[int, "i2"]
-    lead: Annotated[int, "i4"]  # the last one that worked, as a mask
+    lead: Annotated[int, "i4"]  # the last lead that worked for the leader, as a mask
 
 
 class Search(Struct):
@@ -42,11 +42,11 @@ class Search(Struct):
     kept_seven: int
     must_beat: int  # DECK or 0
     full_count: bool
-    last_trick: int  # its points
+    last_trick: int  # the points for winning the last trick
     touching: int  # the cards that are worth the same as the next higher one
     slack: Annotated[Ints, int, 32]  # for each card, the cards that move up when it leaves
-    given: Annotated[Ints, int, 3]  # what the first trick may be made of, in playing order
-    first_size: int  # of the hands at that trick
+    given: Annotated[Ints, int, 3]  # the fixed cards of the first trick, in playing order; 0 for a free choice
+    first_size: int  # the number of cards in each hand at that trick
     epoch: int  # changing it forgets all earlier searches
     nodes: int
     memory: Annotated[Sequence[Memo], Memo, 1 << MEMORY_BITS]
@@ -54,7 +54,7 @@ class Search(Struct):
 
 @inlined
 def _distinct(search: Search, cards: int) -> int:
-    """One card of each run of equals."""
+    """Keep one card of each run of interchangeable cards."""
     return cards & ~(cards >> 1 & search.touching)
 
 
@@ -66,7 +66,7 @@ def _playable(search: Search, hands: Hands, seat: int, led: int, winning: int) -
 
 @inlined
 def _planes(hands: Hands) -> int:
-    """Three hands in one number: the declarer's cards are in both halves."""
+    """Pack three hands into 64 bits: one defender in each half, and the declarer in both."""
     return (hands[0] | hands[1]) << 32 | hands[0] | hands[2]
 
 
@@ -224,7 +224,7 @@ def _given(search: Search, is_first: bool, cards: int, place: int) -> int:
 
 @compiled
 def set_equals(search: Search) -> None:
-    """Work out which cards are interchangeable for the goal. The cards are in their order of height."""
+    """Work out which cards are interchangeable for the goal. A suit's bits are ordered by trick-taking power."""
     goal = search.goal
     search.touching = DECK & ~ACES
     if goal.points_matter:

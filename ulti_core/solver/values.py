@@ -1,4 +1,4 @@
-"""From yes-or-no answers to exact values, at any point of a deal."""
+"""Find exact values at any point of a deal, by repeating the yes-or-no search with different targets."""
 
 from typing import Annotated
 
@@ -21,7 +21,7 @@ class Solver(Struct):
 
     search: Search
     payoffs: Payoffs
-    target: int  # the one that the goal is set for
+    target: int  # the target that `search.goal` is now set up for
     guess: int
 
 
@@ -56,7 +56,7 @@ def _marks_so_far(board: Board) -> int:
 
 @compiled
 def prepare(solver: Solver, rules: Rules, table: Table, aim: int, parts: int) -> None:
-    """Turn the solver to a deal in play."""
+    """Set the solver up for a deal in play: copy the rules of play, and tabulate the payoffs."""
     search, board = solver.search, table.board
     search.trumps, search.kept_seven, search.must_beat = (
         board.trumps,
@@ -70,7 +70,7 @@ def prepare(solver: Solver, rules: Rules, table: Table, aim: int, parts: int) ->
 
 @compiled
 def _can_get(solver: Solver, table: Table, card: int, target: int) -> bool:
-    """Whether the declarer gets the target, if the next card is this one. NONE leaves it open."""
+    """Whether the declarer gets at least `target` if `card` is played next. With NONE, any card may be."""
     search, board = solver.search, table.board
     if target != solver.target:
         setting = mix(mix(1, search.trumps << 2 | search.full_count << 1 | search.must_beat & 1), search.kept_seven)
@@ -96,7 +96,7 @@ def _can_get(solver: Solver, table: Table, card: int, target: int) -> bool:
 
 @compiled
 def value_after(solver: Solver, table: Table, card: int) -> int:
-    """The exact value if the next card is this one, or with NONE the best one. It steps out from the last value."""
+    """The exact value after `card`, or after the best card if NONE. The search starts from the last value found."""
     below, target = neighbours(solver.payoffs, solver.guess)
     if target == UNBOUNDED:
         below, target = neighbours(solver.payoffs, below)
@@ -121,7 +121,7 @@ class CardValues(Struct):
 
 @compiled
 def value_cards(solver: Solver, table: Table, cards: int, found: CardValues) -> None:
-    """The value of each of some legal cards. None is better for its player than the position, so each steps one way."""
+    """Store each legal card's value in `found`, stepping from the position's value to ones worse for its player."""
     board = table.board
     maximises = board.turn == board.declarer
     level = value_after(solver, table, NONE)
@@ -139,7 +139,7 @@ def value_cards(solver: Solver, table: Table, cards: int, found: CardValues) -> 
 
 @entry
 def solve_position(solver: Solver, rules: Rules, table: Table, aim: int, parts: int) -> tuple[int, bool]:
-    """The value, and whether it is exact."""
+    """The position's value, and whether it is exact."""
     prepare(solver, rules, table, aim, parts)
     solver.guess = _MIDDLE_POINTS if aim == Aim.CARD_POINTS else 1
     return value_after(solver, table, NONE), solver.payoffs.rising
@@ -147,7 +147,7 @@ def solve_position(solver: Solver, rules: Rules, table: Table, aim: int, parts: 
 
 @entry
 def solve_cards(solver: Solver, rules: Rules, table: Table, aim: int, parts: int, found: CardValues) -> int:
-    """The value after each legal card. Returns those cards."""
+    """Store the value after each legal card in `found`, and return the mask of those cards."""
     cards = legal_cards(rules, table.board, table.seats[table.board.turn])
     prepare(solver, rules, table, aim, parts)
     value_cards(solver, table, cards, found)

@@ -1,4 +1,4 @@
-"""Lessons in bidding: several are played to the end of one deal, and their values move toward what they brought."""
+"""Train bidding: play several bids out on one deal, and move their predicted values toward the results."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -39,9 +39,9 @@ from ulti_core.kernel.state import Rules, Table
 from ulti_core.training.descent import Trainer, push_features, push_output, teach_amount, teach_chance
 from ulti_core.training.exploration import LOOKS, Survey, draw_offer, take_survey
 
-# The bids of a lesson, each by its temperature and daring.
+# The (temperature, daring) with which each bid of a lesson is drawn; see `draw_offer`.
 _TRIED = ((0.2, 0.0), (0.5, 0.0), (1.0, 0.0), (3.0, 0.0), (1.0, 0.3), (1.0, 0.9))
-_STAKES_WEIGHT = 0.15  # beside the chance that a part is made
+_STAKES_WEIGHT = 0.15  # the weight of the doubling and bonus outputs, relative to a part's chance
 _DISCARD_TEMPERATURE = 0.7  # points
 
 
@@ -54,7 +54,7 @@ class _Result(Struct):
 
 
 class _Lesson(Struct):
-    last_played: int  # a hand and contract; offers often end alike, and should teach only once
+    last_played: int  # the last hand and contract learnt from; offers often end alike, and should teach only once
     count: int
     results: Annotated[Sequence[_Result], _Result, len(_TRIED)]
 
@@ -66,7 +66,7 @@ class _Looks(Struct):
 
 @compiled
 def _learn_chances(rules: Rules, trainer: Trainer, table: Table, prospect: Prospect, score: Payment) -> None:
-    """From a deal that was played out on this prospect."""
+    """Train the `Chances` network on a deal that was played out with this prospect."""
     board, features = table.board, local(Features)
     auction = auction_of(rules, board, board.declarer)
     terms, win_factor = rules.contracts[board.contract], win_factor_of(rules, prospect)
@@ -107,7 +107,7 @@ def _learn_chances(rules: Rules, trainer: Trainer, table: Table, prospect: Prosp
 
 @compiled
 def _learn_discards(rules: Rules, trainer: Trainer, table: Table, auction: AuctionSoFar, survey: Survey) -> None:
-    """Teach the quick guess to rank the discards as the closer look does."""
+    """Train the `Discards` network to rank the discards as their fully valued bids do."""
     board, looks, twelve = table.board, local(_Looks), table.seats[table.board.turn].hand
     top, guessed, found = -1e9, 0.0, 0.0
     for look in range(survey.looks):
@@ -129,7 +129,7 @@ def _learn_discards(rules: Rules, trainer: Trainer, table: Table, auction: Aucti
 
 @compiled
 def _learn_values(trainer: Trainer, survey: Survey, lesson: _Lesson) -> None:
-    """What the deal brought them all is luck, so only the differences between the offers teach."""
+    """Train the `Sequel` network on the lesson's results. Their mean error is the deal's luck, and is taken out."""
     luck = weights = 0.0
     for each in range(lesson.count):
         luck += lesson.results[each].weight * lesson.results[each].error
@@ -154,7 +154,7 @@ def _learn_values(trainer: Trainer, survey: Survey, lesson: _Lesson) -> None:
 def _try_offer(
     rules: Rules, brains: Array, trainer: Trainer, table: Table, players: Players, offer: Offer, lesson: _Lesson
 ) -> tuple[float, bool]:
-    """The points that it brings, and whether nobody overcalls. Whatever is played in the end teaches its chances."""
+    """Play an offer out and train `Chances` on the result. Returns its points, and whether nobody overcalled."""
     board, seat = table.board, table.seats[table.board.turn]
     branch, others, line, score = local(Table), local(Players), local(Line), local(Payment)
     copy(branch, table)
@@ -190,11 +190,11 @@ def learn_bids(rules: Rules, brains: Array, trainer: Trainer, table: Table, play
         offer, result = survey.offers[place], lesson.results[lesson.count]
         points, result.stood = _try_offer(rules, brains, trainer, table, players, offer, lesson)
         if is_raising(rules, board, seat):
-            continue  # its value is its worth
+            continue  # a raise is assumed to stand, so `Sequel` has nothing to learn from it
         hand_features(rules, board, auction, cards_in_play(board, seat) ^ offer.discard, offer, result.features)
         offer_features(rules, auction, offer, result.features)
         result.error = points - value_of(trainer.brain, summed(trainer.brain, result.features), result.features, offer)
-        # High contracts have wild results, which would drown the rest.
+        # High contracts get less weight, since their wild results would drown the rest.
         stake = 0.0 if offer.contract == NONE else offer.stands * rules.contracts[offer.contract].total
         result.place, result.weight, lesson.count = place, 1 / (1 + (stake / 8) ** 2), lesson.count + 1
     _learn_values(trainer, survey, lesson)

@@ -1,4 +1,4 @@
-"""Lessons in robbing and doubling, each played both ways on one deal; and in what the calls tell."""
+"""Train robbing and doubling by playing each both ways on one deal, and train the reading of others' calls."""
 
 from ulti_core.bots.club.doubling import Gains, doubling_features, is_first_raise, parts_to_double, settled_parts
 from ulti_core.bots.club.offers import POINTS_A_UNIT
@@ -54,7 +54,7 @@ def learn_robbing(rules: Rules, brains: Array, trainer: Trainer, table: Table, p
 
 @compiled
 def learn_doubling(rules: Rules, brains: Array, trainer: Trainer, table: Table, players: Players) -> None:
-    """Play what the bot means to double, and then that with one part more or less."""
+    """Train `Doubling`: play out the bot's kontras, then again with each part added or dropped, and compare."""
     board, seat, features = table.board, table.seats[table.board.turn], local(Features)
     parts, (won, lost), done = open_kontras(rules, board, seat.number), settled_parts(board, seat), action(Move.DONE, 0)
     wanted = parts_to_double(rules, brains[0], board, seat, players.seats[seat.number].mind.seed, parts, local(Gains))
@@ -65,7 +65,7 @@ def learn_doubling(rules: Rules, brains: Array, trainer: Trainer, table: Table, 
         if has(parts & ~(won | lost), part) and is_first_raise(board, seat, part):
             change = _score_after(rules, brains, table, players, wanted ^ 1 << part, done) - usual
             gain = (-change if has(wanted, part) else change) / rules.contracts[board.contract].values[part]
-            # A small part beside large ones would be drowned by what its kontra changes in their play.
+            # A small part gets less weight: its kontra also changes the play of the large parts, which is noise.
             weight = _DOUBLING_WEIGHT * min(
                 1.0, 3 * rules.contracts[board.contract].values[part] / standing_value(rules, board)
             )
@@ -76,7 +76,7 @@ def learn_doubling(rules: Rules, brains: Array, trainer: Trainer, table: Table, 
 
 @compiled
 def _told(rules: Rules, trainer: Trainer, table: Table, known: Knowledge, placing: Placing, error: float) -> float:
-    """How well a placing of the cards fits the others' calls. With an error, the fit moves by that."""
+    """The log-likelihood of the others' calls under a placing of the cards. A nonzero `error` also trains on it."""
     board, features, fit = table.board, local(Features), 0.0
     for seat in range(min(board.calls, 3)):
         if seat != board.turn:
@@ -93,7 +93,7 @@ def _told(rules: Rules, trainer: Trainer, table: Table, known: Knowledge, placin
 
 @compiled
 def learn_tells(rules: Rules, trainer: Trainer, table: Table, dice: Dice) -> None:
-    """Tell the true deal from one a few exchanges away. The difference of fits is then a log-likelihood ratio."""
+    """Train `Tells` to tell the true deal from one a few swaps away, so that its fits are log-likelihoods."""
     known, true, false = local(Knowledge), local(Placing), local(Placing)
     work_out(rules, table.board, table.seats[table.board.turn], known)
     for seat in range(3):

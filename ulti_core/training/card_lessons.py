@@ -1,4 +1,4 @@
-"""Lessons in card play: every card on offer is tried, and the choice moves toward those that paid."""
+"""Train card play: try every card on offer, and move the choice toward those that scored best."""
 
 from ulti_core.bots.club.cardplay import Appeal, card_features, outlook_of, rate_cards, situation_features
 from ulti_core.bots.network.brain import Features, odds, row_of, summed
@@ -23,7 +23,7 @@ _RAMSCH_STAKE = 30
 
 @compiled
 def pay_by_play(rules: Rules, brains: Array, table: Table, players: Players, cards: int, pay: Appeal) -> None:
-    """What each card brings its player if the bots play on from it."""
+    """Store in `pay` each card's score for its player, scaled by the stake, if the bots play on from it."""
     board, branch, score = table.board, local(Table), local(Payment)
     stake = _RAMSCH_STAKE if board.declarer == NONE else rules.contracts[board.contract].total + 1
     for card in range(32):
@@ -36,7 +36,7 @@ def pay_by_play(rules: Rules, brains: Array, table: Table, players: Players, car
 
 @compiled
 def pay_by_solver(rules: Rules, solver: Solver, table: Table, cards: int, pay: Appeal) -> None:
-    """The same, if everyone plays on perfectly with open cards."""
+    """Like `pay_by_play`, but everyone plays on perfectly with open cards."""
     board, found = table.board, local(CardValues)
     prepare(solver, rules, table, Aim.PAYMENT, 0)
     value_cards(solver, table, cards, found)
@@ -48,7 +48,7 @@ def pay_by_solver(rules: Rules, solver: Solver, table: Table, cards: int, pay: A
 
 @compiled
 def learn_card(rules: Rules, trainer: Trainer, table: Table, cards: int, pay: Appeal) -> None:
-    """Climb the expected pay of a softmax choice, kept a little uncertain by the temperature."""
+    """Take a policy-gradient step for the softmax choice of a card, with an entropy bonus of `TEMPERATURE`."""
     board, seat = table.board, table.seats[table.board.turn]
     appeal, shares = local(Appeal), local(Appeal)
     best = rate_cards(rules, trainer.brain, board, seat, cards, appeal)

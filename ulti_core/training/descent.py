@@ -21,7 +21,7 @@ class UnpackedBrain(Struct):
 
 class Trainer(Struct):
     brain: Annotated[Any, UnpackedBrain]  # compiled code takes it wherever it takes a `Brain`
-    squares: Annotated[Floats, "f4", ROWS]  # of each row's gradients so far
+    squares: Annotated[Floats, "f4", ROWS]  # the sum of each row's squared gradients so far
     rate: float
 
 
@@ -54,7 +54,7 @@ def push_features(trainer: Trainer, features: Features, gradient: Lanes) -> None
 
 @compiled
 def push_output(trainer: Trainer, sums: Lanes, row: int, error: float) -> Lanes:
-    """Move an output toward `error` more, and return the gradient for the sums."""
+    """Step an output's row so as to reduce `error` (target less output), and return the gradient for the sums."""
     gradient = times(where_positive(sums, load(trainer.brain.rows[row])), spread(error))
     own = times(where_positive(sums, sums), spread(error))
     _step(trainer, row, own, dot(own, own))

@@ -1,4 +1,4 @@
-"""Bids beside the bot's own, so that every line that someone might try has been met in training."""
+"""Exploration: try bids other than the bot's own choice, so that training meets every line a player might try."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -28,7 +28,7 @@ LOOKS = _BEST + _NEAR + _ANY
 _MOST_OFFERS = 512
 _TAKEN = -1e9
 _SLIPS = 0.05  # how often a seat departs from its policy
-_SLIPS_WITH_ACES = 0.25  # with three or four: traps are laid with strong hands, and those are rare
+_SLIPS_WITH_ACES = 0.25  # the same with three or four aces: traps need strong hands, and those are rare
 
 
 class Survey(Struct):
@@ -83,7 +83,7 @@ def take_survey(rules: Rules, brain: Brain, board: Board, seat: Seat, dice: Dice
 
 @compiled
 def draw_offer(rules: Rules, survey: Survey, dice: Dice, temperature: float, daring: float) -> int:
-    """Take an offer off the survey, and give its place or NONE. `daring` favours high contracts that might be made."""
+    """Remove and return an offer's index, drawn by value plus noise, or NONE. `daring` favours high contracts."""
     key, best, most = roll(dice, 1 << 30), NONE, _TAKEN / 2
     temperature *= 1 + max(survey.best_value, 0.0) / 16
     for place in range(survey.count):
@@ -99,7 +99,7 @@ def draw_offer(rules: Rules, survey: Survey, dice: Dice, temperature: float, dar
 
 @compiled
 def explore(rules: Rules, brains: Array, table: Table, players: Players, dice: Dice, daring: float) -> None:
-    """One turn of the auction, now and then with a slip. The less a slip costs, the likelier it is."""
+    """Take one turn of the auction, sometimes departing from the bot's choice. Cheaper departures are likelier."""
     board, seat = table.board, table.seats[table.board.turn]
     slips = _SLIPS_WITH_ACES if count(seat.hand & ACES) >= 3 and board.phase == Phase.DISCARD else _SLIPS
     if has_offers(rules, board, seat) and (daring or chance(dice) < slips):

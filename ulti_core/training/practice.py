@@ -1,4 +1,4 @@
-"""Play deals with the slowly moving copy of the model, and give the trainer its lessons from them."""
+"""Play training deals with the slowly updated copy of the model, and train on the decisions in them."""
 
 from ulti_core.bots.club.cardplay import Appeal, choices
 from ulti_core.bots.club.player import weighs_conceding, weighs_robbing
@@ -20,9 +20,9 @@ from ulti_core.training.card_lessons import learn_card, pay_by_play, pay_by_solv
 from ulti_core.training.descent import Trainer
 from ulti_core.training.exploration import explore, has_offers
 
-_PRACTICE = 4  # the purpose of these dice
-_IDLE_KONTRAS, _IDLE_CARDS = 40, 40  # one in so many
-_ALWAYS_STUDIED = 14  # a contract's value
+_PRACTICE = 4  # the stream number that keeps these dice apart from the deal's others
+_IDLE_KONTRAS, _IDLE_CARDS = 40, 40  # one kontra and one card in this many are chosen at random
+_ALWAYS_STUDIED = 14  # contracts of at least this value are always trained on
 _SOLVER_FROM = 12  # cards played; earlier positions, and the game of 120, take it too long
 _SOLVER_SHARE = 0.15
 
@@ -36,7 +36,7 @@ def _sit_down(rules: Rules, seed: int, number: int, table: Table, players: Playe
 
 @inlined
 def _is_worth_study(rules: Rules, board: Board, dice: Dice, least: float) -> bool:
-    """High contracts are rare and dear, so they get more than their share of the lessons."""
+    """Decide at random whether to train on this deal. High contracts are rare and costly, so they are favoured."""
     return board.contract == NONE or chance(dice) < least + standing_value(rules, board) / _ALWAYS_STUDIED
 
 
@@ -83,7 +83,7 @@ def _practise_calls(rules: Rules, brains: Array, trainer: Trainer, table: Table,
 def _practise_cards(
     rules: Rules, brains: Array, trainer: Trainer, solver: Solver, table: Table, players: Players, dice: Dice
 ) -> None:
-    """One deal in four has daring bids, so that rare contracts are played too."""
+    """Train card play on one deal. One deal in four has daring bids, so that rare contracts are played too."""
     board, pay, daring = table.board, local(Appeal), 0.5 * (roll(dice, 4) == 0)
     while board.phase < Phase.SPEAK:
         explore(rules, brains, table, players, dice, daring)
@@ -112,7 +112,7 @@ BIDS, CALLS, CARDS = range(3)
 def practise(
     rules: Rules, brains: Array, trainer: Trainer, solver: Solver, subject: int, seed: int, deals: int
 ) -> None:
-    """Each subject trains networks of its own, so they can run side by side and still repeat exactly."""
+    """Train one subject on some deals. Subjects share no networks, so they can run in parallel and still repeat."""
     table, players, dice = local(Table), local(Players), local(Dice)
     for number in range(deals):
         _sit_down(rules, seed, number, table, players, dice)
@@ -126,7 +126,7 @@ def practise(
 
 @entry
 def spar(rules: Rules, brains: Array, seed: int, gains: Array) -> None:
-    """What brain 0 gains in each deal over brain 1, alone against two of that, averaged over the seats."""
+    """Fill `gains` with brain 0's score in each deal against two of brain 1, averaged over the three seats."""
     table, players, score = local(Table), local(Players), local(Payment)
     for number in range(len(gains)):
         gains[number] = 0.0
@@ -136,7 +136,7 @@ def spar(rules: Rules, brains: Array, seed: int, gains: Array) -> None:
             for seat in range(3):
                 players.seats[seat].brain = seat != lone
             play_for_score(rules, brains, table, players, score)
-            # The fourth table takes off what a ramsch costs everyone.
+            # The fourth table, all brain 1, is a baseline: it takes off what a ramsch costs everyone.
             gains[number] += (
                 score.seats[lone] if lone < 3 else -(score.seats[0] + score.seats[1] + score.seats[2])
             ) / 3

@@ -1,4 +1,4 @@
-"""The fit, round by round. The same seed gives the same model.
+"""Fit the model by self-play, round by round. The same seed gives the same model.
 
 The trainer's weights chase the best answer to the model, and the model follows them slowly. So self-play settles
 where a model that jumped to its last answer would go round in circles.
@@ -26,10 +26,10 @@ from ulti_core.training.practice import BIDS, CALLS, CARDS, practise, spar
 
 ROUNDS = {90: 15, 120: 4}  # of the shipped models, by card points
 _RULE_SETS = 40  # in a step
-_SHARES = {BIDS: 1.0, CALLS: 1.9, CARDS: 1.3}  # of the deals
+_SHARES = {BIDS: 1.0, CALLS: 1.9, CARDS: 1.3}  # each subject's deals, as a multiple of `Course.deals`
 _FIRST_RATE, _LAST_RATE = 0.35, 0.02
 _MEMORY = 0.97  # how much of its past gradients a row keeps from step to step
-_SLOWEST_PULL = 0.03  # how far the model moves toward the trainer in a step
+_SLOWEST_PULL = 0.03  # the least share of the way that the model moves toward the trainer in a step
 _TARIFF = ("parti", "40-100", "20-100", "ulti", "negyasz", "durchmars", "betli", "schneider", "schwarz")
 
 
@@ -46,12 +46,12 @@ class Course:
 class Round(NamedTuple):
     number: int
     gain: float  # points a deal over the previous round's model
-    margin: float  # of its 95% interval
+    margin: float  # half the width of its 95% interval
     weights: Array
 
 
 def _rule_sets(card_points: int, random: Random) -> Iterator[RuleSet]:
-    """Mostly the shipped sets, and some with other tariffs and customs, so that the model follows house rules.
+    """Yield rule sets to train on: mostly shipped ones, some varied so that the model follows house rules.
 
     `analysis.fitted` tells users when they go beyond these, so keep it in step.
     """

@@ -32,8 +32,8 @@ from ulti_core.kernel.codes import NONE, Phase
 from ulti_core.rules.contracts import suit_in_bid
 
 SAMPLES = 4000
-_HEADINGS, _OTHER_DISCARDS = 4, 2  # shown in the auction, beside passing and taking the talon
-_WITH_NATURAL = 2  # headings
+_HEADINGS, _OTHER_DISCARDS = 4, 2  # how many are shown in the auction, beside passing and taking the talon
+_WITH_NATURAL = 2  # the top headings for which the most natural discard is measured too
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Answer:
     decision: str  # one of `DECISIONS`
     options: list[Advice]  # best first
     holders: dict[str, tuple[float, ...]]  # each unseen card's chance to be with seats 0, 1 and 2, and in the talon
-    # Once trumps are named, and if the best option is taken:
+    # These two are filled only once trumps are named, and assume that the best option is taken.
     parts: dict[str, float] | None  # how often the declarer makes each part
     breaks: tuple[Break, ...]
 
@@ -52,7 +52,7 @@ class Answer:
 
     @property
     def playable(self) -> list[Advice]:
-        """What the cards can play: the bids, by their points if they stand."""
+        """The bids that the cards can really play, one for each contract, by their points if they stand."""
         bids = [each for each in self.options if each.parts and (not (each.ruled_out or each.blocks) or each.is_own)]
         if any(_points_if_it_stands(each) > 0 for each in bids):
             bids = [each for each in bids if _points_if_it_stands(each) > 0 or each.is_own]
@@ -61,7 +61,7 @@ class Answer:
 
 
 def behind_feint(options: Sequence[Advice]) -> tuple[Advice, float] | None:
-    """If the best option is a feint: what the cards are worth playing, and what the feint adds to bidding openly."""
+    """If the best option is a feint: the best bid to play, and the feint's gain over the best other sound bid."""
     bids = [each for each in options if _points_if_it_stands(each) > 0 and not (each.ruled_out or each.blocks)]
     plain = [each.ev for each in bids if not each.is_feint]
     if not plain or not options[0].is_feint:
@@ -81,7 +81,7 @@ def advise_seat(
     trump: str | None = None,
     samples: int = SAMPLES,
 ) -> Answer:
-    """Rank the seat's options. `bid`, `discard` and `trump` add one of your own, whose gaps are filled in."""
+    """Rank the seat's options. `bid`, `discard` and `trump` add your own; the coach chooses any that you omit."""
     if view.turn is None:
         raise Refusal("nothing_to_decide")
     if view.turn != view.seat:
@@ -114,7 +114,7 @@ def answer(bench: Bench, choices: list[Choice], own: list[Choice], samples: int)
 
 
 def shortlist(position: Position, best_first: list[Choice]) -> list[Choice]:
-    """The best choice under each heading. Of the many in an auction, only the few that are worth showing."""
+    """The best choice under each heading. In the auction: only the top headings, and a few other discards."""
     groups = by_heading(best_first)
     leaders = [group[0] for group in groups]
     if position.board.phase >= Phase.TRUMP:
@@ -130,7 +130,7 @@ def shortlist(position: Position, best_first: list[Choice]) -> list[Choice]:
 def own_choices(
     position: Position, choices: list[Choice], bid: str | None, discard: Cards | None, trump: str | None
 ) -> list[Choice]:
-    """Those that fit what the user asks about."""
+    """The choices that match the bid, discard and trumps that the user asks about."""
     if not (bid or discard or trump):
         return []
     rules, own = position.rules, choices
@@ -150,7 +150,7 @@ def own_choices(
 
 
 def _in_suit(position: Position, choices: list[Choice], suit: int) -> list[Choice]:
-    """The club bot lists only the likely suits, so a bid may have to be moved to this one."""
+    """The choices with this suit as trumps. The club bot lists only likely suits, so bids may be moved to it."""
     if (listed := [each for each in choices if each.option.trump == suit]) or position.board.phase >= Phase.TRUMP:
         return listed
     bids = (each for each in choices if each.is_bid and position.board.trump == NONE)

@@ -1,4 +1,4 @@
-"""Advice as plain data, and how it is read off the trials."""
+"""Advice as plain data, and the code that builds it from the trials."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -22,24 +22,24 @@ from ulti_core.rules.contracts import PART_NAMES
 from ulti_core.text.languages import tell
 
 ASSUMED_BOTS = BOTS["club"].label
-SELDOM = 0.5  # a bid that is played less often than this is a plan
+SELDOM = 0.5  # for a bid that is played less often than this, say what the seat goes on to declare
 _TRIFLE, _FAR_BEHIND = 0.1, 8.0  # points
-_TRIFLE_IN_AUCTION = 0.5  # where more depends on how the bots answer
+_TRIFLE_IN_AUCTION = 0.5  # the smallest gap that separates ranks; larger here, as more depends on the bots' answers
 _LEAST_SHOWN, _HOPELESS = 3, 0.1
 _CALLS = {PASS: "pass", TAKE_TALON: "take the talon"}
 
 
 @dataclass(frozen=True)
 class Advice:
-    """One option. Points are the seat's own."""
+    """One option and its measured results. All points are those of the advised seat."""
 
     action: str  # with `value`, as in `Action`; for a discard and its bid, those of the bid
     value: str
-    actions: tuple[str, ...]  # all that it has the seat do now, in order
-    contract: str  # that it bids, or else that stands; or "pass", or "take the talon"
+    actions: tuple[str, ...]  # every action that the seat takes now, in order
+    contract: str  # the one that it bids, or else the standing one; or "pass", or "take the talon"
     trump: str | None
     discard: str | None
-    ev: float  # whoever ends up declaring, at the worse of the two tables
+    ev: float  # the mean points, whoever declares, against the bots or careful doublers, whichever is worse
     ev_low: float
     ev_high: float
     samples: int
@@ -59,13 +59,13 @@ class Advice:
     is_own: bool = False  # the option that was asked about, or in a review the one taken
     silent: dict[str, float] = field(default_factory=dict)  # for a bid that stands: the likely silent bonuses
     blocks: bool = False  # a bid with a hopeless part, added to keep the others out
-    why: tuple[str, ...] = ()  # of the best, against the own or the next one; of any other, against the best
-    example: Example | None = None  # of the best: a deal that shows it
+    why: tuple[str, ...] = ()  # reasons: the best is compared with the own or next option, others with the best
+    example: Example | None = None  # for the best option only: a deal that shows why
     bots: str = ASSUMED_BOTS
 
     @property
     def is_feint(self) -> bool:
-        """A bid after which the seat more often declares something else."""
+        """Whether this is a bid after which the seat more often declares something else."""
         return self.action.startswith("bid") and self.goes_on > self.declares
 
     @property
@@ -81,7 +81,7 @@ def describe(
     playable: Collection[Choice] = (),
     blocking: Collection[Choice] = (),
 ) -> list[Advice]:
-    """By rank, but with blocking bids last. `own` and `rival` are shown however they turn out."""
+    """An `Advice` for each choice worth showing, by rank, blocking bids last. `own` and `rival` are always shown."""
     position, order = bench.position, sorted(sample.best_first(), key=blocking.__contains__)
     rules, board, _ = position
     is_auction = bool(board.phase < Phase.TRUMP)
@@ -98,7 +98,7 @@ def describe(
     ranks |= dict.fromkeys(blocking, len(sound) + 1)
     plainest = min(shown, key=lambda each: (ranks[each], _artifice(position, each, found[each])))
     shown.sort(key=lambda each: each != plainest)
-    if sure_kontras(position, plainest):  # without it no option is better, whatever the sample's noise says
+    if sure_kontras(position, plainest):  # no option can beat a sure kontra, so cap the others' ev against noise
         found = {each: replace(advice, ev=min(advice.ev, found[plainest].ev)) for each, advice in found.items()}
     why, example = _reasons(bench, sample, shown, ranks, rival or plainest, own)
     return [
@@ -122,7 +122,7 @@ def _reasons(
     if not others:
         return {}, None
     contrasts = {each: Contrast(bench, sample, best, each) for each in others}
-    behind = (each for each in others if contrasts[each].gains.any())  # not a card that is just as good
+    behind = (each for each in others if contrasts[each].gains.any())  # skip cards that are just as good
     next_best = own if own in contrasts else next(behind, others[0])
 
     def is_close(choice: Choice) -> bool:
@@ -135,7 +135,7 @@ def _reasons(
 
 
 def _artifice(position: Position, choice: Choice, advice: Advice) -> tuple[int, ...]:
-    """Of equal options the plainest leads, and a kontra that cannot lose is said.
+    """A sort key for options of equal rank: plain bids come first, and so do kontras that cannot lose.
 
     What a bluff, a feint or an odd discard gains is fitted to the bots, and a partner may not double for you.
     """
@@ -148,7 +148,7 @@ def _artifice(position: Position, choice: Choice, advice: Advice) -> tuple[int, 
 def _worth_showing(
     found: dict[Choice, Advice], kept: list[Choice | None], playable: Collection[Choice]
 ) -> list[Choice]:
-    """In the auction. A feint for one contract is shown once."""
+    """Filter the auction's options: drop the clutter, and show only one feint for each intended contract."""
     best, feints, shown = next(iter(found.values())), set[str | None](), list[Choice]()
     for place, (choice, advice) in enumerate(found.items()):
         is_repeated = advice.is_feint and advice.then in feints
@@ -161,7 +161,7 @@ def _worth_showing(
 
 
 def _is_clutter(advice: Advice, best: Advice, place: int) -> bool:
-    """A bid that turns out to be far behind, or to have a hopeless part where the best has none."""
+    """Whether a bid is far behind the best option, or has a hopeless part where the best has none."""
     if not advice.action.startswith("bid"):
         return False
     is_far_behind = place >= _LEAST_SHOWN and advice.ev < best.ev - max(_FAR_BEHIND, abs(best.ev) / 2)
@@ -173,7 +173,7 @@ def _has_hopeless_part(advice: Advice) -> bool:
 
 
 def _ranks(sample: Sample, best_first: list[Choice], trifle: float) -> Iterator[int]:
-    """A choice shares the rank of the first of its group, until one is clearly behind that."""
+    """Yield each choice's rank. A choice shares the rank of its group's leader unless it is clearly behind it."""
     leader, rank = best_first[0], 1
     for place, choice in enumerate(best_first, 1):
         behind = sample.points(leader, over=choice)

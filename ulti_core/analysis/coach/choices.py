@@ -1,4 +1,4 @@
-"""All that a seat can do at a decision."""
+"""List the choices that a seat has at a decision."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -36,11 +36,11 @@ class Choice(NamedTuple):
 
     option: Option
     heading: int  # the action that it is listed under; of the choices under one, only the best matter
-    contract: int = NONE  # that the seat would declare by it
+    contract: int = NONE  # the contract that the seat would declare by it
     discard: int = 0
     ruled_out: int = 0  # the parts of that contract which the seat's cards cannot make
-    worth: float = 0.0  # as the club bot sees it: if the contract stands,
-    prior: float = 0.0  # and through the rest of the auction
+    worth: float = 0.0  # the club bot's expected score if the contract stands
+    prior: float = 0.0  # its expected score, allowing for the rest of the auction
     raised: Option | None = None  # the whole line, if the others pass this bid and the seat then raises it
 
     @property
@@ -57,7 +57,7 @@ class Choice(NamedTuple):
 
 
 def every_choice(position: Position, taken: int | None = None) -> list[Choice]:
-    """In the auction, those that the club bot likes come first.
+    """List the seat's choices. In the auction, those that the club bot likes come first.
 
     A review names the action that was `taken`. Of the other bids, it then gets only the likely ones.
     """
@@ -93,7 +93,7 @@ def _trumps(position: Position) -> Iterator[Choice]:
 
 
 def _speeches(position: Position) -> Iterator[Choice]:
-    """Saying no more; and each thing that can be said, followed by the marriages and any of the kontras."""
+    """Yield the choices for speaking: nothing, or every marriage with any set of kontras, each word first in turn."""
     rules, board, seat = position
     forties, twenties = open_marriages(rules.kernel, board, seat)
     marriages = [action(Move.ANNOUNCE, value) for value in [40] * forties + [20] * twenties]
@@ -123,7 +123,7 @@ def with_trump(position: Position, choice: Choice, trump: int) -> Choice:
 
 
 def _offers(position: Position, taken: int | None) -> list[Choice]:
-    """A bare parti is a plan, which the seat may raise. Any higher bid is meant to be played."""
+    """The bids and passes as choices, best first. Only a bare parti may be raised later; other bids stay."""
     rules, board, seat = position
     candidates, choices = candidates_of(position, 0), []
     candidates = candidates if taken is None else candidates[_likely(candidates, taken)]
@@ -148,7 +148,7 @@ def _offers(position: Position, taken: int | None) -> list[Choice]:
 
 
 def _likely(candidates: Array, taken: int) -> Array:
-    """The favourites of the club bot, the best way to play each contract, and those that begin as taken."""
+    """A mask of the candidates to keep: passes, favourites, each contract's best, and any that begin as `taken`."""
     offers = candidates["offer"]
     is_likely: Array = (offers["contract"] == NONE) | (candidates["line"]["actions"][:, 0] == taken)
     by_worth = np.argsort(-offers["worth"], kind="stable")
@@ -158,7 +158,7 @@ def _likely(candidates: Array, taken: int) -> Array:
 
 
 def _sure_bids(position: Position, choices: list[Choice]) -> list[Choice]:
-    """The club bot may not have thought of the suit in which the cards cannot lose."""
+    """The bid that cannot lose a trick, as an extra choice, if the club bot did not list it in that suit."""
     sure = sure_bid_of(position)
     alike = [each for each in choices if each.is_bid and (each.contract, each.discard) == (sure.contract, sure.discard)]
     if not alike or any(each.option.trump == sure.trump for each in alike):

@@ -31,7 +31,7 @@ class Fields(Record, kw_only=True, gc=False):
 
 
 def load_position(path: Path) -> Any:
-    """From a file of JSON or TOML."""
+    """Read the raw fields of a position from a JSON or TOML file."""
     if not path.is_file() or path.stat().st_size > limits.RECORD_SIZE:
         raise Refusal("no_such_file", file=path)
     try:
@@ -42,7 +42,7 @@ def load_position(path: Path) -> Any:
 
 
 def fields_of(position: Mapping[str, Any]) -> Fields:
-    """As in a record, a field that is none of ours is ignored. One that looks like a slip for ours is not."""
+    """Validate a position's fields. As in a record, unknown ones are ignored, unless they look like a typo."""
     try:
         data = plain_data(msgspec.to_builtins(position, str_keys=True))
         fields = msgspec.convert(data, Fields, strict=False)
@@ -57,7 +57,7 @@ def fields_of(position: Mapping[str, Any]) -> Fields:
 
 
 def write_position(view: View) -> dict[str, Any]:
-    """What `read_position` reads as this view. The rule set is not among it."""
+    """The fields from which `read_position` rebuilds this view. They do not include the rule set."""
     board = view.position.board
     position: dict[str, Any] = {"seat": view.seat, "hand": " ".join(view.hand), "auction": _calls(view)}
     if board.phase < Phase.TRUMP:

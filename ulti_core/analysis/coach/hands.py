@@ -41,7 +41,7 @@ def advise_hand(
     trump: str | None = None,
     samples: int = SAMPLES,
 ) -> Answer:
-    """`over` is a standing bid. The forehand made it, and sits just before us unless `bidder_is_next`."""
+    """Advise on 10 or 12 cards. `over` is the forehand's bid; it sits just before us unless `bidder_is_next`."""
     hand = [CARDS[card] for card in read_cards([cards])[0]]
     if len(hand) not in (10, 12):
         raise Refusal("not_a_hand", held=len(hand))
@@ -59,7 +59,7 @@ def advise_hand(
 
 
 def _ways_to_have_won(rules: RuleSet, fields: dict[str, Any]) -> Iterator[tuple[tuple[int, int], Position]]:
-    """Twelve cards in a one-round auction: the position at the discard, for each bid and trump suit."""
+    """For twelve cards in a one-round auction, yield the position at the discard after each bid and trump suit."""
     before = read_position(fields | {"hand": fields["hand"][:10]}, rules).position
     for contract, terms in enumerate(rules.ladder):
         suits, bid = trump_choices(rules.kernel, contract), action(Move.BID, contract)

@@ -12,7 +12,7 @@ from ulti_core.kernel.needs import known_talon
 
 
 class Exchange(NamedTuple):
-    """Of the talon. What is not known is 0."""
+    """One exchange of the talon: the cards taken and put down, each 0 if not known."""
 
     took: int = 0
     discard: int = 0
@@ -22,7 +22,7 @@ class PlayedCard(NamedTuple):
     seat: int
     card: int
     leads: bool
-    lacks: int  # what its seat has by then shown that it cannot hold
+    lacks: int  # the cards that its seat has by then shown that it cannot hold
 
 
 def settle_hand(position: Position, hand: int, exchanges: list[Exchange], plays: list[PlayedCard]) -> None:
@@ -47,7 +47,7 @@ def settle_hand(position: Position, hand: int, exchanges: list[Exchange], plays:
 
 
 def _with_own_talons(position: Position, exchanges: list[Exchange]) -> list[Exchange]:
-    """A seat that takes its own talon back takes what it put down, so either of the two tells the other."""
+    """Fill in the exchanges in which a seat took back its own talon: what it took is what it had put down."""
     _, board, seat = position
     takers = [call % 3 for call in range(board.calls) if board.call_took_talon[call]] + [seat.number]
     own, found = [place for place, taker in enumerate(takers) if taker == seat.number], list(exchanges)
@@ -64,7 +64,7 @@ def _with_own_talons(position: Position, exchanges: list[Exchange]) -> list[Exch
 
 
 def _check_exchanges(me: int, held: int, exchanges: list[Exchange]) -> None:
-    """Undo them, the latest first. `held` is what the seat is known to have held after each."""
+    """Refuse exchanges that contradict the cards `held` at the end, by undoing them from the latest back."""
     for took, discard in reversed(exchanges):
         if held & discard:
             raise Refusal("discard_held", seat=me, cards=spell(held & discard))
@@ -87,7 +87,7 @@ def _check_play(position: Position, seat: int, hand: int, plays: list[PlayedCard
 
 
 def settle_open_hands(position: Position, shown: dict[int, int], plays: list[PlayedCard]) -> None:
-    """An open hand that is not given is taken as hidden."""
+    """Check the open hands and put them on the board. One that is not given is treated as hidden."""
     rules, board, seat = position
     is_open = board.plays >= 3 and board.phase != Phase.SPEAK and rules.kernel.contracts[board.contract].face_up
     seen = int(seat.hand | board.played | known_talon(board, seat))
@@ -103,9 +103,9 @@ def settle_open_hands(position: Position, shown: dict[int, int], plays: list[Pla
 
 
 def settle_marriages(position: Position, listed: list[tuple[int, int]] | None) -> None:
-    """As in a record, no list means that the seat announced its own, and a bid of 100 announces its one.
+    """Check the listed marriages and put them on the board. A value of 0 says that a 100's bidder has none.
 
-    A value of 0 says that the bidder of a 100 turned out to have none.
+    As in a record, no list means that the seat announced its own, and a bid of 100 announces its one.
     """
     rules, board, seat = position
     if board.phase < Phase.SPEAK:

@@ -32,7 +32,7 @@ from ulti_core.text.languages import tell
 
 EFFORT = 1000  # deals for each option
 _LEAST_MARGIN = 0.5  # points; however large the sample, the bots' play is only a model
-_FEWER_AT_FIRST = 6  # times fewer deals find the best option
+_FEWER_AT_FIRST = 6  # the first sample, which finds the best option, is this many times smaller
 _MOST_OF_EFFORT = 0.6
 _PRECISION = 0.35  # the margin that is aimed at, as a share of the loss
 _OWN_VARIANTS, _USUAL_DECISIONS = 6, 40
@@ -42,8 +42,8 @@ _OWN_VARIANTS, _USUAL_DECISIONS = 6, 40
 class Decision:
     """One choice that a player had. The best action is chosen on one sample, and the loss measured on another."""
 
-    step: int  # the calls and cards before it
-    move: int  # the actions before it
+    step: int  # the number of calls and cards before it
+    move: int  # the number of actions before it
     seat: int
     kind: str  # that of the `Action`
     decision: str  # one of `DECISIONS`
@@ -67,13 +67,13 @@ class _Verdict(NamedTuple):
     best: int
     loss: Estimate
     options: list[Advice]
-    points: float = 0.0  # of what was chosen, if anything seemed better
+    points: float = 0.0  # the mean points of what was chosen; 0 unless something else seemed better
 
 
 def judge_deal(
     rules: RuleSet, log: Log, effort: int = EFFORT, with_options: bool = True, cores: int | None = None
 ) -> list[Decision]:
-    """A deal with many decisions gives each fewer samples, so that no review takes long."""
+    """Judge each decision of a deal. With many decisions each gets fewer samples, so that no review takes long."""
     require_samples(effort)
     played = turns(rules, log)
     following = [*(turn.action for turn in played[1:]), NONE]
@@ -83,7 +83,7 @@ def judge_deal(
     decisions = {decision.move: decision for decision, _ in judged}
     for passing, points in judged:
         if passing.is_mistake and points < 0 and (move := _bid_left_standing(played, passing)) in decisions:
-            # Someone who stands by a losing bid meant it, so it gets no credit for a raise, and the pass no blame.
+            # A player who lets a losing bid stand meant it. Judge the bid again, with no raise, and clear the pass.
             bid, _ = _judge(played[move], move, deals, with_options, NONE, is_meant=True)
             decisions |= (
                 {move: bid, passing.move: _blameless(passing)} if bid.is_mistake and bid.loss > passing.loss / 2 else {}
@@ -97,7 +97,7 @@ def _blameless(decision: Decision) -> Decision:
 
 
 def _bid_left_standing(played: list[Turn], passing: Decision) -> int:
-    """The move of the seat's own bid, if this is the pass that has it played. A bare parti may be meant as a feint."""
+    """If this pass lets the seat's own bid stand, that bid's move; else NONE, as for a parti (maybe a feint)."""
     rules, board, seat = played[passing.move].position
     if played[passing.move].action != PASS or board.declarer != seat.number:
         return NONE
@@ -107,7 +107,7 @@ def _bid_left_standing(played: list[Turn], passing: Decision) -> int:
 
 
 def judge(turn: Turn, move: int, effort: int = EFFORT, with_options: bool = True, following: int = NONE) -> Decision:
-    """`following` is the deal's next action. It counts only as the bid that went with a discard."""
+    """Judge one decision. `following` is the deal's next action, used only as the bid that went with a discard."""
     return _judge(turn, move, effort, with_options, following)[0]
 
 
@@ -141,15 +141,15 @@ def _judge(
 def _weigh(
     position: Position, chosen: int, following: int, effort: int, with_options: bool, is_meant: bool
 ) -> _Verdict:
-    """An action is credited with the best that can follow it, so a discard is not blamed for its bid."""
+    """Find the best action and the chosen one's loss. Each gets its best sequel: no discard is blamed for its bid."""
     bench, choices = bench_for(position), every_choice(position, chosen)
-    if chosen != CONCEDE and not weighs_conceding(position.rules.kernel, position.board):  # it can still do so later
+    if chosen != CONCEDE and not weighs_conceding(position.rules.kernel, position.board):  # it can concede later
         choices = [each for each in choices if each.first != CONCEDE]
     sequels = _sequels(position, [each for each in choices if each.first == chosen])
     sequels = [each for each in sequels if each.option.stays or not is_meant] or sequels
     rivals = advisable(position, choices)
     if position.board.phase != Phase.DISCARD and any(each.option.stays and each.worth > 0 for each in sequels):
-        # What a feint gains is fitted to the bots, so a sound bid is set only against others that are meant.
+        # A feint's gain depends on the bots, so a sound bid is compared only with bids that are meant.
         rivals = [each for each in rivals if each.option.stays or not each.is_bid]
     glance = max(effort // _FEWER_AT_FIRST, FEWEST_DEALS)
     _, order = split_blocking(bench, ranked(bench, list(dict.fromkeys([*rivals, *sequels])), glance))
@@ -157,7 +157,7 @@ def _weigh(
     own = rival if rival.first == chosen else ranked(bench, sequels, glance)[0]
     as_bid = [each for each in choices if each.option.actions == (chosen, following)][:1]
     if own != rival and not is_meant and (raised := with_best_raises(position, [own, *as_bid], glance)):
-        # Or a missed contract would be charged both here and at the pass that lets the bid stand.
+        # Credit the best later raise, or a missed contract would be charged both here and at the later pass.
         contest = measure(bench, [own, *raised, rival], glance // 2).best_first()
         own = min(own, *raised, key=contest.index)
         rival = min(own, rival, key=contest.index)
@@ -173,7 +173,7 @@ def _weigh(
 
 
 def _loss(bench: Bench, best: Choice, own: Choice, glance: int, effort: int) -> tuple[Estimate, float]:
-    """What the own choice loses, and what it brings. A first look only sets the size of the sample that counts."""
+    """The loss of `own` against `best`, and its mean points. A pilot sample sets the size of the real one."""
     gap, margin = measure(bench, [own, best], first := max(glance // 4, FEWEST_DEALS)).points(best, over=own)
     wanted = first * (margin / max(_LEAST_MARGIN, abs(gap) * _PRECISION)) ** 2
     sample = measure(bench, [own, best], int(min(max(wanted, glance / 2), effort * _MOST_OF_EFFORT)))
@@ -181,7 +181,7 @@ def _loss(bench: Bench, best: Choice, own: Choice, glance: int, effort: int) -> 
 
 
 def _sequels(position: Position, choices: list[Choice]) -> list[Choice]:
-    """A player may have meant a bid as a feint, and to raise it."""
+    """The ways to follow up the chosen action: the advisable ones, and each bid also as a feint to be raised."""
     if position.board.phase >= Phase.TRUMP:
         return choices
     meant = (advisable(position, choices) or choices)[:_OWN_VARIANTS]

@@ -1,4 +1,4 @@
-"""The ways in which the hidden cards can lie, as a player would put them."""
+"""Statements about the hidden cards, such as "the next player has no trumps", and the worlds where each holds."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,12 +12,12 @@ from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.text.languages import Message, tell
 
-_SMALL_CARD = 0.8  # how much less a lie tells that names one
+_SMALL_CARD = 0.8  # the `appeal` of a statement about a small card, which tells less
 
 
 class Lie(NamedTuple):
-    key: str  # in the table `lie`
-    holds: Array  # for each world
+    key: str  # its message in the table `lie`
+    holds: Array  # for each world, whether the statement is true there
     seat: int = NONE
     suit: int = NONE
     card: int = NONE

@@ -17,12 +17,12 @@ from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
 
 _DEALS, _REPLAYS = 400, 80
-# Others do not play a deal just as club bots would, so it is averaged with deals like it. That dilutes it.
+# The deal is averaged with similar ones, as people do not play just like club bots. This undoes the shrinkage.
 _UNDILUTED = 1.2
 
 
 def luck_of(rules: RuleSet, log: Log) -> tuple[float, ...] | None:
-    """In points for each seat, as club bots would play. None unless the cards are known as they were dealt.
+    """Each seat's luck in points, as club bots would play. None unless the cards are known as they were dealt.
 
     The cards fall in two steps: the forehand's, and then, since it opens without seeing them, the others'.
     Each step brings the deal's worth after it, less its worth before.
@@ -50,7 +50,7 @@ def _any_deals(dealt: tuple[int, ...], dice: np.random.Generator) -> Array:
 
 
 def _deals_like(dealt: tuple[int, ...], dice: np.random.Generator) -> Array:
-    """The deal itself; and as often with a card of seat 1 exchanged for one of seat 2, which is no less likely."""
+    """Worlds like the deal: half are the deal itself, half swap a card between seats 1 and 2 (just as likely)."""
     hands = np.tile(dealt, (2 * _REPLAYS, 1))
     for hand in dealt[1:]:
         hands[_REPLAYS:, 1:] ^= 1 << dice.choice(cards_in(hand), (_REPLAYS, 1))

@@ -14,7 +14,7 @@ from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.rules.contracts import PART_NAMES
 
-_MOST_SEARCHED = 6  # times the sample, for deals in which a bid stands
+_MOST_SEARCHED = 6  # the most deals searched for those in which a bid stands, as a multiple of the sample
 _FEWEST_STANDING, _MATTERS = 20, 0.1
 _SUIT_CARDS = np.array([suit_cards(suit) for suit in range(4)])
 
@@ -25,7 +25,7 @@ class Break:
 
     split: tuple[int, int]  # the longer first; but as a defender sees it, the declarer's first
     chance: float
-    parts: dict[str, float]  # how often each is then made
+    parts: dict[str, float]  # how often each part is made with this split
 
 
 class Outcomes(NamedTuple):
@@ -36,7 +36,7 @@ class Outcomes(NamedTuple):
 
 
 def when_standing(bench: Bench, choices: list[Choice], deals: int) -> dict[Choice, Outcomes]:
-    """Deals in which the others let each bid stand. If they hardly ever would, they are made to."""
+    """Play each bid out in the deals where it stands. If it hardly ever does, force the others to pass."""
     worlds, found = bench.draw(deals if choices else 0), {}
     for choice in choices:
         option = choice.option._replace(stays=True, must_stand=True)
@@ -57,7 +57,7 @@ def part_chances(position: Position, trials: Array) -> dict[str, float]:
 
 
 def breaks(position: Position, outcomes: Outcomes) -> tuple[Break, ...]:
-    """Of the trumps that are still out, the likeliest first."""
+    """The ways in which the outstanding trumps split between the other two seats, the likeliest first."""
     (worlds, trials), me = outcomes, position.seat.number
     if trials["trump"][0] == NONE:
         return ()

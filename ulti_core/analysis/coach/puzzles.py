@@ -42,7 +42,7 @@ class Solution(NamedTuple):
 
     @property
     def has_one_answer(self) -> bool:
-        """Cards that are as good as each other count as one."""
+        """Whether the best option is no feint and all others are clearly worse. Equal cards count as one option."""
         best = self.options[0]
         wrong = [each for each in self.options if each.ev != best.ev]
         return bool(wrong) and not best.is_feint and all(_is_clearly_behind(each, best) for each in wrong)
@@ -58,7 +58,7 @@ def puzzle_at(rules: RuleSet, played: list[Turn], move: int) -> Puzzle:
 
 
 def solve(rules: RuleSet, puzzle: Puzzle, effort: int = EFFORT) -> Solution:
-    """Every card is offered. Of other options, the best and those that are clearly worse."""
+    """Work out the options to offer: every card in play; otherwise the best and a few that are clearly worse."""
     view = read_position(puzzle.position, rules)
     following = to_number(rules, puzzle.following) if puzzle.following else NONE
     decision = judge(Turn(view.position, to_number(rules, puzzle.lure), 0, True), 0, effort, True, following)
@@ -73,7 +73,7 @@ def solve(rules: RuleSet, puzzle: Puzzle, effort: int = EFFORT) -> Solution:
 
 
 def theme_of(view: View, lure: str) -> str | None:
-    """None for a card in the middle of a deal."""
+    """The decision's theme, one of `THEMES`. None for a card before the endgame that is no lead, except in betli."""
     if view.phase in ("call", "discard"):
         return "discard" if view.phase == "discard" else "bid" if lure.startswith("bid") else "talon"
     if view.phase != "play":
@@ -84,7 +84,7 @@ def theme_of(view: View, lure: str) -> str | None:
 
 
 def find_puzzles(rules: RuleSet, seed: int, number: int, themes: frozenset[str]) -> list[tuple[str, Puzzle]]:
-    """Those of these themes, and at most one of each, in a deal among weaker bots."""
+    """Play one deal among weaker bots, and return at most one puzzle from it for each of these themes."""
     game, players = Game(rules, seed=seed, number=number), [bot(name, seed) for name in _WEAKER_BOTS]
     while not game.is_over:
         game.apply(players[game.turn or 0](game.view()))
@@ -97,7 +97,7 @@ def find_puzzles(rules: RuleSet, seed: int, number: int, themes: frozenset[str])
 
 
 def _dear_mistakes(decisions: list[Decision]) -> Iterator[Decision]:
-    """Whether to concede teaches little."""
+    """The decisions that clearly lost points, except those about conceding, which teach little."""
     return (each for each in decisions if each.loss_low > CLEARLY and each.decision != "concede")
 
 

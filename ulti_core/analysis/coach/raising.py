@@ -11,7 +11,7 @@ from ulti_core.kernel.codes import Phase
 
 
 def with_best_raises(position: Position, choices: list[Choice], deals: int) -> list[Choice]:
-    """The bids that are best not left to stand, each followed by what a review would ask for if the word came back."""
+    """Those bids that are better raised if the others pass, each with its best raise stored in `raised`."""
     distinct = {each.option.actions: each for each in choices}.values()
     return [raised for each in distinct if (raised := _raised(position, each, deals))]
 

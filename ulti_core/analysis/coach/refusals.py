@@ -5,7 +5,7 @@ from ulti_core.text.languages import tell
 
 
 class Refusal(UltiError):
-    """`cause` is the key of its message in the table `refusals`."""
+    """A position or question that the coach rejects. `cause` is its message's key in the table `refusals`."""
 
     def __init__(self, cause: str, /, **values: object) -> None:
         super().__init__(tell(f"refusals.{cause}", **values))

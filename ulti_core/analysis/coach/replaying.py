@@ -1,4 +1,4 @@
-"""Go on from a position, for what a trial does not record."""
+"""Play options out from a position to get what a `Trial` does not record, such as the cards played."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Example:
 
 
 def table_at(position: Position) -> Table:
-    """With only the cards that the seat knows of: its own, and the talon if it put that down."""
+    """A table with only the cards that the seat knows of: its own, and the talon if it put that down."""
     table = Table.new()
     table.board, table.talon = position.board, int(known_talon(position.board, position.seat))
     for number in range(3):

@@ -37,7 +37,7 @@ class Review:
 
 
 class Losses(NamedTuple):
-    """As much of a review as is worth storing."""
+    """The part of a review that is stored."""
 
     decisions: list[Decision]  # without their options
     luck: tuple[float, ...] | None
@@ -48,7 +48,7 @@ def _stored(deal: Deal) -> tuple[RuleSet, Log]:
 
 
 def review(deal: Deal, effort: int = EFFORT) -> Review:
-    """`effort` is the number of deals on which each option is measured."""
+    """Review a finished deal. `effort` is the number of deals on which each option is measured."""
     rules, log = _stored(deal)
     decisions, luck = judge_deal(rules, log, effort), luck_of(rules, log)
     try:
@@ -68,6 +68,6 @@ def _mistake(step: Step, decision: Decision | None) -> Mistake:
 
 
 def losses(deal: Deal, effort: int = EFFORT) -> Losses:
-    """The same figures as in `review`, in a fraction of the time, and on one core."""
+    """The decisions' losses and the luck, as in `review`, but much faster and on one core."""
     rules, log = _stored(deal)
     return Losses(judge_deal(rules, log, effort, with_options=False, cores=1), luck_of(rules, log))

@@ -9,9 +9,9 @@ from ulti_core.bots.options.menu import sure_bid_of
 from ulti_core.game.position import Position
 from ulti_core.kernel.codes import NONE, Phase
 
-# Each is in points, and as a share of the figure that it is taken from.
-_LOSING_MARGIN, _LOSING_SHARE = 3.0, 0.25  # how much more than it must a bid may be expected to lose
-_REACH, _REACH_SHARE = 8.0, 0.7  # how far behind the club bot's favourite it may start
+# Each limit is given in points, and as a share of the figure that it is measured from.
+_LOSING_MARGIN, _LOSING_SHARE = 3.0, 0.25  # how much more a bid may be expected to lose than the best bid does
+_REACH, _REACH_SHARE = 8.0, 0.7  # how far its estimate may be behind the club bot's favourite
 
 
 def advisable(position: Position, choices: list[Choice]) -> list[Choice]:
@@ -29,7 +29,7 @@ def advisable(position: Position, choices: list[Choice]) -> list[Choice]:
 
 
 def _not_below_a_sure_one(position: Position, bids: list[Choice]) -> list[Choice]:
-    """With every trick in hand there is nothing to feint for, nothing to hide, and nobody will double."""
+    """Drop bids below one that cannot lose a trick: such a hand need not feint or hide, and nobody will double."""
     ladder, sure = position.rules.ladder, sure_bid_of(position).contract
     if sure == NONE:
         return bids
@@ -40,7 +40,7 @@ def _not_below_a_sure_one(position: Position, bids: list[Choice]) -> list[Choice
 
 
 def _possible(position: Position, bids: list[Choice]) -> list[Choice]:
-    """Those with a part that the cards rule out stay only for a robber whose other bids all lose."""
+    """Drop bids with a part that the cards rule out, unless a robber's others all lose or an opener has no other."""
     rules, board, _ = position
     sound = [each for each in bids if not each.ruled_out]
     all_lose = max((each.worth for each in sound), default=-inf) < 0
@@ -48,7 +48,7 @@ def _possible(position: Position, bids: list[Choice]) -> list[Choice]:
 
 
 def _without_bluffs(bids: list[Choice]) -> list[Choice]:
-    """If the lowest bid is a bare parti, it may be made with any cards."""
+    """Drop bids that are expected to lose much more than the best one. A bare parti as the lowest bid is kept."""
     least_loss = max(0.0, -max((each.worth for each in bids), default=0.0))
     floor = -least_loss - _LOSING_MARGIN - _LOSING_SHARE * least_loss
     lowest = min((each.contract for each in bids), default=NONE)

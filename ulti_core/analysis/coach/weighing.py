@@ -24,10 +24,10 @@ from ulti_core.kernel.turns import action, split_action
 FEWEST_DEALS = 50
 _Z = 2.0  # for 95%, from a few dozen blocks or more
 _BLOCK, _LEAST_BLOCKS = 24, 24  # neighbouring deals are alike, so errors are taken over blocks of them
-_RACED_FROM = 9  # choices; fewer are all played on one sample
-_PRIOR_DEALS = 100  # what an estimate of the club bot is worth
-_PRICE_OF_A_SAMPLE = 0.1  # in points, of as many trials as the last sample has deals
-_FEWER_IN_A_RACE, _FEWER_AT_A_GLANCE = 3, 10  # how many times fewer deals than that they get
+_RACED_FROM = 9  # with fewer choices than this, all are played on one sample instead of raced
+_PRIOR_DEALS = 100  # the weight of the club bot's estimate, in deals
+_PRICE_OF_A_SAMPLE = 0.1  # in points; a trial's price is this divided by the final sample's size
+_FEWER_IN_A_RACE, _FEWER_AT_A_GLANCE = 3, 10  # a race and a first look get this many times fewer deals
 _ENTRANTS, _VARIANTS_OF_FIRST, _VARIANTS = 60, 20, 5  # in all, under the likeliest heading, and under each other
 _PLAYABLE_VARIANTS, _TO_SEE_A_BLOCK, _NO_HOPE = 12, 96, 0.15
 _BY_WORTH, _FEWER_FOR_PLAYABLE = 3, 16  # bids shown as what the cards can play, and how many times fewer deals they get
@@ -48,7 +48,7 @@ class Sample(NamedTuple):
     worlds: Array
     trials: Array
     tried: list[Option]  # how each was played
-    terms: list[Array]  # each has a row for a choice; their means add up to its points
+    terms: list[Array]  # each has a row of scores for each choice; the rows' means add up to its points
 
     def points(self, choice: Choice, over: Choice | None = None) -> Estimate:
         rows = [
@@ -66,7 +66,7 @@ class Sample(NamedTuple):
 
 
 class ForkedBench(Bench):
-    """An option's first action and its trumps lead to one of several positions, all with the same hidden cards."""
+    """A bench over several positions with the same hidden cards. An option's first action and trumps pick one."""
 
     def __init__(self, positions: dict[tuple[int, int], Position]) -> None:
         first = next(iter(positions.values()))
@@ -74,7 +74,7 @@ class ForkedBench(Bench):
         self.positions = positions
 
     def _start_of(self, option: Option) -> tuple[Position, Option]:
-        """Where it leads, and what is left of it there."""
+        """The position that an option leads to, and the rest of the option from there."""
         return self.positions[option.actions[0], option.trump], option._replace(actions=option.actions[1:])
 
     def play(self, options: Sequence[Option], worlds: Array) -> Array:
@@ -99,7 +99,7 @@ def require_samples(deals: int) -> None:
 
 
 def seed_of(position: Position) -> int:
-    """The same position always gets the same deals."""
+    """A seed derived from the position, so that the same position always gets the same deals."""
     _, board, seat = position
     return derive_seed("coach", *map(int, (seat.hand, board.calls, board.phase, board.played, board.kontras)))
 
@@ -116,14 +116,14 @@ def by_heading(choices: list[Choice]) -> list[list[Choice]]:
 
 
 def _richest(choices: list[Choice]) -> list[list[Choice]]:
-    """The sound bids by heading, those first that the club bot expects most from if they stand."""
+    """Group the bids that are not ruled out by heading, ordered by the club bot's expected score if they stand."""
     return by_heading(
         sorted((each for each in choices if each.is_bid and not each.ruled_out), key=lambda each: -each.worth)
     )
 
 
 def playable(bench: Bench, choices: list[Choice], shown: list[Choice], deals: int) -> list[Choice]:
-    """What the cards can play: the richest bids and those shown, each with its best discard for being played."""
+    """For the most valuable bids and those shown, the variant that scores best if the bid is left to be played."""
     headings = {each.heading for each in shown}
     groups = [
         group[:_PLAYABLE_VARIANTS]
@@ -143,7 +143,7 @@ def _unopposed(bench: Bench, bids: list[Choice], worlds: Array) -> Array:
 
 
 def split_blocking(bench: Bench, best_first: list[Choice], sound: int = 1) -> tuple[list[Choice], list[Choice]]:
-    """The blocking bids that come before so many sound headings of a ranking, and the ranking without them.
+    """Split a ranking into the blocking bids ahead of its first `sound` other headings, and the rest.
 
     Such a bid adds a hopeless part to a contract that wins all the same, only to be out of the others' reach.
     """
@@ -166,7 +166,7 @@ def _blocks(bench: Bench, choice: Choice) -> bool:
 
 
 def ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
-    """Best first. Of many bids and discards, only those that the club bot thinks well of are tried."""
+    """Rank the choices, best first. Of many bids and discards, only those that the club bot likes are tried."""
     if len({_as_tried(bench.position, each.option) for each in choices}) == 1:
         return choices
     if bench.position.board.phase >= Phase.TRUMP or len(choices) < _RACED_FROM:
@@ -180,7 +180,7 @@ def ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
 
 
 def _few_ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]:
-    """Most decisions are plain at a glance. Only the choices that are then still in doubt get more deals."""
+    """Rank a few choices on a small sample, then measure those that are still in doubt on a larger one."""
     glance = measure(bench, choices, few := max(deals // _FEWER_AT_A_GLANCE, FEWEST_DEALS))
     leader, *others = glance.best_first()
 
@@ -194,7 +194,7 @@ def _few_ranked(bench: Bench, choices: list[Choice], deals: int) -> list[Choice]
 
 
 def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:
-    """On fresh deals. Cards that are as good as each other are tried once."""
+    """Play every choice on the same fresh deals. Cards that are as good as each other are played only once."""
     options = [each.raised or _as_tried(bench.position, each.option) for each in choices]
     worlds = bench.draw(deals)
     distinct = list(dict.fromkeys(options))
@@ -222,7 +222,7 @@ def _as_tried(position: Position, option: Option) -> Option:
 
 
 def _with_a_good_card(bench: Bench, options: list[Option], deals: int) -> list[Option]:
-    """Words that go with a card are all tried with the same one, or the bot's choice of it would count as theirs."""
+    """Where kontras go with a card, add the same good card to each option, so that only the words differ."""
     rules, board, seat = bench.position
     if board.phase != Phase.SPEAK or rules.kernel.said != Said.WITH_FIRST_CARD or board.plays >= 3:
         return options
@@ -238,7 +238,7 @@ def _with_a_good_card(bench: Bench, options: list[Option], deals: int) -> list[O
 
 
 def _blended(position: Position, options: list[Option], worlds: Array, played: Array) -> list[Array]:
-    """The solver has a say in how far each card is from the best. The level stays that of the play-outs."""
+    """Blend the solver's values into each card's gap from the best card. The best keeps its play-out score."""
     moves = [split_action(each.actions[0]) for each in options]
     rows = [row for row, (move, _) in enumerate(moves) if move == Move.PLAY]
     if len(rows) < 2:

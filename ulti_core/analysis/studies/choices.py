@@ -1,4 +1,4 @@
-"""Read a choice: an action, a class of actions, or a few of them parted by commas."""
+"""Parse a study's choice: an action, a class of actions, or several of them separated by commas."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -74,7 +74,7 @@ _ALIASES = {"rekontra": "kontra", "lead": "play", "take": "take_talon", "rob": "
 
 @dataclass(frozen=True)
 class Narrowing:
-    """A `narrowing.Choice`, for Python."""
+    """A parsed choice: the Python form of `narrowing.StudyChoice`, which explains the fields."""
 
     move: int = NONE
     contract: int = NONE
@@ -145,7 +145,7 @@ def read_contract(rules: RuleSet, text: str) -> int:
 
 
 def _suit_named_in(contract: str) -> int:
-    """The plain suit of a bid like `makk ulti`."""
+    """The plain suit named in a bid like `makk ulti`, or NONE."""
     for word in contract.split():
         with suppress(Unreadable):
             if suit := parse_suit(word):
@@ -171,13 +171,13 @@ def _with_discard(found: Narrowing, value: str) -> Narrowing:
     classes = _read_classes(value)
     if len(classes) > 2:
         raise Unreadable("a discard is two cards")
-    for cards in classes:  # each goes to the card that is still less narrowed
+    for cards in classes:  # the two cards swap places each time, so each class narrows a different one
         found = replace(found, first=found.second & cards, second=found.first)
     return found
 
 
 def _read_classes(text: str) -> list[CardClass]:
-    """One class, or one for each card that is named."""
+    """Parse the text as one class of cards, or else as a list of cards, with a class for each."""
     try:
         return [_read_class(text)]
     except Unreadable as no_class:

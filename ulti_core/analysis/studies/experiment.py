@@ -1,4 +1,4 @@
-"""A study under one rule set, as workers are handed it."""
+"""A study under one rule set, in the form that is handed to workers."""
 
 from dataclasses import astuple, dataclass, replace
 from math import comb
@@ -24,7 +24,7 @@ _OF_THE_DECLARER = (StudiedDecision.CONCEDE, StudiedDecision.REKONTRA, StudiedDe
 
 @dataclass(frozen=True)
 class Experiment:
-    """A deal follows from the seed and its number alone."""
+    """Finds a study's situations and plays its choices. Each deal depends only on the seed and its number."""
 
     rules: RuleSet
     bot: Bot
@@ -52,7 +52,7 @@ class Experiment:
         return found[:length].copy()
 
     def outcomes(self, situations: Array) -> Array:
-        """An `StudyOutcome` for each situation and choice."""
+        """A `StudyOutcome` for each situation and choice."""
         found = np.empty((len(situations), len(self.choices)), StudyOutcome.dtype)
         scratch = Scratch(np.zeros(1, World.dtype), np.zeros(1, Line.dtype), np.zeros((1, 1), Trial.dtype))
         try_choices(*self._for_the_kernel(), situations.astype(Situation.dtype), scratch, found)
@@ -66,7 +66,7 @@ class Experiment:
         return self.rules.kernel, brains_at(self.rules, [self.bot.kind]), setting, choices
 
     def _odds(self) -> list[int]:
-        """The forehand's twelve cards hold any given few more often than another seat's ten."""
+        """Each seat's relative odds of being dealt `hand`. A forehand with twelve cards holds it more often."""
         if self.decision == StudiedDecision.OPENING:
             return [1, 0, 0]
         if self.imposed.move != NONE:
@@ -77,7 +77,7 @@ class Experiment:
         return [comb(size, given) for size in (first, 10, 10)]
 
     def _imposed_bid(self) -> Narrowing:
-        """A forehand that is given cards keeps them, and if they are ten, they settle its suit."""
+        """The imposed bid, narrowed so that the forehand keeps its given cards. Ten given cards also fix its suit."""
         bid, others = self.imposed, ~CardClass.of(self.hand)
         if bid.move == NONE or self.decision == StudiedDecision.KONTRA or self.rules.kernel.one_round:
             return bid
@@ -86,7 +86,7 @@ class Experiment:
         return replace(bid, first=others, second=others)
 
     def _bid_in_view(self) -> Narrowing:
-        """Of the choices' bids with trumps, the one with most parts, and of equals the last."""
+        """The bid whose suit stands in for trumps: the choices' trump bid with most parts, the last on a tie."""
         ladder = self.rules.ladder
         bids = [each for each in self.choices if each.contract != NONE and not ladder[each.contract].bid.no_trump]
         return max(reversed(bids), key=lambda each: len(ladder[each.contract].bid.parts), default=UNNARROWED)

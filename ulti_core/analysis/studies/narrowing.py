@@ -1,4 +1,4 @@
-"""A choice narrows a seat's actions, and the bot picks among what is left. All of it is from that seat's view."""
+"""Turn a study's choice into actions: it narrows them, and the bot picks among the rest from the seat's view."""
 
 from ulti_core.bots.club.appraisal import Appraisal, Prospect, appraise, worth_of_play
 from ulti_core.bots.club.cardplay import Appeal, choices, rate_cards
@@ -19,7 +19,7 @@ from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import legal_cards
 from ulti_core.kernel.turns import action, action_fault, open_kontras, open_marriages
 
-NAMED_PARTS = -1  # as the parts of a kontra: whichever name the contract
+NAMED_PARTS = -1  # as a kontra's `parts`: the contract's main parts, whichever those are
 
 
 class CardGroup(Struct):
@@ -30,18 +30,18 @@ class CardGroup(Struct):
 
 
 class StudyChoice(Struct):
-    move: int  # the one that it leads up to; NONE leaves all to the bot
+    move: int  # the `Move` that the choice ends in; NONE leaves everything to the bot
     contract: int  # of a bid, or NONE
     trump: int  # of a bid; NONE for the suit that fits it
     parts: int  # of a kontra
     first: CardGroup  # the card to play, or one of the two to put down
     second: CardGroup  # the other
-    suits: int  # how many the two are of; 0 for either
+    suits: int  # how many suits the two discards are of; 0 for either
 
 
 @compiled
 def suit_for(rules: Rules, contract: int, hand: int) -> int:
-    """The longest suit that has the 7 or the marriage that a contract needs; with contract NONE, the longest of all."""
+    """Pick trumps: the longest suit with the 7 or marriage that the contract needs; for NONE, just the longest."""
     suits = 0b1111 if contract == NONE else trump_choices(rules, contract)
     parts = 0 if contract == NONE else rules.contracts[contract].parts
     best, most = NONE, -1 << 20
@@ -76,7 +76,7 @@ def _allows(rules: Rules, choice: StudyChoice, trumps: int, discard: int) -> boo
 
 @compiled
 def _list_discards(rules: Rules, choice: StudyChoice, trumps: int, cards: int, found: Shortlist) -> int:
-    """Those of these cards that the choice allows. Returns how many there are."""
+    """Fill `found` with the discards from these cards that the choice allows, and return how many there are."""
     found.count = 0
     while cards:
         one = cards & -cards
@@ -127,7 +127,7 @@ def is_legal(rules: Rules, board: Board, seat: Seat, choice: StudyChoice) -> boo
 def _discard_for_bid(
     rules: Rules, brain: Brain, board: Board, player: Player, choice: StudyChoice, twelve: int, trump: int
 ) -> int:
-    """Trumps are kept if they can be: a hopeless hand must not pass for one with fewer, or without the 7."""
+    """The best allowed discard. Trumps stay if possible, or a hopeless hand would pass for one with fewer or no 7."""
     discards, appraisal, trumps = local(Shortlist), local(Appraisal), trumps_of(trump)
     if not _list_discards(rules, choice, trumps, twelve & ~trumps, discards):
         _list_discards(rules, choice, trumps, twelve, discards)
@@ -164,7 +164,7 @@ def _append(line: Line, move: int, argument: int) -> None:
 
 @compiled
 def _speech(rules: Rules, board: Board, seat: Seat, parts: int, line: Line) -> None:
-    """The marriages are announced under every choice, so that only the kontras differ."""
+    """Append the marriages and these kontras to `line`. Every choice announces, so only the kontras differ."""
     forties, twenties = open_marriages(rules, board, seat)
     for marriage in range(forties + twenties):
         _append(line, Move.ANNOUNCE, 40 if marriage < forties else 20)
@@ -194,7 +194,7 @@ def _call(rules: Rules, brain: Brain, board: Board, hand: int, player: Player, c
 def fill_line(
     rules: Rules, brain: Brain, board: Board, seat: Seat, talon: int, player: Player, choice: StudyChoice, line: Line
 ) -> None:
-    """The actions of a legal choice. The talon is looked at only by a bid that takes it."""
+    """Fill `line` with the actions of a legal choice. Only a bid that takes the talon looks at `talon`."""
     clear(line)
     move, line.actions[0], line.trump = choice.move, NONE, NONE
     if move == NONE:
@@ -208,7 +208,7 @@ def fill_line(
         if player.kind == Kind.RANDOM:
             _append(line, Move.PLAY, any_of(player.dice, cards))
         else:
-            rated = either(cards & choices(rules, board, seat), cards)  # the bot knows only the highest of equal cards
+            rated = either(cards & choices(rules, board, seat), cards)  # the bot rates only the highest of equal cards
             _append(line, Move.PLAY, rate_cards(rules, brain, board, seat, rated, local(Appeal)))
     else:
         takes_it = move == Move.BID and not rules.one_round

@@ -36,7 +36,7 @@ class StudyOutcome(Struct):
 
 
 class Scratch(NamedTuple):
-    """Room for `try_lines` to try one line in one world."""
+    """Buffers with which `try_lines` tries one line in one world."""
 
     worlds: Array
     lines: Array
@@ -52,7 +52,7 @@ def _as_world(table: Table, world: World) -> None:
 
 @compiled
 def _finish_auction(rules: Rules, brains: Array, table: Table, players: Players, passers: int, line: Line) -> None:
-    """Take the line's actions out of it. Then the seats in `passers` pass, and the others bid as they like."""
+    """Apply the line's actions and empty it, then finish the auction: `passers` pass, and the others bid freely."""
     board, seat, step = table.board, table.board.turn, 0
     while line.actions[step] != NONE:
         apply_action(rules, table, line.actions[step])
@@ -67,7 +67,7 @@ def _finish_auction(rules: Rules, brains: Array, table: Table, players: Players,
 
 @inlined
 def _passers(setting: Setting, choice: StudyChoice, seat: int) -> int:
-    """As bits, the seats that bid no more. A bot that picks its own bid may be feinting, so it is never stopped."""
+    """The mask of seats that may bid no more. A bot that picks its own bid may be feinting, so it is not stopped."""
     names_its_call = choice.move in (Move.PASS, Move.BID, Move.BID_WITHOUT_TALON)
     others = EVERY_SEAT ^ 1 << seat if setting.afterwards == Afterwards.ALL_PASS else 0
     return others | (names_its_call and setting.afterwards != Afterwards.BOTS) << seat
@@ -83,7 +83,7 @@ def _try_choice(
     scratch: Scratch,
     outcome: StudyOutcome,
 ) -> None:
-    """All of the outcome but its points, and whether it was made."""
+    """Play one choice out into `scratch`, and set the outcome's `stood` and `contract`. The caller sets the rest."""
     table, players, world, line = local(Table), local(Players), scratch.worlds[0], scratch.lines[0]
     copy(table, walk.table)
     board, seat = table.board, table.board.turn
@@ -106,7 +106,7 @@ def _try_choice(
 
 @inlined
 def _parts_in_question(choices: Array, parts: int) -> int:
-    """Those that some choice doubles, or else those that name the contract."""
+    """The parts that `main_made` is about: those that some choice doubles, or else the contract's main parts."""
     doubled = 0
     for place in range(len(choices)):
         doubled |= main_parts(parts) if choices[place].parts == NAMED_PARTS else choices[place].parts
@@ -117,7 +117,7 @@ def _parts_in_question(choices: Array, parts: int) -> int:
 def try_choices(
     rules: Rules, brains: Array, setting: Setting, choices: Array, situations: Array, scratch: Scratch, outcomes: Array
 ) -> None:
-    """A row of outcomes for each situation. Under other rules than found it, the deal may never come to it."""
+    """Fill a row of `outcomes` for each situation. One that was found under other rules may never be reached."""
     walk, trial = local(Walk), scratch.trials[0, 0]
     walk.deal = NONE
     for row in range(len(situations)):

@@ -20,7 +20,7 @@ MOST_STEPS = 256  # situations in one deal; the longest auction has fewer calls
 
 
 class StudiedDecision(Code):
-    """As in `decisions.DECISIONS`."""
+    """The kinds of decision in `decisions.DECISIONS`, as codes."""
 
     OPENING = 0
     CALL = 1
@@ -46,13 +46,13 @@ class Setting(Struct):
     decision: int
     afterwards: int
     hand: int  # cards that the deciding seat is dealt, and keeps
-    odds: Annotated[Ints, int, 3]  # of each seat being dealt them
+    odds: Annotated[Ints, int, 3]  # each seat's relative odds of being dealt them
     imposed: StudyChoice  # the forehand's bid, which everyone passes; or with move NONE, a real auction
     in_view: StudyChoice  # the bid whose suit counts as trumps until some are named
 
 
 class Situation(Struct):
-    """Where it is to be found, and what its seat knows."""
+    """One decision in a deal: where to find it again (`deal` and `step`), and what its seat knows."""
 
     deal: int
     hand: Annotated[int, "u4"]
@@ -70,19 +70,19 @@ class Situation(Struct):
 
 
 class Walk(Struct):
-    """A deal on its way."""
+    """A deal that is being played forward from one situation to the next."""
 
     table: Table
     players: Players
     deal: int
-    holder: int  # of the setting's cards, or NONE
+    holder: int  # the seat that was dealt `Setting.hand`, or NONE
     step: int  # the latest situation, from 0
-    is_seen: bool  # the decision at hand is that situation
+    is_seen: bool  # the present decision has already been counted as a situation
 
 
 @compiled
 def _deal(rules: Rules, setting: Setting, walk: Walk) -> None:
-    """Every deal in which one seat has the cards is as likely as in a fair shuffle."""
+    """Deal the cards so that one seat gets `setting.hand`. Each such deal is as likely as in a fair shuffle."""
     dice, odds, hand = local(Dice), setting.odds, setting.hand
     seed_dice(dice, setting.seed, walk.deal, DEALING)
     draw = roll(dice, odds[0] + odds[1] + odds[2])
@@ -100,7 +100,7 @@ def _deal(rules: Rules, setting: Setting, walk: Walk) -> None:
 def begin_walk(rules: Rules, brains: Array, setting: Setting, deal: int, walk: Walk) -> None:
     walk.deal, walk.step, walk.is_seen = deal, NONE, False
     _deal(rules, setting, walk)
-    # Most deals are passed over, so an expert takes the club bot's place only from the decision on.
+    # Most deals are skipped, so the club bot plays up to the decision, and an expert only from there on.
     seat_all(walk.players, min(setting.kind, Kind.CLUB), setting.seed, deal)
     if setting.imposed.move == NONE:
         return
@@ -109,13 +109,13 @@ def begin_walk(rules: Rules, brains: Array, setting: Setting, deal: int, walk: W
         fill_line(rules, brains[0], table.board, table.seats[0], 0, walk.players.seats[0], setting.imposed, line)
         line.unopposed = True
         bid_out(rules, brains, table, walk.players, line)
-    else:  # it would have to put down cards that it must keep
+    else:  # the bid cannot be made, as when it would put down cards that the seat must keep
         table.board.phase = Phase.OVER
 
 
 @inlined
 def _cards_of(board: Board, seat: Seat, decision: int) -> int:
-    """A kontra and its answer are judged by the ten cards, though one of them may be on the table."""
+    """The cards that describe a seat: its hand, plus any that it has played unless the decision is `card`."""
     return seat.hand | board.spent[seat.number] * (decision != StudiedDecision.CARD)
 
 
@@ -157,7 +157,7 @@ def _has_no_more(setting: Setting, walk: Walk) -> bool:
 
 @compiled
 def walk_on(rules: Rules, brains: Array, setting: Setting, walk: Walk) -> bool:
-    """To the deal's next situation, if it has one."""
+    """Play on to the deal's next situation. Returns False if there is none."""
     table, board = walk.table, walk.table.board
     while not _has_no_more(setting, walk):
         turn, was_speaking = board.turn, board.phase == Phase.SPEAK
@@ -173,7 +173,7 @@ def walk_on(rules: Rules, brains: Array, setting: Setting, walk: Walk) -> bool:
 
 @inlined
 def _describe(rules: Rules, board: Board, seat: Seat, setting: Setting, found: Situation) -> None:
-    """It gets the seat's view alone, so a condition cannot peek."""
+    """Fill in a `Situation` from the seat's view alone, so that a study's condition cannot see hidden cards."""
     hand = _cards_of(board, seat, setting.decision)
     found.hand, found.discarded, found.trump = hand, seat.discarded, trump_under(rules, board, setting.in_view, hand)
     found.seat, found.declarer, found.contract, found.bids = seat.number, board.declarer, board.contract, board.bids
@@ -184,7 +184,7 @@ def _describe(rules: Rules, board: Board, seat: Seat, setting: Setting, found: S
 
 @entry
 def find_situations(rules: Rules, brains: Array, setting: Setting, choices: Array, deals: Array, found: Array) -> int:
-    """The situations of these deals in which every choice is legal. Returns their number, even if they do not fit."""
+    """Fill `found` with the situations in which every choice is legal. Returns their number, even if it overflows."""
     walk, length = local(Walk), 0
     for deal in deals:
         begin_walk(rules, brains, setting, deal, walk)

@@ -1,1 +1,1 @@
-"""The `club` bot. Its chances are fitted to self-play, and weighed by the rule set's own tariff."""
+"""The `club` bot. It estimates chances with networks fitted to self-play, and prices them by the rule set."""

@@ -1,4 +1,4 @@
-"""What ten cards are worth under a contract that stands: each part's chances, priced by the tariff."""
+"""Estimate a declarer's score with ten cards if the bid stands: each part's chance, times its price."""
 
 from typing import NamedTuple
 
@@ -26,12 +26,12 @@ from ulti_core.kernel.needs import EVERY_TRICK, impossible_parts, known_talon, t
 from ulti_core.kernel.payment import concession, loss
 from ulti_core.kernel.state import Board, Rules, Seat, Terms
 
-_HOPELESS, _DOUBTFUL = 0.15, 0.5  # chances
-_TOO_MANY_LOSERS = 6  # for every trick
+_HOPELESS, _DOUBTFUL = 0.15, 0.5  # a part is hopeless or doubtful if its chance is below these
+_TOO_MANY_LOSERS = 6  # with this many, taking every trick counts as hopeless
 
 
 class Prospect(NamedTuple):
-    """A way to declare."""
+    """A hand as it would be declared: its ten cards, the trumps and the talon."""
 
     hand: int
     trump: int
@@ -44,7 +44,7 @@ class Appraisal(Struct):
     first_row: int
     over_rank: int
     win_factor: int
-    # Sets of parts. The last two grow as contracts are priced.
+    # Masks of parts. `worth_of_play` adds to the last two as it prices contracts.
     sure: int
     impossible: int
     hopeless: int
@@ -108,7 +108,7 @@ def appraise(
 
 @inlined
 def bonus_unit(rules: Rules, terms: Terms) -> float:
-    """The scale of what silent bonuses add to a contract."""
+    """The largest silent bonus on offer beside a contract. The network's `bonuses` output is in this unit."""
     offered, most = bonuses_beside(rules, terms), 0
     while offered:
         most = max(most, rules.silent[lowest(offered)])
@@ -125,7 +125,7 @@ def sums_under(rules: Rules, brain: Brain, appraisal: Appraisal, contract: int, 
 
 @inlined
 def worth_of_play(rules: Rules, brain: Brain, appraisal: Appraisal, contract: int) -> float:
-    """The declarer's expected score."""
+    """The declarer's expected score in a contract. It also marks hopeless and doubtful parts in `appraisal`."""
     terms, features = rules.contracts[contract], local(Features)
     sums, may_double = sums_under(rules, brain, appraisal, contract, features), rules.top_level > 0
     worth, parts = bonus_unit(rules, terms) * output(brain, sums, row_of(features, Chances.bonuses)), terms.parts
@@ -156,14 +156,14 @@ def worth_of_conceding(rules: Rules, contract: int) -> float:
 
 @inlined
 def own_prospect(rules: Rules, board: Board, seat: Seat, trump: int) -> Prospect:
-    """That of the seat which made the standing bid."""
+    """The `Prospect` of the seat that made the standing bid, with these trumps."""
     talon = known_talon(board, seat)
     return Prospect(seat.hand, trump, talon, rules.one_round and not talon and board.call_took_talon[seat.number] == 1)
 
 
 @compiled
 def worth_of_standing(rules: Rules, brain: Brain, board: Board, prospect: Prospect) -> float:
-    """What its bidder expects from playing the standing contract."""
+    """The declarer's expected score from playing the standing contract."""
     appraisal = local(Appraisal)
     appraise(rules, brain, board, auction_of(rules, board, board.declarer), prospect, appraisal)
     return worth_of_play(rules, brain, appraisal, board.contract)

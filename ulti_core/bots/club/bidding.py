@@ -13,10 +13,10 @@ from ulti_core.kernel.native import copy, count, local
 from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
 
-_DISCARDS = 3  # looked at closely, at the most
-_MERIT_MARGIN = 1.5  # a discard that is this far behind the first gets no look
-_MIXING, _MIXING_BY_VALUE = 0.1, 0.03  # the temperature, in points
-_MISJUDGING, _MISJUDGED_UP_TO = 1.45, 6  # the same for a wholly sloppy player: a share of the value, up to this value
+_DISCARDS = 3  # the most discards for which the bids are valued
+_MERIT_MARGIN = 1.5  # a discard whose merit is this far behind the best one's is skipped
+_MIXING, _MIXING_BY_VALUE = 0.1, 0.03  # the noise on a bid's value, in points: fixed, and per point of its price
+_MISJUDGING, _MISJUDGED_UP_TO = 1.45, 6  # more noise at sloppiness 1: a multiple of the price, capped at this price
 
 
 @inlined
@@ -27,7 +27,7 @@ def cards_in_play(board: Board, seat: Seat) -> int:
 
 @inlined
 def is_earnest(rules: Rules, cards: int) -> bool:
-    """With every trick in hand there is nothing to feint for, and each discard is worth a look."""
+    """Whether twelve cards can take every trick. If so the bot never feints, and it values every discard."""
     return count(cards) == 12 and not rules.one_round and can_keep_all_winners(cards)
 
 
@@ -81,7 +81,7 @@ def choose_offer(
 
 @inlined
 def _thinks_again(rules: Rules, board: Board, seat: Seat, best: Offer) -> bool:
-    """With its own talon on the table, a seat weighs other discards only if its bid may have been a feint."""
+    """Whether a seat whose own discard is the talon should weigh other discards: only if it may have feinted."""
     if board.phase != Phase.CALL or board.talon_from != seat.number:
         return False
     return (

@@ -46,7 +46,7 @@ _PATTERN_LENGTH = 6
 
 
 def _patterns(from_top: bool) -> np.ndarray:
-    """By a suit's live cards and one's own among them: whose the first few are, as bits under a leading 1."""
+    """A table by a suit's live cards and own cards: a bit for each of the first six, 1 if own, after a leading 1."""
     live, own = np.arange(256)[:, None], np.arange(256)[None, :]
     pattern = np.ones((256, 256), np.int64)
     for rank in range(7, -1, -1) if from_top else (0, 1, 2, 6, 3, 4, 5, 7):
@@ -69,7 +69,7 @@ class GameKind(Code):
 
 
 class Outlook(NamedTuple):
-    """What a seat can work out."""
+    """What a seat can deduce about the deal when it is to play a card."""
 
     game: int
     hand: int
@@ -77,7 +77,7 @@ class Outlook(NamedTuple):
     after: int  # those that the next seat may hold
     before: int
     role: int  # 0 for the declarer, 1 and 2 for the seats after it
-    winning: int  # the cards that would take the lead in this trick
+    winning: int  # the cards that would beat the best one in this trick
 
 
 @inlined
@@ -121,7 +121,7 @@ def outlook_of(board: Board, seat: Seat) -> Outlook:
 
 @compiled
 def _sure_leads(board: Board, seat: Seat, legal: int) -> int:
-    """With every trick in hand: draw the trumps, and run each suit from the top."""
+    """If the hand cannot lose a trick, narrow the leads to top cards, trumps first. Otherwise return `legal`."""
     gone = board.played | known_talon(board, seat)
     if not cannot_lose_a_trick(seat.hand, gone, board.trump):
         return legal
@@ -131,7 +131,7 @@ def _sure_leads(board: Board, seat: Seat, legal: int) -> int:
 
 @inlined
 def choices(rules: Rules, board: Board, seat: Seat) -> int:
-    """The legal cards, less those that are as good as the next one up."""
+    """The cards worth rating: the legal ones, keeping only the highest of equal small cards in a trump game."""
     legal = legal_cards(rules, board, seat)
     if board.parts & EVERY_TRICK and not board.trick and seat.number == board.declarer:
         legal = _sure_leads(board, seat, legal)
@@ -152,7 +152,7 @@ def _tens(points: int) -> int:
 
 @inlined
 def _note_points(rules: Rules, board: Board, seat: Seat, features: Features) -> None:
-    """How far the declarer is from the goal, and either side from a silent 100."""
+    """Add features for how far the declarer is from the points needed, and either side from a silent 100."""
     declarer = max(board.declarer, 0)
     talon = known_talon(board, seat)
     ours = card_points(board.won[declarer], rules.full_count) + talon_shares(rules, talon)[0]
@@ -223,7 +223,7 @@ def situation_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook,
 
 @inlined
 def _reach(may_hold: int, suit: int, above: int, trumps: int) -> int:
-    """Whether a seat is void, may hold only lower cards, or may hold higher ones; and may it trump?"""
+    """Encode what a seat may hold in a suit: 0 nothing, 1 only lower cards, 2 higher ones; plus 3 if trumps."""
     return (may_hold & suit != 0) + (may_hold & above != 0) + 3 * (may_hold & trumps != 0)
 
 
@@ -234,7 +234,7 @@ def _whose(card: int, hand: int, unseen: int) -> int:
 
 @inlined
 def card_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook, card: int, features: Features) -> None:
-    """Features that go on from those of the situation."""
+    """Add the features of one card. The caller adds their sum to that of `situation_features`."""
     _, hand, unseen, after, before, role, winning = outlook
     suit, above, trumps = same_suit(card), ABOVE[board.order, card], board.trumps
     is_trump, counts, next_one = has(trumps, card), has(COUNTERS, card), next_seat(seat.number)
@@ -272,7 +272,7 @@ def card_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook, card
 
 @inlined
 def _note_open_suit(board: Board, outlook: Outlook, card: int, features: Features) -> None:
-    """A defender sees how the suit lies."""
+    """Add features for how the card's suit lies, for a defender who sees the declarer's open hand."""
     suit, above = same_suit(card), ABOVE[board.order, card]
     theirs, partners = (
         board.shown[board.declarer] & suit,

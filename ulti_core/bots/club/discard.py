@@ -1,4 +1,4 @@
-"""Which of the 66 discards deserve a closer look."""
+"""Rank the 66 possible discards quickly, so that only the best few need their bids valued."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -31,7 +31,7 @@ _TAKEN = -(1 << 62)
 
 class Shortlist(Struct):
     count: int
-    keys: Annotated[Ints, int, MOST_DISCARDS]  # a discard's merit, and below that its cards
+    keys: Annotated[Ints, int, MOST_DISCARDS]  # sortable: the merit in the high bits, the two cards in the low 32
 
 
 class _Changes(Struct):
@@ -78,7 +78,7 @@ def _list(shortlist: Shortlist, merit: float, discard: int) -> None:
 def rate_discards(
     rules: Rules, brain: Brain, board: Board, auction: AuctionSoFar, twelve: int, shortlist: Shortlist
 ) -> None:
-    """As `discard_features` would for each, but adding up what one card changes only once."""
+    """Fill `shortlist` with every discard's merit. Like `discard_features` on each, but sharing the sums by card."""
     features, changes, main_suit = local(Features), local(_Changes), main_suit_of(rules, board, twelve)
     setting_features(rules, board, auction, features)
     note_unnamed_holdings(features, Discards.holding, twelve, main_suit)
@@ -110,7 +110,7 @@ def rate_discards(
 
 @inlined
 def next_discard(shortlist: Shortlist) -> tuple[int, float]:
-    """Take the best one that is left off the list, and give its merit. At the end its cards are 0."""
+    """Remove the best discard from the list, and return its cards and merit. The cards are 0 once none is left."""
     best = _TAKEN
     for place in range(shortlist.count):
         best = max(best, shortlist.keys[place])

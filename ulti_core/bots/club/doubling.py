@@ -27,7 +27,7 @@ from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import beaters, following
 
 _MIXING = 0.03  # the temperature, as a share of the part's value
-_CERTAIN = 2.0  # the gain of a call that cannot go wrong, likewise
+_CERTAIN = 2.0  # the gain of a doubling that cannot go wrong, also as a share of the value
 
 
 class Gains(Struct):
@@ -41,7 +41,7 @@ def _losers_now(board: Board, seat: Seat) -> tuple[int, int]:
 
 @compiled
 def _note_own_chances(rules: Rules, brain: Brain, board: Board, seat: Seat, features: Features) -> None:
-    """As the declarer saw them before play. Rekontras are too rare to learn those from."""
+    """Add the declarer's pre-play chance of each part as features. Rekontras are too rare to learn these from."""
     appraisal, rows = local(Appraisal), local(Features)
     prospect = Prospect(seat.hand | board.spent[seat.number], board.trump, known_talon(board, seat), False)
     appraise(rules, brain, board, auction_of(rules, board, seat.number), prospect, appraisal)
@@ -58,7 +58,7 @@ def _note_own_chances(rules: Rules, brain: Brain, board: Board, seat: Seat, feat
 
 @compiled
 def doubling_features(rules: Rules, brain: Brain, board: Board, seat: Seat, features: Features) -> None:
-    """They leave out the seat's own kontras, so that what it means to double does not change as it speaks."""
+    """Collect the `Doubling` features. A seat's own kontras are left out, so its plan holds while it speaks."""
     me, trumps, cards = seat.number, board.trumps, seat.hand | board.spent[seat.number]
     role = (me - board.declarer) % 3
     begin(features, Doubling.copies, role == 0, trumps == 0)
@@ -94,7 +94,7 @@ def doubling_features(rules: Rules, brain: Brain, board: Board, seat: Seat, feat
 
 @inlined
 def settled_parts(board: Board, seat: Seat) -> tuple[int, int]:
-    """The parts that this seat can see its own side winning, and losing."""
+    """Two masks of parts: those that this seat knows its side will win, and those that it knows it will lose."""
     lost = certainly_lost(board, seat)
     if seat.number != board.declarer:
         return lost, 0
@@ -104,14 +104,14 @@ def settled_parts(board: Board, seat: Seat) -> tuple[int, int]:
 
 @inlined
 def is_first_raise(board: Board, seat: Seat, part: int) -> bool:
-    """Whether doubling this part would be a kontra or a rekontra. Beyond those the bot wants certainty."""
+    """Whether doubling this part would be a kontra or a rekontra. The bot goes higher only when sure to win."""
     levels = board.levels[part]
     return (max(levels[0], levels[1], levels[2]) if seat.number == board.declarer else levels[seat.number]) < 2
 
 
 @compiled
 def parts_to_double(rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int, parts: int, gains: Gains) -> int:
-    """Those of these parts on which doubling pays, the other side's answer included."""
+    """The mask of `parts` worth doubling, allowing for the other side's answer. Each part's gain goes to `gains`."""
     features, key, wanted = local(Features), key_of(seed, board, seat.hand), 0
     doubling_features(rules, brain, board, seat, features)
     sums, (won, lost) = summed(brain, features), settled_parts(board, seat)

@@ -25,7 +25,7 @@ def _run_from_top(cards: int, order: tuple[int, ...]) -> int:
     return sum(1 << rank for rank in order[highest_missing + 1 :])
 
 
-# By order, and the cards of a suit that no other seat can hold: those of them that nothing beats.
+# A suit's unbeatable cards, indexed by the card order and by the cards of the suit that no other seat can hold.
 _MASTERS = np.array([[_run_from_top(cards, order) for cards in range(256)] for order in ORDERS], np.uint8)
 
 
@@ -39,7 +39,7 @@ _RISKS = np.array([_risks(cards) for cards in range(256)], np.int8)
 
 @inlined
 def betli_risks(hand: int) -> int:
-    """The cards with too few of their own suit below them to be ducked."""
+    """Count the cards that endanger a betli: those with too few lower cards of their suit in the hand."""
     return int(
         _RISKS[holding(hand, 0)] + _RISKS[holding(hand, 1)] + _RISKS[holding(hand, 2)] + _RISKS[holding(hand, 3)]
     )
@@ -56,7 +56,7 @@ def masters_of(hand: int, gone: int, trump: int) -> int:
 
 @inlined
 def losers_of(hand: int, gone: int, trump: int) -> tuple[int, int]:
-    """If each suit is run from the top and lies at its worst: the cards that may lose, and the trumps not drawn."""
+    """Count the cards that may lose and the trumps left undrawn, if suits are led from the top and split worst."""
     masters, losers, trumps_out = masters_of(hand, gone, trump), 0, 0
     for suit in range(4):
         left_out = 8 - count(holding(hand | gone, suit)) - count(holding(masters, suit))
@@ -67,14 +67,14 @@ def losers_of(hand: int, gone: int, trump: int) -> tuple[int, int]:
 
 @inlined
 def cannot_lose_a_trick(hand: int, gone: int, trump: int) -> bool:
-    """On lead."""
+    """Whether the hand, when on lead, is sure to take every remaining trick."""
     losers, trumps_out = losers_of(hand, gone, trump)
     return losers + trumps_out == 0
 
 
 @inlined
 def most_winners_against(hand: int, trump: int) -> int:
-    """How many cards another seat can have that this hand can neither beat nor trump, if it runs them from the top."""
+    """The most sure winners that another seat could hold against this hand, leading each suit from the top."""
     above, winners = masters_of(DECK ^ hand, 0, trump), 0
     for suit in range(4):
         own, higher = count(holding(hand, suit)), count(holding(above, suit))

@@ -1,4 +1,4 @@
-"""Where options are close, the bot mixes them, so that what it does cannot be read back into what it holds."""
+"""Random noise that mixes close options, so that the bot's actions do not give its cards away."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _GUMBEL = np.round(-np.log(-np.log((np.arange(1024) + 0.5) / 1024)) - np.euler_g
 
 @inlined
 def key_of(seed: int, board: Board, cards: int) -> int:
-    """What a seat's randomness is drawn from. It stays the same from a discard to its bid, and through a speech."""
+    """The key for a seat's noise. It is the same for a discard and its bid, and for all that is said in one turn."""
     return stirred(seed, cards << 16 | board.calls << 8 | board.plays)
 
 

@@ -1,4 +1,4 @@
-"""The bids that ten cards allow, each valued through the rest of the auction."""
+"""List the bids that ten cards allow, and value each, allowing for what may follow in the auction."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -34,11 +34,11 @@ from ulti_core.kernel.native import count, local, lowest, pick
 from ulti_core.kernel.needs import impossible_parts, nameable_trumps
 from ulti_core.kernel.state import MAX_CONTRACTS, Board, Rules, Seat
 
-POINTS_A_UNIT = 10.0  # of a network's output
-_NO_TRUMP = 4  # as a bit beside the four suits
-_FEINT_RUNGS, _WAYS_OUT = 2, 2  # the lowest ranks; the lowest contracts of each strain
+POINTS_A_UNIT = 10.0  # a network output of 1 stands for this many points
+_NO_TRUMP = 4  # the bit for no trumps, after those of the four suits
+_FEINT_RUNGS, _WAYS_OUT = 2, 2  # the ranks above the bid that may be feints; the ways out tried in each strain
 _LEAST_TRUMPS, _MOST_RISKS = 3, 3
-_FAR_BEHIND = 6.0  # points; no bid is worth a jump to a contract that pays so much less than another
+_FAR_BEHIND = 6.0  # points; a jump bid worth this much less than the best bid is dropped
 
 
 class Offer(Struct):
@@ -48,10 +48,10 @@ class Offer(Struct):
     trump: int
     discard: int
     takes_talon: bool
-    worth: float  # if it stands; for a pass, that of the seat's own standing bid
-    best_worth: float  # of any bid on the same cards
-    unopposed: float  # what it comes to if nobody overcalls: its worth, or that of a raise
-    stands: float  # the chance of that
+    worth: float  # the expected score if it stands; for a pass, that of the seat's own standing bid
+    best_worth: float  # the highest `worth` of any offer on the same cards
+    unopposed: float  # the expected score if nobody overcalls: its worth, or that of a later raise
+    stands: float  # the chance that nobody overcalls
     value: float
 
 
@@ -71,7 +71,7 @@ def is_last_exchange(rules: Rules, board: Board) -> bool:
 
 @inlined
 def is_raising(rules: Rules, board: Board, seat: Seat) -> bool:
-    """Whether the others have let the seat's bid pass. A higher one is then taken to stand."""
+    """Whether the others have passed the seat's own bid. The bot assumes that a raise of it will stand."""
     return board.declarer == seat.number and not rules.one_round
 
 
@@ -82,7 +82,7 @@ def may_pass(rules: Rules, board: Board) -> bool:
 
 @inlined
 def likely_suits(hand: int) -> int:
-    """As bits, the suits that might be named: the longest, and any other with length and something to play for."""
+    """A mask of likely trump suits: hearts, the longest other, and any about as long, a 7 or marriage adding one."""
     suits, prizes = 1 << likely_trumps(hand) | 1 << HEARTS, hand & SEVENS | married_kings(hand)
     longest = count(holding(hand, likely_trumps(hand)))
     for suit in range(1, 4):
@@ -138,7 +138,7 @@ def _is_promising(prospect: Prospect) -> bool:
 def _add_bids(
     rules: Rules, brain: Brain, board: Board, auction: AuctionSoFar, prospect: Prospect, every_bid: bool, offers: Offers
 ) -> None:
-    """Those that might be made; the very lowest, as feints; and while all so far lose, the cheapest ways out."""
+    """Add one strain's bids: those that may be made, the lowest as feints, and ways out if all so far lose."""
     in_hearts = prospect.trump == HEARTS and rules.hearts_are_bid
     contracts = rules.by_strain[
         pick(prospect.trump == NONE, Strain.NO_TRUMP, pick(in_hearts, Strain.HEARTS, Strain.ANY_SUIT))
@@ -220,7 +220,7 @@ def output_weights(offer: Offer) -> tuple[float, float, float]:
 
 @inlined
 def value_of(brain: Brain, sums: Lanes, features: Features, offer: Offer) -> float:
-    """An overcalled bidder keeps some of what the cards are worth, since the word comes back."""
+    """An offer's expected score. If overcalled, the seat may bid again, so it keeps some of its cards' worth."""
     kept, overcalled, correction = output_weights(offer)
     return (
         offer.stands * offer.unopposed
@@ -241,7 +241,7 @@ def list_offers(
     every_bid: bool,
     offers: Offers,
 ) -> None:
-    """What the seat can say after this discard, which is 0 before it has seen the talon."""
+    """Fill `offers` with the valued bids and pass open after this discard, which is 0 if the talon is unseen."""
     hand, offers.count = (seat.hand | (seat.discarded if count(seat.hand) == 10 else 0)) ^ discard, 0
     offers.best_worth, offers.need_cards = -1e9, rules.bids_need_cards
     if may_pass(rules, board) and (board.phase != Phase.CALL or discard == seat.discarded):

@@ -17,14 +17,14 @@ from ulti_core.kernel.tricks import first_leader
 from ulti_core.kernel.turns import action, can_concede, open_kontras, open_marriages
 
 _ROBBING_MIXING = 0.15  # the temperature, in points
-_ROBBING_HUNCH = 3.0  # and what a wholly sloppy player adds to it
+_ROBBING_HUNCH = 3.0  # the extra temperature at a sloppiness of 1
 
 
 class Mind(Struct):
     seed: int
     sloppiness: float  # 0 for the club bot itself; see `amateur`
     plays_on: bool  # never concede; training needs to see how a hopeless hand would end
-    # The bid that was chosen with a discard. Thinking again would give the same.
+    # The last discard and the bid chosen with it, kept to save working the bid out again.
     planned_discard: int
     planned_call: int
 
@@ -38,9 +38,9 @@ def call_of(offer: Offer) -> int:
 
 @inlined
 def weighs_robbing(rules: Rules, board: Board, seat: Seat) -> bool:
-    """Taking an unseen talon is never worse than bidding without it, since it can be put back.
+    """Whether the seat now chooses between passing and taking the talon, which it can always put back.
 
-    So a rival who has bid without the seat's own talon is answered as if it had looked: else that would be a trap.
+    A rival who bid without the seat's own talon is assumed to have looked at it, or such a bid would be a trap.
     """
     holds_the_floor = board.talon_from == seat.number and (board.declarer == seat.number) | (board.declarer == NONE)
     return board.phase == Phase.CALL and not rules.one_round and not holds_the_floor
@@ -54,7 +54,7 @@ def appeal_of_robbing(rules: Rules, brain: Brain, board: Board, seat: Seat, seed
 
 @inlined
 def first_step(rules: Rules, board: Board, seat: Seat, offer: Offer) -> int:
-    """The action with which a seat sets about an offer."""
+    """The first action needed to make an offer: the discard, taking the talon, or the call itself."""
     if board.phase == Phase.DISCARD:
         return action(Move.DISCARD, offer.discard)
     if board.phase == Phase.BID or rules.one_round or offer.contract == NONE:
@@ -86,7 +86,7 @@ def _in_auction(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind
 
 @inlined
 def weighs_conceding(rules: Rules, board: Board) -> bool:
-    """A declarer who leads decides when it has to lead."""
+    """Whether the bot considers conceding now. A declarer who leads first waits until it has to lead."""
     is_time = board.phase == (Phase.PLAY if board.turn == first_leader(rules, board) else Phase.SPEAK)
     return board.plays == 0 and is_time and can_concede(rules, board)
 

@@ -50,7 +50,7 @@ def gain_of(brain: Brain, sums: Lanes, features: Features, stake: int) -> float:
 
 @compiled
 def gain_by_robbing(rules: Rules, brain: Brain, board: Board, seat: Seat) -> float:
-    """In points, over passing."""
+    """The expected gain, in points, of taking the talon rather than passing."""
     features = local(Features)
     robbing_features(rules, board, seat, features)
     return gain_of(brain, summed(brain, features), features, standing_value(rules, board))

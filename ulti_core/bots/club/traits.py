@@ -14,12 +14,12 @@ from ulti_core.kernel.native import count, highest, lowest, pick
 from ulti_core.kernel.needs import EVERY_TRICK
 from ulti_core.kernel.state import Board, Rules, Seat, Terms
 
-NO_CONTRACT = CONTRACT_KINDS - 1  # as a kind
+NO_CONTRACT = CONTRACT_KINDS - 1  # the contract kind that stands for no contract
 _DEALT = 1 << 32  # keeps `lowest` and `highest` defined where there are no cards
 
 
 def _kind(parts: int) -> int:
-    """Its points part (3), ulti (2), four of a kind or double ulti (2), and every trick or none (3)."""
+    """Number a contract's kind by: points part (3 cases), ulti (2), four of a kind or double ulti (2), tricks (3)."""
     points = 1 if parts & 1 << Part.HUNDRED_40 else 2 if parts & (HUNDREDS | 1 << Part.SCHNEIDER) else 0
     extra = parts & (1 << Part.FOUR_ACES | 1 << Part.FOUR_TENS | 1 << Part.DOUBLE_ULTI) != 0
     tricks = 1 if parts & EVERY_TRICK else 2 if parts & 1 << Part.BETLI else 0
@@ -27,7 +27,7 @@ def _kind(parts: int) -> int:
 
 
 def _bid_kind(parts: int, no_trump: bool, piros: bool) -> int:
-    """A coarser kind, from 1, for what was bid on the way."""
+    """Number a bid's kind, from 1 to 11. It is coarser than `_kind`, and describes the auction's earlier bids."""
     if no_trump:
         return 10 + piros if parts & 1 << Part.BETLI else 9
     named = parts & ~(1 << Part.PARTI)
@@ -43,14 +43,14 @@ _BID_KINDS = np.array(
 
 
 class AuctionSoFar(NamedTuple):
-    """What a seat had heard when it came to bid."""
+    """A summary of the auction as a seat had heard it when it came to bid."""
 
     seat: int
     own_bid: int  # kinds of bid; 0 for none
     next_bid: int
     last_bid: int
     bids: int
-    rank: int  # to beat
+    rank: int  # the rank that a bid had to beat
 
 
 @inlined
@@ -73,7 +73,7 @@ def bid_hearts(rules: Rules, board: Board, seat: int) -> bool:
 
 @inlined
 def auction_of(rules: Rules, board: Board, seat: int) -> AuctionSoFar:
-    """For the seat that has the bid, as it was before it took it.
+    """Summarise the auction for a seat. For the standing bidder, give it as it was before that seat took the bid.
 
     Raising one's own bid costs nothing, so whatever was read into it could be used as a trap. It counts as one bid.
     """
@@ -95,14 +95,14 @@ def standing_value(rules: Rules, board: Board) -> int:
 
 @inlined
 def stake_of(rules: Rules, board: Board) -> int:
-    """How hard the standing bid is to beat, from 0 where there is none."""
+    """Grade the standing bid's value from 1 to 4, or 0 if there is no bid."""
     value = standing_value(rules, board)
     return (value > 0) + (value > 2) + (value > 7) + (value > 12)
 
 
 @inlined
 def custom_of(rules: Rules) -> int:
-    """The house rules that most change what a bid means."""
+    """Encode, from 0 to 7, the rules that most change what a bid means: conceding, raising and a long ladder."""
     return rules.may_concede + 2 * (rules.closing_passes == 3) + 4 * (rules.contract_count > 32)
 
 
@@ -129,7 +129,7 @@ def note_kind(features: Features, feature: Rows, rules: Rules, contract: int) ->
 def note_contract(
     features: Features, described: tuple[Rows, Rows, Rows], rules: Rules, contract: int, over_rank: int
 ) -> None:
-    """Its kind, its height, and its kind under these customs. The least overcall is often a way out, and a jump not."""
+    """Add a contract's kind, height, and kind by custom. The lowest overcall is often a way out; a jump is not."""
     terms, is_bid = rules.contracts[max(contract, 0)], contract != NONE
     note_kind(features, described[0], rules, contract)
     note(features, described[1], (terms.rank - over_rank - 1) * is_bid, terms.total * is_bid)
@@ -160,7 +160,7 @@ def note_turn(features: Features, feature: Rows, board: Board, seat: int) -> Non
 
 @inlined
 def likely_trumps(hand: int) -> int:
-    """The longest suit but hearts, and of equals the one with the higher cards."""
+    """The longest suit other than hearts. On a tie, the one with the higher cards."""
     most = 0
     for suit in range(1, 4):
         most = max(most, count(holding(hand, suit)) << 10 | holding(hand, suit) << 2 | suit)
@@ -187,7 +187,7 @@ def note_unnamed_holdings(features: Features, feature: Rows, hand: int, main_sui
 
 @inlined
 def both_of(cards: int) -> tuple[int, int]:
-    """The two cards of a talon. Where there are fewer, the others are 32."""
+    """The two cards of a talon mask. A missing card is given as 32."""
     return lowest(cards | _DEALT), pick(count(cards) == 2, highest(cards | 1), 32)
 
 
@@ -198,7 +198,7 @@ def rank_in(card: int) -> int:
 
 @inlined
 def note_talon(features: Features, feature: Rows, hand: int, main_suit: int, talon: int) -> None:
-    """Each card put down, and what is left of its suit."""
+    """Add a feature for each card in the talon: its rank, its suit's role, and how many of the suit are held."""
     for card in both_of(talon):
         note(features, feature, rank_in(card), role_of(card >> 3, main_suit), count(holding(hand, card >> 3)))
 
@@ -211,7 +211,7 @@ def may_hold_discard(board: Board, seat: Seat, other: int) -> bool:
 
 @inlined
 def note_discarded(features: Features, feature: Rows, board: Board, seat: Seat, main_suit: int) -> None:
-    """The seat's latest discard, and who may have it now."""
+    """Add a feature for each card of the seat's latest discard, with the seats that may hold it now."""
     after = next_seat(seat.number)
     holders = may_hold_discard(board, seat, after) + 2 * may_hold_discard(board, seat, next_seat(after))
     for card in both_of(seat.discarded):
@@ -220,7 +220,7 @@ def note_discarded(features: Features, feature: Rows, board: Board, seat: Seat, 
 
 @inlined
 def doubled_by(board: Board, seat: int) -> int:
-    """What a seat has doubled: the parti (1), ulti (2), a 100 (4), or anything else (8)."""
+    """A mask of what a seat has doubled: the parti (1), ulti (2), a 100 (4), or anything else (8)."""
     parts = 0
     for call in range(board.kontras):
         parts |= (board.kontra_seats[call] == seat) << board.kontra_parts[call]

@@ -1,4 +1,4 @@
-"""Run a network: note its features, add up their rows, and read its outputs."""
+"""Run a network: `note` its features, add up their rows of weights, and read its outputs from the sum."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -11,7 +11,7 @@ from ulti_core.bots.network.layout import ROWS
 from ulti_core.kernel.jit import Ints, Struct, inlined
 
 _LOGIT_STEPS, _LOGIT_LIMIT = 64, 10
-# A table, rounded, because exp() differs in its last digit from one system to another.
+# The logistic function as a rounded table, because exp() differs in its last digit between systems.
 _LOGISTIC = np.round(
     1 / (1 + np.exp(-(np.arange(-_LOGIT_LIMIT * _LOGIT_STEPS, _LOGIT_LIMIT * _LOGIT_STEPS + 1) + 0.5) / _LOGIT_STEPS)),
     7,
@@ -25,7 +25,7 @@ class Brain(Struct):
 
 
 class Features(Struct):
-    first_row: int  # of the network
+    first_row: int  # where the rows of the network in use begin
     count: int
     rows: Annotated[Ints, int, 48]
 
@@ -56,7 +56,7 @@ def summed(brain: Brain, features: Features) -> Lanes:
 
 @inlined
 def taken(brain: Brain, features: Features) -> Lanes:
-    """The sum of what has been noted, which is then forgotten. So a part that many cases share is added up once."""
+    """Sum the noted features' rows and clear the list, so that a part shared by many cases is summed only once."""
     lanes, features.count = summed(brain, features), 0
     return lanes
 

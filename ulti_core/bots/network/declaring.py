@@ -24,7 +24,7 @@ class _NetworkMeta(type):
 
 
 class Network(metaclass=_NetworkMeta):
-    """A subclass lists its `Rows`, and under `copies` the cases that each have a network of their own.
+    """Base class of a network. A subclass lists its `Rows`; `copies` names the cases that get separate weights.
 
     Each is then replaced by what compiled code needs: its first row, the step between rows, and its sizes.
     """
@@ -47,7 +47,7 @@ typeof_impl.register(_NetworkMeta, lambda network, _: types.Module(network))
 
 
 def place_among(rows: Rows, values: tuple[int, ...]) -> int:
-    """The row for these values. One that is out of range counts as the nearest, so it never reaches other rows."""
+    """The row index for these values. Each value is clamped to its range, so it never reaches other rows."""
     raise TypeError("compiled code only")
 
 

@@ -1,4 +1,4 @@
-"""A vector of numbers that lives in the processor's registers.
+"""SIMD vectors of 64 numbers, and the operations on them, for compiled code.
 
 A model plays in fixed point, which is exact, and is trained in floats with one fixed order of rounding. So a bot
 decides alike on every machine.
@@ -19,19 +19,19 @@ _FLOATS, _STEPS, _PRODUCTS = (ir.VectorType(each, WIDTH) for each in (ir.FloatTy
 
 
 class LaneRow(Struct):
-    """The same in memory."""
+    """A vector of floats, as stored in memory."""
 
     lanes: Annotated[Floats, "f4", WIDTH]
 
 
 class PackedRow(Struct):
-    """In fixed point and half the room, so that a model fits the processor's cache."""
+    """A vector stored in 16-bit fixed point: half the size, so that a model fits the processor's cache."""
 
     lanes: Annotated[Ints, "i2", WIDTH]
 
 
 class Lanes:
-    """Exists only in compiled code, where it is packed or not like the row that it came from."""
+    """A vector in registers, in compiled code only. It is fixed point or float, like the row it was loaded from."""
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -61,7 +61,7 @@ def minus(first: Lanes, second: Lanes) -> Lanes:
 
 
 def where_positive(gate: Lanes, lanes: Lanes) -> Lanes:
-    """The lanes in which the gate is above zero; zero in the others."""
+    """Keep `lanes` where `gate` is above zero, and give zero elsewhere."""
     raise TypeError("compiled code only")
 
 
@@ -70,7 +70,7 @@ def dot(first: Lanes, second: Lanes) -> float:
 
 
 def spread(number: float) -> Lanes:
-    """One number in every lane. This and `times` are never packed."""
+    """A vector with this number in every lane. This and `times` work on floats only, never on fixed point."""
     raise TypeError("compiled code only")
 
 

@@ -6,7 +6,7 @@ from ulti_core.bots.network.declaring import Network, Rows
 from ulti_core.kernel.codes import BID_PARTS
 
 CONTRACT_KINDS, BID_KINDS, CUSTOMS, STAKES = 48, 12, 8, 5  # see `club.traits`
-NO_CARD = 8  # as a rank
+NO_CARD = 8  # the rank that stands for a missing card
 
 _CONTRACT = Rows(kind=CONTRACT_KINDS, face_up=2, piros=2)
 _HEIGHT = Rows(jump=4, value=25)
@@ -24,7 +24,7 @@ _TURN = Rows(passes=3, seat=3)
 
 
 class Chances(Network):
-    """What becomes of a contract on ten cards, if it stands."""
+    """Predicts how a contract on ten cards ends if it stands: the parts made, their doubling, and bonuses."""
 
     copies = Rows(no_trump=2)
     holding = _HOLDING
@@ -48,7 +48,7 @@ class Chances(Network):
 
 
 class Sequel(Network):
-    """What the rest of the auction brings, after a bid on ten cards or a pass."""
+    """Predicts the rest of the auction after a bid on ten cards or a pass: whether it stands, and its value."""
 
     copies = Rows(is_opening=2)
     holding = _UNNAMED_HOLDING
@@ -130,7 +130,7 @@ class Doubling(Network):
 
 
 class Tells(Network):
-    """How likely another seat's calls are with a hand, as a logarithm and up to a constant."""
+    """Predicts the log-likelihood, up to a constant, of another seat's calls if it holds a given hand."""
 
     copies = Rows(auction_trumps_or_none=3, declares=2)
     last_bid = _CONTRACT

@@ -32,7 +32,7 @@ def model_path(card_points: int, folder: Path = MODELS) -> Path:
 
 
 def to_bytes(weights: Array) -> tuple[Array, Array]:
-    """A byte a weight, and a scale a row."""
+    """Quantise the weights to one byte each, with one scale for each row."""
     scales = (np.abs(weights).max(axis=1, keepdims=True) / 127).astype(np.float16)
     return np.clip(np.round(weights / np.where(scales > 0, scales, 1)), -127, 127).astype(np.int8), scales
 
@@ -48,7 +48,7 @@ def save(weights: Array, path: Path) -> None:
 
 @cache
 def load(path: Path) -> Array:
-    """An array of one brain."""
+    """Read a model file into an array that holds one `Brain`."""
     brains = new_brains(1)
     with np.load(path) as file:
         if file.get("layout") != LAYOUT:

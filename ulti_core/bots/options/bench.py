@@ -1,4 +1,4 @@
-"""Try options from Python. The leaks, advice and review all come here."""
+"""Try options from Python, on sampled deals. Leaks, advice and reviews all use this."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,27 +19,27 @@ from ulti_core.kernel.jit import Array
 from ulti_core.kernel.state import Table
 from ulti_core.text.languages import tell
 
-_TRIALS_A_THREAD = 200  # fewer are over before it has started
-_FIRST_HEAT = 24  # deals
+_TRIALS_A_THREAD = 200  # the fewest trials worth starting a thread for
+_FIRST_HEAT = 24  # the deals in a race's first heat
 
 
 class Option(NamedTuple):
-    """One way to take a decision. The bots make all the later ones."""
+    """The actions of one way to take a decision. The bots make all later decisions."""
 
     actions: tuple[int, ...]
     trump: int = NONE  # to be named if the bid stands; NONE leaves that to the bot
     unopposed: bool = False  # the others pass, whatever they hold
     stays: bool = False  # the seat does not raise this bid if the others let it pass
-    must_stand: bool = False  # deals in which it is overcalled are not played, and the others never conceded
+    must_stand: bool = False  # skip the deals in which it is overcalled; in the rest the seat never concedes
 
 
 class Company(NamedTuple):
-    """Who is thought to sit at the table."""
+    """What the trials assume about the players at the table."""
 
     kind: Kind  # the bots that play on
     trust_in_calls: float  # 1 reads calls as the club bot means them, and 0 reads nothing into them
     trust_in_plays: float
-    wary: bool = False  # an option may not count on a foolish kontra: it gets the worse of two tables
+    wary: bool = False  # also score against players who double only when sure, and take the worse result
 
 
 CLUB_BOTS, RANDOM_BOTS = Company(Kind.CLUB, 1.0, 1.0), Company(Kind.RANDOM, 0.0, 0.0)
@@ -48,7 +48,7 @@ PEOPLE = ANYONE._replace(wary=True)
 
 
 def at_worse_table(trials: Array) -> Array:
-    """Each option's scores among the bots or among careful players, whichever come to less."""
+    """Each option's scores against the bots or against careful doublers, whichever have the lower total."""
     bots, careful = trials["score"], trials["careful_score"]
     return np.where(careful.sum(axis=-1, keepdims=True) < bots.sum(axis=-1, keepdims=True), careful, bots)
 
@@ -60,7 +60,7 @@ class Bench:
         self._cores = cores
 
     def draw(self, deals: int) -> Array:
-        """Worlds that fit all that the seat knows. Each call gives a fresh sample."""
+        """Sample worlds that fit all that the seat knows. Each call gives a fresh sample."""
         worlds, self._draws = np.zeros(deals, World.dtype), self._draws + 1
         trust = self._company.trust_in_calls, self._company.trust_in_plays
         if not draw_worlds(*self._view, trust, derive_seed(self._seed, self._draws), worlds):
@@ -68,7 +68,7 @@ class Bench:
         return worlds
 
     def play(self, options: Sequence[Option], worlds: Array) -> Array:
-        """A `Trial` for each option and world."""
+        """Play each option in each world. Returns `Trial`s, with a row for each option."""
         lines = self._lines(options)
 
         def play_in(some: Array) -> Array:
@@ -81,7 +81,7 @@ class Bench:
         return np.hstack(on_cores(play_in, np.array_split(worlds, cores), cores), dtype=Trial.dtype)
 
     def finish(self, option: Option, world: World) -> Table:
-        """The table at the end of one trial."""
+        """Play an option out in one world, and return the final table."""
         tables = np.zeros(1, Table.dtype)
         finish_lines(*self._view, int(self._company.kind), world, self._lines([option]), tables)
         table: Table = tables[0]
@@ -93,13 +93,13 @@ class Bench:
         return np.array(rows, np.int64).ravel().view(Line.dtype)
 
     def gains(self, option: Option, usual: Option, deals: int) -> Array:
-        """What an option brings over another, deal by deal, on a fresh sample."""
+        """How many points `option` scores over `usual` in each deal of a fresh sample."""
         scores = at_worse_table(self.play([option, usual], self.draw(deals)))
         gains: Array = scores[0] - scores[1]
         return gains
 
     def race(self, options: dict[Option, float], price: float, most_deals: int, prior_deals: int) -> list[Option]:
-        """The options, best first. Each comes with an estimate that counts as so many deals.
+        """Rank the options, best first. `options` gives each a prior estimate, weighted as `prior_deals` deals.
 
         They are played in growing heats, and drop out as they do in a bot's race, where a trial costs `price` points.
         """

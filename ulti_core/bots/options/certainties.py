@@ -1,4 +1,4 @@
-"""Play that counts on nobody's folly: a hand that cannot lose is bid for all it is worth, and a kontra needs proof."""
+"""Decisions that need no mistake by the others: bid an unbeatable hand in full, and double only with proof."""
 
 from ulti_core.bots.club.bidding import cards_in_play
 from ulti_core.bots.club.doubling import settled_parts
@@ -21,7 +21,7 @@ class SureBid(Struct):
 
 @inlined
 def _sure_parts(hand: int, trump: int, talon: int) -> int:
-    """What taking every trick brings for certain. An unseen talon may hold aces and tens."""
+    """The parts that a hand which cannot lose a trick surely makes, or 0. An unseen talon may hold aces and tens."""
     if not cannot_lose_a_trick(hand, talon, trump):
         return 0
     parts = EVERY_TRICK | 1 << Part.ULTI | 1 << Part.HUNDRED_40
@@ -44,7 +44,7 @@ def _improve(rules: Rules, board: Board, hand: int, talon: int, best: SureBid) -
 
 @compiled
 def find_sure_bid(rules: Rules, board: Board, seat: Seat, best: SureBid) -> None:
-    """The dearest bid still open to the seat with which it cannot lose a trick."""
+    """Store in `best` the dearest bid open to the seat with which it cannot lose a trick; contract NONE if none."""
     cards, best.contract = cards_in_play(board, seat), NONE
     if rules.one_round or (rules.forehand_leads and seat.number != 0):
         return
@@ -78,7 +78,7 @@ def sure_step(rules: Rules, board: Board, seat: Seat) -> int:
 
 @compiled
 def safe_kontras(rules: Rules, board: Board, seat: Seat) -> int:
-    """The parts that a seat can double without walking into a trap: a hand that cannot lose a trick, bid closed."""
+    """The parts that are safe to double: not a trap by a declarer who bid closed but cannot lose a trick."""
     if seat.number == board.declarer or not board.parts & EVERY_TRICK or rules.contracts[board.contract].face_up:
         return board.parts
     lost = certainly_lost(board, seat)

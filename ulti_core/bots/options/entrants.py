@@ -21,23 +21,23 @@ from ulti_core.kernel.needs import impossible_parts, nameable_trumps
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.turns import action, open_kontras, open_marriages
 
-# How many deals the club bot's estimates are worth. It has seen far more openings than anything else.
+# The weight of the club bot's estimates, in deals. It has trained on far more openings than anything else.
 _OPENING_DEALS, _CALL_DEALS, _PLAY_DEALS = 80, 18, 16
 _SPREAD, _SPREAD_BY_STAKE = 2.0, 1.3  # a guess at how far two options' scores differ in one deal
-_CARD_GAP, _CARD_GAP_DAMPING = 0.05, 0.15  # from a gap in the cards' appeal to a share of that spread
-_SHARE_OF_WORTH = 0.2  # that is added to an overcall's estimate, as the club bot thinks too well of its feints
+_CARD_GAP, _CARD_GAP_DAMPING = 0.05, 0.15  # turn a gap in the cards' appeal into a share of that spread
+_SHARE_OF_WORTH = 0.2  # added to an overcall's estimate, since the club bot overrates its feints
 _NEXT_DISCARD = 0.7  # points by which a bid's other discards fall back in the queue, so that other bids get in
 _ENTERED = -1e9
 
 
 class Effort(NamedTuple):
-    """It is in counts, never by the clock, so that a decision repeats."""
+    """How hard a bot searches. The limits are counts, never time, so that a decision is repeatable."""
 
     price: float  # the points that one more trial must be expected to bring
     most_deals: int
-    bids: int  # that enter a race, each with a discard
-    discards: int  # that those are chosen from
-    robbing_bonus: float  # what it makes of a talon, beyond the club bot that takes its place in the trials
+    bids: int  # how many bids, each with a discard, enter a race
+    discards: int  # how many discards those are chosen from
+    robbing_bonus: float  # points added for taking the talon, since this bot uses it better than the trials' club bot
 
 
 class _Candidates(Struct):
@@ -49,7 +49,7 @@ def _enter(race: Race, chosen: int, estimate: float, stake: float) -> Runner:
     runner, race.count = race.runners[race.count], race.count + 1
     clear(runner)
     runner.line.actions[0], runner.line.actions[1], runner.line.trump = chosen, NONE, NONE
-    runner.estimate, runner.squares = estimate, SPREAD_DEALS * _spread(stake) ** 2 / 2  # a pair has twice that
+    runner.estimate, runner.squares = estimate, SPREAD_DEALS * _spread(stake) ** 2 / 2  # two runners' squares are added
     return runner
 
 
@@ -78,7 +78,7 @@ def _is_ruled_out(rules: Rules, cards: int, offer: Offer) -> bool:
 
 @compiled
 def _enter_bids(rules: Rules, brains: Array, board: Board, seat: Seat, seed: int, effort: Effort, race: Race) -> None:
-    """The likeliest. One with a part that the cards rule out enters only if it is the very first."""
+    """Enter the most promising bids. One with a part that the cards rule out enters only if it is the best."""
     found, cards = local(_Candidates).items, cards_in_play(board, seat)
     length = find_candidates(rules, brains, board, seat, seed, effort.discards, found)  # type: ignore[arg-type]
     for place in range(length):
@@ -96,7 +96,7 @@ def _enter_bids(rules: Rules, brains: Array, board: Board, seat: Seat, seed: int
         stake = max(abs(offer.best_worth) / 2, 0 if contract == NONE else rules.contracts[contract].total)
         line = _enter(race, NONE, offer.value, stake).line
         copy(line, best.line)
-        line.trump = NONE  # it is named later, so bids that differ only in that are one
+        line.trump = NONE  # trumps are named later, so bids that differ only in trumps are one option
         for place in range(length):
             other = found[place].offer
             if other.contract == offer.contract and other.takes_talon == offer.takes_talon:
@@ -116,7 +116,7 @@ def _enter_speech(race: Race, parts: int, estimate: float, stake: float) -> None
 
 @compiled
 def _enter_speeches(rules: Rules, brains: Array, board: Board, seat: Seat, seed: int, race: Race) -> None:
-    """The club bot's kontras, and those with one part more or less."""
+    """Enter the club bot's set of kontras, and each set that differs from it by one part."""
     gains, stake = local(Gains), _stake(rules, board)
     parts = open_kontras(rules, board, seat.number) & safe_kontras(rules, board, seat)
     wanted = parts_to_double(rules, brains[0], board, seat, seed, parts, gains) if parts else 0
@@ -141,7 +141,7 @@ def _enter_cards(rules: Rules, brains: Array, board: Board, seat: Seat, bonuses:
 def enter_options(
     rules: Rules, brains: Array, board: Board, seat: Seat, seed: int, effort: Effort, bonuses: Appeal, race: Race
 ) -> None:
-    """Begin a race. `bonuses` are points that are added to each card's."""
+    """Start a race with the options of this decision. `bonuses` are points added to each card's mean score."""
     brain, stake = brains[0], _stake(rules, board)
     forties, twenties = open_marriages(rules, board, seat) if board.phase == Phase.SPEAK else (0, 0)
     race.count = race.deals = 0

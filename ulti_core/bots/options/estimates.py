@@ -1,4 +1,4 @@
-"""The club bot's own view of each option, which says where trying them should start."""
+"""The club bot's estimate of each option, which is the starting point for trying them."""
 
 from ulti_core.bots.club.bidding import appeal_of, cards_in_play, is_earnest
 from ulti_core.bots.club.cardplay import choices
@@ -25,7 +25,7 @@ class Candidate(Struct):
 def find_candidates(
     rules: Rules, brains: Array, board: Board, seat: Seat, seed: int, discards: int, found: Array
 ) -> int:
-    """The offers after each of the best so many discards. Returns how many there are."""
+    """Fill `found` with the offers after each of the best `discards` discards, and return how many there are."""
     offers, shortlist, cards, length = local(Offers), local(Shortlist), cards_in_play(board, seat), 0
     auction, key, earnest = auction_of(rules, board, seat.number), key_of(seed, board, cards), is_earnest(rules, cards)
     on_table, shortlist.count = known_talon(board, seat), 0

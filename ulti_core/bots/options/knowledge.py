@@ -12,7 +12,7 @@ from ulti_core.kernel.native import clear, count
 from ulti_core.kernel.needs import known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
 
-TALON = 3  # as a place beside the three seats
+TALON = 3  # the talon's index among the places for a card, after the three seats
 
 
 class Knowledge(Struct):
@@ -23,12 +23,12 @@ class Knowledge(Struct):
 
 
 class Placing(Struct):
-    places: Annotated[Ints, int, 4]  # the hidden cards of each
+    places: Annotated[Ints, int, 4]  # the hidden cards of each seat, and of the talon
 
 
 @compiled
 def _follow_the_talon(board: Board, seat: Seat, known: Knowledge) -> None:
-    """A card that the seat put down can have gone only where the talon went after that."""
+    """Narrow where the seat's own discards can be: only where the talon went afterwards. Record the exchanges."""
     allowed, giver, own = known.allowed, NONE, 0
     for call in range(board.calls):
         taker = call % 3
@@ -71,7 +71,7 @@ def work_out(rules: Rules, board: Board, seat: Seat, known: Knowledge) -> None:
 
 @compiled
 def _owed_marriages(board: Board, known: Knowledge, seat: int, dice: Dice) -> int:
-    """Some hidden cards that would make a seat's announcements true."""
+    """Pick at random the hidden cards that a seat must hold for its announced marriages to be true."""
     kings = married_kings(known.allowed[seat] | board.spent[seat])
     owed, kings = kings & board.trumps * (board.forties[seat] > 0), kings & ~board.trumps
     for _ in range(min(board.twenties[seat], count(kings))):
@@ -82,7 +82,7 @@ def _owed_marriages(board: Board, known: Knowledge, seat: int, dice: Dice) -> in
 
 @compiled
 def try_to_deal(board: Board, known: Knowledge, dice: Dice, placing: Placing) -> bool:
-    """Place the cards with the fewest choices first. It may come to a dead end."""
+    """Deal the hidden cards at random, the most constrained first. Returns False at a dead end."""
     left, places = known.hidden, placing.places
     for place in range(4):
         owed = _owed_marriages(board, known, place, dice) if place != TALON else 0
@@ -115,7 +115,7 @@ def try_to_deal(board: Board, known: Knowledge, dice: Dice, placing: Placing) ->
 
 @compiled
 def exchange_two(known: Knowledge, dice: Dice, placing: Placing) -> int:
-    """Let two cards change places, if they may, and give those places as bits. The way back is just as likely."""
+    """Swap two random hidden cards if allowed, and return their places as a mask, or 0. The move is symmetric."""
     places, first = placing.places, any_of(dice, known.hidden)
     here = has(places[1], first) + 2 * has(places[2], first) + 3 * has(places[TALON], first)
     if places[here] == known.hidden:

@@ -25,7 +25,7 @@ def sure_bid_of(position: Position) -> SureBid:
 
 
 def candidates_of(position: Position, seed: int) -> Array:
-    """For a seat that knows the cards that it would play with: a `Candidate` for each bid and pass, best first."""
+    """A `Candidate` for each bid and pass, best first. The seat must know the cards that it would play with."""
     (rules, board, seat), discards = position, MOST_DISCARDS + 1
     found = np.empty(discards * (4 * len(rules.ladder) + 1) * (1 + rules.kernel.one_round), Candidate.dtype)
     found = found[: list_candidates(rules.kernel, brains_for(rules), board, seat, seed, discards, found)]
@@ -33,7 +33,7 @@ def candidates_of(position: Position, seed: int) -> Array:
 
 
 def options_of(candidates: Array) -> dict[Option, float]:
-    """The trumps are left to the bot, so of bids that differ only in those the best stands for all."""
+    """Map candidates to options with their estimates. Of bids that differ only in trumps, the best is kept."""
     options: dict[Option, float] = {}
     for actions, appeal in zip(candidates["line"]["actions"].tolist(), candidates["appeal"].tolist(), strict=True):
         options.setdefault(Option(tuple(actions[: actions.index(NONE)])), appeal)
@@ -41,10 +41,10 @@ def options_of(candidates: Array) -> dict[Option, float]:
 
 
 def arguments_of(actions: list[int], move: Move) -> list[int]:
-    """Those of the actions of one kind."""
+    """The arguments of those actions that are of the kind `move`."""
     return [argument for kind, argument in map(split_action, actions) if kind == move]
 
 
 def speech(parts: list[int], first: tuple[int, ...] = ()) -> Option:
-    """Double these parts, and say no more."""
+    """The option that takes the actions `first`, doubles these parts, and says no more."""
     return Option((*first, *(action(Move.KONTRA, part) for part in parts), DONE))

@@ -1,7 +1,7 @@
-"""Whether a seat had cause for its contract, or for its kontras, if it held some cards.
+"""Score how well a sampled hand explains a seat's contract or kontras, as a log-likelihood.
 
-The network of tells reads too little into both. So the club bot's own judgement of those cards is added, as a
-log-likelihood. The weights are those with which the sampled hands come out as strong as the real ones.
+The `Tells` network reads too little into both, so the club bot's own judgement of the hand is added to it.
+The weights are tuned so that the sampled hands come out as strong as the real ones.
 """
 
 from collections.abc import Sequence
@@ -20,12 +20,12 @@ from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.tricks import first_leader
 
 _CONTRACT_WEIGHT, _KONTRA_WEIGHT = 1.8, 5.0
-_DEAREST_FEINT = 8  # a bid up to this value says half as much while the auction lasts
+_DEAREST_FEINT = 8  # during the auction, a bid up to this value gets half the weight
 _AMPLE_WORTH, _AMPLE_GAIN = 0.3, 0.1  # as shares of what is at stake; more than that makes a call no likelier
 
 
 class Moments(Struct):
-    boards: Annotated[Sequence[Board], Board, 3]  # by defender who has doubled, as it stood then
+    boards: Annotated[Sequence[Board], Board, 3]  # for each defender who has doubled, the board at that moment
 
 
 @compiled
@@ -39,7 +39,7 @@ def recall_kontras(rules: Rules, table: Table, moments: Moments) -> None:
             for play in range(0 if rules.said == Said.BEFORE_FIRST_LEAD else min(plays, board.plays)):
                 play_again(rules, past, board.cards[play])
             unsay(rules, past.board, past.seats[seat])
-            for part in range(BID_PARTS):  # or else its kontra might look like an answer to a rekontra
+            for part in range(BID_PARTS):  # hide later raises, or its kontra might look like an answer to a rekontra
                 past.board.levels[part][seat] = min(past.board.levels[part][seat], 1)
             copy(moments.boards[seat], past.board)
 
@@ -56,7 +56,7 @@ def contract_fit(rules: Rules, brain: Brain, board: Board, cards: int, talon: in
 
 @compiled
 def kontra_fit(rules: Rules, brain: Brain, board: Board, moments: Moments, seat: int, cards: int) -> float:
-    """Each kontra that the club bot would not have said counts against the cards."""
+    """The log-likelihood of a seat's kontras with these cards: lower for each that the club bot would not say."""
     if not has(board.doublers, seat):
         return 0.0
     then, view, gains, parts, fit = moments.boards[seat], local(Seat), local(Gains), 0, 0.0

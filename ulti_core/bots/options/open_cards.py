@@ -1,4 +1,4 @@
-"""Value the cards on offer with the solver, world by world. It is apart, so that only its users compile the solver."""
+"""Value cards with the solver, world by world. A module of its own, so that only its users compile the solver."""
 
 import numpy as np
 
@@ -12,12 +12,12 @@ from ulti_core.solver.api import own_solver
 from ulti_core.solver.payoffs import Aim
 from ulti_core.solver.values import CardValues, Solver, prepare, value_cards
 
-# The solver assumes that everyone sees all, and the play-outs that nobody searches. A blend beats either.
+# The solver's weight in a blend with play-outs, which beats either: it assumes open cards, and they never search.
 SOLVER_WEIGHT = 0.4
 
 
 def open_card_scores(position: Position, cards: list[int], worlds: Array, nodes: int) -> Array:
-    """The seat's score after each card, in as many of the worlds as can be solved within so many positions."""
+    """The seat's score by card and world, for as many worlds as are solved within about `nodes` positions."""
     rules, board, seat = position
     values = np.zeros((len(worlds), 32))
     solved = solve_worlds(rules.kernel, own_solver(), board, seat, mask_of(cards), worlds.copy(), 1, nodes, values)

@@ -13,23 +13,23 @@ from ulti_core.kernel.native import copy, local
 from ulti_core.kernel.state import Rules, Table
 
 MOST_RUNNERS = 96
-SPREAD_DEALS = 6  # what a guess at the spread of the scores is worth
+SPREAD_DEALS = 6  # the weight, in deals, of the prior guess at the scores' spread
 _CLEARLY_BEHIND, _LEVEL = 4.0, 0.3  # standard errors
-_WORTH_OF_A_DEAL = 0.233  # of Chick and Frazier's boundary, in "Sequential sampling with economics of selection" (2012)
+_WORTH_OF_A_DEAL = 0.233  # from Chick and Frazier's boundary, "Sequential sampling with economics of selection" (2012)
 
 
 class Runner(Struct):
     line: Line
     estimate: float  # the club bot's, which the trials outweigh as they grow many
-    bonus: float  # what the trials cannot show
+    bonus: float  # points added for what the trials cannot show
     score: int  # in the latest deal
     total: float
-    squares: float  # of its differences from the leader of each deal
+    squares: float  # the sum of its squared differences from the leader in each deal
     mean: float
 
 
 class Race(Struct):
-    prior_deals: int  # what each estimate is worth
+    prior_deals: int  # the weight of each estimate, in deals
     deals: int
     count: int
     runners: Annotated[Sequence[Runner], Runner, MOST_RUNNERS]  # those that are left, with the leader first

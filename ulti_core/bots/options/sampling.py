@@ -27,7 +27,7 @@ IMPOSSIBLE = -1000.0  # as a log-likelihood
 _WITHHELD_MARRIAGE, _TRUMP_PUT_DOWN = -6.0, -1.5
 _SETTLING = 8  # steps for each hidden card
 _STEPS, _STRIDES = 4, 3
-_RESTART = 24  # samples
+_RESTART = 24  # the walk starts afresh after this many samples
 _MOST_DEAD_ENDS = 20_000
 _SURPRISE = 0.15  # how often a seat is thought to play any card at all
 
@@ -38,15 +38,15 @@ class World(Struct):
     hands: Annotated[Ints, int, 3]
     discarded: Annotated[Ints, int, 3]  # what each seat remembers putting down
     talon: int
-    luck: int  # the bots' seed
+    luck: int  # the seed of the bots that play this world out
 
 
 class _Step(Struct):
-    """A point of the walk."""
+    """A state of the random walk."""
 
     placing: Placing
-    fits: Annotated[Floats, float, 3]  # of each seat's calls
-    motives: Annotated[Floats, float, 3]  # likewise, of its contract or its kontras
+    fits: Annotated[Floats, float, 3]  # the log-likelihood of each seat's calls
+    motives: Annotated[Floats, float, 3]  # that of its contract or its kontras; see `motives`
 
 
 class Sampler(Struct):
@@ -66,7 +66,7 @@ class Sampler(Struct):
 
 @compiled
 def set_table(board: Board, seat: Seat, table: Table) -> None:
-    """All but the hidden cards."""
+    """Set up a table from a seat's view, all but the hidden cards."""
     copy(table.board, board)
     for other in range(3):
         table.seats[other].number, table.seats[other].exchanges, table.seats[other].discarded = other, 0, 0
@@ -89,7 +89,7 @@ def marriage_fit(rules: Rules, board: Board, seat: int, hand: int) -> float:
     if forties < board.forties[seat] or twenties < board.twenties[seat]:
         return IMPOSSIBLE
     unsaid = forties + twenties - board.forties[seat] - board.twenties[seat]
-    # What counts without a word is on the board from the start.
+    # Marriages that count unannounced are on the board from the start, so none of those can be missing.
     is_certain = rules.marriages_automatic or not may_announce(rules, board, seat)
     return unsaid * (IMPOSSIBLE if is_certain else _WITHHELD_MARRIAGE * has(board.has_spoken, seat))
 
@@ -143,7 +143,7 @@ def _walk(sampler: Sampler, rules: Rules, brain: Brain, dice: Dice, steps: int) 
             if has(changed, seat):
                 now.fits[seat] = _call_fit(sampler, rules, brain, seat)
                 change += now.fits[seat] - before.fits[seat]
-        # The motives are dearer to weigh, so they judge only the steps that the calls allow.
+        # The motives cost more to compute, so they are tested only on steps that the calls accept.
         is_taken, change = change > IMPOSSIBLE / 2 and chance(dice) < odds(change), 0.0
         for seat in range(3 * is_taken):
             if has(changed, seat):
@@ -165,7 +165,7 @@ def _describe(sampler: Sampler, world: World) -> None:
 
 @compiled
 def _invent_memories(board: Board, observer: int, dice: Dice, world: World) -> None:
-    """Give an earlier discard that the observer did not see: small cards from where the talon went next."""
+    """Make up the discards that the observer did not see: mostly small cards, from where the talon went next."""
     for seat in range(3):
         if seat == observer or world.discarded[seat] or not board.exchanged[seat]:
             continue
@@ -181,7 +181,7 @@ def _invent_memories(board: Board, observer: int, dice: Dice, world: World) -> N
 
 @compiled
 def _play_fit(sampler: Sampler, rules: Rules, brain: Brain, least: float) -> float:
-    """The likelihood of the others' cards, if they had the sample's hands; or 0, once it is less than `least`."""
+    """The likelihood of the others' plays, given the sample's hands. Returns 0 early if it falls below `least`."""
     board, fit, trust = sampler.table.board, 1.0, sampler.trust_in_plays
     if board.plays == 0:
         return fit
@@ -227,7 +227,7 @@ def _restart(sampler: Sampler, rules: Rules, brain: Brain, dice: Dice) -> bool:
 def begin_sampling(
     sampler: Sampler, rules: Rules, brain: Brain, board: Board, seat: Seat, trust: tuple[float, float], seed: int
 ) -> None:
-    """`trust` is how far the others' calls, and their cards, are believed."""
+    """Set up a sampler for a seat's view. `trust` is how far to believe the others' calls, and their plays."""
     features = local(Features)
     seed_dice(sampler.dice, seed, 0, 0)
     set_table(board, seat, sampler.table)
@@ -243,14 +243,14 @@ def begin_sampling(
 
 @compiled
 def next_world(sampler: Sampler, rules: Rules, brain: Brain, world: World) -> bool:
-    """Fill in a world, unless no deal fits."""
+    """Draw the next sample into `world`. Returns False if no deal fits."""
     board, dice, before = sampler.table.board, sampler.dice, local(_Step)
     is_fresh = sampler.drawn % _RESTART == 0 or board.calls == 0
     if is_fresh:
         if not _restart(sampler, rules, brain, dice):
             return False
         sampler.play_fit = _play_fit(sampler, rules, brain, 0.0)
-    # The plays are dear to weigh, so they judge a few steps at a time.
+    # The plays are costly to weigh, so they accept or reject several steps at a time.
     for _ in range(_STRIDES * (3 if is_fresh else 1) * (board.calls > 0)):
         copy(before, sampler.now)
         _walk(sampler, rules, brain, dice, _STEPS * (1 if board.plays > 6 else 2))
@@ -271,7 +271,7 @@ def next_world(sampler: Sampler, rules: Rules, brain: Brain, world: World) -> bo
 def draw_worlds(
     rules: Rules, brains: Array, board: Board, seat: Seat, trust: tuple[float, float], seed: int, worlds: Array
 ) -> bool:
-    """Fill in the worlds, unless no deal fits."""
+    """Fill `worlds` with samples. Returns False if no deal fits."""
     sampler, number = local(Sampler), 0
     begin_sampling(sampler, rules, brains[0], board, seat, trust, seed)
     while number < len(worlds) and next_world(sampler, rules, brains[0], worlds[number]):

@@ -23,7 +23,7 @@ from ulti_core.kernel.state import Board, Rules
 
 
 class Exchanges(Struct):
-    """Between the observer and another seat."""
+    """The cards that passed through the talon between the observer and another seat."""
 
     from_it: int  # its latest discard, if the observer took that
     from_me: int  # the observer's latest discard that it took
@@ -36,7 +36,7 @@ def trumps_are_named(board: Board) -> bool:
 
 @compiled
 def conduct_features(rules: Rules, board: Board, seat: int, features: Features) -> None:
-    """What the seat has said."""
+    """Start the `Tells` features with what the seat has said: its bids, passes and kontras."""
     first_bid, bids, over_rank, standing, declined = NONE, 0, NONE, NONE, 0
     for call in range(board.calls):
         contract = board.call_contracts[call]
@@ -58,7 +58,7 @@ def conduct_features(rules: Rules, board: Board, seat: int, features: Features) 
 
 @inlined
 def strain_of(rules: Rules, board: Board, hand: int) -> int:
-    """The trumps, as far as they can be told for a seat that holds this hand."""
+    """The trumps if they are named; otherwise a guess, from the standing contract and this hand."""
     if trumps_are_named(board) or board.contract == NONE:
         return board.trump
     terms = rules.contracts[board.contract]
@@ -67,7 +67,7 @@ def strain_of(rules: Rules, board: Board, hand: int) -> int:
 
 @inlined
 def tell_features(rules: Rules, board: Board, hand: int, talon: int, exchanges: Exchanges, features: Features) -> None:
-    """Its ten cards, and the talon if it put that down. These go on from its conduct."""
+    """Add the features of a seat's ten cards, and of the talon if it put that down, to `conduct_features`."""
     strain, hearts = strain_of(rules, board, hand), holding(hand, HEARTS)
     main_suit = board.trump if board.phase > Phase.TRUMP and trumps_are_named(board) else likely_trumps(hand)
     note_unnamed_holdings(features, Tells.holding, hand, main_suit)

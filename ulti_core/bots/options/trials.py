@@ -18,9 +18,9 @@ MOST_ACTIONS = BID_PARTS + 1
 
 
 class Line(Struct):
-    """An option as compiled code takes it: see `bench.Option`, and `bench.Company` for `wary`."""
+    """An option in the form that compiled code takes. See `bench.Option`, and `bench.Company` for `wary`."""
 
-    actions: Annotated[Ints, int, MOST_ACTIONS]  # and after them NONE
+    actions: Annotated[Ints, int, MOST_ACTIONS]  # ended by NONE
     trump: int
     unopposed: int
     stays: int
@@ -32,8 +32,8 @@ class Trial(Struct):
     """How one option went in one world."""
 
     score: Annotated[int, "i4"]  # the seat's own
-    careful_score: Annotated[int, "i4"]  # in wary company: if the others double only on certainties
-    undoubled_score: Annotated[int, "i4"]  # for a bid that must stand
+    careful_score: Annotated[int, "i4"]  # if `wary`: the score if the others double only when sure
+    undoubled_score: Annotated[int, "i4"]  # if `must_stand`: the score with every kontra removed
     scores: Annotated[Ints, "i4", 3]
     made_parts: Annotated[int, "i2"]
     silent_made: Annotated[int, "i2"]  # the silent bonuses that the declarer earned,
@@ -142,7 +142,7 @@ def _play_out(rules: Rules, brains: Array, table: Table, players: Players, line:
 
 @compiled
 def try_line(rules: Rules, brains: Array, start: Table, kind: int, luck: int, line: Line, trial: Trial) -> None:
-    """Bots of one kind play on. With the same luck, they take the same decisions from the same views."""
+    """Play a line out with bots of one kind. With the same `luck`, they decide alike from the same views."""
     table, players = local(Table), local(Players)
     copy(table, start)
     seat_all(players, kind, luck, 0)
@@ -151,7 +151,7 @@ def try_line(rules: Rules, brains: Array, start: Table, kind: int, luck: int, li
 
 @inlined
 def would_repeat(world: World, last: Table) -> bool:
-    """After the first trick the club bot leaves nothing to chance, so the same cards bring the same scores."""
+    """Whether a world repeats the last one's scores: the same hands, after trick one, when `club` has no noise."""
     hands, seats = world.hands, last.seats
     return last.board.plays > 3 and (hands[0], hands[1], hands[2]) == (seats[0].hand, seats[1].hand, seats[2].hand)
 
@@ -160,7 +160,7 @@ def would_repeat(world: World, last: Table) -> bool:
 def try_lines(
     rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, worlds: Array, lines: Array, trials: Array
 ) -> None:
-    """A row of trials for each line."""
+    """Play each line in each world, filling a row of `trials` for each line."""
     start = local(Table)
     set_table(board, seat, start)
     for number in range(len(worlds)):
@@ -177,7 +177,7 @@ def try_lines(
 def finish_lines(
     rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, world: World, lines: Array, tables: Array
 ) -> None:
-    """The table as each line leaves it, in one world."""
+    """Play each line out in one world, leaving its final state in `tables`."""
     players, trial = local(Players), local(Trial)
     for place in range(len(lines)):
         set_table(board, seat, tables[place])
