@@ -33,7 +33,7 @@ with st.sidebar:
 
 
 def navigate() -> StreamlitPage:
-    """The pages have no icons, because Streamlit would fetch each from Google as the tab's icon."""
+    """Build the menu and return the chosen page. No page has an icon: Streamlit would fetch it from Google."""
     groups: dict[str, list[StreamlitPage]] = {}
     for each in PAGES.values():
         script, is_open = f"screens/{each.name}.py", may(each.role)

@@ -8,15 +8,15 @@ _ALL = ("rules", "population", "dates", "player")
 
 
 class Page(NamedTuple):
-    name: str  # of its script in screens/, its address, and its table of texts
+    name: str  # names its script in screens/, its URL, and its table of texts
     group: str
     filters: tuple[str, ...] = ()
-    follows: str = ""  # the changes that draw it again: of the stored `results`, or of the `scores` being kept
-    role: Role = Role.MEMBER  # the least that may open it
+    follows: str = ""  # which changes redraw it: the stored `results`, or the `scores` being kept
+    role: Role = Role.MEMBER  # the lowest role that may open it
 
     @property
     def is_about_people(self) -> bool:
-        """Such a page opens on the club's own records, and any other on the bots' deals."""
+        """Whether it is a club page. Those open on the club's own records, and the others on the bots' deals."""
         return self.group == "club"
 
 

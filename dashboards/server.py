@@ -28,7 +28,7 @@ def serve(port: int, shared_on: str | None) -> None:
         config={
             "server.address": shared_on or LOOPBACK,
             "server.port": port,
-            # Without these two it asks the internet for our address: to print it, and at any origin new to it.
+            # Without these two, Streamlit asks the internet for our address: to print it, and to check new origins.
             "browser.serverAddress": LOOPBACK,
             "server.corsAllowedOrigins": origins,
             "browser.gatherUsageStats": False,

@@ -20,7 +20,7 @@ _PRINT = """<button class="chip" id="print">{label}</button>
 
 
 def chart_lines(bid: BidThreshold) -> dict[int, list[str]]:
-    """By trumps, a cell for each of `TOPS`, the strongest first."""
+    """The chart's cells by number of trumps: the side aces needed with each of `TOPS`, the strongest first."""
 
     def cell(trumps: int, top: int) -> str:
         holdings = [Holding(trumps, top, side_aces) for side_aces in range(SIDE_SUITS + 1)]

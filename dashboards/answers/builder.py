@@ -23,7 +23,7 @@ _COLUMNS = [name for name in KNOWN if name != "hand"]
 
 
 def build_study() -> Study | None:
-    """None until there is something to compare."""
+    """Draw the menus and return the study that they describe; None until there is something to compare."""
     library, selection = RuleLibrary(context.current().warehouse.folder.rules), context.current().selection
     left, right = st.columns(2, gap="medium")
     with left:
@@ -74,7 +74,7 @@ def build_study() -> Study | None:
         question = address.text("title", say("studies.question"), usual_question)
     tables["choices"] = {_choice_name(each, "en"): each for each in choices}
     tables["choices_hu"] = {_choice_name(each, "en"): _choice_name(each, "hu") for each in choices}
-    # The key settles the deals, and the reader cannot change it, so a new name loses no answer.
+    # The key determines the deals and does not depend on the name, so renaming a study keeps its results.
     return Study.of(name, tables | {"question": question, "key": key})
 
 

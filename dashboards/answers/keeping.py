@@ -19,7 +19,7 @@ def draw_keep(folder: DataFolder, study: Study) -> None:
 
 
 def draw_editor(folder: DataFolder, name: str) -> None:
-    """What has been typed stays, whatever another screen does to the file meanwhile."""
+    """Draw the editor of a study's file. Unsaved text survives when another screen changes the file."""
     if name not in own_files(folder):
         return
     now, key, begun = text_of(folder, name), f"study file {name}", st.session_state.setdefault("studies begun", {})

@@ -31,7 +31,7 @@ _LABELS = {"ev": "plots.own_points_axis", "gain": "answers.gain"}
 
 
 def draw_one_of(names: Sequence[str], default: str | None = None) -> None:
-    """Of these shipped questions, those that the chosen rules have."""
+    """Let the reader pick one of these shipped studies, among those that the chosen rules allow, and draw it."""
     studies = {name: study for name in names if (study := shipped(name))}
     if not studies:
         notice(say("answers.none_here"))
@@ -44,7 +44,7 @@ def draw_one_of(names: Sequence[str], default: str | None = None) -> None:
 
 
 def draw_study(study: Study) -> bool:
-    """Under each of its rule sets, side by side. Returns whether it has an answer."""
+    """Draw a study's answer and figures, with its rule sets side by side. Returns whether it has results."""
     st.html(tag("div", tag("h2", study.question(language())), kind="answer"))
     try:
         stored = results(context.current().warehouse, study)
@@ -74,7 +74,7 @@ def draw_study(study: Study) -> bool:
 
 
 def _rival(study: Study) -> Study | None:
-    """The same shipped question under a second rule set, if the reader picks one."""
+    """Offer a second rule set for a shipped study, and return the study under it if the reader picks one."""
     if not study.is_shipped:
         return None
     names = RuleLibrary(context.current().warehouse.folder.rules).names()
@@ -106,7 +106,7 @@ def answer(study: Study, fixed: Mapping[str, Any], choices: int) -> StudyAnswer:
 
 
 def _draw_answer(study: Study, fixed: Mapping[str, Any]) -> pl.DataFrame:
-    """The sentence. Returns the figures behind it."""
+    """Draw the answer as a sentence, and return the figures behind it."""
     warehouse, by = context.current().warehouse, breakdown_of(study).by
     if (stored := results(warehouse, study)).is_empty():
         verdict(say("answers.not_run", rules=", ".join(study.rules)), is_decided=False)
@@ -147,7 +147,7 @@ def _draw_figures(study: Study, figures: pl.DataFrame, fixed: Mapping[str, Any],
 
 
 def _narrow(study: Study, stored: pl.DataFrame, breakdown: Breakdown) -> dict[str, Any]:
-    """The values that the reader gives to the other columns. Contracts are never pooled."""
+    """Draw a filter for each of `breakdown.others`, and return the chosen values. A contract must always be chosen."""
     fixed = {}
     for column in breakdown.others:
         key, label = f"{study.key}.{column}", column_name("bid" if column == "contract" else column)

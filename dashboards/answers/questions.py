@@ -18,7 +18,7 @@ HAND_QUESTIONS = ("ulti", "piros-ulti", "40-100", "20-100", "four-aces", "40-100
 AUCTION_QUESTIONS = ("kontra-ulti", "kontra", "rekontra-ulti", "talon", "discard", "concede", "lead")
 # These are answered by holding: trumps, their ace and ten, and side aces. Betli counts holes instead.
 _BY_HOLDING = tuple(name for name in HAND_QUESTIONS if name != "betli")
-# The choice that can only gain from more of what the sentence counts.
+# For each study, the choice that can only get better as the counted features of the hand grow.
 _FAVOURED = {
     "kontra-ulti": "double",
     "kontra": "double",
@@ -33,7 +33,7 @@ def goes_by_holding(study: Study) -> bool:
 
 
 def bids_of(study: Study, fixed: Mapping[str, Any]) -> list[BidThreshold]:
-    """The verdicts behind both the sentence and the bid chart. A holding that the reader picks changes none."""
+    """The bid thresholds behind both the sentence and the bid chart. Filters on the holding itself are ignored."""
     beyond = [name for name in study.by if name not in (*HOLDING, "top_trumps")]
     known = {name: fixed[name] for name in beyond if name in fixed}
     stored = results(context.current().warehouse, study)
@@ -42,7 +42,7 @@ def bids_of(study: Study, fixed: Mapping[str, Any]) -> list[BidThreshold]:
 
 @st.cache_data(max_entries=64, show_spinner=False)
 def _judged(_study: Study, known: dict[str, Any], finer: list[str], figures: tuple[str, str]) -> list[BidThreshold]:
-    """This reads the trials several times, so it is kept until the study's stored `figures` change."""
+    """`judge_bids`, cached until the study's stored `figures` change, since it reads the trials several times."""
     return judge_bids(partial(pairs, context.current().warehouse, _study, **known), finer)
 
 
@@ -51,8 +51,8 @@ def favoured_choice(study: Study) -> str | None:
 
 
 def under_rules(study: Study, name: str | None = None) -> Study | None:
-    """A shipped study as it reads under a rule set, by default the sidebar's. None if those have no such question."""
-    if not study.is_shipped:  # a user's own names its rules
+    """Adapt a shipped study to a rule set, by default the sidebar's. None if the question does not arise under it."""
+    if not study.is_shipped:  # a user's own study names its rules itself
         return study
     warehouse, selection = context.current().warehouse, context.current().selection
     name, library = name or (selection.rules if selection else DEFAULT_RULES), RuleLibrary(warehouse.folder.rules)
@@ -64,5 +64,5 @@ def shipped(name: str) -> Study | None:
 
 
 def cards_in_hand(rules: str) -> int:
-    """The forehand's, when it opens."""
+    """How many cards the forehand holds when opening the auction."""
     return int(forehand_size(RuleLibrary(context.current().warehouse.folder.rules).named(rules).kernel))

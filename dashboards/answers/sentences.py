@@ -25,7 +25,7 @@ from pipelines.figures.words import Row, column_name, mean_with_interval, term
 from pipelines.simulation.studies.files import Study
 from ulti_core.text.languages import language, number
 
-_MOST_CASES = 2  # in which to keep to the first choice; more would bury the advice
+_MOST_CASES = 2  # the most cases to list for keeping to the first choice; more would bury the advice
 Shared = tuple[Any, ...] | None  # the values of the second column that have a verdict, or None for all of them
 
 
@@ -35,18 +35,18 @@ class StudyAnswer(NamedTuple):
 
 
 def compare(study: Study, rows: Sequence[Row], against: str | None = None) -> StudyAnswer:
-    """For a study without groups. `rows` has one for each choice, the first choice first."""
+    """Word the answer of a study without groups. `rows` has a row for each choice, the first choice first."""
     return _sentence(*_compare(study, rows), against)
 
 
 def advise(study: Study, pairs: Pairs, breakdown: Breakdown, against: str | None = None) -> StudyAnswer:
-    """By the groups of `breakdown`, whose other columns are those that the reader has left open."""
+    """Word the advice for each group of `breakdown`. Its `others` must be the columns that the reader has not fixed."""
     verdicts = judge_groups(pairs, breakdown.by, breakdown.others, favoured_choice(study))
     return _sentence(*_advise(study, verdicts, breakdown), against)
 
 
 def advise_bids(study: Study, bids: Sequence[BidThreshold]) -> StudyAnswer:
-    """The highest bid first, and then what to do with less."""
+    """Word the advice on what to bid with each holding: the highest bid first, then those for weaker hands."""
     first, clauses, told = next(iter(study.definition.choices)), list[str](), list[Holding]()
     for bid in reversed(bids):
         if needs := [each for each in bid.needs if not any(map(each.covers, told))]:
@@ -155,7 +155,7 @@ def _either(texts: Iterable[str]) -> str:
 
 
 def _counted(table: str, column: str, values: Sequence[Any], or_more: bool = False) -> str:
-    """Such as "with 3–5 trumps". A table of the locale may word a column, and any one amount of it."""
+    """Word a condition, such as "with 3–5 trumps". The locale's `table` may have a text for the column or value."""
     if all(type(value) is int for value in values):
         runs = [[value for _, value in run] for _, run in groupby(enumerate(values), lambda each: each[1] - each[0])]
         amounts = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]

@@ -1,4 +1,4 @@
-"""What the figures bear out. The sentences and the bid chart only put these verdicts into words."""
+"""Decide which advice a study's figures support. The sentences and the bid chart only put these verdicts into words."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,7 +14,7 @@ HOLDING = ("trumps", "trump_ace", "trump_ten", "side_aces")
 TOPS = ("neither", "ten", "ace", "both")  # of the trump ace and ten, the weakest first
 SIDE_SUITS = 3
 _LOW_TRUMPS = 6  # the cards of a suit below its ten
-# Holdings are often too rare to judge alone, so each is also seen among those that differ only in tops, or in length.
+# A holding is often too rare to judge alone, so it is also pooled with those that differ only in tops, or in length.
 _POOLS = (("trumps", "side_aces"), ("trump_ace", "trump_ten", "side_aces"))
 
 Choices = tuple[str, ...]
@@ -65,13 +65,13 @@ class Holding(NamedTuple):
 
 
 class BidThreshold(NamedTuple):
-    """When a choice beats all those before it. More trumps, tops or side aces never hurt it."""
+    """The holdings with which a bid beats all earlier choices. More trumps, tops or side aces never hurt it."""
 
     choice: str
     needs: list[Holding]  # the weakest holdings with which it pays
     losers: list[Holding]
-    hopeless_tops: set[int]  # with these it was never made, however long the trumps
-    lengths: list[int]  # of trumps, those that came up often enough to list
+    hopeless_tops: set[int]  # the tops with which it was never made, however long the trumps
+    lengths: list[int]  # the numbers of trumps that came up often enough to list
 
     def pays(self, holding: Holding) -> bool:
         return any(map(holding.covers, self.needs))
@@ -82,7 +82,7 @@ class BidThreshold(NamedTuple):
 
 
 def judge_bids(pairs: Pairs, finer: Sequence[str] = ()) -> list[BidThreshold]:
-    """A verdict for each choice but the first. `finer` names the study's columns that a holding does not tell."""
+    """Find the threshold of each choice but the first. `finer` names the study's columns beyond the holding."""
     rows = pairs(HOLDING).to_dicts()
     if not rows:
         return []
@@ -90,7 +90,7 @@ def judge_bids(pairs: Pairs, finer: Sequence[str] = ()) -> list[BidThreshold]:
     parts = [row for column in finer for row in pairs((*HOLDING, column)).to_dicts()]
 
     def gains(row: Row) -> bool:
-        """Clearly; or in a pool that clearly does, if it gains at least half as much and is not just carried."""
+        """Whether a row clearly gains, or is in a pool that clearly gains and has at least half of the pool's gain."""
         around = (pools[by][row["choice"], row["rival"], *(row[name] for name in by)][0] for by in _POOLS)
         return is_clear_gain(row) or (
             row["situations"] >= FEWEST
@@ -131,7 +131,7 @@ def judge_groups(pairs: Pairs, by: Sequence[str], finer: Sequence[str], favoured
 
 
 def _in_line(group: Group, verdicts: Mapping[Group, Choices], lost: set[str], favoured: str) -> Choices:
-    """The strongest and the weakest hands are too rare to prove anything, so they follow their neighbours."""
+    """Align a group's verdict with those of weaker and stronger hands, since the extremes are too rare to judge."""
     own = verdicts[group]
     weaker = {verdict for other, verdict in verdicts.items() if all(map(ge, group, other))}
     stronger = {verdict for other, verdict in verdicts.items() if all(map(ge, other, group))}

@@ -1,4 +1,4 @@
-"""Choices that live in the page's address, so that a link shows what its sender saw."""
+"""Controls whose values live in the page's URL, so that a link shows what its sender saw."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -25,7 +25,7 @@ def _spelled(value: object) -> str:
 
 
 def recall(key: str, parse: Callable[[str], Any]) -> None:
-    """Let the address set a widget, unless the address only repeats what we last wrote there."""
+    """Copy a URL parameter into the session state, unless it only repeats what we last wrote to the URL."""
     written = st.query_params.get(key)
     if written is not None and (key not in st.session_state or written != st.session_state.get(f"written {key}")):
         with suppress(ValueError, KeyError):
@@ -41,7 +41,7 @@ def remember(key: str, value: object) -> None:
 
 
 def rewrite(keys: Sequence[str], values: Mapping[str, str]) -> None:
-    """Several keys in one step of the browser's history. Those without a value are dropped."""
+    """Replace several URL parameters in one step of the browser's history. Keys without a value are dropped."""
     wanted = {key: value for key, value in st.query_params.items() if key not in keys} | dict(values)
     if wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)
@@ -58,9 +58,9 @@ def _control(
     show: Callable[[Value], object] = lambda value: value,
     **extra: Any,
 ) -> Value:
-    """A widget that only mirrors the address, which is why neither a reload nor a new language can lose its value.
+    """Draw a widget that mirrors a URL parameter and return its value, which survives a reload or a new language.
 
-    A `lasting` value comes back after a visit to another page. A default that `follows` other controls is not written.
+    A `lasting` value also survives a visit to another page. With `follows`, the default is not written to the URL.
     """
     lasting = lasting or key in SHARED
     # A widget knows its value by its label, so each language has a widget of its own.
@@ -88,7 +88,7 @@ def _control(
 
 
 def asked(key: str, lasting: bool = True) -> str:
-    """What the address asks of a control, which may not be on offer."""
+    """A control's raw value from the URL, or else the session if `lasting`. It may not be among the options."""
     return st.query_params.get(key, _spelled(st.session_state.get(key)) if lasting else "")
 
 
@@ -101,7 +101,7 @@ def choice(
     widget: Callable[..., Any] = st.selectbox,
     **extra: Any,
 ) -> Value:
-    """One of some options; by default the first."""
+    """Draw a choice among some options and return the chosen one. Without a `default`, it starts at the first."""
     labels, times = dict[Value, str](), Counter[str]()
     for option in options:  # the widget knows an option by its label, so no two may have the same
         times[shown := show(option)] += 1
@@ -126,13 +126,13 @@ def switch(key: str, label: str, options: Sequence[Value], show: Callable[[Value
 
 
 def tabs(key: str, names: Sequence[str], texts: str, default: str | None = None) -> str | None:
-    """Which of a page's further parts to draw, if any. Each is named by a text in the table `texts`."""
+    """Draw a row of tabs and return the chosen name, or None. Their labels come from the locale's table `texts`."""
     draw = partial(st.pills, key, names, format_func=lambda name: say(f"{texts}.{name}"), label_visibility="collapsed")
     return _control(key, draw, {name: name for name in names}.__getitem__, default, follows=True)
 
 
 def several(key: str, label: str, options: Sequence[str], show: Callable[[str], str] = term, **extra: Any) -> list[str]:
-    """In the order in which they were chosen."""
+    """Draw a multiselect and return the chosen options, in the order in which they were chosen."""
     labels = {option: show(option) for option in options}
     draw = partial(
         st.multiselect, label, options, format_func=labels.__getitem__, placeholder=say("common.choose"),
@@ -152,7 +152,7 @@ def text(key: str, label: str, default: str = "", **extra: Any) -> str:
 
 
 def sent_text(key: str, label: str, default: str, action: str) -> tuple[str, bool]:
-    """A longer text, which counts once its button is pressed; and whether that has just happened."""
+    """Draw a text area with a submit button. Returns the text last submitted, and whether it was submitted just now."""
     sent = st.query_params.get(key, default)
     mirror = f"{key} {hash(sent)}"
     with st.form(key, border=False):
@@ -173,17 +173,17 @@ def day(key: str, label: str) -> date | None:
 
 
 def start_from(example: Mapping[str, str]) -> None:
-    """Fill in some controls that are still to be drawn."""
+    """Preset some controls through the URL. Call it before they are drawn."""
     st.query_params.update(example)
 
 
 def carry(filters: Mapping[str, str]) -> None:
-    """Filters that this page's links take along, though the reader did not choose them."""
+    """Set the filters that this page's links take along, even if the reader did not choose them."""
     st.session_state["carried"] = dict(filters)
 
 
 def parameters(**own: object) -> dict[str, str]:
-    """The shared filters and some of a page's own, for its address."""
+    """The URL parameters of a link: the shared filters, plus `own`."""
     values = {key: st.session_state.get(key) for key in SHARED} | st.session_state.get("carried", {}) | own
     return {key: spelled for key, value in values.items() if (spelled := _spelled(value))}
 
@@ -193,5 +193,5 @@ def link(page: str, **own: object) -> str:
 
 
 def link_here(page: str, **changed: object) -> str:
-    """To the page as it is now, but for some changes."""
+    """A link to the page with its current parameters, except for those `changed`."""
     return link(page, **st.query_params.to_dict() | changed)

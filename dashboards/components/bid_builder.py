@@ -21,7 +21,7 @@ def price(contract: Contract) -> Markup:
 
 
 def bid_builder(rules: RuleSet, bids: Sequence[Action], chosen: Collection[str], enabled: bool = True) -> Markup:
-    """A word's click has the verb `word`. A word that leads to none of these bids, all of one kind, is greyed."""
+    """Buttons that build one of `bids`, all of one kind. A word clicks as `word`, and is greyed if it leads to none."""
     if not bids:
         return Markup()
     offered, taken = {words_of(each.value): each for each in bids}, frozenset(chosen)

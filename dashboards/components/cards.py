@@ -53,23 +53,23 @@ def suit_icon(suit: str) -> Markup:
 
 
 def hand(names: Iterable[str], small: bool = False, faulty: int | None = None) -> Markup:
-    """`faulty` is the position of a card to point out, from 1."""
+    """The markup of a row of cards. `faulty` is the position of a card to highlight, from 1."""
     cards = "".join(card(name, "faulty" if place == faulty else "") for place, name in enumerate(names, 1))
     return Markup(f'<div class="hand{" small" if small else ""}">{cards}</div>')
 
 
 def inline(names: Iterable[str]) -> Markup:
-    """Small, within a line of text."""
+    """The markup of small cards within a line of text."""
     return Markup(f'<span class="small inline">{"".join(map(card, names))}</span>')
 
 
 def in_order(names: Iterable[str], order: int = TEN_HIGH) -> list[str]:
-    """By suit, highest first."""
+    """Sort cards by suit, and within a suit highest first."""
     return sorted(names, key=lambda name: (SUITS.index(name[0]), -HEIGHT[order][CARD_NUMBERS[name]]))
 
 
 def deck(verb: str, chosen: Collection[str] | None, enabled: Collection[str]) -> Markup:
-    """The card picker: a row for each suit. With `chosen`, the cards are switches."""
+    """The card picker: a row of buttons for each suit. If `chosen` is given, they are toggles."""
     buttons = (
         card_button(name, verb, None if chosen is None else name in chosen, name in enabled) for name in in_order(CARDS)
     )

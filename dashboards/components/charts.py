@@ -11,7 +11,7 @@ from pipelines.figures.plots import Plot
 
 
 def draw_chart(key: str, plot: Plot, links: Link | Sequence[Link] = ()) -> None:
-    """`links` gives the address behind a mark: one function for every series, or one for each."""
+    """Draw a plot. `links` gives the URL that a click on a mark opens: one function for all series, or one for each."""
     links = [links] * len(plot.marks) if callable(links) else links
     event: Any = st.plotly_chart(
         plot.spec(),

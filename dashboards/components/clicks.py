@@ -20,13 +20,13 @@ _mount = st.components.v2.component(
 class Click(NamedTuple):
     verb: str
     argument: str
-    moment: str  # of the markup that was on the screen
+    moment: str  # identifies the state that was on the screen at the click
 
 
 def button(
     label: str, value: str, kind: str = "chip", pressed: bool | None = None, enabled: bool = True, name: str = ""
 ) -> Markup:
-    """`value` is a verb and its argument; `name` is for a screen reader, where the label is not enough."""
+    """A button's markup. `value` is a verb and its argument; `name` is for screen readers, if the label won't do."""
     attributes = f' aria-pressed="{str(pressed).lower()}"' if pressed is not None else ""
     attributes += (f' aria-label="{safe(name)}" title="{safe(name)}"' if name else "") + (
         " disabled" if not enabled else ""
@@ -35,7 +35,7 @@ def button(
 
 
 def field(label: str, verb: str, text: str, rows: int = 1) -> Markup:
-    """Typing counts as a click on Enter, or on leaving the field. What is typed stays until `text` changes."""
+    """A text field that sends a click on Enter or on losing focus. What is typed stays until `text` changes."""
     common = f'name="{verb}" data-key="{safe(text)}" spellcheck="false" autocomplete="off"'
     box = (
         f'<textarea {common} rows="{rows}">{safe(text)}</textarea>'
@@ -50,18 +50,18 @@ class Clickable(Generic[State]):
 
     def __init__(self, key: str, first: State, checks_moments: bool = False) -> None:
         self._key, self.problem = key, ""
-        # After a restart the browser sends its last clicks again. It numbers them on from this count, so they are
-        # left out, unless the page can itself tell which are out of date.
+        # After a restart the browser resends its last clicks. Starting the count at the clock drops them, as their
+        # numbers are lower. A page that `checks_moments` tells stale clicks itself, so it starts at 0.
         counted = 0 if checks_moments else time.time_ns() // 10**6
         self._counted, self.state = st.session_state.setdefault(f"{key} state", (counted, first))
 
     def set(self, state: State) -> None:
-        """The count and the state are kept in one step, since Streamlit may end a run between any two."""
+        """Store the state with the click count, in one assignment, since Streamlit may end a run between any two."""
         st.session_state[f"{self._key} state"] = self._counted, state
         self.state = state
 
     def change(self, change: Callable[..., State], *arguments: object) -> None:
-        """A change that is refused leaves the state as it was, and its cause in `problem`."""
+        """Apply a function to the state. If it raises `UltiError`, the state stays and `problem` gets the message."""
         try:
             self.set(change(self.state, *arguments))
         except UltiError as problem:
@@ -73,7 +73,7 @@ class Clickable(Generic[State]):
         return [each for each in sent if each["number"] > self._counted]
 
     def take_clicks(self, apply: Callable[[State, Click], State]) -> bool:
-        """Says whether there were any."""
+        """Apply the clicks not yet counted to the state, in order. Returns whether there were any."""
         for each in (fresh := self._uncounted()):
             self._counted = each["number"]
             verb, _, argument = each["value"].partition(" ")

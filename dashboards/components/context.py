@@ -28,7 +28,7 @@ from pipelines.statistics.snapshot import Snapshot
 from ulti_core.errors import UltiError
 from ulti_core.text.languages import number
 
-_FRESH_SECONDS = 300  # after which the files are looked over again, even with no new batch
+_FRESH_SECONDS = 300  # after this, the warehouse is reopened even if there is no new batch
 _MEASURED = """
     SELECT rules, '' AS population, 0 AS deals, false AS is_logged
     FROM (SELECT rules FROM {leaks} UNION SELECT rules FROM {duels})
@@ -38,7 +38,7 @@ _TIME_FOR_A_NIGHT = timedelta(hours=1)
 
 
 class PageEnds(Exception):
-    """There is no more to draw. Unlike `st.stop`, it lets the clicks be carried out."""
+    """Raised to end a page early. Unlike `st.stop`, it lets pending clicks be carried out."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Context:
     warehouse: Snapshot
     populations: pl.DataFrame
     selection: Selection | None  # None in an empty warehouse
-    lacking: dict[str, str]  # the filters that asked for what is not stored
+    lacking: dict[str, str]  # the filters in the URL that ask for something that is not stored
     told: set[Shortfall] = field(default_factory=set)
 
 
@@ -57,7 +57,7 @@ def current() -> Context:
 
 
 def selected() -> tuple[Snapshot, Selection]:
-    """For a page that needs deals. If there are none, it ends here, saying what to do."""
+    """The warehouse and the selection, for a page that needs deals. With no deals, show a hint and end the page."""
     context = current()
     if context.selection is None:
         notice(say("common.empty_warehouse"))
@@ -72,7 +72,7 @@ def stop_if_empty(frame: pl.DataFrame, key: str = "common.empty_filter") -> None
 
 
 def draw_shortfall(shortfall: Shortfall) -> None:
-    """Once on a page, above the first figure that it concerns."""
+    """Warn that a figure covers only some of the deals. Each warning is drawn once a page, above its first figure."""
     if shortfall not in current().told:
         current().told.add(shortfall)
         numbers = {"covered": number(shortfall.covered), "deals": number(shortfall.deals)}
@@ -81,7 +81,7 @@ def draw_shortfall(shortfall: Shortfall) -> None:
 
 @st.cache_resource(show_spinner=False)
 def _last_opened() -> dict[tuple[object, ...], tuple[Snapshot, pl.DataFrame]]:
-    """Filled by hand, because Streamlit would replay a cached function's progress bar."""
+    """The cache of the open warehouse, filled by hand since Streamlit would replay a cached function's progress bar."""
     return {}
 
 
@@ -124,7 +124,7 @@ def _choose(page: Page, warehouse: Snapshot, stored: Sequence[Stored]) -> Select
             return asked if (asked := address.asked(key)) in options else usual
         return address.choice(key, say(f"common.{key}"), options, usual, show, follows=True)
 
-    # Whose deals the reader last chose counts only among pages of one kind, so the club's pages open on the club.
+    # Forget the chosen population when moving between the club's pages and the others, so that each opens on its own.
     if "population" in page.filters and st.session_state.get("about people") != page.is_about_people:
         st.session_state["about people"] = page.is_about_people
         st.session_state.pop("population", None)
@@ -151,7 +151,7 @@ def _choose(page: Page, warehouse: Snapshot, stored: Sequence[Stored]) -> Select
 
 
 def title(with_scope: bool = True) -> None:
-    """The page's name, and what it is for."""
+    """Draw the page's title and introduction, and with `with_scope` whose deals it shows."""
     page = current().page
     st.title(say(f"{page.name}.title"), anchor=False)
     lead(say(f"{page.name}.lead"))
@@ -160,7 +160,7 @@ def title(with_scope: bool = True) -> None:
 
 
 def draw_scope() -> None:
-    """Whose deals, of which period, the figures below are."""
+    """Draw a note of the population, rules and period that the figures below cover."""
     if selection := current().selection:
         (stored,) = current().populations.filter(rules=selection.rules, population=selection.population).to_dicts()
         first, last = selection.first_day or stored["first_day"], selection.last_day or stored["last_day"]
@@ -182,7 +182,7 @@ def is_logged(selection: Selection) -> bool:
 
 
 def draw_alarms() -> None:
-    """What has gone wrong behind the figures, on every page."""
+    """Draw the warnings shown on every page: filters that match nothing, damaged batches and failed work."""
     warehouse = current().warehouse
     for key, name in current().lacking.items():
         notice(
@@ -198,7 +198,7 @@ def draw_missed_nights() -> None:
     folder = current().warehouse.folder
     try:
         nightly = load_settings(folder).nightly
-    except UltiError:  # which has its own banner
+    except UltiError:  # broken settings have their own banner
         return
     missed = calendar.missed_nights(folder, nightly, datetime.now(UTC) - _TIME_FOR_A_NIGHT)
     if missed and nightly.enabled:

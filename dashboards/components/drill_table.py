@@ -27,7 +27,7 @@ from ulti_core.text.languages import language
 
 
 class Attempt(NamedTuple):
-    asked: tuple[str, ...] = ()  # who chose it, and from what
+    asked: tuple[str, ...] = ()  # the learner's name and the filters that the drill was picked for
     drill: Drill | None = None
     answers_before: int = 0
     chosen: int | None = None  # a place among the solution's options
@@ -46,7 +46,7 @@ def solution_of(drill: Drill) -> Solution:
 
 class DrillTable:
     def __init__(self, folder: DataFolder, asked: tuple[str, ...], pick: Callable[[], Drill | None]) -> None:
-        """`asked` begins with the learner's name. When it changes, another drill is picked."""
+        """`asked` is the learner's name, then the filters. When it changes, `pick` is called for another drill."""
         self._folder, self._name, self._asked, self._pick = folder, asked[0], asked, pick
         self._clickable = Clickable("drill", Attempt(), checks_moments=True)
         self._clickable.take_clicks(self._apply)
@@ -123,7 +123,7 @@ class DrillTable:
 
 
 def _so_far(view: View, names: list[str]) -> Markup:
-    """The calls, the seat's own discard, and the cards that are gone."""
+    """The markup of the deal so far: the calls, the seat's own discard, and the finished tricks."""
     calls = [f"{names[seat]}: {term(bid or 'pass')}" for seat, bid in view.auction]
     parts = [tag("p", ", ".join(calls), kind="note")] if calls else []
     if view.talons and (discard := view.talons[-1][1]):

@@ -16,12 +16,12 @@ _WAYS = "better", "other"
 
 
 def seat_names(view: View) -> list[str]:
-    """For a position whose players have none."""
+    """Labels for the seats of a position without players' names: "you", and the other seats' names."""
     return [say("example.you") if seat == view.seat else say(f"seats.{seat}") for seat in range(3)]
 
 
 def both_ways(ranked: Sequence[Advice], view: View) -> Markup:
-    """Empty if the options are too close for any deal to show a difference."""
+    """The markup of an example deal played with the better option and with the other. Empty if no option has one."""
     if not (best := next((each for each in ranked if each.example), None)) or not (example := best.example):
         return Markup()
     names = seat_names(view)
@@ -48,7 +48,7 @@ def _game(way: Way, names: Sequence[str]) -> Markup:
 
 
 def _tricks(way: Way, names: Sequence[str]) -> list[str]:
-    """Each with the name of its leader."""
+    """The markup of each trick, with the name of its leader."""
     tricks = (way.plays[start : start + 3] for start in range(0, len(way.plays), 3))
     return [
         joined([cards.inline([card for _, card in each]), tag("small", say("example.led", who=names[each[0][0]]))])

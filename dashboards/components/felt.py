@@ -1,4 +1,4 @@
-"""The card table, drawn from one seat's view and from no other cards than it is given."""
+"""The card table, drawn from one seat's view. It shows no card that it is not given."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -24,7 +24,7 @@ def felt(
     others: Mapping[int, Sequence[str]] | None = None,
     talon: Sequence[str] = (),
 ) -> Markup:
-    """The view's seat sits in front, and play goes to the right. `news` are the moves just made."""
+    """The markup of the table, with the view's seat in front and play going right. `news` are the moves just made."""
     shown = view.open_hands if others is None else others
     across = "".join(
         _place(view, seat, names, news, _face_up(view, shown[seat]) if seat in shown else _face_down(view, seat))
@@ -32,7 +32,7 @@ def felt(
     )
     front = _place(view, view.seat, names, news, _face_up(view, view.hand, own_card), "wide front")
     aside = cards.hand(talon, small=True) + safe(say("felt.talon")) if talon else ""
-    # Whoever must lead gets a clear table. An onlooker, who steps through the deal, has the trick left lying.
+    # A finished trick is cleared when this seat must lead, but left lying for an onlooker who steps through the deal.
     lying = len(view.trick) or (3 if view.plays and (others or view.turn != view.seat) else 0)
     gathered = (len(view.plays) - lying) // 3
     middle = f'<div class="aside">{_last_trick(view, names, gathered)}</div>{_centre(view, news, gathered)}'
@@ -53,7 +53,7 @@ def tell(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
 
 
 def talk(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
-    """The bids, marriages and kontras, and the seat's own discards."""
+    """The table's talk as lines of text: the bids, marriages and kontras, and the seat's own discards."""
     return tell((move for move in moves if move.action.kind not in ("play", "pass", "take_talon")), names)
 
 
@@ -100,7 +100,7 @@ def _face_down(view: View, seat: int) -> str:
 
 
 def _winner(view: View, trick: int) -> int:
-    """Of a finished trick, from 0; else the seat that leads it so far."""
+    """The seat that won a trick, numbered from 0; or that is winning it, if it is unfinished."""
     board = view.position.board
     return int(board.winners >> 2 * trick & 3 if trick < len(view.plays) // 3 else board.best_seat)
 
@@ -114,7 +114,7 @@ def _last_trick(view: View, names: Sequence[str], gathered: int) -> str:
 
 
 def _centre(view: View, news: Sequence[SeenMove], gathered: int) -> str:
-    """The trick on the table. One that the news have finished is shown first, until it is gathered."""
+    """The markup of the trick on the table. A trick that `news` finished is animated first, until it is gathered."""
     fresh = {move.action.value for move in news if move.action.kind == "play"}
     beat, tricks = 0, ""
     for trick in range(gathered + 1):

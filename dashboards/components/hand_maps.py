@@ -18,7 +18,7 @@ from ulti_core.text.languages import number
 
 _FINE = ("holes", "trumps", "trump_ace", "trump_ten", "seven", "forty", "twenties", "side_aces", "longest_side")
 _COARSE = ("gaps", "trumps", "top_trumps", "seven", "side_aces", "marriages", "voids")
-_FINE_COUNTS = {"forced": "forced_holding", "hand": "holding"}  # by the name of the coarse ones
+_FINE_COUNTS = {"forced": "forced_holding", "hand": "holding"}  # the finer statistic for each coarse one
 _NEEDS = {"ulti": "seven", "40-100": "forty", "20-100": "twenty"}  # what a part cannot be made without
 _EXAMPLES = 20
 _SCROLL_HERE = """<div id="examples"></div>
@@ -75,7 +75,7 @@ def _of_the_experiment(warehouse: Snapshot, selection: Selection) -> Selection:
 
 
 def _choose_features(warehouse: Snapshot, source: str, chosen: Selection, contract: str) -> tuple[str, str]:
-    """Two that one statistic counts together. The coarse one cannot tell the 40 from a 20, so a 100 does without it."""
+    """Let the reader pick two features of one statistic. A 100 gets only the fine one, which tells a 40 from a 20."""
     kinds = [warehouse.known_columns(_FINE_COUNTS[source], _FINE, chosen, contract)]
     if "100" not in contract:
         kinds.append(warehouse.known_columns(source, _COARSE, chosen, contract))

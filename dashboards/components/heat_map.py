@@ -21,7 +21,7 @@ def heat_map(
     heading: str,
     link: Link,
 ) -> None:
-    """Thin cells are left without colour."""
+    """Draw `column` by two other columns. Cells with few deals are left without colour."""
     cells = {(row[across], row[down]): row for row in frame.to_dicts()}
     middle, form = (0, "+.1f") if column == "ev" else (0.5, ".0%")
     reach = max((abs(row[column] - middle) for row in cells.values() if row["deals"] >= THIN), default=0) or 1

@@ -14,7 +14,7 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 def follow_changes(page: Page) -> None:
-    """Call it before any figure is read, so that no change can fall between."""
+    """Rerun the page when its data changes, and set the name cookie. Call it before any read, to miss no change."""
     name = st.session_state.get("own name")
     data = {
         "watches": page.follows,

@@ -7,7 +7,7 @@ from dashboards.components.words import say
 
 
 def tag(name: str, *content: str, kind: str = "", key: str = "") -> Markup:
-    """In a `Clickable`, an element is made afresh when its `key` changes."""
+    """An HTML element of the class `kind`. In a `Clickable`, it is recreated when its `key` changes."""
     attributes = (f' class="{kind}"' if kind else "") + (f' data-key="{safe(key)}"' if key else "")
     return Markup(f"<{name}{attributes}>{joined(content)}</{name}>")
 

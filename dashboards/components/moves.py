@@ -28,7 +28,7 @@ class SeenMove(NamedTuple):
 
 
 def witnessed(game: Game, actions: Iterable[Action], seat: int) -> list[SeenMove]:
-    """Play these, and tell them as one seat saw them: the others' discards are face down."""
+    """Apply the actions to the game, and return them as one seat saw them: the others' discards are hidden."""
     moves = []
     for action in actions:
         is_hidden = action.kind == "discard" and game.turn != seat
@@ -38,12 +38,12 @@ def witnessed(game: Game, actions: Iterable[Action], seat: int) -> list[SeenMove
 
 
 def any_view(rules: RuleSet) -> View:
-    """Enough to put calls into words, where there is no position yet."""
+    """A placeholder view, for putting calls into words when there is no position yet."""
     return Game(rules, seed=0).view()
 
 
 def in_words(action: Action, view: View) -> str:
-    """What the seat whose turn it is would say or do."""
+    """An action in words, as made by the seat whose turn it is."""
     kind, value = action
     match kind:
         case "play":
@@ -70,11 +70,11 @@ def _level(part: str, view: View) -> int:
 
 
 def shown(action: Action, view: View) -> Markup:
-    """In words, but with cards as cards."""
+    """An action as markup: like `in_words`, but with the cards drawn."""
     if action.kind == "discard":
         return sentence("moves.discard_these", cards=cards.inline(action.value.split()))
     if action.kind == "play":
-        name = Markup(f'<span aria-hidden="true">{safe(in_words(action, view))}</span>')  # the card has said it
+        name = Markup(f'<span aria-hidden="true">{safe(in_words(action, view))}</span>')  # or it is read out twice
         return tag("span", cards.inline([action.value]), " ", name, kind="named")
     return joined([in_words(action, view)])
 
@@ -91,7 +91,7 @@ def buttons(
     verb: str = "move",
     words: Collection[str] | None = None,
 ) -> Markup:
-    """A button for each action but the cards and discards. Given the `words` chosen so far, bids are built of them."""
+    """A button for each action but plays and discards. If `words` is given, bids use the word-by-word builder."""
 
     def chip(action: Action, label: str = "") -> Markup:
         kind = "chip" + (" advised" if action in advised else "")

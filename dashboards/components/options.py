@@ -29,7 +29,7 @@ def ask(view: View, own: OwnOption = NO_OWN_OPTION) -> Answer:
 
 @st.cache_resource(max_entries=64, show_spinner=False, hash_funcs={RuleSet: hash})
 def _ask(rules: RuleSet, position: object, own: OwnOption, _view: View) -> Answer:
-    """The rules and the position stand for the view in the cache's key."""
+    """Cached `advise`. `rules` and `position` are only the cache's key, in place of the unhashed view."""
     with heavy_work():
         return advise(_view, bid=own.bid, discard=own.discard, trump=own.trump)
 
@@ -39,7 +39,7 @@ def actions_in(option: Advice) -> list[Action]:
 
 
 def chance(rate: float) -> str:
-    """Whole percents, but never a rounding to certainty."""
+    """Format a rate in whole percents, without rounding it to 0% or 100%."""
     return f"<{0.01:.0%}" if 0 < rate < 0.005 else f">{0.99:.0%}" if 0.995 <= rate < 1 else f"{rate:.0%}"
 
 
@@ -53,7 +53,7 @@ def in_trumps(words: str, trump: str | None) -> str:
 
 
 def label(option: Advice, view: View, in_a_sentence: bool = False, with_trump: bool = False) -> Markup:
-    """All that the option has the seat do."""
+    """An option's actions in words, joined by "and"."""
 
     def deed(action: Action) -> str:
         if action.kind not in moves.BIDS:
@@ -68,7 +68,7 @@ def label(option: Advice, view: View, in_a_sentence: bool = False, with_trump: b
 
 
 def _distinct(options: Sequence[Advice]) -> list[Advice]:
-    """The same words in another order are the same option. The player's own stands for them all."""
+    """Drop the options that repeat the same actions in another order. Of such twins, the player's own is kept."""
     kept: dict[object, Advice] = {}
     for option in options:
         key = frozenset(option.actions), option.trump
@@ -78,7 +78,7 @@ def _distinct(options: Sequence[Advice]) -> list[Advice]:
 
 
 def verdict(options: Sequence[Advice], view: View) -> Markup:
-    """The answer in a sentence, and what must be known with it."""
+    """The markup of the best option in a sentence, with its reasons, its plan, any ties and the player's own option."""
     best, *others = _distinct(options)
     first = sentence("options.best", option=label(best, view, in_a_sentence=True))
     if best.then and best.then_rate >= _OFTEN and not _stands_by_bid(best):
@@ -111,7 +111,7 @@ def _stands_by_bid(option: Advice) -> bool:
 
 
 def _plan(option: Advice) -> Iterator[str]:
-    """What follows a call that does not settle the auction."""
+    """Yield sentences on how the auction is likely to go on after this option."""
     seldom_stands = option.action in moves.BIDS and option.declares < SELDOM
     if _stands_by_bid(option):
         yield say("options.stand_by_it")
@@ -133,7 +133,7 @@ def part_chances(parts: Mapping[str, float]) -> str:
 
 
 def bid_chances(option: Advice) -> str:
-    """Of its parts, and of the silent bonuses that matter."""
+    """The chances of a bid's parts and of its notable silent bonuses, as text."""
     silent = (say("options.silent", chance=part_chances({part: rate})) for part, rate in option.silent.items())
     return ", ".join([part_chances(option.parts or {}), *silent])
 
@@ -154,7 +154,7 @@ def tags(option: Advice, own: str = "options.yours") -> Markup:
 
 
 def ranking(options: Sequence[Advice], view: View, own: str = "options.yours") -> Markup:
-    """Best first. Options that cannot be told apart share a number. `own` names the one that is the player's."""
+    """A table of the options, best first. Ties share a number. `own` is the key of the tag on the player's option."""
     options = _distinct(options)
     ranks = [each.rank for each in options]
     rows = [tag("tr", tag("th", "#"), tag("th", say("columns.option")), tag("th", say("columns.points")))]

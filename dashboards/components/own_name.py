@@ -18,7 +18,7 @@ COOKIE = "ulti_name"
 
 
 def own_name() -> str:
-    """That of the invitation; or, on a dashboard that is not shared, the one that this browser has chosen."""
+    """The visitor's name: from the invitation, or on an unshared dashboard the one that this browser has chosen."""
     if visitor() != OWNER:
         return visitor().name
     if "name" in st.query_params:
@@ -28,7 +28,7 @@ def own_name() -> str:
 
 
 def choose_name(usual: str = "") -> str:
-    """An invited visitor says it once, and the page ends here until they have. The owner can always change it."""
+    """Return the player's name. The owner gets a box to change it; a nameless visitor is asked, and the page ends."""
     name, who = own_name(), visitor()
     if who != OWNER:
         if not name:

@@ -36,7 +36,7 @@ _DOING = {"bid": "bid", "bid_without_talon": "bid", "name_trump": "trump", "play
 class AdvisorDraft(NamedTuple):
     sketch: Sketch
     earlier: tuple[Sketch, ...] = ()  # for undoing
-    picked: tuple[str, ...] = ()  # to put down
+    picked: tuple[str, ...] = ()  # the cards selected for the discard
 
     def then(self, sketch: Sketch) -> "AdvisorDraft":
         return AdvisorDraft(sketch, (*self.earlier, self.sketch))
@@ -50,7 +50,7 @@ def _spelled(text: str) -> str:
 
 
 def _decoded(text: str, rules: RuleSet) -> Sketch:
-    """A position of our own, which may be unfinished; or else any that the coach reads."""
+    """Parse JSON as a `Sketch`, which may be unfinished, or else as any position that the coach reads."""
     try:
         return msgspec.json.decode(text, type=Sketch)
     except msgspec.ValidationError:
@@ -61,11 +61,11 @@ def _decoded(text: str, rules: RuleSet) -> Sketch:
 
 
 class PositionBuilder:
-    """After it is made, it has either a `view` or the `refusal` of one."""
+    """The editor of the Advisor's position. Once built, it has a `view`, or a `refusal` that says why not."""
 
     def __init__(self, rules: RuleSet) -> None:
         self._rules, self._clickable = rules, Clickable("advisor", AdvisorDraft(Sketch(hand=EXAMPLE)))
-        # A click may come with an address from before the click that went before it.
+        # Read the URL only if there was no click: a click may arrive with a URL from before the previous click.
         if not self._clickable.take_clicks(self._apply):
             self._recall()
         self.sketch, _, self._picked = self._clickable.state
@@ -133,7 +133,7 @@ class PositionBuilder:
             notice(spoken(self.refusal.message), warning=True)
 
     def _missing(self) -> str | None:
-        """What to enter next, if the position is only unfinished."""
+        """A hint on what to enter next, or None if the position is not merely unfinished."""
         sketch, cause = self.sketch, self.refusal.cause if isinstance(self.refusal, Refusal) else None
         held = len(sketch.hand.split())
         if self.view and self.view.turn is None:
@@ -175,7 +175,7 @@ class PositionBuilder:
         return tag("div", deck, field(say("advisor.cards_help"), "cards", hand), kind="choices")
 
     def _table(self) -> Iterator[Markup]:
-        """What can happen next."""
+        """Yield the markup of the card table and of the controls for each move that can come next."""
         view, sketch = self.view, self.sketch
         is_played = view is not None and view.phase in ("speak", "play", "over")
         if view and is_played:
@@ -201,7 +201,7 @@ class PositionBuilder:
         return fold(label, offered, is_open=is_awaited, key=f"{seat} {is_awaited} {len(self.sketch.auction)}")
 
     def _own_turn(self, view: View) -> Markup:
-        """A discard and its bid take much room, and are folded away until they are wanted."""
+        """The controls of the seat's own move. A discard and its bid take much room, so they start folded."""
         playing_on = with_fields(
             view, legal_actions=tuple(each for each in view.legal_actions if each.kind != "concede")
         )

@@ -32,7 +32,7 @@ class MoveDraft(NamedTuple):
 
     moment: str = ""
     picked: tuple[str, ...] = ()
-    words: frozenset[str] = frozenset()  # of a bid
+    words: frozenset[str] = frozenset()  # the words chosen so far in the bid builder
     wants_hint: bool = False
 
 
@@ -53,7 +53,7 @@ class PracticeTable:
     def _apply(self, draft: MoveDraft, click: Click) -> MoveDraft:
         with self._shelf.changing(self.sitting.id) as self.sitting:
             draft = self._current(draft)
-            # A click that came before the answer to the last, or in a window that has fallen behind, plays nothing.
+            # Ignore a stale click: one sent before the last move was drawn, or from an out-of-date window.
             if click.moment != draft.moment:
                 return draft
             match click.verb:
@@ -150,7 +150,7 @@ def _hint(hint: Sequence[Advice], view: View) -> Markup:
 
 
 def _since_own_move(history: Sequence[SeenMove], seat: int) -> Sequence[SeenMove]:
-    """The person's last real choice, and all that followed."""
+    """The end of the history, from the person's last real choice or card on."""
     chosen = [
         place
         for place, move in enumerate(history)
@@ -160,7 +160,7 @@ def _since_own_move(history: Sequence[SeenMove], seat: int) -> Sequence[SeenMove
 
 
 def _after_a_discard(game: Game, view: View) -> list[Action]:
-    """The calls that would follow. The game is spent."""
+    """The calls that would be legal after a discard. It plays one on `game`, which must not be used afterwards."""
     if view.phase != "discard" or view.rules.kernel.one_round:
         return []
     game.apply(view.legal_actions[0])

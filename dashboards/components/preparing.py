@@ -16,7 +16,7 @@ def draw_preparations() -> None:
 
 @st.fragment(run_every=2)
 def _watch(steps: list[str], chosen: str) -> None:
-    speak(chosen)  # a fragment runs without its page
+    speak(chosen)  # a fragment reruns without the page's script, which sets the language
     if pending(DataFolder.default()) != steps:
         st.rerun()
     notice(say("preparing.notice", steps=", ".join(say(f"preparing.{step}") for step in steps)))

@@ -42,7 +42,7 @@ class Reviewed:
         return Losses(self._review.decisions, self._review.luck)
 
     def draw_step(self, step: int) -> None:
-        """The decisions that were taken next, with their options."""
+        """Draw the decisions made at this step, each with its options."""
         decisions = [each for each in self._review.decisions if each.step == step]
         shown = max(decisions, key=lambda each: each.loss * each.is_mistake, default=None)
         heading = tag("p", say("review.next"), kind="note") if decisions else ""

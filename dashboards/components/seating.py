@@ -32,6 +32,6 @@ def choose_opponent() -> str:
 
 
 def sit_down(shelf: Shelf, sitting: Sitting) -> None:
-    """The address names the sitting alone: the number of a stored deal would give its cards away."""
+    """Save a sitting and go to its table. The URL has only its id: a stored deal's number would give its cards away."""
     shelf.save(sitting)
     st.switch_page("screens/practice.py", query_params=address.parameters(table=sitting.id))

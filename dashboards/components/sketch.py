@@ -18,7 +18,7 @@ from ulti_core.rules.contracts import PART_NAMES
 
 Seat = Annotated[int, msgspec.Meta(ge=0, le=2)]
 Cards = Annotated[str, msgspec.Meta(pattern=r"^([HBLA][789TUOKA]( |\Z))*\Z", max_length=96)]
-LACKS_CARDS = ("hand_size", "discard_unknown", "not_two_cards")  # causes that only say the hand is not complete
+LACKS_CARDS = ("hand_size", "discard_unknown", "not_two_cards")  # refusals that only mean the hand is incomplete
 
 
 class _Fields(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -65,7 +65,7 @@ class Sketch(_Fields, frozen=True):
 
     @property
     def exchange(self) -> SketchedCall | None:
-        """The seat's last call, if it has only got as far as the talon."""
+        """The seat's unfinished last call: it has taken the talon, but has not yet bid or passed."""
         return next((call for call in self.auction[-1:] if not call.bid and not call.passes), None)
 
     @property
@@ -77,7 +77,7 @@ class Sketch(_Fields, frozen=True):
         return bool(self.trump or self.marriages or self.kontras or self.play or self.spoken)
 
     def position(self) -> dict[str, Any]:
-        """No marriage counts unless it is listed."""
+        """The sketch as a position for the coach. `marriages` is always given, so that only those listed count."""
         return {"seat": self.seat, "hand": "", "marriages": []} | dict(msgspec.to_builtins(self))
 
     def view(self, rules: RuleSet) -> View:
@@ -96,7 +96,7 @@ class Sketch(_Fields, frozen=True):
         return self.after(self.seat, view.legal_actions[0]).view(view.rules).legal_actions
 
     def toggled(self, card: str) -> "Sketch":
-        """With a card added to the hand or taken from it. After a call, an eleventh and a twelfth are the talon."""
+        """A copy with a card added to the hand or removed. After a call, the 11th and 12th cards are the talon."""
         hand, exchange = _toggled(self.hand, card), self.exchange or SketchedCall(self.seat)
         held, took = len(hand.split()), exchange.took.split()
         if not self.auction or self.play or exchange.discard:
@@ -146,7 +146,7 @@ class Sketch(_Fields, frozen=True):
         return replace(self, hand=hand, play=play, open_hands=open_hands, spoken=False)
 
     def others_moves(self, rules: RuleSet, view: View | None) -> dict[int, list[Action]]:
-        """What each other seat may have done next. It takes no move to say that a seat passed or kept quiet."""
+        """The moves that each other seat may have made next. Passes and silence are implied, so they are not listed."""
         found = {seat: list(self._bids(rules, seat)) for seat in self._next_callers()}
         for seat in ((self.seat + 1) % 3, (self.seat + 2) % 3):
             tried = _candidates(view, seat) if view else ()

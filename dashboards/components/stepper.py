@@ -1,4 +1,4 @@
-"""A stored deal at the card table, a call or a card at a time. It can be taken up at any of them."""
+"""Step through a stored deal at the card table, a call or a card at a time, and play on from any step."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -17,7 +17,7 @@ from ulti_core.text.words import spreadsheet_safe
 MOST_ROWS = 300
 Link = Callable[[Row], str]
 FIGURES = ("deals", "success_rate", "success_interval", "ev", "ev_interval")
-# Where there may be a parti too. "Made" is then the named part alone.
+# The columns for contracts that may include a parti. "Made" then means the named part alone.
 MAIN_FIGURES = ("deals", "main_rate", "main_interval", "success_rate", "ev", "ev_interval")
 # With a player chosen, these figures count only the deals that the player declared.
 _OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "married_holding", "break"}
@@ -49,7 +49,7 @@ _OUR_WORDS = {
 
 
 class Figure(Markup):
-    """A cell that is written already, and lines up like a number."""
+    """A table cell that is already formatted, and is aligned like a number."""
 
 
 def figure(text: str, detail: str = "") -> Figure:
@@ -57,7 +57,7 @@ def figure(text: str, detail: str = "") -> Figure:
 
 
 def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
-    """From a row of figures to the deals that it was counted from."""
+    """Return a function that links a row of figures to the deals that it was counted from."""
     own = {
         "of": counts,
         "declared": (counts in _OF_DECLARERS and st.session_state.get("player") and True) or None,
@@ -110,7 +110,7 @@ def draw_rows(
     labels: Mapping[str, str] = {},
     headings: Mapping[str, str] = {},
 ) -> None:
-    """`labels` has the keys of texts that head some columns, and `headings` the very words for others."""
+    """Draw rows as an HTML table. `labels` maps a column to its heading's locale key, `headings` to literal text."""
     if not rows:
         return
     lines = []
@@ -132,7 +132,7 @@ def draw_rows(
 
 
 def to_csv(frame: pl.DataFrame) -> bytes:
-    """With a byte order mark, so that spreadsheets show the accents; and with no cell that they would run."""
+    """A frame as CSV for spreadsheets: with a byte order mark for the accents, and no cell that runs as a formula."""
     flat = frame.with_columns(pl.selectors.list().cast(pl.List(pl.String)).list.join(", "))
     flat = flat.with_columns(pl.selectors.string().map_elements(spreadsheet_safe, return_dtype=pl.String))
     flat = flat.with_columns(pl.selectors.decimal().cast(pl.String).str.replace(r"\.0+$|(\.\d*[1-9])0+$", "${1}"))

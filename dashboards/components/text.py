@@ -11,7 +11,7 @@ from ulti_core.text.languages import language
 
 
 class Markup(str):
-    """HTML of our own."""
+    """Trusted HTML, which `safe` does not escape."""
 
 
 def safe(text: object) -> str:
@@ -19,7 +19,7 @@ def safe(text: object) -> str:
 
 
 def label(text: object) -> str:
-    """A user's text as the label of a widget, which Streamlit would read as Markdown."""
+    """Escape a user's text for a widget's label, which Streamlit would read as Markdown."""
     return re.sub(r"[!-/:-@[-`{-~]", lambda mark: f"\u2060\\{mark[0]}", str(text))
 
 
@@ -28,7 +28,7 @@ def lead(text: str) -> None:
 
 
 def section(key: str, **values: object) -> None:
-    """A heading; then the texts `key_note`, and behind a click `key_method`, if there are such."""
+    """Draw a heading, followed by the texts `{key}_note` and (folded) `{key}_method` if the locale has them."""
     st.header(say(key, **values), anchor=False)
     for ending, draw in ("note", note), ("method", method):
         if f"{key}_{ending}" in catalogue(language()):
@@ -36,13 +36,13 @@ def section(key: str, **values: object) -> None:
 
 
 def method(*paragraphs: str) -> None:
-    """How a figure is made, behind a click."""
+    """Draw a folded note on how a figure is computed."""
     inside = "".join(f"<p>{safe(text)}</p>" for text in paragraphs if text)
     st.html(f'<details class="note method"><summary>{safe(say("common.method"))}</summary>{inside}</details>')
 
 
 def verdict(sentence: str, is_decided: bool = True, details: Iterable[str] = ()) -> None:
-    """A page's answer."""
+    """Draw a page's answer in a highlighted box."""
     paragraphs = "".join(f"<p>{safe(text)}</p>" for text in (sentence, *details))
     st.html(f'<div class="answer verdict{"" if is_decided else " open"}">{paragraphs}</div>')
 
@@ -52,7 +52,7 @@ def note(text: str) -> None:
 
 
 def observed() -> None:
-    """Marks the figures below as those of players who chose their moments."""
+    """Draw the caveat that the figures below are observed, not advice: the players chose when to make each move."""
     st.html(f'<p class="note observed"><mark>{safe(say("common.observed"))}</mark> {safe(say("common.no_advice"))}</p>')
 
 

@@ -12,7 +12,7 @@ from ulti_core.game.view import View
 
 
 def pick(picked: Sequence[str], card: str) -> tuple[str, ...]:
-    """The two cards to put down, after a click on one. A third takes the place of the first."""
+    """Toggle a card among those picked for the discard. A third card replaces the first."""
     return tuple(each for each in picked if each != card) if card in picked else (*picked[-1:], card)
 
 
@@ -25,7 +25,7 @@ def _discards(view: View) -> list[Action]:
 
 
 def own_card(view: View, picked: Collection[str], advised: Collection[Action], card: str) -> Markup:
-    """A card's click has the verb `pick` while discarding, and `move` in the tricks."""
+    """The markup of a card in the seat's hand. Its click has the verb `pick` while discarding, and `move` in play."""
     mark = "advised" if any(card in each.value.split() for each in advised if each.kind in ("discard", "play")) else ""
     if view.turn != view.seat or view.phase not in ("discard", "play"):
         return cards.card(card)
@@ -54,7 +54,7 @@ def controls(
     advised: Collection[Action],
     words: Collection[str] | None = None,
 ) -> Markup:
-    """`calls` are those that follow a discard. One of them is chosen with it, so that either can still be changed."""
+    """The buttons of the seat's turn. `calls` follow a discard and are sent with it, so it can change until then."""
     is_ready = discard_of(view, picked) is not None
     if view.phase != "discard":
         return moves.buttons(view.legal_actions, view, advised, words=words)
@@ -64,6 +64,6 @@ def controls(
 
 
 def actions_of(click: Click, picked: Sequence[str]) -> list[Action]:
-    """What a click with the verb `move` does."""
+    """The actions of a `move` click: the discard of the picked cards, if any, and then the clicked action."""
     discard = [Action("discard", " ".join(picked))] if picked else []
     return [*discard, moves.parse(click.argument)] if click.argument else discard

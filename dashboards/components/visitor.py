@@ -13,12 +13,12 @@ from pipelines.service.invitations import OWNER, Role, Visitor, visitor_with
 from pipelines.service.work_queue import WorkQueue
 from ulti_core.errors import UltiError
 
-SHARED = "ULTI_SHARED"  # in the server's environment
+SHARED = "ULTI_SHARED"  # the environment variable that is set when the dashboard is shared
 _QUEUE = WorkQueue()
 
 
 def visitor() -> Visitor:
-    """As of this moment, since an invitation may be revoked while a page is open."""
+    """Who is viewing the page. It is looked up on every call, since an invitation may be revoked at any time."""
     if not os.environ.get(SHARED):
         return OWNER
     if found := visitor_with(DataFolder.default(), st.context.cookies.get(COOKIE, "")):
@@ -37,9 +37,9 @@ def require(role: Role) -> None:
 
 @contextmanager
 def heavy_work(who: Visitor | None = None) -> Iterator[None]:
-    """For whatever takes the bots a second or more. On a shared server it waits its turn.
+    """Wrap work that takes the bots a second or more, so that on a shared server it waits its turn in a queue.
 
-    Outside a page's own thread, say `who` asked for it.
+    Outside a page's own thread, pass `who` asked for it.
     """
     if (who := who or visitor()) == OWNER:
         yield

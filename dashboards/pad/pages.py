@@ -1,4 +1,4 @@
-"""What each address of `routes` answers: a page, or data for one."""
+"""The handlers of the URLs in `routes`. Each returns a page, or JSON data for one."""
 
 from datetime import date, datetime
 from decimal import Decimal
@@ -110,7 +110,7 @@ def pad(asked: PadRequest) -> PadPage:
 
 
 def state(asked: PadRequest) -> dict[str, Any]:
-    """Nothing, if the pad has this version already."""
+    """The table's state, or an empty dict if the pad already has this version."""
     score = asked.score()
     return {} if asked.query.get("has") == str(score.version) else {"state": pads.state_of(asked.folder, score)}
 
@@ -134,7 +134,7 @@ def wall(asked: PadRequest) -> PadPage:
 
 @lru_cache(8)
 def _wall(folder: DataFolder, tournament_id: str, _changed: int) -> dict[str, Any]:
-    """Every phone in the room may be showing it."""
+    """The data of the wall page. It is cached until the ledger changes, since every phone in the room may show it."""
     tournament = tournaments.tournaments(folder)[tournament_id]
     with reading(folder) as ledger:
         rounds = [tournaments.round_scores(ledger, tournament, number) for number in range(len(tournament.rounds))]

@@ -28,10 +28,10 @@ _PAGES.globals |= {"say": say, "heading": column_name, "number": number, "langua
 
 
 def _route(path: str, role: Role, handler: str, method: str = "GET") -> Route:
-    """The role is checked here, and the work is done in a thread, in the reader's language."""
+    """A route that checks the role, then runs a handler from `pages` in a thread, in the reader's language."""
 
     def answer(request: Request, body: bytes) -> Response:
-        from dashboards.pad import pages  # which loads the engine, and the server must answer sooner
+        from dashboards.pad import pages  # imported late: it loads the engine, which would delay the server's start
 
         with speaking(_language_of(request)):
             if request.scope.get("visitor", OWNER).role < role:
@@ -62,7 +62,7 @@ def _language_of(request: Request) -> str:
 
 
 def changes(folder: DataFolder) -> dict[str, str]:
-    """What an open page asks, to learn of news: when the stored results changed, and when any score did."""
+    """When the stored results and the scores last changed. Open pages poll this to know when to redraw."""
     files = {"results": folder.catalog, "scores": folder.ledger}
     return {name: str(path.stat().st_mtime_ns) if path.exists() else "" for name, path in files.items()}
 

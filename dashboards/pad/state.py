@@ -85,7 +85,7 @@ def preview(score: PadScore, row: TypedRow) -> dict[str, Any]:
 
 
 def form_in_words(rules: RuleSet) -> dict[str, Any]:
-    """With the reader's word for each contract, part and bonus."""
+    """The pad's entry form under these rules, with each contract, part and bonus named in the reader's language."""
     form = form_of(rules)
     terms = {name: term(name) for each in form["contracts"] for name in (each["name"], *each["parts"])}
     bonuses = {words: _bonus_name(words) for each in form["contracts"] for words in each["bonuses"]}

@@ -1,6 +1,6 @@
-"""The buttons that change the records, and what came of a click on one.
+"""The buttons that change the records, and the outcomes of their clicks.
 
-Each button is drawn for one `Offer`: this work, on this target, as of this version. The offer's id is the button's key,
+Each button is drawn for one `OfferedAction`: this work, on this target, at this version. Its id is the button's key,
 so a click can reach no other offer, and two clicks reach the same one, which is carried out once.
 """
 
@@ -42,8 +42,8 @@ class OfferedAction:
 
 @dataclass
 class _Screen:
-    """A second click starts a second run, and the first then dies at its next call to Streamlit, even to the session's
-    state. So whatever must outlast that is kept in this plain object."""
+    """A session's offers and clicks. It is a plain object, since a second click starts a second run, and the first
+    then dies at its next call to Streamlit, even to the session state."""
 
     offers: dict[Hashable, OfferedAction] = field(default_factory=dict)
     clicked: dict[str, OfferedAction] = field(default_factory=dict)
@@ -68,9 +68,9 @@ def button(
     role: Role = Role.ORGANISER,
     **style: Any,
 ) -> None:
-    """`work` must refuse if the target is no longer at this version; where it cannot tell, give `version_now`.
+    """Draw a button that runs `work` once. `work` must refuse a target no longer at `version`, or give `version_now`.
 
-    `then` changes the screen after a success, and may be called twice. `role` is checked when the work is done.
+    `then` changes the screen after a success, and may be called twice. `role` is checked again when the work is done.
     """
     if not may(role):
         return
@@ -94,7 +94,7 @@ def button(
 
 
 def carry_out_clicks() -> None:
-    """Call it when the page has been drawn. A click counts even if its button is no longer on the page."""
+    """Do the work of each clicked button, even one that is no longer on the page. Call it after the page is drawn."""
     screen, failed = _screen(), say("actions.failed")
     for offer in (clicked := list(screen.clicked.values())):
         with st.container(key=f"working_{offer.id}"), st.spinner(say("common.working")), screen.lock:

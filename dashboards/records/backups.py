@@ -27,14 +27,14 @@ def draw_backup(folder: DataFolder) -> None:
 
 
 def _made_now(folder: DataFolder) -> bytes:
-    """This runs outside the page, so a failure is left for the banner to tell."""
+    """Make a backup and return its bytes. It runs outside the page, so a failure is recorded for the banner."""
     with failures.recording(folder, tell("work.backup")), tempfile.TemporaryDirectory() as scratch:
         backup.back_up(folder, target := Path(scratch, "backup.zip"))
         return target.read_bytes()
 
 
 def draw_restore(folder: DataFolder) -> None:
-    """It works with a damaged ledger too."""
+    """Draw the form that restores a backup. It works with a damaged ledger too."""
     section("backup.restore")
     if nightly := backup.nightly_backups(folder):
         made = datetime.fromtimestamp(nightly[-1].stat().st_mtime)

@@ -55,7 +55,7 @@ def draw_grid(folder: DataFolder) -> None:
 
 
 def _draw_verdicts(opened: Opened, edited: TypedEvening) -> bool:
-    """Says whether it could be stored."""
+    """Draw the edited evening's faults and standings. Returns whether it can be stored."""
     try:
         verdicts, tally = judge_typed(edited, opened.rules), SheetPreview()
     except UltiError as problem:
@@ -93,7 +93,7 @@ def _draw_heading(evening: TypedEvening, prefix: str) -> TypedEvening:
 
 
 def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> list[TypedRow]:
-    """A grid forgets its edits when its titles change, so the next one starts from where it had got to."""
+    """Draw the grid and return its rows. New titles reset the widget, so its edits are carried over to the new one."""
     used = {name for row in evening.rows for name, text in row.fields.items() if text}
     fields = [name for name in FIELDS if name in used or name in _USUAL or (name == "sitter" and heading.players[3:])]
     seats = [f"player {place}" for place in range(len(heading.players))]
@@ -102,7 +102,7 @@ def _draw_rows(evening: TypedEvening, heading: TypedEvening, prefix: str) -> lis
     last_key, last_first, last_rows, last_names = st.session_state.get("grid", ("", [], [], []))
     if last_key.startswith(f"{prefix} ") and last_key in st.session_state:
         first, names = last_first if key == last_key else last_rows, last_names
-    if len(set(map(str.lower, heading.players))) == len(heading.players):  # or two names are half way through a swap
+    if len(set(map(str.lower, heading.players))) == len(heading.players):  # not while a swap repeats a name
         first, names = [_renamed(row, names, heading.players) for row in first], heading.players
     frame = pl.DataFrame(
         [

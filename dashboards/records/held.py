@@ -33,7 +33,7 @@ def draw_questions(folder: DataFolder) -> None:
 
 
 def _offer(folder: DataFolder, question: Asked, words: str, reply: Reply | None, disabled: bool = False) -> None:
-    """With no reply, the records are left out."""
+    """Draw a button that answers a question with `reply`. If that is None, it leaves the records out."""
 
     def work(_: str) -> actions.Outcome:
         if reply is None:

@@ -28,7 +28,7 @@ def _offer(verb: str, place: str, folder: DataFolder, change: Callable[..., None
 
 
 def draw_twins(warehouse: Snapshot, known: people.People, present: list[str]) -> None:
-    """Above the table, since each pair makes it wrong."""
+    """Offer to join names that are likely one player. It goes above the league table, which such a pair makes wrong."""
     for problem in known.problems:
         notice(f"{warehouse.folder.players.name}, {spoken(problem)}", warning=True)
     for name, other in [pair for pair in known.likely_twins() if set(pair) <= set(present)][:_MOST_TWINS]:

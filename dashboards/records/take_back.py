@@ -32,7 +32,7 @@ def draw_take_back(folder: DataFolder, imports: Sequence[Row]) -> None:
         return
 
     def offer(words: str, runs: tuple[str, ...], kind: str) -> None:
-        """It names the imports in sight, and not their file, of which another may have come in since."""
+        """Draw a button that takes back these runs. It names runs, not their file, which may get new imports."""
         _draw_contents(folder, runs)
         actions.button(
             words, runs, _identity(folder, runs), lambda _: _take_back(folder, runs),
@@ -52,7 +52,7 @@ def _imports(folder: DataFolder, runs: Sequence[str]) -> list[Import]:
 
 
 def _identity(folder: DataFolder, runs: Sequence[str]) -> tuple[str, ...]:
-    """After a backup is restored, a number may come to mean another import."""
+    """The digests of these imports. After a backup is restored, a run's number may mean another import."""
     return tuple(each.digest for each in _imports(folder, runs))
 
 

@@ -54,7 +54,7 @@ def saved(uploads: list[Upload]) -> Iterator[list[Path]]:
 
 
 def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Preview:
-    """Kept until the files, or the way to read them, change."""
+    """Judge the uploads without storing them. The result is cached until the files or the reading options change."""
     words = verifier.vocabulary.stat().st_mtime_ns if verifier.vocabulary and verifier.vocabulary.exists() else None
     habits = repr((verifier.columns, verifier.remembered))
     key = identity, verifier.rules, verifier.force, verifier.cells, verifier.stake, habits, words
@@ -77,7 +77,7 @@ def _draw_reading(reading: Reading) -> None:
     def line(cells: list[str], tag: str = "td", style: str = "") -> str:
         return f'<tr class="{style}">{"".join(f"<{tag}>{safe(cell)}</{tag}>" for cell in cells)}</tr>'
 
-    # In a long sheet, the rows that are not deals are those to check.
+    # Past the first rows of a long sheet, show only those that are not deals: they are the ones to check.
     rows = [row for place, row in enumerate(reading.rows) if place < _MOST_ROWS or row[1] != "deal"][: 2 * _MOST_ROWS]
     lines = [line([say("data.read_as"), "", *(spoken(role_name(role)) for role in reading.columns)], "th")]
     lines.append(line(["", say("columns.line"), *reading.header], "th"))
@@ -135,7 +135,7 @@ def _draw_preview(preview: Preview, chosen: Columns, prefix: str) -> None:
 
 
 def _choose_verifier(folder: DataFolder, prefix: str) -> tuple[Verifier, bool]:
-    """And whether the user has chosen its rules."""
+    """Draw the import options. Returns their verifier, and whether the user chose the rules explicitly."""
     library = RuleLibrary(folder.rules)
     names, usual = library.names(), load_settings(folder, with_nights=False).inbox.rules
     labels = {each: say(f"data.cells_{each}") for each in ("auto", *Cells)}

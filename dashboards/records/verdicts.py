@@ -17,13 +17,13 @@ _MOST_EVENINGS = 12
 
 
 def offence(raw: str, at: int | None) -> Markup | None:
-    """The trick with the wrong card, as far as that card."""
+    """The markup of the trick with an illegal card, up to that card; None if there is no such card."""
     played = played_cards(raw) if at else []
     return cards.hand(played[(at - 1) // 3 * 3 : at], small=True, faulty=(at - 1) % 3 + 1) if at and played else None
 
 
 def draw_faults(faults: Iterable[tuple[str, str, Markup | None]]) -> None:
-    """Each is a status, a message and perhaps cards. They are stacked, so that a phone shows them whole."""
+    """Draw faults, each a status, a message and perhaps cards. They are stacked, so that a phone shows them whole."""
     items = "".join(
         f'<div class="notice warning fault" style="margin-bottom: .4rem"><b>{safe(term(status))}.</b> {safe(message)}'
         f"{wrong or ''}</div>"
@@ -48,7 +48,7 @@ def named_scores(verdict: Verdict) -> str:
 
 
 def draw_standings(tally: SheetPreview) -> None:
-    """Those of each evening, and then of them all."""
+    """Draw the standings of the last few evenings, and then of all the evenings together."""
     lines = []
     for evening, totals in list(tally.totals.items())[-_MOST_EVENINGS:]:
         stakes = " → ".join(map(amount, tally.stakes.get(evening, ())))

@@ -1,1 +1,1 @@
-"""The pages. In a folder called pages/, Streamlit would run a linked one without the entry script."""
+"""The pages. The folder is not called pages/, since Streamlit would then run a linked page without the entry script."""

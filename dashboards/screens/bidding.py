@@ -18,7 +18,7 @@ from ulti_core.text.languages import number
 
 @st.cache_data(max_entries=16, show_spinner=False)
 def figures_of(chosen: Selection, batches: list[str]) -> pl.DataFrame:
-    """The bots play every deal again, so this is kept while the stored `batches` stay the same."""
+    """Cached `bidding_and_play`, in which the bots replay every deal. `batches` is only part of the cache's key."""
     with heavy_work():
         return bidding_and_play(warehouse, chosen)
 
@@ -29,7 +29,7 @@ def beside_bots(row: Row) -> Row:
         name: figure(number(row[name], form), say("bidding.bots", value=number(row[f"bots_{name}"], form)))
         for name, form in forms.items()
     }
-    return {**row, **cells, "ev_low": None}  # which makes a row of few deals faint
+    return {**row, **cells, "ev_low": None}  # the key makes `draw_rows` fade a row of few deals
 
 
 def replayed(row: Row) -> Row:

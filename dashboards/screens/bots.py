@@ -45,7 +45,7 @@ def draw_differences() -> None:
 
 
 def draw_answer() -> None:
-    """How much stronger the strongest bot is, and how far the commonest contract's figure moves with that."""
+    """Draw the answer: how much stronger `expert` is than `club`, and how far a common contract varies by bot."""
     duels = [row for row in bots.duels(warehouse, selection).table.to_dicts() if row["opponents"].startswith("club ")]
     expert = next((row for row in duels if row["bot"].startswith("expert ")), None)
     sentences = [say("bots.strength", points=expert["ev"]) if expert else say("bots.strength_unknown")]

@@ -19,11 +19,11 @@ from pipelines.figures.words import THIN, Row, population_name, term
 from pipelines.statistics.reader import Selection
 from ulti_core.text.languages import number
 
-FIRM = 200  # deals; a row that rests on fewer says how many
+FIRM = 200  # deals; a row that rests on fewer shows its count
 
 
 def link_to(chosen: Selection, way_out: bool | None = None) -> Link:
-    """To the deals of a contract: the ways out, the bids that were meant, or all."""
+    """A link to a contract's deals: the ways out if `way_out`, the meant bids if it is False, and all if it is None."""
     own = {"rules": chosen.rules, "population": chosen.population, "declared": chosen.player and True}
     own |= {"of": "contract"} if way_out is None else {"of": "way_out", "is_way_out": way_out}
     return lambda row: address.link("deals", is_contract=row["contract"], **own)
@@ -59,7 +59,7 @@ def in_words(row: Row) -> Row:
 
 
 def draw_answer() -> None:
-    """About the contract that is played most, leaving aside the parti that the forehand has to open with."""
+    """Draw a sentence about the most played contract, leaving aside the parti that the forehand has to open with."""
     row = max(headlines.to_dicts(), key=lambda row: ("parti" not in row["contract"], row["deals"]))
     values = {"contract": contract_name(row), "rate": row["main_rate"], "points": row["ev"], "deals": row["deals"]}
     sentence = say("contracts.answer" if row["deals"] >= THIN else "contracts.thin_answer", **values)
@@ -111,7 +111,7 @@ def draw_comparison() -> None:
         notice(say("contracts.nothing_to_compare"))
         return
     rival = address.choice("versus", say("contracts.versus"), list(names), None, names.__getitem__, width=420)
-    other = Selection(stored[rival]["rules"], stored[rival]["population"])  # the dates are those of our own deals
+    other = Selection(stored[rival]["rules"], stored[rival]["population"])  # the date filters apply to our side only
     ours, theirs = headlines, contracts.headlines(warehouse, other, every=True)
     links = [link_to_headline(selection), link_to_headline(other)]
     if len(theirs) and ours["is_meant"][0] != theirs["is_meant"][0]:  # like is compared with like

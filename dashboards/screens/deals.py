@@ -17,7 +17,7 @@ LISTED = 100
 
 
 def before() -> int | None:
-    """Where this page of the list begins."""
+    """The deal id below which this page of the list begins, from the URL; None on the first page."""
     text = st.query_params.get("before", "")
     return int(text) if text.isdecimal() and len(text) < 19 else None
 
@@ -43,7 +43,7 @@ def behind_a_figure() -> tuple[pl.DataFrame, bool]:
 
 
 def start_afresh() -> None:
-    """The deal on show, its step and the list's page belong to the old filters."""
+    """Forget the shown deal, its step and the list's page, which belong to the old filters."""
     address.rewrite(("deal", "step", "before"), {})
     st.session_state["step"] = 0
 

@@ -23,7 +23,7 @@ LISTED = 30
 
 
 def own_drills() -> Iterator[Drill]:
-    """Those that are new, and still have a wrong answer when they are worked out afresh."""
+    """Yield drills from the player's mistakes that are new, and still have a wrong answer when solved afresh."""
     met = drills.learner(folder, player).met
     for drill in (each for each in as_drills(warehouse, mistakes) if each.id not in met):
         try:

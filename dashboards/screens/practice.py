@@ -26,7 +26,7 @@ from ulti_core.game.ledger import new_ledger, parts_at
 from ulti_core.text.languages import number
 
 LONGEST_MATCH = 96
-LOOKED_OVER = 50  # of the latest sittings, for unfinished ones
+LOOKED_OVER = 50  # how many of the latest sittings are searched for unfinished ones
 
 
 def draw_lobby() -> None:
@@ -105,7 +105,7 @@ def stored_deal(sitting: Sitting, place: int) -> list[dict[str, Any]]:
 
 
 def draw_sheet(sitting: Sitting) -> None:
-    """A row opens its deal, with its review."""
+    """Draw the match's score sheet. Each row links to its deal and review."""
     section("practice.sheet")
     rows: list[list[str]] = [[say("columns.deal"), *sitting.players]]
     for place, deal in ((place, deal) for place, deal in enumerate(sitting.deals) if deal.finished_at):

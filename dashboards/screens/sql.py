@@ -17,7 +17,7 @@ from ulti_core.text.languages import language, number, spoken
 
 
 def answer_to(query: str, afresh: bool) -> console.QueryResult | str:
-    """Or why there is none. A query runs when it is asked or new deals have come, and not for every click."""
+    """A query's result, or its error message. It runs again only on request, or for new deals or another language."""
     asked = query, folder_names(warehouse.folder), language()
     if afresh or st.session_state.get("sql answer", (None,))[0] != asked:
         with st.spinner(say("common.working")):

@@ -1,4 +1,4 @@
-"""The way to the score pad, which is a light page of its own."""
+"""Links to the score pad, which is a light page of its own."""
 
 from dashboards.components import context
 from dashboards.components.context import title

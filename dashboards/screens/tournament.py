@@ -149,7 +149,7 @@ def bots_results(_tournament: Tournament, tournament_id: str, numbers: list[int]
 
 
 def draw_boards(tournament: Tournament) -> None:
-    """Only those of rounds that every table has ended."""
+    """Draw a chosen board's hands and results. Only the rounds that every table has finished are offered."""
     ended = [
         round_
         for round_, scores in enumerate(kept)

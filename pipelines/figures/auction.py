@@ -67,13 +67,13 @@ def overcalls(reader: Reader, selection: Selection) -> Plot:
 
 
 def chance_of_break(outstanding: int, longer: int) -> float:
-    """Between two hands of ten that were dealt at random."""
+    """The chance that `outstanding` trumps split with `longer` in either one of two random hands of ten."""
     ways = comb(10, longer) * comb(10, outstanding - longer) / comb(20, outstanding)
     return ways if 2 * longer == outstanding else 2 * ways
 
 
 def breaks(reader: Reader, selection: Selection, outstanding: int = 4) -> Plot:
-    """How so many trumps lie between the defenders, by how often the talon was robbed."""
+    """Chart how `outstanding` trumps split between the defenders, by how often the talon was robbed."""
     columns = "robberies, outstanding, longer, deals, hands, share, share_low, share_high"
     query = f"SELECT {columns} FROM {{break_stats}} WHERE outstanding = $outstanding ORDER BY ALL"
     frame = reader.frame(query, selection, outstanding=outstanding)

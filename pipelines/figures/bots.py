@@ -1,4 +1,4 @@
-"""Charts of how strong the bots are. They go by the rule set alone."""
+"""Charts of how strong the bots are. Their figures are filtered by the rule set only."""
 
 import polars as pl
 
@@ -19,7 +19,7 @@ def duels(reader: Reader, selection: Selection) -> Plot:
 
 
 def leaks(reader: Reader, selection: Selection, bot: str | None = None) -> Plot:
-    """Those of one bot; by default, of the selection's."""
+    """Chart a bot's leak at each kind of decision. The bot defaults to the selection's population."""
     frame = _means(reader, selection, "leak_stats", "gain", "step")
     frame = frame.filter(pl.col("decisions") > 0, bot=bot or selection.population)
     frame = frame.with_columns(

@@ -12,7 +12,7 @@ _MOST_NAMED, _MOST_DRAWN = 2, 4
 
 
 def kind_of(row: Row) -> str:
-    """Of "ulti share", it is `share`."""
+    """The last word of a row's measure: "share" for "ulti share"."""
     kind: str = row["measure"].rpartition(" ")[2]
     return kind
 
@@ -29,7 +29,7 @@ def measure_name(row: Row) -> str:
 
 
 def shown(row: Row, column: str) -> str:
-    """One of a row's figures, as its measure is written."""
+    """Format one of a row's figures to suit its measure: as a percentage, a count or points."""
     kind = kind_of(row)
     sign = "+z" if column.startswith("change") or kind == "ev" or kind.startswith("seat") else ""
     return number(row[column], sign + (".1%" if kind in SHARES else ",.0f" if kind == "deals_to_be_ahead" else ".2f"))
@@ -41,13 +41,13 @@ def is_clear(row: Row) -> bool:
 
 
 def _strength(row: Row) -> float:
-    """How many times its margin a change is."""
+    """The size of a change divided by its margin of error."""
     margin = row["change_high"] and row["change_high"] - row["change"]
     return float(abs(row["change"]) / margin) if margin else 0.0
 
 
 def common_contracts(rows: Sequence[Row]) -> list[str]:
-    """Those that are worth a line under some rule set, the one whose share changes most surely first."""
+    """The contracts that are common under some rule set, sorted by how surely their share changes."""
     shares = [row for row in rows if kind_of(row) == "share" and max(row["base"] or 0, row["value"] or 0) >= _COMMON]
     return list(dict.fromkeys(row["contract"] for row in sorted(shares, key=_strength, reverse=True)))
 
@@ -89,11 +89,11 @@ def cells(row: Row) -> list[str]:
 
 
 def worth_listing(rows: Sequence[Row]) -> list[Row]:
-    """Every figure of the whole table, and those of the common contracts that clearly change."""
+    """The rows to list: all the overall figures, and those of the common contracts that clearly change."""
     contracts = common_contracts(rows)
     return [row for row in rows if not row["contract"] or (row["contract"] in contracts and is_clear(row))]
 
 
 def swept_measures(rows: Sequence[Row]) -> list[str]:
-    """The shares of the kinds of contract that change most."""
+    """The measures to chart by default: the shares of the kinds of contract that change most surely."""
     return [f"{contract} share" for contract in _kinds_of_contract(rows)[:_MOST_DRAWN]]

@@ -9,7 +9,7 @@ from pipelines.figures.words import Row, column_name, say, term
 from pipelines.statistics.populations import STRONG_BOTS, latest_version
 from pipelines.statistics.reader import Reader, Selection
 
-WELL_KNOWN = 12  # contracts, beside those of the next line
+WELL_KNOWN = 12  # how many of the commonest contracts are shown, besides _ALWAYS_SHOWN
 _ALWAYS_SHOWN = ("parti", "ulti", "betli", "40-100", "20-100", "durchmars", "szintelen durchmars")
 _ENOUGH_TO_COMPARE = 200  # deals of a contract, by one bot
 _FEW_DAYS = 8
@@ -31,18 +31,18 @@ def bots_under(reader: Reader, rules: str) -> list[Selection]:
 
 
 def headlines(reader: Reader, selection: Selection, every: bool = False) -> pl.DataFrame:
-    """The rows of `contract_headlines` in the order of the ladder: every one, or those that a player meets."""
+    """The rows of `contract_headlines` in ladder order: the common and the basic contracts, or with `every` all."""
     frame = reader.frame("FROM {contract_headlines} ORDER BY rank, contract", replace(selection, as_declarer=True))
     is_common = pl.col("deals").rank("ordinal", descending=True) <= WELL_KNOWN
     return frame if every else frame.filter(is_common | pl.col("contract").is_in(_ALWAYS_SHOWN))
 
 
 def headlines_in_full(reader: Reader, selection: Selection, every: bool = False) -> pl.DataFrame:
-    """With the rate of each part of a combination, and the least and most that the contract earns among our bots."""
+    """`headlines`, plus the rate of each part, and the range of each contract's earnings and rate among our bots."""
     frame = headlines(reader, selection, every)
     parts = reader.frame("FROM {headline_parts} ORDER BY part_code DESC", replace(selection, as_declarer=True))
     parts = parts.group_by("contract", "is_meant").agg(parts=pl.col("part"), part_rates=pl.col("rate"))
-    view = "contract_headlines" if frame["is_meant"].all() else "contract_stats"  # like beside like
+    view = "contract_headlines" if frame["is_meant"].all() else "contract_stats"  # count the bots' bids the same way
     query = f"SELECT contract, deals, main_rate, ev FROM {{{view}}}"
     bots = [reader.frame(query, each) for each in bots_under(reader, selection.rules)]
     by_bot = pl.concat([frame.select("contract", "deals", "main_rate", "ev").clear(), *bots])
@@ -78,7 +78,7 @@ def ways_out(reader: Reader, selection: Selection) -> Plot:
 
 
 def without_silent_rates(parts: pl.DataFrame) -> pl.DataFrame:
-    """A silent bonus is counted only when it is scored, so it has no rate of success."""
+    """Blank the success rates of silent bonuses, which are counted only when they are scored."""
     return parts.with_columns(pl.when(~pl.col("silent")).then(pl.col("success_rate", "success_low", "success_high")))
 
 
@@ -113,7 +113,7 @@ def by_day(reader: Reader, selection: Selection, contract: str = "ulti") -> Plot
 
 
 def by_strength(reader: Reader, selection: Selection) -> Plot:
-    """How often each contract is made by each bot, and with open cards. Every bid counts, and any parti with it."""
+    """Chart how often each bot, and open-card play, makes each contract in full, parti included. All bids count."""
     if not (bots := bots_under(reader, selection.rules)):
         return Plot([], 0)
     series = {each.population: reader.frame("FROM {contract_stats} ORDER BY rank, contract", each) for each in bots}

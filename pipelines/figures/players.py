@@ -35,7 +35,7 @@ def roles(reader: Reader, selection: Selection) -> Plot:
 
 
 def running_totals(reader: Reader, selection: Selection, match: int = 1) -> Plot:
-    """A match is shown whole, even if the selection covers only a part of it."""
+    """Chart each player's running total in a match. It is shown whole, even if the selection covers only a part."""
     whole = Selection(selection.rules, selection.population, matches=(int(match),))
     frame = reader.frame("FROM {running_totals} ORDER BY player COLLATE hu, player, deal", whole)
     players = frame.partition_by("player")

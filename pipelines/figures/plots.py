@@ -20,7 +20,7 @@ Trace = dict[str, Any]
 
 
 def plain(text: object) -> str:
-    """Plotly reads tags in any text."""
+    """Escape text for Plotly, which would read tags in it."""
     return escape(str(text), quote=False).replace("$", "&#36;")
 
 
@@ -38,7 +38,7 @@ class Plot:
         return replace(self, table=table)
 
     def spec(self) -> dict[str, Any]:
-        """As Plotly takes it."""
+        """The figure as the dict that Plotly takes."""
         usual = {
             "height": self.height,
             "margin": {"l": 0, "r": 10, "t": 30, "b": 0},
@@ -113,7 +113,7 @@ def measure_axis(measure: Measure, title: str | None = None) -> dict[str, Any]:
 
 
 def _span(rows: Sequence[Row]) -> dict[str, Any]:
-    """An axis for the sound figures. Those of a few deals can lie so far out as to hide all else."""
+    """An axis range that fits the rows with enough deals. The others can lie so far out as to hide all else."""
     sound = [row[end] for row in rows if row["deals"] >= THIN for end in ("ev_low", "ev_high")]
     shown = [0, *(sound or (row["ev"] for row in rows))]
     margin = 0.1 * (max(shown) - min(shown))
@@ -134,9 +134,9 @@ def ranking(
     axis_title: str | None = None,
     beside: Mapping[str, Measure] = {},
 ) -> Plot:
-    """A line for each row, top down: bars for a mean, and dots for a rate, beside its break-even if it has one.
+    """A horizontal chart with a line for each row: bars for means; dots for rates, with any break-even marked.
 
-    `beside` names the series that show another rate.
+    `beside` maps the name of a series to the rate that it shows instead of `measure`.
     """
     rows_of = [frame.to_dicts() for frame in series.values()]
     order = list(dict.fromkeys(label(row) for rows in rows_of for row in rows))
@@ -193,7 +193,7 @@ def ranking(
 
 
 def made_ranking(frame: pl.DataFrame, label: Callable[[Row], str]) -> Plot:
-    """How often the named part was made, and beside that how often its parti was too."""
+    """Chart how often the contract's named part was made, and beside it how often it was made with its parti."""
     with_parti = say("columns.with_parti")
     series = {say("columns.main_rate"): frame, with_parti: frame.filter(pl.col("main_rate") != pl.col("success_rate"))}
     return ranking(series, label, "main", beside={with_parti: "success"}).of(frame)
@@ -205,7 +205,7 @@ def curves(
     measure: Measure,
     **layout: Any,
 ) -> Plot:
-    """A measure along an ordered column, which with several series is one of numbers."""
+    """A line chart of a measure against the column `x`, which must be numeric if there are several series."""
     rows_of, traces = [frame.to_dicts() for frame in series.values()], []
     for place, (name, rows) in enumerate(zip(series, rows_of, strict=True)):
         values, errors = _estimates(rows, measure)

@@ -20,7 +20,7 @@ from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
 from ulti_core.text.languages import language, number
 
-_MAKER = "Ulti Analytics"  # a file that names it may be written over
+_MAKER = "Ulti Analytics"  # marks our own reports, which may be overwritten
 _MOST_RECORD_HOLDERS = 3
 _BIGGEST_DEALS = """
     SELECT rules, population, began AS day, player, score, contract FROM {named_seatings}
@@ -31,7 +31,7 @@ _BIGGEST_DEALS = """
 
 
 def write_report(season: Season, file: Path, overwrite: bool = False) -> None:
-    """An earlier report of ours is replaced. Any other file is replaced only with `overwrite`."""
+    """Write the season's report as HTML or xlsx. An existing file needs `overwrite`, unless it is our HTML report."""
     if (ending := file.suffix.lower()) not in (".html", ".htm", ".xlsx"):
         raise UltiError(tell("report.ending"))
     if not file.parent.is_dir():
@@ -44,7 +44,7 @@ def write_report(season: Season, file: Path, overwrite: bool = False) -> None:
 
 
 def _is_our_page(file: Path) -> bool:
-    """A workbook never counts, since somebody may have added to it."""
+    """Whether a file is an HTML report of ours. A workbook never counts, since somebody may have added to it."""
     with file.open("rb") as opened:
         return f'<meta name="generator" content="{_MAKER}">'.encode() in opened.read(1000)
 
@@ -118,7 +118,7 @@ def _curve(totals: Sequence[int]) -> dict[str, Any]:
 
 
 def _records(league: list[Row], results: list[Row], deals: list[Row]) -> Iterator[dict[str, Any]]:
-    """Each with all who share it."""
+    """Yield the season's records, such as the best evening, each with its first few holders and a count of the rest."""
     streaks = [
         {"player": player, "wins": max((len(list(run)) for won, run in groupby(rows, _won) if won), default=0)}
         for player, rows in _by(results, "player").items()
@@ -143,7 +143,7 @@ def _won(result: Row) -> bool:
 
 
 def workbook(season: Season) -> bytes:
-    """A sheet each for the league, the ratings, the evenings and the payments. No name becomes a formula or a link."""
+    """Build an xlsx file with sheets for the league, ratings, evenings and payments. Names are always plain text."""
     import xlsxwriter
 
     if not len(league := season.league()):

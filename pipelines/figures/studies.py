@@ -11,7 +11,7 @@ from ulti_core.text.languages import language
 
 FEWEST = 10  # situations; a smaller group is neither judged nor drawn
 _MOST_BARS = 30
-# The two things that a player would count first. By trumps alone, the hands that are worth a 100 drown among the rest.
+# The two columns that break each study down. By trumps alone, the hands that are worth a 100 drown among the rest.
 _COUNTED = {
     **dict.fromkeys(("ulti", "piros-ulti"), ("trumps", "side_aces")),
     **dict.fromkeys(("40-100", "20-100", "silent-100"), ("top_trumps", "side_aces")),
@@ -25,7 +25,7 @@ _COUNTED = {
 
 
 class Breakdown(NamedTuple):
-    """The sentence and the chart go `along` one column, and are `split` by another. The reader may fix the others."""
+    """How an answer is grouped: `along` one column and `split` by another. The reader may filter by the `others`."""
 
     along: str | None
     split: str | None
@@ -50,7 +50,7 @@ def in_words(study: Study, figures: pl.DataFrame) -> pl.DataFrame:
 
 
 def study_chart(figures: pl.DataFrame, breakdown: Breakdown) -> Plot:
-    """Each choice's gain over the first. `figures` come from `in_words`."""
+    """Chart each choice's gain over the first, or the points of an only choice. `figures` come from `in_words`."""
     first, axis = figures["choice"][0], say("plots.own_points_axis")
     if figures["choice"].n_unique() > 1:
         axis = say("plots.gain_axis", first=plain(first))

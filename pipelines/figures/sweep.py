@@ -9,7 +9,7 @@ from pipelines.figures.plots import Plot, line_style, plain, whiskers
 
 
 def sweep(comparison: pl.DataFrame, measures: Sequence[str] = ()) -> Plot:
-    """Some measures under each rule set; by default the shares of the contracts that change most."""
+    """Chart some measures across the rule sets; by default the shares of the contracts that change most."""
     measures = measures or swept_measures(comparison.to_dicts())
     traces, is_share = [], True
     for place, measure in enumerate(measures):

@@ -39,7 +39,7 @@ def head_to_head(season: Season, player: str, other: str) -> str:
 
 
 def where_points_go(rows: Sequence[Row], player: str | None) -> str:
-    """`rows` are those of `bidding_and_play`, whose last is for all contracts together."""
+    """Say whether points are won or lost in bidding and in play. `rows` are from `bidding_and_play`, the total last."""
     if not rows or not rows[-1]["replayed"] or rows[-1]["contract"] != "all":
         return say("bidding.no_cards")
     whole = rows[-1]

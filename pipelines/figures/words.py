@@ -16,7 +16,7 @@ say = WORDS.say
 
 
 def term(value: object) -> str:
-    """A value of ours, such as a role or a contract, as it is shown."""
+    """Translate an internal value, such as a role or a contract, for display."""
     key = str(value).lower() if isinstance(value, bool) else str(value)
     return WORDS.texts(language()).get(f"terms.{key}") or accented(key)
 
@@ -51,7 +51,7 @@ def mean_with_interval(row: Row) -> str:
 
 
 def population_name(population: str) -> str:
-    """Whose deals they are, in a player's words. A bot's version stays in view, since versions are never pooled."""
+    """A population's name for display. It keeps the bot's version, since versions are never pooled."""
     texts, origin = WORDS.texts(language()), population.removeprefix(f"{LOGS}: ")
     if population == LOGS:
         return say("populations.club_records")

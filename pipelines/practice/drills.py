@@ -1,4 +1,4 @@
-"""The stock of drills, and what each learner has made of them."""
+"""The stock of drills, and each learner's rating and review schedule."""
 
 import hashlib
 import secrets
@@ -21,8 +21,8 @@ from ulti_core.rules import RuleSet
 
 FIRST_RATING = 1500.0
 OWN = "own"  # the theme of people's own mistakes, which only they are shown
-_SOLVED_FROM = timedelta(days=30)  # a drill that would next come back so late is not asked again
-_FIRST_STEP, _LEAST_STEP = 120, 24  # of a rating
+_SOLVED_FROM = timedelta(days=30)  # a drill counts as learnt once its next review would be this far off
+_FIRST_STEP, _LEAST_STEP = 120, 24  # the largest and the smallest Elo K factor
 _DEALS_A_ROUND, _MOST_DEALS_A_DRILL = 24, 12
 
 
@@ -32,7 +32,7 @@ class Drill(msgspec.Struct):
     stored_rules: StoredRules
     puzzle: Puzzle
     rating: float = FIRST_RATING
-    tries: int = 0  # by different people
+    tries: int = 0  # how many different people have tried it
 
     @classmethod
     def of(cls, theme: str, rules: RuleSet, puzzle: Puzzle) -> "Drill":
@@ -48,12 +48,12 @@ class Learner(msgspec.Struct):
     id: str  # the name, in lower case
     rating: float = FIRST_RATING
     met: set[str] = set()  # the drills that have been answered
-    cards: dict[str, dict[str, Any]] = {}  # those that will come back, as the scheduler keeps them
+    cards: dict[str, dict[str, Any]] = {}  # the FSRS card of each drill that will be asked again
     answers: int = 0
 
     @property
     def coming_back(self) -> dict[str, datetime]:
-        """The soonest first."""
+        """When each drill to be repeated is due, the soonest first."""
         due = {drill: datetime.fromisoformat(card["due"]) for drill, card in self.cards.items()}
         return dict(sorted(due.items(), key=lambda each: each[1]))
 
@@ -87,9 +87,9 @@ def keep(folder: DataFolder, drills: Iterable[Drill]) -> None:
 
 
 def next_drill(folder: DataFolder, name: str, themes: Collection[str], fresh: Iterable[Drill] = ()) -> Drill | None:
-    """One that is due; or else the first of the `fresh` that is new; or a new one of about the learner's rating.
+    """Pick the next drill: one that is due, else the first new one of `fresh`, else a new one near the rating.
 
-    With nothing new left, those that will come back are asked early.
+    If nothing new is left, a drill that is not yet due is asked early.
     """
     with reading(folder) as ledger:
         own, stock = _learner(ledger, name), _drills(ledger)
@@ -104,9 +104,9 @@ def next_drill(folder: DataFolder, name: str, themes: Collection[str], fresh: It
 
 
 def answer(folder: DataFolder, name: str, drill: Drill, is_right: bool, answers_before: int) -> bool:
-    """Says whether it counted, which one from a screen that has fallen behind does not.
+    """Record an answer, and schedule the drill's review. Only a first try moves the ratings.
 
-    Only a first try moves the ratings.
+    Returns False and records nothing if `answers_before` is out of date, as from a stale screen.
     """
     with writing(folder) as ledger:
         own, drill = _learner(ledger, name), _drills(ledger).get(drill.id) or drill
@@ -144,7 +144,7 @@ def answers_given(folder: DataFolder) -> int:
 
 
 def unmet_by_theme(folder: DataFolder) -> Counter[str]:
-    """How many drills are new even to whoever has done the most of that theme."""
+    """For each theme, how many drills are still new to the learner who has done the most of it."""
     with reading(folder) as ledger:
         themes = dict(_drills(ledger).keys("id, theme"))
         met = [Counter(themes.get(drill) for drill in each.met) for each in _learners(ledger).where()]
@@ -160,7 +160,7 @@ class _Search(NamedTuple):
 
 
 def restock(folder: DataFolder, rules: RuleSet, each_theme: int, workers: Workers) -> int:
-    """Find drills until every theme has so many new ones, or a rare theme has had its share. Returns how many."""
+    """Add drills until each theme has `each_theme` new ones, or the budget of deals is spent. Returns how many."""
     seed, found, stock = secrets.randbits(62), 0, unmet_by_theme(folder)
     for start in range(0, each_theme * _MOST_DEALS_A_DRILL, _DEALS_A_ROUND):
         if not (themes := frozenset(theme for theme in THEMES if stock[theme] < each_theme)):

@@ -18,7 +18,7 @@ _MISTAKES = """
 
 
 def mistakes_of(warehouse: Snapshot, player: str, decision: str | None = None) -> list[dict[str, Any]]:
-    """In all their deals, the dearest first."""
+    """A player's reviewed mistakes in all their deals, the costliest first."""
     return warehouse.rows(_MISTAKES, player=player, decision=decision)
 
 

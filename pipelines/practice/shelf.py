@@ -1,4 +1,4 @@
-"""Sittings in the ledger, and their finished deals' way into the warehouse."""
+"""Store practice sittings in the ledger, and import their finished deals into the warehouse."""
 
 import tempfile
 import time
@@ -35,16 +35,16 @@ class Shelf:
         return None
 
     def latest(self) -> Iterator[Sitting]:
-        """The one last played at comes first."""
+        """All the sittings, the most recently played first."""
         with reading(self._folder) as ledger:
             found = ledger.practice.keys("id", "true ORDER BY played DESC")
         return filter(None, (self.find(each) for (each,) in found))
 
     @contextmanager
     def changing(self, sitting_id: str) -> Iterator[Sitting]:
-        """A sitting as it is now, which nobody else changes until it is saved again.
+        """Load a sitting under a lock, yield it to be changed, and save it.
 
-        The bots think meanwhile, so this is no transaction, which would keep every other writer waiting.
+        It is a lock and not a transaction, which would block every other writer while the bots think.
         """
         with exclusive(self._folder, "practice move"):
             if (sitting := self.find(sitting_id)) is None:
@@ -53,7 +53,7 @@ class Shelf:
             self.save(sitting)
 
     def import_finished(self, sitting_id: str) -> None:
-        """If this is cut short and run again, the import finds the same records, and they are duplicates."""
+        """Import a sitting's finished deals. It is safe to rerun after a crash: the records are then duplicates."""
         with exclusive(self._folder, "practice import"), tempfile.TemporaryDirectory() as scratch:
             sitting = self.find(sitting_id)
             if sitting is None or not (waiting := sitting.not_imported):

@@ -30,7 +30,7 @@ class PracticeDeal(msgspec.Struct):
     dealt: list[str]
     seat: int  # the person's
     moves: list[Action]
-    given: int = 0  # how many of them came with a stored deal
+    given: int = 0  # how many of the moves were taken from a stored deal
     seed: int = msgspec.field(default_factory=lambda: secrets.randbits(63))  # the bots'
     finished_at: datetime | None = None
     is_imported: bool = False
@@ -43,7 +43,7 @@ class Sitting(msgspec.Struct, dict=True):
     length: int  # in deals
     is_replay: bool = False  # of a stored deal, whose cards the person may have seen
     deals: list[PracticeDeal] = []
-    plays_forced: bool = False  # a card that is the only legal one is played for the person
+    plays_forced: bool = False  # play a card automatically when it is the only legal one
     id: str = msgspec.field(default_factory=lambda: secrets.token_hex(8))  # unrelated to the cards
     started_at: datetime = msgspec.field(default_factory=_now)
 
@@ -57,7 +57,7 @@ class Sitting(msgspec.Struct, dict=True):
     def take_up(
         cls, player: str, opponent: str, rules: RuleSet, dealt: Sequence[str], moves: Sequence[Action], seat: int
     ) -> "Sitting":
-        """Go on with a known deal, after some of its moves."""
+        """Start a sitting from a known deal, after some of its moves."""
         sitting = cls(
             player, opponent, to_stored(rules), 1, True, [PracticeDeal(list(dealt), seat, list(moves), len(moves))]
         )
@@ -74,7 +74,7 @@ class Sitting(msgspec.Struct, dict=True):
 
     @property
     def players(self) -> list[str]:
-        """In playing order, from the person."""
+        """The players' names in playing order, starting with the person."""
         return [self.player, f"{self.opponent} 1", f"{self.opponent} 2"]
 
     @property
@@ -87,11 +87,11 @@ class Sitting(msgspec.Struct, dict=True):
 
     @property
     def next_seat(self) -> int:
-        """The deal passes to the forehand, so everyone moves up a seat."""
+        """The person's seat in the next deal. The forehand deals next, so everyone moves up a seat."""
         return (self.deal.seat - 1) % 3
 
     def names(self, deal: PracticeDeal) -> list[str]:
-        """By seat."""
+        """The players' names in a deal, by seat."""
         return [self.players[(seat - deal.seat) % 3] for seat in range(3)]
 
     def game(self, deal: PracticeDeal) -> Game:
@@ -119,7 +119,7 @@ class Sitting(msgspec.Struct, dict=True):
         return actions in _NO_CHOICE or (self.plays_forced and len(actions) == 1 and actions[0].kind == "play")
 
     def claim(self) -> None:
-        """Play out a hand that takes all the rest."""
+        """Play the person's remaining cards, as long as they are sure to take every trick."""
         while cards := sure_rest(self.game(self.deal).view(self.deal.seat)):
             self.play(Action("play", cards[0]))
 

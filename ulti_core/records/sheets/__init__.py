@@ -1,8 +1,8 @@
-"""Score sheets: a row a deal, a column a player.
+"""Read score sheets, which have a row for each deal and a column for each player.
 
-A file becomes `grids` of text, in which `tables` are found and their `columns` and `rows` get roles. The `trial` makes
-a `tally` for each way to add a table up, and keeps those that `fit` its rows; `stakes` does the same for money. If
-one is left, each deal gets its `seating` and becomes a `row`, whose `story` is judged. If several are, we ask.
+A file becomes `grids` of text, in which `tables` are found and their `columns` and `rows` get roles. `trial` makes a
+`tally` for each way to add a table up, and keeps those that `fit` its rows; `stakes` tells points from money. If one
+reading is left, each deal gets its `seating` and becomes a `row`, whose `story` is judged. Otherwise the user is asked.
 """
 
 from ulti_core.records.sheets.grids import Worksheet

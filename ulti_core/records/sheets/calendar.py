@@ -15,33 +15,33 @@ _DAY = timedelta(days=1)
 
 
 class SheetSitting(NamedTuple):
-    """What the deals of one evening share."""
+    """The key that groups a table's rows into evenings: the deals of one evening have equal values."""
 
     section: int = 0  # counts the headers and other breaks above it
     day: str | None = None
     undated: str | None = None  # a date that tells evenings apart, though its year is not known
-    turn: int = 0  # tells apart the sittings of one day
+    turn: int = 0  # the index of the sitting within its day
     match: str = ""
     table: str = ""
-    again: int = 0  # how often its deals have been numbered anew
+    again: int = 0  # how many times the deal numbers have restarted
 
 
 class Calendar:
-    """It is told the dates and times of a table in order. A row without any goes on with those above it."""
+    """Tracks the date, time and sitting while a table's rows are read in order. An undated row inherits them."""
 
     def __init__(self, dates: Collection[str], year: int | None, zone: tzinfo | None) -> None:
         self.sitting = SheetSitting()
         self.played_at: str | None = None
         self.problem: Unreadable | None = None
         self._zone, self._day_first = zone, day_comes_first(dates)
-        self._date: date | None = None  # as it was last written
+        self._date: date | None = None  # the date last written in the table
         self._last: datetime | None = None  # the time of the deal above
-        self._starts: dict[date, list[datetime]] = {}  # of each day's sittings
+        self._starts: dict[date, list[datetime]] = {}  # the start times of each day's sittings
         self._numbers: dict[
             SheetSitting, tuple[SheetSitting, list[str]]
-        ] = {}  # the latest of each kind, and its deals' numbers
+        ] = {}  # for each sitting: its latest restart, and the deal numbers since then
         self._first = next(filter(None, map(self.day_of, dates)), None)
-        # Dates without a year are taken near this one. From 2 April, that is the whole of its year.
+        # A date without a year gets the year that puts it near this one. With 2 April, that is always the same year.
         self._near = date.fromisoformat(self._first) if self._first else date(year, 4, 2) if year else None
 
     def day_of(self, text: str) -> str | None:
@@ -53,7 +53,7 @@ class Calendar:
         self.sitting = self.sitting._replace(section=self.sitting.section + 1, match="", table="")
 
     def seat(self, number: str, match: str, table: str, is_dated: bool) -> SheetSitting:
-        """The sitting of the next deal. A match or a table holds until the next one, or until the next date."""
+        """Return the next deal's sitting. A blank match or table repeats the one above, unless the row is dated."""
         if not is_dated:
             match, table = match or self.sitting.match, table or self.sitting.table
         if match != self.sitting.match or table != self.sitting.table:
@@ -69,7 +69,7 @@ class Calendar:
 
     def turn_to(self, date_text: str, time_text: str = "") -> None:
         if date_text == self.played_at == self.sitting.day and not (time_text or self.problem):
-            return  # as most rows do, it repeats the date above
+            return  # fast path: most rows repeat the date above
         if ":" in date_text and _CLOCK.fullmatch(date_text):
             date_text, time_text = "", date_text
         clock = clock_in(time_text) if time_text else None

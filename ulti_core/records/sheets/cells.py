@@ -26,17 +26,17 @@ _NOT_A_NAME = re.compile(r"=[A-Z$-]+[(\d].*|#[A-Z/0]+[!?]?|[\W\d_]*")  # a formu
 
 
 class Cell(NamedTuple):
-    """In a player's column."""
+    """The parsed content of a cell in a player's column."""
 
     cents: int | None = None  # None if there is no number
     is_marked: bool = False  # with a star, or a word for sitting out
     is_money: bool = False
     is_text: bool = False
-    thousands: int | None = None  # the cents of a text like "1.000", which may as well be a 1 with decimals
+    thousands: int | None = None  # the cents if a text like "1.000" is a thousand, and not a 1 with decimals
 
 
 class CellReader:
-    """Sheets repeat themselves, so each distinct text is read once."""
+    """Parses the text of cells. Results are cached, since sheets repeat the same texts."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
@@ -50,7 +50,7 @@ class CellReader:
         return self.vocabulary.meaning("units", word)
 
     def _score(self, text: str) -> Cell:
-        if _INTEGER.fullmatch(text):  # as nearly all are
+        if _INTEGER.fullmatch(text):  # fast path: nearly all scores are plain integers
             return Cell(CENTS * int(text))
         bare, stars = _STAR.subn("", text[:200])
         bare = re.sub(r"[−–—\u2010\u2011]", "-", fold(bare).lstrip("'"))
@@ -71,7 +71,7 @@ class CellReader:
         return self.score(text).cents is not None
 
     def _header(self, text: str) -> str | None:
-        """The role of a column with this header. What stands in brackets only explains it."""
+        """The role of a column with this header. If the whole is unknown, the part before a bracket is tried."""
         return self.vocabulary.meaning("headers", text) or self.vocabulary.meaning("headers", text.partition("(")[0])
 
     def _is_name(self, text: str) -> bool:
@@ -80,7 +80,7 @@ class CellReader:
         return self.score(text).is_text or text == "X"
 
     def _label(self, text: str) -> str | None:
-        """The role of a row with this label. Only a penalty may be followed by its reason."""
+        """The role that a label gives its row, or None. Only a penalty's label may go on with a reason."""
         words = [] if _INTEGER.fullmatch(text) else _WORD.findall(_TIMES.sub(" money ", fold(text[:200])))
         if not words or self.vocabulary.meaning("rows", words[0]) == "penalty":
             return "penalty" if words else None
@@ -100,7 +100,7 @@ class CellReader:
         return any(self.unit(word) == "money" for word in _WORD.findall(fold(text)))
 
     def _stake(self, text: str) -> Decimal | None:
-        """From a cell like "0,5" or "20 Ft/pont"."""
+        """Parse a stake from a cell like "0,5" or "20 Ft/pont"."""
         bare = " ".join(_WORD.sub(lambda word: "" if self.unit(word[0]) else word[0], fold(text)).split()).strip(" /,-")
         bare = f"{float(bare):g}" if _FLOAT.fullmatch(bare) else bare
         if not re.fullmatch(_AMOUNT, bare):
@@ -108,7 +108,7 @@ class CellReader:
         return Decimal(re.sub(r"\D", "", bare) if _THOUSANDS.fullmatch(bare) or " " in bare else bare.replace(",", "."))
 
     def stake_in(self, line: str) -> Decimal | None:
-        """From a line like "Tét: 20 Ft" or "1 pont = 0,05 €"."""
+        """Find the stake in a line like "Tét: 20 Ft" or "1 pont = 0,05 €"."""
         words = re.findall(rf"{_AMOUNT}|{_WORD.pattern}", fold(line[:200]).replace("=", " "))
         kinds = [self.unit(word) or self.header(word) for word in words]
         amounts = [
@@ -121,7 +121,7 @@ class CellReader:
         return self.stake(amounts[0]) if len(amounts) == 1 and {"stake", "points"} & set(kinds) else None
 
     def is_only_a_stake(self, line: str) -> bool:
-        """Like "innentől a tét 50 Ft", and unlike "last week the stake was 50"."""
+        """Whether a line only sets the stake, like "innentől a tét 50 Ft" and unlike "last week the stake was 50"."""
         kinds = (self.unit(word) or self.header(word) or self.mark(word) for word in _WORD.findall(fold(line)))
         return all(kind in ("stake", "money", "points", "article", "from_here") for kind in kinds)
 
@@ -132,16 +132,16 @@ def amount(cents: int) -> Decimal:
 
 @lru_cache(maxsize=1024)
 def deal_number(text: str) -> str:
-    """What is kept of a label like "3." or "3. osztás"."""
+    """The deal's number in a label like "3." or "3. osztás". Any other label is kept as text."""
     numbers = re.findall(r"\d+", text.removesuffix(".0"))
     return (numbers[0] if len(numbers) == 1 and DEAL_NUMBER.fullmatch(text) else text.rstrip("."))[:40]
 
 
 def picker(columns: Sequence[int | None]) -> Callable[[list[str]], tuple[str, ...]]:
-    """A quick way to some cells of a row. Where there is no column, the cell is blank."""
+    """Return a fast function that picks these columns from a row. A column of None gives a blank cell."""
     if len(columns) > 1 and None not in columns:
         return itemgetter(*columns)
-    pick = itemgetter(*(-1 if column is None else column for column in columns), -1, -1)  # fewer than two give no tuple
+    pick = itemgetter(*(-1 if column is None else column for column in columns), -1, -1)  # padded, to get a tuple
     return lambda cells: pick([*cells, ""])[:-2]
 
 

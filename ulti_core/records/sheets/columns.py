@@ -15,9 +15,9 @@ from ulti_core.text.languages import Message, tell
 from ulti_core.text.vocabulary import spelling, split_words
 from ulti_core.text.words import fold, listed
 
-_SAMPLE = 300  # rows on which a column's arithmetic is tried
+_SAMPLE = 300  # the most rows that are checked to work out a column's role
 _REPEATABLE = {"player", "running_total", "kontra", "silent", "remark", "personal", "left_out"}
-_NEVER_LEFT_OUT = ("kontra", "rekontra", "failed", "silent")  # without one, deals would be misjudged
+_NEVER_LEFT_OUT = ("kontra", "rekontra", "failed", "silent")  # ignoring such a column would misjudge deals
 
 
 class Columns:
@@ -27,7 +27,7 @@ class Columns:
             cells += [""] * (width - len(cells))
         self.table, self.header = table, table.header + [""] * (width - len(table.header))
         self.players: dict[int, str] = {}  # names, by column
-        self.totals: dict[int, int] = {}  # the running total beside each player's column
+        self.totals: dict[int, int] = {}  # the column of each player's running total, by the player's column
         self.notes: list[Message] = []
         rows = [cells for line, cells in table.rows if line not in table.header_lines]
         by_column = list(map(set, zip(*rows, strict=True))) or [set()] * width
@@ -80,7 +80,7 @@ class Columns:
     def _by_header(self, column: int) -> str | None:
         role, texts = self._read.header(self.header[column]), self.texts[column]
         if role == "contract" and self._holds(column, DEAL_NUMBER.fullmatch) and not self._holds(column, self._is_bid):
-            return "deal"  # "game" is either
+            return "deal"  # a header like "game" may mean the contract or the deal's number
         if role == "deal" and texts and not self._holds(column, DEAL_NUMBER.fullmatch):
             begins_so = any(cells[column] and DEAL_NUMBER.fullmatch(cells[column]) for cells in self._sample[:3])
             return "deal" if begins_so or self._holds(column, self._read.is_number) else None
@@ -90,10 +90,10 @@ class Columns:
             return "date"
         if role == "result" and self._holds(column, self._read.is_number) and not texts <= {"0", "1"}:
             return "left_out"
-        return None if role == "running_total" else role  # that depends on its neighbours
+        return None if role == "running_total" else role  # `_pair_running_totals` decides that by the numbers
 
     def _part_rivals(self) -> None:
-        """A number that several deals share is their round's. Of two columns for one thing, the more varied stays."""
+        """Settle rival roles: a deal number that repeats is a round; of two date, time or deal columns, one is kept."""
         tables = self.all("table")
         for column in set(self.all("deal")) - self._chosen.keys():
             marks = [[cells[each] for each in (column, *tables)] for cells in self._sample]
@@ -107,7 +107,7 @@ class Columns:
                     self._known[column] = "left_out"
 
     def _pair_running_totals(self) -> None:
-        """Where each player has two columns, the one that adds up the other is a running total."""
+        """Where each player has two columns, pair them up: the one that accumulates the other is the running total."""
         free = [column for column in range(len(self.header)) if column not in self._chosen and self._is_numeric(column)]
         named = [column for column in free if self._read.is_name(self.header[column])]
         names = {column: self._read.without_units(self.header[column]) for column in named}
@@ -129,7 +129,7 @@ class Columns:
         return sum(change != 0 and after in (change, before + change) for change, (before, after) in steps)
 
     def _find_players(self) -> None:
-        """They are the columns of numbers that make the most rows balance."""
+        """Find the players' columns: the numeric ones that make the most rows sum to zero."""
         unknown = [(column, name) for column, name in enumerate(self.header) if column not in self._known]
         free = [column for column, name in unknown if self._read.is_name(name) or not name]
         told = {fold(text) for column in self.all("declarer", "sitter", "dealer") for text in self.texts[column]}
@@ -164,14 +164,14 @@ class Columns:
     def _balancing(self, sure: list[int], numeric: list[int]) -> list[int]:
         if self._balanced(sure + numeric) == len(self._sample) or self._balance_as_totals(sure + numeric):
             return numeric
-        most = min(len(sure + numeric) - 3, 3 if len(numeric) <= 10 else 1)  # columns that may be something else
+        most = min(len(sure + numeric) - 3, 3 if len(numeric) <= 10 else 1)  # how many may be left out as not players
         some = (list(each) for spare in range(most + 1) for each in combinations(numeric, max(0, len(numeric) - spare)))
         best = max(some, key=lambda each: self._balanced(sure + each), default=numeric)
         paid = sum(any(row) and not sum(row) for row in zip(*map(self._scores, sure + best), strict=True))
         return best if 2 * paid > len(self._sample) else numeric
 
     def _recognise_the_rest(self) -> None:
-        """A column with a header that we do not know may still show what it is."""
+        """Guess the roles of the columns with unknown headers from their cells."""
         meaning, roles = self._read.vocabulary.meaning, self._known.values()
         tests: dict[str, Callable[[int], bool]] = {
             "date": lambda column: self._holds(column, _is_full_date),
@@ -192,7 +192,7 @@ class Columns:
         return bool(self.all("declarer")) or any(map(self._names_the_declarer, range(len(self.header))))
 
     def _names_the_declarer(self, column: int) -> bool:
-        """Whether each row names the player who wins or loses most."""
+        """Whether, in over 80% of the rows, a column names the player who wins or loses most."""
         scores = {fold(name): self._scores(each) for each, name in self.players.items()}
         named = [(row, name) for row, cells in enumerate(self._sample) if (name := fold(cells[column])) in scores]
         hits = sum(abs(scores[name][row]) == max(abs(each[row]) for each in scores.values()) for row, name in named)
@@ -219,7 +219,7 @@ class Columns:
         return None
 
     def _are_side_by_side(self) -> bool:
-        """Whether the first three or four columns of scores have a deal in the same rows as the others have theirs."""
+        """Whether two tables stand side by side: the first 3 or 4 score columns and the rest balance separately."""
 
         def deals(columns: list[int]) -> set[int]:
             rows = enumerate(pairwise([(), *zip(*map(self._scores, columns), strict=True)]))
@@ -231,7 +231,7 @@ class Columns:
         return any(2 * len(left & right) > min(len(left), len(right)) for left, right in sides)
 
     def _mistyped(self, header: str) -> str | None:
-        """The header of a missing column of the story that an unknown one resembles."""
+        """The known header, of a missing story or date column, that this unknown header may be a typo for."""
         known = self._read.vocabulary.words("headers")
         missing = [word for word, role in known.items() if role in (*STORY, "date") and role not in self.roles]
         alike = difflib.get_close_matches(spelling(header[:100]), missing, n=1, cutoff=0.82)
@@ -240,7 +240,7 @@ class Columns:
 
 
 def fault_of_names(names: Mapping[int, str]) -> Message | None:
-    """Why some names, each with the number of its column or seat, cannot be those of different players."""
+    """The error for an empty, overlong or repeated player name, or None. The keys are column or seat numbers."""
     folded = [name.casefold() for name in names.values()]
     for number, name in names.items():
         if not name or len(name) > limits.NAME_LENGTH:
@@ -251,5 +251,5 @@ def fault_of_names(names: Mapping[int, str]) -> Message | None:
 
 
 def _is_full_date(text: str) -> bool:
-    """Two bare numbers, like "1.2.", may be anything."""
+    """Whether a text is surely a date. Two bare numbers, like "1.2.", may be anything, so they do not count."""
     return is_only_a_date(text) and not (lacks_year(text) and not any(map(str.isalpha, text)))

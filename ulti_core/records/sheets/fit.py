@@ -1,4 +1,4 @@
-"""The test that every reading is put to: does it explain a row?"""
+"""Test whether a row's change in scores is a payment that its deal could produce. All readings face this test."""
 
 from functools import cache, lru_cache
 
@@ -10,9 +10,9 @@ from ulti_core.records.sheets.cells import CENTS
 from ulti_core.records.sheets.story import NO_STORY, Story, claim_of
 from ulti_core.rules import RuleSet
 
-ROUND_SUM = 5 * CENTS  # a stake is a multiple of this, unless much shows otherwise
-# A row's fault under some reading.
-MISPRICED = 1  # it has a deal's shape, but its contract cannot pay it; or it is a slip that the sheet mends
+ROUND_SUM = 5 * CENTS  # a usual stake is a multiple of this; any other needs more evidence
+# How badly a reading fails to explain a row. 0 is no fault.
+MISPRICED = 1  # it looks like a payment, but not one of its contract; or it is a typo that the sheet's totals correct
 UNEXPLAINED = 2
 
 
@@ -23,7 +23,7 @@ class Fit:
         self.prices, self.fault = cache(self._prices), cache(self._fault)
 
     def _prices(self, story: Story, change: Points) -> dict[int, float] | None:
-        """The cents a point at which a story pays a change, each with its weight. None without a known contract."""
+        """Map each stake (in cents) at which the story pays this change to its weight. None if no contract is known."""
         # The declarer comes first and the smallest share last, which is the dealer's if four are paid.
         places = sorted(range(len(change)), key=lambda at: (self.names[at] != story.declarer, -abs(change[at])))
         seats = [*sorted(places[:3]), *(at for at in places[3:] if change[at])]

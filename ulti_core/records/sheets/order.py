@@ -13,7 +13,7 @@ _DAY = 24 * 60  # minutes
 
 
 class _Block(NamedTuple):
-    """A sitting's rows from its first deal to its last, with what opens and closes them."""
+    """A sitting's rows from its first deal to its last, with its opening balances and its closing rows."""
 
     opening: list[ParsedRow]
     rows: list[ParsedRow]
@@ -21,7 +21,7 @@ class _Block(NamedTuple):
 
 
 def orders_of_play(rows: list[ParsedRow]) -> dict[Order | None, list[ParsedRow]]:
-    """The rows of deals and sums in each order that may be the one of play; under None if there is no doubt."""
+    """The deal and sum rows in each possible order of play, by `Order`. If the order is certain, the key is None."""
     rows = [row for row in rows if row.role in ("deal", "penalty", "balance", *SUMMARIES)]
     deals = [place for place, row in enumerate(rows) if row.role == "deal"]
     marked = [at for at in deals if rows[at].facts.deal or rows[at].facts.time or "T" in (rows[at].played_at or "")]
@@ -57,7 +57,7 @@ def _number(row: ParsedRow) -> int | None:
 
 
 def _minute(row: ParsedRow) -> int | None:
-    """Of its day, if the row has a time of its own."""
+    """The minute of the day at which a row was played, or None if it has no time of its own."""
     if row.played_at and "T" in row.played_at and (row.facts.date or row.facts.time):
         return 60 * int(row.played_at[11:13]) + int(row.played_at[14:16])
     clock = clock_in(row.facts.time) if row.facts.time else None
@@ -65,7 +65,7 @@ def _minute(row: ParsedRow) -> int | None:
 
 
 def _runs_backwards(deals: list[ParsedRow]) -> bool:
-    """Times say more than numbers, which may count the deals that are left."""
+    """Whether a sitting's deals are listed newest first. Times outrank numbers, which may be a countdown."""
     minutes = [each for each in map(_minute, deals) if each is not None]
     numbers = [each for each in map(_number, deals) if each is not None]
     falls = [(after - before) % _DAY > _DAY // 2 for before, after in pairwise(minutes) if after != before]
@@ -74,7 +74,7 @@ def _runs_backwards(deals: list[ParsedRow]) -> bool:
 
 
 def _blocks(rows: list[ParsedRow], deals: list[int]) -> tuple[list[_Block], list[ParsedRow]]:
-    """Around the deals at some places. The two ends of the table show on which side sums and balances stand."""
+    """Split the rows around `deals` into sittings and grand totals. The table's ends show on which side sums stand."""
     runs = [list(places) for _, places in groupby(deals, key=lambda place: rows[place].sitting)]
     spans = [(run[0], run[-1] + 1) for run in runs]
     blocks, grand_totals = [_Block([], rows[start:end], []) for start, end in spans], []
@@ -100,7 +100,7 @@ def _is_opening(row: ParsedRow) -> bool:
 
 
 def _date_by_first_deal(rows: list[ParsedRow]) -> None:
-    """Read from the top, an evening that passed midnight got the wrong day, or its last deals did."""
+    """Date a reversed evening by its first deal. If it passed midnight, reading it top down gave wrong days."""
     timed = [(row, datetime.fromisoformat(row.played_at)) for row in rows if row.played_at and _minute(row) is not None]
     for row, moment in timed[1:]:
         if timed[0][1].replace(tzinfo=None) - moment.replace(tzinfo=None) > timedelta(hours=12):

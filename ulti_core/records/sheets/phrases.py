@@ -1,4 +1,4 @@
-"""The words of a cell that lists parts, players and what befell them, like "ulti:Anna, rekontra parti"."""
+"""Tokenize a cell that lists parts, players and calls or results, like "ulti:Anna, rekontra parti"."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ Seats = tuple[str, ...]  # the three who play, and then whoever sits out
 
 
 class UnknownWords(Unreadable):
-    """Words that may be a club's own. A row that has them still counts by its points."""
+    """Raised for words that we cannot score, which may be a club's own. The row still counts by its points."""
 
 
 class Word(NamedTuple):
@@ -39,7 +39,7 @@ def active_seat(name: str, seats: Seats) -> int:
 
 
 def phrases(text: str, parts: list[Part], seats: Seats, *sections: str) -> Iterator[list[Word]]:
-    """The words between each two commas. A bare `100` is the one among `parts`."""
+    """Split a cell at commas and semicolons into lists of words. A bare `100` means the hundred among `parts`."""
     phrase: list[Word] = []
     for place, piece in enumerate(_separators(seats).split(tidy_name(text[:200]).casefold()) if text else ()):
         if place % 2 == 0:
@@ -54,7 +54,7 @@ def phrases(text: str, parts: list[Part], seats: Seats, *sections: str) -> Itera
 
 
 def clauses(text: str, parts: list[Part], seats: Seats, *sections: str) -> Iterator[dict[str, list[Any]]]:
-    """The values of each kind that belong together. A clause ends at a comma, or where a kind comes round again."""
+    """Split a cell into clauses: the words' values by kind. A clause ends at a comma, or where a kind recurs."""
     for phrase in phrases(text, parts, seats, *sections):
         clause: dict[str, list[Any]] = {}
         for before, word in zip([phrase[0], *phrase], phrase, strict=False):
@@ -67,7 +67,7 @@ def clauses(text: str, parts: list[Part], seats: Seats, *sections: str) -> Itera
 
 @lru_cache(maxsize=1024)
 def _separators(seats: Seats) -> re.Pattern[str]:
-    """Commas and names. A name that is also a word of the game, like Piros, counts only after a colon."""
+    """A pattern for commas and players' names. A name that is a game word, like Piros, matches only after a colon."""
     names = sorted({spelt for name in seats for spelt in (name.casefold(), fold(name))}, key=len, reverse=True)
     patterns = [
         ("(?:(?<=:)|(?<=: ))" if split_words(name, "contracts") else r"(?<!\w)") + re.escape(name) for name in names

@@ -10,7 +10,7 @@ import msgspec
 from ulti_core.records.sheets.grids import Worksheet
 from ulti_core.text.languages import Message, joined, tell
 
-# What a row tells of its deal, in the order of a sheet that we write.
+# The columns that describe a deal (its "story"), in the order in which our own sheets have them.
 STORY = ("declarer", "contract", "kontra", "rekontra", "szubkontra", "failed", "silent")
 COLUMN_ROLES = (
     *("player", "running_total", "date", "time", "deal", *STORY, "result", "sitter", "dealer"),
@@ -31,7 +31,7 @@ class Cells(StrEnum):
 
 @dataclass
 class Reading:
-    key: str  # the same for every table with this header
+    key: str  # the normalized header, which all tables with that header share
     title: str | None  # of its worksheet
     header: list[str]
     columns: list[str]  # a role for each
@@ -41,7 +41,7 @@ class Reading:
 
 
 class SheetAnswer(msgspec.Struct, frozen=True, omit_defaults=True):
-    """How the tables of one layout are read. What is None is left to the sheet."""
+    """The user's answers on how to read the tables of one layout. A field that is None is worked out from the sheet."""
 
     cells: Cells | None = None
     against_both: bool | None = None  # the declarer's result is what both defenders pay together
@@ -55,11 +55,11 @@ class SheetAnswer(msgspec.Struct, frozen=True, omit_defaults=True):
         return {name: value for name, value in msgspec.structs.asdict(self).items() if value is not None}
 
     def __or__(self, other: "SheetAnswer") -> "SheetAnswer":
-        """Both answers. Where they differ, the second holds."""
+        """Merge two answers. Where they differ, the second wins."""
         return msgspec.structs.replace(self, **other.said())
 
     def allows(self, other: "SheetAnswer") -> bool:
-        """Whether the two agree on all that both say."""
+        """Whether the two agree on every field that both set."""
         return self | other == other | self
 
     def label(self) -> Message:
@@ -79,7 +79,7 @@ class SheetQuestion(msgspec.Struct):
     kind: str  # "cells", "against_both", "order", "restarts", "sums" or "stake"
     text: Message
     choices: list[SheetChoice]
-    rows: int  # the deals that wait for it
+    rows: int  # the number of deals that wait for the answer
     worksheets: list[Worksheet]  # the whole file's, without personal data, to be read again with the answer
 
 

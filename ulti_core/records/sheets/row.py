@@ -29,10 +29,10 @@ class SheetRow(msgspec.Struct, gc=False):
     match: str
     origin: str = ""
     board: str = ""
-    meant: Points | None = None  # what the sheet's own totals prove, where the points are mistyped
+    meant: Points | None = None  # the corrected points, where the sheet's own totals prove a typo
     stake: Decimal | None = None  # the money that a point is worth in this deal
-    is_penalty: bool = False  # no deal, but it counts in the totals
-    words: str = ""  # the contract and a revoke as written, if the row counts as points
+    is_penalty: bool = False  # a penalty is not a deal, but it counts in the totals
+    words: str = ""  # the contract or revoke as written, if we cannot score it and only the points count
     away: str = ""  # those who sit out, as written, where they are several
 
     def label(self) -> str | None:
@@ -42,7 +42,7 @@ class SheetRow(msgspec.Struct, gc=False):
         return None
 
     def as_written(self) -> dict[str, str]:
-        """The fields of a typed row that are not blank. What the sheet leaves to the points is "?"."""
+        """The row as the non-blank fields of a `TypedRow`. A "?" stands for what must be inferred from the points."""
         fields = dict(_written_story(self.story, bool(self.words)))
         if self.meant:
             cells = zip(self.players, self.points or (), self.meant, strict=False)
@@ -57,7 +57,7 @@ class SheetRow(msgspec.Struct, gc=False):
         return fields
 
     def at_its_word(self) -> "SheetRow":
-        """The row, if there was no kontra or silent bonus that the sheet does not name."""
+        """A copy that assumes no kontra and no silent bonus where the sheet does not mention them."""
         untold = {name: "" for name in ("kontra", "silent") if getattr(self.story, name) == NOT_TOLD}
         return msgspec.structs.replace(self, story=msgspec.structs.replace(self.story, **untold))
 
@@ -98,7 +98,7 @@ def entry_of(
     match: str,
     rules: RuleSet,
 ) -> Entry:
-    """The cells hold `unit` times the points. The entry still lacks its text."""
+    """Build a deal's `Entry`, dividing its cells by `unit` to get points. The caller fills in the raw text."""
     row, facts, (places, sitter) = deal.row, deal.row.facts, seating
     problem, is_penalty = deal.problem, row.role == "penalty"
     try:
@@ -122,7 +122,7 @@ def entry_of(
     body.away = facts.sitter if sitter is None and len(names) > FULL_TABLE else ""
     if not problem:
         return Entry(row.line or None, "", body, evening=evening)
-    # Numbers that are not known to be this deal's points must not be offered as such.
+    # In a rejected row, show "?" for numbers that may be money or totals rather than this deal's points.
     is_in_points = unit == 1 and not deal.hides_change
     texts = [text if is_in_points or not text or text in row.scores.texts else "?" for text in row.scores.cells]
     cells = zip(players, map(str, points), strict=True) if points else zip(names, texts, strict=True)
@@ -154,7 +154,7 @@ def _written_story(story: Story, keeps_its_words: bool) -> dict[str, str]:
 
 @lru_cache(maxsize=4096)
 def _words_kept(story: Story, players: tuple[str, ...], sitter: int | None, rules: RuleSet) -> str:
-    """What a row tells, if we cannot score that and it counts as points."""
+    """The story's text if it has words that we cannot score, so that only the points count; otherwise ""."""
     try:
         claim_of(story, _seating(players, sitter)[0], rules)
     except Unreadable as problem:

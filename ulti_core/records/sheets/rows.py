@@ -31,17 +31,17 @@ class Scores(NamedTuple):
     blank: frozenset[int]
     marked: frozenset[int]
     is_money: bool
-    texts: tuple[str, ...]  # that are neither numbers nor marks
+    texts: tuple[str, ...]  # the cells that are neither numbers nor marks
 
     def filled(self, others: Points) -> Points:
-        """The numbers, with others in the blank cells."""
+        """The row's numbers, with each blank cell filled from `others`."""
         if not self.blank:
             return self.cents or others
         return tuple([others[at] if at in self.blank else each for at, each in enumerate(self.cents or others)])
 
 
 def read_scores(texts: tuple[str, ...], read: CellReader, in_hundreds: bool = False) -> Scores:
-    """A cell like "1.000" is a thousand if its row balances only so, or else if the table counts in hundreds."""
+    """Parse the players' cells. "1.000" is a thousand if only that balances the row; if unclear, by `in_hundreds`."""
     cells = list(map(read.score, texts))
     if any(cell.thousands for cell in cells):
         plain, dotted = sum(cell.cents or 0 for cell in cells), sum(cell.thousands or 0 for cell in cells)
@@ -82,14 +82,14 @@ class ParsedRow(msgspec.Struct, gc=False):
     played_at: str | None = None
     round: str = ""
     stake: Decimal | None = None  # from its column, or from a line above it
-    aside: str | None = None  # the role that a remark gives it, if the numbers agree
-    odd_label: str = ""  # a text where a deal has its number, date or declarer
+    aside: str | None = None  # the role that a remark suggests, which holds only if the numbers agree
+    odd_label: str = ""  # unexpected text in the column of the deal's number, date or declarer
     problem: Unreadable | None = None
     players: tuple[str, ...] = ()  # by column, where a substitute makes them differ from the header
 
     @property
     def is_bare(self) -> bool:
-        """Whether it has nothing that only a deal has, but perhaps a number."""
+        """Whether the row has no story, date, time, sitter or mark. It may still have a deal number."""
         facts = self.facts
         return self.story is NO_STORY and not (facts.date or facts.time or facts.sitter or self.scores.marked)
 
@@ -99,11 +99,11 @@ class Played(msgspec.Struct, gc=False):
 
     row: ParsedRow
     change: Points | None  # in cents
-    part: int = 0  # counts the closing sums above it
+    part: int = 0  # its evening's index: a closing sum within a sitting starts a new one
     problem: Unreadable | None = None
-    meant: Points | None = None  # where the change is mistyped and a total proves it
-    price: Decimal | None = None  # of a point, from a row of money below it; 1 if the cells are that money
-    proved_stake: Decimal | None = None  # by the contracts, where it changes and the sheet does not say so
+    meant: Points | None = None  # the corrected change, where a total proves a typo
+    price: Decimal | None = None  # money a point, from a money row below it; 1 if the cells are that money
+    proved_stake: Decimal | None = None  # the stake that the contracts prove, where it changes unannounced
     hides_change: bool = False  # its cells are running totals, or only the declarer's result
 
 
@@ -134,7 +134,7 @@ class RowReader:
             self.rows.append(self._row(line, cells))
 
     def _page_breaks(self) -> dict[int, str]:
-        """The roles of repeated headers across which totals are carried without a label, and of those totals."""
+        """Find page breaks: repeated headers with the same unlabelled totals above and below. Returns roles by line."""
         rows, roles = self._table.rows, dict[int, str]()
         for place in (at for at in range(1, len(rows) - 1) if rows[at][0] in self._table.header_lines):
             above, below = (self._scores(self._score_cells(rows[at][1])).cents for at in (place - 1, place + 1))
@@ -168,7 +168,7 @@ class RowReader:
         return next(filter(None, map(self._read.label, map(cells.__getitem__, columns))), None)
 
     def _is_penalty(self, row: ParsedRow) -> bool:
-        """A remark makes one only of a row without a contract, whose scores do not balance."""
+        """Whether a row is a penalty. A remark can say so only if the row has no contract and does not balance."""
         if row.story.contract:
             return self._read.label(row.story.contract) == "penalty"
         asides = self._asides if sum(row.scores.cents or ()) else []
@@ -208,7 +208,7 @@ class RowReader:
             return role
         is_a_title = date_in(facts.date) and not is_only_a_date(facts.date)
         if self._is_date(facts.date) and not (label or is_a_title) and len(words_in(facts.date)) < 3:
-            return self._titles.turn_to(date_in(facts.date) or facts.date)  # if it is none, the last date ends here
+            return self._titles.turn_to(date_in(facts.date) or facts.date)  # an unreadable date still ends the last
         if texts and sum(map(bool, row.cells)) == 1 and (heading := self._read.label(texts[0])):
             row.aside = heading  # with no column for labels, one stands above its row
             return "title"

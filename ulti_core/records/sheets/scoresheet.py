@@ -39,7 +39,7 @@ class Scoresheet:
         names: dict[str, str],
         given: SheetAnswer,
     ) -> None:
-        """`names` has the file's one way to write each name."""
+        """`names` maps each case-folded name to the spelling used throughout the file."""
         self.columns, self._read, self._given = columns, read, given
         self._fit = Fit(tuple(names[name.casefold()] for name in columns.players.values()), rules)
         reader = RowReader(columns, self._fit.names, read, titles)
@@ -51,14 +51,14 @@ class Scoresheet:
             self._notes.append(tell("sheet.unknown_results", words=listed(map(quoted, unknown))))
         given |= SheetAnswer(Cells.CHANGES if columns.totals else None)
         self.tallies = passing_tallies(orders_of_play(self._rows), self._fit, given)
-        self.units: list[list[Unit]] = []  # that are possible for each evening of the first tally
+        self.units: list[list[Unit]] = []  # the possible units of each evening of the first tally
 
     @property
     def is_in_doubt(self) -> bool:
         return len(self.tallies) > 1 or any(len(units) > 1 for units in self.units)
 
     def settle(self, habit: SheetAnswer, remembered: SheetAnswer) -> None:
-        """Of several readings that pass, keep the one of the file's other tables, or of earlier sheets."""
+        """Narrow the passing readings to those that agree with the file's other tables, then with earlier answers."""
         passing = agreeing(self.tallies, habit)
         self.tallies = agreeing(passing, remembered)
         units = self._units(self.tallies[0], self._given, remembered)
@@ -89,7 +89,7 @@ class Scoresheet:
         return standings
 
     def read(self, tab: str | None, numbers: Iterator[int]) -> tuple[list[Entry], list[Message]]:
-        """Its entries in the order of play, and its notes. `tab` names a match that has no date."""
+        """Return the entries in the order of play, and the notes. `tab` names a match that has no date."""
         tally = self.tallies[0]
         self.roles |= tally.roles
         wrong_totals = list(self._check_running_totals(tally))  # first, since they may mend a deal
@@ -102,7 +102,7 @@ class Scoresheet:
         return entries, [*notes, *self._account(tally, entries), *wrong_totals, *tally.notes]
 
     def _raw(self, cells: list[str]) -> str:
-        """A row as it is kept if rejected. Its cells may have slipped, so there is no telling which are personal."""
+        """The text to store for a rejected row. None of it is kept if a column is personal: cells may have shifted."""
         return "[not kept: the sheet has personal data]" if self._is_personal else "; ".join(cells)
 
     def _entries(self, tally: Tally, units: list[list[Unit]], tab: str | None, numbers: Iterator[int]) -> list[Entry]:
@@ -121,8 +121,8 @@ class Scoresheet:
         return [entries[deal.row.line] for deal in tally.deals]
 
     def _doubt_the_tariff(self, tally: Tally) -> None:
-        """Clubs differ most on the price of open games. If a sheet notes results, and each of its several open games
-        would need a kontra that it does not note, they were priced otherwise rather than doubled."""
+        """Read open games as undoubled if the sheet notes results but no kontras, and all of its several open games
+        would need a kontra to fit. Clubs differ most on the price of open games, so another price is the likelier."""
         noted = (deal for deal in tally.deals if deal.row.story.kontra == NOT_TOLD != deal.row.story.failed)
         games = [(deal, replace(deal.row.story, kontra="")) for deal in noted if is_open(deal.row.story)]
         prices = [deal.change and self._fit.prices(undoubled, deal.change) for deal, undoubled in games]
@@ -130,7 +130,7 @@ class Scoresheet:
             deal.row.story = undoubled
 
     def _check_running_totals(self, tally: Tally) -> Iterator[Message]:
-        """A note for each that stands beside the changes and is wrong. They may mend a change that does not balance."""
+        """Check the running totals beside the changes: note each wrong one, and correct a mistyped change by them."""
         columns = [self.columns.totals.get(column) for column in self.columns.players]
         has_balances = any(row.role == "balance" for row in self._rows)
         # A writer may go on from a wrong total or from the right one, and may begin an evening at zero.
@@ -151,7 +151,7 @@ class Scoresheet:
                     before[place] = right if total is None else [total] if total in right else [total, *right[:1]]
 
     def _account(self, tally: Tally, entries: list[Entry]) -> Iterator[Message]:
-        """Name every row and cell that was left out, and every row that is counted without a check."""
+        """Yield notes that list the rows and cells that were left out, and the rows counted without a check."""
         lines, roles = self.columns.table.above + self.columns.table.rows, self.roles
         left_out = [(line, self._raw(list(filter(None, cells)))) for line, cells in lines if roles[line] == "left_out"]
         unused, unchecked, odd = self._unused, list[tuple[int, str]](), list[str]()

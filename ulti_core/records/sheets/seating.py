@@ -12,11 +12,11 @@ from ulti_core.records.payments import Points
 from ulti_core.records.sheets.rows import ParsedRow, Played
 
 FULL_TABLE = 4
-Places = frozenset[int]  # among the players' columns
+Places = frozenset[int]  # indexes into the players' columns
 
 
 class Signs(NamedTuple):
-    """What a row shows of each player. A zero shows little: sheets give it to the absent too."""
+    """The evidence in a row of who played. A zero is weak evidence: sheets give it to absent players too."""
 
     paid: Places
     written: Places
@@ -28,7 +28,7 @@ class Signs(NamedTuple):
 
 
 class SheetSeating(NamedTuple):
-    places: tuple[int, ...]  # of those at the table, who are three or four unless the row is at fault
+    places: tuple[int, ...]  # the players at the table: three or four, unless the row is faulty
     sitter: int | None  # the position among them of the dealer who sits out
 
 
@@ -38,7 +38,7 @@ Seated = tuple[tuple[int, ...], Iterable[tuple[Played, SheetSeating]]]  # the pl
 
 @lru_cache(maxsize=4096)
 def places_of(text: str, names: tuple[str, ...]) -> Places:
-    """Of the player that a cell names, or of several."""
+    """The places of the player or players that a cell names; empty if a name is not recognised."""
     for spelt in [text], text.replace(";", ",").split(","):
         with suppress(Unreadable):
             return frozenset(find_seat(each, names) for each in spelt if each.strip() and not each.strip().isdigit())
@@ -54,7 +54,7 @@ def signs_of(row: ParsedRow, change: Points | None, names: tuple[str, ...]) -> S
 
 
 def defenders_of(row: ParsedRow, declarer: int, names: tuple[str, ...]) -> Places:
-    """Of a row that has only the declarer's result; none if it does not show them."""
+    """The defenders in a row that has only the declarer's result; empty if the row does not show who they are."""
     signs, others = signs_of(row, None, names), frozenset(range(len(names))) - {declarer}
     playing = others - signs.sitters - signs.marked
     choices = others, playing, playing - signs.dealer, playing & signs.written
@@ -62,7 +62,7 @@ def defenders_of(row: ParsedRow, declarer: int, names: tuple[str, ...]) -> Place
 
 
 def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool) -> Iterator[Seated]:
-    """The tables of a sitting. Where there are several, each round has its own."""
+    """Split a sitting's deals by card table, and seat each deal. With several tables, each round is split anew."""
     if len(names) == 3 and not has_tables:
         yield (0, 1, 2), zip(deals, repeat(SheetSeating((0, 1, 2), None)))
         return
@@ -80,7 +80,7 @@ def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool)
 
 
 def _tables(deals: Signed, columns: int) -> list[tuple[tuple[int, ...], Signed]]:
-    """The places of the players at each table, and its deals. Those who take turns are one table."""
+    """Group the deals into tables, each with its players' places. Groups that share a player are one table."""
     signs = [each for _, each in deals]
     present = {each: each.paid | each.declarer | each.sitters | each.dealer for each in dict.fromkeys(signs)}
     circles: list[Places] = []
@@ -98,7 +98,7 @@ def _tables(deals: Signed, columns: int) -> list[tuple[tuple[int, ...], Signed]]
 
 
 def _completed(present: Places, deals: Collection[Signs], columns: int) -> tuple[int, ...]:
-    """Zeros count where they alone fill the table, and so do blanks where there are no scores."""
+    """The places at a sitting's only table. Players with only zeros or blanks count only if needed to fill it."""
     everyone, written = frozenset(range(columns)), present.union(*(each.written for each in deals))
     if columns == FULL_TABLE and any(each.sitters or each.marked - present for each in deals):
         return tuple(range(columns))
@@ -109,7 +109,7 @@ def _completed(present: Places, deals: Collection[Signs], columns: int) -> tuple
 
 @lru_cache(maxsize=16384)
 def seating_of(signs: Signs, table: tuple[int, ...]) -> SheetSeating:
-    """As far as the row itself shows it. One who is marked or deals does not sit out while another is left unpaid."""
+    """Seat a deal from its own row. A player who is marked or deals does not sit out while another is left unpaid."""
     at_table, playing = frozenset(table), signs.paid | signs.declarer
     if len(table) > FULL_TABLE:
         out = signs.sitters | (signs.marked | signs.dealer) - playing
@@ -129,7 +129,7 @@ def seating_of(signs: Signs, table: tuple[int, ...]) -> SheetSeating:
 
 
 def _with_turns(seatings: list[SheetSeating]) -> Iterable[SheetSeating]:
-    """At a table of four, where a row does not show who sits out, it is the next in turn."""
+    """Fill in the missing sitters at a table of four, from the rotation that the nearby deals show."""
     for number, seating in enumerate(seatings):
         if seating.sitter is None and len(seating.places) == FULL_TABLE:
             nearby = range(max(0, number - FULL_TABLE), min(len(seatings), number + FULL_TABLE + 1))

@@ -34,12 +34,12 @@ class SheetOptions:
     stake: Decimal | None = None
     columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     vocabulary: Vocabulary = STANDARD
-    readings: list[Reading] | None = None  # is given one for each table
-    file_name: str = ""  # only for a note: a renamed copy must stay the same evening
-    given: Mapping[str, SheetAnswer] = field(default_factory=dict)  # by layout; they bind
+    readings: list[Reading] | None = None  # an output: a `Reading` is appended for each table
+    file_name: str = ""  # used only in a note, since a renamed copy must stay the same evening
+    given: Mapping[str, SheetAnswer] = field(default_factory=dict)  # answers by layout, which are always obeyed
     remembered: Mapping[str, SheetAnswer] = field(
         default_factory=dict
-    )  # by layout; they choose among readings that pass
+    )  # earlier answers by layout, which only choose among the readings that pass
     zone: tzinfo | None = None  # None for the machine's
 
 
@@ -48,7 +48,7 @@ def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Itera
     found = [find_tables(each.grid, each.title, read) for each in worksheets]
     if not any(found) and any(has_players_in_rows(each.grid, read) for each in worksheets):
         raise Unreadable(tell("sheet.players_in_rows"))
-    if not any(found):  # a header that lacks a name is then refused for that
+    if not any(found):  # retry, so that a header that lacks a name is refused for that reason
         found = [find_tables(each.grid, each.title, read, least_names=2)[:1] for each in worksheets]
     if not any(found):
         raise Unreadable(tell("sheet.no_header"))
@@ -88,8 +88,8 @@ def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Itera
 def _scoresheets(
     tables: list[Columns], tabs: list[str], read: CellReader, options: SheetOptions
 ) -> dict[Columns, Scoresheet]:
-    """One for each table that can be read."""
-    # Names that differ in letter case are one player, spelt as at first; or better, like a name.
+    """Build a `Scoresheet` for each readable table, and settle its reading as far as possible."""
+    # Names that differ only in letter case are one player. The first title-case spelling wins, or else the first.
     names = sorted((name for each in tables for name in each.players.values()), key=str.istitle, reverse=True)
     spellings = {name.casefold(): name for name in reversed(names)}
     year, by_tab = next(filter(None, map(year_in, tabs)), None), dict[str | None, Titles]()
@@ -128,7 +128,7 @@ def _read(sheet: Scoresheet, tab: str | None, numbers: Iterator[int], file_name:
 
 
 def _question(waiting: list[Scoresheet], alike: list[Scoresheet], worksheets: list[Worksheet]) -> SheetQuestion:
-    """How to add some tables up or, if that is known, whether they are in money. It holds for all that are alike."""
+    """Build the question for tables of one layout: how to add them up or, if that is known, what their stake is."""
     ways = [tally.way for tally in max((sheet.tallies for sheet in waiting), key=len)]
     kind = next(
         (name for name in SheetAnswer.__struct_fields__ if len({getattr(way, name) for way in ways}) > 1), "stake"

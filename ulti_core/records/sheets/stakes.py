@@ -16,14 +16,14 @@ from ulti_core.text.languages import tell
 Unit = Decimal | None  # what the cells hold for one point; None where that is each deal's own stake
 POINTS = Decimal(1)
 
-# For each round sum, the number of deals after which it is no chance that every cell is its multiple.
+# For each round stake, how many deals must all be multiples of it before that is more than chance.
 # About half of all payments are multiples of 5, and a fifth are multiples of 10.
 _ROUND_SUMS = {1000: 1, 500: 1, 200: 1, 100: 1, 50: 2, 25: 3, 20: 3, 10: 4, 5: 10}
-_CONTRACTS_FOR_AN_ODD_STAKE = 3  # fewer may just be priced otherwise
+_CONTRACTS_FOR_AN_ODD_STAKE = 3  # with fewer, the club may just have other prices
 # Likelihoods, as powers of ten.
 _RAREST, _UNEXPLAINED = -3.0, -5.0  # of a payment that its contract allows, and of one that it does not
 _RISE, _FALL = -3.5, -6.0  # of a change of stake that the sheet does not mention
-_CLOSE, _PROOF = 1.5, 2.5  # leads over a rival: the first outweighs a table's habit, and the second rules the rival out
+_CLOSE, _PROOF = 1.5, 2.5  # leads in likelihood: _CLOSE outweighs a table's habit, and _PROOF rules a rival out
 
 
 def possible_units(evenings: list[list[Played]], fit: Fit, in_money: bool, habit: Decimal | None) -> list[list[Unit]]:
@@ -36,7 +36,7 @@ def possible_units(evenings: list[list[Played]], fit: Fit, in_money: bool, habit
     found = []
     for deals, lags in zip(evenings, proved, strict=True):
         units = sorted(lags, key=lambda unit: (unit != POINTS, lags[unit]))
-        for usual in sure if len(sure) == 1 and len(units) != 1 else ():  # an evening that shows less goes by the rest
+        for usual in sure if len(sure) == 1 and len(units) != 1 else ():  # an unclear evening follows the others
             if lags.get(usual, _PROOF) < _CLOSE or (not units and usual != POINTS and _divides(usual, _paying(deals))):
                 units = [usual]
         found.append(units)
@@ -51,7 +51,7 @@ def stake_of(unit: Unit, deal: Played) -> Decimal:
 
 
 def _paying(deals: list[Played]) -> list[Played]:
-    """A row that does not balance has a slip, and shows nothing of the unit."""
+    """The deals that pay something and balance. An unbalanced row has a typo, and says nothing of the unit."""
     return [deal for deal in deals if deal.change and any(deal.change) and not sum(deal.change) and not deal.problem]
 
 
@@ -64,13 +64,13 @@ def _factor(deals: list[Played]) -> int:
 
 
 def _round_sum(deals: list[Played], unit: Decimal = POINTS) -> Decimal | None:
-    """The largest of which all the points are multiples, over more deals than chance explains."""
+    """The largest round stake that divides all the points, over enough deals to rule out chance; or None."""
     factor, count = _factor(deals) / (CENTS * unit), len(deals)
     return next((Decimal(each) for each, enough in _ROUND_SUMS.items() if not factor % each and count >= enough), None)
 
 
 def _likelihoods(unit: Unit, deals: list[Played], fit: Fit) -> list[float]:
-    """Of each deal's cells. Without a contract, any whole number of points will do."""
+    """The log likelihood of each deal's cells in this unit. Without a contract, any whole number of points fits."""
     found, cents = [], unit and int(CENTS * unit)
     for deal in deals:
         prices = fit.prices(deal.row.story, deal.change) if deal.change and any(deal.change) else None
@@ -80,7 +80,7 @@ def _likelihoods(unit: Unit, deals: list[Played], fit: Fit) -> list[float]:
 
 
 def _by_contracts(evening: list[Played], fit: Fit) -> dict[Unit, float]:
-    """The units that the contracts do not rule out, each with how far it lags behind the likeliest."""
+    """Map each unit that the contracts allow to how far its log likelihood is behind the best."""
     deals = _paying(evening)
     told = [prices for deal in deals if (prices := fit.prices(deal.row.story, deal.change)) is not None]
     are_points, factor = all(CENTS in prices for prices in told), _factor(deals)
@@ -121,7 +121,7 @@ def _follow_the_stake(deals: list[Played], stakes: list[Decimal], to_beat: float
         return False
     above, below = _best_before(rows, _RISE, _FALL), _best_before(rows[::-1], _FALL, _RISE)[::-1]
     sums = (map(sum, zip(*parts, strict=True)) for parts in zip(above, rows, below, strict=True))
-    totals = [dict(zip(stakes, each, strict=True)) for each in sums]  # of the best way that gives a deal each stake
+    totals = [dict(zip(stakes, each, strict=True)) for each in sums]  # the best path through each deal and stake
     best = max(totals[0].values())
     possible = [[stake for stake, total in each.items() if best - total < _PROOF] for each in totals]
     is_money = any(POINTS not in each for each in possible)
@@ -135,7 +135,7 @@ def _follow_the_stake(deals: list[Played], stakes: list[Decimal], to_beat: float
 
 
 def _best_before(rows: list[tuple[float, ...]], up: float, down: float) -> list[list[float]]:
-    """For each row and each stake, the likelihood of the best way through the rows before it to that stake."""
+    """Viterbi pass: for each row and stake, the log likelihood of the best path to it through the earlier rows."""
     places, found = range(len(rows[0])), [[0.0] * len(rows[0])]
     changes = [[0 if old == new else up if old < new else down for old in places] for new in places]
     for row in rows[:-1]:
@@ -145,7 +145,7 @@ def _best_before(rows: list[tuple[float, ...]], up: float, down: float) -> list[
 
 
 def _by_cells(deals: list[Played], of_table: Decimal | None, in_money: bool, habit: Decimal | None) -> list[Unit]:
-    """Without contracts, only a stake that the sheet names can be proved. `of_table` divides all its evenings."""
+    """An evening's possible units by its numbers, which prove only a stated stake. `of_table` divides all evenings."""
     if not deals or deals[-1].price not in (None, 1):
         return [POINTS]
     factor, round_sum, stakes = _factor(deals), _round_sum(deals) or of_table, {deal.row.stake for deal in deals}
@@ -163,7 +163,7 @@ def _by_cells(deals: list[Played], of_table: Decimal | None, in_money: bool, hab
 
 
 def chosen_unit(units: list[Unit], deals: list[Played], answer: SheetAnswer) -> list[Unit]:
-    """What an answer leaves of an evening's units. It picks no stake that leaves points which look like money."""
+    """Narrow an evening's units by an answer. A stake is not picked if the resulting points still look like money."""
     if len(units) > 1 and answer.stake and answer.stake in units:
         return [answer.stake] if answer.stake == POINTS or not _round_sum(deals, answer.stake) else units
     if len(units) > 1 and answer.in_money is not None:
@@ -172,7 +172,7 @@ def chosen_unit(units: list[Unit], deals: list[Played], answer: SheetAnswer) -> 
 
 
 def remembered_unit(units: list[Unit], deals: list[Played], answer: SheetAnswer, fit: Fit) -> list[Unit]:
-    """As `chosen_unit`, unless a row contradicts the answer: another unit explains it, and the answer does not."""
+    """Like `chosen_unit`, but ignore the answer if it fails to explain a row that another unit explains."""
     chosen = chosen_unit(units, deals, answer)
     if chosen == units or chosen[0] not in units:
         return units
@@ -181,7 +181,7 @@ def remembered_unit(units: list[Unit], deals: list[Played], answer: SheetAnswer,
 
 
 def stake_answers(possible: list[list[Unit]]) -> list[SheetAnswer]:
-    """The choices of a question. A stake binds for every evening, so it is offered only if it explains them all."""
+    """The answers to offer about the stake. A stake applies to every evening, so it is offered only if it fits all."""
     common = [unit for unit in possible[0] if unit and all(unit in units for units in possible)]
     likeliest = {_likeliest_money(units) for units in possible if len(units) > 1}
     as_points = (

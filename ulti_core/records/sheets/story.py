@@ -18,9 +18,9 @@ from ulti_core.text.languages import tell
 from ulti_core.text.vocabulary import STANDARD, split_words
 from ulti_core.text.words import words_in
 
-NOT_TOLD = "?"  # the points must show it
+NOT_TOLD = "?"  # the sheet does not say, so it must be inferred from the points
 _MOST_KONTRA_READINGS = 64
-# How often the stakes are doubled, the likelier first. Tables differ on the order of two of them.
+# The number of doublings that each call may mean, the likelier first. Clubs differ on the order of two of them.
 _LEVELS = {"kontra": [1], "rekontra": [2], "szubkontra": [3], "fedaksari": [6]}
 _LEVELS |= {"hirskontra": [4, 5], "mordkontra": [5, 4]}
 _COUNTS = {"1": [1, 0], "2": [1, 2], "3": [3]}  # these may count the calls; any other number is a multiplier
@@ -29,7 +29,7 @@ _Doubling = tuple[list[int], list[Part], list[int]]  # the levels that a clause 
 
 
 class Story(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
-    """In standard words, and the same under any rules. A cell that says "none" is blank here."""
+    """What a row says of its deal, in standard words and independent of the rules. A cell of "none" is blank here."""
 
     declarer: str = ""
     contract: str = ""
@@ -41,7 +41,7 @@ class Story(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
 
     @property
     def words(self) -> str:
-        """All that it tells but the declarer."""
+        """Every filled field but the declarer, as one text."""
         return ", ".join(text for text in msgspec.structs.astuple(self)[1:] if text not in ("", NOT_TOLD))
 
     @property
@@ -58,7 +58,7 @@ NO_STORY = Story()
 
 @lru_cache(maxsize=4096)
 def standard_contract(text: str) -> tuple[str, bool]:
-    """A contract's own name, and whether it is a hand game."""
+    """Parse a contract's text into its standard name, and whether it is a hand game."""
     words = split_words(text, "contracts", "calls") or ()
     try:
         bid = parse_bid(" ".join(word for word in words if word != "hand") if "hand" in words else text)
@@ -103,7 +103,7 @@ def _failures(story: Story, result: str | None, parts: list[Part], seats: Seats)
     """Each set of parts that may have failed, and whether the first is the plain meaning."""
     if not story.failed or result in ("all", "conceded"):
         return [parts if result else []], True
-    if result == "made":  # which people say of an ulti that lost its parti, too
+    if result == "made":  # people also say "made" of an ulti that lost its parti
         return [[], [Part.PARTI]] if Part.PARTI in parts and len(parts) > 1 else [[]], True
     if result == "failed" and len(parts) == 2 and Part.PARTI in parts:  # an ulti that failed, perhaps with its parti
         return [parts[1:], parts, parts[:1]], True
@@ -120,7 +120,7 @@ def _failures(story: Story, result: str | None, parts: list[Part], seats: Seats)
 
 
 def _kontras(story: Story, parts: list[Part], declarer: int, seats: Seats) -> tuple[tuple[str, ...] | None, bool]:
-    """The calls that a story's kontras may mean, or None if it does not tell; and whether the first are plain."""
+    """Each sequence of calls that the kontra cells may mean (None if untold), and whether the first is plain."""
     cells = dict(enumerate((story.kontra, story.rekontra, story.szubkontra), 1))
     if set(cells.values()) - {""} == {NOT_TOLD}:
         return None, True
@@ -181,7 +181,7 @@ def _bonuses(text: str, declarer: int, seats: Seats, rules: RuleSet) -> Bonuses:
 
 
 def _silent_items(text: str, seats: Seats) -> Iterator[tuple[Part, list[Word]]]:
-    """Each bonus, with the words about it. Those stand before it, but for a name and for the last of a phrase."""
+    """Yield each silent bonus with the words that qualify it. They precede it, except names and a phrase's last."""
     if re.search(r"[-−–](?!\s?\d|\w)", text):  # a minus that may belong to either neighbour
         raise Unreadable(tell("story.not_bonuses", text=quoted(text)))
     for phrase in phrases(re.sub(r"(?<!\w)[-−–](?=\w)", " failed ", text), [], seats, "bonuses", "results"):

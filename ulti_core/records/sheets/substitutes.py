@@ -17,7 +17,7 @@ _NAME = re.compile(r"[^\W\d_]+(?:\.?[ -][^\W\d_]+){0,2}\.?")
 def seat_substitutes(
     rows: list[ParsedRow], header: tuple[str, ...], begins_the_row: bool, read: CellReader, spellings: Mapping[str, str]
 ) -> Iterator[Message]:
-    """Give each deal its players, or the reason why they are not known. Each change gets a note."""
+    """Set each deal's players after substitutions, or its problem if they are in doubt. Yields a note per change."""
     if not any(row.scores.texts or row.role == "left_out" for row in rows):
         return
     known, players, doubt = dict(spellings), header, None
@@ -53,7 +53,7 @@ def seat_substitutes(
 
 
 def _names_in(row: ParsedRow, read: CellReader, known: Mapping[str, str]) -> dict[int, str]:
-    """By place, if the players' cells of a row hold nothing but what may be names."""
+    """The names in a row's player cells, by place; empty unless all that those cells hold may be names."""
     if row.scores.cents or row.story is not NO_STORY or row.role not in ("left_out", "deal"):
         return {}
     texts = {place: tidy_name(text) for place, text in enumerate(row.scores.cells) if read.score(text).is_text}

@@ -30,7 +30,7 @@ class SheetTable:
 
 
 def find_tables(grid: Grid, title: str | None, read: CellReader, least_names: int = 3) -> list[SheetTable]:
-    """A new table begins at each header that differs from the last by more than letter case."""
+    """Split a worksheet into tables. One begins at each header that differs from the last by more than letter case."""
     tables: list[SheetTable] = []
     rows: Grid = []
     for place, (line, cells) in enumerate(grid):
@@ -56,7 +56,7 @@ def _spelling(header: list[str]) -> str:
 
 
 def _is_header(grid: Grid, place: int, read: CellReader, least_names: int) -> bool:
-    """Whether a row has names where the next scores have numbers. A deal without scores has none there."""
+    """Whether a row is a header: it has names where the next rows have numbers, unlike a deal without scores."""
     cells = grid[place][1]
     names = sum(map(read.is_name, cells))
     if {"declarer", "contract"} <= set(map(read.header, cells)):  # unless its names stand in the next row
@@ -79,7 +79,7 @@ def _completed(header: list[str], over: list[str], read: CellReader) -> list[str
 
 
 def _take_titles(rows: Grid, read: CellReader) -> Grid:
-    """Remove the lines that follow a table's last scores: they belong to the next."""
+    """Remove and return the lines after a table's last scores, which are the titles of the next table."""
     end = len(rows)
     while end and sum(map(bool, rows[end - 1][1])) <= 2 and sum(map(read.is_number, rows[end - 1][1])) < 2:
         end -= 1
@@ -88,7 +88,7 @@ def _take_titles(rows: Grid, read: CellReader) -> Grid:
 
 
 def spread_results(table: SheetTable, read: CellReader, are_declarers: bool) -> None:
-    """If a table has a single column of scores, give each of its three players one, with the results that they had."""
+    """Turn a single column of the declarers' results into a column for each of the three players, in place."""
     roles = list(map(read.header, table.header))
     rows = [(line, cells + [""] * (len(roles) - len(cells))) for line, cells in table.rows]
     if "declarer" not in roles or sum(map(read.is_name, table.header)) >= 3:
@@ -117,7 +117,7 @@ def spread_results(table: SheetTable, read: CellReader, are_declarers: bool) -> 
 
 
 def has_players_in_rows(grid: Grid, read: CellReader) -> bool:
-    """Whether some rows begin with a name, and their numbers balance downwards but not across."""
+    """Whether a table is transposed: its rows begin with names, and the numbers balance downwards but not across."""
 
     def is_a_players(cells: list[str]) -> bool:
         first = next(filter(None, cells), "")

@@ -22,15 +22,15 @@ class Tally:
     def __init__(self, rows: list[ParsedRow], fit: Fit, way: SheetAnswer) -> None:
         """`rows` are in the order of play."""
         self.way, self.names, self.deals = way, fit.names, list[Played]()
-        self.faults: dict[int, int] = {}  # by line
-        self.roles: dict[int, str] = {}  # by line, where the numbers show another than the row's own cells
+        self.faults: dict[int, int] = {}  # MISPRICED, UNEXPLAINED or 0, by line
+        self.roles: dict[int, str] = {}  # by line, where the numbers overrule the role from the row's own cells
         self.notes: list[Message] = []
-        self.may_have_sums = self._has_sums = False  # without labels; the latter where no deal could be so
+        self.may_have_sums = self._has_sums = False  # unlabelled sums: possible ones, and certain ones
         self._runs, self._shares = way.cells == Cells.TOTALS, way.cells == Cells.DECLARER
         self._fit, self._zero = fit, (0,) * len(fit.names)
-        self._totals = [self._zero]  # of no deal, of the first, of the first two, and so on
-        self._standing: Points | None = self._zero  # as the sheet keeps it; None below a row that cannot be read
-        # How many deals came before each began. A sum parts a sitting into evenings, and a subtotal an evening.
+        self._totals = [self._zero]  # cumulative: item n is the total of the first n deals
+        self._standing: Points | None = self._zero  # the sheet's own running total; None after an unreadable row
+        # The index of each span's first deal. A sum splits a sitting into evenings, and a subtotal into stretches.
         self._sitting = self._evening = self._stretch = self._known_from = self._part = 0
         self._is_closed, self._has_balance = True, False
         headlines = [row for row, below in zip(rows, [*rows[1:], None], strict=False) if not self._take(row, below)]
@@ -47,7 +47,7 @@ class Tally:
         return list(evenings.values())
 
     def _take(self, row: ParsedRow, below: ParsedRow | None) -> bool:
-        """False for a total above all the deals, which has to wait for them."""
+        """Add a row to the tally. Returns False for a total above all the deals, which is checked at the end."""
         role, scores = row.role, row.scores
         if role == "deal" and (row.story is NO_STORY or row.odd_label) and scores.cents and not scores.texts:
             role = self._role_by_numbers(row, below)
@@ -139,14 +139,14 @@ class Tally:
         self._is_closed = self._has_balance = False
 
     def _shows_nothing(self, row: ParsedRow) -> bool:
-        """Whether a row's shape is too weak to prove alone that running totals go on or start again."""
+        """Whether a row is too weak as evidence that running totals restart: it has no story, and any shape may pay."""
         return self._fit.pays_any_shape and row.story is NO_STORY
 
     def _fault_after(self, totals: Points | None, row: ParsedRow) -> int | None:
         return self._fit.fault(row.story, minus(row.scores.filled(totals), totals)) if totals else None
 
     def _end_evening(self, with_a_sum: bool = False) -> None:
-        """Rows at the end that change nothing are the rest of a form. A single one among changes is a deal."""
+        """Close the evening, dropping trailing no-change rows (a form's rest), except a lone one among changes."""
         if self._is_closed:
             return
         self._is_closed, end, line = True, len(self.deals), self.deals[-1].row.line
@@ -162,12 +162,12 @@ class Tally:
         return minus(self._totals[-1], self._totals[deals]) if self._known_from <= deals else None
 
     def _sums(self) -> list[Points]:
-        """Those that a row below the deals so far may hold."""
+        """The totals that a sum row could hold at this point."""
         starts = {self._evening, self._stretch, self._sitting, 0}
         return [each for each in (*map(self._since, starts), self._standing) if each is not None]
 
     def _relation(self, row: ParsedRow) -> str | None:
-        """What a row's numbers are to the deals above it."""
+        """Classify a row's numbers against the deals above it: "sum", "money", "placing" or None."""
         if row.scores.cents is None or row.scores.texts:
             return None
         if any(row.scores.filled(each) == each for each in self._sums()):
@@ -186,7 +186,7 @@ class Tally:
         elif role is None and label != "placing":
             self._wrong_total(row, own)
         elif role == "sum" and not self._is_closed and own and row.scores.filled(own) != own:
-            # It includes the deals above the sum before it, so that one ended no evening.
+            # This sum also covers the deals above the previous sum, so that one was a subtotal: merge the evenings.
             for deal in self.deals[self._evening :] if self._evening > self._sitting else ():
                 deal.part = self._part = self.deals[self._evening - 1].part
         if role in ("money", "placing") and label in ("sum", "subtotal"):
@@ -206,7 +206,7 @@ class Tally:
             self.notes.append(tell("sheet.money_unexplained", line=row.line))
 
     def _wrong_total(self, row: ParsedRow, total: Points | None) -> None:
-        """Report it, unless it is right and shows the slip in the one deal that does not balance."""
+        """Note a sum that does not match. If it reveals the typo in the only unbalanced deal, correct that instead."""
         written = row.scores.cents
         if written is None or total is None or row.scores.texts:
             self.notes.append(tell("sheet.total_unchecked", line=row.line))
@@ -227,7 +227,7 @@ class Tally:
         return not self._runs and any(minus(each, start) == cents for each in self._totals[self._evening + 2 :])
 
     def _role_by_numbers(self, row: ParsedRow, below: ParsedRow | None) -> str:
-        """Of a row without a story or a label that we know. "doubt" if it is as likely an old sum as a deal."""
+        """The role of a row with no story or known label, by its numbers. "doubt" is a stale sum or a deal."""
         cents, last = row.scores.cents or (), self.deals[-1].row if self.deals else None
         if last is None or row.sitting != last.sitting:
             are_all_alike = last is None and len(set(cents)) == 1 and row.facts.deal in ("", "0")
@@ -262,7 +262,7 @@ class Tally:
         return "left_out" if row.odd_label and not is_usual else "deal"
 
     def _sum_or_deal(self, row: ParsedRow, closes: bool, is_usual: bool) -> str:
-        """A deal may equal the sum of the others by chance. Then it depends on whether evenings end with their sums."""
+        """Decide if a row that equals the sum so far is a sum, or a deal by chance. In doubt, `way.sums` decides."""
         above = len(self.deals) - self._stretch
         if not is_usual and len(self.deals) - self._evening > 1:
             self.may_have_sums = self._has_sums = True
@@ -299,7 +299,7 @@ def minus(points: Points, others: Points) -> Points:
 
 
 def _ratio(money: Points, total: Points) -> Decimal | None:
-    """The stake at which a total comes to some money, which may be written as what each pays."""
+    """The stake that turns a total into this money, or None. The signs may be reversed, to show what each pays."""
     place = total.index(max(total, key=abs))
     ratio = Decimal(money[place]) / (total[place] or 1)
     return abs(ratio) if ratio and not ratio * 1000 % 1 and money == tuple(ratio * each for each in total) else None
@@ -310,5 +310,5 @@ def _shown(cents: Points) -> str:
 
 
 def _form(number: str) -> str:
-    """What "3. osztás" and "4. osztás" share, and "1-12" does not."""
+    """A deal's label without its number, so that "3. osztás" matches "4. osztás" but not "1-12"."""
     return re.sub(r"[\d.IVXL]", "", number)

@@ -1,4 +1,4 @@
-"""From a row's cells, under any headers and in a club's own words, to its story in standard ones."""
+"""Translate a row's cells, under any headers and in a club's own words, into a `Story` in standard words."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,7 +18,7 @@ TICKS = {"+", "✓", "✔"}
 
 class StoryReader:
     def __init__(self, roles: Sequence[str], names: tuple[str, ...], read: CellReader, has_ticks: bool = False) -> None:
-        """`roles` are those of the cells that it is given. Among results that are ticks, a dash is a failure."""
+        """`roles` has the role of each cell that `story` gets. With `has_ticks`, a dash or a cross means failed."""
         self.story = cache(self._story)
         self.unknown_results: dict[str, None] = {}
         self._roles, self._names, self._read = roles, names, read
@@ -59,7 +59,7 @@ class StoryReader:
         return (role == "failed" and vocabulary.meaning("results", text)) or words
 
     def _result(self, words: str) -> str:
-        """A cell of the column `result`, as the column `failed` would have it."""
+        """Translate a cell of the column `result` into the wording of the column `failed`."""
         if meaning := self._read.vocabulary.meaning("results", words):
             return meaning
         if {"made", "failed"} & set(split_words(without_articles(words), *_SECTIONS) or ()):

@@ -20,7 +20,7 @@ _IN_A_SENTENCE = re.compile(r"\d\.?-j?[ae]?(?:n|ig|r[ae]|tol)\b|\b(?:on|by|until
 
 
 def _from_the_bottom(tables: list[SheetTable], read: CellReader) -> Iterator[tuple[int, Decimal | str]]:
-    """Each line that is a "deal", a "break" between evenings, or a stake."""
+    """Yield, from the bottom up, each line's number with "deal", "break" (between evenings) or the stake it sets."""
     for table in reversed(tables):
         for line, cells in reversed([*table.above, (table.line, []), *table.rows]):
             filled, numbers = list(filter(None, cells)), sum(map(read.is_number, cells))
@@ -33,14 +33,14 @@ def _from_the_bottom(tables: list[SheetTable], read: CellReader) -> Iterator[tup
 
 
 class Titles:
-    """Of one worksheet. What they say holds for its next tables too."""
+    """Tracks the date, stake and round set by a worksheet's title lines. Dates and stakes carry on to later tables."""
 
     def __init__(self, tables: list[SheetTable], read: CellReader, year: int | None, zone: tzinfo | None) -> None:
         """`year` is for dates that lack theirs, where the table has none either."""
         self.calendar = Calendar([], year, zone)
         self._stake: Decimal | None = None
         self._last_deal = next((line for line, kind in _from_the_bottom(tables, read) if kind == "deal"), 0)
-        self._footers: dict[int, Decimal] = {}  # by line, if each stake stands below its deals, as the last one shows
+        self._footers: dict[int, Decimal] = {}  # stakes by line, if this sheet writes each stake below its deals
         if isinstance(next(_from_the_bottom(tables, read), (0, ""))[1], Decimal):
             lines = pairwise([*_from_the_bottom(tables, read), (0, "break")])
             stakes = [(line, kind, above) for (line, kind), (_, above) in lines if isinstance(kind, Decimal)]
@@ -51,7 +51,7 @@ class Titles:
         self._source: str | None = None  # of the last date: "column", "plain" or "title"
 
     def begin(self, columns: Columns) -> None:
-        """Read the lines above a table. A column of dates does not date a table that has none."""
+        """Start a table, and read the lines above it. A column's date does not carry over to a table without one."""
         self.round, self.notes = "", list[Message]()
         self.roles: dict[int, str] = {}  # by line, where the row's own cells do not show it
         self.is_at_a_break, self._is_first_deal, self._is_just_dated = True, True, False
@@ -73,7 +73,7 @@ class Titles:
             self.roles[line] = "left_out" if has_scores else self.read(line, cells) or "title"
 
     def skip(self, columns: Columns) -> None:
-        """Pass a table that cannot be read. Its titles still hold, unless one of its rows has another date."""
+        """Skip an unreadable table. The date from its titles carries on, unless one of its rows has a date."""
         self.reach_deal("", "", "")
         if any(date_in(text) for texts in columns.texts for text in texts if not self._read.is_number(text)):
             self.calendar, self._source = Calendar([], self._year, self._zone), None
@@ -93,7 +93,7 @@ class Titles:
         return "date"
 
     def read(self, line: int, cells: list[str]) -> str | None:
-        """The role of a line without scores, if it gives a date or a stake, or begins a round."""
+        """Take in a line without scores. Returns its role if it gives a date or a stake, or begins a round."""
         mark, whole = self._read.mark, " ".join(filter(None, cells))
         stake = self._read.stake_in(whole)
         if line > self._last_deal and not self._footers and stake != self._stake:
@@ -114,7 +114,7 @@ class Titles:
         return None if stake is None else "stake"
 
     def reach_deal(self, date: str, time: str, number: str) -> None:
-        """Take in the next deal's own cells, which show what the dated lines above it are."""
+        """Move on to a deal. Its date, time and number decide whether the dated lines above are titles or remarks."""
         for line, text, day, words in self._waiting if not date else ():
             kind = self._kind(text, words, number)
             if kind == "title":

@@ -11,14 +11,14 @@ from ulti_core.records.sheets.rows import ParsedRow
 from ulti_core.records.sheets.story import NO_STORY
 from ulti_core.records.sheets.tally import Tally
 
-_SAMPLE = 200  # rows, which nearly always rule out all but one way
+_SAMPLE = 200  # rows to try first, which nearly always rule out all but one way
 _PLAIN_LEAD = 10
 
 Orders = Mapping[Order | None, list[ParsedRow]]
 
 
 def passing_tallies(orders: Orders, fit: Fit, given: SheetAnswer) -> list[Tally]:
-    """Those that no other beats, the plainest first. Of several with the same standings, only that one is kept."""
+    """The tallies that the best does not beat, fewest faults first. Of those with equal standings, one is kept."""
     ways = [way for way in _ways(orders, given) if given.allows(way)] or [given]
     if len(next(iter(orders.values()))) > _SAMPLE and len(ways) > 1:
         faults = [min(map(_faults, _tallies(orders, fit, way, given, _SAMPLE))) for way in ways]
@@ -31,7 +31,7 @@ def passing_tallies(orders: Orders, fit: Fit, given: SheetAnswer) -> list[Tally]
 
 
 def agreeing(tallies: list[Tally], habit: SheetAnswer) -> list[Tally]:
-    """Those that a habit allows. It is not followed against the rows: where another tally explains one better."""
+    """Keep the tallies that agree with a habit, unless each of them explains some row worse than another tally."""
     allowed = [each for each in tallies if habit.allows(each.way)]
     return allowed if any(not any(_lead(other, each) for other in tallies) for each in allowed) else tallies
 
@@ -57,7 +57,7 @@ def _ways(orders: Orders, given: SheetAnswer) -> list[SheetAnswer]:
 
 
 def _tallies(orders: Orders, fit: Fit, way: SheetAnswer, given: SheetAnswer, most_rows: int | None) -> list[Tally]:
-    """One, or two where rows without a label may be sums."""
+    """Tally a table in one way. Where unlabelled rows may be sums, return two tallies: without and with sums."""
     rows = (orders.get(way.order) or next(iter(orders.values())))[:most_rows]
     tallies = [Tally(rows, fit, way | SheetAnswer(sums=given.sums))]
     if tallies[0].may_have_sums and given.sums is None:
@@ -85,7 +85,7 @@ def _lead(one: Tally, other: Tally) -> int:
 
 
 def find_summaries(tallies: list[Tally]) -> set[Tally]:
-    """Those of a file's tables that only list the results of evenings which the others have deal by deal."""
+    """Find the tables that only summarise evenings which the file's other tables have deal by deal."""
     sources: dict[object, set[Tally]] = {}
     for tally in tallies if len(tallies) > 1 else ():
         for changes in ([deal.change for deal in deals if deal.change] for deals in tally.evenings if len(deals) > 1):

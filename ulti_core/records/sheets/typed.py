@@ -27,21 +27,21 @@ FIELDS = ("time", "deal", "board", "stake", *STORY, "sitter", "penalty", "origin
 
 
 class TypedRow(msgspec.Struct):
-    fields: dict[str, str] = {}  # one that is absent or blank means "none", and "?" is not told
-    points: list[str] = []  # by player, and blank for whoever is not in the deal; with none, they are worked out
+    fields: dict[str, str] = {}  # an absent or blank field means "none", and "?" means unknown
+    points: list[str] = []  # by player, blank for those not in the deal; if empty, they are computed
 
 
 class TypedEvening(msgspec.Struct):
     players: list[str]
     day: str | None
     rows: list[TypedRow] = []
-    stake: Decimal | None = None  # of the rows without their own
+    stake: Decimal | None = None  # for the rows that have no stake of their own
     name: str | None = None
     origin: str | None = None
 
 
 def judge_typed(evening: TypedEvening, rules: RuleSet) -> list[Verdict]:
-    """A verdict for each row."""
+    """Check a typed evening under the rules, and return a verdict for each row."""
     names = tuple(map(tidy_name, evening.players))
     too_few = tell("sheet.too_few_names", names=", ".join(map(quoted, names))) if len(names) < 3 else None
     if fault := fault_of_names(dict(enumerate(names, 1))) or too_few:
