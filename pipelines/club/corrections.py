@@ -13,11 +13,11 @@ from pipelines.club.versions import versions_of
 from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
-from pipelines.lake.stored import origin_of
 from pipelines.lake.words import tell
 from pipelines.ledger.file import reading, writing
 from pipelines.ledger.model import Evening, EveningVersion, ImportSettings, Row, Source
 from ulti_core.errors import UltiError
+from ulti_core.records.model import origin_of
 from ulti_core.records.sheets import FIELDS, TypedEvening, TypedRow, judge_typed
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, joined

@@ -21,8 +21,8 @@ from ulti_core.game.ledger import NO_DISCARD, Log, LoggedCall, calls_in, to_text
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Logs, Texts
-from ulti_core.records import LOGS
 from ulti_core.records.fields import HEADING
+from ulti_core.records.model import origin_of
 
 _PLAYERS = [f"player_{seat}" for seat in SEATS]
 _HEADING = {name: name for name in HEADING} | {"match_key": "match_id", "played_at": "written_at"}  # and its columns
@@ -61,17 +61,12 @@ def _heading(deals: Any) -> list[Any]:
         return _each(column, lambda text: _members({key: text} if text else {}))
 
     match, match_id = deals["match"], _digits(deals["match_id"])
-    heading = {"origin": _each(deals["population"], _origin)} | {key: deals[name] for key, name in _HEADING.items()}
+    heading = {"origin": _each(deals["population"], origin_of)} | {key: deals[name] for key, name in _HEADING.items()}
     heading |= {"match": pc.coalesce(match, match_id), "match_key": _where(match, match_id)}
     names = [deals[name] for name in (*_PLAYERS, "dealer")]
     *seated, dealer = (_each(column, _json) for column in names)
     players = _joined(',"players":[', _joined(*seated, between=","), _where(names[-1], _joined(",", dealer)), "]")
     return [*map(unless_blank, heading, heading.values()), _where(pc.coalesce(*names), players)]
-
-
-def _origin(population: str) -> str | None:
-    """The `origin` that gives this population again, so that bots' deals stay apart from people's."""
-    return None if population == LOGS else population.removeprefix(f"{LOGS}: ")
 
 
 def _hands(heads: Array) -> list[Any]:

@@ -1,5 +1,7 @@
 """An organiser's season in Chromium, with no terminal."""
 
+from contextlib import suppress
+
 import pytest
 from playwright.sync_api import expect
 
@@ -36,6 +38,18 @@ def store(page, outcome):
     press(page, "Store in the warehouse")
     expect(page.locator(".notice").first).to_contain_text(outcome)
     expect(page.locator(".reading")).to_have_count(0)
+
+
+def delete_row(page, number):
+    """The grid is a canvas, which shows no sign of being ready, and which loses a click that comes before that."""
+    grid, delete = page.get_by_test_id("stDataFrame"), page.get_by_role("button", name="Delete row(s)")
+    for _ in range(10):
+        if not delete.count():
+            grid.click(position={"x": 15, "y": 35 * number + 17})
+        with suppress(AssertionError):
+            expect(delete).to_be_attached(timeout=3000)
+            break
+    delete.click()
 
 
 def league(page):
@@ -75,9 +89,8 @@ def test_three_evenings_in_three_layouts_end_in_the_league_table(up, page):
 
     visit(page, f"{up.dashboard}/data?task=correct")
     choose(page, "Evening", "2019-01-11")
-    grid = page.get_by_test_id("stDataFrame")
-    grid.click(position={"x": 15, "y": 35 * 3 + 17})  # the box of the third row, which was never played
-    page.keyboard.press("Delete")
+    expect(page.locator(".standings")).to_contain_text("Gál +3")
+    delete_row(page, 3)  # which was never played
     expect(page.locator(".standings")).to_contain_text("Gál +8")
     for name in "Huba", "":  # a column that comes and goes leaves the edits as they are
         page.get_by_label("Another player").fill(name)

@@ -162,3 +162,8 @@ def seat_name(players: Players, seat: int) -> str:
 @lru_cache(maxsize=256)
 def population_of(origin: str | None) -> str:
     return f"{LOGS}: {tidy_name(origin)}" if origin else LOGS
+
+
+def origin_of(population: str) -> str | None:
+    """The `origin` that gives this population again, so that bots' deals stay apart from people's."""
+    return None if population == LOGS else population.removeprefix(f"{LOGS}: ")

@@ -91,25 +91,18 @@ def _wording_of(value: Any) -> Any:
         return value.wording
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, tuple | list):
-        return list(map(_wording_of, value))
     return int(value) if isinstance(value, Integral) else float(value) if isinstance(value, Real) else str(value)
 
 
 def _said(wording: Any) -> Any:
     if isinstance(wording, list):
-        return _Pieces(map(_said, wording))
+        return "".join(map(_said, wording))
     if not isinstance(wording, dict):
         return wording
     if "key" not in wording:
         return wording[language()]
     package, _, key = wording["key"].partition(":")
     return Catalogue(package).say(key, **{name: _said(value) for name, value in wording["values"].items()})
-
-
-class _Pieces(list[Any]):
-    def __str__(self) -> str:
-        return "".join(map(str, self))
 
 
 def spoken(text: object) -> str:

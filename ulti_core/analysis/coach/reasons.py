@@ -82,7 +82,9 @@ class Contrast:
         order = slice(None, None, 1 if for_better else -1)
         said = list(self._certainties())
         if not is_close and not said and (claims := self.clear_claims()):
-            said = [tell(f"why.{each.key}", part=_the(each.part), rate=each.rates[order]) for each in claims[:2]]
+            for each in claims[:2]:
+                rate, other_rate = each.rates[order]
+                said.append(tell(f"why.{each.key}", part=_the(each.part), rate=rate, other_rate=other_rate))
         elif not is_close and self._position.board.phase < Phase.TRUMP and self.fates[0] != self.fates[1]:
             said += [self._fate(row, way) for row, way in zip([0, 1][order], ("this", "other"), strict=True)]
         if not is_close and len(said) < 2 and (lie := self.lie):

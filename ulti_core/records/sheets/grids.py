@@ -85,5 +85,5 @@ def _extract(read: extraction.Reader, data: bytes) -> list[Extracted]:
     except (Crashed, OSError) as error:
         problem = tell("reading.crashed", cause=error.cause if isinstance(error, Crashed) else error.strerror)
     except UltiError as error:
-        problem = error.message
+        raise Unreadable(error.message) from None
     raise Unreadable(problem)
