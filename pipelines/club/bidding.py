@@ -1,4 +1,4 @@
-"""Our bidding, or our play? A club's or a player's contracts beside the bots', and what bots make of the same cards.
+"""Compare a club's or a player's contracts with the bots', and split the difference into bidding and play.
 
 Where a deal has cards, club bots play it twice more: in the contract that the people reached, and from the start. The
 people's score, less the first, is put down to their play. The first, less the second, is put down to their bidding.
@@ -44,13 +44,13 @@ _MEANS = f"""
 
 
 def bots_for(reader: Reader, rules: str) -> str | None:
-    """The bots to set people beside, if any have played under these rules."""
+    """The population of bots to compare people with, if any have played under these rules."""
     deals = reader.rows("FROM {populations} WHERE rules = $rules", rules=rules)
     return strongest_with_enough({row["population"]: row["deals"] for row in deals})
 
 
 def bidding_and_play(reader: Reader, selection: Selection) -> pl.DataFrame:
-    """A row for each contract, and then one for a player's defence and one for all. Every bid counts, meant or not."""
+    """The comparison: a row for each contract, one for a player's defence, and one for all. Ways out count too."""
     own = reader.frame(_FIGURES, replace(selection, as_declarer=True))
     bots = reader.frame(_FIGURES, Selection(selection.rules, bots_for(reader, selection.rules) or ""))
     if selection.player:  # who has one seat in three
@@ -63,13 +63,13 @@ def bidding_and_play(reader: Reader, selection: Selection) -> pl.DataFrame:
 
 
 def _gains(reader: Reader, selection: Selection) -> pl.DataFrame:
-    """In points a deal over the bots: the declarer's for a club, and for a player their own."""
+    """Mean points a deal gained over the bots by bidding and by play: a club's declarers', or one player's own."""
     deals = reader.table(_CARDED, selection, player=selection.player)
     pieces = [stored_logs(deals.slice(start, _PIECE)) for start in range(0, len(deals), _PIECE)]
     found = on_cores(lambda logs: second_opinions(reader.rule_sets[selection.rules], logs), pieces)
     opinions, played = np.concatenate([np.zeros(0, Opinion.dtype), *found]), pl.DataFrame(deals)
     own = np.arange(len(played)), played["seat"].to_numpy()
-    # Whoever declared is a seat whose cards suited it that time, so for a club the bots' own declarer is the match.
+    # For a club, compare with whichever bot declares: fixing the seat would pick one whose cards suited it that time.
     rebid = opinions["points_if_rebid"][own] if selection.player else opinions["declarers_points_if_rebid"]
     declared = pl.col("seat") == pl.col("declarer")
     replays = played.select(

@@ -1,4 +1,4 @@
-"""The boards of a duplicate tournament: their cards, and what bots make of them."""
+"""The boards of a duplicate tournament: their cards, and the bots' results on them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,12 +15,12 @@ from ulti_core.kernel.live import deal_hands
 
 
 class DuplicateBoard(NamedTuple):
-    """Its lists go by the places of the three who play, as the score pad has them."""
+    """The cards of one board. `forehand` and `hands` go by the three players' places on the score pad."""
 
     number: int
     forehand: int
     hands: list[Sequence[str]]
-    talon: Sequence[str]  # where it is dealt apart
+    talon: Sequence[str]  # empty unless the rules deal it separately
 
 
 class BotsResult(NamedTuple):
@@ -42,7 +42,7 @@ def board(tournament: Tournament, number: int) -> DuplicateBoard:
 
 
 def played_by_bots(tournament: Tournament, numbers: list[int]) -> list[BotsResult]:
-    """By three `expert`."""
+    """The results of these boards when three `expert` bots play them."""
     rules, kinds = from_stored(tournament.stored_rules), np.full((len(numbers), 3), Kind.EXPERT, np.int8)
     results = play_seated(rules, tournament.seed, np.array(numbers), kinds).results
     return [

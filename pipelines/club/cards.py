@@ -1,6 +1,6 @@
-"""A deal may be written down twice: with its cards, and as a row of that evening's sheet. The cards then count.
+"""Pair the rows of score sheets with the same deals in logs. The logged deal, which has the cards, then counts.
 
-A row that may or may not be one of the logged deals is held, whichever of the two came first.
+A row that may or may not be one of the logged deals is held, whichever of the two was imported first.
 """
 
 from collections import defaultdict
@@ -19,17 +19,17 @@ from pipelines.statistics.queries import Ask
 
 
 class CardLinks:
-    """`deals` is the query for the logged deals that count, and `run.answer` settles the doubts of its own file."""
+    """Pairs sheet rows with the logged deals of the query `deals`. `run.answer` settles doubts about its own file."""
 
     def __init__(self, stored: StoredEvenings, ask: Ask, deals: str, run: Run | None = None) -> None:
         self._stored, self._compare, self._ask, self._deals, self._run = stored, stored.compare, ask, deals, run
         self.linked: list[Pair] = []
         self._doubted: dict[Evening, list[tuple[Row, Row, str]]] = defaultdict(list)
-        self._owners: dict[int, Evening] = {}  # by a logged deal's id
-        self._likely: dict[int, tuple[Evening, int]] = {}  # likewise, the held row at its table that it may be
+        self._owners: dict[int, Evening] = {}  # for a logged deal's id, the evening that it is paired in
+        self._likely: dict[int, tuple[Evening, int]] = {}  # and the held row at its table that it may be
 
     def link(self, evenings: list[Evening]) -> None:
-        """Pair these evenings' rows anew, put the questions that are left, and save what has changed."""
+        """Pair these evenings' rows again, ask about the doubtful ones, and save the changes."""
         stored, ledger = self._stored, self._stored.ledger
         others = filter(None, (stored.get(number) for (number,) in ledger.evenings.keys("id", "has_cards")))
         before = {each: (dict(each.cards), set(each.doubted), dict(each.beside)) for each in (*evenings, *others)}
@@ -64,7 +64,7 @@ class CardLinks:
     def _pair(
         self, evening: Evening, sitting: EveningVersion, is_at_its_table: bool = False, is_proof_needed: bool = False
     ) -> None:
-        """At one table on one day, it is proof if all the rows of one are rows of the other."""
+        """Pair rows with a sitting's deals, or hold them. Proof is: same table and day, and one contains the other."""
         rows = [row for row in evening.rows if row.played and not row.is_penalty and row.id not in evening.doubted]
         deals = [
             deal
@@ -94,7 +94,7 @@ class CardLinks:
             self._run.note(tell("note.two_sittings", evening=evening.current.label, log=sitting.file))
 
     def _doubt_repeats(self, evening: Evening, sitting: EveningVersion) -> None:
-        """If a log has all the other rows, one that repeats its neighbour may have been typed twice."""
+        """Hold rows that repeat a neighbour, if the log has all the others: they may have been typed twice."""
         rows = [row for row in evening.rows if row.played and not row.is_penalty]
         deals, left = {deal.id: deal for deal in sitting.rows}, {row.id for row in rows} - evening.hidden
         repeats = {
@@ -125,7 +125,7 @@ class CardLinks:
         return sheet.population == sitting.population and is_that_day and has_its_players and is_that_match
 
     def _who_was_paid(self, rows: list[Row], deals: list[Row]) -> Callable[[Row], Hashable]:
-        """Either may have the points as they were written, or as the rules have them."""
+        """A key for matching by players and points: the written points if both sides have them, else the scored."""
         compare = self._compare
         as_written = set(map(compare.paid, rows)) & set(map(compare.paid, deals))
 
@@ -162,7 +162,7 @@ class CardLinks:
                 self._likely |= {deal.id: (evening, row.id) for row, deal in pairs}
 
     def _seat_the_rest(self, evenings: list[Evening], sittings: list[EveningVersion]) -> None:
-        """The logged deals that a sheet leaves out, or may have, stay in one evening with those that it has."""
+        """Attach a sitting's unpaired deals to the evening that has its other deals, by filling in `beside`."""
         seen = {deal.id for sitting in sittings for deal in sitting.rows}
         for evening in evenings:
             evening.beside = {deal: row for deal, row in evening.beside.items() if deal not in seen}
@@ -176,7 +176,7 @@ class CardLinks:
                     owner.beside[deal.id] = row
 
     def _put_question(self, evening: Evening, waiting: list[Question]) -> None:
-        """It belongs to the import of the sheet, whose rows are the ones that wait."""
+        """Replace the question about an evening's held rows. It belongs to the sheet's import, not the log's."""
         ledger, run, doubted = self._stored.ledger, self._run, self._doubted[evening]
         sources, earlier = evening.current.sources if doubted else [], None
         for question in (each for each in waiting if each.doubt == Doubt.LOGGED and each.rivals == [evening.id]):
@@ -199,5 +199,5 @@ class CardLinks:
 
 
 def days_of(evening: EveningVersion) -> list[str]:
-    """It may go on past midnight."""
+    """The dates of an evening, sorted. There are several if it went on past midnight."""
     return sorted({evening.day or "", *((row.played_at or "")[:10] for row in evening.rows)} - {""})

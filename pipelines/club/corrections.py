@@ -25,7 +25,7 @@ from ulti_core.text.languages import Message, joined
 
 @dataclass(frozen=True)
 class Opened:
-    """A stored evening as its rows can be edited."""
+    """A stored evening, opened for editing."""
 
     evening: int
     version: str  # changes whenever the evening does
@@ -35,7 +35,7 @@ class Opened:
 
 
 def stored_evenings(folder: DataFolder) -> dict[int, Message]:
-    """What each is called, the latest first."""
+    """The label of each evening that counts, by id, the latest first."""
     with reading(folder) as ledger:
         return {
             each.id: joined(" · ", [each.current.label, *filter(None, [each.current.rules, each.file])])
@@ -71,7 +71,7 @@ def _typed_row(row: Row, version: EveningVersion, has_own_stake: bool) -> TypedR
 
 
 def save_evening(folder: DataFolder, opened: Opened, edited: TypedEvening) -> ImportReport:
-    """It becomes the evening's latest version, and an import that `forget` takes back like any other."""
+    """Store the edits as the evening's latest version, in an import that `forget` can undo like any other."""
     verdicts, rule_sets = judge_typed(edited, opened.rules), StoredRuleSets(folder)
     if not any(each.ledger for each in verdicts):
         raise UltiError(tell("error.not_an_evening"))

@@ -1,4 +1,4 @@
-"""What each evening of a file is to the stored ones. A likeness may raise a question, but never merges or deletes."""
+"""Decide if each evening of a file is new, stored already, or a correction. Mere likeness only raises a question."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from pipelines.ledger.model import Doubt, Evening, EveningVersion, Row, shape_of
 
 class Effect(Enum):
     NEW = auto()
-    SAME = auto()  # as the stored evening, and perhaps more
+    SAME = auto()  # the stored evening's rows, and perhaps more after them
     PART = auto()  # an earlier state of the stored evening, which stays as it is
     REPLACES = auto()
     HELD = auto()
@@ -32,14 +32,14 @@ Rule = Callable[[EveningVersion, Evening], EveningDecision | None]
 
 
 def own_version(evening: Evening, new: EveningVersion) -> EveningVersion | None:
-    """The evening as a file of this name last had it, unless its deals have been changed elsewhere since."""
+    """The evening's last version from a file of the same name as `new`; None if its deals have changed since."""
     file, deal_ids = new.sources[0].file, evening.current.deal_ids
     own = (old for old in reversed(evening.versions) if any(each.file == file for each in old.sources))
     return found if (found := next(own, None)) and found.deal_ids == deal_ids else None
 
 
 class Decider:
-    """For one file. A stored evening is `taken` once one of the file's is known to be it."""
+    """Matches one file's evenings with the stored ones. A stored evening is "taken" once it has its match."""
 
     def __init__(self, stored: StoredEvenings, file: str, may_replace: bool = True) -> None:
         self._stored, self._compare, self._may_replace = stored, stored.compare, may_replace
@@ -47,11 +47,11 @@ class Decider:
         self._taken: set[int] = set()
 
     def decide(self, arrivals: Sequence[EveningVersion], other_than: Iterable[int] = ()) -> list[EveningDecision]:
-        """`other_than` are stored evenings that the user has said these are not."""
+        """A decision for each arriving evening. `other_than` are stored evenings known to be different ones."""
         self._taken, told_apart, found = set(), set(other_than), dict[EveningVersion, EveningDecision]()
         for new in arrivals:
             self._leave_out_the_seam(new)
-        # The surest first, so that two sittings of one day each find their own.
+        # Apply the surest rules first, so that two sittings of one day each find their own stored evening.
         rules: list[Rule] = [self._same, self._seen_before, self._overtaken, self._same_and_more]
         for rule in rules + [self._corrected] * self._may_replace:
             for new in (new for new in arrivals if new not in found):
@@ -76,7 +76,7 @@ class Decider:
         return [old for old in free if self._compare.may_be_one_sitting(new, old.current)]
 
     def _leave_out_the_seam(self, new: EveningVersion) -> None:
-        """Two pages of one sitting may overlap. Rows with the same numbers and payments then stay with the first."""
+        """Drop the rows at either end of `new` that a stored page of its sitting has, by number and payments."""
         for old in (each.current.rows for each in self._free_sittings(new) if new.day):
             if shared := self._overlap(old, new.rows):
                 new.rows, new.said_stakes = new.rows[shared:], new.said_stakes[shared:]
@@ -123,7 +123,7 @@ class Decider:
         return EveningDecision(new, Effect.HELD, [old], Doubt.STALE)
 
     def _overtaken(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
-        """While it waited for an answer, a later version of its file has been stored."""
+        """Treat `new` as an earlier state if a later version of its file was stored while it was held."""
         if not any(each.file == new.file and each.id > new.sources[0].id for each in old.current.sources):
             return None
         is_alike = self._compare.starts_with(old.rows, new.rows) or self._compare.mostly_alike(old.rows, new.rows)
@@ -161,7 +161,7 @@ class Decider:
         return EveningDecision(new, Effect.HELD, doubt=Doubt.TWICE)
 
     def _doubt(self, new: EveningVersion, old: EveningVersion, is_reordered: bool) -> Doubt:
-        """Names and dates only word the question."""
+        """Choose how to word the question about two similar evenings. Names and dates affect only this wording."""
         if new.day != old.day:
             return Doubt.DATE
         if not self._compare.at_one_table(new, old):
@@ -176,7 +176,7 @@ class Decider:
         return enough(map(self._compare.rows_agree, new, old))
 
     def _add_what_it_swallows(self, decision: EveningDecision, told_apart: set[int]) -> None:
-        """Its other rows may be stored evenings too: a second page, or rows that had a wrong date."""
+        """Hold an evening whose extra rows match other stored ones: a second page, or rows with a wrong date."""
         new = decision.new
         if decision.effect == Effect.PART or not decision.stored or not (fresh := _beyond(new.rows, decision.stored)):
             return
@@ -193,7 +193,7 @@ class Decider:
             decision.effect, decision.doubt = Effect.HELD, decision.doubt or Doubt.OVERLAP
 
     def _hold_split_rows(self, decisions: list[EveningDecision]) -> None:
-        """A few rows that have left a held evening, as for a mended date, wait with it."""
+        """Also hold a short new evening whose rows were split off a held one, as by a corrected date."""
         short = [each for each in decisions if each.effect == Effect.NEW and len(each.new.rows) < 2 * ENOUGH_ROWS]
         for held in [each for each in decisions if each.effect == Effect.HELD] if short else ():
             for old in held.stored:
@@ -240,7 +240,7 @@ def _beyond(rows: list[Row], evenings: Iterable[Evening]) -> list[Row]:
 
 
 def _enough_to_explain(rows: list[Row], evenings: list[Evening]) -> list[Evening]:
-    """Replacing takes the place of all that a question names, so of evenings that are alike it names the nearest."""
+    """The most similar evening, and any that match the rows left over. Few, since "replace" replaces them all."""
     shape = shape_of(rows)
     first, *others = sorted(evenings, key=lambda old: -Indel.normalized_similarity(shape, old.shape or ""))
     chosen = [first]

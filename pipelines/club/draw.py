@@ -15,11 +15,11 @@ Round = list[Table]
 MOST_PLAYERS = 300
 _SWAPS_TRIED = 150_000  # about a second's worth, after which the best draw so far is taken
 _SEATING_SWEEPS = 300
-_FULLER_TABLE = 0.01  # what sitting at a table of four again costs, beside meeting somebody again
+_FULLER_TABLE = 0.01  # the cost of sitting at a table of four again, where meeting somebody again costs 1
 
 
 def names_in(text: str) -> list[str]:
-    """A name a line."""
+    """Read players' names, one a line. Raises for a bad or repeated name, or too many."""
     names = [name for line in text.splitlines() if (name := tidy_name(line))]
     folded = [name.casefold() for name in names]
     for name in names:
@@ -33,7 +33,7 @@ def names_in(text: str) -> list[str]:
 
 
 def table_sizes(players: int) -> list[int]:
-    """Threes, and as few fours as the number needs. Five sit together, with two out of each deal."""
+    """The sizes of the tables: threes, and as few fours as needed. Five players share one table, two sitting out."""
     if players < 3:
         raise UltiError(tell("tournament.too_few"))
     fours = players % 3
@@ -53,19 +53,19 @@ def repeated_meetings(rounds: Iterable[Round]) -> int:
 
 
 def draw_rounds(players: Sequence[str], rounds: int, seed: int, earlier: Sequence[Round] = ()) -> list[Round]:
-    """The next rounds for these players, after those that have been played by whoever was there."""
+    """Draw the next rounds for these players, allowing for the `earlier` ones, whose players may differ."""
     dice = Random(seed)
     drawn = _without_repeats([_at_tables(dice.sample(players, len(players))) for _ in range(rounds)], earlier, dice)
     return _with_even_seats(drawn, earlier, dice)
 
 
 def by_standings(best_first: Sequence[str], seed: int, earlier: Sequence[Round]) -> Round:
-    """The first three meet at the first table, and so on down."""
+    """Seat a round by rank: the best players at the first table, and so on down."""
     return _with_even_seats([_at_tables(best_first)], earlier, Random(seed))[0]
 
 
 def _without_repeats(drawn: list[Round], earlier: Sequence[Round], dice: Random) -> list[Round]:
-    """A tabu search. It moves a player who meets somebody again to the best other place in that round."""
+    """Minimise repeated meetings by tabu search: swap a player who has one to the best other place in that round."""
     met: dict[str, Counter[str]] = {
         player: Counter() for tables in (*earlier, *drawn) for table in tables for player in table
     }
@@ -78,7 +78,7 @@ def _without_repeats(drawn: list[Round], earlier: Sequence[Round], dice: Random)
                 met[player].update({other: step for other in table if other != player})
 
     def cost(player: str, table: Table, instead_of: str) -> float:
-        """Of a place at a table, once the player's present one no longer counts."""
+        """The cost of seating `player` at `table` in place of `instead_of`. Their present seat is not counted."""
         is_own, meetings = player == instead_of, met[player]
         again = sum(meetings[other] - is_own for other in table if other != instead_of)
         return again + _FULLER_TABLE * (at_fours[player] - is_own) * (len(table) > 3)
@@ -115,7 +115,7 @@ def _without_repeats(drawn: list[Round], earlier: Sequence[Round], dice: Random)
 
 
 def _with_even_seats(drawn: list[Round], earlier: Sequence[Round], dice: Random) -> list[Round]:
-    """Each table in turn takes the order in which its players have had those seats least."""
+    """Even out the seats: give each table in turn the order in which its players have had those seats least."""
     tables = [table for each in drawn for table in each]
     had = Counter((player, seat) for each in (*earlier, *drawn) for table in each for seat, player in enumerate(table))
     players = {player for table in tables for player in table}

@@ -16,7 +16,7 @@ _TURNS_A_PAGE = 10**6
 
 
 class EveningWriter:
-    """For one run. `changed` gathers the evenings that are then to be saved."""
+    """Applies one run's decisions. It collects the evenings in `changed`, for the caller to save."""
 
     def __init__(self, stored: StoredEvenings, run: Run) -> None:
         self._stored, self._ledger, self._compare, self._run = stored, stored.ledger, stored.compare, run
@@ -41,14 +41,14 @@ class EveningWriter:
             self._store(decision)
 
     def _keep_in_doubt(self, decision: EveningDecision) -> None:
-        """What has been asked about stays a question, even if it would raise none among all that has come since."""
+        """Hold a seemingly new evening that was asked about before, even if it would raise no question today."""
         for question in self._questions + self._left_out:
             is_asked = any(self._settles(decision.new, held) for held in question.versions)
             if is_asked and (rivals := self._stored.counting(question.rivals)):
                 decision.effect, decision.stored, decision.doubt = Effect.HELD, rivals, Doubt(question.doubt)
 
     def _answered(self, group: list[EveningDecision]) -> list[EveningDecision]:
-        """What the run's answer makes of evenings in doubt. Without one, they are held."""
+        """Apply the run's answer to doubtful evenings, giving new decisions. Without one, hold them and give none."""
         rivals = list(dict.fromkeys(old for each in group for old in each.stored))
         if self._run.answer == Resolution.KEEP_BOTH:
             return [EveningDecision(each.new, Effect.NEW, is_answered=True) for each in group]
@@ -79,9 +79,9 @@ class EveningWriter:
         )
 
     def _close_questions(self, decisions: list[EveningDecision]) -> None:
-        """A held evening is no question any more once the same or a later version of it has come."""
+        """Close the questions whose held evenings have all arrived again, in the same or a later version."""
         for question in self._questions:
-            # A version that has been replaced is no later one, whenever it comes.
+            # A stale version does not count as a later one, however late it is imported.
             later = [each.new for each in decisions if each.doubt != Doubt.STALE or question.doubt == Doubt.STALE]
             question.versions = [
                 held for held in question.versions if not any(self._settles(new, held) for new in later)
@@ -134,7 +134,7 @@ class EveningWriter:
         self._remember_match(new, evening.match_id)
 
     def _store_earlier(self, evening: Evening, new: EveningVersion) -> None:
-        """It counts only if the later versions are forgotten."""
+        """Store `new` as an earlier version of the evening, which counts only if the later ones are forgotten."""
         if same := [old for old in evening.versions if self._compare.say_the_same(new.rows, old.rows)]:
             _add_source(same[-1], new)
             return
@@ -153,7 +153,7 @@ class EveningWriter:
                 self._run.counts["replaced"] += 1
 
     def _carry_over(self, decision: EveningDecision) -> None:
-        """Give its rows the ids, the cards and the stakes of the stored rows that they stand for."""
+        """Give the new rows the ids, the logged deals and the stakes of the stored rows that they replace."""
         new, evening, compare = decision.new, decision.stored[0], self._compare
         old_rows, is_typed = [row for old in decision.stored for row in old.rows], not new.sources[0].file
         is_comparable = (new.day, new.rules) == (evening.day, evening.current.rules)
@@ -185,7 +185,7 @@ class EveningWriter:
             self._run.matches.append(evening.match_id)
 
     def _aligned(self, new: list[Row], old: list[Row]) -> Iterator[tuple[Row, Row]]:
-        """The deals that stand in each other's places."""
+        """Pair new rows with old ones by aligning their payments. Rejected rows are left out."""
         ours, theirs = list(map(self._compare.paid, new)), list(map(self._compare.paid, old))
         pairs = list(zip(new, old, strict=False))
         if ours[: len(theirs)] != theirs:
@@ -195,7 +195,7 @@ class EveningWriter:
         return ((row, other) for row, other in pairs if row.played and other.played)
 
     def _absorb(self, evening: Evening, others: list[Evening]) -> None:
-        """Each version replaces all that its forerunners did, so that forgetting one of those brings nothing back."""
+        """Mark as replaced `others` and all that earlier versions absorbed, so forgetting one version revives none."""
         evening.absorbed.update(*({old.id, *old.absorbed} for old in others))
         for old in filter(None, map(self._stored.get, evening.absorbed - {evening.id})):
             if old.replaced_by or old in others:
@@ -205,7 +205,7 @@ class EveningWriter:
                 self._ledger.change_page(old.page)
 
     def _new_evening(self, decision: EveningDecision) -> Evening:
-        """It is a match of its own, unless its name or its deals' numbers go on from another."""
+        """Create an evening. It starts a new match, unless its name or its deal numbers continue another's."""
         new, number = decision.new, self._ledger.take_number("evening")
         evening = Evening(id=number, page=self._ledger.page_for(len(new.rows)), match_id=0, sitting=number)
         near = [] if decision.is_answered or not new.day else self._around(new.day)
@@ -223,7 +223,7 @@ class EveningWriter:
         return evening
 
     def _carry_stake(self, page: EveningVersion, new: EveningVersion) -> None:
-        """A page that names no stake goes on at that of the page before."""
+        """Give a page that names no stake the last stake of the page before."""
         if not new.said_stakes and (stake := next((row.stake for row in reversed(page.rows) if row.played), None)):
             for row in new.rows:
                 row.stake = stake
@@ -243,7 +243,7 @@ class EveningWriter:
 
 
 def replacing(versions: list[EveningVersion], rivals: list[Evening]) -> list[EveningDecision]:
-    """What was one evening may now be two, of which the first takes its place."""
+    """Decisions by which the first version replaces the rivals. Any others, split off from it, are new evenings."""
     first, *others = versions
     return [EveningDecision(first, Effect.REPLACES, rivals)] + [
         EveningDecision(each, Effect.NEW, is_answered=True) for each in others
@@ -258,7 +258,7 @@ def close_question(stored: StoredEvenings, number: int, by: int) -> None:
 
 
 def _sharing_rivals(held: list[EveningDecision]) -> list[list[EveningDecision]]:
-    """Evenings that resemble the same stored ones are one question, since no answer holds for one of them alone."""
+    """Group held evenings that resemble the same stored ones. Each group is one question, with one answer."""
     groups: list[list[EveningDecision]] = []
     by_rival: dict[int, list[EveningDecision]] = {}
     for decision in held:
@@ -271,7 +271,7 @@ def _sharing_rivals(held: list[EveningDecision]) -> list[list[EveningDecision]]:
 
 
 def _says_nothing_new_of_stakes(new: EveningVersion, evening: Evening, pairs: list[tuple[Row, Row]]) -> bool:
-    """A file that gives no stake, or the one that it gave before, leaves alone what was set since."""
+    """Whether a file gives no stake, or the same as last time. Any stake that was set since is then kept."""
     if not any(payment_letter(row) == payment_letter(old) for row, old in pairs):
         return False  # its cells were read in another unit
     own = own_version(evening, new)

@@ -34,7 +34,7 @@ def verifier_for(
 
 
 def answers_in(layouts: list[Layout]) -> dict[str, SheetAnswer]:
-    """By layout. Where two differ, the later holds."""
+    """The remembered answers by layout key, merged so that a later answer overrides an earlier one."""
     answers: dict[str, SheetAnswer] = {}
     for each in (each for each in layouts if each.answer):
         answers[each.key] = answers.get(each.key, SheetAnswer()) | msgspec.convert(each.answer, SheetAnswer)
@@ -44,7 +44,7 @@ def answers_in(layouts: list[Layout]) -> dict[str, SheetAnswer]:
 def remember(
     ledger: Ledger, source: int, answers: Mapping[str, SheetAnswer], columns: Mapping[str, Mapping[int, str]] = {}
 ) -> None:
-    """They last as long as the import that they came with."""
+    """Store the user's answers and column choices for later sheets. They are deleted if the import is forgotten."""
     for key, answer in answers.items():
         ledger.layouts.put(
             Layout(id=f"{source} answer {key}", source=source, key=key, answer=msgspec.to_builtins(answer))

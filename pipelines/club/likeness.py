@@ -1,7 +1,7 @@
-"""How much two evenings' payments speak for their being one, whatever the names, dates and order.
+"""Score the evidence that two evenings are the same one, from their payments alone: not names, dates or order.
 
-It is counted in bits: with 10, such a likeness is about a thousand times likelier in a changed copy than in another
-evening. Each payment that both have adds its rarity, and each change that must be supposed takes some away.
+The score is a log likelihood ratio in bits: at 10, the likeness is about a thousand times likelier in an edited copy
+than in another evening. Each shared payment adds its rarity, and each edit that must be assumed takes some away.
 """
 
 from collections import Counter
@@ -16,9 +16,9 @@ from rapidfuzz.distance import Levenshtein
 from pipelines.ledger.model import Row, shape_of
 
 Payment = TypeVar("Payment", bound=Hashable)
-_USUAL_SHARE, _PRIOR_ROWS = 1 / 12, 40  # of one payment among all, until about so many rows have shown the club's own
-_WHO = log2(3)  # that the same player of three wins or loses most
-_GAP, _ROW_OF_A_GAP, _OTHER_ORDER, _UNSORTED_ROW = 4.0, 1.0, 1.0, 1.5  # what supposing each costs
+_USUAL_SHARE, _PRIOR_ROWS = 1 / 12, 40  # the prior for a payment's frequency, and its weight in rows
+_WHO = log2(3)  # bits gained if the same one of three players wins or loses most
+_GAP, _ROW_OF_A_GAP, _OTHER_ORDER, _UNSORTED_ROW = 4.0, 1.0, 1.0, 1.5  # the cost in bits of assuming each edit
 _MOST_PERMUTED = 5  # players
 _MOST_PAIRS = 10**5  # of rows, in the search for the longest run
 
@@ -35,7 +35,7 @@ class Rarity:
         self._total = self._counts.total()
 
     def within(self, old: str) -> dict[str, float]:
-        """The bits of each payment of one evening, going by all the others."""
+        """The rarity in bits of each payment in the shape `old`, by its frequency in all the other evenings."""
         others = max(0, self._total - len(old)) + _PRIOR_ROWS
         return {
             letter: -log2((max(0, self._counts[letter] - times) + _USUAL_SHARE * _PRIOR_ROWS) / others)
@@ -44,12 +44,12 @@ class Rarity:
 
 
 def most_by_shapes(new: str, old: str, rarity: Rarity) -> float:
-    """A quick bound, which supposes that the same players were paid."""
+    """A quick, optimistic estimate of the bits of `likeness`, which assumes that the same players were paid."""
     return _likeness(new, old, {letter: bits + _WHO for letter, bits in rarity.within(old).items()}).bits
 
 
 def likeness(new: list[Row], old: list[Row], rarity: Rarity) -> Likeness:
-    """Under the best way to pair their players. One may also be the other in money."""
+    """The likeness of two evenings under the best pairing of their players. One may be the other in money."""
     new, old = [row for row in new if row.played], [row for row in old if row.played]
     theirs, their_payees = shape_of(old), _payees(old)
     bits, our_payees = rarity.within(theirs), _payees(new)
@@ -86,7 +86,7 @@ def _payees(rows: list[Row]) -> list[int]:
 
 def _likeness(new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment, float]) -> Likeness:
     alignments = [[tuple(block) for block in Levenshtein.editops(new, old).as_matching_blocks()]]
-    if len(new) * len(old) <= _MOST_PAIRS:  # pages that overlap at their ends have few edits in common, but a run
+    if len(new) * len(old) <= _MOST_PAIRS:  # edit distance misses pages that overlap at their ends; a run finds them
         alignments.append([SequenceMatcher(None, new, old, autojunk=False).find_longest_match()])
     lengths = {len(new), min(len(new), len(old))}  # play may have gone on
     unsorted = [_in_any_order(new[:length], old, bits, len(new) - length) for length in lengths]
@@ -96,7 +96,7 @@ def _likeness(new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment
 def _in_order(
     new: Sequence[Payment], old: Sequence[Payment], bits: dict[Payment, float], blocks: list[tuple[int, ...]]
 ) -> Likeness:
-    """The best stretch of the runs that both have."""
+    """The likeness of the best stretch of consecutive matching `blocks`, less the cost of its gaps and loose ends."""
     best, so_far, ends = Likeness(0, 0), Likeness(-1e9, 0), (0, 0)
     for ours, theirs, size in (block for block in blocks if block[2]):
         gap = _GAP + _ROW_OF_A_GAP * max(ours - ends[0], theirs - ends[1])
@@ -108,7 +108,7 @@ def _in_order(
 
 
 def _loose_end(ours: int, theirs: int) -> float:
-    """The rows of each that lie beyond what they share. It is usual for one to go on where the other stops."""
+    """The cost in bits of unmatched rows at one end. It is small if only one evening has any, which is common."""
     return log2(1 + ours) + log2(1 + theirs) if ours and theirs else min(2.0, log2(1 + ours + theirs))
 
 

@@ -36,7 +36,7 @@ class ScoredDeal(NamedTuple):
 
 
 def scored_deals(score: PadScore, rows: Any = None) -> list[ScoredDeal]:
-    """Of some typed rows, by default those that count. A row that the rules refuse has no points."""
+    """Score some typed rows, by default the score's current deals. A row that the rules refuse has no points."""
     evening = score.evening if rows is None else msgspec.structs.replace(score.heading, rows=rows)
     deals = []
     for row, verdict in zip(evening.rows, judge_typed(evening, score.rules), strict=True):
@@ -47,7 +47,7 @@ def scored_deals(score: PadScore, rows: Any = None) -> list[ScoredDeal]:
 
 
 def deals_that_count(ledger: Ledger, score: PadScore) -> list[ScoredDeal]:
-    """A score's own; or the stored evening's, once the organiser has corrected that."""
+    """A score's deals, taken from its stored evening instead if the organiser has corrected that."""
     if not is_corrected(ledger, score) or not (evening := stored_evening(ledger, score)):
         return scored_deals(score)
     return [

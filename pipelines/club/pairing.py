@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pipelines.ledger.model import Row
 
-Pair = tuple[Row, Row]  # of a sheet, and with cards
+Pair = tuple[Row, Row]  # a sheet's row, and a logged deal
 _MOST_PAIRS = 10**6  # in the search for the longest runs
 
 
@@ -20,12 +20,12 @@ def aligned(
     key: Callable[[Row], Hashable],
     agree: Callable[[Row, Row], bool] | None,
 ) -> tuple[list[Pair], list[Pair]]:
-    """The new pairs that are alike, and those that only stand in each other's places."""
+    """Align rows with deals in order. Returns the new pairs that are alike, and those that only share a position."""
     of_row, of_deal = {row.id: deal.id for row, deal in known}, {deal.id: deal.id for _, deal in known}
     ours, theirs = [of_row.get(row.id) or key(row) for row in rows], [of_deal.get(row.id) or key(row) for row in deals]
     alike, unlike = list[Pair](), list[Pair]()
     for tag, start, end, their_start, their_end in _steps(ours, theirs):
-        step = -1 if start == their_start == 0 and tag != "equal" else 1  # at the top, the nearest to what they share
+        step = -1 if start == their_start == 0 and tag != "equal" else 1  # before the first match, pair backwards
         left = [row for row in rows[start:end] if row.id not in of_row][::step]
         right = [deal for deal in deals[their_start:their_end] if deal.id not in of_deal][::step]
         for pair in _nearest_pairs(left, right):
@@ -34,7 +34,7 @@ def aligned(
 
 
 def left_over(rows: list[Row], deals: list[Row], pairs: list[Pair], key: Callable[[Row], Hashable]) -> list[Pair]:
-    """What each has and the other lacks may have been moved, unless one just begins and ends earlier."""
+    """Pair the unmatched rows and deals as if moved or mistyped; none if one side just begins and ends earlier."""
     taken = {each.id for pair in pairs for each in pair}
     ours, theirs = ([each for each in side if each.id not in taken] for side in (rows, deals))
     for earlier, its, later, others in (rows, ours, deals, theirs), (deals, theirs, rows, ours):
@@ -51,7 +51,7 @@ def left_over(rows: list[Row], deals: list[Row], pairs: list[Pair], key: Callabl
 
 
 def _nearest_pairs(rows: list[Row], deals: list[Row]) -> list[Pair]:
-    """Place by place if there are as many of each, and otherwise those whose points are closest."""
+    """Pair rows with deals: in order if they are equally many (or very many), else by closest contract and points."""
     if len(rows) == len(deals) or len(rows) * len(deals) > _MOST_PAIRS // 100:
         return list(zip(rows, deals, strict=False))
     pairs, taken = list[Pair](), set[int]()
@@ -85,7 +85,7 @@ def in_any_order(
     taken, free, pairs = {each.id for pair in known for each in pair}, defaultdict(list), []
     for deal in (each for each in deals if each.id not in taken):
         free[key(deal)].append(deal)
-    for row in sorted(rows, key=lambda each: not each.has_story):  # a contract has the first choice
+    for row in sorted(rows, key=lambda each: not each.has_story):  # rows with a contract choose first
         fitting = (deal for deal in free[key(row)] if row.id not in taken and (not agree or agree(row, deal)))
         if found := next(fitting, None):
             free[key(row)].remove(found)

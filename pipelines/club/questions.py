@@ -53,7 +53,7 @@ class Asked:
     doubt: str
     rows: int
     text: Message
-    state: str  # changes if the question, or what it is about, does
+    state: str  # a version tag, which changes with the question or with the evenings that it is about
     differences: list[Difference] = field(default_factory=list)
     has_rival: bool = False  # whether there is anything for it to replace
     options: list[PossibleAnswer] = field(default_factory=list)  # of a question about how to read a sheet

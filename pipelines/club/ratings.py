@@ -25,10 +25,10 @@ from scipy.sparse import csgraph
 from pipelines.club.season import Season
 from ulti_core.kernel.jit import Array
 
-_SKILL_RATIOS = np.geomspace(0.004, 1.0, 40)  # of the spread of skill to one deal's chance
-_USUAL_SKILL_RATIO = 0.15  # before any deal is seen: two points, where a deal swings by thirteen
-_RESEMBLANCES = (0.0, 0.4, 0.7, 0.85, 0.93, 0.97)  # of a player to their table mates
-_LARGEST_CLUB = 1000  # players; a site's logs have more, who are seated at random and would take minutes
+_SKILL_RATIOS = np.geomspace(0.004, 1.0, 40)  # candidate ratios of the spread of skill to one deal's luck
+_USUAL_SKILL_RATIO = 0.15  # the prior's scale: two points of skill, where a deal swings by thirteen
+_RESEMBLANCES = (0.0, 0.4, 0.7, 0.85, 0.93, 0.97)  # candidates for how far a player resembles their table mates
+_LARGEST_CLUB = 1000  # players. Above it, skip resemblance: a site seats at random, and fitting would take minutes
 _DRAWS, _TREND_DATES = 20_000, 30
 ESTABLISHED = 30  # deals, with which a member counts in full
 _Z = 1.96
@@ -39,16 +39,16 @@ COLUMNS = pa.schema(
 
 
 class Gap(NamedTuple):
-    """Between two members."""
+    """The difference between two members' ratings."""
 
     points: float  # the first's rating, less the second's
     chance: float  # that the first is the better
-    more_deals: int | None  # at one table, to show a gap of this size; 0 if it is shown, and None if there is no gap
+    more_deals: int | None  # deals together still needed to make the gap significant; None if there is no gap
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """Of the members under one rule set, best first. Guests count as opponents, and are not listed."""
+    """The members' ratings under one rule set, best first. Guests count as opponents, and are not listed."""
 
     players: list[str]
     deals: Array
@@ -64,7 +64,7 @@ class Ratings:
 
     @property
     def contenders(self) -> list[str]:
-        """Those who have played enough to be called the best; or everybody, until two have."""
+        """The players with enough deals to be called the best; or everybody, if fewer than two have enough."""
         established = [player for player, deals in zip(self.players, self.deals, strict=True) if deals >= ESTABLISHED]
         return established if len(established) > 1 else self.players
 
@@ -86,14 +86,14 @@ class Ratings:
 
 
 def fit(tables: Any) -> Ratings:
-    """`tables` has rows of `season_tables`, and a flag for each player who is a guest."""
+    """Fit the ratings. `tables` has rows of `season_tables`, with an `is_guest_N` flag for each seat."""
     named = np.column_stack([tables[f"player_{seat}"].to_numpy() for seat in range(3)])
     names, seats = np.unique(named.astype(str), return_inverse=True)
     seats, deals = seats.reshape(-1, 3), tables["deals"].to_numpy()
     is_member = np.ones(len(names), bool)
     is_member[seats[np.column_stack([tables[f"is_guest_{seat}"].to_numpy() for seat in range(3)])]] = False
 
-    # Only the differences within a table say anything, so each deal's scores are taken from their mean.
+    # Only the differences within a table carry information, so centre each deal's scores on their mean.
     totals = np.column_stack([tables[f"total_{seat}"].to_numpy() for seat in range(3)])
     evidence = np.bincount(seats.ravel(), (totals - totals.mean(axis=1, keepdims=True)).ravel())
     weights = deals[:, None, None] * 1.5 * (np.eye(3) - 1 / 3)
@@ -102,7 +102,7 @@ def fit(tables: Any) -> Ratings:
     squares, freedom = tables["squares"].to_numpy().sum() / 1.5, 2 * deals.sum()
     resemblances = _RESEMBLANCES if len(names) <= _LARGEST_CLUB else _RESEMBLANCES[:1]
     played = np.bincount(seats.ravel(), np.repeat(deals, 3)).astype(int)
-    # A newcomer about whom nothing is known must not make "the average member", and so every rating, uncertain.
+    # Weight "the average member" by deals played, so that an unknown newcomer does not make every rating uncertain.
     share = played.clip(max=ESTABLISHED) * is_member
     fits = [_ridge_fits(information, evidence, squares, freedom, each, share) for each in resemblances]
 
@@ -125,7 +125,7 @@ def fit(tables: Any) -> Ratings:
 
 
 class _Fits(NamedTuple):
-    """A row for each of `_SKILL_RATIOS`. The members' ratings are taken from their own mean."""
+    """Ridge fits, with a row for each of `_SKILL_RATIOS`. Ratings are relative to the members' weighted mean."""
 
     log_odds: Array
     means: Array
@@ -139,7 +139,7 @@ def _ridge_fits(
 ) -> _Fits:
     own = np.diag(information)
     mates = (np.diag(own) - information) / own[:, None]  # each player's table mates, by their share of the deals
-    # Nothing shows that groups who never meet differ as wholes, so they are given no more room to than any others.
+    # No score compares groups who never meet, so keep resemblance from widening the prior gap between such groups.
     _, group = csgraph.connected_components(information != 0)
     together = (group[:, None] == group) * own
     mates -= together / together.sum(axis=1, keepdims=True)

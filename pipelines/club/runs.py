@@ -1,4 +1,4 @@
-"""One file's way into the ledger, or one answer's: what came in, and what became of it."""
+"""Track one import of a file, or one answer to a question: its counts, notes, questions and checks."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ COUNTS = ("read", "accepted", "duplicate", "rejected", "mismatched", "replaced",
 
 
 class Resolution(StrEnum):
-    """To the question whether records are a correction or other deals."""
+    """The user's answer to whether held records are a correction or different deals."""
 
     REPLACE = "replace"
     KEEP_BOTH = "keep-both"
@@ -37,7 +37,7 @@ class Run:
     answer: Resolution | None = None
     counts: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
-    questions: list[int] = field(default_factory=list)  # the ids of those that wait
+    questions: list[int] = field(default_factory=list)  # the ids of the questions that it left open
     checks: list[Check] = field(default_factory=list)
     matches: list[int] = field(default_factory=list)  # of the evenings that it added or changed
 
@@ -59,7 +59,7 @@ class Run:
         self.counts["held"] += question.rows
 
     def save(self, ledger: Ledger, rule_sets: StoredRuleSets, is_whole_file: bool = True) -> None:
-        """Add it to its import's history. Reading a file again, or an answer, makes no import of its own."""
+        """Add this run's counts and notes to its import. A second reading, or an answer, makes no new import."""
         source = self.source
         for name in "accepted", "mismatched", "replaced", *(["rejected"] if not is_whole_file else []):
             source.counts[name] = source.counts.get(name, 0) + self.counts[name]
@@ -75,7 +75,7 @@ class Run:
 
 @dataclass
 class ImportReport:
-    """What one command or click came to."""
+    """The runs of one command or click."""
 
     runs: list[Run] = field(default_factory=list)
 
@@ -95,19 +95,19 @@ class ImportReport:
 
 
 def keep_rules(ledger: Ledger, rule_sets: StoredRuleSets, *labels: str) -> None:
-    """The ledger has its own copy of each rule set that it names, so that a backup of it stands alone."""
+    """Copy these rule sets into the ledger if it lacks them, so that a backup of it is self-contained."""
     for label in labels:
         if not ledger.rule_sets.keys("id", "id = ?", label):
             ledger.rule_sets.put(model.StoredRuleSet(label, to_stored(rule_sets[label])))
 
 
 def file_name(path: Path | str) -> str:
-    """What a file is known by."""
+    """The name under which a file's imports are stored: its base name, tidied."""
     return printable(tidy_name(Path(path).name))
 
 
 def import_for(ledger: Ledger, file: str, digest: str, settings: ImportSettings) -> Import:
-    """The one that has read this very file in this way, or else a new one."""
+    """The existing import of the same file, contents and settings, or else a new, unsaved one."""
     earlier = ledger.imports.where("file = ? AND digest = ?", file, digest)
     same = [each for each in earlier if each.settings == settings and not each.is_forgotten]
     number = ledger.state.counters.get("import", 0) + 1
@@ -116,7 +116,7 @@ def import_for(ledger: Ledger, file: str, digest: str, settings: ImportSettings)
 
 @contextmanager
 def importing(folder: DataFolder) -> Iterator[None]:
-    """Imports, answers and `forget` take turns. Every reader sees their changes once this ends."""
+    """Hold the lock for imports, answers and `forget`. On leaving, refresh the snapshot for every reader."""
     with adding_batches(folder, IMPORT), rare_garbage_collection():
         try:
             yield

@@ -43,7 +43,7 @@ def _contract(rules: RuleSet, contract: Contract) -> dict[str, Any]:
 
 
 def _bonuses(rules: RuleSet, story: dict[str, str]) -> list[str]:
-    """The rules are asked which silent bonuses would change a deal's points."""
+    """The silent bonuses that would change this deal's points, found by scoring it with each of them."""
     offered = ["ulti", "-ulti", "def ulti", "-def ulti"]
     offered += [words for who in DEFENDERS for words in (f"ulti:{who}", f"-def ulti:{who}")]
     offered += [words for bonus in _BONUSES for words in (bonus, f"def {bonus}")]

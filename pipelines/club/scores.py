@@ -1,8 +1,8 @@
 """Tonight's score, kept in the ledger deal by deal until it is stored.
 
-Every change is an `Action`, which has an id of its own, and names the table, its screen, and the version that this
-showed. So one that is sent twice happens once, and one that another screen has overtaken changes nothing. A phone that
-was offline can still send all that it has noted, since its own earlier actions do not count against it.
+Every change is a `PadAction`, with its own id, the table, the screen that sent it, and the version which that screen
+showed. So an action sent twice happens once, and one that another screen has overtaken is refused. A phone that was
+offline can still send all its queued actions, since a screen's own earlier actions are no conflict.
 """
 
 import hashlib
@@ -29,15 +29,15 @@ from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message
 
 Status = Literal["open", "discarded", "stored"]
-DAYS_KEPT = 30  # a score that was thrown away can be brought back so long
-HOURS_TO_REOPEN = 12  # and an evening that was ended, so long
+DAYS_KEPT = 30  # how long a discarded score can be brought back
+HOURS_TO_REOPEN = 12  # how long a finished score can be reopened
 
 
 class PadAction(NamedTuple):
     id: str
     table: str
     version: int
-    screen: str = ""  # blank for one that is not known again
+    screen: str = ""  # the sender's id; blank if it cannot be recognised again
 
 
 class Overtaken(UltiError):
@@ -46,7 +46,7 @@ class Overtaken(UltiError):
 
 class PadScore(msgspec.Struct):
     id: str
-    stored_rules: StoredRules  # whole, since their file may change during the evening
+    stored_rules: StoredRules  # a full copy, since the rules' file may change during the evening
     heading: TypedEvening  # its rows are all the deals that were ever added. A deal's number is its place there
     removed: set[int] = set()
     status: Status = "open"
@@ -68,7 +68,7 @@ class PadScore(msgspec.Struct):
 
     @property
     def deals(self) -> dict[int, TypedRow]:
-        """Those that count, by their numbers."""
+        """The deals that have not been removed, by their numbers."""
         return {number: row for number, row in enumerate(self.heading.rows) if number not in self.removed}
 
     @property
@@ -104,7 +104,7 @@ def find(folder: DataFolder, table: str) -> PadScore | None:
 
 
 def begin(folder: DataFolder, table: str, rules: RuleSet, evening: TypedEvening) -> None:
-    """`table` is an id of the caller's making, so that beginning twice makes one table."""
+    """Open a new score. The caller makes up the id `table`, so that a repeated call opens no second one."""
     judge_typed(evening, rules)  # which refuses bad names
     with writing(folder) as ledger:
         for old in scores_in(ledger).where("status = 'discarded'"):
@@ -122,7 +122,7 @@ def _apply(
     adds: bool = False,
     deal: int | None = None,
 ) -> None:
-    """`deal` is the number of the only deal that it changes. What has happened to the others is then no obstacle."""
+    """Apply an action once, or raise if it conflicts. With `deal`, only changes to that one deal are a conflict."""
     score = scores_in(ledger).get(action.table)
     if score and action.id in score.done:
         return
@@ -167,7 +167,7 @@ def add_deal(folder: DataFolder, action: PadAction, row: TypedRow) -> None:
 def mend_deal(folder: DataFolder, action: PadAction, number: int, row: TypedRow) -> None:
     def mend(score: PadScore) -> None:
         score.heading.rows[_known(score, number)] = _require_right(score, row, number)
-        score.removed.discard(number)  # whoever insists on a mend, after another phone has removed the deal, wants it
+        score.removed.discard(number)  # correcting a deal that another phone has removed brings it back
 
     with writing(folder) as ledger:
         _apply(ledger, action, mend, deal=number)
@@ -216,7 +216,7 @@ def is_corrected(ledger: Ledger, score: PadScore) -> bool:
 
 
 def reopen(folder: DataFolder, action: PadAction) -> None:
-    """For a deal that was forgotten or wrong. The stored evening counts as it is until the score is ended again."""
+    """Reopen a finished score, to add or correct a deal. The stored evening counts until it is finished again."""
 
     def open_again(score: PadScore) -> None:
         if score.changed < time.time() - HOURS_TO_REOPEN * 3600 or is_corrected(ledger, score):
@@ -228,7 +228,7 @@ def reopen(folder: DataFolder, action: PadAction) -> None:
 
 
 def finish(folder: DataFolder, action: PadAction) -> ImportReport:
-    """The score ends and its evening is stored in one transaction."""
+    """End a score and store it as an evening, in one transaction."""
     report, rule_sets, seen = ImportReport(), StoredRuleSets(folder), find(folder, action.table)
     label = rule_sets.label(seen.rules) if seen else ""
 
@@ -237,7 +237,7 @@ def finish(folder: DataFolder, action: PadAction) -> ImportReport:
             raise UltiError(tell("score.empty"))
         if is_corrected(ledger, score):
             raise UltiError(tell("score.too_late"))
-        # With its version, or a score that is changed and changed back would be taken for an old file.
+        # Hash the version too, or a score that is changed and changed back would be taken for an old file.
         digest = hashlib.sha256(msgspec.json.encode([score.evening, score.id, score.version])).hexdigest()
         before = ledger.imports.get(score.source)
         name = f"score {score.heading.day} #"

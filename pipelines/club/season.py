@@ -23,7 +23,7 @@ _IN_SEASON = "is_between(day, $since::DATE, $until::DATE)"
 
 @dataclass(frozen=True)
 class Season:
-    """An evening is in a season whole, by the date on which it began, or not at all."""
+    """A club's results between two dates. An evening is in or out as a whole, by the date on which it began."""
 
     reader: Reader
     since: date | None = None
@@ -53,7 +53,7 @@ class Season:
         return self.boards(by) if boards else self.league(by)
 
     def selections(self, player: str | None = None) -> list[Selection]:
-        """One for each rule set that was played in the season."""
+        """A `Selection` for each rule set that was played in the season."""
         played = self.evenings(player)["rules"].unique().to_pylist()
         return [Selection(rules, self.population, self.since, self.until, player) for rules in played]
 
@@ -92,6 +92,6 @@ class Season:
         return People(self.reader.folder, self.reader.scope()).find(name)
 
     def other_populations(self) -> list[str]:
-        """The origins of logs that are not this one."""
+        """The populations of logged deals other than this season's."""
         query = "SELECT DISTINCT population FROM {stored_logs} WHERE population <> $own ORDER BY ALL"
         return [row["population"] for row in self.reader.rows(query, own=self.population)]

@@ -46,9 +46,9 @@ def store_sheet(
     keeps_rules: bool,
     other_than: Iterable[int] = (),
 ) -> None:
-    """With `keeps_rules`, an evening that is stored under other rules than the verifier's stays under those.
+    """Store a sheet's evenings, questions and rejects. `other_than` are stored evenings known to be different.
 
-    `other_than` are stored evenings that these certainly are not.
+    With `keeps_rules`, an evening that is stored under other rules than the verifier's stays under those.
     """
     stored, source, rule_sets = StoredEvenings(ledger), run.source, StoredRuleSets(folder)
     evenings, origin = by_evening(verdicts), Source(source.id, source.file, source.digest)
@@ -101,7 +101,7 @@ def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisi
 
 
 def _store_refused_tables(ledger: Ledger, run: Run, refused: list[Verdict]) -> None:
-    """Those of an earlier file of this name are over if it was refused whole, or if this is a later version of it."""
+    """Store the rejects outside any evening. Clear an earlier file's if it was refused whole or this revises it."""
     source, fresh = run.source, {(row["line"], row["raw"], row["message"]): row for row in map(reject_fields, refused)}
     for records in ledger.records.where("source IN (SELECT id FROM imports WHERE file = ?)", source.file):
         earlier = ledger.imports.get(records.source)
@@ -119,7 +119,7 @@ def _store_refused_tables(ledger: Ledger, run: Run, refused: list[Verdict]) -> N
 
 
 def _may_change_who_is_who(stored: StoredEvenings, version: EveningVersion) -> bool:
-    """By a new spelling, or by two names of one player at one table."""
+    """Whether the list of names needs rebuilding: a spelling is new, or two names of one player share a table."""
     is_known = all(name in stored.names for name in version.players)
     return not is_known or len(stored.compare.table(version.players)) < len(version.players)
 
@@ -132,7 +132,7 @@ def _note_missing(run: Run, missing: list[Evening]) -> None:
 
 
 def _ask_how_to_read(stored: StoredEvenings, run: Run, questions: list[sheets.SheetQuestion]) -> None:
-    """Such a question about the same file is over once it has been read again, in whatever way."""
+    """Ask how to read a sheet, after closing any earlier such questions about the same file."""
     ledger, source = stored.ledger, run.source
     same_file = "source IN (SELECT id FROM imports WHERE file = ? AND digest = ?)"
     earlier = [each for each in ledger.questions.where(same_file, source.file, source.digest) if each.unread]

@@ -1,4 +1,4 @@
-"""Logged deals with cards, as the evenings that a sheet would have written down."""
+"""Group logged deals with cards into sittings, in the form of a sheet's evenings, so that the two can be compared."""
 
 from collections.abc import Iterable
 from datetime import date, timedelta
@@ -30,7 +30,7 @@ _NEAR = """
 def sittings_near(
     ask: Ask, deals: str, days: Iterable[str], names: Iterable[str], compare: Comparer
 ) -> list[EveningVersion]:
-    """Of the deals that a query gives, those on one of these days or with two of these players."""
+    """Group into sittings the deals of the query `deals` that are on one of these days or have two of these players."""
     wanted = {"days": sorted(days), "names": sorted({"", *map(str.lower, names)}), "most": _MOST}
     sittings: dict[tuple[object, ...], EveningVersion] = {}  # by each pair of their players, since the third may change
     for population, match, night, file, rules, *deal in sorted(

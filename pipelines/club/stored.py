@@ -1,4 +1,4 @@
-"""The club's stored evenings, as one import looks them up."""
+"""Look up the club's stored evenings during one import, and find "twins": those too like a new one for chance."""
 
 import json
 from collections import defaultdict
@@ -14,13 +14,13 @@ from pipelines.club.versions import ENOUGH_ROWS, Comparer
 from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import Evening, EveningVersion, Row, seated, shape_of
 
-# The bits that make a twin, where there is one evening that it could be. Each doubling of those asks for one more.
+# The bits of likeness that make a twin if there is one candidate. Each doubling of the candidates adds one bit.
 _BITS, _BITS_AT_ITS_TABLE_THAT_DAY = 4.5, 1.0
 _BITS_FOR_LENGTH = 12
-_NEAREST = 3  # of a group of evenings, which are looked at closely
-_LONG = 12  # rows, from which on a copy is much like its original by any measure
-_RUN = 8  # rows, so many of which in a row are looked for in every evening
-_RECENT = 200  # evenings, which show how rare each payment is
+_NEAREST = 3  # how many of a group's most similar evenings are scored in full
+_LONG = 12  # rows. From this length on, a copy is much like its original by any measure
+_RUN = 8  # rows. A shared run of this length is looked for in every evening
+_RECENT = 200  # how many of the latest evenings show how rare each payment is
 
 
 class StoredEvenings:
@@ -44,7 +44,7 @@ class StoredEvenings:
         return self._of_all("sorted_shape")
 
     def _of_all(self, key: str) -> dict[int, str]:
-        """Fetched as one row, which is several times quicker than a row for each."""
+        """A shape column of all evenings, by id. It is fetched as one row, which is several times quicker."""
         ((numbers, shapes),) = self.ledger.evenings.keys(f"json_group_array(id), group_concat({key})", f"{key} >= ''")
         return dict(zip(json.loads(numbers), (shapes or "").split(","), strict=False))
 
@@ -67,11 +67,11 @@ class StoredEvenings:
         return {number for number in self._shapes if number <= last}
 
     def contained_in(self, shape: str, numbers: Iterable[int]) -> list[int]:
-        """Those whose payments are all among these, in a row."""
+        """Those of these evenings whose payments all appear, consecutively, in `shape`."""
         return [number for number in numbers if self._shapes.get(number) and self._shapes[number] in shape]
 
     def last_read_from(self, file: str) -> set[int]:
-        """Those that the latest file of this name had, and those that it is still to be told apart from."""
+        """The evenings of the latest file of this name, and those that its open questions are about."""
         latest = self.ledger.imports.each("file = ? ORDER BY id DESC", file)
         had = next((each.evenings for each in latest if each.evenings), set())
         in_doubt = self.ledger.questions.where("closed_by IS NULL AND file = ?", file)
@@ -82,8 +82,8 @@ class StoredEvenings:
     ) -> Iterator[tuple[Evening, Likeness]]:
         """The stored evenings that some rows of a new one are too much like for chance.
 
-        Of many evenings, one will be alike by chance. So less is asked of the few that share its date or its players,
-        and of the `suspects`.
+        Of many evenings, one will be alike by chance. So the threshold is lower for the few that share its date or its
+        players, and for the `suspects`.
         """
         if not self._shapes or not (shape := shape_of(rows)):
             return
@@ -103,7 +103,7 @@ class StoredEvenings:
     def logged_twins(
         self, evenings: list[Evening], sittings: list[EveningVersion]
     ) -> Iterator[tuple[Evening, EveningVersion]]:
-        """Likewise, the sittings of logs that each of these evenings is too much like."""
+        """Pairs of an evening and a logged sitting that are too much alike for chance."""
         shapes, by_day = dict(enumerate(shape_of(each.rows) for each in sittings)), defaultdict(list)
         for number, sitting in enumerate(sittings):
             by_day[sitting.day].append(number)
@@ -118,7 +118,7 @@ class StoredEvenings:
                     yield evening, old
 
     def like(self, sitting: EveningVersion) -> Iterable[int]:
-        """Those that a log's sitting may be, at a glance."""
+        """The ids of the stored evenings most like a logged sitting, by a quick comparison of payments."""
         return self._nearest(shape_of(sitting.rows), self._shapes)
 
     def spellings(self, players: Iterable[str]) -> set[str]:
@@ -147,7 +147,7 @@ class StoredEvenings:
         return Rarity(self._shapes[number] for number in sorted(self._shapes)[-_RECENT:])
 
     def _nearest(self, shape: str, numbers: Collection[int]) -> Iterable[int]:
-        """Those that are most alike, in this order and in any."""
+        """The evenings among `numbers` whose shapes are most like this one, as they are and when sorted."""
         is_all = numbers is self._shapes
         if len(shape) < _LONG and len(numbers) <= _NEAREST:
             return numbers
@@ -169,11 +169,11 @@ class StoredEvenings:
 
 
 def _nearest(shape: str, shapes: dict[int, str], least: float = 0) -> list[int]:
-    """A quick sieve."""
+    """The keys of the few shapes most like this one by edit distance: a quick filter before `likeness`."""
     alike = process.extract(shape, shapes, scorer=Indel.normalized_similarity, score_cutoff=least, limit=_NEAREST)
     return [number for _, _, number in alike]
 
 
 def _for_length(*rows: int) -> float:
-    """More bits, since a copy of a long evening has much more in common with it than chance could give."""
+    """Extra bits required of long evenings, since a true copy of one shares far more than chance could give."""
     return min(_BITS_FOR_LENGTH, max(0, min(rows) - _RUN) / 2)

@@ -35,7 +35,7 @@ class Tournament(msgspec.Struct, kw_only=True):
     players: list[str] = []
     gone: list[str] = []  # those of them who have dropped out
     rounds: list[draw.Round] = []
-    draws: list[int] = []  # for each round, the version that drew it, which its scores are named by
+    draws: list[int] = []  # for each round, the `version` at which it was drawn; part of its scores' ids
     version: int = 0
 
     @property
@@ -43,7 +43,7 @@ class Tournament(msgspec.Struct, kw_only=True):
         return [player for player in self.players if player not in self.gone]
 
     def score_id(self, round_: int, table: int) -> str:
-        """Rounds and tables count from 0. A round that is drawn again gets new links."""
+        """The id of a table's score; rounds and tables count from 0. A redrawn round gets new ids, and so links."""
         return f"{self.id}-{self.draws[round_]}-{table + 1}"
 
     def boards(self, round_: int) -> list[int]:
@@ -57,7 +57,7 @@ def _tournaments_in(ledger: Ledger) -> Documents[Tournament]:
 
 
 def tournaments(folder: DataFolder) -> dict[str, Tournament]:
-    """The latest first."""
+    """All tournaments by id, the latest first."""
     with reading(folder) as ledger:
         return {each.id: each for each in _tournaments_in(ledger).where("true ORDER BY id DESC")}
 
@@ -89,7 +89,7 @@ def _change(folder: DataFolder, seen: Tournament, change: Callable[[Ledger, Tour
 
 
 def set_players(folder: DataFolder, seen: Tournament, arrivals: str, gone: Sequence[str]) -> None:
-    """It counts from the next round that is drawn."""
+    """Add the `arrivals`, a name a line, and set who has dropped out. It applies from the next round drawn."""
 
     def change(_: Ledger, tournament: Tournament) -> None:
         tournament.players, tournament.gone = draw.names_in("\n".join([*tournament.players, arrivals])), list(gone)
@@ -98,7 +98,7 @@ def set_players(folder: DataFolder, seen: Tournament, arrivals: str, gone: Seque
 
 
 def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[PadScore | None]:
-    """By table. One whose import was taken back is gone."""
+    """The score of each table in a round, or None where its import was forgotten."""
     return [
         scores_in(ledger).get(tournament.score_id(round_, table)) for table in range(len(tournament.rounds[round_]))
     ]
@@ -142,7 +142,7 @@ def board_results(folder: DataFolder, tournament: Tournament, board: int) -> lis
 
 
 def draw_next_round(folder: DataFolder, seen: Tournament) -> None:
-    """The draw looks ahead to the last planned round, so that it does not run into a corner."""
+    """Draw a round and open its scores. A random draw plans all the remaining rounds, to avoid repeats later."""
     number, seed = len(seen.rounds), derive_seed("draw", seen.seed, seen.version)
     if number >= MOST_ROUNDS:
         raise UltiError(tell("tournament.no_more_rounds", limit=MOST_ROUNDS))
@@ -168,7 +168,7 @@ def draw_next_round(folder: DataFolder, seen: Tournament) -> None:
 
 
 def take_back_round(folder: DataFolder, seen: Tournament) -> None:
-    """The last, if none of its tables has a deal. With no round left, the tournament itself goes."""
+    """Undo the last round, if none of its tables has a deal. If there is no round, delete the tournament."""
 
     def change(ledger: Ledger, tournament: Tournament) -> None:
         if not tournament.rounds:

@@ -1,4 +1,4 @@
-"""From the verdicts on a sheet's rows to versions of its evenings, and what two versions have in common."""
+"""Turn the verdicts on a sheet's rows into versions of its evenings, and compare versions."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
@@ -73,7 +73,7 @@ def _row(verdict: Verdict, played: PlayedRow) -> Row:
 
 
 def reject_fields(verdict: Verdict) -> dict[str, Any]:
-    """What is kept of a refused record, which is nothing personal."""
+    """The fields to store for a refused record, with personal data removed."""
     message, wording = map(without_addresses, to_store(verdict.message or ""))
     return {
         "line": verdict.entry.line,
@@ -96,7 +96,7 @@ def _reject(verdict: Verdict) -> Row:
 
 
 class Comparer:
-    """Compares rows and versions, in which names that the club has joined are one."""
+    """Compares rows and versions, treating names that the club has joined as one player."""
 
     def __init__(self, players: dict[str, str]) -> None:
         joined = {name.lower(): player.lower() for name, player in players.items()}
@@ -107,7 +107,7 @@ class Comparer:
         )
 
     def paid(self, row: Row) -> str:
-        """Who was paid what, however the columns are arranged. Nothing, for a reject."""
+        """A key for who was paid what, whatever the order of the columns. Empty for a reject."""
         return self.payment(row.players, row.points) if row.played else ""
 
     def counted(self, row: Row) -> str:
@@ -117,13 +117,13 @@ class Comparer:
         return (self.person(row.declarer), row.played.contract) if row.played and row.has_story else None
 
     def claim(self, row: Row) -> tuple[object, ...]:
-        """All that makes a difference to a figure."""
+        """A key of everything in a row that affects any statistic."""
         played = row.played
         terms = (played.made_parts, played.ending, played.hand_game, len(played.kontras or "")) if played else ()
         return self.paid(row), self.counted(row), self.story(row), row.cells.get("board"), row.is_penalty, *terms
 
     def rows_agree(self, new: Row, old: Row) -> bool:
-        """They say the same, or one tells less than the other."""
+        """Whether two rows say the same, or differ only in that one has less detail."""
         if self.paid(new) != self.paid(old):
             return False
         if not (new.has_story and old.has_story):
@@ -139,9 +139,9 @@ class Comparer:
         return len(new) == len(old) and self.starts_with(new, old)
 
     def mostly_alike(self, new: Sequence[Row], old: Sequence[Row]) -> bool:
-        """Fewer than half of the rows were changed, added or removed. Mending a reject is no change.
+        """Whether fewer than half of the rows were changed, added or removed. Correcting a reject is no change.
 
-        Nor is playing on; but a long evening has many chances to begin like a short one, so then it is under a third.
+        Nor are rows added at the end, but then the limit is a third: a long evening may begin like a short one.
         """
         ours, theirs = list(map(self.paid, new)), list(map(self.paid, old))
         mended = max(0, theirs.count("") - ours.count(""))
@@ -154,19 +154,19 @@ class Comparer:
         return changed_share(ours) < 1 / 2 or any(changed_share(ours[:length]) < 1 / 3 for length in starts)
 
     def at_one_table(self, new: EveningVersion, old: EveningVersion) -> bool:
-        """The same players, though another may have joined."""
+        """Whether two versions have the same population and players, though one may have extra players."""
         ours, theirs = self.table(new.players), self.table(old.players)
         return new.population == old.population and (ours <= theirs or theirs <= ours)
 
     def may_be_one_sitting(self, new: EveningVersion, old: EveningVersion) -> bool:
-        """At one table on one date, with no name of a match and no time of day against it."""
+        """Whether two versions share a table and a date, and neither match names nor times set them apart."""
         if new.day != old.day or (new.name and old.name and new.name != old.name) or not self.at_one_table(new, old):
             return False
         ours, theirs = _times(new), _times(old)
         return not (ours and theirs) or max(ours[0] - theirs[-1], theirs[0] - ours[-1]) < _LONGEST_PAUSE
 
     def is_next_page(self, new: EveningVersion, old: EveningVersion) -> bool:
-        """Its deals' numbers go on from those of the same sitting."""
+        """Whether `new` continues the sitting of `old`: its first deal number follows the other's last."""
         first, last = new.rows[0].number or "", old.rows[-1].number or ""
         is_next = first.isdecimal() and last.isdecimal() and int(first) == int(last) + 1
         return is_next and bool(new.day) and self.may_be_one_sitting(new, old)

@@ -33,7 +33,7 @@ Reply = Resolution | sheets.SheetAnswer | int  # the last is the place of one of
 
 
 def answer(folder: DataFolder, label: str, reply: Reply, state: str | None = None) -> ImportReport:
-    """With the `state` that a screen showed, nothing happens if the question has changed since."""
+    """Apply the user's reply to a question. Given the `state` that a screen showed, raise if it has changed since."""
     with importing(folder):
         question, source = _open_question(folder, label, state)
         if bool(question.unread) == isinstance(reply, Resolution):
@@ -52,7 +52,7 @@ def answer(folder: DataFolder, label: str, reply: Reply, state: str | None = Non
 
 
 def leave_out(folder: DataFolder, label: str, state: str | None = None) -> None:
-    """The answer that the held records are not wanted. It lasts as long as the import that they came with."""
+    """Answer that the held records are not wanted. This is remembered until their import is forgotten."""
     with importing(folder), staging(folder, published(folder)) as stage:
         question, source = _open_question(folder, label, state)
         if question.doubt == Doubt.LOGGED:  # without the rows, the cards count alone
@@ -85,7 +85,7 @@ def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Res
         stored = StoredEvenings(ledger)
         if reply == Resolution.REPLACE and (rivals := stored.counting(question.rivals)):
             decisions = replacing(question.versions, rivals)
-        else:  # they are other deals than all that was stored then, but may have come in another file since
+        else:  # they differ from all that was stored at the time, but another file may have brought them since
             known = stored.up_to(question.last_evening)
             decisions = Decider(stored, question.file, may_replace=False).decide(question.versions, known)
             for each in (each for each in decisions if not each.stored):
@@ -125,7 +125,7 @@ def _store_deals(folder: DataFolder, run: Run, question: Question) -> None:
 
 
 def _settle_alike(folder: DataFolder, answered: Question) -> Iterator[Run]:
-    """Other files of that layout that wait are read again, now that the answer is remembered."""
+    """Read again the other held files with the same layout, now that the answer is remembered."""
     with reading(folder) as ledger:
         waiting = ledger.questions.where("closed_by IS NULL AND source <> ? ORDER BY id", answered.source)
     for each in waiting:

@@ -1,4 +1,4 @@
-"""Take imports back, and erase them. A deal that another import holds stays, and one that they replaced returns."""
+"""Undo imports and erase their data. A deal that another import holds stays, and one that they replaced returns."""
 
 import shutil
 from collections import Counter
@@ -56,9 +56,9 @@ class DifferentEvenings(UltiError):
 
 
 def forget(folder: DataFolder, names: Sequence[str], everything: bool = False) -> Forgotten:
-    """Each name is a run, such as `import-3`, or a file with all its versions; with `everything`, whatever it held."""
+    """Undo imports, named by run (`import-3`) or file. A file name that covers unrelated ones needs `everything`."""
     with importing(folder):
-        shutil.rmtree(chunks_folder(folder), ignore_errors=True)  # first, so that even a wrong name does it
+        shutil.rmtree(chunks_folder(folder), ignore_errors=True)  # first, so that it happens even if a name is wrong
         with reading(folder) as ledger:
             gone = {each.id: each for name in names for each in _named(ledger, name, everything)}
         return take_back(folder, [gone[number] for number in sorted(gone)])
@@ -74,7 +74,7 @@ def _named(ledger: Ledger, name: str, everything: bool) -> list[Import]:
     found = runs or ledger.imports.where("file = ? ORDER BY id", file_name(name))
     if not (standing := [each for each in found if not each.is_forgotten]):
         raise UltiError(tell("error.forgotten" if found else "error.no_import", name=quoted(name)))
-    for run in runs:  # the very same file, read in the very same way, is one thing
+    for run in runs:  # imports of the same file with the same settings are forgotten together
         alike = ledger.imports.where("file = ? AND digest = ?", run.file, run.digest)
         return [each for each in alike if each.settings == run.settings and not each.is_forgotten]
     stored = StoredEvenings(ledger)
@@ -85,7 +85,7 @@ def _named(ledger: Ledger, name: str, everything: bool) -> list[Import]:
 
 
 def _contents(stored: StoredEvenings, source: Import) -> tuple[frozenset[object], Message]:
-    """The evenings or days that an import is about, and those in words."""
+    """The set of evenings or days that an import covers, and a description of them."""
     questions = stored.ledger.questions.where("source = ?", source.id)
     waiting = [each for each in questions if each.closed_by is None]
     evenings = stored.counting(sorted(source.evenings.union(*(each.rivals for each in waiting))))
@@ -97,7 +97,7 @@ def _contents(stored: StoredEvenings, source: Import) -> tuple[frozenset[object]
 
 
 def take_back(folder: DataFolder, gone: list[Import], without: Sequence[str] = (), is_lost: bool = False) -> Forgotten:
-    """Call it within `importing`. `without` are batches that cannot be read; if they are lost, they stop counting."""
+    """Undo imports, within `importing`. Unreadable batches in `without` are skipped, and discarded if `is_lost`."""
     runs, counts = [each.run_id for each in gone], Counter[str]()
     with adding_batches(folder, REVIEW), staging(folder, published(folder, without)) as stage:
         stage.ask("CREATE TABLE gone AS SELECT unnest(?::VARCHAR[]) AS run_id", [runs])
@@ -118,7 +118,7 @@ def take_back(folder: DataFolder, gone: list[Import], without: Sequence[str] = (
 
 
 def _hand_over(stage: Staging, ledger: Ledger) -> None:
-    """Let the latest version that is left of each deal count."""
+    """Make the latest remaining version of each logged deal the one that counts."""
     stage.supersede("FROM doubles", are_deals=True)
     for run_id, revisions in stage.ask("SELECT run_id, list(revision) FROM heirs WHERE NOT is_copy GROUP BY run_id"):
         if superseded := ledger.superseded.get(f"{number_of(run_id)} None"):
@@ -165,7 +165,7 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
 
 
 def _erase(folder: DataFolder, ledger: Ledger, source: Import) -> None:
-    """Its name, its checksum and its counts stay."""
+    """Delete an import's data and mark it forgotten. Its name, checksum, settings and counts stay."""
     source.counts["held"] = sum(
         each.rows for each in ledger.questions.where("closed_by IS NULL AND source = ?", source.id)
     )
@@ -186,7 +186,7 @@ def _erase(folder: DataFolder, ledger: Ledger, source: Import) -> None:
 
 
 def _erase_reviews(stage: Staging, ledger: Ledger) -> None:
-    """Each batch that has any of theirs gives way to one without them."""
+    """Replace each batch that has reviews of the forgotten deals with a copy without them."""
     folder = stage.folder
     for batch in (each for each in take_inventory(folder).batches if each.kind == REVIEW):
         if stage.sql.execute(

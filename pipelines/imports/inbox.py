@@ -1,4 +1,4 @@
-"""Which files in the inbox are whole and new. They are only ever read."""
+"""Find the files in the inbox that are new and completely written. The inbox is never changed."""
 
 import gzip
 import re
@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ulti_core.records.files import GZIP, OLD_EXCEL, SQLITE, ZIP, files_in
 
-PATIENCE = 20  # times the quiet period that a file which looks cut off is given to grow
+PATIENCE = 20  # how many quiet periods we wait for a file that looks cut off
 
 
 def signatures(inbox: Path) -> dict[str, str]:
-    """For each file, something that changes when it does."""
+    """For each file, its size and modification time as a text, with those of any SQLite -wal file."""
     found = {}
     for path in files_in(inbox):
         try:
@@ -25,7 +25,7 @@ def signatures(inbox: Path) -> dict[str, str]:
 
 
 class Watch:
-    """Remembers since when each file has been as it is. Its own dates cannot tell: a copy may keep old ones."""
+    """Tracks how long each file has been unchanged. Its modification time cannot tell: a copy may keep an old one."""
 
     def __init__(self, state: dict[str, tuple[str, float, bool]]) -> None:
         self.state = state  # by name: signature, since when, and whether it has been handed over

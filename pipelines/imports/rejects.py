@@ -13,8 +13,8 @@ _ALIKE = 0.85
 _COMPARED = 2000  # characters
 _OPEN = "CREATE TABLE open_rejects AS FROM {live_rejects} WHERE evening IS NULL AND file = ?"
 _SAME = " AND ".join(f"refused.{each} = open_rejects.{each}" for each in ("position", "raw", "message"))
-# A fault of a whole file is over once a file of that name has been read again. Other rejects are once they are mended,
-# or the file is a later version of theirs: one that has most of its deals.
+# A whole file's reject is cleared when a file of that name is read again. Other rejects are cleared when corrected,
+# or when the new file is a later version of their own, which means that it has most of that file's deals.
 _OUTDATED = f"""
     SELECT run_id, reject_id AS revision FROM open_rejects ANTI JOIN refused ON {_SAME}
     WHERE line IS NULL OR reject_id IN (FROM mended) OR run_id IN (
@@ -64,7 +64,7 @@ class OpenRejects:
         self.mended: set[int] = set()
 
     def stage(self, has_deals: bool, is_settled: bool) -> None:
-        """A reject that is there already stays as it is. None is mended while some of the file's deals are held."""
+        """Stage the new rejects, and clear outdated ones. None counts as corrected while the file has held deals."""
         stage = self._stage
         if stage.ask("FROM refused LIMIT 1"):
             stage.add("rejects", f"FROM refused ANTI JOIN open_rejects ON {_SAME}")
@@ -87,5 +87,5 @@ def _is_later_version(verdict: Verdict, reject: Reject) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    """Short texts are compared by the letter and long ones by the word, which is quicker."""
+    """Split a text for comparison: a short one into letters, and a long one into words, which is quicker."""
     return list(text) if len(text) < 200 else text.replace('"', " ").replace(",", " ").split()

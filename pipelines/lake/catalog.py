@@ -1,7 +1,7 @@
-"""lake/catalog.tsv: the manifests in brief, in one file that SQL can read.
+"""lake/catalog.tsv: a summary of the manifests, in one file that SQL can read.
 
-The views in ulti.duckdb find files by pattern, and hold what they find against this. It also remembers which batches
-there are, so that one which vanishes, manifest and all, is missed. A line is one of:
+The views in ulti.duckdb find files by pattern, and check them against it. It also lists the batches, so that we notice
+one that vanishes together with its manifest. A line is one of:
 
     batch       NAME
     damaged     NAME                                if it is gone, or its manifest cannot be read
@@ -36,7 +36,7 @@ def _lines(batch: Batch) -> Iterator[tuple[object, ...]]:
 
 
 def read(folder: DataFolder) -> str | None:
-    """The listing that was last written, or None if it is not there whole."""
+    """The listing that was last written, or None if the file is missing or incomplete."""
     try:
         text, _, moment = folder.catalog.read_bytes().decode().rpartition(_END)
     except (FileNotFoundError, UnicodeError):

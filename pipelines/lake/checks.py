@@ -1,4 +1,4 @@
-"""What a staged batch must show before it is published."""
+"""The checks that a staged batch must pass before it is published."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Check(NamedTuple):
     finding: str
 
 
-Listener = Callable[[list[Check]], None]  # told of a batch's checks, before they are required
+Listener = Callable[[list[Check]], None]  # receives a batch's checks, before a failed one raises
 
 
 def deals_replay(failed: list[int], deals: int) -> Check:
@@ -31,7 +31,7 @@ def scores_balance(unbalanced: int) -> Check:
 
 
 def together(checks: Sequence[Check]) -> list[Check]:
-    """One of each kind, for the work of several files."""
+    """Merge the checks of several files into one check of each kind."""
     by_name = {
         name: [each for each in checks if each.name == name]
         for name in (ALL_DEALS_REPLAY, COUNTS_RECONCILE, SCORES_BALANCE)

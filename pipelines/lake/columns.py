@@ -1,4 +1,4 @@
-"""Between the kernel's arrays and Arrow columns."""
+"""Convert between the kernel's arrays and Arrow columns."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -32,7 +32,7 @@ def named(codes: Array, names: Sequence[str]) -> Any:
 
 
 def ledger_columns(rules: RuleSet, ledger: DealColumns, rows: int) -> dict[str, Any]:
-    """The `PLAYED` columns of a ledger's first rows."""
+    """The `PLAYED` columns, as Arrow arrays, for the first `rows` deals of the kernel's output."""
     heads, results = ledger.logs.heads[:rows], ledger.results[:rows]
     numbers = {name: results[name] for name in _RESULT_COLUMNS} | {name: heads[name] for name in ("trump", "ending")}
     for seat in SEATS:
@@ -57,7 +57,7 @@ def _text_column(texts: Texts, rows: int) -> Any:
 
 
 def stored_logs(table: Any) -> Logs:
-    """Stored deals as the logs that they came from."""
+    """Convert an Arrow table of stored deals back into the kernel's `Logs`."""
     heads = np.zeros(table.num_rows, Head.dtype)
     for seat in SEATS:
         heads["dealt"][:, seat] = table[f"dealt_{seat}"].to_numpy()

@@ -1,4 +1,4 @@
-"""Files that survive a crash whole, and the room for them."""
+"""Atomic file writes, checksums, and checks for free disk space."""
 
 import errno
 import hashlib
@@ -61,5 +61,5 @@ def require_space(folder: DataFolder, needed: int) -> None:
 
 
 def is_full_disk(error: BaseException) -> bool:
-    """However the system, SQLite, Arrow or DuckDB has put it."""
+    """Whether an error means a full disk, be it from the operating system, SQLite, Arrow or DuckDB."""
     return getattr(error, "sqlite_errorname", "") == "SQLITE_FULL" or os.strerror(errno.ENOSPC) in str(error)

@@ -21,7 +21,7 @@ class Failure(msgspec.Struct):
     work: str
     at: datetime
     message: str
-    wordings: tuple[str | None, str | None] = None, None  # of the work and the message
+    wordings: tuple[str | None, str | None] = None, None  # translatable forms of `work` and `message`
 
     def in_words(self) -> tuple[str, ...]:
         """The work and the message, in the reader's language."""
@@ -46,7 +46,7 @@ def clear(folder: DataFolder, work: str) -> None:
 
 @contextmanager
 def recording(folder: DataFolder, *works: str) -> Iterator[None]:
-    """Record an error as the failure of these works; with none, their earlier failures are over."""
+    """Record an exception as the failure of these works and re-raise it; on success, clear their earlier failures."""
     try:
         yield
     except Exception as error:

@@ -20,7 +20,7 @@ class DataFolder:
 
     @property
     def database_log(self) -> Path:
-        """Holds a client's writes until DuckDB moves them into the database."""
+        """DuckDB's write-ahead log, which holds a client's writes until they move into the database."""
         return self.root / "ulti.duckdb.wal"
 
     @property
@@ -41,7 +41,7 @@ class DataFolder:
 
     @property
     def players(self) -> Path:
-        """The names that are one person's."""
+        """The user's list of which names belong to the same person."""
         return self.root / "players.txt"
 
     @property
@@ -54,7 +54,7 @@ class DataFolder:
 
     @property
     def invitations(self) -> Path:
-        """No backup holds it, so that a restore cannot bring a revoked one back."""
+        """The dashboard's invitations. Backups leave them out, so a restore cannot revive a revoked one."""
         return self.root / "invitations.json"
 
     @property
@@ -91,7 +91,7 @@ class DataFolder:
 
     @property
     def listed(self) -> Path:
-        """Names the batches that count because the ledger says so."""
+        """The list of the batches that count only because the ledger names them."""
         return self.lake / "listed.txt"
 
     @property
@@ -106,7 +106,7 @@ class DataFolder:
 
     @property
     def first_run(self) -> Path:
-        """Exists until an empty warehouse has had its first fill."""
+        """A marker file that exists until an empty warehouse has had its first fill."""
         return self.lake / "first-run"
 
     @property

@@ -1,4 +1,4 @@
-"""Which of the folders in lake/batches are the warehouse's. Every reader and writer starts from here."""
+"""Decide which folders in lake/batches are valid batches. Every reader and writer starts from here."""
 
 import os
 import re
@@ -10,11 +10,11 @@ from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import Batch, DamagedBatch, open_batch
 
 BATCH_NAME = re.compile(r"[a-z]+-[0-9]{6}")
-BATCH_PATTERN = "*-" + "[0-9]" * 6  # the nearest that a wildcard comes to it
-BLANKS = "empty-000000"  # no batch, but a file of each kind with no rows, since a pattern must match something
+BATCH_PATTERN = "*-" + "[0-9]" * 6  # the closest glob to `BATCH_NAME`
+BLANKS = "empty-000000"  # not a batch: it holds an empty file of each kind, since a glob must match something
 _OUR_OWN = (BLANKS, "empty")  # the second held the blanks of format 1
 IMPORT, REVIEW, PAGE, NAMES = "import", "review", "ledger", "names"
-DERIVED = (PAGE, NAMES)  # kinds of batch that only show the ledger, and are made again from it
+DERIVED = (PAGE, NAMES)  # kinds of batch that mirror the ledger, and can be rebuilt from it
 LISTED = (IMPORT, REVIEW, *DERIVED)  # kinds that count only if the ledger names them
 
 
@@ -25,7 +25,7 @@ class Inventory:
     strays: dict[str, str] = field(default_factory=dict)  # folders that are not counted, and why
 
     def complete(self, kind: str = "") -> list[Batch]:
-        """The batches of a kind, or all. If one cannot be opened, nobody can say what they hold."""
+        """All the batches, or those of one kind. Raises `DamagedBatch` if any of them cannot be opened."""
         for name, problem in self.damaged.items():
             if name.startswith(kind):
                 raise DamagedBatch(name, problem)
@@ -54,7 +54,7 @@ def published_names(folder: DataFolder) -> set[str]:
 
 
 def take_inventory(folder: DataFolder, with_pages: bool = True) -> Inventory:
-    """This reads the manifests, and none of the files that they name. The ledger's pages grow many."""
+    """Sort the folders into batches, damaged ones and strays, reading only their manifests. Pages can be many."""
     listing = catalog.read(folder)  # first, because a batch is in the folder before it is in any list
     catalogued, listed, published = catalog.batches_in(listing or ""), listed_names(folder), published_names(folder)
     present, found, remembered = folder_names(folder), Inventory(), catalogued | published
@@ -88,7 +88,7 @@ def _take_in(found: Inventory, folder: DataFolder, name: str, is_known: bool, is
 
 
 def _objection(batch: Batch, others: list[Batch], is_first_look: bool) -> str | None:
-    """Why a batch that the catalog lacks cannot count. With no objection, it was just published, or restored."""
+    """Why a batch that the catalog lacks must not count, or None if it was simply just published or restored."""
     manifest = batch.manifest
     for other in others:
         if other.manifest.created == manifest.created and other.kind == batch.kind:
@@ -107,7 +107,7 @@ def _objection(batch: Batch, others: list[Batch], is_first_look: bool) -> str | 
 
 
 def update_catalog(folder: DataFolder) -> Inventory:
-    """Let the clients of ulti.duckdb see what the manifests now say."""
+    """Rewrite the catalog if the manifests have changed, so that clients of ulti.duckdb see the change."""
     inventory = take_inventory(folder)
     return inventory if inventory.listing() == catalog.read(folder) else write_catalog(folder)
 

@@ -25,13 +25,13 @@ from ulti_core.records.fields import HEADING
 from ulti_core.records.model import origin_of
 
 _PLAYERS = [f"player_{seat}" for seat in SEATS]
-_HEADING = {name: name for name in HEADING} | {"match_key": "match_id", "played_at": "written_at"}  # and its columns
+_HEADING = {name: name for name in HEADING} | {"match_key": "match_id", "played_at": "written_at"}  # field: column
 RECORD_COLUMNS = ["deal_id", "population", *_HEADING.values(), *_PLAYERS, "dealer", "rules", *LOG_COLUMNS, *SCORES]
 _SPACED_CARDS = np.array([f"{card} " for card in CARDS], "S3")
 
 
 def json_line(row: Mapping[str, Any], rule_sets: StoredRuleSets) -> bytes:
-    """The record of one stored deal."""
+    """One stored deal as a line of JSON."""
     schema = pa.schema([SCHEMAS["logged"].field(name) for name in RECORD_COLUMNS])
     return bytes(json_lines(pa.RecordBatch.from_pylist([row], schema), rule_sets))
 
@@ -80,7 +80,7 @@ def _hands(heads: Array) -> list[Any]:
 
 @cache
 def _holdings() -> Any:
-    """All that a hand can hold of each suit, with a space after it."""
+    """The text of every possible holding in each suit, indexed by 256 * suit + ranks, with a space after it."""
     masks = (ranks << 8 * suit for suit in range(len(SUITS)) for ranks in range(256))
     return pa.array([f"{spell(mask)} " if mask else "" for mask in masks])
 
@@ -120,7 +120,7 @@ def _json(value: object) -> str:
 
 
 def _members(fields: Mapping[str, Any]) -> str:
-    """As they stand in an object, after others."""
+    """Fields as JSON members with a leading comma, to be appended inside an object."""
     return f",{_json(fields)[1:-1]}" if fields else ""
 
 
@@ -142,7 +142,7 @@ def _joined(*pieces: Any, between: str = "") -> Any:
 
 
 def _run_together(texts: Any, starts: Array) -> Any:
-    """Neighbouring texts as one, from each start to the next. They lie side by side already, so nothing is copied."""
+    """Concatenate the strings from each start to the next. They are contiguous already, so nothing is copied."""
     _, offsets, data = texts.buffers()
     return _strings(np.frombuffer(offsets, np.int32, len(texts) + 1)[starts], data)
 

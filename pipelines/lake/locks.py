@@ -11,7 +11,7 @@ from pipelines.lake.folder import DataFolder
 
 @contextmanager
 def exclusive(folder: DataFolder, activity: str) -> Iterator[None]:
-    """One writer of a kind at a time. The system frees the lock of a process that dies."""
+    """Hold the lock for an activity, waiting if another process has it. A process that dies releases its locks."""
     path = folder.lake / "locks" / activity
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path)

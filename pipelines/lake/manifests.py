@@ -57,7 +57,7 @@ class Stream(msgspec.Struct, frozen=True):
 class StoredFile(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     size: int
     sha256: str
-    shape: str | None = None  # of its columns. It only spares a reader work, and not every file has it
+    shape: str | None = None  # a hash of its column names. It only speeds up reading, and may be missing
 
     @classmethod
     def of(cls, path: Path) -> "StoredFile":
@@ -74,14 +74,14 @@ class StoredRules(msgspec.Struct):
 class Manifest(msgspec.Struct, kw_only=True, frozen=True):
     format: int = FORMAT
     created: datetime = msgspec.field(default_factory=lambda: datetime.now(UTC))
-    # Where it was published, which tells a copy from the batch itself. Format 1 did not say.
+    # The lake's id and the batch's name when it was published, by which a copy is detected. None in format 1.
     lake: str | None = None
     name: str | None = None
     rule_sets: dict[str, StoredRules] = {}  # by label
     streams: list[Stream] = []
-    counters: dict[str, int] = {}  # the ledger's, or how many deals were reviewed
+    counters: dict[str, int] = {}  # a copy of the ledger's counters, or how many deals were reviewed
     topics: list[str] = []  # what a study covered
-    stamp: str = ""  # of the page of the ledger that it shows
+    stamp: str = ""  # the stamp of the ledger page that this batch mirrors
     files: dict[str, StoredFile] = {}
 
 
@@ -91,7 +91,7 @@ class _Version(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Batch:
-    """As it was when it was opened."""
+    """A batch's folder and manifest, as they were when it was opened."""
 
     path: Path
     manifest: Manifest
@@ -111,7 +111,7 @@ class Batch:
 
     @cached_property
     def contents(self) -> dict[str, list[str]]:
-        """Their names, by kind of file."""
+        """The names of its files, by kind of file."""
         return by_kind(self.files())
 
 
@@ -120,7 +120,7 @@ def is_shard(file_name: str) -> bool:
 
 
 def is_counts(file_name: str) -> bool:
-    """Counts follow from a batch's rows, and are the only files that it can gain once it is sealed."""
+    """Whether a file holds counts. These derive from a batch's rows, and are all that a sealed batch can gain."""
     return bool(_COUNTS.fullmatch(file_name))
 
 
@@ -144,7 +144,7 @@ def series_of(shard: str) -> int:
 
 
 def alike_shards(shard: str) -> str:
-    """A pattern for the shards that have this one's columns. Those of format 1 do not say."""
+    """A glob for the shards with the same columns as this one. Format 1's names have no hash of the columns."""
     shape = shard.split("-")[1]
     return f"{DEALS_PREFIX}{'[0-9]' if shape.isdigit() else f'{shape}-'}*.parquet"
 
@@ -173,7 +173,7 @@ def _manifest_as_of(path: Path, _inode: int, _changed: int) -> Manifest:
 
 
 def _sealed(fields: bytes) -> bytes:
-    """A manifest's last field is the checksum of all that stands before it."""
+    """Close a manifest's JSON with a last field, `seal`, which is the checksum of everything before it."""
     return fields + _SEAL + hashlib.sha256(fields).hexdigest().encode() + b'"}'
 
 

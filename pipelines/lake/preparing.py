@@ -13,7 +13,7 @@ STEPS = ("deals", "samples", "drills", "studies", "bots", "coach")
 
 @contextmanager
 def planned(folder: DataFolder, steps: tuple[str, ...]) -> Iterator[None]:
-    """Each is pending from now until it has run, or this ends."""
+    """Mark these steps as pending, until each has run or the block ends."""
     shutil.rmtree(folder.preparing, ignore_errors=True)
     folder.preparing.mkdir(parents=True)
     try:

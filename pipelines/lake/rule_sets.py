@@ -52,7 +52,7 @@ class StoredRuleSets:
         return next((label for label, known in self._by_label.items() if known == rules), None)
 
     def label(self, rules: RuleSet) -> str:
-        """Its name, or `name#2` if that belongs to other rules. A new rule set is stored first."""
+        """A rule set's label: its name, or `name#2` if other rules have that. A new rule set is stored first."""
         if label := self._known(rules):
             return label
         with exclusive(self._folder, KIND):

@@ -1,4 +1,4 @@
-"""A row of the view `runs`: what a simulation, measurement or imported file came to."""
+"""Build a row of the view `runs`: the outcome of a simulation, a measurement or an imported file."""
 
 import time
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def run_row(
     notes: Sequence[str] | None = None,
     sha256: str | None = None,
 ) -> dict[str, Any]:
-    """For a run that ends now. `started` is a reading of `time.time`."""
+    """The row for a run that ends now. `started` is a value of `time.time()`."""
     return {
         "run_id": run_id,
         "kind": kind,

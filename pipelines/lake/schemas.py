@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 TEXT, NAME = pa.string(), pa.dictionary(pa.int8(), pa.string())
 MOMENT = pa.timestamp("us", "UTC")
 LOG_TEXTS = ("auction", "discards", "marriages", "kontras", "play")
-PAIR_SUMS = (  # of one figure: over the deals that count for a bot, for its baseline, and for both
+PAIR_SUMS = (  # sums of one measure, over the deals that count for a bot, for its baseline, and for both
     *("deals", "total", "squares"),
     *("base_deals", "base_total", "base_squares"),
     *("shared_deals", "shared_total", "shared_base_total", "products"),
@@ -57,7 +57,7 @@ _DEAL = {
 }
 _IN_EVENING = {  # null outside score sheets
     "evening": pa.int64(),
-    "sheet_turn": pa.int64(),  # the row's place in it
+    "sheet_turn": pa.int64(),  # the row's position in the evening
     "stake": pa.decimal128(18, 4),
 }
 _LOGGED = {
@@ -82,7 +82,7 @@ _LOGGED = {
     "dealer_score": pa.int32(),  # at a table where the dealer pays
     "words": TEXT,  # a contract that we do not know, or a revoke
     **dict.fromkeys(("is_penalty", "is_inferred", "is_estimate"), pa.bool_()),
-    "wording": TEXT,  # of the message; older files have its Hungarian in `message_hu` instead
+    "wording": TEXT,  # the message in translatable form; older files have its Hungarian in `message_hu` instead
 }
 _REJECT = {
     "reject_id": pa.int64(),
@@ -116,11 +116,11 @@ _RUN = {
     "held": pa.int64(),
     "notes_hu": pa.list_(TEXT),
     "forgotten": pa.bool_(),
-    "wordings": pa.list_(TEXT),  # of the notes
+    "wordings": pa.list_(TEXT),  # the notes in translatable form
 }
 _REVIEWED = {"deal_id": pa.int64(), "revision": pa.int64(), "run_id": TEXT, "bot": TEXT}  # the run is the deal's import
 _STUDY = {"run_id": TEXT, "rules": TEXT, "population": TEXT, "day": pa.date32()}
-KNOWN = {  # to the deciding seat of a study; `statistics/sql/columns/known.sql` works them out
+KNOWN = {  # what the deciding seat of a study knows; computed by `statistics/sql/columns/known.sql`
     **dict.fromkeys(("seat", "declarer", "defender"), pa.int8()),
     "contract": TEXT,
     "value": pa.int32(),
@@ -142,9 +142,9 @@ SCHEMAS = {
     "copies": pa.schema(_LOGGED),  # duplicates, which count once the import that came first is forgotten
     "held": pa.schema({**_LOGGED, "match_key": TEXT, "question": pa.int64()}),  # deals that wait for an answer
     "rejects": pa.schema(_REJECT),
-    # The records of logs that a later import has dealt with. Rejects and revisions are numbered alike.
+    # Log records that a later import has replaced or resolved. A reject's id serves as its revision.
     "superseded": pa.schema({"revision": pa.int64()}),
-    "placings": pa.schema({"deal_id": pa.int64(), "match_id": pa.int64(), **_IN_EVENING}),  # of cards, in a sheet
+    "placings": pa.schema({"deal_id": pa.int64(), "match_id": pa.int64(), **_IN_EVENING}),  # logged deals in a sheet
     "aliases": pa.schema({"spelling": TEXT, "player": TEXT}),
     "reviews": pa.schema({**_REVIEWED, **_by_seat("luck", pa.float64())}),
     "decisions": pa.schema(
@@ -171,7 +171,7 @@ SCHEMAS = {
             "part_value": pa.int32(),
             "part_loss": pa.int32(),
             "doubled_loss": pa.int32(),
-            "gives_way": pa.bool_(),  # an undoubled parti, to a silent 100; null in format 1
+            "gives_way": pa.bool_(),  # whether a silent 100 replaces an undoubled parti; null in format 1
         }
     ),
     "forced": pa.schema(
@@ -216,7 +216,7 @@ SCHEMAS = {
             **dict.fromkeys(("run_id", "question", "definition"), TEXT),
             "night": pa.date32(),
             "situations": pa.int64(),
-            "cursor": pa.int64(),  # where the next run goes on
+            "cursor": pa.int64(),  # where the next run resumes
         }
     ),
     "solved": pa.schema(

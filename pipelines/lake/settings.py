@@ -21,7 +21,7 @@ _USUAL_PORTS = {"http": 80, "https": 443}
 
 
 class Simulation(Struct, frozen=True):
-    """One population of a night."""
+    """One of the nightly simulations: how many deals, under which rules, by which bots."""
 
     deals: Annotated[int, Meta(ge=1, le=10**9)]
     rules: str = "rablo"
@@ -117,7 +117,7 @@ class Settings(Struct, frozen=True):
 
 
 def load_settings(folder: DataFolder, with_nights: bool = True) -> Settings:
-    """Work that has nothing to do with the nights leaves their table out, so that a mistake there cannot stop it."""
+    """Read ulti.toml. Without `with_nights`, ignore [nightly], so that a mistake there cannot stop other work."""
     if not folder.settings.exists():
         return Settings()
     try:

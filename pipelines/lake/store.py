@@ -31,7 +31,7 @@ def batches(folder: DataFolder, kind: str = "") -> list[Batch]:
 
 
 def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:
-    """Those of the published batches, and those that can still be read of the batches set aside."""
+    """The manifests of a kind's published batches, and any readable ones of its batches in lake/damaged."""
     yield from (batch.manifest for batch in batches(folder, kind))
     for path in folder.damaged.glob(f"{kind}-*"):
         with suppress(DamagedBatch):
@@ -61,7 +61,7 @@ def fresh_stage(folder: DataFolder, kind: str) -> Path:
 
 
 def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:
-    """Make a staging folder a batch that counts."""
+    """Turn a staging folder into a batch, and enter it in the catalog."""
     with exclusive(folder, "publication"):  # so that a new lake gets one id
         lakes = (batch.manifest.lake for batch in take_inventory(folder).batches)
         batch = place(folder, stage, name, replace(manifest, lake=next(filter(None, lakes), uuid.uuid4().hex)))
@@ -70,7 +70,7 @@ def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> B
 
 
 def place(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:
-    """Seal a staging folder's Parquet files, drop the rest, and move it among the batches."""
+    """Write a manifest for a staging folder's Parquet files, delete its other files, and move it to lake/batches."""
     files = {}
     for path in sorted(stage.iterdir()):
         if path.suffix == ".parquet":
@@ -90,7 +90,7 @@ def place(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Bat
 
 
 def set_aside(folder: DataFolder, path: Path) -> None:
-    """Move a batch or a file to lake/damaged. An empty folder there says that a lost batch is no longer missed."""
+    """Move a batch or a file to lake/damaged. For a lost batch, an empty folder there stops it being reported."""
     folder.damaged.mkdir(parents=True, exist_ok=True)
     places = (folder.damaged / (f"{path.name}-{number}" if number else path.name) for number in count())
     free = next(each for each in places if not each.exists())

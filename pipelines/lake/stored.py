@@ -18,7 +18,7 @@ Row = Mapping[str, Any]  # of the query `stored`
 
 
 def map_pieces(work: Callable[[Any], Result], path: Path, columns: list[str]) -> list[Result]:
-    """The work's result for each row group of a Parquet file, on every core."""
+    """Apply `work` to each row group of a Parquet file, on every core, and return the results."""
     footer = pq.read_metadata(path)
 
     def on_piece(group: int) -> Result:
@@ -28,7 +28,7 @@ def map_pieces(work: Callable[[Any], Result], path: Path, columns: list[str]) ->
 
 
 def failed_logs(table: Any, rule_sets: StoredRuleSets) -> list[int]:
-    """`failed_replays` for rows of any rule sets, some of which may have no cards."""
+    """The ids of the deals that fail `failed_replays`, under any mix of rule sets. Skips rows without cards."""
     carded = pc.greater(table["hand_0"], 0)
     failed = []
     for label in table["rules"].unique().to_pylist():

@@ -1,4 +1,4 @@
-"""What the warehouse says about a club's records."""
+"""The catalogue of the translated messages of `pipelines`."""
 
 from ulti_core.text.languages import Catalogue
 

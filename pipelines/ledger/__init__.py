@@ -1,1 +1,1 @@
-"""The ledger: one SQLite file with all that people have put in, and what the lake shows of it."""
+"""The ledger: one SQLite file with all that people have put in, and its snapshot in the lake."""

@@ -1,4 +1,4 @@
-"""One zip file with all that people have put into a data folder, and the way back from it."""
+"""Back up all that people have put into a data folder as one zip file, and restore it."""
 
 import shutil
 import sqlite3
@@ -28,7 +28,7 @@ _NIGHTLY, _BEFORE_RESTORE = "nightly-", "before-restore-"
 
 
 def _own_files(folder: DataFolder) -> Iterator[Path]:
-    """Those that users write themselves."""
+    """The files that users write themselves: settings, names, words, rules and studies."""
     for path in folder.settings, folder.players, folder.words, folder.dagster_home / "dagster.yaml":
         yield from [path] * path.is_file()
     for home in folder.rules, folder.studies:
@@ -62,18 +62,18 @@ def _write(folder: DataFolder, target: Path, with_batches: bool) -> None:
 
 
 def _copy_ledger(source: Path, target: Path) -> None:
-    """In one transaction on each side, so that others may go on using both."""
+    """Copy a ledger with SQLite's online backup, so that other processes may go on using both files."""
     with connected(source) as original, closing(sqlite3.connect(target, 600)) as copy:
         original.backup(copy)
 
 
 def nightly_backups(folder: DataFolder) -> list[Path]:
-    """The latest last."""
+    """The nightly backups, oldest first."""
     return sorted(folder.backups.glob(f"{_NIGHTLY}*.zip"))
 
 
 def back_up_nightly(folder: DataFolder) -> None:
-    """Unless today has one. A failure shows on the dashboard, and stops no other work."""
+    """Make today's backup, unless it exists. A failure shows on the dashboard, and stops no other work."""
     if not _todays(folder).exists():
         with (
             suppress(UltiError, OSError),
@@ -88,7 +88,7 @@ def _todays(folder: DataFolder) -> Path:
 
 
 def _back_up_today(folder: DataFolder) -> None:
-    """It leaves out the large logs, whose batches never change."""
+    """Write today's backup and delete the oldest. It leaves out the batches of large logs, which never change."""
     folder.backups.mkdir(exist_ok=True)
     _write(folder, _todays(folder), with_batches=False)
     for path in nightly_backups(folder)[:-NIGHTS_KEPT]:
@@ -96,17 +96,17 @@ def _back_up_today(folder: DataFolder) -> None:
 
 
 def renew_backups(folder: DataFolder, since: float) -> None:
-    """Delete the nightly backups that may hold what was imported at that time, and make a new one."""
-    since -= 2  # some disks keep coarse times
+    """Replace the nightly backups made since this time, which may hold a forgotten import, with a new one."""
+    since -= 2  # some file systems round modification times
     if tainted := [path for path in nightly_backups(folder) if path.stat().st_mtime >= since]:
         for path in tainted:
             path.unlink()
-        with suppress(DamagedLedger):  # whoever reads the damaged part is told
+        with suppress(DamagedLedger):  # reported when the damaged part is next read
             _back_up_today(folder)
 
 
 def kept_before_restores(folder: DataFolder) -> list[Path]:
-    """Each may be the only copy of some records, so only the user deletes them."""
+    """The backups made before restores. Each may be the only copy of some records, so only the user deletes them."""
     return sorted(folder.backups.glob(f"{_BEFORE_RESTORE}*.zip"))
 
 
@@ -123,7 +123,7 @@ def holds_records(folder: DataFolder) -> bool:
 
 
 def restore(folder: DataFolder, source: Path, replace: bool = False) -> Path | None:
-    """Gives the backup that it made of what was there before, if any."""
+    """Restore a backup into the data folder. Returns the backup made of the folder's earlier contents, if any."""
     from pipelines.lake import rule_sets  # which loads the engine
 
     open_ledger(folder)
@@ -173,7 +173,7 @@ def _keep_what_is_there(folder: DataFolder) -> Path | None:
     folder.backups.mkdir(exist_ok=True)
     try:
         back_up(folder, target)
-    except (DamagedLedger, DamagedBatch):  # then it is all kept as it lies
+    except (DamagedLedger, DamagedBatch):  # no backup can be made, so keep the files in lake/damaged
         for path in [folder.ledger, *_own_files(folder)]:
             store.set_aside(folder, path)
         return None
@@ -181,7 +181,7 @@ def _keep_what_is_there(folder: DataFolder) -> Path | None:
 
 
 def _bring_batches(folder: DataFolder, backup: DataFolder, ledger: Ledger) -> None:
-    """Their names may be taken here, so they get new ones. A nightly backup names batches that are in the lake."""
+    """Move a backup's batches into the lake under new names. A nightly backup only names batches already there."""
     ledger.state.trash, ledger.state.erase_since = [], None
     wanted = [each for each in ledger.batches.where() if BATCH_NAME.fullmatch(each.id)]
     ledger.batches.delete("true")

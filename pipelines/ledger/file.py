@@ -17,7 +17,7 @@ from ulti_core.errors import UltiError
 PAGE_ROWS = 2000  # a change to a page writes all of it again, and every query opens every page
 NAMES_PAGE = 0
 _PATIENCE = 600  # seconds that a transaction waits for another
-_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # the last, as our SQL is fixed, is a lost table
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # our SQL is fixed, so the last means a lost table
 
 
 class Ledger:
@@ -41,7 +41,7 @@ class Ledger:
 
     @cached_property
     def state(self) -> model.State:
-        """Changes to it are saved with the transaction."""
+        """The one `State` document. Changes to it are saved with the transaction."""
         if (state := self.states.get(1)) is None:
             raise DamagedLedger(tell("ledger.changed", table="state"))
         return state
@@ -51,7 +51,7 @@ class Ledger:
         return self.state.counters[counter]
 
     def change_page(self, number: int, more_rows: int = 0) -> model.LedgerPage:
-        """Note that what a page shows has changed."""
+        """Give a page a new stamp, so that the next snapshot writes it again, and add to its count of rows."""
         if number not in self._changed:
             rows = page.rows if (page := self.pages.get(number)) else 0
             self._changed[number] = model.LedgerPage(number, secrets.token_hex(8), rows)
@@ -99,7 +99,7 @@ class Ledger:
 
 @contextmanager
 def connected(path: Path) -> Iterator[sqlite3.Connection]:
-    """There is no write-ahead log, so between transactions the one file is the whole ledger, and can be copied."""
+    """Connect to a ledger, translating SQLite's errors. With no write-ahead log, an idle file is safe to copy."""
     if not path.exists():
         raise DamagedLedger(tell("ledger.missing", name=path.name))
     try:
@@ -107,7 +107,7 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
             connection.execute("PRAGMA secure_delete = ON")
             yield connection
     except sqlite3.Error as error:
-        # An error without a name is Python's own, about text that is no UTF-8.
+        # An error without a name comes from Python's sqlite3 module, for text that is not valid UTF-8.
         if getattr(error, "sqlite_errorname", _DAMAGE[0]).startswith(_DAMAGE):
             raise DamagedLedger(str(error)) from None
         raise UltiError(tell("ledger.failed", cause=error)) from None
@@ -137,7 +137,7 @@ def reading(folder: DataFolder) -> Iterator[Ledger]:
 
 @contextmanager
 def writing(folder: DataFolder) -> Iterator[Ledger]:
-    """All of it happens, or none. The lake shows it after the next `snapshot.refresh`."""
+    """An atomic write transaction. The lake shows its changes after the next `snapshot.refresh`."""
     with transaction(folder.ledger, writes=True) as ledger:
         yield ledger
 

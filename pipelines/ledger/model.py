@@ -14,32 +14,32 @@ from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
 from ulti_core.text.languages import Message
 
-NUMBERS_A_READING = 10**9  # a record's revision is the number of the reading that brought it times this, plus its place
+NUMBERS_A_READING = 10**9  # a record's revision is (the number of the file reading) * this + its position in the file
 Text = tuple[str, str]  # a message, as `to_store` gives it
 
 
 class State(Struct):
-    """The ledger's own affairs."""
+    """The ledger's internal bookkeeping, in a single document."""
 
     id: int = 1
     counters: dict[str, int] = {}  # the last number used for imports, readings, deals, evenings and batches
     page: int = 1  # the one that new imports and evenings go on
-    names_from: str | None = ""  # the checksum of the players.txt that `Names` follow from; None if they are stale
+    names_from: str | None = ""  # the checksum of the players.txt that `Names` was built from; None if it is stale
     trash: list[str] = []  # paths in the data folder that are still to be deleted
-    erase_since: float | None = None  # until they are gone, the age of the oldest copies that hold a forgotten import
+    erase_since: float | None = None  # backups made since this time may hold a forgotten import, and are to be deleted
 
 
 class LedgerPage(Struct):
     """A few thousand rows of imports and evenings, which the lake shows as one batch."""
 
     id: int
-    stamp: str  # changes whenever they do
+    stamp: str  # changes whenever those rows do
     rows: int = 0
 
 
 class Names(Struct):
     id: int = 1
-    players: dict[str, str] = {}  # by each spelling that a record has
+    players: dict[str, str] = {}  # the player's name for each spelling in the records
 
 
 class StoredRuleSet(Struct):
@@ -68,8 +68,8 @@ class Import(Struct, kw_only=True):
     started: float = field(default_factory=time.time)
     counts: dict[str, int] = {}
     notes: list[Text] = []
-    evenings: set[int] = set()  # those that it has a version of, or has replaced
-    questions: set[int] = set()  # their numbers
+    evenings: set[int] = set()  # ids of the evenings that it has a version of, or has replaced
+    questions: set[int] = set()  # the numbers of its questions
     first_day: str | None = None  # of its deals with cards
     last_day: str | None = None
     records: int = 0  # how many `Records` it has
@@ -101,16 +101,16 @@ class StoredBatch(Struct):
 
 
 class Superseded(Struct, kw_only=True):
-    """Records of one import that another has dealt with."""
+    """Records of one import that another has replaced or resolved, and that the views leave out."""
 
     id: str
     source: int
-    by: int | None  # None for deals, which come back only if no later version of them is left
+    by: int | None  # that other import; None for deals, which come back only if no later version of them is left
     revisions: list[int]
 
 
 class PlayedRow(Struct, frozen=True, gc=False, array_like=True):
-    """What the engine made of a row. The fields are columns of the lake."""
+    """The outcome of a sheet's row, as the engine scored it. The fields are columns of the lake."""
 
     contract: str | None
     trump: int
@@ -134,7 +134,7 @@ class Row(Struct, gc=False, array_like=True):
     message: Text | None = None
     players: tuple[str, ...] = ()  # three by seat, and any who sits out
     written: tuple[int, ...] | None = None
-    scores: tuple[int, ...] = ()  # those that count
+    scores: tuple[int, ...] = ()  # the points that count, which may differ from those written
     played: PlayedRow | None = None  # None if it was refused
     played_at: str | None = None
     stake: Decimal | None = None
@@ -144,7 +144,7 @@ class Row(Struct, gc=False, array_like=True):
     is_estimate: bool = False
     reason: str | None = None
     raw: str | None = None
-    id: int = 0  # the deal's. It lasts through the versions that say the same of it
+    id: int = 0  # the deal's id, which is kept in later versions as long as they agree about the deal
 
     @property
     def has_story(self) -> bool:
@@ -152,7 +152,7 @@ class Row(Struct, gc=False, array_like=True):
 
     @property
     def detail(self) -> int:
-        """How much it tells: its points; its contract too; or also how that went."""
+        """How much the row tells: 0 for only points, 1 for the contract too, 2 for how it went as well."""
         return self.has_story + (self.has_story and not self.is_inferred)
 
     @property
@@ -171,7 +171,7 @@ class Row(Struct, gc=False, array_like=True):
 
 
 class Source(Struct, frozen=True):
-    """An import that holds a version."""
+    """An import that supplied a version of an evening."""
 
     id: int
     file: str  # empty for a correction that was typed
@@ -179,18 +179,18 @@ class Source(Struct, frozen=True):
 
 
 class EveningVersion(Struct, kw_only=True, eq=False):
-    """An evening as some imports had it."""
+    """One version of an evening: its players and rows, as one or more imports gave them."""
 
     sources: list[Source]
     players: tuple[str, ...]  # by column
     day: str | None
     name: str | None  # of its match, if the sheet gives one
-    match: str | None  # what its match is called in any case
+    match: str | None  # the name under which its match is shown, even if the sheet gives none
     population: str
     rules: str
     rows: list[Row]
     zone: str | None = None  # of its times, if the club has set one
-    said_stakes: list[Decimal | None] = []  # by row, if the sheet itself gives any
+    said_stakes: list[Decimal | None] = []  # each row's stake as the sheet gave it; empty if it gave none
 
     @property
     def file(self) -> str:
@@ -211,12 +211,13 @@ def evening_label(players: tuple[str, ...], day: str | None, name: str | None = 
 
 
 def payment_letter(row: Row, times: int = 1, by: int = 1) -> str:
-    """One character for what a row pays, whoever pays it. It may be scaled first."""
+    """Hash a row's highest and lowest points, scaled by `times` / `by`, to one character. Names play no part."""
     points = row.written or row.scores
     return chr(0x100 + (223 * (max(points) * times // by) - min(points) * times // by) % 50_000)
 
 
 def shape_of(rows: list[Row], times: int = 1, by: int = 1) -> str:
+    """The rows' payments as a string with a `payment_letter` for each, so that evenings can be compared as text."""
     return "".join([payment_letter(row, times, by) for row in rows if row.played])
 
 
@@ -230,15 +231,15 @@ class Evening(Struct, kw_only=True, eq=False):
     id: int
     page: int
     match_id: int
-    sitting: int  # its own id, or that of the evening whose next page it is
+    sitting: int  # shared by the pages of one paper sheet: the id of the one that was stored first
     first_turn: int = 0  # orders the pages of a sitting
     versions: list[EveningVersion] = []
     replaced_by: set[int] = set()  # imports in which its rows became part of another evening
     absorbed: set[int] = set()  # evenings whose rows became part of this one
-    cards: dict[int, int] = {}  # by the id of a row, the deal with cards that stands in its place
+    cards: dict[int, int] = {}  # for a row's id, the id of the logged deal that counts in its place
     doubted: set[int] = set()  # rows that may be deals with cards, and are held until the user says
-    apart: set[int] = set()  # its rows, and deals with cards, that the user has said are not one another
-    beside: dict[int, int] = {}  # its other deals with cards, with the row that each follows or may be
+    apart: set[int] = set()  # ids of rows and logged deals that the user has said are different deals
+    beside: dict[int, int] = {}  # for each of its unpaired logged deals, the row that it follows or may be
 
     @property
     def current(self) -> EveningVersion:
@@ -249,7 +250,7 @@ class Evening(Struct, kw_only=True, eq=False):
         return bool(self.versions) and not self.replaced_by
 
     def shown(self) -> Iterator[tuple[Row, Source]]:
-        """The rows that count. Where the last version has only a deal's points, an earlier one may tell its story."""
+        """The rows that count, with their sources. A row is taken from an earlier version if that has more detail."""
         earlier = ((row, old.sources[0]) for old in self.versions[:-1] for row in old.rows if row.has_story)
         told = {row.id: (row, source) for row, source in sorted(earlier, key=lambda each: each[0].detail)}
         for row in self.current.rows if self.counts else ():
@@ -264,7 +265,7 @@ class Evening(Struct, kw_only=True, eq=False):
 
     @property
     def hidden(self) -> set[int]:
-        """The rows that do not count themselves."""
+        """The ids of the rows left out of the views: a logged deal counts for them, or they are held."""
         return self.cards.keys() | self.doubted
 
     @property
@@ -273,10 +274,10 @@ class Evening(Struct, kw_only=True, eq=False):
 
     @property
     def stamp(self) -> str:
-        """Changes with each version that comes or goes."""
+        """A version tag, which changes whenever a version is added or removed."""
         return f"{self.id}.{len(self.versions)}.{self.current.sources[0].id}"
 
-    # What it is looked up by.
+    # The indexed keys of the table `evenings`.
 
     @property
     def day(self) -> str | None:
@@ -300,7 +301,7 @@ class Evening(Struct, kw_only=True, eq=False):
 
 
 def own_deals(evenings: Iterable[Evening]) -> set[int]:
-    """The ids of the rows that count themselves."""
+    """The ids of these evenings' deals that count as sheet rows: neither held nor paired with a logged deal."""
     return {number for each in evenings if each.counts for number in each.current.deal_ids - each.hidden}
 
 
@@ -338,7 +339,7 @@ class Unread(Struct):
 
 
 class Question(Struct, kw_only=True):
-    """Records that count nowhere until the user has answered."""
+    """A question to the user about held records, which count nowhere until it is answered."""
 
     source: int  # the import
     number: int
@@ -346,11 +347,11 @@ class Question(Struct, kw_only=True):
     doubt: str  # a `Doubt`, or what is open about how to read a sheet
     rows: int
     versions: list[EveningVersion] = []
-    rivals: list[int] = []  # the evenings that those resemble
-    last_evening: int = 0  # of those that were stored when it was asked
+    rivals: list[int] = []  # ids of the stored evenings that `versions` resemble
+    last_evening: int = 0  # the highest evening id when it was asked
     unread: Unread | None = None
     logged: list[tuple[Row, Row, str]] = []  # each row, the deal with cards that it may be, and that one's file
-    closed_by: int | None = None  # a later import that has brought the same records; its own, once it is answered
+    closed_by: int | None = None  # the later import that brought the same records; or `source`, once it is answered
     is_left_out: bool = False
 
     @property
@@ -363,7 +364,7 @@ class Question(Struct, kw_only=True):
 
 
 class Layout(Struct, kw_only=True):
-    """What an import taught us about the sheets with one header."""
+    """How to read sheets with a given header, as the user chose during one import."""
 
     id: str
     source: int | None

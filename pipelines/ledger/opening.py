@@ -7,7 +7,7 @@ from pipelines.ledger.file import creating
 
 
 def open_ledger(folder: DataFolder, set_aside_damage: bool = False) -> None:
-    """A new folder gets an empty one, and that of an earlier release is migrated. One that is lost is not made anew."""
+    """Create the ledger of a new folder, or migrate an older folder. A ledger that was lost is not recreated."""
     if folder.ledger.exists():
         return
     with exclusive(folder, "ledger"):

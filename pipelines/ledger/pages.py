@@ -1,4 +1,4 @@
-"""A page of the ledger as the Parquet files that the views read."""
+"""Write a page of the ledger as the Parquet files that the views read."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,7 +33,7 @@ _WITHOUT_CARDS = {  # what the engine stores where it knows no auction and no pl
 
 
 def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
-    """Gives the labels of the rule sets that it has."""
+    """Write a page's Parquet files into `stage`. Returns the labels of the rule sets that it uses."""
     tables: dict[str, list[Any]] = defaultdict(list)
     rows: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
     if number == NAMES_PAGE:
@@ -51,7 +51,7 @@ def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
         tables["superseded"].append(pa.table([superseded.revisions], SCHEMAS["superseded"]))
     deals: list[Shown] = []
     for evening in ledger.evenings.each("page = ?", number):
-        places: dict[int, tuple[int, Decimal | None]] = {}  # of the rows that do not count themselves
+        places: dict[int, tuple[int, Decimal | None]] = {}  # the turn and stake of each hidden row
         hidden = evening.hidden
         for turn, (row, source) in enumerate(evening.shown(), evening.first_turn + 1):
             if not row.played:
@@ -76,7 +76,7 @@ def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
 
 
 def table_of(kind: str, rows: Sequence[Mapping[str, Any]]) -> Any:
-    """From rows that may have been through JSON."""
+    """An Arrow table of one kind of file, from rows whose dates and decimals may be text from JSON."""
     return _table(kind, {name: [row.get(name) for row in rows] for name in set().union(*rows)}, len(rows))
 
 
@@ -109,7 +109,7 @@ def _run(source: Import, held: int) -> dict[str, Any]:
 
 def _reject(evening: Evening, row: Row, source: Source) -> dict[str, Any]:
     return {
-        "reject_id": -(source.id * 10**7 + (row.line or 0)),  # below zero, where no log's is
+        "reject_id": -(source.id * 10**7 + (row.line or 0)),  # negative, so that it cannot clash with a log's
         "run_id": f"{IMPORT}-{source.id}",
         "file": source.file or evening.file,
         "record_id": row.number,

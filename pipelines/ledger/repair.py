@@ -18,7 +18,7 @@ from pipelines.ledger.file import NAMES_PAGE, Ledger, connected, creating, trans
 from pipelines.ledger.model import Import, ImportSettings, State, number_of
 from pipelines.ledger.tables import KEYS, DamagedLedger, insert, is_sound
 
-_MOST_UNREADABLE = 1000  # rows in a row, after which no more are looked for
+_MOST_UNREADABLE = 1000  # consecutive failed reads, after which we give up on a table
 
 
 def require_sound(path: Path) -> None:
@@ -32,7 +32,7 @@ def require_sound(path: Path) -> None:
 
 
 def salvage(folder: DataFolder, target: Path) -> list[str]:
-    """Make a ledger of the rows that are sound. Gives the files whose records are not all among those."""
+    """Write a new ledger at `target` with the undamaged rows. Returns the names of the files that lost records."""
     pages = list(_pages(folder))
     with creating(target) as ledger:
         ledger.states.delete("true")
@@ -54,7 +54,7 @@ def salvage(folder: DataFolder, target: Path) -> list[str]:
 
 
 def _enter_again(ledger: Ledger, source: Import) -> None:
-    """If any of its records are left, so that they show and can be taken back."""
+    """Recreate a lost import if any of its records survive, so that they show and can be forgotten."""
     for evening in ledger.evenings.each("true"):
         if any(each.id == source.id for version in evening.versions for each in version.sources):
             source.evenings.add(evening.id)
@@ -65,7 +65,7 @@ def _enter_again(ledger: Ledger, source: Import) -> None:
 
 
 def replace_by_salvage(folder: DataFolder) -> list[str]:
-    """The damaged file goes to lake/damaged."""
+    """Replace the ledger with its `salvage`, and move the damaged file to lake/damaged."""
     with whole_file(folder.ledger) as scratch:
         lost = salvage(folder, scratch)
         if folder.ledger.exists():
@@ -74,7 +74,7 @@ def replace_by_salvage(folder: DataFolder) -> list[str]:
 
 
 def _sound_rows(connection: sqlite3.Connection, name: str) -> Iterator[Any]:
-    """They are asked for one by one, since a damaged part of the file ends a scan."""
+    """The rows of a table whose checksums hold. Each is fetched by itself, since damage would end a scan."""
     last, failures = 0, 0
     while failures <= _MOST_UNREADABLE:
         try:
@@ -96,7 +96,7 @@ def _pages(folder: DataFolder) -> Iterator[Batch]:
 
 
 def _imports_shown(pages: list[Batch]) -> Iterator[Import]:
-    """The snapshot still knows them, whatever has become of the ledger."""
+    """The imports listed in the snapshot's pages, which survive damage to the ledger. Omits forgotten ones."""
     import pyarrow.parquet as pq
 
     for page in (page for page in pages if "runs" in page.contents):

@@ -1,4 +1,4 @@
-"""What the lake shows of the ledger: a batch for each page, and the list of the batches that count.
+"""The ledger's snapshot in the lake: a batch for each page, and the list of the batches that count.
 
 It is a cache. Whatever is missing, stale or damaged in it is made again.
 """
@@ -19,7 +19,7 @@ from pipelines.lake.manifests import DamagedBatch, Manifest, check_batch, open_b
 from pipelines.ledger.file import NAMES_PAGE, Ledger, reading, writing
 from pipelines.ledger.model import LedgerPage, StoredBatch
 
-_GRACE_SECONDS, _MOST_RETIRED = 60, 12  # for which, and how many, old pages stay for the queries that are reading them
+_GRACE_SECONDS, _MOST_RETIRED = 60, 12  # how long, and how many, replaced pages are kept for running queries
 
 
 def refresh(folder: DataFolder, checks_files: bool = False) -> None:
@@ -47,7 +47,7 @@ def _wanted(ledger: Ledger, pages: dict[str, str]) -> list[str]:
 
 
 def _pages(folder: DataFolder, checks_files: bool) -> dict[str, str]:
-    """The names of those that the lake has, by their stamps."""
+    """The batch name of each page in the lake, by its stamp. Damaged ones are left out."""
     pages, home = {}, folder.batches
     for name in (name for name in listed_names(folder) if name.startswith(DERIVED)):
         with suppress(DamagedBatch):
@@ -80,7 +80,7 @@ def _retire(folder: DataFolder, just_now: set[str], listed: set[str], at_once: b
 
 
 def _erase(folder: DataFolder, trash: list[str], erase_since: float | None) -> None:
-    """The ledger remembers what is to go until it has gone, so a kill only puts this off."""
+    """Delete the trash and renew the backups. The ledger lists this work until it is done, so a kill only delays it."""
     from pipelines.ledger.backup import renew_backups
 
     for path in (folder.root / name for name in trash):
@@ -89,7 +89,7 @@ def _erase(folder: DataFolder, trash: list[str], erase_since: float | None) -> N
         path.unlink(missing_ok=True)
     with reading(folder) as ledger:
         if erase_since is not None and ledger.state.names_from is None:
-            return  # the list of names still has those of the forgotten records
+            return  # too early for a new backup: `Names` still has the forgotten records' players
     if erase_since is not None:
         renew_backups(folder, erase_since)
     with writing(folder) as ledger:
@@ -98,7 +98,7 @@ def _erase(folder: DataFolder, trash: list[str], erase_since: float | None) -> N
 
 
 def discard_batch(folder: DataFolder, ledger: Ledger, name: str) -> None:
-    """It stops counting with this transaction, and is deleted after it."""
+    """Remove a batch from the ledger in this transaction. The next `refresh` deletes its folder."""
     ledger.batches.delete("id = ?", name)
     ledger.state.trash.append((folder.batches / name).relative_to(folder.root).as_posix())
 
@@ -106,7 +106,7 @@ def discard_batch(folder: DataFolder, ledger: Ledger, name: str) -> None:
 def add_batch(
     folder: DataFolder, ledger: Ledger, kind: str, stage: Path, manifest: Manifest, source: int | None = None
 ) -> None:
-    """It counts with this transaction. Call it within `adding_batches`."""
+    """Move a staged batch into the lake, to count once this transaction commits. Call it within `adding_batches`."""
     # No name is used twice, or an old copy laid over the folder would mix two batches.
     name = store.next_name(folder, kind, ledger.state.counters.get(counter := f"{kind} batch", 0))
     ledger.state.counters[counter] = int(name.rpartition("-")[2])

@@ -64,7 +64,7 @@ def insert(connection: sqlite3.Connection, name: str, row: Sequence[Any]) -> Non
 
 
 class Documents(Generic[Document]):
-    """A `condition` is SQL of our own over the table's keys; users' text goes in as parameters."""
+    """One table of documents. A `condition` is our own SQL over its keys; users' text goes in as parameters."""
 
     def __init__(self, connection: sqlite3.Connection, name: str, shape: type[Document]) -> None:
         self._connection, self._name, self._shape = connection, name, shape

@@ -1,4 +1,4 @@
-"""The engine's codes, masks and columns, as SQL. `generated.py` keeps them, since importing the engine is slow."""
+"""The engine's codes, masks and columns, as SQL. `generated.py` caches them, since importing the engine is slow."""
 
 import duckdb
 
@@ -55,7 +55,7 @@ def codes() -> dict[str, str]:
 
 
 def _item_fields() -> dict[str, str]:
-    """The fields of a column `item`. The last has all the bits that are left, and with them the sign."""
+    """SQL that unpacks each field of the column `item`. The last field has all the remaining bits, and the sign."""
     ends = [*list(ITEM_FIELDS.values())[1:], None]
     return {
         f"item.{name}": f"((item >> {start}) & {2 ** (end - start) - 1})" if end else f"(item >> {start})"
@@ -64,7 +64,7 @@ def _item_fields() -> dict[str, str]:
 
 
 def _macro_bodies() -> dict[str, str]:
-    """A term for each rank or suit, since a macro cannot loop without a lambda."""
+    """SQL for the macros that spell a hand, written out in full because a macro cannot loop without a lambda."""
     ranks = list(enumerate(RANKS))[::-1]
     spelled = (" ".join(f"?{name}" for rank, name in ranks if held >> rank & 1) for held in range(1 << len(RANKS)))
     suits = (f"nullif(suit_cards(holding(hand, {suit}), '{name}'), '')" for suit, name in enumerate(SUITS))
@@ -75,7 +75,7 @@ def _macro_bodies() -> dict[str, str]:
 
 
 def _betli_tables() -> dict[str, str]:
-    """A character for each holding: its gaps, and the holes of all its cards, of its highest and of its next."""
+    """Lookup strings, a character for each holding: its gaps; and the holes of all cards, the highest and the next."""
     order = cards.ORDERS[cards.TEN_LOW]
     heights = [[height for height, rank in enumerate(order) if held >> rank & 1] for held in range(2 ** len(RANKS))]
     holes = [[0, 0, *(height - place for place, height in enumerate(each))] for each in heights]

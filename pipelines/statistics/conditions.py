@@ -1,4 +1,4 @@
-"""A study's `where`. It sees one situation at a time and no file, in a process that can be killed."""
+"""Evaluate a study's `where` on each situation, with no access to files, and in a process that can be killed."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ _COMPARING = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN
 
 
 class StudyError(UltiError):
-    """The study is to blame, and not the machine."""
+    """An error caused by the study's definition, and not by the machine."""
 
 
 class _Judge:
@@ -78,7 +78,7 @@ def _column_in(node: dict[str, Any]) -> str:
 
 @contextmanager
 def condition_of(where: str, words: Words, is_trusted: bool = False) -> Iterator[Condition]:
-    """Raises `StudyError` for a mistake in it, at once or when a situation brings that out."""
+    """Turn `where` into a filter of situations. A mistake raises `StudyError`, here or when the filter is run."""
     if not where.strip():
         yield lambda situations: np.arange(situations.num_rows)
     elif is_trusted:

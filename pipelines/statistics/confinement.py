@@ -1,4 +1,4 @@
-"""What holds a stranger's SQL in, on the SQL page and in a study's condition alike."""
+"""The limits on untrusted SQL, shared by the SQL page and a study's condition."""
 
 import sys
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ SECONDS, MEMORY_MB = 20, 1024
 
 
 def nodes(tree: Any) -> Iterator[dict[str, Any]]:
-    """Those of a statement as `json_serialize_sql` gives it."""
+    """Walk all the nodes of a syntax tree from `json_serialize_sql`."""
     if isinstance(tree, dict):
         yield tree
     for branch in tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ():
@@ -27,7 +27,7 @@ def lock(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 def limit_memory(megabytes: int = MEMORY_MB) -> None:
-    """Of this process. DuckDB's own limit does not cover a single huge value."""
+    """On Linux, cap this process at three times this much memory. DuckDB's own limit misses a single huge value."""
     if sys.platform == "linux":
         import resource
 
@@ -36,7 +36,7 @@ def limit_memory(megabytes: int = MEMORY_MB) -> None:
 
 @contextmanager
 def as_refusals() -> Iterator[None]:
-    """Turn DuckDB's errors into ours. Its own explanation is in English, and leaves out any SQL that we added."""
+    """Turn DuckDB's errors into ours. We keep its English explanation, without the SQL that we added."""
     try:
         yield
     except (duckdb.OutOfMemoryException, MemoryError):

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from pipelines.statistics.snapshot import Snapshot
 
 ROWS, RESULT_MB = 10_000, 50
-# Any other might write a file or change a setting: the folders that DuckDB may read, it may also write.
+# The table functions allowed. Others might change a setting or write a file: DuckDB may write wherever it may read.
 _HARMLESS = {
     "range",
     "generate_series",
@@ -60,7 +60,7 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, meg
             child.employ(_server, snapshot.folder.root, files, megabytes, seconds=seconds)
             frame = pl.DataFrame(child.ask(query, seconds=seconds))
         finally:
-            # A child serves one query, and takes longer to start than most of them to run.
+            # Start the next child now: each serves one query, and takes longer to start than most queries to run.
             _spares.extend([] if _spares else [Child(__name__)])
     read = {each.view_name for each in statistics_behind(query)}
     return QueryResult(
@@ -88,7 +88,7 @@ def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> 
 
 
 def _confine(connection: duckdb.DuckDBPyConnection, folder: DataFolder) -> None:
-    """To the batches; and to ulti.duckdb, with the catalog that the views in it read."""
+    """Limit the connection's file access to the batches, ulti.duckdb and the catalog, and lock its settings."""
     files = (folder.catalog, folder.database, folder.database_log)
     for setting, paths in ("allowed_directories", [folder.batches]), ("allowed_paths", files):
         connection.execute(f"SET {setting} = ?", [[spell(path) for path in paths for spell in (str, exact_path)]])

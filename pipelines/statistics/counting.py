@@ -1,4 +1,4 @@
-"""The counts that are stored with a batch: written before it is published, and again whenever they are wanting."""
+"""Write the counts that are stored with a batch: before it is published, and again whenever they are missing."""
 
 import shutil
 import sys
@@ -26,7 +26,7 @@ Progress = Callable[[int, int], None]  # the batches done, and how many there ar
 
 
 def count_stage(connection: duckdb.DuckDBPyConnection, stage: Path) -> None:
-    """Store beside a staged batch's rows the counts that the statistics add up."""
+    """Write the counts of each statistic beside a staged batch's rows."""
     contents = by_kind(sorted(path.name for path in stage.glob("*.parquet")))
     for statistic in statistics().values():
         if statistic.source in contents:
@@ -41,7 +41,7 @@ def _count(connection: duckdb.DuckDBPyConnection, statistic: Statistic, path: Pa
 
 
 def _pieces(connection: duckdb.DuckDBPyConnection, kind: str, paths: list[Path]) -> Iterator[str]:
-    """Deals are counted series by series, since DuckDB groups much faster by a constant than by a column of text."""
+    """Queries that read these files, one for each series of deals: DuckDB groups much faster by constants than text."""
     if kind != SIMULATED:
         yield read_files(kind, paths)
         return
@@ -55,7 +55,7 @@ def _pieces(connection: duckdb.DuckDBPyConnection, kind: str, paths: list[Path])
 
 
 def show_progress(done: int, total: int) -> None:
-    """On a terminal one line that changes; in a log, a line for each tenth."""
+    """Print the progress: on a terminal as one changing line, and otherwise as a line for each tenth."""
     text = f"Counting statistics: {done:,} of {total:,} batches."
     if sys.stderr.isatty():
         print(f"\r{text}", end="\n" if done == total else "", file=sys.stderr, flush=True)
@@ -75,7 +75,7 @@ def recount(folder: DataFolder, progress: Progress = show_progress, thorough: bo
         work = [(batch, wanted) for batch in take_inventory(folder).batches if (wanted := _wanting(batch, thorough))]
         for done, (batch, wanted) in enumerate(work):
             progress(done, len(work))
-            with suppress(DamagedBatch):  # whoever asks for these counts is told
+            with suppress(DamagedBatch):  # reported when these counts are next queried
                 _recount(connection, batch, wanted)
         if work:
             progress(len(work), len(work))
@@ -104,7 +104,7 @@ def _twin(batch: Batch, statistic: Statistic) -> list[str]:
 
 def _recount(connection: duckdb.DuckDBPyConnection, batch: Batch, wanted: Sequence[Statistic]) -> None:
     sources = {each.name: batch.contents.get(each.source) or _twin(batch, each) for each in wanted}
-    # The counts will be sealed, and may outlive the rows, so those must be beyond doubt.
+    # Verify the sources in full, since the counts will be sealed and may outlive the rows.
     check_files(batch, {name for names in sources.values() for name in names}, thorough=True)
     for leftover in batch.path.glob(f".*{UNFINISHED}"):
         leftover.unlink()
@@ -141,7 +141,7 @@ def _lacking(statistic: Statistic, pruned: list[Batch]) -> list[Batch]:
 
 
 def shortfalls(scope: Scope, batches: Iterable[Batch], counted: Iterable[Statistic]) -> list[Shortfall]:
-    """Those rows of the view `coverage`, for some statistics, that fall short."""
+    """The rows of the view `coverage` in which one of these statistics lacks pruned deals."""
     pruned = [batch for batch in batches if batch.is_pruned]
     views = {each.view_name for each in counted if _lacking(each, pruned)}
     if not views:

@@ -29,7 +29,7 @@ from ulti_core.kernel.cache import folder_for
 
 Shards = Mapping[str, Path | None]  # from `shard_patterns`
 _OLD_CLIENTS = {"storage_compatibility_version": "v1.0.0", "autoinstall_known_extensions": "false"}
-# Every view of ours says where the lake is: by the macro, or in format 1 by its path.
+# The user's own tables and views. Ours are recognised by naming the lake: by the macro, or in format 1 by its path.
 THEIR_TABLES = f"""
     SELECT table_name AS name FROM duckdb_tables() WHERE database_name = $database AND schema_name = 'main'
     UNION ALL
@@ -76,10 +76,10 @@ def _prepare_views(folder: DataFolder, shards: Shards, refresh: bool, is_model: 
 
 
 class _Stamp(NamedTuple):
-    """What the database was last made for."""
+    """The contents of views.stamp: the views' version, the database's state and the folder's path, when last made."""
 
     version: bytes = b""
-    state: bytes = b""  # as we left it, unless somebody else had written to it
+    state: bytes = b""  # `_state` as we left it, or "?" if somebody else had written to the database
     place: bytes = b""
 
 
@@ -93,7 +93,7 @@ def _write_stamp(folder: DataFolder, shards: Shards, place: bytes, is_ours: bool
 
 
 def _copy_model(folder: DataFolder, shards: Shards) -> None:
-    """Making the views takes seconds, so a new database is a copy of one that is kept beside the compiled engine."""
+    """Create the database by copying a template kept beside the compiled engine, as making the views takes seconds."""
     if home := folder_for(__name__):
         model = DataFolder(home / f"views-{_digest(duckdb.__version__, sources_digest()).decode()[:16]}")
         _prepare_views(model, shards, refresh=True, is_model=True)
@@ -113,12 +113,12 @@ def _blanks(folder: DataFolder) -> list[Path]:
 
 
 def _version(folder: DataFolder, shards: Iterable[str]) -> bytes:
-    """Changes when the views or their blanks have to be made again, wherever the folder is."""
+    """A digest that changes when the views or the blank files must be made again, but not when the folder moves."""
     return _digest(sources_digest(), list(shards), [(path.name, path.stat().st_size) for path in _blanks(folder)])
 
 
 def _state(folder: DataFolder) -> bytes:
-    """Changes with any write to the database, its log or the blanks."""
+    """A digest that changes with any write to the database, its log or the blank files."""
     found, has_log = folder.database.exists() and folder.database.stat(), folder.database_log.exists()
     return _digest(found and (found.st_size, found.st_mtime_ns), has_log, list(map(checksum, _blanks(folder))))
 
@@ -154,7 +154,7 @@ def _create_views(connection: duckdb.DuckDBPyConnection, folder: DataFolder, sha
 
 @contextmanager
 def _opened(folder: DataFolder) -> Iterator[duckdb.DuckDBPyConnection]:
-    """For writing. It fails if another program has the file open."""
+    """Open ulti.duckdb for writing, creating it if need be. Fails if another program has it open."""
     database = folder.database
     if not database.exists():
         with whole_file(database) as scratch:

@@ -22,8 +22,8 @@ class Statistic:
     also_count: list[str] = field(default_factory=list)  # flags, beside `made`
     first_format: int = 1  # batches of earlier formats did not store what it counts
     about: str = ""  # the comment of its view, unless sql/views has one written out
-    view: str = ""  # if that is not called NAME_stats
-    columns: Mapping[str, str] = field(default_factory=dict)  # comments
+    view: str = ""  # the name of its view, if that is not NAME_stats
+    columns: Mapping[str, str] = field(default_factory=dict)  # comments on its view's columns
     same_as: Mapping[str, str] = field(default_factory=dict)  # for an identity, an earlier one that means the same
 
     @property
@@ -47,7 +47,7 @@ class Statistic:
 
     @cached_property
     def _meaning(self) -> list[str]:
-        """The words of its counts over a batch's files, and of every macro that they call."""
+        """The tokens of its counting SQL, fully expanded, and of every macro that this calls."""
         words, needed = tokens(_written_out(self.counts)), set[str]()
         while called := sorted(_macro_tokens().keys() & set(words) - needed):
             needed.update(called)
@@ -56,7 +56,7 @@ class Statistic:
 
     @cached_property
     def identity(self) -> str:
-        """Changes with anything that could change a count, and not with comments, spacing or capitals."""
+        """A hash of its SQL, which changes with anything that could change a count: not comments, spacing or case."""
         return hashlib.sha256(" ".join(self._meaning).encode()).hexdigest()[:10]
 
     @cached_property
@@ -78,12 +78,12 @@ class Statistic:
 
     @property
     def other_kinds(self) -> list[str]:
-        """Where the same counts are, if they were stored before they were declared to be the same."""
+        """The kinds of file that may hold the same counts, stored before `same_as` declared them equal."""
         earliest = self._earliest(self.identity)
         return [self._kind_of(each) for each in self.same_as if self._earliest(each) == earliest]
 
     def identities_in(self, kinds: Iterable[str]) -> list[str]:
-        """Those of its definitions, past or present, that have a file among these kinds."""
+        """The identities of this statistic, past or present, that have a file among these kinds."""
         parted = (kind.partition("-") for kind in kinds)
         return [identity or FORMAT_1 for name, _, identity in parted if name == f"{self.name}_counts"]
 
@@ -104,7 +104,7 @@ def statistics() -> dict[str, Statistic]:
 
 @cache
 def views() -> dict[str, str]:
-    """Those in sql/views, and a plain one for each statistic that has none there."""
+    """The SQL of each view by name: those in sql/views, and a generated one for each statistic that has none there."""
     return dict(sorted(({each.view_name: each.figures for each in statistics().values()} | sql_files("views")).items()))
 
 
@@ -127,7 +127,7 @@ def macros() -> str:
 
 
 def _written_out(sql: str) -> str:
-    """With only the kinds of files left in braces. A batch's counts are of simulated deals, and never of logs."""
+    """Expand all placeholders but the kinds of files. `{stored}` omits logs, which a batch's counts never cover."""
 
     def meaning(match: re.Match[str]) -> str:
         name = "stored_simulations" if match[1] == "stored" else match[1]
@@ -139,14 +139,14 @@ def _written_out(sql: str) -> str:
 
 
 def tokens(sql: str) -> list[str]:
-    """Its words, without comments, spacing or capitals."""
+    """Split SQL into tokens, without comments, and in lower case except for string literals."""
     found = (token for token in _TOKEN.findall(sql) if not token.startswith(("--", "/*")))
     return [token if token.startswith("'") else token.lower() for token in found]
 
 
 @cache
 def _macro_tokens() -> dict[str, list[str]]:
-    """The words of each macro, by its name."""
+    """The tokens of each macro, by its name."""
     statements: list[list[str]] = [[]]
     for token in tokens(macros()):
         if token == ";":

@@ -19,7 +19,7 @@ from pipelines.statistics.views import create_views, views_named_in, write_comme
 from ulti_core.errors import UltiError, nearest, quoted
 
 _BATCH_ROWS = 10_000
-_KEPT_WHOLE = ("ladders", "runs", "superseded", "aliases")  # in an export of some deals, which they describe
+_KEPT_WHOLE = ("ladders", "runs", "superseded", "aliases")  # not filtered in an export of some deals
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Exported:
 def export(
     folder: DataFolder, target: Path, where: str | None = None, limit: int | None = None, view: str | None = None
 ) -> Exported:
-    """`where` is a condition on the view `deals`. A Parquet file holds one view, by default that one."""
+    """Export the deals that meet `where`, a condition on `deals`. A Parquet file holds one `view`, by default that."""
     name = target.name.lower()
     if not name.endswith((".jsonl", ".jsonl.gz", ".parquet", ".duckdb")):
         raise UltiError("Export to a file that ends in .jsonl, .jsonl.gz, .parquet or .duckdb.")
@@ -57,7 +57,7 @@ def export(
             chosen = chosen.filter("evidence = 'play'" if as_records else "true").order("deal_id").limit(limit)
         chosen.select("deal_id").create("chosen")
         if as_records:
-            # With the names as they were written, or the same deals would be others when they are imported again.
+            # Keep the names as they were written, or importing the export would not recognise the deals as duplicates.
             as_written = Scope(scope.files, overrides={"aliases": no_rows("aliases")})
             stored = f"(FROM {as_written.source('stored')} SEMI JOIN chosen USING (deal_id))"
             return _write_records(connection, stored, StoredRuleSets(folder), scratch, name.endswith(".gz"))
@@ -89,7 +89,7 @@ def _write_records(
 
 
 def _write_database(connection: duckdb.DuckDBPyConnection, scope: Scope, path: Path) -> None:
-    """Every view as a real table."""
+    """Write a DuckDB file with every view as a real table."""
     connection.execute(f"ATTACH {literal(path)} AS export (STORAGE_VERSION 'v1.0.0')")
     for name in views():
         connection.execute(f"CREATE TABLE export.{name} AS FROM {scope.source(name)}")
@@ -100,7 +100,7 @@ def _write_database(connection: duckdb.DuckDBPyConnection, scope: Scope, path: P
 
 
 def _narrowed_to_chosen(scope: Scope) -> Scope:
-    """The statistics are counted anew from those deals."""
+    """A scope with only the deals in the table `chosen`, from which the statistics are counted again."""
 
     def files(kind: str) -> str:
         if kind in _KEPT_WHOLE:

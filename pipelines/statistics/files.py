@@ -1,4 +1,4 @@
-"""Stored files as SQL, for our own readers: just those that the manifests name."""
+"""SQL that reads the stored files, for our own readers. It lists exactly the files that the manifests name."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -14,7 +14,7 @@ from pipelines.statistics.text import exact_path, filled, literal, read_parquet,
 
 
 def published(folder: DataFolder, without: Collection[str] = ()) -> Scope:
-    """The warehouse as it is now. Asking for a kind of file raises `DamagedBatch` if any of them is amiss."""
+    """A scope over the current batches. Reading a kind of file raises `DamagedBatch` if any of them is damaged."""
     inventory = take_inventory(folder)
     inventory.batches = [batch for batch in inventory.batches if batch.name not in without]
     inventory.damaged = {name: problem for name, problem in inventory.damaged.items() if name not in without}
@@ -54,7 +54,7 @@ def statistic_in(kind: str) -> Statistic | None:
 
 
 def read_batches(kind: str, batches: Sequence[Batch], newest_first: bool = False) -> str:
-    """Their files of one kind, with today's columns."""
+    """SQL that reads these batches' files of one kind, with the current schema's columns."""
     paths = list(paths_of(kind, batches))[:: -1 if newest_first else 1]
     shapes = {batch.manifest.files[name].shape for batch in batches for name in batch.contents.get(kind, ())}
     is_todays = statistic_in(kind) or shapes <= {shape_of(generated().columns[kind])}
@@ -62,12 +62,12 @@ def read_batches(kind: str, batches: Sequence[Batch], newest_first: bool = False
 
 
 def read_todays_files(kind: str, paths: Sequence[Path]) -> str:
-    """Files that are known to have today's columns, which DuckDB then binds four times as fast."""
+    """SQL that reads files known to have the current columns, which DuckDB then binds four times as fast."""
     return read_parquet(map(exact_path, paths)) if paths else no_rows(kind)
 
 
 def read_files(kind: str, paths: Sequence[Path]) -> str:
-    """Files of rows, of any release. A column that is newer than a file is null in its rows."""
+    """SQL that reads files written by any release. A column that is newer than a file is null in its rows."""
     columns = ", ".join(
         f"{literal(name)}: {{name: {literal(name)}, type: {literal(type_)}, default_value: NULL}}"
         for name, type_ in generated().columns[kind].items()
@@ -83,7 +83,7 @@ def no_rows(kind: str) -> str:
 
 
 def read_catalog(file: str) -> str:
-    """`file` has one row, whose `content` is the catalog's text."""
+    """SQL that parses the catalog. `file` is a query with one row, whose `content` is the catalog's text."""
     return f"({filled(sql_files('lake')['catalog'], file=file)})"
 
 

@@ -1,4 +1,4 @@
-"""What `codes.py` makes, kept beside the compiled engine so that a query need not wait for numba."""
+"""Cache the output of `codes.py` beside the compiled engine, so that a query need not wait for numba to load."""
 
 from contextlib import suppress
 from functools import cache
@@ -19,7 +19,7 @@ class Generated(msgspec.Struct):
 
 @cache
 def sources_digest() -> str:
-    """Of all that the generated SQL and the views follow from."""
+    """A hash of all the source files that the generated SQL and the views depend on."""
     return digest_of_sources(*(Path(home).parent for home in (ulti_core.__file__, lake.__file__, __file__)))
 
 

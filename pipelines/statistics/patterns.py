@@ -22,9 +22,9 @@ _BATCH_OF_ROW = "parse_filename(parse_dirpath(filename))"  # twice as quick as a
 
 
 def shard_patterns(batches: Iterable[Batch]) -> dict[str, Path | None]:
-    """A pattern for each set of columns that shards have or will get, with an example if it is an older set.
+    """A glob for each set of columns that shards have or will get, with an example file if it is an older set.
 
-    DuckDB 1.x can fill in a missing column only by holding every file's footer in memory, and there are too many.
+    One glob would not do: DuckDB 1.x fills in a missing column only by holding every file's footer in memory.
     """
     older: dict[str, Path | None] = {}
     for batch in batches:
@@ -38,7 +38,7 @@ def _todays_shards() -> str:
 
 
 def write_blanks(folder: DataFolder, shards: Mapping[str, Path | None]) -> None:
-    """A pattern that matches no file is an error, so each gets one with no rows."""
+    """Write a file with no rows for each glob to match, since a glob that matches no file is an error."""
     kinds = [*generated().columns.keys() - {SIMULATED}, *(each.kind for each in statistics().values())]
     blanks = {f"{kind}.parquet": no_rows(kind) for kind in kinds}
     for pattern, example in shards.items():

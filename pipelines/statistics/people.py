@@ -1,4 +1,4 @@
-"""Which names are one person's. Records keep their names as written, so whatever is joined can be parted again."""
+"""Work out which names belong to one person. Records keep their names as written, so any join can be undone."""
 
 import csv
 import sys
@@ -34,7 +34,7 @@ _MOST_COMPARED = 500  # people, in the search for twins
 
 
 def may_be_one(name: str, other: str) -> bool:
-    """But for accents, a slip of the pen, or a part of the name."""
+    """Whether two names differ only by accents or one typo, or one is a part of the other."""
     name, other = fold(name), fold(other)
     words, others = (set(each.replace(".", " ").split()) for each in (name, other))
     is_slip = min(len(name), len(other)) > 4 and DamerauLevenshtein.distance(name, other, score_cutoff=1) <= 1
@@ -42,7 +42,7 @@ def may_be_one(name: str, other: str) -> bool:
 
 
 def in_alphabetical_order(names: Iterable[str]) -> list[str]:
-    """That of Hungarian, in which Ágnes comes before Zoltán and Csaba after Cili."""
+    """Sort names in Hungarian order, in which Ágnes comes before Zoltán and Csaba after Cili."""
     with connect() as connection:
         query = "SELECT name FROM unnest(?::VARCHAR[]) AS names(name) ORDER BY name COLLATE hu, name"
         return [name for (name,) in connection.execute(query, [list(names)]).fetchall()]
@@ -107,11 +107,11 @@ class People:
         return sum(self.deals[name] for name in self.spellings[person])
 
     def players(self) -> dict[str, str]:
-        """By each spelling that a record or the user's file has."""
+        """The person for each spelling in the records or in players.txt."""
         return dict(self._person)
 
     def likely_twins(self) -> Iterator[tuple[str, str]]:
-        """Each pair with the fuller name first."""
+        """Pairs of names that may be one person's and never shared a table, each with the fuller name first."""
         busiest = sorted(filter(self.deals_of, self.spellings), key=self.deals_of, reverse=True)[:_MOST_COMPARED]
         for pair in combinations(busiest, 2):
             if may_be_one(*pair) and not self.have_met(*pair):
@@ -146,7 +146,7 @@ def _save(folder: DataFolder, lines: Iterable[str]) -> None:
 
 
 def join(folder: DataFolder, name: str, other: str) -> None:
-    """From now on and in the past, `other` is `name`."""
+    """Record in players.txt that `other` is the player `name`, in past and future deals."""
     with exclusive(folder, "players"):
         people = People(folder, published(folder))
         other = people.find(other)
@@ -159,7 +159,7 @@ def join(folder: DataFolder, name: str, other: str) -> None:
 
 
 def part(folder: DataFolder, name: str) -> None:
-    """A name is a player of its own again. Other lines of the file stay as the user wrote them."""
+    """Make a name a separate player again. The other lines of players.txt stay as the user wrote them."""
     with exclusive(folder, "players"):
         key, lines = tidy_name(name).lower(), []
         for line in (before := _lines(folder)):
@@ -171,7 +171,7 @@ def part(folder: DataFolder, name: str) -> None:
 
 
 def refresh_records(folder: DataFolder, checks_files: bool = False) -> None:
-    """Let every reader see the ledger as it is. Who is who is worked out anew if names or players.txt have changed."""
+    """Refresh the ledger's snapshot, and rebuild the list of who is who if the names or players.txt have changed."""
     snapshot.refresh(folder, checks_files)
 
     def is_current() -> bool:
@@ -180,7 +180,7 @@ def refresh_records(folder: DataFolder, checks_files: bool = False) -> None:
 
     if is_current():
         return
-    with exclusive(folder, NAMES), suppress(DamagedBatch):  # whoever reads that batch is told
+    with exclusive(folder, NAMES), suppress(DamagedBatch):  # reported when that batch is next read
         with reading(folder) as ledger:
             pages = ledger.pages.where()
         snapshot.refresh(folder)
@@ -188,7 +188,7 @@ def refresh_records(folder: DataFolder, checks_files: bool = False) -> None:
         for problem in people.problems:
             print(printable(f"{folder.players.name}, {problem}"), file=sys.stderr)
         with writing(folder) as ledger:
-            if ledger.pages.where() == pages:  # or else an import has come between, and does this again
+            if ledger.pages.where() == pages:  # otherwise an import has run meanwhile, and will do this again
                 _store(ledger, people.players())
                 ledger.state.names_from = source
         snapshot.refresh(folder)
@@ -206,7 +206,7 @@ def _store(ledger: Ledger, players: dict[str, str]) -> None:
 
 
 def known_players(folder: DataFolder) -> list[str]:
-    """The club's own, for a menu."""
+    """The names of the club's own players, in alphabetical order, for a menu."""
     with asker(published(folder)) as ask:
         query = "SELECT player FROM {league} WHERE population = ? GROUP BY player ORDER BY player COLLATE hu"
         return [name for (name,) in ask(query, [LOGS])]

@@ -1,4 +1,4 @@
-"""Whose figures to show, unless the reader chooses."""
+"""Choose the rule set and population to show by default."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from ulti_core.records import LOGS
 Stored = Mapping[str, Any]  # a row of the query `populations`
 STRONG_BOTS = ("club", "expert", "search")  # those whose figures are worth comparing, the weakest first
 ENOUGH_DEALS = 5_000  # for the ten commonest contracts to have some dozens each
-_LEAST_SHARE_OF_SEARCH = 0.2  # of the expert's deals; it plays little better, so it must not be far less precise
+_LEAST_SHARE_OF_SEARCH = 0.2  # of expert's deals: search plays little better, so must not be far less precise
 
 
 def latest_version(bot: str, populations: Iterable[str]) -> str | None:
@@ -19,7 +19,7 @@ def latest_version(bot: str, populations: Iterable[str]) -> str | None:
 
 
 def strongest_with_enough(deals: Mapping[str, int]) -> str | None:
-    """`deals` is by population."""
+    """The strongest bot with enough deals, or failing that `club`, if it has any. `deals` is by population."""
     club, expert, search = (latest_version(bot, deals) for bot in STRONG_BOTS)
     by_expert = deals[expert] if expert else 0
     if search and deals[search] >= max(ENOUGH_DEALS, _LEAST_SHARE_OF_SEARCH * by_expert):
@@ -41,5 +41,5 @@ def usual_population(stored: Sequence[Stored], of_people: bool) -> str:
 
 
 def _closeness_to_club(row: Stored) -> int:
-    """The club's own records come first, then other logs, then the samples, and last the bots."""
+    """Rank a population: 3 for the club's own records, 2 for other logs, 1 for the samples and 0 for bots."""
     return int(row["is_logged"]) * (3 if row["population"] == LOGS else 1 if "samples" in row["population"] else 2)

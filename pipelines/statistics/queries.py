@@ -51,14 +51,14 @@ class Scope:
         return self.narrow(f"{kind}_files", self.files(kind))
 
     def count(self, statistic: Statistic, deals: str = "stored_simulations") -> str:
-        """Count a statistic from the rows."""
+        """SQL that counts a statistic from the rows, instead of reading its stored counts."""
         scope = self
         if statistic.source == SIMULATED:
             scope = replace(self, overrides={**self.overrides, "stored": self.source(deals)})
         return f"(\n{scope.expand(statistic.counts)}\n)"
 
     def _counts(self, statistic: Statistic) -> str:
-        """Those stored with each batch; and those of the logs, which corrections keep changing."""
+        """SQL for a statistic's counts: those stored in batches, plus the logs', counted now as they keep changing."""
         stored = self.files(statistic.kind)
         if statistic.source != SIMULATED:
             return stored
@@ -77,7 +77,7 @@ def _statistics_of_deals() -> str:
 
 
 def arrow_table(connection: duckdb.DuckDBPyConnection, query: str, parameters: object = None) -> Any:
-    """For a small result. `connection.sql` would spare a copy of it, and bind the query twice, which takes longer."""
+    """Run a query with a small result. `connection.sql` would save a copy, but binds twice, which takes longer."""
     return connection.execute(query, parameters).to_arrow_table()
 
 
@@ -89,7 +89,7 @@ def asker(scope: Scope) -> Iterator[Ask]:
 
 @cache
 def _shared() -> duckdb.DuckDBPyConnection:
-    """Connecting takes longer than most queries. It caches no file, since staged ones reuse their names."""
+    """One reused connection, as connecting is slower than most queries. It caches no file: staged ones reuse names."""
     return connect(enable_external_file_cache="false")
 
 

@@ -29,7 +29,7 @@ def _is_dated(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Selection:
-    """One rule set and one population. Nothing here pools two."""
+    """A filter on deals. It always has one rule set and one population, so that two are never pooled."""
 
     rules: str
     population: str
@@ -57,7 +57,7 @@ class Selection:
 
 
 class Reader:
-    """For commands and notebooks, which stop at a damaged batch. The pages use a `Snapshot`."""
+    """Runs our queries for commands and notebooks, and raises at a damaged batch. The dashboard uses `Snapshot`."""
 
     def __init__(self, folder: DataFolder) -> None:
         self.folder, self.rule_sets = folder, StoredRuleSets(folder)
@@ -75,7 +75,7 @@ class Reader:
             return arrow_table(cursor, self.scope(selection).expand(sql), dict(parameters))
 
     def table(self, sql: str, selection: Selection | None = None, **parameters: Any) -> Any:
-        """An Arrow table. `sql` is our own, with `{name}` for the queries in sql/. Users' values are parameters."""
+        """Run our own SQL, with `{name}` for the queries in sql/, as an Arrow table. Users' values are parameters."""
         return self._table(sql, selection, parameters)
 
     def rows(self, sql: str, selection: Selection | None = None, **parameters: Any) -> list[dict[str, Any]]:
@@ -98,7 +98,7 @@ class Reader:
         return self.frame(f"FROM ({query}) WHERE deals > 0", selection, **equal)
 
     def known_columns(self, counts: str, columns: Sequence[str], selection: Selection, contract: str) -> list[str]:
-        """Those of a statistic's columns that say anything about a contract."""
+        """Those of a statistic's columns that are not always null for a contract."""
         query = f"SELECT count(COLUMNS({list(columns)})) FROM {{{counts}_counts}} WHERE contract = $contract"
         known = self.frame(query, selection, contract=contract)
         return [name for name in columns if known[name].item()]
@@ -125,5 +125,4 @@ class Reader:
         ) > limit
 
     def deal(self, deal_id: int) -> dict[str, Any] | None:
-        """A deal's stored row."""
         return next(iter(self.rows(f"FROM {{stored}} WHERE deal_id = {int(deal_id)}")), None)

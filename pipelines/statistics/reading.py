@@ -17,7 +17,7 @@ _WRITING_WITHIN = re.compile(
 
 
 def only_reads(connection: duckdb.DuckDBPyConnection, query: str) -> bool:
-    """Whether every statement does. A mistake in the syntax raises DuckDB's own error."""
+    """Whether every statement of a query only reads. A syntax error raises DuckDB's own error."""
     statements = connection.extract_statements(query)
     outlines = [_outline(each.query) for each in statements]
     return (

@@ -22,7 +22,7 @@ _MOST_ANSWERS, _LARGEST_ANSWER = 500, 1 << 20
 
 
 class Snapshot(Reader):
-    """`on_shortfall` hears when a selection's figures come from a statistic that lacks some of its pruned deals."""
+    """A caching reader that skips damaged batches. Calls `on_shortfall` if a selection's figures lack pruned deals."""
 
     def __init__(self, folder: DataFolder, on_shortfall: Callable[[Shortfall], None] = lambda _: None) -> None:
         super().__init__(folder)
@@ -32,7 +32,7 @@ class Snapshot(Reader):
         self._look()
 
     def _look(self, complaint: str = "") -> bool:
-        """Find the sound batches, and say whether they have changed. Only a shard in the complaint is read."""
+        """Find the sound batches; True if they changed. Only shards named in the error `complaint` are checksummed."""
         refresh(self.folder, checks_files=True)  # the ledger's own pages are made again
         inventory, sound = take_inventory(self.folder), list[Batch]()
         self.damaged = self.damaged | inventory.damaged

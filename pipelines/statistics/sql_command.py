@@ -21,9 +21,9 @@ from ulti_core.errors import UltiError
 def run_query(
     folder: DataFolder, query: str, tell: Callable[[str], None] = lambda _: None
 ) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A cursor on the result. This works while another program has ulti.duckdb locked.
+    """Run a user's read-only query, and yield a cursor. This works while another program has ulti.duckdb locked.
 
-    `tell` hears of any statistic in the query that does not cover every deal.
+    `tell` is called with a warning for each statistic in the query that does not cover every deal.
     """
     with _answered(folder, query, tell, lambda connection: connection.execute(query)) as cursor:
         yield cursor

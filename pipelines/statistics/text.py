@@ -28,7 +28,7 @@ def literal_list(texts: Iterable[object]) -> str:
 
 
 def exact_path(path: Path) -> str:
-    """A path in which DuckDB sees no wildcard."""
+    """A path with its wildcard characters escaped, so that DuckDB takes it literally."""
     return re.sub(r"[\[*?]", r"[\g<0>]", path.as_posix())
 
 

@@ -23,11 +23,11 @@ Result = TypeVar("Result")
 def answer(
     connection: duckdb.DuckDBPyConnection, scope: Scope, database: Path, query: str, run: Callable[[], Result]
 ) -> Result:
-    """Only a query that needs the user's tables opens their file, and so locks out writers while it runs."""
+    """Call `run` with the views that the query needs. Attach `database` only if needed, as that locks out writers."""
     if not asks_for_catalog(query):
         with suppress(duckdb.CatalogException, duckdb.BinderException):
             return _with_views(connection, scope, run)
-    # Otherwise the views in the file would answer, which may be stale and know nothing of checksums.
+    # Create our views first, or those in the file would answer, which may be stale and verify no checksums.
     create_views(connection, scope, views_named_in(query))
     theirs, hidden = list[str](), ""
     try:
@@ -49,7 +49,7 @@ def answer(
 
 
 def _with_views(connection: duckdb.DuckDBPyConnection, scope: Scope, run: Callable[[], Result]) -> Result:
-    """Making a view takes a look at each of its files, so we make only those that DuckDB finds missing."""
+    """Call `run` again and again, creating each view that DuckDB finds missing. Making all would open every file."""
     unmade = set(views())
     while True:
         try:

@@ -1,4 +1,4 @@
-"""Our views and their comments, made in whichever database."""
+"""Create our views, with their comments, in any DuckDB database."""
 
 import re
 import tomllib
@@ -11,7 +11,7 @@ from pipelines.statistics.definitions import Statistic, statistics, views
 from pipelines.statistics.queries import Scope
 from pipelines.statistics.text import SQL, literal, sql_files
 
-TABLE_MACROS = {"league_between": "evening_results"}  # each with the view that it reads, and is made with
+TABLE_MACROS = {"league_between": "evening_results"}  # for each macro, the view that it reads and is created with
 
 
 def _words(query: str) -> set[str]:
@@ -25,23 +25,23 @@ def asks_for_catalog(query: str) -> bool:
 
 
 def views_named_in(query: str) -> set[str]:
-    """All that it may need."""
+    """The views that a user's query may need: those that it names, or all if it looks at DuckDB's catalog."""
     return set(views()) if asks_for_catalog(query) else views().keys() & _words(query)
 
 
 def statistics_behind(query: str) -> list[Statistic]:
-    """Those whose counts are read by the views that a user's query names."""
+    """The statistics whose counts are read by the views that a user's query names."""
     return statistics_in(" ".join(f"{{{name}}}" for name in views().keys() & _words(query)))
 
 
 def statistics_in(sql: str) -> list[Statistic]:
-    """Those whose counts are read by SQL of our own."""
+    """The statistics whose counts are read by SQL of our own."""
     kinds = kinds_in(sql)
     return [each for each in statistics().values() if each.kind in kinds]
 
 
 def kinds_in(sql: str) -> set[str]:
-    """The kinds of file that it reads."""
+    """The kinds of file that SQL of our own reads."""
     kinds = set[str]()
 
     def note(kind: str) -> str:
@@ -77,7 +77,7 @@ def view_comment(name: str) -> str:
 
 
 def column_comment(view: str, column: str) -> str:
-    """Empty if nobody wrote one, which a test forbids."""
+    """The comment on a view's column; empty if there is none, which a test forbids."""
     glossary = _glossary()
     own = glossary.get(view, {})
     shared = glossary["all"] | glossary.get(own.get("otherwise_as", ""), {})

@@ -1,6 +1,6 @@
-"""From a data folder of format 1 or 2, where a club's records lay in batches and loose files, to the ledger.
+"""Migrate a data folder of format 1 or 2, where a club's records lay in batches and loose files, to the ledger.
 
-Nothing old is deleted until the ledger is whole, so a migration that is killed begins again.
+Nothing old is deleted until the ledger is complete, so a migration that is killed simply starts again.
 """
 
 import shutil
@@ -64,17 +64,17 @@ def migrate(folder: DataFolder, set_aside_damage: bool) -> None:
 
 
 def _old_batches(folder: DataFolder, set_aside_damage: bool) -> tuple[list[Batch], list[Path]]:
-    """Those of imports, reviews and names that counted; and the folders of those that had given way to others."""
+    """The valid old batches of imports, reviews and names; and the folders of those that others had absorbed."""
     listing = catalog.read(folder)
     known = {name for name in catalog.batches_in(listing or "") if name.startswith(LISTED)}
     present = {name for name in folder_names(folder) if name.startswith(LISTED) and BATCH_NAME.fullmatch(name)}
     found, damage, absorbed = dict[str, Batch](), dict[str, DamagedBatch](), set[str]()
     for name in sorted(present | {name for name in known if not (folder.damaged / name).exists()}):
-        is_late = not any(other > name and other[:-6] == name[:-6] for other in known)  # too late for the catalog
+        is_late = not any(other > name and other[:-6] == name[:-6] for other in known)  # newer than the catalog
         try:
             batch = open_batch(folder.batches / name)
             if batch.manifest.format > _LAST_WITHOUT_LEDGER and batch.kind == IMPORT and name not in known:
-                shutil.rmtree(batch.path)  # of a migration that was killed
+                shutil.rmtree(batch.path)  # left by a migration that was killed
             elif (name in known or is_late) and not _is_copy(batch, list(found.values())):
                 check_batch(batch, thorough=True)
                 absorbed.update(msgspec.json.decode((batch.path / MANIFEST).read_bytes(), type=_Absorbing).absorbs)
@@ -95,7 +95,7 @@ def _is_copy(batch: Batch, earlier: list[Batch]) -> bool:
 
 
 def _set_aside(folder: DataFolder) -> list[Manifest]:
-    """Their numbers stay used."""
+    """The readable manifests of the imports in lake/damaged, whose numbers must not be used again."""
     manifests = []
     for path in folder.damaged.glob(f"{IMPORT}-*"):
         with suppress(DamagedBatch):
@@ -104,7 +104,7 @@ def _set_aside(folder: DataFolder) -> list[Manifest]:
 
 
 def _move_loose_files(folder: DataFolder, ledger: Ledger) -> list[Path]:
-    """Scores in progress, practice tables and chosen columns. A file that cannot be read stays where it is."""
+    """Put open scores, practice tables and chosen columns in the ledger. Returns the paths moved; bad files stay."""
     moved = defaultdict[str, list[Path]](list)
     for path in (
         *folder.root.glob("tonight/*.json"),

@@ -1,4 +1,4 @@
-"""Evenings, their versions and the questions about them, from the rows of the old batches."""
+"""Rebuild evenings, their versions and the questions about them from the rows of the old batches."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -70,7 +70,7 @@ def move_evenings(ledger: Ledger, fetch: Fetch, imports: dict[int, Import]) -> N
 def _put_last_what_counts(
     evening: Evening, live: list[Stored], shown: dict[int, Stored], imports: dict[int, Import]
 ) -> None:
-    """That was the last version with just the deals that the views showed. Format 1 pieced it together."""
+    """Make the last version the one with exactly the deals that the old views showed. Format 1 may need a new one."""
     alive = {each["deal_id"] for each in live} - {None}
     evening.versions.sort(key=lambda version: version.deal_ids == alive)
     counting = {each["deal_id"] or -each["revision"]: each for each in live}
@@ -88,7 +88,7 @@ def _put_last_what_counts(
 
 
 def _link_cards(ledger: Ledger, evening: Evening, shown: dict[int, Stored]) -> None:
-    """A row and the deal with cards in its place had one id."""
+    """Give a new id to each row that shared one with its logged deal, and record the pair in `evening.cards`."""
     new_ids = {row.id: 0 for row in evening.current.rows if row.played and shown[row.id]["evidence"] == "play"}
     for deal in new_ids:
         new_ids[deal] = ledger.take_number("deal")
@@ -117,7 +117,7 @@ def _version(rows: list[Stored], imports: dict[int, Import]) -> EveningVersion:
 
 
 def _heading_of(row: Stored) -> Stored:
-    """Format 1 had none. A sheet with no column for its match named it after the players."""
+    """Rebuild a heading, which format 1 lacked. There, a sheet with no match column named it after the players."""
     players = _players(row)
     is_named = not row["match"].endswith(", ".join(sorted(players)))
     day = row["day"] and row["day"].isoformat()
@@ -150,7 +150,7 @@ def _row(stored: Stored) -> Row:
 
 
 def _story_of(deal: Stored) -> dict[str, str]:
-    """Format 1 kept what a row meant, and not its words."""
+    """Rebuild a row's cells from its stored outcome, since format 1 did not keep the words."""
     if not deal.get("contract"):
         return {}
     seats, failed, bonuses = _players(deal), list[str](), list[str]()

@@ -1,4 +1,4 @@
-"""The list of imports, and the records of logs, from the old batches."""
+"""Migrate the list of imports, and the records of logs, from the old batches."""
 
 from decimal import Decimal
 from itertools import groupby
@@ -51,7 +51,7 @@ def move_imports(
     batches: list[Batch],
     rule_sets: dict[str, StoredRules],
 ) -> set[str]:
-    """Gives the labels of the rule sets that they use."""
+    """Put the old batches' imports into the ledger. Returns the labels of the rule sets that they use."""
     if not batches:
         return set()
     _open(sql, batches)
@@ -99,7 +99,7 @@ def rows_of(sql: duckdb.DuckDBPyConnection, query: str, parameters: object = Non
 
 
 def _open(sql: duckdb.DuckDBPyConnection, batches: list[Batch]) -> None:
-    """A view for each kind of file, with the columns of every format."""
+    """Create a view over each kind of old file, with the columns of every format, and then run old.sql."""
     for kind, schema in _OLD_SCHEMAS.items():
         rows = sql.from_arrow(schema.empty_table())
         rows.create(f"no_{kind}")
@@ -111,7 +111,7 @@ def _open(sql: duckdb.DuckDBPyConnection, batches: list[Batch]) -> None:
 
 
 def _exact(path: Path) -> str:
-    """As SQL, and with no wildcard."""
+    """A path as an SQL literal, with its wildcard characters escaped."""
     return "'" + "".join(f"[{each}]" if each in "[*?" else each for each in path.as_posix()).replace("'", "''") + "'"
 
 
@@ -134,7 +134,7 @@ def _imports(runs: list[dict[str, Any]], used: dict[str, list[str | None]]) -> d
     imports: dict[int, Import] = {}
     for run in runs:
         said, number = msgspec.json.decode(run["settings"]), number_of(run["run_id"])
-        # An answer was an import of its own. With its question's settings, it is taken back together with that.
+        # An answer used to be a separate import. It gets its question's settings, so that both are forgotten together.
         asked = imports.get(said.get("question", 0) // NUMBERS_A_READING)
         name = said.get("rules", "")
         label = next((each for each in used.get(run["run_id"], ()) if each and each.partition("#")[0] == name), name)
