@@ -33,7 +33,7 @@ Day = date | str | None
 
 
 class Warehouse:
-    """A data folder; by default, the one that ULTI_DATA names. Tables are Polars frames, and charts Plotly figures."""
+    """Access to a data folder, by default that of ULTI_DATA. Tables are Polars frames, and charts Plotly figures."""
 
     def __init__(self, data: Name | None = None) -> None:
         self.folder = DataFolder.default() if data is None else DataFolder(Path(data).expanduser().resolve())
@@ -42,7 +42,7 @@ class Warehouse:
         return f"Warehouse({str(self.folder.root)!r})"
 
     def query(self, sql: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> pl.DataFrame:
-        """As `ulti sql`. A list fills in each `?` of the query, and a dict each `$name`."""
+        """Run a query, as `ulti sql` does. A list of parameters fills in each `?`, and a dict each `$name`."""
         return pl.DataFrame(arrow_table_of(self._existing(), sql, parameters, warnings.warn))
 
     def ingest(
@@ -52,7 +52,7 @@ class Warehouse:
         cells: str | None = None,
         stake: Decimal | float | None = None,
     ) -> pl.DataFrame:
-        """As `ulti ingest`: one row of counts. Faults, notes and questions come as warnings."""
+        """Import files like `ulti ingest`, and return one row of counts. Faults, notes and questions are warnings."""
         from pipelines.club.habits import verifier_for
         from pipelines.club.questions import open_questions
         from pipelines.imports.ingest import ingest
@@ -83,7 +83,7 @@ class Warehouse:
     def simulate(
         self, deals: int, rules: "Name | RuleSet" = "rablo", bots: str = "club", seed: int | None = None
     ) -> pl.DataFrame:
-        """As `ulti simulate`: one row that says what was stored."""
+        """Simulate deals, as `ulti simulate` does, and return one row that says what was stored."""
         from pipelines.simulation.self_play import Order, simulate_once
         from ulti_core.analysis.selfplay import Lineup
 
@@ -93,9 +93,9 @@ class Warehouse:
     def study(
         self, study: Name | Mapping[str, Any], keys: Mapping[str, Any] | None = None, **changes: Any
     ) -> pl.DataFrame:
-        """As `ulti study`, for a name, a file, or a dict of a study file's keys. A name and a dict name a new study.
+        """Run a study, as `ulti study` does: a name, a file, a dict of a study file's keys, or a new name and `keys`.
 
-        `changes` take the place of its keys, as in `study("ulti", situations=2000)`.
+        `changes` override its keys, as in `study("ulti", situations=2000)`.
         """
         from pipelines.simulation.studies.results import results
         from pipelines.simulation.studies.running import run_study
@@ -113,7 +113,7 @@ class Warehouse:
         bots: str = "club",
         seed: int | None = None,
     ) -> pl.DataFrame:
-        """As `ulti compare`: `compare("rablo", "kovacs")`, or `compare("rablo", vary="values.20-100=4,6,8")`."""
+        """Compare rule sets: `compare("rablo", "kovacs")`, or `compare("rablo", vary="values.20-100=4,6,8")`."""
         from pipelines.simulation.compare import Comparison
 
         listed: list[Any] = [each for some in rules for each in (some if isinstance(some, list | tuple) else [some])]
@@ -133,17 +133,17 @@ class Warehouse:
         by: Ranking | None = None,
         population: str = LOGS,
     ) -> pl.DataFrame:
-        """As `ulti league`."""
+        """The league table, as `ulti league` prints it."""
         return pl.DataFrame(self._season(since, until, population).listing(player, payments, boards, by))
 
     def ratings(self, since: Day = None, until: Day = None, *, population: str = LOGS) -> pl.DataFrame:
-        """As `ulti ratings`."""
+        """Each member's rating, as `ulti ratings` prints it."""
         from pipelines.club.ratings import ratings_by_rules, ratings_table
 
         return pl.DataFrame(ratings_table(ratings_by_rules(self._season(since, until, population)), population))
 
     def bidding(self, **filters: Any) -> pl.DataFrame:
-        """As `ulti bidding`, for one rule set. It takes the filters of `chart`."""
+        """Compare bidding and play with the bots', as `ulti bidding` does, for one rule set. Filters as in `chart`."""
         from pipelines.club.bidding import bidding_and_play
 
         return bidding_and_play(reader := self._reader(), _selection(reader, True, **filters))
@@ -151,14 +151,14 @@ class Warehouse:
     def report(
         self, file: Name, since: Day = None, until: Day = None, *, lang: str = "en", population: str = LOGS
     ) -> None:
-        """As `ulti report`."""
+        """Write the season to a .html or .xlsx file, as `ulti report` does."""
         from pipelines.figures.report import write_report
 
         with speaking(lang):
             write_report(self._season(since, until, population), Path(file))
 
     def contracts(self, **filters: Any) -> pl.DataFrame:
-        """The headline of every contract, as on the Contracts page. It takes the filters of `chart`."""
+        """The main figures of every contract, as on the Contracts page. It takes the filters of `chart`."""
         from pipelines.figures.contracts import headlines
 
         return headlines(reader := self._reader(), _selection(reader, False, **filters), every=True)
@@ -201,7 +201,7 @@ class Warehouse:
             return Figure(plot.spec())
 
     def _existing(self) -> DataFolder:
-        """A mistyped path must not pass for a club with no records."""
+        """Prepare the data folder, which must exist: a mistyped path must not look like a club with no records."""
         if not self.folder.root.is_dir():
             raise UltiError(f"There is no warehouse in {self.folder.root}. Name the data folder, or set ULTI_DATA.")
         return prepare(self.folder)

@@ -1,4 +1,4 @@
-"""Advice in words and tables."""
+"""Print the output of `ulti advise`."""
 
 from pipelines.cli.output import PrintedNumber, say, say_table
 from ulti_core.analysis.coach.advice import Answer, behind_feint
@@ -6,7 +6,7 @@ from ulti_core.analysis.coach.answers import SELDOM, Advice
 from ulti_core.analysis.coach.odds import Break
 from ulti_core.game.cards import SUIT_NAMES, SUITS
 
-_OFTEN = 0.3  # a sequel that comes less often is no plan
+_OFTEN = 0.3  # a follow-up contract that comes less often than this is not presented as the plan
 _WORTH_A_ROW = 0.01
 
 
@@ -50,7 +50,7 @@ def say_advice(answer: Answer) -> None:
 
 
 def _say_rows(rows: list[dict[str, str | None]]) -> None:
-    """Without the columns that are empty."""
+    """Print rows as a table, leaving out the columns that are empty."""
     columns = [name for name in rows[0] if any(row[name] for row in rows)]
     say_table(columns, ([row[name] for name in columns] for row in rows))
 

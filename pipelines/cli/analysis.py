@@ -1,4 +1,4 @@
-"""Commands that think about cards."""
+"""Commands that analyse hands and deals: solve, advise and review."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -55,7 +55,7 @@ def advise(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """Rank what to do with a hand, or at any decision of a deal."""
+    """Rank the options for a hand, or at any decision of a deal."""
     if bool(cards) == bool(position) or (position and over):
         raise UltiError("Give either your cards, with --over for a standing bid, or --position FILE.")
     from pipelines.cli.advice_text import say_advice
@@ -107,7 +107,7 @@ def review(
 
 
 def _deal_named(snapshot: "Snapshot", name: str) -> int:
-    """A deal's number comes before a record's id, which may be a number too."""
+    """Find a deal by its number or, failing that, by its record's own id, which may be a number too."""
     if name.isdecimal() and len(name) <= _MOST_DIGITS and snapshot.deal(int(name)):
         return int(name)
     query = "SELECT deal_id FROM {stored_logs} WHERE record_id = $id ORDER BY deal_id"

@@ -79,7 +79,7 @@ def duel(
     workers: WorkerCount = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play one A against two B, each deal in all three seats, and store the result."""
+    """Play one bot A against two bots B, with A in each seat of every deal, and store the result."""
     from pipelines.simulation.duels import run_duel
     from pipelines.simulation.workers import Workers
     from ulti_core.analysis.duel import load_bot
@@ -104,7 +104,7 @@ def leaks(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """Measure what a player gains from a bot by the best answer at each kind of decision, and store it."""
+    """Measure what a bot loses at each kind of decision, compared with the best choice there, and store it."""
     from pipelines.simulation.leaks import run_leaks
     from pipelines.simulation.workers import Workers
     from ulti_core.analysis.duel import load_bot
@@ -145,7 +145,7 @@ def leaks(
 def night(
     day: Annotated[datetime | None, typer.Argument(formats=["%Y-%m-%d"], help="By default, the latest.")] = None,
 ) -> None:
-    """Run one night of the settings now, without Dagster."""
+    """Run one night's work now, as ulti.toml sets it, without Dagster."""
     from pipelines.lake.settings import load_settings
     from pipelines.simulation.calendar import latest_night
     from pipelines.simulation.night import run_night
@@ -164,7 +164,7 @@ def fit(
     card_points: Annotated[Literal["90", "120"], typer.Option(help="Which game's model.")] = "90",
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
-    """Fit the club bot's model from nothing, and save it after each round. It takes up to an hour."""
+    """Train the club bot's model from scratch, and save it after each round. It takes up to an hour."""
     from ulti_core.bots.network import model
     from ulti_core.training import rounds
 

@@ -57,7 +57,7 @@ def league(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """The league table, for each rule set that the club has played under."""
+    """Print the league table, for each rule set that the club has played under."""
     season = _season(since, until, population)
     _say_season(season, season.listing(player, payments, boards, by).to_pylist(), as_json)
 
@@ -101,7 +101,7 @@ def bidding(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """Is it our bidding, or our play? Each contract beside the bots', and what bots make of the same cards."""
+    """Show whether points go in the bidding or the play, by comparing each contract with bots on the same cards."""
     from pipelines.club.bidding import bidding_and_play
     from pipelines.figures.verdicts import where_points_go
 
@@ -126,7 +126,7 @@ def report(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a file that is no report of ours.")] = False,
     language: Language = None,
 ) -> None:
-    """Write the season as one file to send to the members. It loads nothing from outside."""
+    """Write the season as one self-contained file to send to the members."""
     from pipelines.figures.report import write_report
 
     write_report(_season(since, until, population), file, overwrite)
@@ -143,7 +143,7 @@ def players(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """List the players with their names, and point out likely twins."""
+    """List the players with their other names, and point out names that are probably the same person."""
     from pipelines.statistics import people
     from pipelines.statistics.files import published
 
@@ -174,7 +174,7 @@ def skill(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """What each player's decisions lose a deal, and their results with the luck of the cards taken out."""
+    """Show what each player's decisions lose per deal, and their results with the luck of the cards taken out."""
     from pipelines.statistics.files import published
     from pipelines.statistics.people import People
     from pipelines.statistics.queries import asker, connect

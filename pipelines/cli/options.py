@@ -1,4 +1,4 @@
-"""What several commands share."""
+"""Options and helpers that several commands share."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal

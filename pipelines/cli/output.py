@@ -1,4 +1,4 @@
-"""Results go to standard output, progress and notes to standard error. Users' text stays text."""
+"""Print results to standard output, and progress and notes to standard error. Users' text is escaped."""
 
 import csv
 import os
@@ -24,13 +24,13 @@ _wants_csv = ContextVar("csv", default=False)
 
 
 def choose_language(language: str | None) -> None:
-    """Of the messages that have two. With None, it is the system's."""
+    """Set the language of the messages that are translated. With None, take it from the environment."""
     system = next(filter(None, map(os.environ.get, ("ULTI_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
     speak(language or ("hu" if system.startswith("hu") else "en"))
 
 
 def choose_csv(is_wanted: bool) -> bool:
-    """Tables are then written as CSV, and the words around them go to standard error."""
+    """Switch CSV output on or off. When it is on, tables are CSV and all other text goes to standard error."""
     _wants_csv.set(is_wanted)
     return is_wanted
 
@@ -52,7 +52,7 @@ def as_json(value: object) -> str:
 
 
 def plain(value: Any) -> Any:
-    """With no zeros at the end of any decimal, so that money is 140 or 0.75."""
+    """Strip the trailing zeros of every Decimal, also inside lists and dicts, so that money reads 140 or 0.75."""
     if isinstance(value, Decimal):
         return Decimal(format(value, "f").rstrip("0").rstrip(".")) if "." in format(value, "f") else value
     if isinstance(value, dict):
@@ -65,7 +65,7 @@ def say_json(value: object) -> None:
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Plain columns that are never cut short, with numbers to the right."""
+    """Print a table as CSV if that was asked for, or else as columns that are never cut, with numbers to the right."""
     if _wants_csv.get():
         say_csv(header, rows)
         return
@@ -79,7 +79,7 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def say_rows(rows: Sequence[Mapping[str, Any]], as_json: bool, apart: Sequence[str] = ()) -> None:
-    """As JSON, or as tables. On a screen, the rows that agree in the columns of `apart` get a table of their own."""
+    """Print rows as JSON or as a table. Except in CSV, each group of rows by the columns `apart` gets its own table."""
     if as_json:
         say_json(list(rows))
         return
@@ -101,7 +101,7 @@ def say_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 class PrintedNumber(str):
-    """A number as a table shows it. A CSV gets the number itself."""
+    """A number formatted for a table, which keeps its value for CSV output."""
 
     number: float
 

@@ -1,4 +1,4 @@
-"""A review in words and tables."""
+"""Print the output of `ulti review`."""
 
 from collections.abc import Sequence
 

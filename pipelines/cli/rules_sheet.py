@@ -24,7 +24,7 @@ def listing(library: RuleLibrary) -> list[dict[str, object]]:
 
 
 def find_any(name: str) -> RuleSet:
-    """A rule set as it is now or, failing that, as stored deals were played under it."""
+    """Find a rule set by name or path or, if there is none, by the label under which deals were stored."""
     try:
         return find_rules(name)
     except RulesError as problem:

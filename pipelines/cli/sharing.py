@@ -56,7 +56,7 @@ def invite(
     elif not (chosen := roles.get(role.lower().replace("organizer", "organiser"))):
         raise UltiError(tell("invitation.no_such_role"))
     else:
-        links.address_for(folder, chosen)  # which finds any mistake in the settings first
+        links.address_for(folder, chosen)  # fail on a mistake in the settings before making an invitation
         invitation, token = invitations.invite(folder, chosen, days, name)
         link = links.link_for(folder, chosen, token, address)
         if as_json:
@@ -67,7 +67,7 @@ def invite(
 
 
 def welcome(folder: DataFolder, port: int) -> None:
-    """What `ulti up --share` shows. Output that is not a terminal may be a log, so it gets no token."""
+    """Print the links for `ulti up --share`. Output that is not a terminal may be a log, so it gets no token."""
     from pipelines.service import invitations, links
     from pipelines.service.invitations import Role
 

@@ -21,7 +21,7 @@ def study(
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
-    """Play each choice of a study on the same situations, store that, and compare them."""
+    """Play each choice of a study on the same situations, store the results, and compare the choices."""
     if file is None:
         return _list_studies(as_json)
     from pipelines.lake.settings import load_settings

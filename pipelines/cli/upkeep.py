@@ -37,7 +37,7 @@ def restore(
     ] = False,
     language: Language = None,
 ) -> None:
-    """Put a backup into an empty data folder, or in the place of one's records."""
+    """Restore a backup into an empty data folder or, with --replace, over the records that are there."""
     from pipelines.ledger.backup import restore as put_back
 
     before = put_back(DataFolder.default(), file, replace)

@@ -1,4 +1,4 @@
-"""Commands for what is stored."""
+"""Commands that query, export and prune what is stored."""
 
 from datetime import date, datetime, timedelta
 from pathlib import Path
@@ -50,7 +50,7 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write deals as records, as Parquet, or as a database that stands alone."""
+    """Export deals as JSON records, as Parquet, or as a standalone DuckDB database."""
     from pipelines.statistics.export import export as write_out
 
     if file.exists() and file.stat().st_size and not overwrite:
@@ -75,14 +75,14 @@ def prune(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be freed.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Free old simulated deals. Their statistics stay, and logs are never touched."""
+    """Delete old simulated deals to free space. Their statistics stay, and logs are never touched."""
     from pipelines.lake.manifests import is_shard
     from pipelines.service import upkeep
 
     if (older_than is None) == (before is None):
         raise UltiError("Say which deals to free: either --older-than DAYS or --before DATE.")
     folder = ready_folder()
-    # With 0 days, today's go too.
+    # Deals at least `older_than` days old go, so with 0, today's go too.
     cutoff = before.date() if before else date.today() - timedelta((older_than or 0) - 1)
     batches = upkeep.prunable(folder, cutoff)
     deals = sum(stream.stop - stream.start for batch in batches for stream in batch.manifest.streams)

@@ -13,7 +13,7 @@ from pipelines.lake import failures
 from pipelines.lake.words import tell
 from pipelines.simulation.calendar import work_of
 
-_STARTING_SECONDS = 120  # in which a new run takes its lock
+_STARTING_SECONDS = 120  # the time that a new run is given to take its lock
 
 
 @dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -31,6 +31,6 @@ def dead_run_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseRes
 
 
 def _is_ours(run: dg.DagsterRun) -> bool:
-    """The instance may also serve the user's own code, whose runs hold no lock."""
+    """Whether a run is of our definitions. The instance may also serve the user's own code, whose runs hold no lock."""
     origin = run.job_code_origin
     return origin is None or "pipelines.definitions" in origin.repository_origin.code_pointer.describe()

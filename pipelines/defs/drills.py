@@ -1,4 +1,4 @@
-"""Drills. The asset's grain is one position with one clearly best action."""
+"""The asset, job and sensor that find drills. A drill is a position with one clearly best action."""
 
 import dagster as dg
 
@@ -14,7 +14,7 @@ _FEW = 5
 
 
 class DrillConfig(dg.Config):
-    each_theme: int = 20  # drills that nobody has used up
+    each_theme: int = 20  # how many drills of each theme should be new to every learner
 
 
 @dg.asset(group_name="drills", kinds={"sqlite"})
@@ -31,7 +31,7 @@ drills_job = dg.define_asset_job("find_drills", [drills], description="Find new 
 
 @dg.sensor(job=drills_job, minimum_interval_seconds=1800, default_status=dg.DefaultSensorStatus.RUNNING)
 def drills_sensor(warehouse: WarehouseResource) -> dg.RunRequest | dg.SkipReason:
-    """Find more when somebody has nearly used up a theme. It is tried once for each number of answers."""
+    """Find more drills when somebody has nearly used up a theme. It tries again only after more have been answered."""
     if not (answers := answers_given(warehouse.folder)) or min(unmet_by_theme(warehouse.folder).values()) >= _FEW:
         return dg.SkipReason("There are enough drills.")
     return dg.RunRequest(run_key=f"after {answers} answers")

@@ -1,4 +1,4 @@
-"""Users' logs. The asset's grain is one import of one or more files."""
+"""The asset that imports users' logs from the inbox. Each run imports one or more files."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,7 +18,7 @@ inbox = dg.AssetSpec("inbox", group_name="logs", description="The files that use
 
 class ImportConfig(dg.Config):
     files: list[str] | None = None  # within the inbox; all of it, if left out
-    rules: str | None = None  # for records that name none
+    rules: str | None = None  # the rule set for records that name none
     force_rules: bool = False
 
 
@@ -26,18 +26,18 @@ class ImportConfig(dg.Config):
 def ingested_logs(
     context: dg.AssetExecutionContext, config: ImportConfig, warehouse: WarehouseResource
 ) -> Iterator[Any]:
-    """The files' records, judged, replayed once more, and stored in one transaction for each file."""
+    """The records of the inbox's files: judged, replayed as a check, and stored in one transaction for each file."""
 
     def store(on_checks: Listener) -> dict[str, Any]:
         folder = warehouse.prepared()
         present = {path.relative_to(folder.inbox).as_posix(): path for path in files_in(folder.inbox)}
         names = list(present) if config.files is None else config.files
-        for name in sorted(set(names) - set(present)):  # no error: it may have been moved since the sensor saw it
+        for name in sorted(set(names) - set(present)):  # only a warning: it may have moved since the sensor saw it
             context.log.warning(f"There is no file {quoted(name)} in the inbox.")
         paths = [present[name] for name in names if name in present]
         report = ingest_from_inbox(folder, paths, config.rules, config.force_rules, on_checks)
         return {count: report.total(count) for count in COUNTS} | {
-            # Notes may name people, and Dagster's log is beyond the reach of `forget`. They are in the view `runs`.
+            # No notes: they may name people, and `forget` cannot erase Dagster's log. They are in the view `runs`.
             "runs": [f"{run.source.run_id}: {run.source.file}" for run in report.runs],
         }
 

@@ -1,4 +1,4 @@
-"""The data folder, as every asset, schedule and sensor gets it."""
+"""The Dagster resource that gives every asset, schedule and sensor the data folder."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from pipelines.simulation.calendar import latest_night
 from pipelines.simulation.night import STEPS
 from pipelines.statistics.database import prepare
 
-NIGHTLY = "nightly"  # the job
+NIGHTLY = "nightly"  # the nightly job's name
 PARTITION = "dagster/partition"
 
 
@@ -41,10 +41,10 @@ class WarehouseResource(dg.ConfigurableResource):  # type: ignore[type-arg]
             yield self
 
     def _choose_night(self, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
-        """The launchpad lets a night go with no partition, which Dagster then misses. It means the latest."""
+        """Tag a nightly run that has no partition, as the launchpad allows, with the latest night."""
         chosen = {key.to_user_string() for key in run.asset_selection or ()}
         is_night = run.job_name == NIGHTLY or any(step.name in chosen for step in STEPS)
         if is_night and PARTITION not in run.tags:
             tags = {PARTITION: str(latest_night(load_settings(self.folder).nightly, datetime.now(UTC)))}
             instance.add_run_tags(run.run_id, tags)
-            run.tags.update(tags)  # type: ignore[attr-defined]  # the steps have this copy
+            run.tags.update(tags)  # type: ignore[attr-defined]  # the steps read this copy

@@ -23,12 +23,12 @@ def check_specs(asset: str) -> list[dg.AssetCheckSpec]:
 
 
 def table_of(rows: Sequence[Mapping[str, Any]]) -> dg.TableMetadataValue | str:
-    """The first few."""
+    """Make a metadata table of the first few rows."""
     return dg.MetadataValue.table([dg.TableRecord(dict(row)) for row in rows[:_TABLE_ROWS]]) if rows else "none"
 
 
 def results_of(store: Callable[[checks.Listener], Mapping[str, Any]]) -> Iterator[Any]:
-    """Run `store`, which tells its argument of the checks that it makes before publishing, and returns metadata."""
+    """Run `store` and yield its Dagster results. It reports its checks to the given listener, and returns metadata."""
     found: list[checks.Check] = []
 
     def check_results() -> list[dg.AssetCheckResult]:
@@ -39,7 +39,7 @@ def results_of(store: Callable[[checks.Listener], Mapping[str, Any]]) -> Iterato
 
     try:
         metadata = store(found.extend)
-    except (UltiError, OSError) as error:  # the user's to put right, so the message comes first
+    except (UltiError, OSError) as error:  # the user can fix these, so show the message and not a traceback
         yield from check_results()
         raise dg.Failure(str(error)) from None
     yield dg.MaterializeResult(metadata=metadata, check_results=check_results())

@@ -1,4 +1,4 @@
-"""Reviews of users' deals. The asset's grain is one logged deal with cards."""
+"""The asset, job and sensor that review users' logged deals with cards."""
 
 import dagster as dg
 
@@ -13,7 +13,7 @@ from pipelines.simulation.workers import Workers
 
 
 class ReviewConfig(dg.Config):
-    deals: int | None = None  # at most; by default, what is left of the day's budget
+    deals: int | None = None  # the most to review; by default, what is left of the day's budget
 
 
 @dg.asset(deps=["deals"], group_name="reviews", kinds={"parquet"})
@@ -32,7 +32,7 @@ review_job = dg.define_asset_job("review", [reviewed_deals], description="Review
 
 @dg.sensor(job=review_job, minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
 def review_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseResource) -> dg.RunRequest | dg.SkipReason:
-    """Review what has come in, by any road, while the day's budget lasts."""
+    """Review newly logged deals, however they came in, while the day's budget lasts."""
     folder = warehouse.folder
     budget = reviews.left_of_budget(folder, load_settings(folder).reviews.deals_a_day)
     if not budget:
@@ -41,7 +41,7 @@ def review_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseResou
         return dg.SkipReason("The first start has the cores.")
     if runs.is_busy(context.instance, review_job.name):
         return dg.SkipReason("A review is running.")
-    # A run that fails is tried again only when this changes.
+    # Start one run for each state of the ledger and the budget, so a failed run is retried only when either changes.
     state = f"{max((name for name in folder_names(folder) if name.startswith(PAGE)), default='')} {budget}"
     if state == context.cursor:
         return dg.SkipReason("Nothing has come in.")

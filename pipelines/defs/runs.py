@@ -1,4 +1,4 @@
-"""Which runs are alive. To Dagster, one that was killed is at work for ever, and keeps its slot in the queue."""
+"""Tell which runs are alive. Dagster takes a killed run to be running for ever, and keeps its slot in the queue."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ _WAITING = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.NOT_STARTED]
 
 @contextmanager
 def sign_of_life(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
-    """A lock that a run holds throughout. The system frees that of a process that dies."""
+    """Hold a file lock while a run is alive. The operating system frees it if the process dies."""
     path = Path(instance.root_directory, "alive", run_id)
     with FileLock(path, timeout=0):
         try:

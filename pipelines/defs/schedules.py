@@ -13,8 +13,8 @@ from pipelines.imports.inbox import Watch
 from pipelines.lake.settings import Nightly, load_settings
 from pipelines.simulation.calendar import missed_nights, switch_on
 
-ATTEMPTS = 3  # at a night or a file, before it is left to the user
-_GRACE = timedelta(minutes=5)  # in which the schedule's own run appears
+ATTEMPTS = 3  # tries at a night or a file, before it is left to the user
+_GRACE = timedelta(minutes=5)  # the time that the schedule gets to start a night before it counts as missed
 _SCHEDULE = "nightly_schedule"
 _DISABLED = "ulti.toml has nightly.enabled = false."
 
@@ -70,7 +70,7 @@ def catch_up_sensor(context: dg.SensorEvaluationContext, warehouse: WarehouseRes
 
 class _InboxCursor(msgspec.Struct):
     files: dict[str, tuple[str, float, bool]] = {}
-    pending: list[str] = []  # handed to the latest run
+    pending: list[str] = []  # the files handed to the latest run
     attempts: int = 0
     run_key: str = ""
 

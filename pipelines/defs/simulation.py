@@ -1,4 +1,4 @@
-"""An asset for each step of the night. Their grain is one night."""
+"""An asset for each step of the night, partitioned by night."""
 
 import inspect
 from collections.abc import Iterator, Mapping
@@ -27,7 +27,7 @@ class Population(dg.Config):
 
 
 class NightConfig(dg.Config):
-    """What is left out comes from the config of simulated_deals in the same run, or else from ulti.toml."""
+    """Settings for this run. What is left out comes from this run's config of simulated_deals, or else ulti.toml."""
 
     simulations: list[Population] | None = None
     seed: int | None = None
@@ -38,7 +38,7 @@ class NightConfig(dg.Config):
 
 
 def night_assets(nightly: Nightly) -> list[dg.AssetsDefinition]:
-    # A night's date is today's when it runs, so today is a partition too.
+    # A night runs on its own date, so `end_offset` makes today a partition too.
     nights = dg.DailyPartitionsDefinition(start_date="2025-01-01", timezone=nightly.zone.key, end_offset=1)
     return [_asset_of(step, nights) for step in STEPS]
 
@@ -68,7 +68,7 @@ def _asset_of(step: NightStep, nights: dg.PartitionsDefinition[str]) -> dg.Asset
 
 
 def _config_of_first_step(run: dg.DagsterRun) -> Mapping[str, Any]:
-    """A re-execution has it too, even when that step is not among those that run again."""
+    """The run's config for the first step. A re-execution keeps it, even if that step is not run again."""
     config: Any = run.run_config
     for key in ("ops", STEPS[0].name, "config"):
         config = config.get(key) or {}
@@ -76,7 +76,7 @@ def _config_of_first_step(run: dg.DagsterRun) -> Mapping[str, Any]:
 
 
 def _overridden(settings: Settings, *configs: Mapping[str, Any]) -> Settings:
-    """Later configs win. The result is checked as ulti.toml is."""
+    """Apply run configs over the settings, later ones winning, and validate the result as ulti.toml is validated."""
     tables = msgspec.json.decode(msgspec.json.encode(settings))
     for config in configs:
         for key, value in config.items():

@@ -1,4 +1,4 @@
-"""The statistics that both roads lead to."""
+"""The assets for the views that combine simulated deals and imported logs."""
 
 import warnings
 
@@ -13,7 +13,7 @@ _LARGEST = """
     FROM contract_stats ORDER BY deals DESC
 """
 
-# Without this view between them, Dagster would warn that a night may fail because no log has been imported yet.
+# Without this view before the statistics, Dagster would warn that a night may fail because no log is imported yet.
 with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
     deals = dg.AssetSpec(
         "deals",

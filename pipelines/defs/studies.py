@@ -1,4 +1,4 @@
-"""The user's studies. The asset's grain is one file of the data folder's studies/."""
+"""The asset, job and sensor for the user's studies, with one partition for each file in studies/."""
 
 import hashlib
 from datetime import UTC, datetime
@@ -24,7 +24,7 @@ study_files = dg.DynamicPartitionsDefinition(name="studies")
 
 @dg.asset(partitions_def=study_files, group_name="studies", kinds={"parquet"})
 def study_stats(context: dg.AssetExecutionContext, warehouse: WarehouseResource) -> dg.MaterializeResult[None]:
-    """A study's rows in the view of that name, with the latest night's situations if it still lacks them."""
+    """One study's rows in the view study_stats. It first adds the latest night's situations, if they are missing."""
     folder, name = warehouse.prepared(), context.partition_key
     try:
         if (path := own_files(folder).get(name)) is None:
@@ -45,7 +45,7 @@ def study_stats(context: dg.AssetExecutionContext, warehouse: WarehouseResource)
 
 
 def _nameable_files(folder: DataFolder) -> dict[str, Path]:
-    """Dagster refuses some names. The nights run those studies all the same."""
+    """The study files whose names Dagster accepts as partition keys. The nights still run the others."""
     return {name: path for name, path in own_files(folder).items() if name.isprintable() and "..." not in name}
 
 

@@ -24,12 +24,12 @@ COOKIE = "ulti_visitor"
 _PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
 _FOR_ORGANISERS = ("/_stcore/upload_file", "/_stcore/metrics", "/_stcore/script-health-check")
 _DOWNLOAD = re.compile(rb"/media/([0-9a-f]{20,})")
-_LOOK_SECONDS = 0.25  # how often an open page's invitation is looked at
+_LOOK_SECONDS = 0.25  # how often an open page's invitation is checked again
 _REVOKED = {"type": "websocket.close", "code": 1008}
 
 
 class Admission:
-    """ASGI middleware. It puts the visitor into the scope, and whatever does the work checks the role again."""
+    """ASGI middleware that checks invitations and sets `scope["visitor"]`. Each action checks the role again."""
 
     def __init__(self, app: ASGIApp, folder: DataFolder, origins: Sequence[str]) -> None:
         self._app, self._folder = app, folder
@@ -55,7 +55,7 @@ class Admission:
     def _refusal(self, request: HTTPConnection, visitor: Visitor | None) -> str | None:
         path = request.scope["path"]
         if visitor is None:
-            return None if path == "/_stcore/health" and _is_direct(request) else "stranger"  # `ulti up` asks that
+            return None if path == "/_stcore/health" and _is_direct(request) else "stranger"  # `ulti up` polls it
         if visitor.role == Role.ORGANISER:
             return None if self._is_private(request) else "overheard"
         file = _DOWNLOAD.match(path.encode())
@@ -69,14 +69,14 @@ class Admission:
         return _is_direct(request) or self._is_by_https(request)
 
     def _is_by_https(self, request: HTTPConnection) -> bool:
-        """The server believes what is said of the scheme only if a proxy on this machine says it."""
+        """Whether the request came through the configured HTTPS proxy. Only a proxy on this machine is believed."""
         if request.scope["scheme"] in ("https", "wss"):
             return bool(self._secure_names)
         is_told = "x-forwarded-proto" in request.headers
         return not is_told and _is_from_here(request) and request.url.hostname in self._secure_names
 
     async def _join(self, request: HTTPConnection, visitor: Visitor | None) -> Response:
-        """Whatever comes of it, the token leaves the address."""
+        """Handle an invitation link, setting the cookie if it is valid. A token is always redirected out of the URL."""
         if "token" not in request.query_params:
             return _refused("overheard" if "overheard" in request.query_params else "ended")
         invitation = invitations.invitation_with(self._folder, request.query_params["token"])
@@ -111,7 +111,7 @@ class Admission:
         async def watch() -> None:
             while is_invited():
                 await asyncio.sleep(_LOOK_SECONDS)
-            with suppress(RuntimeError):  # it has just been closed
+            with suppress(RuntimeError):  # the socket has just been closed
                 await send(_REVOKED)
 
         watching = asyncio.create_task(watch())
@@ -126,13 +126,13 @@ def _is_from_here(request: HTTPConnection) -> bool:
 
 
 def _is_direct(request: HTTPConnection) -> bool:
-    """From a browser on this machine, and not from a proxy on it."""
+    """Whether the request comes straight from a browser on this machine, and not through a proxy on it."""
     is_passed_on = any(name.startswith(("x-forwarded-", "forwarded", "x-real-ip", "via")) for name in request.headers)
     return _is_from_here(request) and is_loopback(request.url.hostname or "") and not is_passed_on
 
 
 def _refused(why: str, is_page: bool = True) -> Response:
-    """In both languages, since nothing is known of the reader."""
+    """Make a 403 response. A page has both languages, since the reader's is not known."""
     message = tell(f"invitation.{why}")
     if not is_page:
         return PlainTextResponse(message, 403, _PRIVATE)

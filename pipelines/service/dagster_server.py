@@ -1,6 +1,6 @@
-"""Dagster's webserver, behind the gate, and its daemon. `servers.py` starts each in a process of its own.
+"""Launch Dagster's webserver, behind the gate, or its daemon. `servers.py` starts each in a process of its own.
 
-Dagster has no public way to add middleware, or settings that are not in the user's dagster.yaml.
+This is needed since Dagster has no public way to add middleware, or settings that are not in the user's dagster.yaml.
 """
 
 import os
@@ -21,7 +21,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings, origin_of
 from pipelines.service.gate import LOOPBACK, Gate
 
-# Nights take turns anyway. Side by side they would only wait, in run slots that imports need.
+# Run one backfilled night at a time. They share a lock, so more would only wait, in run slots that imports need.
 _ONE_AT_A_TIME = {"key": "dagster/backfill", "limit": 1}
 _DEFAULTS: dict[str, dict[str, Any]] = {
     "telemetry": {"enabled": False},
@@ -31,11 +31,11 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
 
 
 def instance_of(folder: DataFolder) -> InstanceRef:
-    """The user's dagster.yaml, with our defaults for what it leaves unsaid. The file itself is theirs."""
+    """Configure Dagster from the user's dagster.yaml, with our defaults for what it omits. The file is not changed."""
     path = folder.dagster_home / "dagster.yaml"
     try:
         theirs = yaml.safe_load(path.read_bytes()) or {}
-        InstanceRef.from_dir(str(path.parent))  # so that it is known to have the right shape
+        InstanceRef.from_dir(str(path.parent))  # validates the file
     except (yaml.YAMLError, DagsterInvalidConfigError) as error:
         sys.exit(f"{path}: {error}")
     settings = theirs | {key: value | (theirs.get(key) or {}) for key, value in _DEFAULTS.items()}
@@ -49,7 +49,7 @@ def instance_of(folder: DataFolder) -> InstanceRef:
 
 
 def _queue_in(settings: dict[str, Any]) -> dict[str, Any]:
-    """Dagster has three places for the run queue's limits, and refuses a mix of them."""
+    """Find or add the table for the run queue's limits. Dagster has three places for them, and refuses a mix."""
 
     def table(parent: dict[str, Any], key: str) -> dict[str, Any]:
         child = parent[key] = parent.get(key) or {}

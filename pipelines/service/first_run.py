@@ -30,7 +30,7 @@ SAMPLES = _PACKAGED if _PACKAGED.exists() else _IN_CHECKOUT
 
 
 class Sizes(NamedTuple):
-    """Of what takes long."""
+    """The sizes of the slow parts of the first fill."""
 
     share_of_studies: float = 1
     search_deals: int = 30
@@ -46,7 +46,7 @@ SIZES = Sizes()
 
 
 def first_figures(folder: DataFolder, workers: Workers, tell: Callable[[str], None]) -> None:
-    """The least that gives the dashboard something to show."""
+    """On a first start, simulate one batch, which is the least that gives the dashboard something to show."""
     if folder.first_run.exists():
         tell("The warehouse is empty. Playing a first batch…")
         with preparing.step(folder, "deals"):
@@ -54,7 +54,7 @@ def first_figures(folder: DataFolder, workers: Workers, tell: Callable[[str], No
 
 
 def fill(folder: DataFolder, workers: Workers) -> None:
-    """The rest. If it is interrupted, the next start finishes it."""
+    """Add the sample logs, drills, studies and bots' measurements. If interrupted, the next start finishes it."""
     rablo, club = load_rules(), BOTS["club"]
     if folder.first_run.exists():
         with preparing.step(folder, "samples"):
@@ -65,7 +65,7 @@ def fill(folder: DataFolder, workers: Workers) -> None:
     if not drills.unmet_by_theme(folder).total():
         with preparing.step(folder, "drills"):
             drills.restock(folder, rablo, SIZES.drills_a_theme, workers)
-    if not any(name.startswith(running.KIND) for name in folder_names(folder)):  # as after an upgrade, too
+    if not any(name.startswith(running.KIND) for name in folder_names(folder)):  # also needed after an upgrade
         with preparing.step(folder, "studies"):
             studies, share = shipped_studies().values(), SIZES.share_of_studies
             orders = [running.StudyOrder(each, round(share * each.definition.situations)) for each in studies]

@@ -1,4 +1,4 @@
-"""Keep other sites' pages out. They run in the user's browser, so listening on loopback does not stop them."""
+"""Refuse requests from other sites' pages. They run in the user's browser, so listening on loopback is not enough."""
 
 import logging
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ LOOPBACK = "127.0.0.1"
 
 
 class Gate:
-    """ASGI middleware for HTTP and WebSockets. `origins` are a reverse proxy's, from the setting of that name."""
+    """ASGI middleware that checks Host and Origin. `origins` are the reverse proxies' that `setting` lists."""
 
     def __init__(self, app: ASGIApp, setting: str, origins: Sequence[str], is_shared: bool = False) -> None:
         self._app, self._setting, self._origins, self._is_shared = app, setting, origins, is_shared
@@ -25,7 +25,7 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_unframed(message: Message) -> None:
-            if message["type"] == "http.response.start":  # in another site's frame, it could be clicked unawares
+            if message["type"] == "http.response.start":  # forbid framing by other sites, against clickjacking
                 MutableHeaders(scope=message).append("Content-Security-Policy", "frame-ancestors 'self'")
             await send(message)
 
@@ -39,7 +39,7 @@ class Gate:
         headers, is_get = request.headers, request.scope.get("method") in ("GET", "HEAD")
         host, origin = headers.get("host", ""), headers.get("origin")
         advice = f"If that is your reverse proxy, add its address to {self._setting} in ulti.toml, and restart."
-        # Another site can point its own name at 127.0.0.1, and is then its own origin.
+        # Check the host against DNS rebinding: another site can point its name at 127.0.0.1, and is then same-origin.
         name = _name_in(host)
         is_ours = is_loopback(name) or (self._is_shared and _is_numeric(name))
         if not is_ours and name not in self._names:
@@ -51,7 +51,7 @@ class Gate:
         is_link = is_get and headers.get("sec-fetch-dest") == "document"
         if origin is None and headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link:
             return "Refused a request from another site's page."
-        # Dagster would run a mutation that is spelled out in an address, and not every browser says who asks.
+        # Dagster would run a GraphQL mutation given in a URL, and not every browser says which site sent the request.
         if is_get and request.scope["path"] == "/graphql" and request.scope["query_string"]:
             return "Refused a query in the address. Send it by POST."
         return None
@@ -65,7 +65,7 @@ def _name_in(host: str) -> str:
 
 
 def _is_numeric(name: str) -> bool:
-    """No site can make such an address its own."""
+    """Whether a host is an IP address. Unlike a name, that cannot be rebound by another site."""
     try:
         return bool(ip_address(name))
     except ValueError:
@@ -81,5 +81,5 @@ def is_loopback(name: str) -> bool:
 
 @lru_cache(maxsize=100)
 def _log_once(refusal: str) -> None:
-    """A browser shows nobody why a WebSocket was refused, and tries again for ever."""
+    """Log each distinct refusal once. A browser does not show why a WebSocket was refused, and retries for ever."""
     logging.getLogger(__name__).warning(refusal)

@@ -28,7 +28,7 @@ _MOST_GUESTS = 1000  # browsers on one invitation
 
 
 class Role(IntEnum):
-    """Each may do all that those before it may."""
+    """A visitor's role. Each may do all that the lower ones may."""
 
     MEMBER = 1
     SCORER = 2
@@ -48,7 +48,7 @@ class Invitation(msgspec.Struct):
     digest: str
     expires: float
     name: str = ""  # of the one person that it is for, if any
-    browsers: dict[str, str] = {}  # by the hash of each one's token, the name that it has given
+    browsers: dict[str, str] = {}  # the hash of each browser's token -> its visitor's name
 
 
 class _File(msgspec.Struct):
@@ -63,7 +63,7 @@ class Visitor(NamedTuple):
     name: str = ""
 
 
-OWNER = Visitor("", Role.ORGANISER)  # of a dashboard that is not shared
+OWNER = Visitor("", Role.ORGANISER)  # the user of a dashboard that is not shared
 
 
 def _digest(token: str) -> str:
@@ -87,7 +87,7 @@ def _decoded(path: Path, *_state: int) -> _File:
 def _changing(folder: DataFolder) -> Iterator[_File]:
     with exclusive(folder, "invitations"):
         _decoded.cache_clear()
-        file = msgspec.json.decode(msgspec.json.encode(_read(folder)), type=_File)  # a copy, since others read it
+        file = msgspec.json.decode(msgspec.json.encode(_read(folder)), type=_File)  # a copy, as the original is cached
         file.invitations = [each for each in file.invitations if each.expires > time.time()]
         yield file
         with whole_file(folder.invitations) as scratch:
@@ -106,7 +106,7 @@ def _clean(name: str) -> str:
 
 
 def invite(folder: DataFolder, role: Role, days: float | None = None, name: str = "") -> tuple[Invitation, str]:
-    """A new invitation and its token, which cannot be had again."""
+    """Create an invitation, and return it with its token. Only the hash is stored, so the token cannot be recovered."""
     token, expires = secrets.token_urlsafe(_TOKEN_BYTES), time.time() + 86400 * (days or USUAL_DAYS[role])
     with _changing(folder) as file:
         file.last_id += 1
@@ -115,7 +115,7 @@ def invite(folder: DataFolder, role: Role, days: float | None = None, name: str 
 
 
 def revoke(folder: DataFolder, which: str) -> list[Invitation]:
-    """By its number, its link or its token; or all of a role, or `all`."""
+    """End invitations and return them. `which` is an invitation's number, link or token, a role, or `all`."""
     digest = _digest(which.rpartition("=")[2].rpartition("/")[2])
     with _changing(folder) as file:
         ended = [
@@ -135,7 +135,7 @@ def invitation_with(folder: DataFolder, token: str) -> Invitation | None:
 
 
 def admit(folder: DataFolder, invitation: Invitation, name: str = "") -> str | None:
-    """The token for a new browser's cookie; or None if the invitation has ended or is full."""
+    """Register a new browser, and return the token for its cookie; or None if the invitation has ended or is full."""
     token = secrets.token_urlsafe(_TOKEN_BYTES)
     with _changing(folder) as file:
         own = next((each for each in file.invitations if each.digest == invitation.digest), None)
@@ -156,7 +156,7 @@ def visitor_with(folder: DataFolder, token: str) -> Visitor | None:
 
 
 def take_name(folder: DataFolder, visitor: Visitor, name: str) -> None:
-    """Once, and not a name that has an invitation of its own."""
+    """Give a visitor a name, unless they have one. A name that has an invitation of its own is refused."""
     with _changing(folder) as file:
         if not (name := _clean(name)) or any(each.name.casefold() == name.casefold() for each in file.invitations):
             raise UltiError(tell("invitation.name_reserved" if name else "invitation.no_name"))

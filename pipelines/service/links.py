@@ -12,11 +12,11 @@ from pipelines.lake.settings import load_settings, origin_of
 from pipelines.service.gate import LOOPBACK
 from pipelines.service.invitations import Role, shared_port
 
-_VIRTUAL = ("docker", "br-", "virbr", "vbox", "vmnet", "tun", "utun")  # no phone is on these
+_VIRTUAL = ("docker", "br-", "virbr", "vbox", "vmnet", "tun", "utun")  # virtual interfaces, which no phone is on
 
 
 def own_addresses() -> list[str]:
-    """This machine's on its networks, the likeliest for a club's phones first."""
+    """This machine's IPv4 addresses, with those that a club's phones are likeliest to reach first."""
     is_up = {name: stats.isup for name, stats in psutil.net_if_stats().items()}
     found = [
         (name.startswith(_VIRTUAL), not ip_address(each.address).is_private, each.address)
@@ -28,7 +28,7 @@ def own_addresses() -> list[str]:
 
 
 def address_for(folder: DataFolder, role: Role, host: str | None = None) -> str:
-    """The HTTPS proxy's, if there is one. Otherwise the club's network, or for an organiser this machine."""
+    """The dashboard's URL for a role: the HTTPS proxy if any, else loopback for an organiser, else the LAN."""
     settings = load_settings(folder, with_nights=False)
     secure = [origin_of(each) for each in settings.proxy.dashboard if each.lower().startswith("https:")]
     if secure and not host:

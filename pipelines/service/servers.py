@@ -1,4 +1,4 @@
-"""Start Dagster and the dashboard and stop them together. Only the dashboard can ever leave loopback."""
+"""Start Dagster and the dashboard and stop them together. Only the dashboard can ever listen beyond loopback."""
 
 import json
 import os
@@ -38,7 +38,7 @@ class Service:
 
 
 class Dagster(NamedTuple):
-    """In the order in which they start: the webserver sets up the storage that the daemon then shares."""
+    """Dagster's services, in starting order: the webserver sets up the storage that the daemon then shares."""
 
     code_server: Service
     webserver: Service
@@ -46,7 +46,7 @@ class Dagster(NamedTuple):
 
 
 def dashboard(port: int, is_shared: bool = False, host: str = EVERY_NETWORK) -> Service:
-    """`host` is the address that a shared one listens on."""
+    """Describe the dashboard's service. `host` is the address that it listens on if it is shared."""
     command = ["dashboards.server", "--share", host] if is_shared else ["dashboards.server"]
     return _on_port("dashboard", "dashboard.log", command, port, "/_stcore/health")
 
@@ -93,7 +93,7 @@ def require_free(ports: Ports) -> None:
 
 @contextmanager
 def running(folder: DataFolder, services: Sequence[Service]) -> Iterator[Callable[[], None]]:
-    """Start each service once the one before it is ready. Yields a function that raises if one has stopped."""
+    """Start each service once the last is ready; stop all on exit. Yields a short sleep that raises if one died."""
     folder.dagster_home.mkdir(parents=True, exist_ok=True)
     with suppress(FileExistsError), (folder.dagster_home / "dagster.yaml").open("x") as file:
         file.write(_DAGSTER_YAML)
@@ -129,7 +129,7 @@ def _start(folder: DataFolder, service: Service) -> subprocess.Popen[bytes]:
     }
     with (folder.root / service.log).open("a") as log:
         print(f"--- {datetime.now():%Y-%m-%d %H:%M:%S} Starting the {service.name}", file=log, flush=True)
-        # In a session of its own, so that Ctrl-C reaches it once, through us, and all its children can be found.
+        # Use a new session, so that Ctrl-C reaches it only through us, and its whole process group can be signalled.
         return subprocess.Popen(
             [sys.executable, "-P", "-m", *service.command],
             cwd=folder.dagster_home,

@@ -15,15 +15,15 @@ from pipelines.ledger.backup import back_up_nightly
 from pipelines.service import servers
 
 Say = Callable[[str], None]
-_LOOK_SECONDS = 3600  # how often it is asked whether today has its backup
+_LOOK_SECONDS = 3600  # how often to check that today's backup has been made
 
 
 def serve(folder: DataFolder, ports: Ports, say: Say, note: Say, welcome: Callable[[], None] | None = None) -> NoReturn:
-    """With a `welcome`, the dashboard is shared, and that is called when it answers."""
-    inventory = take_inventory(folder)  # which refuses a newer format
+    """Run the servers and the first fill until interrupted. A `welcome` shares the dashboard, and is called once up."""
+    inventory = take_inventory(folder)  # this also refuses data of a newer format
     kinds = {name.partition("-")[0] for name in (*(batch.name for batch in inventory.batches), *inventory.damaged)}
     folder.lake.mkdir(parents=True, exist_ok=True)
-    kinds.update(name.partition("-")[0] for name in folder_names(folder))  # which may be still to be migrated
+    kinds.update(name.partition("-")[0] for name in folder_names(folder))  # including those not yet migrated
     if not kinds & {"simulation", IMPORT, PAGE}:
         folder.first_run.touch()
     steps = preparing.STEPS if folder.first_run.exists() else ("coach",)
@@ -42,7 +42,7 @@ def serve(folder: DataFolder, ports: Ports, say: Say, note: Say, welcome: Callab
             note(f"Drop logs and score sheets into {folder.inbox}. Ctrl-C stops everything.")
             _wait(children, watches, note)
         while True:
-            back_up_nightly(folder)  # also where the nights are switched off
+            back_up_nightly(folder)  # so that backups are made even if the nights are switched off
             next_look = time.monotonic() + _LOOK_SECONDS
             while time.monotonic() < next_look:
                 for watch in watches:
@@ -51,7 +51,7 @@ def serve(folder: DataFolder, ports: Ports, say: Say, note: Say, welcome: Callab
 
 @contextmanager
 def _child(command: str) -> Iterator[subprocess.Popen[bytes]]:
-    """The engine's memory is given back only when its process ends, and this one runs for months."""
+    """Run a `ulti` command in a child process. The engine frees its memory only on exit, and we run for months."""
     with subprocess.Popen([sys.executable, "-P", "-m", "pipelines.cli", command], start_new_session=True) as child:
         try:
             yield child

@@ -1,4 +1,4 @@
-"""Find damage, set it aside, and free old simulated deals."""
+"""Find damaged data and set it aside, and delete old simulated deals."""
 
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -42,7 +42,7 @@ from pipelines.statistics.files import check_counted
 
 class Diagnosis(NamedTuple):
     batch: str
-    deals: int  # replayed
+    deals: int  # how many were replayed
     problem: str | None
 
 
@@ -79,7 +79,7 @@ def _replay(batch: Batch, stored_rules: rule_sets.StoredRuleSets) -> int:
 
 
 def examine_ledger(folder: DataFolder) -> tuple[str, list[str]] | None:
-    """What is wrong with it, if anything, and the files whose records that has touched."""
+    """Check the ledger. Returns its problem and the imported files whose records are affected, or None if sound."""
     try:
         repair.require_sound(folder.ledger)
     except DamagedLedger as damage:
@@ -89,7 +89,7 @@ def examine_ledger(folder: DataFolder) -> tuple[str, list[str]] | None:
 
 
 def examine_database(folder: DataFolder) -> list[Diagnosis]:
-    """Nothing, unless DuckDB cannot read it."""
+    """Check ulti.duckdb. Returns one diagnosis if DuckDB cannot open it, and otherwise none."""
     try:
         duckdb.connect(folder.database, read_only=True).close()
     except duckdb.IOException as error:
@@ -103,7 +103,7 @@ def examine_database(folder: DataFolder) -> list[Diagnosis]:
 
 
 def mend_ledger(folder: DataFolder) -> None:
-    """All that is sound of it stays."""
+    """Replace a damaged ledger with a copy of all that is still sound in it."""
     with exclusive(folder, IMPORT):
         repair.replace_by_salvage(folder)
     with importing(folder):
@@ -112,7 +112,7 @@ def mend_ledger(folder: DataFolder) -> None:
 
 
 def files_of(folder: DataFolder, batches: Iterable[str]) -> list[str]:
-    """Those whose records lie in these batches."""
+    """The names of the imported files whose records are in these batches."""
     return sorted({each.file for each in _imports_of(folder, batches)})
 
 
@@ -129,7 +129,7 @@ def set_aside(folder: DataFolder, names: list[str]) -> None:
             store.set_aside(folder, folder.batches / name)
     if listed := [name for name in names if name.startswith(LISTED)]:
         with importing(folder):
-            lost = [replace(each, digest="") for each in _imports_of(folder, listed)]  # the inbox may read them again
+            lost = [replace(each, digest="") for each in _imports_of(folder, listed)]  # so the inbox can reimport them
             take_back(folder, lost, without=listed, is_lost=True)
     prepare(folder)
     rule_sets.restore(folder)
@@ -146,7 +146,7 @@ def prunable(folder: DataFolder, before: date) -> list[Batch]:
 
 
 def prune(folder: DataFolder, batches: list[Batch]) -> None:
-    """Delete their deals. Their counts and their manifests, which hold the seed ranges, stay."""
+    """Delete the batches' deals. Their counts and their manifests, which hold the seed ranges, stay."""
     with exclusive(folder, SIMULATION), exclusive(folder, counting.LOCK):
         batches = [open_batch(batch.path) for batch in batches]
         for batch in batches:
@@ -156,7 +156,7 @@ def prune(folder: DataFolder, batches: list[Batch]) -> None:
         for batch in batches:
             with whole_file(batch.path / PRUNED) as marker:
                 marker.touch()
-        update_catalog(folder)  # before any file goes, so that no client misses it
+        update_catalog(folder)  # before deleting, so that no client looks for a file that is gone
         for batch in batches:
             for name in filter(is_shard, batch.manifest.files):
                 (batch.path / name).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Heavy work on a shared server: one piece at a time, behind all else, and only so much for each visitor."""
+"""A queue for heavy work on a shared server: one piece at a time, at the lowest priority, with a quota per visitor."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ from pipelines.service.invitations import Role, Visitor
 from ulti_core.errors import UltiError
 
 MOST_WAITING, MOST_WAITING_IN_ALL = 3, 30
-SECONDS_OF_WORK, IN_SECONDS = 120, 600  # for each visitor but an organiser
+SECONDS_OF_WORK, IN_SECONDS = 120, 600  # the quota of each visitor except an organiser
 _LOWEST_PRIORITY = 19
 
 
@@ -22,7 +22,7 @@ class WorkQueue:
         self._books, self._line = threading.Condition(), deque[object]()
         self._own_turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._waiting = Counter[str]()
-        self._spent: dict[str, list[tuple[float, float]]] = defaultdict(list)  # when each piece ended, and its seconds
+        self._spent: dict[str, list[tuple[float, float]]] = defaultdict(list)  # by visitor: each end time and duration
 
     @contextmanager
     def turn(self, visitor: Visitor) -> Iterator[None]:
@@ -37,7 +37,7 @@ class WorkQueue:
         try:
             # A visitor has one place in the queue at a time, so nobody waits behind all that another has asked for.
             with own_turn, self._first_in_line():
-                if sys.platform == "linux":  # where it holds for this thread and those that it starts
+                if sys.platform == "linux":  # on Linux this affects only this thread and those that it starts
                     os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _LOWEST_PRIORITY)
                 started = time.monotonic()
                 try:
@@ -50,7 +50,7 @@ class WorkQueue:
 
     @contextmanager
     def _first_in_line(self) -> Iterator[None]:
-        """Unlike a lock, this serves those who wait in the order of their coming."""
+        """Wait for a turn and hold it. Unlike a lock, this is first come, first served."""
         with self._books:
             self._line.append(ticket := object())
             self._books.wait_for(lambda: self._line[0] is ticket)

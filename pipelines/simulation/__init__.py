@@ -1,1 +1,1 @@
-"""Bots' play into the lake: self-play, duels, leaks, studies and the night that is made of them."""
+"""Run the bots and store the results in the lake: self-play, duels, leaks, studies and the nightly run."""

@@ -1,4 +1,4 @@
-"""Which nights are due. A night is a local date, so a change of the clocks can neither skip nor double one."""
+"""Track which nightly runs are due. A night is a local date, so a change of the clocks cannot skip or repeat one."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
@@ -12,15 +12,15 @@ from pipelines.lake.words import tell
 
 
 def latest_night(nightly: Nightly, now: datetime) -> date:
-    """The last night whose hour has come."""
+    """The latest night whose start time has passed."""
     today = now.astimezone(nightly.zone).date()
-    # An hour that the clocks skip falls just after the change; one that they repeat, on its first time.
+    # A start time that the clocks skip falls just after the change; one that they repeat counts the first time.
     start = datetime.combine(today, time(nightly.hour, nightly.minute), nightly.zone)
     return today if start.astimezone(UTC) <= now else today - timedelta(1)
 
 
 def switch_on(folder: DataFolder, nightly: Nightly, now: datetime) -> date:
-    """The first night that counts: the next one after the schedule first ran here."""
+    """Return the first night that is due. On the first call, record the coming night as that one."""
     if (first := first_night(folder)) is None:
         first = latest_night(nightly, now) + timedelta(1)
         folder.lake.mkdir(parents=True, exist_ok=True)
@@ -38,7 +38,7 @@ def finished_nights(folder: DataFolder) -> set[date]:
 
 
 def missed_nights(folder: DataFolder, nightly: Nightly, now: datetime) -> list[date]:
-    """The latest night and up to `catch_up` before it, oldest first, that have not run to their end."""
+    """The unfinished nights among the latest and the `catch_up` before it, oldest first. None precede `switch_on`."""
     first, latest, finished = first_night(folder), latest_night(nightly, now), finished_nights(folder)
     nights = (latest - timedelta(back) for back in range(nightly.catch_up, -1, -1))
     return [night for night in nights if first and night >= first and night not in finished]
@@ -54,7 +54,7 @@ def _mark(folder: DataFolder, night: date, step: str) -> Path:
 
 
 def mark_step(folder: DataFolder, night: date, step: str, all_steps: Sequence[str]) -> None:
-    """Note that a step has run. The marks of single steps give way to the night's own when all are there."""
+    """Record that a step has run. Once all have, replace their marker files with one for the finished night."""
     folder.nights.mkdir(exist_ok=True)
     _mark(folder, night, step).touch()
     if all(_mark(folder, night, each).exists() for each in all_steps):

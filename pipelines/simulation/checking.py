@@ -1,4 +1,4 @@
-"""Find a mistake in the settings now, and not at night."""
+"""Check the settings ahead of time, so that a mistake does not first show up at night."""
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
@@ -8,7 +8,7 @@ from ulti_core.rules import RuleLibrary
 
 
 def mistake_in_settings(folder: DataFolder) -> str | None:
-    """The first, be it in the file's form or in a rule set or a bot that it names."""
+    """Describe the first mistake in ulti.toml, or in a rule set or bot that it names. None if there is none."""
     try:
         if folder.settings.exists():
             settings = load_settings(folder)

@@ -1,4 +1,4 @@
-"""What does a house rule do? Bots play the same deals under each rule set, and each figure is set against the first."""
+"""Measure what a house rule does: bots play the same deals under each rule set, and each is compared with the first."""
 
 import tomllib
 from collections import defaultdict
@@ -33,14 +33,14 @@ from ulti_core.rules.library import with_options
 from ulti_core.text.words import listed
 
 USUAL_DEALS = 100_000
-# The figures of the whole table, in the order in which they are shown. A contract's are named like "ulti share".
+# The measures over all contracts, in the order in which they are shown. A single contract's are like "ulti share".
 MEASURES = ("doubled", "redoubled", "bids", "way_outs", "made", "ev", "spread", "seat_0", "seat_1", "seat_2")
 ANY = "any"
 DEALS_TO_LEAD = "deals_to_be_ahead"
 CONTRACT_MEASURES = {"share": "share", "main_rate": "made", "ev": "ev", "doubled": "doubled"}
 _WEAKER = Kind.CASUAL  # "the better player" is a club bot against two of these
-_ONE_IN = 9  # deals is played again by those three
-_Z_OF_95 = 1.645  # for a chance of 95% to be ahead
+_ONE_IN = 9  # one deal in this many is played again by that table, to measure the better player's edge
+_Z_OF_95 = 1.645  # the one-sided normal quantile for a 95% chance of being ahead
 _SHARD, _FEWEST_SHARDS = 12_600, 8
 _FIGURES = ("base", "value", "change", "change_low", "change_high")
 COLUMNS = pa.schema(
@@ -77,12 +77,12 @@ class Comparison:
             raise UltiError(tell("compare.needs_deals"))
 
     def warnings(self, option_name: Callable[[str], str] = str) -> list[str]:
-        """That the rule sets are far from those that the bots were fitted on, if they are."""
+        """Warn if the rule sets have options unlike those that the bots were fitted on."""
         strange = dict.fromkeys(option for rules in self.rule_sets for option in unfamiliar_options(rules))
         return [tell("compare.unfamiliar", options=listed(map(option_name, strange)))] if strange else []
 
     def run(self, workers: Workers, progress: Progress = lambda _: None) -> Any:
-        """An Arrow table, with a row for each measure under each rule set but the first."""
+        """Play the deals, and return an Arrow table with a row for each measure under each rule set but the first."""
         size = min(_SHARD, self.bot.shard, -(-self.deals // _FEWEST_SHARDS))
         shards = [range(start, min(start + size, self.deals)) for start in range(0, self.deals, size)]
         sums: dict[tuple[int, str | None, str], Array] = defaultdict(lambda: np.zeros(len(PAIR_SUMS)))
@@ -96,7 +96,7 @@ class Comparison:
 
     @cached_property
     def contracts(self) -> dict[str | None, list[str]]:
-        """ "any 20-100" and the like, each for all the contracts with that part; and then every contract by itself."""
+        """The groups of contracts to report: one for each part, like "any 20-100", then each contract by itself."""
         ladders = [contract for rules in self.rule_sets for contract in rules.ladder]
         parts = sorted({part for contract in ladders for part in contract.bid.parts} - {Part.PARTI})
         kinds: dict[str | None, list[str]] = {
@@ -115,7 +115,7 @@ class Comparison:
 
 
 def _varied(rules: RuleSet, sweep: str) -> list[RuleSet]:
-    """The rule set, and then one like it for each value in a text such as `values.20-100=4,6,8`."""
+    """Expand a sweep like `values.20-100=4,6,8` into the base rule set followed by one variant for each value."""
     option, _, values = (part.strip() for part in sweep.partition("="))
     if not (texts := [text.strip() for text in values.split(",") if text.strip()]):
         raise UltiError(tell("compare.bad_sweep", text=quoted(sweep)))
@@ -159,7 +159,7 @@ def _was_redoubled(ledger: DealColumns) -> Array:
 
 
 def _edge(rules: RuleSet, seed: int, deal_numbers: Array, among_equals: Array) -> Measure:
-    """What the better player gains on the table's mean, less the luck of the cards: what equals made of that seat."""
+    """Measure the better player's gain over the table's mean. To cancel luck, equal bots' scores are subtracted."""
     is_replayed, values = deal_numbers % _ONE_IN == 0, np.zeros(len(deal_numbers))
     replayed = deal_numbers[is_replayed]
     own, kinds = (np.arange(len(replayed)), replayed // _ONE_IN % 3), np.full((len(replayed), 3), _WEAKER, np.int8)
@@ -170,7 +170,7 @@ def _edge(rules: RuleSet, seed: int, deal_numbers: Array, among_equals: Array) -
 
 
 def _changes(sums: dict[tuple[int, str | None, str], Array]) -> dict[tuple[int, str | None, str], dict[str, Any]]:
-    """By the one definition of a paired change, which is that of the view `bot_differences`."""
+    """Turn paired sums into changes with intervals. It runs the view `bot_differences`, to keep one definition."""
     names = ("rules", "contract", "measure", *PAIR_SUMS)
     rows = [dict(zip(names, (*key, *each.tolist()), strict=True)) for key, each in sums.items()]
     scope = Scope(no_rows, overrides={"pair_sums": "(SELECT *, '' AS population, '' AS baseline FROM sums)"})
@@ -181,7 +181,7 @@ def _changes(sums: dict[tuple[int, str | None, str], Array]) -> dict[tuple[int, 
 
 
 def _carried(row: dict[str, Any], base: float | None, value: float | None, slope: float) -> dict[str, Any]:
-    """A figure that follows from another, and changes by `slope` for each unit of it."""
+    """Build the row of a figure derived from the one in `row`, scaling the margin of error by `slope`."""
     if base is None or value is None:
         return row | dict.fromkeys(_FIGURES) | {"base": base, "value": value}
     margin = None if row["change_high"] is None else abs(slope) * (row["change_high"] - row["change"])
@@ -195,6 +195,6 @@ def _root(square: dict[str, Any]) -> dict[str, Any]:
 
 
 def _deals_to_lead(edge: dict[str, Any], square: dict[str, Any]) -> dict[str, Any]:
-    """After so many deals the better player is above the table's mean 19 times in 20. Its error is that of the edge."""
+    """The deals after which the better player is above the table's mean 95% of the time, with the edge's error."""
     base, value = (_Z_OF_95**2 * square[side] / edge[side] ** 2 if edge[side] > 0 else None for side in _FIGURES[:2])
     return _carried(edge, base, value, base / edge["base"] + value / edge["value"] if base and value else 0)

@@ -20,7 +20,7 @@ from ulti_core.text.words import fold
 
 @cache
 def menus() -> dict[str, list[Any]]:
-    """By each option's full name, the values to pick from. A number has none. The ladder can only be written."""
+    """Map each option's full name to its menu values, which are empty for a number. The ladder has no menu."""
     found: dict[str, list[Any]] = {}
     for section in inspect.type_info(Options).fields:  # type: ignore[attr-defined]
         for option in section.type.fields:
@@ -33,7 +33,7 @@ def menus() -> dict[str, list[Any]]:
 
 
 def save_house_rule(folder: DataFolder, name: str, rules: RuleSet) -> str:
-    """Never over another rule set, since records and settings know those by name."""
+    """Save a rule set in the data folder. A name in use is refused, since records and settings refer to names."""
     if not fold(name).strip("-_ "):
         raise UltiError(tell("compare.needs_name"))
     name = name_for(name)

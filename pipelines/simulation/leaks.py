@@ -28,7 +28,7 @@ def run_leaks(
     workers: Workers,
     progress: Progress = lambda _: None,
 ) -> tuple[int, list[dict[str, Any]]]:
-    """The seed, and the rows of `leak_stats` for these deals, in the order of a deal."""
+    """Measure and store a bot's leaks. Returns the seed, and these deals' `leak_stats` rows in the order of play."""
     series = Series(
         KIND,
         f"The leaks of {bot.label}",

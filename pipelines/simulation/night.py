@@ -1,4 +1,4 @@
-"""What a night is made of. Dagster's assets and `ulti night` are both made from `STEPS`."""
+"""The steps of the nightly run. Dagster's assets and `ulti night` are both built from `STEPS`."""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -19,14 +19,14 @@ from ulti_core.rules import RuleSet
 
 @dataclass(frozen=True)
 class Night:
-    """All that a step is given. What earlier steps made, it finds in the lake."""
+    """The input of every step. A step reads the results of earlier steps from the lake."""
 
     folder: DataFolder
     day: date
     settings: Settings
-    progress: Progress = lambda _: None  # told of the deals played
+    progress: Progress = lambda _: None  # called with each number of deals played
     on_checks: checks.Listener = lambda _: None
-    tell: Callable[[str], None] = lambda note: print(printable(note), file=sys.stderr)  # of lesser troubles
+    tell: Callable[[str], None] = lambda note: print(printable(note), file=sys.stderr)  # reports warnings
 
     @property
     def workers(self) -> Workers:
@@ -41,17 +41,17 @@ class Night:
 
 @dataclass(frozen=True)
 class StepOutcome:
-    stored: Mapping[str, int]  # how many of what; all 0 when the step is repeated
+    stored: Mapping[str, int]  # counts by the kind of thing stored; all 0 when the step is repeated
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class NightStep:
-    """Stores what the night lacks of one thing, and no more. Its function's name and docstring are its asset's."""
+    """A step that stores only what the night still lacks. Its asset takes the function's name and docstring."""
 
     store: Callable[[Night], StepOutcome]
     reads: tuple[str, ...] = ()  # the names of earlier steps
-    is_checked: bool = False  # it tells `Night.on_checks` of the three checks
+    is_checked: bool = False  # whether it reports the three data checks to `Night.on_checks`
 
     @property
     def name(self) -> str:
@@ -66,7 +66,7 @@ def simulated_deals(night: Night) -> StepOutcome:
 
 
 def nightly_studies(night: Night) -> StepOutcome:
-    """The forced-bid experiment, and a sample of each contract of the night's stored deals, solved with open cards."""
+    """The forced-bid experiment, and a sample of the night's deals of each contract, solved with open cards."""
     sizes = night.settings.nightly
     order = samples.SampleOrder(night.day, night.rule_sets(), sizes.forced_hands, sizes.solved_per_contract, sizes.seed)
     findings = samples.take_samples(night.folder, order, night.workers)
@@ -74,7 +74,7 @@ def nightly_studies(night: Night) -> StepOutcome:
 
 
 def study_trials(night: Night) -> StepOutcome:
-    """More situations for each study, shipped or in studies/, whose intervals are still wider than it asks."""
+    """More situations for each study, shipped or in studies/, whose intervals are still wider than its margin."""
     reports = advance_studies(night.folder, night.day, night.settings.nightly.forced_hands, night.workers)
     gains = {name: report.added for name, report in reports.items() if report.added}
     for name, report in reports.items():
@@ -91,7 +91,7 @@ STEPS = (
 
 
 def run_step(step: NightStep, night: Night) -> StepOutcome:
-    """The night is finished once every step has run since those that it reads."""
+    """Run a step and mark it done. Steps that read its results are marked not done, so they must run again."""
     folder, day = night.folder, night.day
     back_up_nightly(folder)
     calendar.unmark_steps(folder, day, [each.name for each in STEPS if step.name in each.reads])
@@ -102,6 +102,6 @@ def run_step(step: NightStep, night: Night) -> StepOutcome:
 
 
 def run_night(folder: DataFolder, settings: Settings, day: date, progress: Progress) -> dict[str, int]:
-    """Every step in turn. Returns how many of what they stored."""
+    """Run every step in order, and return the counts of what they stored."""
     night = Night(folder, day, settings, progress)
     return {what: count for step in STEPS for what, count in run_step(step, night).stored.items()}

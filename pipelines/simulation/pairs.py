@@ -1,6 +1,6 @@
-"""How far the figures depend on the bots: each weaker bot plays a simulation's deals again, and the two are compared.
+"""Measure how far figures depend on the bots: each weaker bot replays a simulation's deals, and the two are compared.
 
-Only sums are stored, so the comparison outlasts the deals. `sql/views/bot_differences.sql` makes figures of them.
+Only sums are stored, so the comparison survives pruning. `sql/views/bot_differences.sql` turns them into figures.
 """
 
 from collections import defaultdict
@@ -28,16 +28,16 @@ _LEFT, _RIGHT = zip((0, 0), (0, 1), (1, 1), (2, 2), (2, 3), (3, 3), (0, 2), (1, 
 
 
 class Measure(NamedTuple):
-    """A figure that is a mean over some deals."""
+    """A figure defined as the mean of `values` over the deals that count."""
 
     contract: str | None
     name: str
-    counts: Array  # by deal, whether it is one of those
+    counts: Array  # for each deal, whether it counts toward the mean
     values: Array
 
 
 def pair_sums(shards: Sequence[Shard], workers: Workers) -> list[dict[str, Any]]:
-    """The rows to store beside some shards."""
+    """Have the weaker bots replay these shards, and return the `pair_sums` rows to store with them."""
     sums: dict[tuple[object, ...], Array] = defaultdict(lambda: np.zeros(len(PAIR_SUMS)))
     for shard, found in workers.run(_compare, [each for each in shards if _weaker_bots(each)]):
         for key, more in found.items():
@@ -73,7 +73,7 @@ def numbers(column: Any) -> Array:
 def contract_measures(
     deals: Any, groups: Mapping[str | None, Sequence[str]], only_meant: bool = False
 ) -> Iterator[Measure]:
-    """The figures of each group of contracts, by the group's name."""
+    """Yield the measures of each named group of contracts. With `only_meant`, ways out do not count."""
     contracts = list(dict.fromkeys(name for group in groups.values() for name in group))
     played = pc.index_in(deals["contract"].cast(pa.string()), pa.array(contracts, pa.string()))
     has_declarer, played = played.is_valid().to_numpy(), played.fill_null(0).to_numpy()
@@ -92,11 +92,11 @@ def contract_measures(
 
 
 def paired_sums(ours: Iterable[Measure], base: Iterable[Measure]) -> dict[tuple[str | None, str], Array]:
-    """For the same measures of the same deals, played in two ways: their sums, in the order of `PAIR_SUMS`."""
+    """Compute the `PAIR_SUMS` of each measure, for the same deals played in two ways."""
     found = {}
     for one, other in zip(ours, base, strict=True):
         if len(deals := np.flatnonzero(one.counts | other.counts)):
-            # Each sum is a product of two of these rows: what counts, and its values, on either side.
+            # Each sum is the dot product of two of these rows: each side's flags of what counts, and its values.
             rows = np.array([one.counts[deals], one.values[deals], other.counts[deals], other.values[deals]], float)
             rows[1::2] *= rows[::2]
             found[one.contract, one.name] = (rows @ rows.T)[_LEFT, _RIGHT]

@@ -20,8 +20,8 @@ from ulti_core.bots.seating import BOTS
 from ulti_core.game.ledger import Log
 from ulti_core.rules import RuleSet
 
-_A_BATCH = 100  # deals, so that a run that is killed loses little
-# Nobody's page shows a deal without names, so those wait.
+_A_BATCH = 100  # deals stored at a time, so that a run that is killed loses little
+# Deals without players' names come last, since no player's page shows them.
 _NEXT = """
     SELECT * EXCLUDE (played_at, items) FROM {unreviewed}
     WHERE population = coalesce($population, population) AND deal_id = coalesce($deal_id, deal_id)
@@ -55,7 +55,7 @@ def review_new(
     progress: Progress = lambda _: None,
     population: str | None = None,
 ) -> int:
-    """The latest first. Returns how many were stored."""
+    """Review and store up to `most` unreviewed deals, the latest first. Returns how many were stored."""
     stored = 0
     for start in range(0, most, _A_BATCH):
         if not (tasks := _next_tasks(folder, min(_A_BATCH, most - start), population)):
@@ -69,13 +69,13 @@ def review_new(
 
 
 def keep_review(folder: DataFolder, deal_id: int, found: Losses) -> None:
-    """Store a review that was made for a page, if the deal still waits for one."""
+    """Store a review that a dashboard page has made, if the deal is still unreviewed."""
     for task in _next_tasks(folder, 1, None, deal_id):
         _store(folder, [(task, found)])
 
 
 def _next_tasks(folder: DataFolder, most: int, population: str | None, deal_id: int | None = None) -> list[_Task]:
-    """Asked for each batch anew, since imports come and go during a long run."""
+    """Fetch the next deals to review. Call it for each batch, since imports come and go during a long run."""
     rule_sets = StoredRuleSets(folder)
     with connect() as connection:
         query = published(folder).expand(_NEXT)
@@ -88,7 +88,7 @@ def _review(task: _Task) -> Losses:
 
 
 def _store(folder: DataFolder, done: list[tuple[_Task, Losses]]) -> int:
-    """Meanwhile a deal may have been forgotten, corrected, or reviewed by another run."""
+    """Store reviews and return how many, skipping deals that were forgotten, corrected or reviewed meanwhile."""
     with adding_batches(folder, REVIEW):
         refresh(folder)
         with asker(published(folder)) as ask:

@@ -34,7 +34,7 @@ from ulti_core.kernel.codes import Move
 from ulti_core.rules import RuleSet
 
 KIND = "study"
-# Deals are independent, so the first of each contract are a fair sample of it.
+# Deals are independent, so the first `size` deals of each contract are a fair sample of it.
 _SAMPLE = """
     FROM {stored_simulations}
     WHERE deal_id IN (
@@ -47,7 +47,7 @@ _SAMPLE = """
 
 @dataclass(frozen=True)
 class SampleOrder:
-    """Of the deals of one night; or, with none, of those simulated by hand."""
+    """What to sample. The deals to solve are those of `night` or, if that is None, those simulated outside a night."""
 
     night: date | None
     rule_sets: Sequence[RuleSet]
@@ -62,7 +62,7 @@ class Findings(NamedTuple):
 
 
 def take_samples(folder: DataFolder, order: SampleOrder, workers: Workers) -> Findings:
-    """What was sampled before is not sampled again, so running it twice is harmless."""
+    """Play the forced bids, solve the sampled deals, and store both. Work that is already stored is skipped."""
     started, labels, pool = time.time(), StoredRuleSets(folder), Workers(workers.count)
     with exclusive(folder, KIND):
         done = {topic for batch in store.batches(folder, KIND) for topic in batch.manifest.topics}
@@ -116,12 +116,12 @@ def _topic(batch: Batch) -> str:
 
 
 def _single_contracts(rules: RuleSet) -> list[int]:
-    """All but the combinations, which would be most of the rows and few of the bids."""
+    """The ladder positions of contracts with at most one bid part. Combinations would add many rows for rare bids."""
     return [position for position, contract in enumerate(rules.ladder) if len(contract.bid.parts) <= 1]
 
 
 def _force(rules: RuleSet, contract: int, order: SampleOrder, labels: StoredRuleSets, common: dict[str, Any]) -> Any:
-    """A study of the first lead, with a contract imposed and nothing to choose."""
+    """Play random hands with a contract imposed, and return the rows. It runs as a lead study with no choices."""
     club, seed = BOTS["club"], derive_seed(KIND, order.seed, order.night and order.night.isoformat())
     experiment = Experiment(
         rules, club, seed, StudiedDecision.LEAD, (UNNARROWED,), imposed=Narrowing(Move.BID, contract)
@@ -154,7 +154,7 @@ def _solve(rules: RuleSet, deal: dict[str, Any]) -> dict[str, Any] | None:
             {"open_made": start.can_make(), "open_score": start.payment()},
             open_card_steps(rules, log_of(deal)),
         )
-    except UltiError:  # house rules that the solver cannot be exact for
+    except UltiError:  # the solver cannot be exact under some house rules
         return None
     losses = {
         "declarer_loss": sum(step.loss for step in steps if step.seat == deal["declarer"]),

@@ -1,4 +1,4 @@
-"""Self-play into the warehouse: plan, play, verify, publish. Each step can be run again after a crash."""
+"""Simulate deals and store them, in four steps: plan, play, verify, publish. Each can be run again after a crash."""
 
 import hashlib
 import shutil
@@ -34,14 +34,14 @@ from ulti_core.rules import RuleLibrary, RuleSet
 
 KIND = "simulation"
 BYTES_A_DEAL = 80
-FIRST_FREE_SEED = 1_000_001  # seeds that we choose stay clear of those that people type
+FIRST_FREE_SEED = 1_000_001  # automatic seeds start here, above those that people are likely to type
 ABANDONED_AFTER_DAYS = 14
 _PLAN = "plan.json"
 
 
 @dataclass(frozen=True)
 class Order:
-    """Deals to have in the warehouse. With no seed, they are new ones."""
+    """A request for the warehouse to hold these deals. With no seed, an unused one is picked, so all are new."""
 
     rules: RuleSet
     lineup: Lineup
@@ -56,7 +56,7 @@ class Order:
 
 
 class _Outline(msgspec.Struct):
-    """What a staging folder remembers of its plan."""
+    """The part of a plan that is saved in its staging folder, so that an interrupted run can be resumed."""
 
     day: date
     streams: list[Stream]
@@ -65,7 +65,7 @@ class _Outline(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Plan:
-    """The deals that an order asks for and the warehouse lacks."""
+    """The deals that some orders ask for and the warehouse lacks, split into shards."""
 
     folder: DataFolder
     stage: Path
@@ -89,7 +89,7 @@ def simulate(
     night: date | None = None,
     on_checks: checks.Listener = lambda _: None,
 ) -> Plan:
-    """All four steps."""
+    """Plan, play, verify and publish the orders' deals, under the simulation lock."""
     with exclusive(folder, KIND):
         plan = make_plan(folder, orders, night)
         progress(plan.already_stored)
@@ -102,7 +102,7 @@ def simulate(
 
 
 def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = None) -> Plan:
-    """Hold the simulation lock from here to `publish`."""
+    """Find the deals that are not stored yet, and stage them. Hold the simulation lock from here to `publish`."""
     started, rule_sets = time.time(), StoredRuleSets(folder)
     stored = [stream for batch in store.batches(folder, KIND) for stream in batch.manifest.streams]
     staged = _staged_outlines(folder, stored)
@@ -144,7 +144,7 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
 
 
 def _shard_size(lineup: Lineup, deals: int) -> int:
-    """Small enough to keep the workers busy to the end. A long run of slow bots gets larger ones, for fewer files."""
+    """Deals per shard: few enough to keep all workers busy, but more in a long run of slow bots, for fewer files."""
     least = min(bot.shard for bot in lineup.bots)
     return max(least, min(deals // 64, 20 * least, 1000))
 
@@ -168,7 +168,7 @@ def _gaps(wanted: Stream, taken: list[Stream]) -> Iterator[tuple[int, int]]:
 
 
 def _staged_outlines(folder: DataFolder, stored: list[Stream]) -> dict[Path, _Outline]:
-    """The plans of dead runs that can still be finished. The others are cleared away."""
+    """Load the plans of interrupted runs that can still be finished, and delete the other staging folders."""
     outlines = {}
     for stage in folder.staging.glob(f"{KIND}-*"):
         try:
@@ -210,7 +210,7 @@ def publish(plan: Plan, workers: Workers) -> Batch | None:
     """Count the batch's statistics, and make it visible."""
     if not plan.shards:
         return None
-    # A run that died may have been of another release, with other columns and statistics.
+    # Delete files left by an interrupted run: it may have been of another release, with other columns and statistics.
     for leftover in set(plan.stage.glob("*.parquet")) - {shard.path for shard in plan.shards}:
         leftover.unlink()
     with connect(threads=workers.threads) as connection:
@@ -240,7 +240,7 @@ def publish(plan: Plan, workers: Workers) -> Batch | None:
 def simulate_once(
     folder: DataFolder, order: Order, workers: Workers, progress: Progress = lambda _: None
 ) -> dict[str, Any]:
-    """Carry out one order, and sum up what it stored."""
+    """Simulate one order, and return a summary of what was stored."""
     started = time.perf_counter()
     plan = simulate(folder, [order], workers, progress)
     seconds, seed = round(time.perf_counter() - started, 3), plan.streams[0].seed if plan.streams else order.seed
@@ -248,7 +248,7 @@ def simulate_once(
 
 
 def orders_of(folder: DataFolder, nightly: Nightly) -> list[Order]:
-    """Entries with the same rules and bots get different seeds, so that each adds its own deals."""
+    """Turn the nightly settings into orders. Entries with the same rules and bots get different seeds, and so deals."""
     library, orders = RuleLibrary(folder.rules), list[Order]()
     for each in nightly.simulations:
         path = folder.root / each.rules

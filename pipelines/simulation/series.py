@@ -1,4 +1,4 @@
-"""Measurements on the numbered deals of a seed: duels and leaks. No deal is stored twice."""
+"""The common code of duels and leaks: play a seed's numbered deals, and store each deal's result only once."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -29,20 +29,20 @@ from ulti_core.rules import RuleSet
 
 @dataclass(frozen=True)
 class Series:
-    kind: str  # of batch; its file is called the same, with an s
+    kind: str  # the kind of batch; its file has this name with an "s" added
     what: str
     rules: RuleSet
-    bots: dict[str, Bot | OwnBot]  # by column
-    shard: int  # deals in a piece of work
-    play: Callable[[int, int, int], Array]  # from a seed, a start and a stop: a row for each of those deals
-    columns: Callable[[Array], dict[str, Array]]  # from all the rows: what is stored, with each deal's `number`
+    bots: dict[str, Bot | OwnBot]  # by the column that stores the bot's label
+    shard: int  # deals per task
+    play: Callable[[int, int, int], Array]  # (seed, start, stop) -> a row for each of those deals
+    columns: Callable[[Array], dict[str, Array]]  # all the rows -> the columns to store, including `number`
     view: str
 
 
 def measure(
     folder: DataFolder, series: Series, deals: int, seed: int | None, workers: Workers, progress: Progress
 ) -> tuple[int, list[dict[str, Any]]]:
-    """The seed, and the view's rows for these deals alone. Those stored already are played but not stored again."""
+    """Play the deals and store the new ones. Returns the seed, and the view's rows for just the deals played."""
     started, file = time.time(), f"{series.kind}s"
     key = {"rules": StoredRuleSets(folder).label(series.rules)} | {name: bot.label for name, bot in series.bots.items()}
     known = "SELECT coalesce(max(number + 1) FILTER (seed = $seed), 0), coalesce(max(seed) + 1, 0)"

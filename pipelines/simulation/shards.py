@@ -68,7 +68,7 @@ class Shard:
 
 @dataclass(frozen=True)
 class Replayed:
-    """What reading a shard back showed."""
+    """The result of replaying a shard: its rows, the ids of the deals that failed, and how many do not add up to 0."""
 
     rows: int
     failed: list[int]
@@ -97,7 +97,7 @@ def play_shard(shard: Shard) -> None:
 
 @lru_cache(maxsize=all_cores())
 def _ledger(rules: RuleSet, rows: int, _thread: int) -> DealColumns:
-    """A thread keeps its ledger: touching fresh memory costs a third as much as the play."""
+    """Reuse one set of deal columns per thread: touching fresh memory costs a third as much as the play."""
     return new_ledger(rules, rows)
 
 

@@ -1,4 +1,4 @@
-"""Where shards run: on this machine's cores, or on a Dask cluster."""
+"""Run tasks on this machine's cores, or on a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -12,7 +12,7 @@ from ulti_core.game.cores import all_cores
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-Progress = Callable[[int], None]  # told of each amount of work as it is done
+Progress = Callable[[int], None]  # called with each amount of work as it is done
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Workers:
 
     @classmethod
     def asked_for(cls, settings: Settings, count: int | None = None, scheduler: str | None = None) -> "Workers":
-        """Those of the settings, unless a command names others. To ask for a count is to ask for this machine."""
+        """Choose workers from the settings, unless overridden. A `count` with no `scheduler` means this machine."""
         return cls(count or settings.workers, scheduler or (None if count else settings.scheduler))
 
     @property
@@ -30,7 +30,7 @@ class Workers:
         return self.count or all_cores()
 
     def run(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
-        """Each task with its result, as they finish. The first failure stops the rest."""
+        """Run the tasks, and yield each with its result as it finishes. The first failure stops the rest."""
         return self._on_cluster(work, tasks) if self.scheduler and tasks else self._on_threads(work, tasks)
 
     def _on_threads(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:

@@ -1,4 +1,4 @@
-"""What a player can do, in words, and the same as the kernel's numbers."""
+"""Players' actions as text, and their conversion to and from the kernel's action numbers."""
 
 from typing import NamedTuple
 

@@ -15,7 +15,7 @@ def cards_in(mask: int) -> list[int]:
     return [card for card in _HAND_ORDER if mask >> card & 1]
 
 
-# The names of every holding in each suit.
+# For each suit, the card names of each of its 256 possible masks.
 _HOLDINGS = [[tuple(suit + RANKS[rank] for rank in ranks) for ranks in map(cards_in, range(256))] for suit in SUITS]
 
 

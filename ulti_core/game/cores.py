@@ -1,4 +1,4 @@
-"""The kernel releases the GIL, so threads put it on every core."""
+"""Run work on every core. Threads are enough, since the kernel releases the GIL."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ def all_cores() -> int:
 
 
 def on_cores(work: Callable[[Task], Result], tasks: Iterable[Task], cores: int | None = None) -> list[Result]:
-    """The results, in order. By default it takes all cores."""
+    """Map `work` over the tasks on threads, one per core by default, and return the results in order."""
     if cores == 1:
         return list(map(work, tasks))
     with ThreadPoolExecutor(cores or all_cores()) as pool:

@@ -33,7 +33,7 @@ class Score:
 
 
 class Game:
-    """A deal from the first call to the score. It refuses every illegal move, and is unchanged by one."""
+    """A deal from the first call to the score. An illegal move raises `IllegalAction` and changes nothing."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Game:
                 raise IllegalAction(reason, f"Seat {self.turn} may not '{action}' ({reason}). Legal: {listed}.")
 
     def stop(self) -> None:
-        """Stop playing a deal that is decided."""
+        """End the deal early because its result is already decided."""
         self._end(Ending.DECIDED, NONE, "Play may not stop here.")
 
     def give_rest(self, side: Literal["declarer", "defence"]) -> None:
@@ -106,7 +106,7 @@ class Game:
         return Score(tuple(result["scores"].tolist()), made, parts_at(ledger, 0))
 
     def points(self) -> tuple[int, ...]:
-        """The seats' scores alone, which is much quicker than itemising them."""
+        """Each seat's score. This is much quicker than `score`, which also itemises the parts."""
         return tuple(map(int, self._settled().seats))
 
     def record(self) -> dict[str, Any]:
@@ -114,7 +114,7 @@ class Game:
         return to_record(self.rules, self.log()) | {"scores": list(self.score().seats)}
 
     def log(self) -> Log:
-        """The finished deal as it is stored."""
+        """The finished deal as a `Log`, the form in which deals are stored."""
         return log_at(self._finished().logs, 0)
 
     def _finished(self) -> DealColumns:

@@ -22,7 +22,7 @@ NO_DISCARD = 2 * chr(CODE_ZERO + NONE)
 
 
 class Log(NamedTuple):
-    """One deal in the kernel's terms."""
+    """One deal in the kernel's encoding. Each text holds small numbers, one per character (see `to_text`)."""
 
     head: tuple[int, ...]  # the fields of `Head`, flattened
     auction: str
@@ -60,10 +60,10 @@ class ScoredPart(msgspec.Struct, frozen=True):
 
     part: str
     silent: bool
-    side: str  # who went for it: "declarer" or "defence"
+    side: str  # who attempted it: "declarer" or "defence"
     made: bool
     multiplier: int
-    points: int  # the declarer's, from both defenders
+    points: int  # what the declarer gains by it, from both defenders together
 
     def __str__(self) -> str:
         name = ("defenders' " if self.side == "defence" else "") + ("silent " if self.silent else "") + self.part
@@ -100,7 +100,7 @@ def lengths_of(sequences: Sequence[Sized]) -> Array:
 
 
 def offsets_of(lengths: Array) -> Array:
-    """Where each piece starts, and where the last one ends."""
+    """Turn the lengths of consecutive pieces into offsets: where each starts, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
@@ -131,7 +131,7 @@ def log_at(logs: Logs, row: int) -> Log:
 
 
 def new_ledger(rules: RuleSet, rows: int) -> DealColumns:
-    """Room for the longest possible deals. Memory that they do not reach is never touched."""
+    """Allocate columns for `rows` deals of the greatest possible length. Unused memory is never touched."""
 
     def texts(longest: int) -> Texts:
         return Texts(np.zeros(rows + 1, np.int32), np.empty(rows * longest, np.uint8))
@@ -144,7 +144,7 @@ def new_ledger(rules: RuleSet, rows: int) -> DealColumns:
 
 
 def replay(rules: RuleSet, logs: Logs, ledger: DealColumns | None = None, table: Table | None = None) -> Array:
-    """A `Finding` for each log. The legal ones go into the ledger; the table is left as the last one ended."""
+    """Replay logs and return a `Finding` for each. Legal ones are written to `ledger`; `table` keeps the last deal."""
     findings = np.zeros(len(logs.heads), Finding.dtype)
     ledger = new_ledger(rules, 0) if ledger is None else ledger
     replay_logs(rules.kernel, logs, findings, ledger, Table.new() if table is None else table)

@@ -1,4 +1,4 @@
-"""The kernel's records as plain bytes, for what Python does at every move.
+"""Access the kernel's records as plain bytes, to speed up the calls that Python makes at every move.
 
 numpy takes a microsecond to find a field of a record, and several to describe the record to numba, which only wants
 its address. A move itself takes far less.
@@ -18,19 +18,19 @@ Record = TypeVar("Record", bound=Struct)
 
 
 def direct(entry: Callable[..., Any], *examples: object) -> Callable[..., Any]:
-    """An entry point's machine code for arguments like these. It takes a record's bytes, and checks no types."""
+    """Compile an entry point for the types of `examples`. The result accepts a record's bytes, and checks no types."""
     return cast(Callable[..., Any], cast(Any, entry).compile(tuple(map(numba.typeof, examples))))
 
 
 def address_of(entry: Callable[..., Any], *examples: object) -> int:
-    """Where that machine code lies in this process, for `call_at`."""
+    """Compile an entry point as `direct` does, and return the address of its machine code, for `call_at`."""
     direct(entry, *examples)
     compiled = cast(Any, entry).overloads[tuple(map(numba.typeof, examples))]
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 def bytes_of(record: Any) -> Array:
-    """The record's own memory, not a copy."""
+    """View a record as an array of bytes that shares its memory."""
     return np.frombuffer(record, np.uint8)
 
 
@@ -61,7 +61,7 @@ def is_turn_of(board: Array, seat: Array) -> bool:
 
 
 class TableMemory:
-    """A window on a table. It holds no state of its own, so it sees whatever changes the table."""
+    """Byte views of a table, its board and its seats. They share the table's memory, so they are always current."""
 
     def __init__(self, table: Table) -> None:
         self.table = table

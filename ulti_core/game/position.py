@@ -1,4 +1,4 @@
-"""A seat's view as the kernel holds it."""
+"""What one seat knows, as kernel records."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from ulti_core.rules import RuleSet
 
 
 class Position(NamedTuple):
-    """A copy of the board and of one seat. Nothing else can be reached from it."""
+    """A copy of the board and of one seat. The other seats' hidden cards cannot be reached from it."""
 
     rules: RuleSet
     board: Board
@@ -18,14 +18,14 @@ class Position(NamedTuple):
 
     @classmethod
     def at(cls, rules: RuleSet, table: Table, seat: int | None = None) -> "Position":
-        """By default, that of the seat whose turn it is."""
+        """Copy a seat's position from a table; by default, that of the seat whose turn it is."""
         return cls(rules, _copied(table.board), _copied(table.seats[table.board.turn if seat is None else seat]))
 
     def copy(self) -> "Position":
         return Position(self.rules, _copied(self.board), _copied(self.seat))
 
     def actions(self) -> list[int]:
-        """The legal ones; none unless it is this seat's turn."""
+        """The numbers of the legal actions; empty unless it is this seat's turn."""
         numbers = np.empty(MAX_ACTIONS, np.int64)
         is_turn = self.board.turn == self.seat.number
         found = list_actions(self.rules.kernel, self.board, self.seat, numbers) if is_turn else 0

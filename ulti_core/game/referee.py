@@ -1,4 +1,4 @@
-"""What the kernel is asked at every move, by the shortest way."""
+"""Fast calls into the kernel for what is needed at every move: listing actions, applying them and scoring."""
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
@@ -14,11 +14,11 @@ from ulti_core.kernel.payment import Payment
 from ulti_core.kernel.state import Board, Seat, Table
 from ulti_core.rules import RuleSet
 
-_SPELLINGS = 4096  # more than there are actions
+_SPELLINGS = 4096  # size of the cache of parsed action texts; more than there are actions
 
 
 class _Actions(dict[int, Action]):
-    """By number. A look-up takes half as long as a call to a cached function."""
+    """A cache of actions by number. A dict look-up takes half as long as a call to a cached function."""
 
     def __init__(self, rules: RuleSet) -> None:
         self._rules = rules
@@ -28,7 +28,7 @@ class _Actions(dict[int, Action]):
 
 
 class Referee:
-    """The kernel under one rule set, over the bytes of records. It translates each action only once."""
+    """Calls the kernel under one rule set, on the bytes of records. It caches actions' texts and numbers."""
 
     def __init__(self, rules: RuleSet) -> None:
         self._rules, self._kernel = rules, bytes_of(rules.kernel)
@@ -42,11 +42,11 @@ class Referee:
         return referee_for, (self._rules,)
 
     def begin(self, table: Array, hands: tuple[int, ...]) -> bool:
-        """Lay out the hands, and say whether they are a deal."""
+        """Start a deal with these hands, and return whether they are a valid deal."""
         return len(hands) == 3 and bool(self._begin(self._kernel, table, hands))
 
     def legal_actions(self, board: Array, seat: Array) -> list[Action]:
-        """The seat must be the one whose turn it is."""
+        """List the legal actions of a seat, which must be the one whose turn it is."""
         numbers = np.empty(live.MAX_ACTIONS, np.int64)
         found = self._list(self._kernel, board, seat, numbers)
         return list(map(self._action, numbers[:found].tolist()))
@@ -63,7 +63,7 @@ class Referee:
 
     @cached_property
     def _fill_score(self) -> Callable[..., None]:
-        """Slow to compile, and many games are never scored."""
+        """The kernel's scoring function, compiled on first use: that is slow, and many games are never scored."""
         return direct(live.fill_score, self._rules.kernel, Table.new(), Payment.new())
 
 

@@ -1,4 +1,4 @@
-"""Go through a stored deal again as it was played: every action, with what its player knew."""
+"""Replay a stored deal action by action, with what each player knew at the time."""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -19,12 +19,12 @@ from ulti_core.rules import RuleSet
 class Turn(NamedTuple):
     position: Position
     action: int
-    step: int  # the calls and cards before it; so its place among the deal's `scenes`
+    step: int  # the number of calls and cards before it, which is its index in the deal's `scenes`
     is_known: bool  # the log tells both what the seat held and what it chose
 
 
 def call_action(call: LoggedCall, has_discarded: bool) -> int:
-    """The next action toward a call, short of a discard."""
+    """The next action that a logged call needs: a pass, taking the talon or the bid, but never the discard."""
     if call.contract == NONE:
         return action(Move.PASS, 0)
     if not call.took_talon:
@@ -33,7 +33,7 @@ def call_action(call: LoggedCall, has_discarded: bool) -> int:
 
 
 def take_kontra(unsaid: list[tuple[int, int]], position: Position) -> int | None:
-    """The first of these kontras that the seat can say now, which is taken off the list."""
+    """Remove from `unsaid` the first kontra that the seat may say now, and return its action; None if there is none."""
     legal, number = position.actions(), position.seat.number
     for caller, part in unsaid:
         is_own = caller == number or (caller == DEFENCE and number != position.board.declarer)
@@ -44,7 +44,7 @@ def take_kontra(unsaid: list[tuple[int, int]], position: Position) -> int | None
 
 
 def turns(rules: RuleSet, log: Log) -> list[Turn]:
-    """Up to where the deal ended or was agreed. Where only the final hands are known, no seat recalls a talon."""
+    """List a deal's turns, up to its end or early stop. If the log has only the final hands, talons are blanked."""
     found = list(_Script(rules, log).turns())
     if log.dealt[0]:
         return found
@@ -52,7 +52,7 @@ def turns(rules: RuleSet, log: Log) -> list[Turn]:
 
 
 class _Script:
-    """Where the deal as dealt is not known, the last talon goes from hand to hand unchanged."""
+    """Feeds a log's actions to the kernel. If the dealt hands are unknown, every exchange uses the final talon."""
 
     def __init__(self, rules: RuleSet, log: Log) -> None:
         self._rules, self._log = rules, log
@@ -65,7 +65,7 @@ class _Script:
             first, second, third = self._log.hands
             first |= 0 if rules.kernel.one_round else self._talon
         kernel = copy(rules.kernel)
-        kernel.bids_need_cards &= bool(self._log.dealt[0])  # an invented hand need not back its bid
+        kernel.bids_need_cards &= bool(self._log.dealt[0])  # a made-up hand need not hold the cards for its bid
         live.begin(kernel, table, (first, second, third))
         board, has_nameless_kontra = table.board, any(seat == DEFENCE for seat, _ in self._kontras)
         while board.phase != Phase.OVER:
@@ -91,7 +91,7 @@ class _Script:
         if self._log.ending == Ending.CONCEDED and board.turn == board.declarer and not self._kontras:
             return action(Move.CONCEDE, 0)
         if board.phase == Phase.SPEAK:
-            # A deal that ends within the first trick may not have given this seat its word.
+            # If the deal ended within the first trick, this seat may never have had its turn to speak.
             was_heard = len(self._cards) > board.plays or self._kontras or self._log.ending == Ending.CONCEDED
             return action(Move.DONE, 0) if was_heard or board.plays == 3 else None
         return action(Move.PLAY, self._cards[board.plays]) if board.plays < len(self._cards) else None
@@ -105,7 +105,7 @@ class _Script:
 
 
 def _without_talons(turn: Turn, later: Iterable[Turn]) -> Turn:
-    """Of all the exchanges, only the last one's discard is true."""
+    """Blank the made-up talons in a turn, and mark it unknown if its hand is made up. Only the last discard is real."""
     _, board, seat = turn.position
     exchangers = {each.position.seat.number for each in later if each.position.board.phase == Phase.DISCARD}
     has_talon = board.phase == Phase.DISCARD or board.talon_from == seat.number

@@ -4,5 +4,5 @@ import hashlib
 
 
 def derive_seed(*ingredients: object) -> int:
-    """A seed that is unrelated to that of any other ingredients."""
+    """Hash the ingredients into a 63-bit seed. Different ingredients give unrelated seeds."""
     return int.from_bytes(hashlib.sha256(repr(ingredients).encode()).digest()[:8]) >> 1

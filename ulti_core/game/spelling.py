@@ -1,4 +1,4 @@
-"""Cards as people spell them. What a spelling leaves open is settled from the whole record, or refused."""
+"""Parse cards as people write them. An ambiguous spelling is resolved from the whole record, or refused."""
 
 import re
 import unicodedata
@@ -27,19 +27,19 @@ _RESPELLINGS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]]
     (_SYMBOL_RUN, lambda run: " ".join([run[1], *re.findall("10|.", run[2])])),
     (re.compile(r"([♥♡❤♦♢♠♤♣♧])(?<!\S.)(?=\w+\s+(?:10|[789TUOKAJQ])(?!\S))"), r"\1 "),
     (re.compile(r"-(?<=[\dIXix]-)(?=(?i:[ea]s)\b)"), ""),
-    (re.compile(r"[TAta](?= ?:)(?<!\w.)"), lambda letter: SUIT_NAMES[parse_suit(letter[0])]),  # no rank has a colon
+    (re.compile(r"[TAta](?= ?:)(?<!\w.)"), lambda letter: SUIT_NAMES[parse_suit(letter[0])]),  # "T:", "A:" are suits
 ]
-_by_word = lru_cache(maxsize=4096)  # a log has few words, and repeats them
+_by_word = lru_cache(maxsize=4096)  # caches a function of a word; a log has few words, and repeats them
 _fold = _by_word(fold)
 
 
 class _Convention(NamedTuple):
-    """One way to read all that is open in a record."""
+    """One way to resolve a record's ambiguous spellings. An "a" or "A" may be the ace or the Under (alsó)."""
 
     small_a: int
     capital_a: int
-    rank_first: bool  # in a pair that reads both ways, like "TA"
-    lone_t_is_suit: bool  # in a run like "piros A K T 7"
+    rank_first: bool  # whether the rank comes first in a pair that reads both ways, like "TA"
+    lone_t_is_suit: bool  # whether T is bells (tök), not the ten, in a run like "piros A K T 7"
 
 
 def parse_suit(text: str) -> int:
@@ -49,7 +49,7 @@ def parse_suit(text: str) -> int:
 
 
 def read_cards(hands: Sequence[Cards], others: Sequence[Cards] = ()) -> list[list[int]]:
-    """The cards of each field of one record. No card should occur twice in `hands`."""
+    """Parse each field of one record into card numbers, preferring the reading with the fewest repeats in `hands`."""
     texts = [field if isinstance(field, str) else " ".join(field) for field in (*hands, *others)]
     fields = [_words(text) if text else [] for text in texts]
     if all(word.upper() in CARD_NUMBERS for words in fields for word in words):
@@ -116,16 +116,16 @@ def _without_voids(words: list[str]) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _conventions(words: frozenset[str]) -> list[_Convention]:
-    """Those that can make a difference to these words."""
+    """List the conventions worth trying: those that can change how these words are read."""
     sure = {word: splits[0] for word in words if len(splits := _splits(word)) == 1}
     orders = {rank_first for word, (_, _, rank_first) in sure.items() if word.isalnum()}
     ranks = {_fold(word) for word in words} | {_fold(rank) for _, rank, _ in sure.values()}
-    # A writer who has another letter for the Under means the ace.
+    # A writer who has another letter for the Under means the ace by "A".
     meanings = [(ACE, ACE)] if ranks & {"u", "j", "o", "q"} and "f" not in ranks else [(ACE, ACE), (UNDER, ACE)]
     has_accented_a = any("á" in word.lower() and len(word) <= 2 for word in words)
     if ranks & {"f", "asz", "diszno"} or has_accented_a:
         meanings.append((UNDER, UNDER))
-    # Among cards in words, one like "LA" is in our own code.
+    # A word like "LA" is one of our own card codes, unless the writer uses Hungarian rank letters (F, Á).
     in_doubt = words if "f" in ranks or has_accented_a else words.difference(CARD_NUMBERS)
     has_a = any("a" in (_fold(word), *(_fold(rank) for _, rank, _ in _splits(word))) for word in in_doubt)
     open_points = meanings if has_a else meanings[:1], sorted(orders) or [False], (True, False)[: 1 + ("t" in ranks)]
@@ -177,7 +177,7 @@ def _read_field(words: list[str], convention: _Convention) -> list[int]:
 
 
 def _read_loose(words: list[str], convention: _Convention) -> list[int]:
-    """Suits and ranks that stand as words of their own: in pairs, or a suit and then its ranks."""
+    """Parse suits and ranks that are written as separate words: in pairs, or a suit followed by its ranks."""
     orders = [(words[::2], words[1::2]), (words[1::2], words[::2])]
     for suits, ranks in orders[::-1] if convention.rank_first else orders:
         if len(suits) == len(ranks) and all(map(_is_suit, suits)) and all(map(_is_rank, ranks)):

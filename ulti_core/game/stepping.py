@@ -13,7 +13,7 @@ from ulti_core.rules import RuleSet
 
 
 def legal_plays(log: Log) -> list[int]:
-    """The cards played, without the offence of a revoke."""
+    """The cards played, without the illegal last card if the deal ended in a revoke."""
     return from_text(log.play[:-1] if log.ending == Ending.REVOKE else log.play)
 
 
@@ -26,7 +26,7 @@ def _at_first_lead(rules: RuleSet, log: Log) -> tuple[Fault, Table]:
 
 
 def table_after(rules: RuleSet, log: Log) -> tuple[Fault, Table]:
-    """The log's fault, and if it is legal as far as it goes, the table with the next card to be played."""
+    """Replay a log, and return its fault and the table. If it is legal so far, the table stands after its last card."""
     fault, table = _at_first_lead(rules, log)
     for card in legal_plays(log) if fault in (Fault.NONE, Fault.INCOMPLETE) else ():
         step_forward(rules.kernel, table, card)
@@ -34,7 +34,7 @@ def table_after(rules: RuleSet, log: Log) -> tuple[Fault, Table]:
 
 
 def steps(rules: RuleSet, log: Log) -> Iterator[tuple[Table, int | None]]:
-    """The table before each card of a legal log, with that card; at last with None. It is one table, changing."""
+    """Yield (table, next card) through a legal log, and finally (table, None). The same table is updated in place."""
     _, table = _at_first_lead(rules, log)
     for card in legal_plays(log):
         yield table, card
@@ -56,7 +56,7 @@ class Scene(NamedTuple):
 
 
 def scenes(rules: RuleSet, log: Log) -> list[Scene]:
-    """Where the discards are not known, the auction shows the final hands."""
+    """The deal's scenes: the start, then one per call and card. Without known discards, the auction has final hands."""
     hands = list(log.dealt if log.dealt[0] else log.hands)
 
     def scene(seat: int, bid: str | None = None, card: str | None = None, gone: int = 0) -> Scene:

@@ -18,7 +18,7 @@ from ulti_core.rules.contracts import PART_NAMES
 
 @dataclass(frozen=True)
 class View:
-    """A copy of the seat's own cards and of what is public. Nothing else can be reached from it."""
+    """A copy of the seat's own cards and of what is public. The other seats' hidden cards cannot be reached from it."""
 
     rules: RuleSet
     seat: int
@@ -36,17 +36,17 @@ class View:
     open_hands: dict[int, tuple[str, ...]]
     legal_actions: tuple[Action, ...]  # empty unless it is this seat's turn
     talons: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]  # what this seat took and put down, each time
-    position: Position = field(repr=False, compare=False)  # all the above as the built-in bots read it
+    position: Position = field(repr=False, compare=False)  # the same as kernel records, for the built-in bots
 
     @property
     def trick(self) -> tuple[tuple[int, str], ...]:
         """The cards on the table."""
         return self.plays[len(self.plays) // 3 * 3 :]
 
-    if not TYPE_CHECKING:  # or a misspelt field would pass the type checker
+    if not TYPE_CHECKING:  # hidden from the type checker, which would otherwise accept any misspelt field
 
         def __getattr__(self, name):
-            """A bot reads few of the fields, so each is put into words when it is first asked for."""
+            """Compute a field when it is first read, and cache it. Most bots read only a few."""
             if name not in _READERS:
                 raise AttributeError(f"'View' object has no attribute '{name}'", name=name, obj=self)
             value = self.__dict__[name] = _READERS[name](self)
@@ -54,7 +54,7 @@ class View:
 
 
 def view_from(rules: RuleSet, board: Array, seat: Array) -> View:
-    """From a copy of the board's memory, and one of the seat's."""
+    """Make a view from the bytes of a board and a seat. It keeps the arrays, so pass copies."""
     view = object.__new__(View)
     view.__dict__.update(rules=rules, _snapshot=(board, seat))
     return view

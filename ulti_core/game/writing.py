@@ -13,12 +13,12 @@ from ulti_core.rules.library import is_shipped, to_document
 
 @lru_cache(maxsize=64)
 def rules_fields(rules: RuleSet) -> dict[str, Any]:
-    """House rules travel with a record."""
+    """A record's fields for its rules: the name, and the full definition unless the rule set is a shipped one."""
     return {"rules": rules.name} if is_shipped(rules) else {"rules": rules.name, "house_rules": to_document(rules)}
 
 
 def to_record(rules: RuleSet, log: Log) -> dict[str, Any]:
-    """The fields that say what was played."""
+    """Convert a log to the fields of a deal record, without its scores."""
     cards, hands = ("dealt", log.dealt) if log.dealt[0] else ("hands", log.hands)
     return {
         **rules_fields(rules),

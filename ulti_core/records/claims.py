@@ -1,4 +1,4 @@
-"""Score what a sheet claims, with the kernel's own payments."""
+"""Score the deals that a score sheet describes, using the kernel's payment rules."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,11 +17,11 @@ from ulti_core.records.payments import Points
 from ulti_core.records.versions import Version, every_version, told_versions
 from ulti_core.rules import RuleSet
 
-_SURE = 0.9  # the share of the weight beyond which a result is in no real doubt
+_SURE = 0.9  # a result counts as certain once it has this share of the total weight
 
 
 class Settlement(NamedTuple):
-    """One way that a deal ended. The kernel's records are kept as bytes, so that rows which are alike share them."""
+    """One scored way that a deal may have ended. The kernel's records are kept as bytes, so equal rows share them."""
 
     fault: Fault
     scores: Points
@@ -30,11 +30,11 @@ class Settlement(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """The likeliest way in which a claim comes to pay some points."""
+    """The likeliest version of a claim that pays the given points."""
 
     settlement: Settlement
     has_rivals: bool
-    is_estimate: bool  # some of its rivals that are not unlikely differ on whether the contract was made
+    is_estimate: bool  # other plausible versions with the same payment disagree on whether the contract was made
 
 
 def _frozen(fault: int, table: Table, score: Payment) -> Settlement:
@@ -58,13 +58,13 @@ def _settle(rules: RuleSet, claim: Claim, version: Version) -> Settlement:
 
 @lru_cache(maxsize=8192)
 def settlements(rules: RuleSet, claim: Claim) -> list[Settlement]:
-    """A settlement for each version that adds nothing to the claim's words, the plainest first."""
+    """Score each version that adds nothing to what the sheet says, the plainest first."""
     return [_settle(rules, claim, version) for version in told_versions(claim)]
 
 
 @lru_cache(maxsize=2048)
 def legal_payments(rules: RuleSet, claim: Claim) -> dict[Points, list[tuple[float, Version]]]:
-    """All that a claim can pay, each with the versions that pay it and their weights."""
+    """Map each payment that a claim can legally produce to the versions that produce it, with their weights."""
     table, score = Table.new(), Payment.new()
     seats, payments = np.asarray(score.seats), dict[Points, list[tuple[float, Version]]]()
     for weight, version in every_version(rules, claim):
@@ -75,7 +75,7 @@ def legal_payments(rules: RuleSet, claim: Claim) -> dict[Points, list[tuple[floa
 
 @lru_cache(maxsize=16384)
 def explanation(rules: RuleSet, claim: Claim, payment: Points) -> Explanation:
-    """Of a legal payment. Summed weights say whether the contract was made, and then whether its parti was."""
+    """Find a legal payment's likeliest version. Summed weights decide if the contract was made, then its parti."""
     versions = legal_payments(rules, claim)[payment]
     parts = sum(1 << part for part in rules.ladder[claim.contract].values)
     shares = []
@@ -91,7 +91,7 @@ def explanation(rules: RuleSet, claim: Claim, payment: Points) -> Explanation:
 
 @lru_cache(maxsize=4096)
 def bare_points(scores: Points) -> Settlement:
-    """A deal of which only the payment is known."""
+    """Make a settlement for a deal of which only the payment is known."""
     table, score = Table.new(), Payment.new()
     table.board.contract = table.board.declarer = table.board.trump = NONE
     score.seats[:] = scores

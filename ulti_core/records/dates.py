@@ -31,7 +31,7 @@ _PARSER = parser.parser(_Words())
 _ENGLISH_DAYS = [name.lower() for names in _Words.WEEKDAYS for name in names]
 _MONTH = rf"(?<![a-z])(?:{'|'.join(name.lower() for names in _Words.MONTHS for name in names)})(?![a-z])"
 _GAP = r"[ ./,_-]{1,3}"
-# Weekdays, and the endings of "13-án", "1-jei" and "13th".
+# Words to strip from a date: weekdays, fillers, and the endings of "13-án", "1-jei" and "13th".
 _PADDING = re.compile(
     rf"\b(?:{'|'.join((*_HUNGARIAN_DAYS, *_ENGLISH_DAYS))}|este|of)\b|[()]|(?<=\d)(?:\.?-?j?[ae][ni]?|-i|st|nd|rd|th)\b"
 )
@@ -51,7 +51,7 @@ def _bare(text: str) -> str:
 
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:
-    """What some dates like 13/03/2026 show of their writer's habit, if anything."""
+    """Infer from dates like 13/03/2026 whether their writer puts the day first. None if unclear or mixed."""
     habits = set()
     for text in texts:
         if (match := _DAY_AND_MONTH.match(text)) and max(int(match[1]), int(match[3])) > 12:
@@ -69,7 +69,7 @@ def lacks_year(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def date_in(text: str) -> str | None:
-    """The one date that a title or a line of its own gives."""
+    """Extract the date from a title or a line: its only full date, or the whole text if that is a month and a day."""
     found = _FULL_DATE.findall(_bare(text))
     return found[0].replace("_", "-") if len(found) == 1 else text if lacks_year(text) else None
 
@@ -95,7 +95,7 @@ def year_in(text: str) -> int | None:
 
 
 def parse_day_near(text: str, near: date, day_first: bool | None) -> date:
-    """A date without its year: the one from three months before a known date to nine after it."""
+    """Parse a date that has no year, picking the year that puts it from three months before `near` to nine after."""
     words = _bare(text)
     if (match := _WITHOUT_YEAR.fullmatch(words)) and match[1]:
         first, second = int(match[1]), int(match[3])
@@ -112,9 +112,9 @@ def parse_day_near(text: str, near: date, day_first: bool | None) -> date:
 
 
 def parse_time(text: str, day_first: bool | None = None) -> str:
-    """A date, or a date and time, in ISO form."""
+    """Parse a date, or a date and time, and return it in ISO form."""
     moment = parse_moment(text, day_first)
-    return text if _IN_ISO_FORM.fullmatch(text) else in_iso_form(moment)  # writing a zone is slow
+    return text if _IN_ISO_FORM.fullmatch(text) else in_iso_form(moment)  # formatting a time zone is slow
 
 
 def in_iso_form(moment: datetime) -> str:
@@ -148,7 +148,7 @@ def _parse_freely(text: str, day_first: bool | None) -> datetime:
     else:
         orders = [True, False] if day_first is None else [day_first]
     try:
-        # Two different defaults give away a date that lacks its day or month.
+        # Parse with two different defaults: if the results differ, the text lacks its day or month.
         readings = [
             {_PARSER.parse(words, default=datetime(2000, fill, fill), dayfirst=order) for fill in (1, 3)}
             for order in orders

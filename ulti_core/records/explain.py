@@ -22,14 +22,14 @@ from ulti_core.rules.options import Options
 from ulti_core.text.languages import Message, joined, tell
 from ulti_core.text.tables import bare_type, toml_value
 
-KEPT = 2_500  # wrong records of a file, and as many right ones, on which the best ideas are counted
-SAMPLE = 100  # of each, on which every idea is tried
+KEPT = 2_500  # the most wrong records of a file that are kept, and the most right ones; the best ideas run on all
+SAMPLE = 100  # records of each kind on which every idea is tried first
 _FINALISTS = 6
 _MOST_RULE_SETS = 4
 _MOST_SUGGESTIONS = 3
 _MOST_GUESSED_VALUES = 12
-_MOST_VERSIONS = 8  # of a row that does not say how it ended
-_LEAST_SHARE = 0.2  # of the mismatches that an idea must explain
+_MOST_VERSIONS = 8  # tried for a sheet row that does not say how the deal ended
+_LEAST_SHARE = 0.2  # the least share of the score mismatches that an idea must explain
 _BEYOND_ANY_RULE = {"must_follow", "must_trump"}
 _USUAL_BONUSES = {"ulti": 2, "hundred": 2, "durchmars": 3, "four_aces": 2, "four_tens": 2}
 _BONUS_KEYS = {"100": "hundred", "negyasz": "four_aces", "negytizes": "four_tens"}
@@ -46,7 +46,7 @@ class Idea(NamedTuple):
 
 
 class _Spread:
-    """Entries from all over a file: every one, or every second, or fourth, so that they stay few."""
+    """An even sample of a file's entries: every one, or every second, fourth and so on, to keep at most `KEPT`."""
 
     def __init__(self) -> None:
         self.entries: list[Entry | Line] = []
@@ -61,12 +61,12 @@ class _Spread:
 
 class _Trial(NamedTuple):
     idea: Idea
-    righted: set[int]  # places among the wrong records
-    broken: int  # right records that it turns wrong
+    righted: set[int]  # the indices of the wrong records that it makes right
+    broken: int  # how many right records it makes wrong
 
 
 class RecordsToTry(NamedTuple):
-    """The places in a chunk of the records that ideas are to be tried on, for one rule set."""
+    """The indices, within a chunk, of one rule set's wrong and right records on which ideas will be tried."""
 
     rules: RuleSet
     wrong: list[int]
@@ -91,7 +91,7 @@ def samples_of(judged: Judged) -> list[RecordsToTry]:
 
 
 class Hints:
-    """Is shown samples of a file's records, and then says which rules explain the most of them."""
+    """Collects samples of a file's records, then suggests the rules that would make the most wrong ones right."""
 
     def __init__(self, decode: Callable[[Chunk], list[Entry]]) -> None:
         self._decode = decode
@@ -109,7 +109,7 @@ class Hints:
         return [each if isinstance(each, Entry) else next(lines) for each in kept.entries]
 
     def notes(self, last_verdicts: list[Verdict]) -> Iterator[Message]:
-        """A note for each idea. The verdicts that are still at hand get it in their messages too."""
+        """Yield a note for each suggested rule, and add the hint to the messages of the `last_verdicts` it fixes."""
         for rules, wrong in list(self._wrong.items())[:_MOST_RULE_SETS]:
             for idea, righted, note in _explain(rules, self._entries(wrong), self._entries(self._right[rules])):
                 for verdict in last_verdicts:
@@ -123,7 +123,7 @@ def _spread(items: list[Item], most: int) -> list[Item]:
 
 
 def _explain(rules: RuleSet, faulty: list[Entry], right: list[Entry]) -> Iterator[tuple[Idea, set[int], Message]]:
-    """Each idea, with the ids of the entries that it puts right, and its note."""
+    """Yield the best ideas, each with the `id()`s of the entries that it makes right, and its note."""
     verdicts = judge(faulty, lambda _: rules, explain=False)
     mismatches = [verdict for verdict in verdicts if verdict.status == "score_mismatch"]
     illegal = [verdict for verdict in verdicts if verdict.status == "illegal"]
@@ -142,7 +142,7 @@ def _explain(rules: RuleSet, faulty: list[Entry], right: list[Entry]) -> Iterato
             return
         paid = sum(place < len(mismatches) for place in best.righted)
         if paid == len(best.righted) < _LEAST_SHARE * len(mismatches):
-            return  # among many slips, some odd value always fits a few
+            return  # among many scoring slips, some odd value always fits a few by chance
         explained |= best.righted
         counts = [tell("hint.mismatches", some=paid, all=len(mismatches))] if paid > 0 else []
         counts += (
@@ -155,7 +155,7 @@ def _explain(rules: RuleSet, faulty: list[Entry], right: list[Entry]) -> Iterato
 
 
 def _trials(ideas: list[Idea], wrong: list[Entry], right: list[Entry]) -> list[_Trial]:
-    # With unwritten kontras and bonuses to help it, almost any idea would pay a wrong row of a sheet.
+    # Take sheet rows literally: with unwritten kontras and bonuses allowed, almost any idea would fit a wrong row.
     wrong = [replace(each, body=each.body.at_its_word()) if isinstance(each.body, SheetRow) else each for each in wrong]
     return [
         _Trial(idea, righted, len(right) - len(_passing(right, idea)))
@@ -166,12 +166,12 @@ def _trials(ideas: list[Idea], wrong: list[Entry], right: list[Entry]) -> list[_
 
 def _passing(entries: list[Entry], idea: Idea) -> set[int]:
     again = judge(entries, lambda _: idea.rules, explain=False)
-    # Rules that lack a row's contract count it as points, which explains nothing.
+    # Under rules that lack its contract, a row passes as bare points. That explains nothing, so it does not count.
     return {place for place, each in enumerate(again) if each.status == "ok" and each.evidence != "points"}
 
 
 def _ideas(rules: RuleSet, mismatches: list[Verdict]) -> Iterator[Idea]:
-    """Single house rules first, so that the smaller change wins a tie."""
+    """Yield the rule changes to try: single house rules before whole rule sets, so the smaller change wins a tie."""
     guesses = Counter(change for verdict in mismatches for change in dict.fromkeys(_values_that_would_pay(verdict)))
     for change in dict.fromkeys([*(each for each, _ in guesses.most_common(_MOST_GUESSED_VALUES)), *_switches(rules)]):
         with suppress(RulesError):
@@ -190,7 +190,7 @@ def _house_rule(rules: RuleSet, change: Change) -> Idea:
 
 
 def _switches(rules: RuleSet) -> Iterator[Change]:
-    """Every other setting of each option that has only a few."""
+    """Yield a change for every other value of each option that has only a few likely values."""
     tables = rules.tables()
     for section in inspect.type_info(Options).fields:  # type: ignore[attr-defined]
         for option in section.type.fields:
@@ -207,7 +207,7 @@ def _switches(rules: RuleSet) -> Iterator[Change]:
 
 
 def _values_that_would_pay(verdict: Verdict) -> Iterator[Change]:
-    """An item's points are proportional to its value, so the written score gives the value that it implies."""
+    """Yield the price changes that would give the written score. An item's points are proportional to its price."""
     deal, ledger, rows = verdict.deal, verdict.ledger, [verdict.row]
     if not (deal and deal.written and ledger):
         return
@@ -224,7 +224,7 @@ def _values_that_would_pay(verdict: Verdict) -> Iterator[Change]:
 
 
 def _prices(rules: RuleSet, contract: Contract, item: ScoredPart) -> Iterator[Change]:
-    """The options that set an item's price, the narrowest first, with their present values."""
+    """Yield the options that set an item's price, the most specific first, with their current values."""
     tables = rules.tables()
     if item.silent:
         key = _BONUS_KEYS.get(item.part, item.part) if item.made else "failed_ulti"

@@ -1,4 +1,4 @@
-"""One rule, whatever the format, for a file that is mostly not records."""
+"""Stop reading a file that is mostly not records. The same rule serves every format."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -11,7 +11,7 @@ from ulti_core.records.model import Entry, Line, Note
 from ulti_core.records.record import Record
 from ulti_core.text.languages import tell
 
-_MOST_UNSEEN = 100  # records between two that are looked at, while all is well
+_MOST_UNSEEN = 100  # while there is no junk, up to this many records pass unchecked between two checks
 _MOST_HELD = 32 * limits.MEGABYTE
 
 
@@ -22,10 +22,10 @@ def until_mostly_junk(
 
     Such a stretch is held back until it ends, so that one message can stand for all of it.
     """
-    random = Random(0)  # uneven steps cannot fall in with a pattern of the file, and a seed reads it the same each time
+    random = Random(0)  # random steps cannot line up with a pattern in the file; the seed makes them repeatable
     held: list[Entry | Line | Note] = []
     excess = size = 0
-    first: tuple[int | None, str | None] | None = None  # the line and the fault of what is held
+    first: tuple[int | None, str | None] | None = None  # the line and fault of the first junk entry held back
     try:
         for each in found:
             held.append(each)
@@ -49,7 +49,7 @@ def until_mostly_junk(
 
 
 def fault_of_deal(found: Entry | Line) -> str | None:
-    """Why it is no record of a deal at all."""
+    """Why an entry is not a deal record at all, or None if it is one."""
     body = (entry_of(*found) if isinstance(found, tuple) else found).body
     if isinstance(body, Record) and not body.dealt and not body.hands:
         return tell("record.no_hands")

@@ -27,12 +27,12 @@ _ACCENTED = {
 
 
 def _contract(name: str) -> Message:
-    """The name of a contract or a part, which Hungarians write with its accents."""
+    """The name of a contract or a part as a message, with its accents restored in Hungarian."""
     return Message(name, {"hu": " ".join(_ACCENTED.get(word, word) for word in name.split())})
 
 
 def _cards(names: Iterable[str]) -> Message:
-    """Cards by their codes in English, and in words in Hungarian."""
+    """Cards as a message: their codes in English, and their names in Hungarian."""
     codes = list(names)
     words = (tell("card.name", suit=tell(f"suit.{code[0]}"), rank=tell(f"rank.{code[1]}")) for code in codes)
     return Message(" ".join(codes), joined(", ", words).wording)
@@ -74,7 +74,7 @@ def claim_fault(fault: Fault, deal: Deal, claim: Claim) -> Message:
 
 
 def log_fault(entry: Entry, deal: Deal) -> tuple[int | None, Message]:
-    """The position of the wrong card, if a card is at fault, and the message."""
+    """Describe an illegal log. Returns the wrong card's number (from 1) if a card is at fault, and the message."""
     assert isinstance(deal.facts, Log)
     table = Table.new()
     fault, position, legal, _ = replay(deal.rules, pack_logs([deal.facts]), table=table)[0].item()
@@ -97,7 +97,7 @@ def log_fault(entry: Entry, deal: Deal) -> tuple[int | None, Message]:
 
 
 class _Scene:
-    """A table as it stood at a fault."""
+    """The table at the moment of a fault, with a method to describe each kind of fault."""
 
     def __init__(self, entry: Entry, deal: Deal, log: Log, table: Table, position: int) -> None:
         self.body, self.deal, self.log, self.position = entry.body, deal, log, position

@@ -1,4 +1,4 @@
-"""What one deal's payment looks like when nothing else is known of the deal."""
+"""Recognise and correct one deal's payment from its points alone."""
 
 from collections.abc import Iterator
 
@@ -12,19 +12,19 @@ _LEAST_NO_TRUMP_VALUE = 5
 
 
 def is_even(points: Points) -> bool:
-    """Whether one player settles the same amount with two others, or with the dealer too."""
+    """Whether one player pays or receives the same amount from two others, or from three if the dealer takes part."""
     paid = sorted(filter(None, points))
     return len(paid) in (3, 4) and sum(paid) == 0 and (paid[0] == paid[-2] or paid[1] == paid[-1])
 
 
 def is_personal(points: Points, least: int = 1) -> bool:
-    """Whether one defender's share is the other's with a kontra or a rekontra."""
+    """Whether one defender's share is two or four times the other's, as after a personal kontra or rekontra."""
     shares = sorted(map(abs, filter(None, points)))
     return len(shares) == 3 and sum(points) == 0 and shares[0] >= least and shares[1] in (2 * shares[0], 4 * shares[0])
 
 
 def is_payment(points: Points, point: int = 1) -> bool:
-    """Whether points have a deal's usual shape. `point` is what a single one is written as."""
+    """Whether points have the usual shape of a deal's payment. `point` is the written value of one point."""
     return is_even(points) or is_personal(points, _LEAST_NO_TRUMP_VALUE * point)
 
 
@@ -33,32 +33,32 @@ def differences(one: Points, other: Points) -> int:
 
 
 def is_ramsch(rules: RuleSet, points: Points) -> bool:
-    """Whether each player loses card points, and no more of them are missing than a talon can hold."""
+    """Whether points fit a ramsch: nobody gains, and the losses total all card points but what a talon can hold."""
     missing = card_points(DECK, rules.options.play.card_points == _ALL_POINTS) + sum(points)
     return rules.options.auction.all_pass == "ramsch" and max(points) <= 0 <= missing <= _RICHEST_TALON
 
 
 def without_dealer(points: Points, declarer: int | None) -> Points:
-    """The payment of the three who played, where the dealer, who is last, settles with the declarer too."""
+    """Convert a payment of four, with the dealer last, to one of three by undoing what dealer and declarer settled."""
     if declarer is None:
         declarer = max(range(3), key=lambda seat: abs(points[seat]))
     return tuple(each + points[3] * (seat == declarer) for seat, each in enumerate(points[:3]))
 
 
 def with_dealer(points: Points, declarer: int) -> Points:
-    """A payment of three, with a dealer who pays or is paid like a defender who did not double."""
+    """Convert a payment of three to one of four, where the dealer settles like a defender who did not double."""
     share = min((each for seat, each in enumerate(points) if seat != declarer), key=abs)
     return (*(each - share * (seat == declarer) for seat, each in enumerate(points)), share)
 
 
 def balanced_by_one_cell(points: Points, total: int = 0) -> Iterator[Points]:
-    """Each way to make some points add up to a total by changing one of them."""
+    """Yield each way to make the points add up to `total` by changing one of them."""
     excess = sum(points) - total
     return ((*points[:place], each - excess, *points[place + 1 :]) for place, each in enumerate(points))
 
 
 def without_slip(points: Points) -> Points | None:
-    """The payment that points which do not balance were meant to be, if exactly one is a single keystroke away."""
+    """Correct a typo in unbalanced points: return the payment one keystroke away, or None unless there is just one."""
     meant = [
         payment
         for payment in balanced_by_one_cell(points)
@@ -68,6 +68,6 @@ def without_slip(points: Points) -> Points | None:
 
 
 def _one_key_apart(one: int, other: int) -> bool:
-    """A digit or a minus sign too many, or too few."""
+    """Whether two numbers differ by one added or missing digit or minus sign."""
     short, long = sorted((str(one), str(other)), key=len)
     return any(long[:place] + long[place + 1 :] == short for place in range(len(long)))

@@ -1,10 +1,10 @@
-"""What is kept of a rejected record: all of it, but for personal data and great length."""
+"""Prepare a rejected record's text for storage: remove personal data, and cut it if it is very long."""
 
 import re
 
 from ulti_core.records import limits
 
-_QUOTE = r"""[\\"']*+"""  # also as it looks inside another JSON string or a CSV cell
+_QUOTE = r"""[\\"']*+"""  # a quote mark, also as escaped inside another JSON string or a CSV cell
 _PERSONAL = "|".join("".join(rf"(?:{letter}|\\+u00{ord(letter):x})" for letter in word) for word in ("ip", "device"))
 _KEY = re.compile(rf"""(?<![^\W_])(?:{_PERSONAL})(?:[\\"']++\s*+[:=]?|\s*+[:=])\s*+""", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?![\d.])|\b(?:[0-9a-fA-F]{1,4}:{1,2}){4,7}[0-9a-fA-F]{1,4}\b")
@@ -15,7 +15,7 @@ _NEXT_KEY = re.compile(
 
 
 def _past_brackets(text: str, start: int) -> int:
-    """Where an object or a list that starts here ends."""
+    """The position of the bracket that closes the object or list at `start`; `start` itself if none opens there."""
     depth = 0
     for position in range(start, len(text)):
         depth += (text[position] in "[{") - (text[position] in "]}")
@@ -25,7 +25,7 @@ def _past_brackets(text: str, start: int) -> int:
 
 
 def without_addresses(text: str) -> str:
-    """An address whose key was lost to damage is still one."""
+    """Mask every IP address. This also catches those whose key was lost in a damaged record."""
     return _ADDRESS.sub("[address]", text)
 
 
@@ -34,7 +34,7 @@ def blank_personal_data(text: str) -> str:
     kept, position = [], 0
     while key := _KEY.search(text, position):
         value = _PLAIN_VALUE.match(text, key.end())
-        # A value of another shape is blanked as far as the next field that we know.
+        # A value that is not a plain string or null is blanked up to the next known field.
         after = None if value else _NEXT_KEY.search(text, _past_brackets(text, key.end()))
         kept += [text[position : key.end()], "null"]
         position = value.end() if value else after.start() if after else len(text)

@@ -1,4 +1,4 @@
-"""Games exported from the site UltiArena. Its `ip` and `device` fields are never decoded."""
+"""Read games exported from the site UltiArena. Their `ip` and `device` fields are never decoded."""
 
 import shutil
 import sqlite3
@@ -74,7 +74,7 @@ class _Transcript(Struct, gc=False):
 
 
 class ArenaGame(Struct, gc=False):
-    """The site's `made` and `winner` are left out: they are sometimes wrong."""
+    """One game as the site exports it. Its `made` and `winner` are ignored, since they are sometimes wrong."""
 
     transcript: _Transcript
     id: int | Name
@@ -116,7 +116,7 @@ class ArenaGame(Struct, gc=False):
                 by_seat = {caller: levels}
             else:
                 by_seat = {(soloist + 1) % 3: levels[0], (soloist + 2) % 3: levels[1]}
-            # A defender who stayed at kontra beside a rekontra must have doubled after it.
+            # Highest level first: a kontra that the declarer left unanswered must have come after the rekontra.
             for top in sorted(set(by_seat.values()), reverse=True):
                 seats = [seat for seat, level in by_seat.items() if level == top]
                 for level in range(top):
@@ -126,7 +126,7 @@ class ArenaGame(Struct, gc=False):
     def _objection(
         self, indices: tuple[int, ...], cards: tuple[int, ...], tricks: tuple[int, ...]
     ) -> tuple[Fault, str] | None:
-        """The site states some things twice. The two must agree."""
+        """Cross-check the facts that the site states twice. Returns the first fault with its message, or None."""
         story = self.transcript
         first, second, third = story.deal.hands
         holder = dict.fromkeys(first, 0) | dict.fromkeys(second, 1) | dict.fromkeys(third, 2)
@@ -155,7 +155,7 @@ def _call(rules: RuleSet, seat: int, kind: str, name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _people(players: tuple[_Player, ...]) -> tuple[tuple[str | None, ...], str]:
-    """The names by seat, and the population: people are not pooled with programs."""
+    """The players' names by seat, and the population, which keeps people's games apart from programs'."""
     if [player.seat for player in players] != [0, 1, 2]:
         raise Unreadable(tell("arena.bad_seats"))
     names = tuple(tidy_name(player.user_id or player.agent or "") or _NAMELESS[player.kind] for player in players)
@@ -169,7 +169,7 @@ def database_lines(path: Path) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         address = path.resolve().as_uri() + "?mode=ro&immutable=1"
         if journal.exists() and journal.stat().st_size:
-            # Reading a journal writes beside it, so we read a copy.
+            # SQLite writes beside a write-ahead log when it reads one, so read a copy.
             shutil.copy(journal, folder)
             address = Path(shutil.copy(path, folder)).as_uri()
         try:

@@ -1,4 +1,4 @@
-"""The ways in which a deal can have gone, given what a score sheet tells of it, and how likely each is.
+"""List the ways a deal may have gone (its versions), given what a score sheet says, and weigh how likely each is.
 
 The weights are round figures for club play. They only rank the versions that pay the same points.
 """
@@ -18,19 +18,19 @@ from ulti_core.rules import RuleSet
 
 # The chance that a bid part is made. A schneider and a schwarz are bid before the talon is seen.
 _MADE = dict.fromkeys(Part, 0.7) | {Part.SCHNEIDER: 0.2, Part.SCHWARZ: 0.1}
-_KONTRA = {True: 0.05, False: 0.4}  # on a part that is then made, and on one that fails
+_KONTRA = {True: 0.05, False: 0.4}  # the chance of a kontra, by whether the part is then made
 _FURTHER_CALL = 0.1
-_ALONE = 0.5  # where a kontra is personal, that only one defender says it
+_ALONE = 0.5  # where a kontra is personal, the weight of the two defenders doubling differently
 _CONCEDED = 0.1
-_HAND_GAME = 0.2  # that the sheet does not name
+_HAND_GAME = 0.2  # the weight of a hand game that the sheet does not mention
 _MARRIAGE = 0.4
 _OUR_BONUS, _THEIR_BONUS = 0.15, 0.03
 _SEVEN_WINS, _SEVEN_LOSES = 0.05, 0.01
-_MOST_KONTRAS = 1000  # combinations, the likeliest; only house rules with a high ceiling have more
+_MOST_KONTRAS = 1000  # keep this many of the likeliest combinations; only house rules with a high ceiling have more
 MOST_MARRIAGES = 4
 _WINS_THE_PARTI = HUNDREDS | 1 << Part.HUNDRED | 1 << Part.SCHNEIDER | 1 << Part.SCHWARZ
 
-Levels = dict[int, int]  # how often a part is doubled against each defender
+Levels = dict[int, int]  # by defender's seat, how many times a part is doubled against that defender
 
 
 class Version(NamedTuple):
@@ -46,13 +46,13 @@ def _version(kontras: str, made: int, bonuses: Bonuses, hand_game: bool, concede
 
 
 def told_versions(claim: Claim) -> Iterator[Version]:
-    """Those with no kontra, bonus or concession that the sheet does not name."""
+    """Yield the versions that add no kontra, bonus or concession to what the sheet says."""
     for kontras, made in product(claim.kontras or [""], claim.made):
         yield _version(kontras, made, claim.bonuses or NO_BONUSES, claim.hand_game, bool(claim.conceded))
 
 
 def every_version(rules: RuleSet, claim: Claim) -> Iterator[tuple[float, Version]]:
-    """Each with its weight. The kernel refuses those that the rules forbid."""
+    """Yield every version of a claim with its weight, including illegal ones, which the kernel refuses later."""
     parts = tuple(rules.ladder[claim.contract].values)
     all_parts = sum(1 << part for part in parts)
     bonuses = [(1.0, claim.bonuses)] if claim.bonuses else _any_bonuses(rules, claim.contract, claim.declarer)
@@ -78,14 +78,14 @@ def is_coherent(parts: int, made: int, bonuses: Bonuses) -> bool:
 
 
 def calls_for(part: Part, levels: Levels, declarer: int) -> str:
-    """The kontras and rekontras that lead to some levels, in the order in which they are said."""
+    """Encode the kontras and rekontras that bring a part to these levels, in the order in which they are said."""
     calls = []
     for level in range(max(levels.values(), default=0)):
         seats = [seat for seat, top in levels.items() if top > level]
-        # Where a kontra binds both defenders, naming both is one call.
+        # A kontra by both defenders is written as one call by the defence.
         calls += [declarer] if level % 2 else [DEFENCE] if len(seats) == 2 and declarer not in seats else seats
     if len(tops := set(levels.values()) - {0}) > 1 and min(tops) % 2:
-        # A rekontra answers every kontra that stands, so one that stays unanswered comes after it.
+        # A rekontra answers every kontra said so far, so an unanswered kontra must come after it.
         high = {seat: top for seat, top in levels.items() if top == max(tops)}
         low = {seat: top for seat, top in levels.items() if top < max(tops)}
         return calls_for(part, high, declarer) + calls_for(part, low, declarer)

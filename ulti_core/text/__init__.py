@@ -1,1 +1,1 @@
-"""What people type, made safe and comparable, and what we say to them. It knows no rule of the game."""
+"""Safe reading and comparison of what people type, and our messages to them. It knows no rule of the game."""

@@ -1,4 +1,4 @@
-"""From the bytes of a file that someone typed to its text."""
+"""Decode a text file whose encoding is not known."""
 
 import codecs
 import io
@@ -8,7 +8,7 @@ from ulti_core.text.languages import tell
 
 
 def decoded(data: bytes) -> str:
-    """With every line ending as a newline."""
+    """Decode bytes, guessing the encoding, and turn every line ending into a newline."""
     if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return ""  # bs4 takes an empty text for a failure, and logs it
     from bs4 import UnicodeDammit  # slow to import, and JSON needs none of it

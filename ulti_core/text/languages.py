@@ -19,7 +19,7 @@ _reader = ContextVar("language", default="en")
 
 
 def language() -> str:
-    """The reader's: that of this command, or of the page that is being drawn."""
+    """The current reader's language: that of this command, or of the page that is being drawn."""
     return _reader.get()
 
 
@@ -38,7 +38,7 @@ def speaking(chosen: str) -> Iterator[None]:
 
 @cache
 def _locale(name: str) -> Any:
-    from babel import Locale  # most commands need none
+    from babel import Locale  # imported late, since most commands do not need it
 
     return Locale(name)
 
@@ -50,14 +50,14 @@ def _symbols(name: str) -> dict[int, str]:
 
 
 def number(value: float | Decimal | None, form: str = ",") -> str:
-    """As the reader writes it. `form` is a format of Python's."""
+    """Format a number for the current language, or give a dash for None. `form` is a Python format spec."""
     return "–" if value is None else format(value, form).translate(_symbols(language()))
 
 
 class _Formatter(Formatter):
-    """In a text, `{count:,}` is a `number`, and `{count:deal|deals}` is the word that goes with it.
+    """Fills in a text. `{count:,}` is formatted by `number`, and `{count:deal|deals}` picks singular or plural.
 
-    `{text:capital}` begins with a capital, and `{text:sentence}` ends with a stop and cannot steer a terminal.
+    `{text:capital}` capitalises the first letter; `{text:sentence}` adds a full stop and escapes control characters.
     """
 
     def format_field(self, value: Any, form: str) -> str:
@@ -73,7 +73,7 @@ class _Formatter(Formatter):
 
 
 class Message(str):
-    """English text that keeps its wording, so that it can be said again in any language.
+    """An English string that also keeps its `wording`, from which it can be rendered in any language.
 
     A wording is JSON: a key with its values; a list of pieces; or, for a name, a text for each language.
     """
@@ -106,7 +106,7 @@ def _said(wording: Any) -> Any:
 
 
 def spoken(text: object) -> str:
-    """A message in the reader's language. A stored one stays English if this release no longer has its key."""
+    """Render a message in the reader's language. A stored one stays English if this release no longer has its key."""
     if isinstance(text, Message) and language() != "en":
         with suppress(LookupError):
             return str(_said(text.wording))
@@ -119,7 +119,7 @@ def in_language(text: object, language: str) -> str:
 
 
 def to_store(text: str) -> tuple[str, str]:
-    """A message as it is stored: in English, which is what SQL shows, and its wording."""
+    """Split a message for storage: its English text, which SQL shows, and its wording as JSON."""
     return str(text), json.dumps(_wording_of(text), ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
@@ -131,7 +131,7 @@ def from_store(english: str, wording: str | None) -> Message:
 
 
 class Catalogue:
-    """The texts of some packages. In `locales`, each has a folder of TOML files for each language."""
+    """The translated texts of some packages, from the TOML files in each package's `locales/LANGUAGE`."""
 
     def __init__(self, *packages: str) -> None:
         self._packages = packages
@@ -140,11 +140,11 @@ class Catalogue:
         return _texts(self._packages, language)
 
     def say(self, key: str, /, **values: object) -> str:
-        """A text in the reader's language. Values that are messages appear in that language too."""
+        """Fill in a text in the reader's language. Values that are messages appear in that language too."""
         return _Formatter().vformat(self.texts(language())[key], (), values)
 
     def tell(self, key: str, /, **values: object) -> Message:
-        """A text for a reader who is not known yet."""
+        """Make a `Message`, which can be rendered later, once the reader's language is known."""
         kept = {name: _wording_of(value) for name, value in values.items()}
         with speaking("en"):
             return Message(self.say(key, **values), {"key": f"{self._packages[0]}:{key}", "values": kept})
@@ -170,5 +170,5 @@ def joined(separator: str, texts: Iterable[str]) -> Message:
 
 
 def sentence(place: str, text: str) -> Message:
-    """A message about some place, such as a file or a setting, as a whole sentence."""
+    """Make the sentence "place: text.", where the place is something like a file or a setting."""
     return tell("words.sentence", text=joined(": ", (place, text)))

@@ -1,4 +1,4 @@
-"""Check a user's TOML tables against a typed structure, and name the nearest valid key or value."""
+"""Check a user's TOML tables against a typed structure, suggesting the nearest valid key or value. Also write TOML."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -1,4 +1,4 @@
-"""Read TOML that a user wrote. Every fault is `Unreadable`, and no text can make it slow."""
+"""Read TOML that a user wrote. Every fault raises `Unreadable`, and limits keep hostile input from being slow."""
 
 import re
 import tomllib
@@ -10,13 +10,13 @@ from ulti_core.text.languages import tell
 
 NESTING = 100
 _FILE_MEGABYTES = 1
-# tomllib's time and memory grow with the square of the number of a key's parts.
+# Keys with very many dotted parts are refused: tomllib's time and memory grow with the square of their number.
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{NESTING}}}", re.MULTILINE)
 
 
 def parse_toml(text: str, first_line: int = 1) -> dict[str, Any]:
-    """`first_line` is the number of the text's first line in its file."""
+    """Parse TOML text. `first_line` is the number of its first line in its file, for error messages."""
     if key := _LONG_KEY.search(text):
         raise Unreadable(tell("toml.long_key", line=first_line + text.count("\n", 0, key.start()), limit=NESTING))
     try:
@@ -29,7 +29,7 @@ def parse_toml(text: str, first_line: int = 1) -> dict[str, Any]:
 
 
 def load_toml(path: Path) -> dict[str, Any]:
-    """A file of settings, rules or words. The caller's message should name it."""
+    """Read a TOML file of settings, rules or words. Errors do not name the file, so the caller should."""
     try:
         if path.stat().st_size > _FILE_MEGABYTES << 20:
             raise Unreadable(tell("toml.too_large", limit=_FILE_MEGABYTES))

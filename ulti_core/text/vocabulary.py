@@ -10,7 +10,7 @@ from ulti_core.text.languages import tell
 from ulti_core.text.toml import load_toml
 from ulti_core.text.words import fold
 
-Sections = dict[str, dict[str, list[str]]]  # the words for each meaning
+Sections = dict[str, dict[str, list[str]]]  # by section, the words for each meaning
 _STANDARD: Sections = load_toml(Path(__file__).with_name("words.toml"))
 _LONGEST_TEXT = 200
 _LONGEST_PHRASE = 4  # words
@@ -18,7 +18,7 @@ _LONGEST_PHRASE = 4  # words
 
 @lru_cache(maxsize=16384)
 def spelling(text: str) -> str:
-    """What counts of a word: its letters and digits or, if it has none, its symbols."""
+    """Normalise a word for look-up: its folded letters and digits or, if it has none, its symbols."""
     return re.sub(r"[\W_]", "", fold(text)) or fold(text)
 
 
@@ -32,19 +32,19 @@ class Vocabulary:
         self._all = {section: _by_spelling(each) | self._own.get(section, {}) for section, each in _STANDARD.items()}
 
     def words(self, section: str) -> dict[str, str]:
-        """The meaning of each spelling."""
+        """Map each normalised spelling in a section to its meaning."""
         return self._all[section]
 
     def meaning(self, section: str, text: str) -> str | None:
-        """Of the whole text, never of a word in it."""
+        """Look up the whole text in a section, or return None. Words inside it are not matched."""
         return self._all[section].get(spelling(text)) if len(text) <= _LONGEST_TEXT else None
 
     def respell(self, text: str, *sections: str) -> str:
-        """A text with standard words in place of the club's own, so that it reads the same anywhere."""
+        """Replace the club's own words in a text with standard ones, so it can be read without the club's file."""
         own = {word: meaning for section in sections for word, meaning in self._own.get(section, {}).items()}
         if not own:
             return text
-        pieces, start = re.split(r"([\s,;:]+)", text), 0  # words, with what parts them at the odd places
+        pieces, start = re.split(r"([\s,;:]+)", text), 0  # words at even indices, separators at odd ones
         while start < len(pieces):
             for end in range(start + 2 * _LONGEST_PHRASE - 1, start, -2):
                 if meaning := own.get(spelling("".join(pieces[start:end]))):
@@ -59,12 +59,12 @@ STANDARD = Vocabulary()
 
 @lru_cache(maxsize=8192)
 def split_words(text: str, *sections: str) -> tuple[str, ...] | None:
-    """The meanings of a run of standard words, which may be glued together. None if any is unknown."""
+    """Split a text into standard words, even glued ones, and return their meanings. None if any part is unknown."""
     if len(text) > _LONGEST_TEXT:
         return None
     known = {word: meaning for section in sections for word, meaning in STANDARD.words(section).items()}
     letters = spelling(text)[:_LONGEST_TEXT]
-    readings: dict[int, tuple[str, ...]] = {len(letters): ()}  # of the letters from each place on
+    readings: dict[int, tuple[str, ...]] = {len(letters): ()}  # by index, the meanings of the letters from there on
     for start in reversed(range(len(letters))):
         if end := max((end for end in readings if letters[start:end] in known), default=None):
             readings[start] = (*known[letters[start:end]].split(), *readings[end])
@@ -86,7 +86,7 @@ def _checked(sections: dict[str, Any]) -> Sections:
         if section not in _STANDARD or not isinstance(meanings, dict):
             raise UltiError(tell("words.no_section", name=quoted(section), choices=", ".join(_STANDARD)))
         for meaning, words in meanings.items():
-            # A word may stand for a whole contract.
+            # A club's word may stand for a whole contract of several words, so check each of them.
             for each in meaning.split() or [""] if section == "contracts" else [meaning]:
                 if each not in _STANDARD[section]:
                     meant = nearest(each, _STANDARD[section])

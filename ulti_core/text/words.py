@@ -1,4 +1,4 @@
-"""People's words and names, made comparable."""
+"""Normalise words and names so that they can be compared, and prepare texts for output."""
 
 import re
 import unicodedata
@@ -19,18 +19,18 @@ def fold(text: str) -> str:
 
 
 def words_in(text: str) -> list[str]:
-    """Its runs of letters, folded."""
+    """The words of a text: its runs of letters, after `fold`."""
     return re.findall(r"[^\W\d_]+", fold(text))
 
 
 @lru_cache(maxsize=4096)
 def tidy_name(name: str) -> str:
-    """One spelling for a name that differs only in Unicode form or spaces."""
+    """Normalise a name's Unicode form and spaces, keeping its case and accents."""
     return " ".join(unicodedata.normalize("NFC", name.replace("\u200b", "").replace("\ufeff", "")).split())
 
 
 def listed(texts: Iterable[str]) -> Message:
-    """Some texts for a message: all of them, or the first few and a count."""
+    """Join texts with commas for a message. A long list is cut to the first few and a count of the rest."""
     shown = list(texts)
     if len(shown) > _MOST_LISTED + 1:
         shown[_MOST_LISTED:] = [tell("words.more", count=len(shown) - _MOST_LISTED)]
@@ -38,5 +38,5 @@ def listed(texts: Iterable[str]) -> Message:
 
 
 def spreadsheet_safe(text: str) -> str:
-    """A CSV cell that no spreadsheet takes for a formula."""
+    """Escape a CSV cell that a spreadsheet would take for a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

@@ -1,1 +1,1 @@
-"""Study files, and their way into the lake. docs/studies.md describes them, and what Python may call."""
+"""Read study files, run them and store their results. docs/studies.md describes the files and the Python interface."""

@@ -31,9 +31,9 @@ class Definition(Struct, frozen=True, omit_defaults=True):
 
     question: _Text = ""
     question_hu: _Text = ""
-    key: _Text = ""  # that its deals and results go by, so that they outlast a new name; by default the file's name
+    key: _Text = ""  # identifies its deals and results, so that they survive a renaming; by default the file's name
     situations: Annotated[int, Meta(ge=1, le=MOST_SITUATIONS)] = 10_000
-    margin: Annotated[float, Meta(ge=0, le=1000)] = 0.1  # points either side of a gain, at which the nights stop
+    margin: Annotated[float, Meta(ge=0, le=1000)] = 0.1  # nights stop once gains are known to ± this many points
     decision: _Decision | None = None
     where: _Text = ""
     by: str | tuple[str, ...] = ()
@@ -54,7 +54,7 @@ class Study(Struct, frozen=True):
 
     @classmethod
     def of(cls, name: str, tables: Mapping[str, Any], path: Path | None = None) -> "Study":
-        """From the keys of a study file."""
+        """Validate the keys of a study file, and build the study."""
         choices = tables.get("choices")
         for key in _KEYS_THAT_STRAY if isinstance(choices, dict) else ():
             if key in tables["choices"]:
@@ -71,7 +71,7 @@ class Study(Struct, frozen=True):
 
     @property
     def by(self) -> tuple[str, ...]:
-        """Every result is by rule set and choice already."""
+        """The columns to group by, without `rules` and `choice`, by which every result is grouped anyway."""
         names = (name.strip().lower() for each in _listed(self.definition.by) for name in each.split(","))
         return tuple(dict.fromkeys(name for name in names if name not in ("", "rules", "choice")))
 
@@ -81,7 +81,7 @@ class Study(Struct, frozen=True):
 
     @property
     def compares_rules(self) -> bool:
-        """With choices to compare, each of several rule sets has a comparison of its own instead."""
+        """Whether the rule sets are compared with each other. If there are choices, those are compared instead."""
         return len(self.rules) > 1 and len(self.definition.choices) < 2
 
     @property
@@ -122,13 +122,13 @@ def shipped_studies() -> dict[str, Study]:
 
 
 def own_files(folder: DataFolder) -> dict[str, Path]:
-    """By name. Editors' hidden files and locks are not studies."""
+    """The paths of the user's study files by name, without editors' hidden, backup and lock files."""
     paths = (path for path in sorted(folder.studies.glob("*")) if path.suffix.lower() == ".toml" and path.is_file())
     return {tidy_name(path.stem): path for path in paths if not path.name.startswith((".", "~", "#"))}
 
 
 def all_studies(folder: DataFolder) -> tuple[list[Study], dict[str, str]]:
-    """The shipped ones and then the user's, which may replace them; and why each other file cannot be read."""
+    """Return the studies, where a user's replaces a shipped one of its name; and the error of each unreadable file."""
     studies, mistakes = dict(shipped_studies()), dict[str, str]()
     for name, path in own_files(folder).items():
         try:
@@ -152,12 +152,12 @@ def find_study(folder: DataFolder, name_or_path: str) -> Study:
 
 
 def name_for(question: str) -> str:
-    """A name that is safe as a file's."""
+    """Turn a question into a safe file name."""
     return "-".join(re.findall(r"[a-z0-9]+", fold(question)))[:60].strip("-") or "study"
 
 
 def save_study(folder: DataFolder, study: Study, overwrite: bool = False) -> Study:
-    """Keep it for the nights, which go on from what it has stored under its key."""
+    """Write a study to studies/, so that the nights add to the results already stored under its key."""
     if study.name != name_for(study.name):
         raise UltiError(tell("study.bad_name", name=quoted(study.name), meant=name_for(study.name)))
     path = own_files(folder).get(study.name, folder.studies / f"{study.name}.toml")

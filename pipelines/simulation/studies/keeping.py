@@ -1,4 +1,4 @@
-"""Change a user's study file, but only as the user last saw it, and never into one that would fail each night."""
+"""Edit or delete a user's study file, refusing if it has changed since the user last saw it."""
 
 from pathlib import Path
 
@@ -26,7 +26,7 @@ def _unchanged(folder: DataFolder, name: str, before: str) -> Path:
 
 
 def rewrite_study(folder: DataFolder, name: str, before: str, text: str) -> str:
-    """The new text is first run on a few situations."""
+    """Replace a study's text. It is first run on a few situations, so that a broken one does not fail every night."""
     with exclusive(folder, "study-files"):
         path = _unchanged(folder, name, before)
         study = Study.of(name, parse_toml(text), path)

@@ -1,4 +1,4 @@
-"""What a study can be put together from, under a rule set."""
+"""The columns, decisions and choices that a study can use under a rule set."""
 
 import re
 from collections.abc import Iterable
@@ -16,12 +16,12 @@ from ulti_core.rules.contracts import PART_NAMES
 
 
 def columns() -> dict[str, str]:
-    """Those for `where` and `by`, each with what it means. `schemas.KNOWN` has their types."""
+    """Map each column that `where` and `by` may use to its description. `schemas.KNOWN` has their types."""
     return {name: column_comment("study_trials", name) for name in KNOWN}
 
 
 def column_words(rule_sets: Iterable[RuleSet]) -> dict[str, list[str]]:
-    """The values that each column of words can have."""
+    """The values that each text column can have."""
     return {
         "contract": list(dict.fromkeys(contract.name for rules in rule_sets for contract in rules.ladder)),
         "trump": list(SUIT_NAMES),
@@ -43,7 +43,7 @@ def decisions_under(rules: RuleSet) -> list[str]:
 
 
 def fitted_to(rules: RuleSet, study: Study) -> Study | None:
-    """A shipped study with only the choices and contracts that these rules have, or None if it then asks nothing."""
+    """Cut a shipped study down to the choices and contracts that these rules have. None if no question is left."""
     asked, contracts = study.definition, [contract.name for contract in rules.ladder]
 
     def is_possible(choice: str) -> bool:
@@ -51,9 +51,9 @@ def fitted_to(rules: RuleSet, study: Study) -> Study | None:
             read_choice(rules, str(asked.decision), choice)
         except UltiError:
             return False
-        return not (rules.kernel.one_round and "discard" in choice)  # there the talon comes after the bid
+        return not (rules.kernel.one_round and "discard" in choice)  # one round: the discard follows the bid
 
-    # Where there is no plain parti, the lowest bid takes its place as what to do with a weak hand.
+    # If the rules have no plain parti, the lowest bid replaces it as the choice for a weak hand.
     opening = {contracts[0]: f"bid {contracts[0]}"} if "parti" in asked.choices and "parti" not in contracts else {}
     choices = opening | {name: choice for name, choice in asked.choices.items() if is_possible(choice)}
     where = asked.where
@@ -71,7 +71,7 @@ def fitted_to(rules: RuleSet, study: Study) -> Study | None:
 
 
 def choices_at(decision: str, rules: RuleSet) -> list[str]:
-    """The plain choices at a kind of decision. A file may also name cards, and join choices by commas."""
+    """List the simple choices at a kind of decision. A study file may also name cards, and join choices by commas."""
     contracts = [contract.name for contract in rules.ladder]
     parts = [PART_NAMES[part] for part in sorted({part for contract in rules.ladder for part in contract.values})]
     kernel, is_call = rules.kernel, decision == "call" or bool(rules.kernel.one_round)

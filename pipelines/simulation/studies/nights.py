@@ -16,7 +16,7 @@ _WORK = "the study "
 def advance_studies(
     folder: DataFolder, night: date, shipped_size: int, workers: Workers, names: Collection[str] | None = None
 ) -> dict[str, StudyReport]:
-    """Those of these names, or all. A mistake in one is a failure of its own, until the file is mended or gone."""
+    """Add a night's situations to the named studies, or all. A faulty one is a failure until it is fixed or gone."""
     studies, mistakes = all_studies(folder)
     reports = {name: StudyReport(mistake=mistake) for name, mistake in mistakes.items()}
     present = {each.name for each in studies} | reports.keys()

@@ -1,4 +1,4 @@
-"""What a study file means: the experiments to run, and the series that their results belong to."""
+"""Turn a study into the experiments to run, and the id of the series that their results belong to."""
 
 import hashlib
 from collections.abc import Iterator
@@ -33,14 +33,14 @@ _IN_AUCTION = (StudiedDecision.OPENING, StudiedDecision.CALL, StudiedDecision.OV
 
 
 class ExperimentGroup(NamedTuple):
-    """Its experiments play the situations that the first one finds, and each gain is over its first choice."""
+    """Experiments that all play the situations found by the first. Gains are measured against its first choice."""
 
     experiments: tuple[Experiment, ...]
-    names: tuple[str, ...]  # of the choices of one experiment after another
+    names: tuple[str, ...]  # the choices' names, experiment by experiment
 
     @property
     def rule_sets(self) -> list[RuleSet]:
-        """That of each choice."""
+        """The rule set of each choice, in the order of `names`."""
         return [each.rules for each in self.experiments for _ in each.choices]
 
 
@@ -53,7 +53,7 @@ class StudyPlan:
 
 
 def plan_of(folder: DataFolder, study: Study) -> StudyPlan:
-    """Raises `StudyError` for any mistake in the study, except in its condition."""
+    """Plan a study. Raises `StudyError` for any mistake in it, except in `where`, which is checked when it runs."""
     try:
         return _plan(folder, study)
     except UltiError as error:
@@ -84,7 +84,7 @@ def check_columns(names: tuple[str, ...]) -> None:
 
 
 def _series(study: Study, experiments: tuple[Experiment, ...]) -> str:
-    """Changes with all that could change a result, and not with the question, the size or the layout."""
+    """Hash all that could change a result into the series id. The question, the size and the layout are left out."""
     played = [
         (each.rules.name, to_document(each.rules), each.bot.label, each.seed, each.decision.label, each.hand)
         for each in experiments
@@ -96,7 +96,7 @@ def _series(study: Study, experiments: tuple[Experiment, ...]) -> str:
 
 
 def _afterwards(experiment: Experiment) -> str:
-    """A bot that picks its own bid may bid on. Release 0.2.0 stopped it, and those trials must not be pooled."""
+    """The label to hash, marked if the bot picks its bid: it may bid on, unlike in 0.2.0, so trials must not pool."""
     calls = (Move.PASS, Move.BID, Move.BID_WITHOUT_TALON)
     is_free = experiment.afterwards != Afterwards.BOTS and any(each.move not in calls for each in experiment.choices)
     return f"{experiment.afterwards.label}, but for the bot" if is_free else experiment.afterwards.label
@@ -111,7 +111,7 @@ def _about(key: str) -> Iterator[None]:
 
 
 def _rule_sets(folder: DataFolder, study: Study) -> list[RuleSet]:
-    """A file of rules is looked for beside the study, and then in the data folder."""
+    """Load the study's rule sets. A file of rules is looked for beside the study, and then in the data folder."""
     library, found = RuleLibrary(folder.rules), list[RuleSet]()
     homes = [*([study.path.parent] if study.path else []), folder.root]
     with _about("rules"):

@@ -1,4 +1,4 @@
-"""A study's figures, as they are stored or by other columns."""
+"""Query a study's figures, either as stored or regrouped by other columns."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def sums_query(series: str, by: Sequence[str], condition: str = "true") -> str:
-    """Rows of the kind `study_sums`, from the trials of a series."""
+    """The SQL that adds up the trials of a series into rows like those of `study_sums`."""
     return filled(
         sql_files("studies")["sums"],
         series=literal(series),
@@ -35,14 +35,14 @@ def figures_query(series: str, by: Sequence[str], source: str = "{study_stats}")
 
 
 def stored_rows(reader: Reader, study: Study) -> list[dict[str, Any]]:
-    """As `results`, for a command."""
+    """The study's stored figures as dicts, for the commands. `results` gives them as a frame."""
     return reader.rows(figures_query(plan_of(reader.folder, study).series, study.by))
 
 
 def results(reader: Reader, study: Study, by: Sequence[str] | None = None, **equal: Any) -> "pl.DataFrame":
-    """A row for each choice and group of the study as it now reads; none if that has not been run.
+    """A row for each choice and group of the study as it is now defined; empty if that has not been run.
 
-    With `by`, or with values for some columns, they are counted anew from its trials.
+    With `by`, or with column values to filter on, the figures are computed afresh from its trials.
     """
     series = plan_of(reader.folder, study).series
     if by is None and not equal:
@@ -51,7 +51,7 @@ def results(reader: Reader, study: Study, by: Sequence[str] | None = None, **equ
 
 
 def pairs(reader: Reader, study: Study, by: Sequence[str], **equal: Any) -> "pl.DataFrame":
-    """As `results`, with a row for each choice and each `rival` before it. The gain is over that rival.
+    """Like `results`, but with a row for each choice and each earlier `rival`, and the gain over that rival.
 
     Two choices often rise and fall together, so their own intervals may overlap though one is always better.
     """
@@ -67,7 +67,7 @@ def _counted_anew(series: str, by: Sequence[str], equal: Mapping[str, Any]) -> s
 
 
 def trials(reader: Reader, study: Study, limit: int, **equal: Any) -> "pl.DataFrame":
-    """The rows of `study_trials` for the first so many situations that have these values."""
+    """The rows of `study_trials` for the first `limit` situations that have the given column values."""
     chosen = f"series = {literal(plan_of(reader.folder, study).series)} AND {_matching(equal)}"
     first = f"QUALIFY dense_rank() OVER (ORDER BY deal, step) <= {int(limit)}"
     query = f"FROM {{study_trials}} WHERE {chosen} {first} ORDER BY deal, step, place"

@@ -35,7 +35,7 @@ from ulti_core.text.languages import joined
 
 KIND = "trials"
 _BYTES_A_TRIAL = 16
-# A small sample is narrowest when it has missed the rare outcomes, so to stop on one would spoil the coverage.
+# A small sample's interval is narrowest when it has missed the rare outcomes, so stopping on one would mislead.
 _FEWEST_TO_STOP = 2_000
 _STORED = """
     SELECT series, rules, sum(situations)::BIGINT, max(cursor), coalesce(bool_or(night = $night), false)
@@ -46,17 +46,17 @@ _MARGINS = "SELECT series, margin FROM {studies}"
 
 class StudyOrder(NamedTuple):
     study: Study
-    situations: int  # to have in all; on a night, to add
+    situations: int  # the total to reach; or, on a night, the number to add
 
 
 @dataclass
 class StudyReport:
-    """Of one study. With several rule sets, the counts are of all of them together."""
+    """The outcome of running one study. With several rule sets, the counts are totals over all of them."""
 
     added: int = 0
     already_stored: int = 0
     shortfall: str = ""  # why it has fewer situations than were asked for
-    mistake: str = ""  # why it has gained none
+    mistake: str = ""  # the error that stopped it, if any
 
 
 class _Stored(NamedTuple):
@@ -66,7 +66,7 @@ class _Stored(NamedTuple):
 
 
 def run_study(folder: DataFolder, study: Study, workers: Workers, progress: Progress = lambda _: None) -> StudyReport:
-    """Store what it lacks of its `situations`. `progress` is told of each number of them that has been played."""
+    """Play and store the situations that a study still lacks. `progress` is called with each number played."""
     (report,) = run_studies(folder, [StudyOrder(study, study.definition.situations)], workers, progress)
     if report.mistake:
         raise UltiError(report.mistake)
@@ -80,7 +80,7 @@ def run_studies(
     progress: Progress = lambda _: None,
     night: date | None = None,
 ) -> list[StudyReport]:
-    """A mistake in one study does not stop the others. A night adds to a series once, unless that is settled."""
+    """Run studies into one batch, despite mistakes in some. A night adds once to each series not within its margin."""
     with exclusive(folder, KIND):
         run = _Run(folder, workers, progress, night)
         with pq.ParquetWriter(run.trials, SCHEMAS[KIND], compression="zstd") as writer:
@@ -99,14 +99,14 @@ class _Run:
             rows = connection.execute(scope.expand(_STORED), {"night": night}).fetchall()
             self._margins = dict(connection.execute(scope.expand(_MARGINS)).fetchall()) if night else {}
         self._stored = {(series, rules): _Stored(*rest) for series, rules, *rest in rows}
-        self._plans: dict[str, StudyPlan] = {}  # those that have gained
+        self._plans: dict[str, StudyPlan] = {}  # by series, those that this run has added to
         self._rows: list[dict[str, Any]] = []
 
     def add(self, order: StudyOrder, writer: Any) -> StudyReport:
         report, study = StudyReport(), order.study
         try:
             plan = plan_of(self._folder, study)
-            if plan.series in self._plans:  # a copy of a file that has just had its turn
+            if plan.series in self._plans:  # a duplicate of a study that this run has already added to
                 return report
             with condition_of(study.definition.where, _words(plan), _is_ours(study)) as condition:
                 for comparison in plan.comparisons:
@@ -137,7 +137,7 @@ class _Run:
             for situations, outcomes in sampler.rounds(wanted, self._progress):
                 for table in self._tables(plan, sampler.comparison, situations, outcomes):
                     writer.write_table(table.select(writer.schema.names).cast(writer.schema))
-        finally:  # a condition may fail on a later situation, and those before it are sound
+        finally:  # keep what was found, even if the condition fails on a later situation
             if sampler.found:
                 self._note(plan, sampler)
                 report.added += sampler.found
@@ -188,7 +188,7 @@ class _Run:
 
 
 def _is_ours(study: Study) -> bool:
-    """Whether its condition ships, and so needs no process of its own."""
+    """Whether its `where` is that of a shipped study, and so can be trusted to run outside a child process."""
     return any(study.definition.where == each.definition.where for each in shipped_studies().values())
 
 

@@ -1,4 +1,4 @@
-"""Find a comparison's next situations, and play them. The workers do both; the condition is judged here."""
+"""Find and play a comparison's next situations. The workers do both; the `where` condition is applied here."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,25 +23,25 @@ from ulti_core.rules import RuleSet
 Task = TypeVar("Task")
 
 _FIRST_ROUND, _LARGEST_ROUND = 2_000, 400_000  # deals, or situations if a deal has several
-_LARGEST_TASK = 5_000  # situations to play; deals to scan are quicker
-# In deals, and ten times as many for the opening, which needs no play: before the first situation, and for each.
+_LARGEST_TASK = 5_000  # situations per task; a task that only scans deals is quicker, and takes ten times as many
+# Deals to scan before giving up: a base, and more per situation. Ten times that for the opening, which needs no play.
 _PATIENCE, _DEALS_A_SITUATION = 250_000, 500
 
 
 @dataclass
 class SituationSampler:
-    """Takes situations in the order of the deals, so the result depends on neither the workers nor the rounds."""
+    """Samples situations in the order of the deals, so the result depends on neither the workers nor the rounds."""
 
     comparison: ExperimentGroup
     condition: Condition
     workers: Workers
-    cursor: int  # the first situation that has not been looked at
-    deals: int = 0  # looked at in this run
+    cursor: int  # the position (deal * MOST_STEPS + step) of the first situation not yet looked at
+    deals: int = 0  # deals scanned in this run
     legal: int = 0  # situations among them in which the choices were legal
     found: int = 0
 
     def rounds(self, wanted: int, progress: Progress) -> Iterator[tuple[Array, Array]]:
-        """Situations with their outcomes, until there are enough, or it is clear that they are too rare."""
+        """Yield batches of situations with their outcomes, until there are enough or they prove too rare."""
         ease = 10 if self.comparison.experiments[0].decision == StudiedDecision.OPENING else 1
         while self.found < wanted and (left := ease * self._allowance(wanted) - self.deals) > 0:
             situations = self._next_situations(min(self._round_size(wanted), left), wanted - self.found)
@@ -55,7 +55,7 @@ class SituationSampler:
             yield situations[are_legal], outcomes[are_legal]
 
     def seldom_legal(self) -> list[str]:
-        """The choices that are to blame if no situation comes up; none if the decision itself does not."""
+        """Name the choices that are never legal in a trial scan. Empty if the decision itself never comes up."""
         first = self.comparison.experiments[0]
         alone = (replace(first, choices=(choice,)) for choice in (UNNARROWED, *first.choices))
         comes_up, *are_legal = (len(each.situations(0, 10 * _FIRST_ROUND)) > 0 for each in alone)
@@ -70,7 +70,7 @@ class SituationSampler:
         if not self.deals:
             return min(_FIRST_ROUND, 20 * wanted)
         enough = 1.02 * (wanted - self.found + 10) * self.deals / max(self.found, 1)
-        # A rate from a few situations may be far too low.
+        # Limit the round's growth, since a rate estimated from a few situations may be far too low.
         trusted = self.deals * (4 + self.found)
         return int(min(enough, trusted, _LARGEST_ROUND * self.deals / max(self.legal, self.deals))) + 1
 
@@ -115,7 +115,7 @@ def contract_names(rules: RuleSet, contracts: Array) -> Any:
 
 
 def situation_columns(rules: RuleSet, situations: Array) -> dict[str, Any]:
-    """As they are stored, and as `sql/columns/known.sql` reads them."""
+    """Convert situations to the columns that are stored, and that `sql/columns/known.sql` reads."""
     renamed = {"hand": "cards", "trump": "suit", "declarer": "bidder"}
     columns = {renamed.get(name, name): situations[name].copy() for name in situations.dtype.names or ()}
     contracts, values = columns["contract"], np.array([each.total for each in rules.ladder], np.int32)

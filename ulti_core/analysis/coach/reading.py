@@ -1,6 +1,6 @@
-"""Read what one seat knows into a view, or say why it cannot be so.
+"""Build a `View` from a user's description of what one seat knows, or refuse it with the reason.
 
-The kernel replays the calls and cards. Each seat is lent whatever it puts down, and the hands are settled afterwards.
+The kernel replays the calls and cards. Each seat is lent the cards that it puts down; real hands are set last.
 """
 
 from collections.abc import Mapping
@@ -32,13 +32,13 @@ from ulti_core.records.record import Record
 from ulti_core.rules import DEFAULT_RULES, RuleLibrary, RuleSet, load_rules
 from ulti_core.rules.contracts import PART_NAMES
 
-_ANY_DISCARD = 0b11  # stands for one that the seat did not see, or does not recall
+_ANY_DISCARD = 0b11  # placeholder for a discard that the seat did not see, or does not recall
 
 
 def read_position(
     position: Mapping[str, Any], rules: str | Path | RuleSet = DEFAULT_RULES, library: RuleLibrary | None = None
 ) -> View:
-    """The seat's view at its next turn, or where another must play or name trumps. The position may name its rules."""
+    """Return the view at the seat's next turn, or where another must play or name trumps. A position may name rules."""
     fields = fields_of(position)
     found = _Reading(fields, fields.own_rules(library or RuleLibrary()) or load_rules(rules)).position()
     try:
@@ -61,8 +61,8 @@ class _Reading:
         self._hand = mask_of(hand)
         self._shown = {self._seat(seat): mask_of(cards) for seat, cards in zip(shown, others, strict=False)}
         pairs = [_talon(cards) for cards in others[len(shown) :]]
-        self._seen = [Exchange(*each) for each in zip(pairs[::2], pairs[1::2], strict=True)]  # by listed call
-        self._exchanges: list[Exchange] = []  # the seat's own, as they are made
+        self._seen = [Exchange(*each) for each in zip(pairs[::2], pairs[1::2], strict=True)]  # one per listed call
+        self._exchanges: list[Exchange] = []  # this seat's exchanges replayed so far
         self._plays: list[PlayedCard] = []
         live.begin(rules.kernel, self._table, (0, 0, 0))
 
@@ -93,7 +93,7 @@ class _Reading:
         return position
 
     def _spelled_out(self) -> Log:
-        """The finished calls, the trumps and the kontras. The seat's last call may be only begun."""
+        """Parse the completed calls, the trumps and the kontras into a log. An unfinished last call is left out."""
         calls = list(self._fields.auction)
         for number, (call, seen) in enumerate(zip(calls, self._seen, strict=True)):
             if self._seat(call.seat) != self._me and any(seen):
@@ -160,7 +160,7 @@ class _Reading:
             raise Refusal("no_trump_named")
 
     def _begin_own_exchange(self, begun: list[Exchange]) -> None:
-        """Take the talon if the seat holds it; and make the exchange that follows a one-round auction."""
+        """Replay the talon exchange that the seat is in the middle of, or the one that follows a one-round auction."""
         board, holds_talon = self._board, self._hand.bit_count() == 12
         if self._rules.kernel.one_round:
             if board.phase != Phase.DISCARD:
@@ -179,7 +179,7 @@ class _Reading:
             self._discard(exchange)
 
     def _play(self, kontras: list[tuple[int, int]], announcers: set[int]) -> None:
-        """Until nothing that is listed is left, and the seat has the word or somebody must play."""
+        """Replay the listed kontras and cards, then go on until this seat may speak or somebody must play."""
         rules, board, has_spoken = self._rules, self._board, self._fields.spoken
         announcers = {
             seat for seat in announcers if may_announce(rules.kernel, board, seat) > rules.kernel.marriages_automatic

@@ -1,4 +1,4 @@
-"""Why one option is better than another, read off the deals on which both were tried."""
+"""Explain why one option is better than another, from the sampled deals on which both were tried."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -21,10 +21,10 @@ from ulti_core.kernel.jit import Array
 from ulti_core.rules.contracts import PART_NAMES, accented
 from ulti_core.text.languages import Message, tell
 
-_SURE = 1.4  # margins by which a claim must hold, since it is the best of several
-_ALIKE = 0.3  # the share of deals in which both options must come to one contract, for its parts to be compared
-_EXPLAINS = 0.25  # the least share of the gain that is worth a sentence
-_MOST_OF_THE_GAIN, _TOO_USUAL = 0.7, 0.7  # of a lie of the cards that decides
+_SURE = 1.4  # a claim must exceed its 95% margin by this factor, since it is picked as the best of several
+_ALIKE = 0.3  # the least share of deals in which both options must reach the same contract, to compare its parts
+_EXPLAINS = 0.25  # the least share of the gain that a reason must explain to be mentioned
+_MOST_OF_THE_GAIN, _TOO_USUAL = 0.7, 0.7  # a decisive lie's least share of the gain, and greatest share of the deals
 _STOPPERS = {
     "seven": (SEVENS, {Part.ULTI}),
     "king": (KINGS, {Part.HUNDRED_40}),
@@ -34,12 +34,12 @@ _STOPPERS = {
 
 
 class Reason(NamedTuple):
-    """That something happens more often after one option than after the other."""
+    """A claim that something happens more often after one option than after the other."""
 
-    key: str  # in the table `why`
+    key: str  # of its message in the locale table `why`
     part: int
-    rates: tuple[float, float]  # after the better option, and after the other
-    evidence: Array  # by deal; its mean is above zero if the claim is true
+    rates: tuple[float, float]  # how often it happens after the better option, and after the other
+    evidence: Array  # one value per deal; the mean is above zero if the claim is true
     points: float  # about how much of the gain it explains
 
 
@@ -69,7 +69,7 @@ def _is_clear(evidence: Array) -> bool:
 
 
 class Contrast:
-    """Two options of one sample."""
+    """Compares two options that were tried on the same sample of deals, and explains the difference."""
 
     def __init__(self, bench: Bench, sample: Sample, better: Choice, other: Choice) -> None:
         self._bench, self._position, self._sample, self._choices = bench, bench.position, sample, (better, other)
@@ -78,7 +78,7 @@ class Contrast:
         self.gains = self._scores[0] - self._scores[1]
 
     def sentences(self, is_close: bool, for_better: bool = True) -> tuple[Message, ...]:
-        """As said of the better option, or of the other."""
+        """Explain the difference in words, from the side of the better option or, if not `for_better`, of the other."""
         order = slice(None, None, 1 if for_better else -1)
         said = list(self._certainties())
         if not is_close and not said and (claims := self.clear_claims()):
@@ -104,7 +104,7 @@ class Contrast:
             yield tell("why.ruled_out", part=_the(part))
 
     def clear_claims(self) -> list[Reason]:
-        """Those that explain most come first."""
+        """The claims that are statistically clear and explain enough of the gain, the most important first."""
         claims = (each for each in self.claims() if each.points > _EXPLAINS * self.gains.mean() > 0)
         return sorted((each for each in claims if _is_clear(each.evidence)), key=lambda each: -each.points)
 
@@ -136,7 +136,7 @@ class Contrast:
             yield claim("doubled", Part.PARTI, trials["doubled"], -rules.ladder[contract].total / 4)
 
     def _wagers(self, part: int, made: Array, side: int) -> Iterator[Reason]:
-        """A kontra pays on a part that one's side wins more often than not. Conceding pays if little is made."""
+        """Reasons for or against a kontra (does our side usually win the part?) and conceding (is it often made?)."""
         for row, choice in enumerate(self._choices):
             rates, wins = (made[row].mean(),) * 2, side * (made[row] - 0.5)
             if part in _doubled(choice) and part not in _doubled(self._choices[1 - row]):
@@ -154,7 +154,7 @@ class Contrast:
 
     @cached_property
     def fates(self) -> list[tuple[int, bool]]:
-        """For each option: the contract that the seat most often plays, or NONE if it mostly defends."""
+        """For each option, the seat's commonest contract and True; or (NONE, False) if it seldom declares."""
         declared = [trials["contract"][trials["declared"]] for trials in self._trials]
         return [(_usual(each), True) if len(each) > _ALIKE * len(self.gains) else (NONE, False) for each in declared]
 
@@ -178,7 +178,7 @@ class Contrast:
 
     @cached_property
     def lie(self) -> Lie | None:
-        """The one that most of the gain comes from. It is chosen on half of the deals, and must show in the rest."""
+        """The lie of the cards that gives most of the gain, if any: picked on half the deals, tested on the rest."""
         holds, half = np.array([each.holds for each in self.lies]), len(self.gains) // 2
         early = self.gains[:half]
         lifts = holds[:, :half] @ (early - early.mean()) * [each.appeal for each in self.lies]
@@ -188,13 +188,13 @@ class Contrast:
         return best if is_shown else None
 
     def lift(self, lie: Lie) -> Array:
-        """By deal. Its mean is above zero if the gain is larger where the cards lie so."""
+        """Per-deal evidence for a lie of the cards. Its mean is above zero if the gain is larger where it holds."""
         lift: Array = (lie.holds - lie.holds.mean()) * (self.gains - self._all)
         return lift
 
     def example(self) -> Example | None:
-        """A deal with a middling gain, among those in which the cards lie as the reason says."""
-        among_bots = self._trials["score"]  # which is how it will be played
+        """Play out both options on a deal with a median gain, among those where the decisive lie (if any) holds."""
+        among_bots = self._trials["score"]  # the example is played by the bots, so it must show a gain against them
         shows = (self.gains > 0) & (among_bots[0] > among_bots[1])
         (places,) = np.nonzero(shows & self.lie.holds if self.lie else shows)
         if not len(places):
