@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ulti_core.records.verify import Verifier
 
 app = typer.Typer()
+_LARGE_LOG = 10_000_000  # bytes
 
 
 def stake_of(text: str) -> Decimal:
@@ -128,9 +129,13 @@ def ingest(
     as_csv: AsCsv = False,
 ) -> None:
     """Check logs and score sheets, and store them. What may be a correction or other deals is held."""
+    from ulti_core.child import start_spare
+    from ulti_core.game.cores import all_cores
+
+    if all_cores() > 1 and any(path.is_file() and path.stat().st_size > _LARGE_LOG for path in paths):
+        start_spare("pipelines.imports.chunks")  # which loads the engine while we do
     from pipelines.imports.chunks import SHOWN_FAULTS
     from pipelines.imports.ingest import ingest as store
-    from pipelines.lake.words import tell
     from ulti_core.records.files import files_to_read
 
     answer = _answer(replace, keep_both)

@@ -1,10 +1,11 @@
 """Put a log's records where its SQL looks for them: the deals in the view `incoming`, and the rejects in `refused`."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 
 from pipelines.club.runs import Run
 from pipelines.imports.chunks import ChunkReader, Receipt, Task
-from pipelines.imports.process_pool import ProcessPool
+from pipelines.imports.process_pool import map_on_processes
 from pipelines.imports.rejects import OpenRejects
 from pipelines.imports.spool import Spool
 from pipelines.imports.staging import Staging, chunks_folder
@@ -49,8 +50,9 @@ def load_file(
 def _spooled(examination: Examination, reader: ChunkReader, spool: Spool) -> Iterator[Receipt]:
     """Judge each chunk on some core, and put its rows into the spool."""
     position = 1
-    with ProcessPool(reader.read, all_cores(), is_portable=Task.is_portable) as pool:
-        for task, rows in pool.map(_tasks(examination.leading_chunks())):
+    tasks = _tasks(examination.leading_chunks())
+    with closing(map_on_processes(reader.read, tasks, all_cores(), Task.is_portable)) as results:
+        for task, rows in results:
             examination.remember(task.chunk, rows.receipt.samples)
             position += rows.receipt.read
             yield spool.add(task.first, rows)

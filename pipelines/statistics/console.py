@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,7 +18,7 @@ from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import exact_path
 from pipelines.statistics.user_query import answer
 from pipelines.statistics.views import TABLE_MACROS, kinds_in, statistics_behind, views_named_in
-from ulti_core.child import Child
+from ulti_core.child import start_spare, take_child
 from ulti_core.errors import UltiError
 
 if TYPE_CHECKING:
@@ -41,7 +40,6 @@ _HARMLESS = {
     *TABLE_MACROS,
 }
 _WRAPPER = "FROM query(?)"
-_spares: list[Child] = []
 
 
 class QueryResult(NamedTuple):
@@ -55,24 +53,17 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, meg
 
     kinds = kinds_in(" ".join(f"{{{name}}}" for name in views_named_in(query)))
     files = {kind: snapshot.scope().files(kind) for kind in kinds}
-    with _take_child() as child:
+    with take_child(__name__) as child:
         try:
-            child.employ(_server, snapshot.folder.root, files, megabytes, seconds=seconds)
+            child.employ(_server, snapshot.folder.root, files, megabytes)
             frame = pl.DataFrame(child.ask(query, seconds=seconds))
         finally:
             # Start the next child now: each serves one query, and takes longer to start than most queries to run.
-            _spares.extend([] if _spares else [Child(__name__)])
+            start_spare(__name__)
     read = {each.view_name for each in statistics_behind(query)}
     return QueryResult(
         frame.head(ROWS), len(frame) > ROWS, [each for each in snapshot.shortfalls if each.statistic in read]
     )
-
-
-def _take_child() -> Child:
-    with suppress(IndexError):
-        if (spare := _spares.pop()).process.poll() is None:
-            return spare
-    return Child(__name__)
 
 
 def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> None:

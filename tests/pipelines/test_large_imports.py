@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import sys
-from itertools import count, takewhile
+from itertools import count
 
 import psutil
 import pytest
@@ -12,11 +12,12 @@ from pipelines.imports import load_file
 from pipelines.imports.chunks import ChunkReader
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest
-from pipelines.imports.process_pool import ProcessPool
+from pipelines.imports.process_pool import map_on_processes
 from pipelines.lake.folder import DataFolder
 from pipelines.statistics.files import published
 from pipelines.statistics.queries import asker
 from tests.helpers import ROOT, dated, sweep, wait_until, write_records
+from ulti_core.child import Child
 from ulti_core.records import verify
 from ulti_core.records.verify import Verifier
 from ulti_core.text.languages import in_language
@@ -90,16 +91,12 @@ def left_by(folder):
 
 
 def test_processes_change_nothing(folder, log, tmp_path, monkeypatch, judged_here):
-    alone, start = imported(twin_of(folder, tmp_path), log), ProcessPool._start
+    monkeypatch.setattr(load_file, "all_cores", lambda: 1)
+    alone, has_answer = imported(twin_of(folder, tmp_path), log), Child.has_answer
     assert alone[0][1]
     assert len(judged_here) == CHUNKS
-
-    def start_and_wait(self):
-        start(self)
-        assert self._is_ready.wait(60)
-
     judged_here.clear()
-    monkeypatch.setattr(ProcessPool, "_start", start_and_wait)
+    monkeypatch.setattr(Child, "has_answer", lambda child, _=0: has_answer(child, 60))  # so that it is ready in time
     monkeypatch.setattr(load_file, "all_cores", lambda: 2)
     assert imported(folder, log) == alone
     assert len(judged_here) < CHUNKS
@@ -119,29 +116,32 @@ def test_forgetting_erases_what_a_killed_import_left(folder, log, tmp_path):
     assert not left_by(folder)
 
 
-def test_the_work_of_a_process_that_dies_is_done_by_the_caller():
+def test_the_work_of_a_process_that_dies_is_done_by_the_caller(monkeypatch):
     def tasks():
-        yield from takewhile(lambda _: not workers._is_ready.wait(0.01), count())
-        for child in workers._children:
-            child.process.kill()
-        yield from range(-10, 0)
+        yield 0
+        (child,) = [each for each in psutil.Process().children() if "builtins" in each.cmdline()]
+        child.suspend()
+        yield from range(-10, -8)
+        child.kill()
+        yield from range(-8, 0)
 
-    with ProcessPool(abs, 2, is_portable=lambda _: True) as workers:
-        done = list(workers.map(tasks()))
-    assert done[-10:] == [(task, -task) for task in range(-10, 0)]
+    def ready_at_first(child, seconds=0):
+        return has_answer(child, next(waits, seconds))
+
+    has_answer, waits = Child.has_answer, iter([60, 60, 60])
+    monkeypatch.setattr(Child, "has_answer", ready_at_first)
+    assert list(map_on_processes(abs, tasks(), 2, lambda _: True))[1:] == [(task, -task) for task in range(-10, 0)]
 
 
 def test_no_process_outlives_a_killed_script_that_has_no_main_guard(tmp_path):
     (script := tmp_path / "script.py").write_text(
         "import time\n"
-        "from pipelines.imports.process_pool import ProcessPool\n"
-        "def naps():\n"
-        "    while not crew._is_ready.is_set():\n"
-        "        yield 0.01\n"
-        "    yield 600\n"
-        "    print('busy', flush=True)\n"
-        "with ProcessPool(time.sleep, 2, lambda _: True) as crew:\n"
-        "    list(crew.map(naps()))\n"
+        "from ulti_core.child import Child\n"
+        "child = Child()\n"
+        "child.send(time.sleep, 600)\n"
+        "time.sleep(1)\n"
+        "print('busy', flush=True)\n"
+        "child.receive()\n"
     )
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, cwd=ROOT) as parent:
         assert parent.stdout.readline() == b"busy\n"

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,9 @@ def keep_on_disk(dispatcher: Any) -> None:
             dispatcher.enable_caching()
     finally:
         numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = before
-    load_or_compile = dispatcher.compile
+    load_or_compile, kept = dispatcher.compile, dispatcher._cache
+    # Before it loads code, numba would import all that it can compile, which takes 0.2 s and which ours never needs.
+    kept.load_overload = partial(_load_only, kept.load_overload)
 
     def in_turn(signature: Any) -> Any:
         """A second process waits for the first, and loads what that has compiled."""
@@ -42,6 +45,14 @@ def keep_on_disk(dispatcher: Any) -> None:
             return load_or_compile(signature)
 
     dispatcher.compile = in_turn
+
+
+def _load_only(load: Any, signature: Any, context: Any) -> Any:
+    context.refresh = lambda: None
+    try:
+        return load(signature, context)
+    finally:
+        del context.refresh
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
