@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from pipelines.service.first_run import SAMPLES
 from ulti_core.analysis.selfplay import Lineup, play
-from ulti_core.game.ledger import log_at, parts_at
+from ulti_core.game.logs import log_at, parts_at
 from ulti_core.game.writing import to_record
 from ulti_core.rules import load_rules
 
@@ -21,7 +21,7 @@ def evening(number):
     return date(2026, 1, 9) + timedelta(weeks=number // DEALS)
 
 
-def record(ledger, number):
+def record(scored, number):
     heading = {
         "id": number + 1,
         "origin": ORIGIN,
@@ -29,8 +29,8 @@ def record(ledger, number):
         "played_at": str(evening(number)),
         "players": [PLAYERS[(number + seat) % 4] for seat in range(4)],
     }
-    scores = [*ledger.results["scores"][number].tolist(), 0]
-    return heading | to_record(RULES, log_at(ledger.logs, number)) | {"scores": scores}
+    scores = [*scored.results["scores"][number].tolist(), 0]
+    return heading | to_record(RULES, log_at(scored.logs, number)) | {"scores": scores}
 
 
 def with_faults(records):

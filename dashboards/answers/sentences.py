@@ -23,7 +23,7 @@ from dashboards.components.words import catalogue, say
 from pipelines.figures.studies import Breakdown
 from pipelines.figures.words import Row, column_name, mean_with_interval, term
 from pipelines.simulation.studies.files import Study
-from ulti_core.text.languages import language, number
+from ulti_core.text.languages import capital, language, number
 
 _MOST_CASES = 2  # the most cases to list for keeping to the first choice; more would bury the advice
 Shared = tuple[Any, ...] | None  # the values of the second column that have a verdict, or None for all of them
@@ -76,7 +76,7 @@ def _holdings(needs: Sequence[Holding]) -> str:
 def _sentence(text: str, is_decided: bool, against: str | None = None) -> StudyAnswer:
     if against:
         text = say("answers.against", contract=term(against), answer=text)
-    return StudyAnswer(f"{text[0].upper()}{text[1:]}.", is_decided)
+    return StudyAnswer(f"{capital(text)}.", is_decided)
 
 
 def _named(study: Study, choice: str) -> str:

@@ -47,14 +47,14 @@ def playing_area(table: Markup, choices: Markup, said: Sequence[str], news: Sequ
     return tag("div", Markup(status), tag("div", table, side, kind="beside"), kind="playing")
 
 
-def tell(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
+def describe_moves(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
     told = (move for move in moves if move.action not in (Action("done"), Action("discard")))
     return [f"{names[move.seat]}: {in_words(move.action, move.before)}" for move in told]
 
 
 def talk(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
     """The table's talk as lines of text: the bids, marriages and kontras, and the seat's own discards."""
-    return tell((move for move in moves if move.action.kind not in ("play", "pass", "take_talon")), names)
+    return describe_moves((move for move in moves if move.action.kind not in ("play", "pass", "take_talon")), names)
 
 
 def _contract(view: View) -> str:

@@ -13,7 +13,7 @@ function once() {
   };
   addEventListener("click", ({ target }) => {
     if (innerWidth >= 768 || !target.closest('[data-testid="stSidebarNavLink"]')) return;
-    setTimeout(() => document.querySelector('[data-testid="stSidebar"][aria-expanded="true"] [data-testid="stSidebarCollapseButton"] button')?.click(), 50);
+    setTimeout(() => document.querySelector('[data-testid="stSidebar"][data-collapsed="false"] [data-testid="stSidebarCollapseButton"] button')?.click(), 50);
   }, true);
   // A table that is wider than the screen says so, until it has been scrolled to its end.
   const mark = (box) => box.parentElement.classList.toggle("has-more", box.scrollLeft + box.clientWidth < box.scrollWidth - 4);

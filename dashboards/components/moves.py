@@ -16,6 +16,7 @@ from ulti_core.game.view import View
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import parse_parts
 from ulti_core.rules.ladder import Contract
+from ulti_core.text.languages import capital
 
 BIDS = ("bid", "bid_without_talon")
 _FEW_BIDS = 12  # more than this, and the combined ones are folded away
@@ -96,7 +97,7 @@ def buttons(
     def chip(action: Action, label: str = "") -> Markup:
         kind = "chip" + (" advised" if action in advised else "")
         said = in_words(action, view)
-        return button(label or _capital(said), f"{verb} {action}", kind, enabled=enabled, name=said if label else "")
+        return button(label or capital(said), f"{verb} {action}", kind, enabled=enabled, name=said if label else "")
 
     def bids(kind: str) -> Markup:
         if words is not None:
@@ -122,7 +123,3 @@ def buttons(
 
 def _is_combined(contract: Contract) -> bool:
     return len(contract.bid.parts) > 1 or contract.bid.face_up
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

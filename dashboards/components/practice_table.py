@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dashboards.components import moves, options, turn
 from dashboards.components.clicks import Click, Clickable, button
-from dashboards.components.felt import felt, playing_area, talk, tell
+from dashboards.components.felt import describe_moves, felt, playing_area, talk
 from dashboards.components.markup import fold, joined, lines, row, tag
 from dashboards.components.moves import SeenMove
 from dashboards.components.text import Markup, notice
@@ -94,7 +94,7 @@ class PracticeTable:
             controls = turn.controls(view, self._draft.picked, _after_a_discard(game, view), advised, self._draft.words)
             asked = [turn.question(view), tag("div", controls, kind="choices", key=self._draft.moment)]
             choices = joined([_hint(hint, view), *asked, self._helps(view, bool(hint))])
-        return playing_area(table, choices, talk(history, names), tell(news, names))
+        return playing_area(table, choices, talk(history, names), describe_moves(news, names))
 
     def _helps(self, view: View, has_hint: bool) -> Markup:
         forced = button(say("practice.forced"), "forced", pressed=self.sitting.plays_forced)

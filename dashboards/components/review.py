@@ -16,7 +16,7 @@ from pipelines.figures.plots import COLOURS, Plot, measure_axis, plain
 from pipelines.figures.words import term
 from ulti_core.analysis.coach.judging import Decision
 from ulti_core.analysis.coach.review import Losses, Review, review
-from ulti_core.game.ledger import Log, calls_in
+from ulti_core.game.logs import Log, calls_in
 from ulti_core.game.retracing import turns
 from ulti_core.game.view import View, view_of
 from ulti_core.rules import RuleSet

@@ -21,7 +21,7 @@ from pipelines.service.invitations import OWNER
 from ulti_core.game.actions import Action, from_number
 from ulti_core.game.cards import spell
 from ulti_core.game.game import Game
-from ulti_core.game.ledger import Log, calls_in
+from ulti_core.game.logs import Log, calls_in
 from ulti_core.game.position import Position
 from ulti_core.game.retracing import turns
 from ulti_core.game.stepping import Scene, scenes, steps

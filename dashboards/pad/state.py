@@ -67,7 +67,7 @@ def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
 def _ending(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     with reading(folder) as ledger:
         counted = deals_that_count(ledger, score)
-        is_held = bool(ledger.questions.keys("id", "source = ? AND closed_by IS NULL", score.source))
+        is_held = bool(ledger.questions.select("id", "source = ? AND closed_by IS NULL", score.source))
     evening = season_of_tables(folder, [counted])
     standings = [
         [row["place"], row["player"], row["total"], None if row["money"] is None else amount(row["money"])]

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from dashboards.components.markup import tag
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import label, note, notice, safe, tiles
+from dashboards.components.text import label, note, notice, tiles
 from dashboards.components.words import say
 from dashboards.records import actions
 from dashboards.records.stakes import stake_input
@@ -74,8 +75,8 @@ def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Pre
 
 
 def _draw_reading(reading: Reading) -> None:
-    def line(cells: list[str], tag: str = "td", style: str = "") -> str:
-        return f'<tr class="{style}">{"".join(f"<{tag}>{safe(cell)}</{tag}>" for cell in cells)}</tr>'
+    def line(cells: list[str], name: str = "td", style: str = "") -> str:
+        return tag("tr", *(tag(name, cell) for cell in cells), kind=style)
 
     # Past the first rows of a long sheet, show only those that are not deals: they are the ones to check.
     rows = [row for place, row in enumerate(reading.rows) if place < _MOST_ROWS or row[1] != "deal"][: 2 * _MOST_ROWS]

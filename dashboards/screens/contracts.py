@@ -17,7 +17,7 @@ from pipelines.figures.contracts import contract_name
 from pipelines.figures.plots import ranking
 from pipelines.figures.words import THIN, Row, population_name, term
 from pipelines.statistics.reader import Selection
-from ulti_core.text.languages import number
+from ulti_core.text.languages import capital, number
 
 FIRM = 200  # deals; a row that rests on fewer shows its count
 
@@ -63,7 +63,7 @@ def draw_answer() -> None:
     row = max(headlines.to_dicts(), key=lambda row: ("parti" not in row["contract"], row["deals"]))
     values = {"contract": contract_name(row), "rate": row["main_rate"], "points": row["ev"], "deals": row["deals"]}
     sentence = say("contracts.answer" if row["deals"] >= THIN else "contracts.thin_answer", **values)
-    verdict(sentence[0].upper() + sentence[1:], row["deals"] >= THIN)
+    verdict(capital(sentence), row["deals"] >= THIN)
 
 
 def draw_headlines() -> None:

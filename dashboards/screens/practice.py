@@ -22,7 +22,7 @@ from pipelines.figures.words import population_name, term
 from pipelines.practice.shelf import Shelf
 from pipelines.practice.sitting import Sitting
 from pipelines.simulation.reviews import keep_review
-from ulti_core.game.ledger import new_ledger, parts_at
+from ulti_core.game.logs import new_deal_columns, parts_at
 from ulti_core.text.languages import number
 
 LONGEST_MATCH = 96
@@ -123,10 +123,10 @@ def draw_sheet(sitting: Sitting) -> None:
 
 def draw_aftermath(sitting: Sitting) -> None:
     game, warehouse = sitting.game(sitting.deal), context.current().warehouse
-    ledger = new_ledger(sitting.rules, 1)
-    game.write_to(ledger, 0)
-    if parts := parts_at(ledger, 0):
-        draw_score([msgspec.structs.asdict(part) for part in parts], int(ledger.results[0]["card_points"]))
+    scored = new_deal_columns(sitting.rules, 1)
+    game.write_to(scored, 0)
+    if parts := parts_at(scored, 0):
+        draw_score([msgspec.structs.asdict(part) for part in parts], int(scored.results[0]["card_points"]))
     if sitting.not_imported:
         with st.spinner(say("practice.storing")):
             shelf.import_finished(sitting.id)

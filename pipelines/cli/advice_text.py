@@ -5,6 +5,7 @@ from ulti_core.analysis.coach.advice import Answer, behind_feint
 from ulti_core.analysis.coach.answers import SELDOM, Advice
 from ulti_core.analysis.coach.odds import Break
 from ulti_core.game.cards import SUIT_NAMES, SUITS
+from ulti_core.text.languages import capital
 
 _OFTEN = 0.3  # a follow-up contract that comes less often than this is not presented as the plan
 _WORTH_A_ROW = 0.01
@@ -118,7 +119,7 @@ def _headline(best: Advice) -> str:
         deed += f", then {sequel}" + (" if you get the word back" if best.action != "take_talon" else "")
     elif best.action.startswith("bid") and best.declares + best.goes_on < SELDOM:
         deed += ", and expect to be overcalled and to defend"
-    return f"{deed[0].upper()}{deed[1:]}." + (" It is a way out: every bid loses." if best.way_out else "")
+    return f"{capital(deed)}." + (" It is a way out: every bid loses." if best.way_out else "")
 
 
 def _chances(parts: dict[str, float]) -> str:

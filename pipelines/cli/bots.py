@@ -8,7 +8,16 @@ from typing import Annotated, Literal
 
 import typer
 
-from pipelines.cli.options import AsCsv, AsJson, Rules, Seed, WorkerCount, find_rules, library, ready_folder
+from pipelines.cli.options import (
+    AsCsv,
+    AsJson,
+    Rules,
+    Seed,
+    WorkerCount,
+    chosen_workers,
+    find_rules,
+    ready_folder,
+)
 from pipelines.cli.output import PrintedNumber, note, progress_bar, say, say_json, say_rows, say_table
 
 app = typer.Typer()
@@ -27,8 +36,7 @@ def rules(
     from pipelines.cli.rules_sheet import describe, find_any, listing
 
     if name is None:
-        rows = listing(library())
-        say_rows(rows, as_json)
+        say_rows(listing(), as_json)
     else:
         describe(find_any(name), as_json)
 
@@ -46,15 +54,11 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Let bots play, replay every deal, and store them."""
-    from pipelines.lake.settings import load_settings
     from pipelines.simulation import self_play
-    from pipelines.simulation.workers import Workers
     from ulti_core.analysis.selfplay import Lineup
 
     order = self_play.Order(find_rules(rules), Lineup.of(bots, players, match_length), deals, seed)
-    folder = ready_folder()
-    settings = load_settings(folder)
-    pool = Workers.asked_for(settings, workers, scheduler)
+    folder, pool = ready_folder(), chosen_workers(workers, scheduler)
     with progress_bar("Playing", deals) as advance:
         done = self_play.simulate_once(folder, order, pool, advance)
     if done["duplicate"]:
@@ -86,7 +90,9 @@ def duel(
 
     with redirect_stdout(sys.stderr), progress_bar("Playing", deals) as advance:  # a user's bot may print
         bots = load_bot(bot), load_bot(opponents)
-        result = run_duel(ready_folder(), find_rules(rules), bots, deals, seed, Workers(workers), advance)
+        result = run_duel(
+            ready_folder(), find_rules(rules), bots, deals, seed, Workers(chosen_workers(workers).count), advance
+        )
     if as_json:
         say_json(result._asdict())
     else:
@@ -114,7 +120,7 @@ def leaks(
     with redirect_stdout(sys.stderr):  # a user's bot may print
         player, folder = load_bot(bot), ready_folder()
         with progress_bar("Trying every option", deals) as advance:
-            seed, rows = run_leaks(folder, chosen, player, deals, seed, Workers(workers), advance)
+            seed, rows = run_leaks(folder, chosen, player, deals, seed, Workers(chosen_workers(workers).count), advance)
     if as_json:
         say_json(rows)
         return

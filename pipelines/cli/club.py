@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from pipelines.cli.options import AsCsv, AsJson, Day, Language, Population, WorkerCount, ready_folder
+from pipelines.cli.options import AsCsv, AsJson, Day, Language, Population, WorkerCount, chosen_workers, ready_folder
 from pipelines.cli.output import note, progress_bar, say, say_json, say_rows, say_table, wants_csv
 from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
@@ -175,29 +175,22 @@ def skill(
     as_csv: AsCsv = False,
 ) -> None:
     """Show what each player's decisions lose per deal, and their results with the luck of the cards taken out."""
-    from pipelines.statistics.files import published
     from pipelines.statistics.people import People
-    from pipelines.statistics.queries import asker, connect
+    from pipelines.statistics.reader import Reader
     from ulti_core.analysis.coach.levels import level_of
 
     folder = ready_folder()
     if review:
-        from pipelines.lake.settings import load_settings
         from pipelines.simulation.reviews import review_new, waiting
-        from pipelines.simulation.workers import Workers
 
         with progress_bar("Reviewing", min(review, waiting(folder))) as advance:
-            review_new(folder, min(review, 10**9), Workers.asked_for(load_settings(folder), workers), advance)
-    scope = published(folder)
+            review_new(folder, min(review, 10**9), chosen_workers(workers), advance)
+    reader = Reader(folder)
     query = f"""
         SELECT * EXCLUDE (reviewer) FROM {"{decision_stats}" if player else "{skill_stats}"}
-        WHERE reviewer = current_bot('club') AND coalesce(player = ?, true) ORDER BY rules, population, loss
+        WHERE reviewer = current_bot('club') AND coalesce(player = $player, true) ORDER BY rules, population, loss
     """
-    with connect() as connection:
-        result = connection.execute(scope.expand(query), [player and People(folder, scope).find(player)])
-        header, rows = [column[0] for column in result.description], result.fetchall()
-    found = [dict(zip(header, row, strict=True)) for row in rows]
+    found = reader.rows(query, player=player and People(folder, reader.scope()).find(player))
     say_rows(found if player else [row | {"level": level_of(row["mistakes"], row["deals"])} for row in found], as_json)
-    with asker(scope) as ask:
-        if left := ask("SELECT count(*) FROM {unreviewed}")[0][0]:
-            note(f"{left:,} deals wait for their review: `ulti skill --review {left}`.")
+    if left := reader.rows("SELECT count(*) AS deals FROM {unreviewed}")[0]["deals"]:
+        note(f"{left:,} deals wait for their review: `ulti skill --review {left}`.")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pipelines.cli.options import AsCsv, AsJson, Language, Seed, WorkerCount, find_rules
+from pipelines.cli.options import AsCsv, AsJson, Language, Seed, WorkerCount, chosen_workers, find_rules
 from pipelines.cli.output import note, progress_bar, say, say_rows, say_table
 
 app = typer.Typer()
@@ -28,11 +28,10 @@ def compare(
 ) -> None:
     """Play the same deals under each rule set, and show what changes. Nothing is stored."""
     from pipelines.simulation.compare import Comparison
-    from pipelines.simulation.workers import Workers
 
     comparison = Comparison.of(list(map(find_rules, rules)), vary, deals, bots, seed)
     with progress_bar("Playing", deals) as advance:
-        rows = comparison.run(Workers(workers), advance).to_pylist()
+        rows = comparison.run(chosen_workers(workers), advance).to_pylist()
     if as_json or as_csv:
         say_rows(rows, as_json)
     else:

@@ -9,6 +9,7 @@ from pipelines.cli.output import choose_csv, choose_language
 from pipelines.lake.folder import DataFolder
 
 if TYPE_CHECKING:
+    from pipelines.simulation.workers import Workers
     from ulti_core.rules import RuleLibrary, RuleSet
 
 Rules = Annotated[str, typer.Option(metavar="R", help="A rule set's name, or the path of a TOML file.")]
@@ -21,7 +22,7 @@ Language = Annotated[
     typer.Option("--lang", envvar="ULTI_LANG", callback=choose_language, help="By default, the system's."),
 ]
 Seed = Annotated[int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same deals.")]
-WorkerCount = Annotated[int | None, typer.Option("--workers", min=1, max=1024, help="By default, every core.")]
+WorkerCount = Annotated[int | None, typer.Option("--workers", min=1, max=1024, help="By default, as in ulti.toml.")]
 
 
 def library() -> "RuleLibrary":
@@ -38,3 +39,10 @@ def ready_folder() -> DataFolder:
     from pipelines.statistics.database import prepare
 
     return prepare(DataFolder.default())
+
+
+def chosen_workers(count: int | None = None, scheduler: str | None = None) -> "Workers":
+    from pipelines.lake.settings import load_settings
+    from pipelines.simulation.workers import Workers
+
+    return Workers.asked_for(load_settings(DataFolder.default()), count, scheduler)

@@ -1,22 +1,24 @@
 """What `ulti rules` prints."""
 
-from msgspec import inspect
+from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 
-from pipelines.cli.options import find_rules
+from pipelines.cli.options import find_rules, library
 from pipelines.cli.output import say, say_json, say_table
 from pipelines.lake.folder import DataFolder
 from ulti_core.errors import RulesError
-from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES
-from ulti_core.rules.options import Options
+from ulti_core.rules.options import all_options
 from ulti_core.text.tables import toml_value
 
 
-def listing(library: RuleLibrary) -> list[dict[str, object]]:
+def listing() -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
-    for name in library.names():
+    for name in library().names():
         try:
-            rules = library.named(name)
+            rules = library().named(name)
             rows.append({"name": name, "contracts": len(rules.ladder), "description": rules.description})
         except RulesError as problem:
             rows.append({"name": name, "contracts": None, "description": str(problem)})
@@ -27,15 +29,12 @@ def find_any(name: str) -> RuleSet:
     """Find a rule set by name or path or, if there is none, by the label under which deals were stored."""
     try:
         return find_rules(name)
-    except RulesError as problem:
+    except RulesError:
         from pipelines.lake.rule_sets import StoredRuleSets
 
-        is_missing = str(problem).startswith("There is no rule set")
-        try:
-            if is_missing:
+        if name not in library().names():
+            with suppress(RulesError):
                 return StoredRuleSets(DataFolder.default())[name]
-        except RulesError:
-            pass
         raise
 
 
@@ -70,11 +69,11 @@ def describe(rules: RuleSet, as_json: bool) -> None:
         ),
     )
     tables = rules.tables()
-    for section in inspect.type_info(Options).fields:  # type: ignore[attr-defined]
+    for section, options in groupby(all_options(), itemgetter(0)):
         say()
-        say(f"[{section.name}]")
-        for option in section.type.fields:
-            value = tables[section.name][option.encode_name]
+        say(f"[{section}]")
+        for _, name, meaning, _ in options:
+            value = tables[section][name]
             shown = "[…]" if isinstance(value, list) and value else toml_value(value)
-            setting = f"# {option.encode_name}" if value is None else f"{option.encode_name} = {shown}"
-            say(f"{setting:<34} # {option.type.extra_json_schema['description']}")
+            setting = f"# {name}" if value is None else f"{name} = {shown}"
+            say(f"{setting:<34} # {meaning}")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pipelines.cli.options import AsCsv, AsJson, Seed, WorkerCount, ready_folder
+from pipelines.cli.options import AsCsv, AsJson, Seed, WorkerCount, chosen_workers, ready_folder
 from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table
 
 app = typer.Typer()
@@ -24,16 +24,14 @@ def study(
     """Play each choice of a study on the same situations, store the results, and compare the choices."""
     if file is None:
         return _list_studies(as_json)
-    from pipelines.lake.settings import load_settings
     from pipelines.simulation.studies.files import find_study
     from pipelines.simulation.studies.results import stored_rows
     from pipelines.simulation.studies.running import run_study
-    from pipelines.simulation.workers import Workers
     from pipelines.statistics.reader import Reader
 
     folder, changes = ready_folder(), {"situations": situations, "seed": seed}
     chosen = find_study(folder, file).changed(**{key: value for key, value in changes.items() if value is not None})
-    pool = Workers.asked_for(load_settings(folder), workers, scheduler)
+    pool = chosen_workers(workers, scheduler)
     runs = 1 if chosen.compares_rules else len(chosen.rules)
     with progress_bar("Playing", chosen.definition.situations * runs) as advance:
         report = run_study(folder, chosen, pool, advance)

@@ -31,7 +31,7 @@ class CardLinks:
     def link(self, evenings: list[Evening]) -> None:
         """Pair these evenings' rows again, ask about the doubtful ones, and save the changes."""
         stored, ledger = self._stored, self._stored.ledger
-        others = filter(None, (stored.get(number) for (number,) in ledger.evenings.keys("id", "has_cards")))
+        others = filter(None, (stored.get(number) for (number,) in ledger.evenings.select("id", "has_cards")))
         before = {each: (dict(each.cards), set(each.doubted), dict(each.beside)) for each in (*evenings, *others)}
         for evening in evenings:
             shown = {row.id for row in evening.rows}

@@ -73,7 +73,7 @@ def _typed_row(row: Row, version: EveningVersion, has_own_stake: bool) -> TypedR
 def save_evening(folder: DataFolder, opened: Opened, edited: TypedEvening) -> ImportReport:
     """Store the edits as the evening's latest version, in an import that `forget` can undo like any other."""
     verdicts, rule_sets = judge_typed(edited, opened.rules), StoredRuleSets(folder)
-    if not any(each.ledger for each in verdicts):
+    if not any(each.scored for each in verdicts):
         raise UltiError(tell("error.not_an_evening"))
     digest = hashlib.sha256(msgspec.json.encode([opened.evening, opened.version, edited])).hexdigest()
     with importing(folder), writing(folder) as ledger:

@@ -97,7 +97,7 @@ class ImportReport:
 def keep_rules(ledger: Ledger, rule_sets: StoredRuleSets, *labels: str) -> None:
     """Copy these rule sets into the ledger if it lacks them, so that a backup of it is self-contained."""
     for label in labels:
-        if not ledger.rule_sets.keys("id", "id = ?", label):
+        if not ledger.rule_sets.select("id", "id = ?", label):
             ledger.rule_sets.put(model.StoredRuleSet(label, to_stored(rule_sets[label])))
 
 

@@ -241,7 +241,7 @@ def finish(folder: DataFolder, action: PadAction) -> ImportReport:
         digest = hashlib.sha256(msgspec.json.encode([score.evening, score.id, score.version])).hexdigest()
         before = ledger.imports.get(score.source)
         name = f"score {score.heading.day} #"
-        name += str(len(ledger.imports.keys("DISTINCT file", "file LIKE ?", f"{name}%")) + 1)
+        name += str(len(ledger.imports.select("DISTINCT file", "file LIKE ?", f"{name}%")) + 1)
         run = Run(
             import_for(ledger, before.file if before else name, digest, ImportSettings(label)),
             Resolution.REPLACE if before else None,

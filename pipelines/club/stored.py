@@ -33,7 +33,7 @@ class StoredEvenings:
         self._by_table = cache(lambda players: self._numbers("seated", seated(players)))
 
     def _numbers(self, key: str, value: str | None) -> list[int]:
-        return [number for (number,) in self.ledger.evenings.keys("id", f"{key} IS ?", value)]
+        return [number for (number,) in self.ledger.evenings.select("id", f"{key} IS ?", value)]
 
     @cached_property
     def _shapes(self) -> dict[int, str]:
@@ -45,7 +45,7 @@ class StoredEvenings:
 
     def _of_all(self, key: str) -> dict[int, str]:
         """A shape column of all evenings, by id. It is fetched as one row, which is several times quicker."""
-        ((numbers, shapes),) = self.ledger.evenings.keys(f"json_group_array(id), group_concat({key})", f"{key} >= ''")
+        ((numbers, shapes),) = self.ledger.evenings.select(f"json_group_array(id), group_concat({key})", f"{key} >= ''")
         return dict(zip(json.loads(numbers), (shapes or "").split(","), strict=False))
 
     def get(self, number: int) -> Evening | None:

@@ -84,7 +84,7 @@ def _change(folder: DataFolder, seen: Tournament, change: Callable[[Ledger, Tour
         tournament.version += 1
         _tournaments_in(ledger).put(tournament)
         change(ledger, tournament)
-        if _tournaments_in(ledger).keys("id", "id = ?", seen.id):
+        if _tournaments_in(ledger).select("id", "id = ?", seen.id):
             _tournaments_in(ledger).put(tournament)
 
 

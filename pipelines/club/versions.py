@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from rapidfuzz.distance import Levenshtein
 
-from pipelines.lake.columns import ledger_columns
+from pipelines.lake.columns import played_columns
 from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source
 from ulti_core.errors import printable
 from ulti_core.records import LOGS
@@ -32,10 +32,10 @@ def by_evening(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
 def versions_of(evenings: Sequence[Sequence[Verdict]], source: Source, rules: str) -> list[EveningVersion]:
     played: dict[int, list[PlayedRow]] = {}
     for verdict in (each for verdicts in evenings for each in verdicts):
-        if verdict.ledger and verdict.deal and id(verdict.ledger) not in played:
-            columns = ledger_columns(verdict.deal.rules, verdict.ledger, len(verdict.ledger.results))
+        if verdict.scored and verdict.deal and id(verdict.scored) not in played:
+            columns = played_columns(verdict.deal.rules, verdict.scored, len(verdict.scored.results))
             *fields, items = (columns[name].to_pylist() for name in PlayedRow.__struct_fields__)
-            played[id(verdict.ledger)] = list(map(PlayedRow, *fields, map(tuple, items)))
+            played[id(verdict.scored)] = list(map(PlayedRow, *fields, map(tuple, items)))
     return [_version(verdicts, played, source, rules) for verdicts in evenings]
 
 
@@ -44,7 +44,7 @@ def _version(
 ) -> EveningVersion:
     evening, deal = verdicts[0].entry.evening, next((each.deal for each in verdicts if each.deal), None)
     assert evening
-    rows = [_row(each, played[id(each.ledger)][each.row]) if each.ledger else _reject(each) for each in verdicts]
+    rows = [_row(each, played[id(each.scored)][each.row]) if each.scored else _reject(each) for each in verdicts]
     stakes = [row.stake for row in rows]
     return EveningVersion(
         sources=[source],

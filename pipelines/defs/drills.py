@@ -1,6 +1,7 @@
 """The asset, job and sensor that find drills. A drill is a position with one clearly best action."""
 
 import dagster as dg
+from pydantic import Field
 
 from pipelines.defs.resources import WarehouseResource
 from pipelines.lake import failures
@@ -14,7 +15,7 @@ _FEW = 5
 
 
 class DrillConfig(dg.Config):
-    each_theme: int = 20  # how many drills of each theme should be new to every learner
+    each_theme: int = Field(default=20, description="How many drills of each theme should be new to every learner.")
 
 
 @dg.asset(group_name="drills", kinds={"sqlite"})

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
+from pydantic import Field
 
 from pipelines.club.runs import COUNTS
 from pipelines.defs.resources import WarehouseResource
@@ -17,8 +18,8 @@ inbox = dg.AssetSpec("inbox", group_name="logs", description="The files that use
 
 
 class ImportConfig(dg.Config):
-    files: list[str] | None = None  # within the inbox; all of it, if left out
-    rules: str | None = None  # the rule set for records that name none
+    files: list[str] | None = Field(default=None, description="Within the inbox. All of it, if left out.")
+    rules: str | None = Field(default=None, description="The rule set for records that name none.")
     force_rules: bool = False
 
 

@@ -1,6 +1,7 @@
 """The asset, job and sensor that review users' logged deals with cards."""
 
 import dagster as dg
+from pydantic import Field
 
 from pipelines.defs import runs
 from pipelines.defs.resources import WarehouseResource
@@ -13,7 +14,9 @@ from pipelines.simulation.workers import Workers
 
 
 class ReviewConfig(dg.Config):
-    deals: int | None = None  # the most to review; by default, what is left of the day's budget
+    deals: int | None = Field(
+        default=None, description="The most to review. By default, what is left of the day's budget."
+    )
 
 
 @dg.asset(deps=["deals"], group_name="reviews", kinds={"parquet"})

@@ -59,7 +59,7 @@ def _asset_of(step: NightStep, nights: dg.PartitionsDefinition[str]) -> dg.Asset
             day = date.fromisoformat(context.partition_key)
             with failures.recording(folder, work_of(day)):
                 settings = _overridden(load_settings(folder), _config_of_first_step(context.run), config.model_dump())
-            outcome = run_step(step, Night(folder, day, settings, on_checks=on_checks, tell=context.log.warning))
+            outcome = run_step(step, Night(folder, day, settings, on_checks=on_checks, warn=context.log.warning))
             return {"night": str(day), **outcome.stored, **outcome.details}
 
         yield from results_of(store)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pipelines.figures.words import Row, say, term
-from ulti_core.text.languages import number
+from ulti_core.text.languages import capital, number
 
 SHARES = ("doubled", "redoubled", "way_outs", "made", "share")
 _COMMON = 0.01  # of all deals; a rarer contract is not worth a line
@@ -79,7 +79,7 @@ def what_changes(rows: Sequence[Row], deals: int) -> list[str]:
         )
         for row in named
     ]
-    return [each[0].upper() + each[1:] for each in sentences] or [say("compare.little", deals=deals)]
+    return list(map(capital, sentences)) or [say("compare.little", deals=deals)]
 
 
 def cells(row: Row) -> list[str]:

@@ -78,22 +78,9 @@ def hover(label: str, row: Row) -> str:
     return "<br>".join((f"<b>{plain(label)}</b>", *hover_lines(row)))
 
 
-def _estimates(rows: Sequence[Row], measure: Measure) -> tuple[list[float], dict[str, Any]]:
-    values = [row["ev" if measure == "ev" else f"{measure}_rate"] for row in rows]
-
-    def reach(side: str) -> list[float]:
-        return [
-            0 if row[f"{measure}_{side}"] is None else abs(row[f"{measure}_{side}"] - value)
-            for row, value in zip(rows, values, strict=True)
-        ]
-
-    return values, {
-        "type": "data",
-        "array": reach("high"),
-        "arrayminus": reach("low"),
-        "thickness": 1.4,
-        "width": 0,
-    }
+def _estimates(frame: pl.DataFrame, measure: Measure, colour: str) -> tuple[list[float], dict[str, Any]]:
+    values = frame["ev" if measure == "ev" else f"{measure}_rate"]
+    return values.to_list(), whiskers(values, frame[f"{measure}_low"], frame[f"{measure}_high"], colour)
 
 
 def measure_axis(measure: Measure, title: str | None = None) -> dict[str, Any]:
@@ -120,9 +107,9 @@ def _span(rows: Sequence[Row]) -> dict[str, Any]:
     return {"range": [min(shown) - margin, max(shown) + margin]} if margin else {}
 
 
-def _marker(rows: Sequence[Row], series: int) -> dict[str, Any]:
+def _marker(rows: Sequence[Row], colour: str) -> dict[str, Any]:
     return {
-        "color": COLOURS[series % len(COLOURS)],
+        "color": colour,
         "opacity": [_FAINT if row["deals"] < THIN else 1 for row in rows],
     }
 
@@ -142,7 +129,10 @@ def ranking(
     order = list(dict.fromkeys(label(row) for rows in rows_of for row in rows))
     traces: list[Trace] = []
     for place, (name, rows) in enumerate(zip(series, rows_of, strict=True)):
-        values, errors = _estimates(rows, beside.get(name, measure))
+        style = line_style(place)["marker"]
+        values, errors = _estimates(
+            series[name], beside.get(name, measure), GREY if measure == "ev" else style["color"]
+        )
         shift = 0.7 / len(series) * (place - (len(series) - 1) / 2)
         trace = {
             "name": plain(name),
@@ -157,14 +147,14 @@ def ranking(
                 "type": "bar",
                 "orientation": "h",
                 "width": 0.7 / len(series),
-                "marker": _marker(rows, place),
+                "marker": _marker(rows, style["color"]),
             }
         else:
             trace |= {
                 "mode": "markers",
-                "marker": _marker(rows, place) | {"size": 10, "symbol": SYMBOLS[place % 6]},
+                "marker": style | _marker(rows, style["color"]) | {"size": 10},
             }
-        traces.append(trace | {"error_x": errors | {"color": GREY if measure == "ev" else COLOURS[place % 6]}})
+        traces.append(trace | {"error_x": errors})
     if measure != "ev" and (even := [row for row in rows_of[0] if row.get("break_even") is not None]):
         traces.append(
             {
@@ -208,18 +198,18 @@ def curves(
     """A line chart of a measure against the column `x`, which must be numeric if there are several series."""
     rows_of, traces = [frame.to_dicts() for frame in series.values()], []
     for place, (name, rows) in enumerate(zip(series, rows_of, strict=True)):
-        values, errors = _estimates(rows, measure)
+        style = line_style(place)
+        values, errors = _estimates(series[name], measure, colour := style["line"]["color"])
         shift = 0.05 * (place - (len(series) - 1) / 2)  # so that the intervals do not hide each other
         traces.append(
             {
                 "name": plain(name),
                 "showlegend": len(series) > 1,
-                "mode": "lines+markers",
+                **style,
                 "x": [row[x] + shift if shift else row[x] for row in rows],
                 "y": values,
-                "line": {"color": COLOURS[place % 6], "width": 1.5},
-                "marker": _marker(rows, place) | {"size": 9, "symbol": SYMBOLS[place % 6]},
-                "error_y": errors | {"color": COLOURS[place % 6]},
+                "marker": style["marker"] | _marker(rows, colour) | {"size": 9},
+                "error_y": errors,
                 "hovertext": [hover(f"{name}, {row[x]}", row) for row in rows],
                 "hoverinfo": "text",
             }

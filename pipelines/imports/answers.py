@@ -149,7 +149,7 @@ def _read_again(folder: DataFolder, run: Run, question: Question, said: sheets.S
     verdicts = verifier.verify_worksheets(
         [sheets.Worksheet(*each) for each in unread.worksheets], source.file, run.notes
     )
-    refused = sum(not each.ledger and not each.entry.question for each in verdicts) - source.counts.get("rejected", 0)
+    refused = sum(not each.scored and not each.entry.question for each in verdicts) - source.counts.get("rejected", 0)
     if not is_offered and 2 * refused > question.rows:
         raise UltiError(tell("error.not_that_way", label=question.label))
     with writing(folder) as ledger:

@@ -52,7 +52,7 @@ class ChunkRows(NamedTuple):
 def receipt_of(verdicts: Sequence[Verdict]) -> Receipt:
     wrong = [verdict for verdict in verdicts if verdict.status != "ok"]
     faults = [ShownFault(each.status, each.reason, each.message or "") for each in wrong[:SHOWN_FAULTS]]
-    return Receipt(len(verdicts), sum(each.ledger is None for each in wrong), len(wrong), faults, set(), [])
+    return Receipt(len(verdicts), sum(each.scored is None for each in wrong), len(wrong), faults, set(), [])
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class ChunkReader:
         numbered = [
             (task.first + place, verdict) for place, verdict in zip(judged.places, judged.verdicts, strict=True)
         ]
-        rejected = [each for each in numbered if each[1].ledger is None]
+        rejected = [each for each in numbered if each[1].scored is None]
         receipt = receipt_of(judged.verdicts)
         receipt.read, receipt.mended, receipt.samples = (
             judged.size,
@@ -76,5 +76,5 @@ class ChunkReader:
             samples_of(judged),
         )
         deals = [(each.rules, sound_table(each, task.first, task.chunk)) for each in judged.sound]
-        deals += deal_tables([each for each in numbered if each[1].ledger is not None])
+        deals += deal_tables([each for each in numbered if each[1].scored is not None])
         return ChunkRows(receipt, deals, reject_table(rejected) if rejected else None)

@@ -137,7 +137,7 @@ def _hand_over(stage: Staging, ledger: Ledger) -> None:
 def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Import]) -> Counter[str]:
     ledger, numbers = stored.ledger, {each.id for each in gone}
     own = set[int]().union(*(each.evenings for each in gone))
-    with_cards = {number for (number,) in ledger.evenings.keys("id", "has_cards")}
+    with_cards = {number for (number,) in ledger.evenings.select("id", "has_cards")}
     evenings = list(filter(None, map(stored.get, sorted(own | with_cards))))
     linked = [deal for each in evenings for deal in (*each.cards.values(), *each.beside)]
     left = f"FROM ({_DEALS_LEFT}) WHERE deal_id IN (SELECT unnest(?::BIGINT[]))"
@@ -173,7 +173,7 @@ def _erase(folder: DataFolder, ledger: Ledger, source: Import) -> None:
         discard_batch(folder, ledger, batch.id)
     for table in "records", "superseded", "questions", "layouts", "scores":
         ledger.connection.execute(f"DELETE FROM {table} WHERE source = ?", [source.id])
-    for (earlier,) in ledger.superseded.keys("source", '"by" = ?', source.id):
+    for (earlier,) in ledger.superseded.select("source", '"by" = ?', source.id):
         ledger.change_import(earlier)
     ledger.superseded.delete('"by" = ?', source.id)
     for question in ledger.questions.where("closed_by = ?", source.id):

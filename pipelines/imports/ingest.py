@@ -81,7 +81,7 @@ def as_read_before(ledger: Ledger, source: Import, verifier: Verifier, rule_sets
     settings = source.settings
     return replace(
         verifier,
-        rules=rule_sets[settings.rules] if ledger.rule_sets.keys("id", "id = ?", settings.rules) else verifier.rules,
+        rules=rule_sets[settings.rules] if ledger.rule_sets.select("id", "id = ?", settings.rules) else verifier.rules,
         force=settings.force_rules,
         cells=sheets.Cells(settings.cells) if settings.cells else None,
         stake=settings.stake,

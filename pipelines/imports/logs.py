@@ -61,7 +61,7 @@ class DealWriter:
         stage, run, source = self._stage, self._run, self._run.source
         with reading(stage.folder) as ledger:
             last_deal, asked = ledger.state.counters.get("deal", 0), ledger.questions.where("source = ?", source.id)
-            is_repeat = bool(ledger.imports.keys("id", "id = ?", source.id))
+            is_repeat = bool(ledger.imports.select("id", "id = ?", source.id))
         stage.ask("SET VARIABLE unasked_rules = ?::VARCHAR", [source.settings.rules if keeps_rules else None])
         stage.ask("SET VARIABLE last_deal = ?::BIGINT", [last_deal])
         stage.run("known")
@@ -113,7 +113,7 @@ class DealWriter:
 
     def _meet_sheets(self, stored: StoredEvenings) -> None:
         """The new deals may stand for rows of stored evenings."""
-        if not (tables := stored.ledger.evenings.keys("DISTINCT day, seated", "shape IS NOT NULL")):
+        if not (tables := stored.ledger.evenings.select("DISTINCT day, seated", "shape IS NOT NULL")):
             return
         days, names = {day for day, _ in tables if day}, {name for _, each in tables for name in each.split("\n")}
         sittings = sittings_near(self._stage.ask, _STORED, days, stored.spellings(names), stored.compare)

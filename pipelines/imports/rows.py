@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from pipelines.club.versions import reject_fields
-from pipelines.lake.columns import ledger_columns
+from pipelines.lake.columns import played_columns
 from pipelines.lake.schemas import SCHEMAS, TEXT
-from ulti_core.game.ledger import Log
+from ulti_core.game.logs import Log
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import DealColumns
 from ulti_core.records.columns import Column, distinct
@@ -32,11 +32,11 @@ _OF_A_VERDICT = ("position", "line", "record_id", "status", "evidence", "message
 
 
 def deal_tables(accepted: Numbered) -> list[tuple[RuleSet, Any]]:
-    """A table for each ledger that holds some of these deals. It lacks `rules`, a label that only the lake can give."""
-    by_ledger: dict[int, list[tuple[int, Verdict]]] = {}
+    """A table for each group of deals that were scored together. It lacks `rules`, which only the lake can label."""
+    by_columns: dict[int, list[tuple[int, Verdict]]] = {}
     for each in accepted:
-        by_ledger.setdefault(id(each[1].ledger), []).append(each)
-    return [_deal_table(group) for group in by_ledger.values()]
+        by_columns.setdefault(id(each[1].scored), []).append(each)
+    return [_deal_table(group) for group in by_columns.values()]
 
 
 def _deal_table(group: Numbered) -> tuple[RuleSet, Any]:
@@ -53,7 +53,7 @@ def _deal_table(group: Numbered) -> tuple[RuleSet, Any]:
         "wording": [verdict.message and to_store(verdict.message)[1] for verdict in verdicts],
     }
     rules, rows = deals[0].rules, np.array([verdict.row for verdict in verdicts])
-    return rules, _table(rules, verdicts[0].ledger, rows, facts, columns)
+    return rules, _table(rules, verdicts[0].scored, rows, facts, columns)
 
 
 def sound_table(deals: SoundDeals, first: int, lines: Sequence[Any]) -> Any:
@@ -66,13 +66,13 @@ def sound_table(deals: SoundDeals, first: int, lines: Sequence[Any]) -> Any:
         "status": Column(["ok"], same),
         "evidence": Column(["play"], same),
     }
-    return _table(deals.rules, deals.ledger, deals.rows, deals.facts, columns)
+    return _table(deals.rules, deals.scored, deals.rows, deals.facts, columns)
 
 
 def _table(
-    rules: RuleSet, ledger: DealColumns, rows: Array, facts: Mapping[str, Column], own: Mapping[str, Any]
+    rules: RuleSet, scored: DealColumns, rows: Array, facts: Mapping[str, Column], own: Mapping[str, Any]
 ) -> Any:
-    played = pa.table(ledger_columns(rules, ledger, rows[-1] + 1))
+    played = pa.table(played_columns(rules, scored, rows[-1] + 1))
     played = played if len(played) == len(rows) else played.take(rows)
     tables, codes = facts["players"]
     players = {name: Column([(each + _NOBODY)[seat] for each in tables], codes) for seat, name in enumerate(_SEATS)}

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from pipelines.lake.schemas import LOG_TEXTS, PLAYED
-from ulti_core.game.ledger import offsets_of, replay
+from ulti_core.game.logs import offsets_of, replay
 from ulti_core.kernel.codes import NONE, Ending
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, DealColumns, Head, Logs, Result, Texts
@@ -31,9 +31,9 @@ def named(codes: Array, names: Sequence[str]) -> Any:
     return pa.DictionaryArray.from_arrays(pa.array(codes, pa.int8(), mask=codes == NONE), pa.array(names, pa.string()))
 
 
-def ledger_columns(rules: RuleSet, ledger: DealColumns, rows: int) -> dict[str, Any]:
+def played_columns(rules: RuleSet, scored: DealColumns, rows: int) -> dict[str, Any]:
     """The `PLAYED` columns, as Arrow arrays, for the first `rows` deals of the kernel's output."""
-    heads, results = ledger.logs.heads[:rows], ledger.results[:rows]
+    heads, results = scored.logs.heads[:rows], scored.results[:rows]
     numbers = {name: results[name] for name in _RESULT_COLUMNS} | {name: heads[name] for name in ("trump", "ending")}
     for seat in SEATS:
         numbers[f"score_{seat}"] = results["scores"][:, seat]
@@ -41,13 +41,13 @@ def ledger_columns(rules: RuleSet, ledger: DealColumns, rows: int) -> dict[str, 
     columns = {name: pa.array(values.astype(PLAYED[name].to_pandas_dtype())) for name, values in numbers.items()}
     columns["way_out"] = pa.array(results["way_out"] == 1, mask=results["way_out"] == NONE)
     columns["contract"] = named(results["contract"].copy(), [contract.name for contract in rules.ladder])
-    columns |= {name: _text_column(getattr(ledger.logs, name), rows) for name in LOG_TEXTS}
-    contracts = ledger.logs.auction.data[1 : ledger.logs.auction.offsets[rows] : 2]
+    columns |= {name: _text_column(getattr(scored.logs, name), rows) for name in LOG_TEXTS}
+    contracts = scored.logs.auction.data[1 : scored.logs.auction.offsets[rows] : 2]
     bid_paths = Texts(offsets_of(results["bids"]), contracts.compress(contracts != CODE_ZERO + NONE))
     columns["bid_path"] = _text_column(bid_paths, rows)
-    items = ledger.items[: ledger.item_offsets[rows]]
+    items = scored.items[: scored.item_offsets[rows]]
     packed = sum(items[name].astype(np.int64) << shift for name, shift in ITEM_FIELDS.items())
-    columns["items"] = pa.ListArray.from_arrays(ledger.item_offsets[: rows + 1], packed)
+    columns["items"] = pa.ListArray.from_arrays(scored.item_offsets[: rows + 1], packed)
     return columns
 
 

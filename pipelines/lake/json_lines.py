@@ -17,7 +17,7 @@ from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import SCHEMAS
 from ulti_core.game import writing
 from ulti_core.game.cards import CARDS, SUITS, spell
-from ulti_core.game.ledger import NO_DISCARD, Log, LoggedCall, calls_in, to_text
+from ulti_core.game.logs import NO_DISCARD, Log, LoggedCall, calls_in, to_text
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Logs, Texts

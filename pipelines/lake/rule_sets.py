@@ -45,7 +45,7 @@ class StoredRuleSets:
         if label not in self._by_label:
             self._refresh()
         if label not in self._by_label:
-            raise RulesError(f"The stored rule set {label} is missing. Run `ulti doctor`.")
+            raise RulesError(tell("upkeep.rules_missing", label=label))
         return self._by_label[label]
 
     def _known(self, rules: RuleSet) -> str | None:

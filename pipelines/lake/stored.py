@@ -11,7 +11,7 @@ from pipelines.lake.columns import SEATS, failed_replays
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import LOG_TEXTS
 from ulti_core.game.cores import on_cores
-from ulti_core.game.ledger import Log
+from ulti_core.game.logs import Log
 
 Result = TypeVar("Result")
 Row = Mapping[str, Any]  # of the query `stored`

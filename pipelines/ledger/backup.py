@@ -116,7 +116,7 @@ def holds_records(folder: DataFolder) -> bool:
             has_scores = ledger.connection.execute(
                 "SELECT 1 FROM scores UNION ALL SELECT 1 FROM tournaments UNION ALL SELECT 1 FROM learners"
             ).fetchone()
-            is_used = has_scores or ledger.imports.keys("id") or ledger.practice.keys("id")
+            is_used = has_scores or ledger.imports.select("id") or ledger.practice.select("id")
     except DamagedLedger:
         return True
     return bool(is_used) or any(path.name != "dagster.yaml" for path in _own_files(folder))

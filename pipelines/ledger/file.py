@@ -84,10 +84,10 @@ class Ledger:
         self.change_import(source, (len(found.revisions) - before) // 10)
 
     def has_logs(self) -> bool:
-        return any(table.keys("id", "source IS NOT NULL LIMIT 1") for table in (self.records, self.batches))
+        return any(table.select("id", "source IS NOT NULL LIMIT 1") for table in (self.records, self.batches))
 
     def change_import(self, source: int, more_rows: int = 0) -> None:
-        for (page,) in self.imports.keys("page", "id = ?", source):
+        for (page,) in self.imports.select("page", "id = ?", source):
             self.change_page(page, more_rows)
 
     def save(self) -> None:

@@ -40,7 +40,7 @@ def salvage(folder: DataFolder, target: Path) -> list[str]:
             for name in KEYS:
                 for row in _sound_rows(damaged, name):
                     insert(ledger.connection, name, row)
-        if not ledger.states.keys("id"):
+        if not ledger.states.select("id"):
             counters = sorted((item for page in pages for item in page.manifest.counters.items()), key=lambda n: n[1])
             ledger.states.put(State(counters=dict(counters)))
         shown = list(_imports_shown(pages))
@@ -48,7 +48,7 @@ def salvage(folder: DataFolder, target: Path) -> list[str]:
         for source in (each for each in shown if not ledger.imports.get(each.id)):
             _enter_again(ledger, source)
         ledger.state.names_from = None
-        for (page,) in [(NAMES_PAGE,), *ledger.imports.keys("page"), *ledger.evenings.keys("page")]:
+        for (page,) in [(NAMES_PAGE,), *ledger.imports.select("page"), *ledger.evenings.select("page")]:
             ledger.change_page(page)
         return lost
 
@@ -58,9 +58,9 @@ def _enter_again(ledger: Ledger, source: Import) -> None:
     for evening in ledger.evenings.each("true"):
         if any(each.id == source.id for version in evening.versions for each in version.sources):
             source.evenings.add(evening.id)
-    source.records = len(ledger.records.keys("id", "source = ?", source.id))
+    source.records = len(ledger.records.select("id", "source = ?", source.id))
     source.questions = {each.number for each in ledger.questions.where("source = ?", source.id)}
-    if source.evenings or source.records or source.questions or ledger.batches.keys("id", "source = ?", source.id):
+    if source.evenings or source.records or source.questions or ledger.batches.select("id", "source = ?", source.id):
         ledger.save_import(source)
 
 
@@ -112,7 +112,7 @@ def _imports_shown(pages: list[Batch]) -> Iterator[Import]:
 def _is_whole(ledger: Ledger, number: int) -> bool:
     if (source := ledger.imports.get(number)) is None:
         return False
-    has_evenings = all(ledger.evenings.keys("id", "id = ?", each) for each in source.evenings)
-    has_records = len(ledger.records.keys("id", "source = ?", number)) == source.records
-    has_questions = len(ledger.questions.keys("id", "source = ?", number)) == len(source.questions)
+    has_evenings = all(ledger.evenings.select("id", "id = ?", each) for each in source.evenings)
+    has_records = len(ledger.records.select("id", "source = ?", number)) == source.records
+    has_questions = len(ledger.questions.select("id", "source = ?", number)) == len(source.questions)
     return has_evenings and has_records and has_questions

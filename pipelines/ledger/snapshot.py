@@ -60,7 +60,7 @@ def _pages(folder: DataFolder, checks_files: bool) -> dict[str, str]:
 
 def _write_page(folder: DataFolder, ledger: Ledger, page: LedgerPage) -> str:
     stage, labels = store.fresh_stage(folder, PAGE), set[str]()
-    if page.id != NAMES_PAGE or ledger.names.keys("id"):  # a new data folder does without pyarrow
+    if page.id != NAMES_PAGE or ledger.names.select("id"):  # a new data folder does without pyarrow
         from pipelines.ledger.pages import write_page
 
         labels = write_page(ledger, page.id, stage)

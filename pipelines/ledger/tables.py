@@ -86,7 +86,7 @@ class Documents(Generic[Document]):
                 raise DamagedLedger(tell("ledger.changed", table=self._name))
             yield msgspec.json.decode(row[-2], type=self._shape)
 
-    def keys(self, columns: str, condition: str = "true", *parameters: object) -> list[Any]:
+    def select(self, columns: str, condition: str = "true", *parameters: object) -> list[Any]:
         return self._connection.execute(f"SELECT {columns} FROM {self._name} WHERE {condition}", parameters).fetchall()
 
     def delete(self, condition: str, *parameters: object) -> None:

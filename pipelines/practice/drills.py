@@ -146,7 +146,7 @@ def answers_given(folder: DataFolder) -> int:
 def unmet_by_theme(folder: DataFolder) -> Counter[str]:
     """For each theme, how many drills are still new to the learner who has done the most of it."""
     with reading(folder) as ledger:
-        themes = dict(_drills(ledger).keys("id, theme"))
+        themes = dict(_drills(ledger).select("id, theme"))
         met = [Counter(themes.get(drill) for drill in each.met) for each in _learners(ledger).where()]
     stock = Counter(themes.values())
     return Counter({theme: stock[theme] - max((each[theme] for each in met), default=0) for theme in THEMES})

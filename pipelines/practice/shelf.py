@@ -37,7 +37,7 @@ class Shelf:
     def latest(self) -> Iterator[Sitting]:
         """All the sittings, the most recently played first."""
         with reading(self._folder) as ledger:
-            found = ledger.practice.keys("id", "true ORDER BY played DESC")
+            found = ledger.practice.select("id", "true ORDER BY played DESC")
         return filter(None, (self.find(each) for (each,) in found))
 
     @contextmanager
@@ -49,8 +49,10 @@ class Shelf:
         with exclusive(self._folder, "practice move"):
             if (sitting := self.find(sitting_id)) is None:
                 raise UltiError(tell("practice_table.gone"))
+            before = msgspec.json.encode(sitting)
             yield sitting
-            self.save(sitting)
+            if msgspec.json.encode(sitting) != before:  # any write has the open pages drawn again
+                self.save(sitting)
 
     def import_finished(self, sitting_id: str) -> None:
         """Import a sitting's finished deals. It is safe to rerun after a crash: the records are then duplicates."""

@@ -45,10 +45,10 @@ class Sizes(NamedTuple):
 SIZES = Sizes()
 
 
-def first_figures(folder: DataFolder, workers: Workers, tell: Callable[[str], None]) -> None:
+def first_figures(folder: DataFolder, workers: Workers, announce: Callable[[str], None]) -> None:
     """On a first start, simulate one batch, which is the least that gives the dashboard something to show."""
     if folder.first_run.exists():
-        tell("The warehouse is empty. Playing a first batch…")
+        announce("The warehouse is empty. Playing a first batch…")
         with preparing.step(folder, "deals"):
             self_play.simulate(folder, [self_play.Order(load_rules(), Lineup.of("club"), 200_000, _SEED)], workers)
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipelines.lake.columns import SCORES, ledger_columns
+from pipelines.lake.columns import SCORES, played_columns
 from pipelines.lake.schemas import PAIR_SUMS
 from pipelines.lake.words import tell
 from pipelines.simulation.pairs import Measure, contract_measures, numbers, paired_sums
@@ -136,26 +136,26 @@ def _play_shard(comparison: Comparison, shard: range) -> dict[tuple[int, str | N
 
 def _measures(comparison: Comparison, rules: RuleSet, shard: range) -> Iterator[Measure]:
     seed, deal_numbers = derive_seed("compare", comparison.seed), np.array(shard)
-    ledger = play_seated(rules, seed, deal_numbers, np.full((len(shard), 3), comparison.bot.kind, np.int8))
-    deals, scores = pa.table(ledger_columns(rules, ledger, len(shard))), ledger.results["scores"].astype(float)
-    every, declared = np.ones(len(shard), bool), ledger.results["declarer"] >= 0
+    scored = play_seated(rules, seed, deal_numbers, np.full((len(shard), 3), comparison.bot.kind, np.int8))
+    deals, scores = pa.table(played_columns(rules, scored, len(shard))), scored.results["scores"].astype(float)
+    every, declared = np.ones(len(shard), bool), scored.results["declarer"] >= 0
     yield Measure(None, "doubled", every, numbers(pc.not_equal(deals["kontras"], "")))
-    yield Measure(None, "redoubled", every, _was_redoubled(ledger))
-    yield Measure(None, "bids", every, ledger.results["bids"])
+    yield Measure(None, "redoubled", every, _was_redoubled(scored))
+    yield Measure(None, "bids", every, scored.results["bids"])
     yield Measure(None, "way_outs", declared, numbers(deals["way_out"]))
-    yield Measure(None, "made", declared, ledger.results["main_made"])
-    yield Measure(None, "ev", declared, scores[np.arange(len(shard)), ledger.results["declarer"]])
+    yield Measure(None, "made", declared, scored.results["main_made"])
+    yield Measure(None, "ev", declared, scores[np.arange(len(shard)), scored.results["declarer"]])
     yield Measure(None, "square", every, np.square(scores - scores.mean(axis=1, keepdims=True)).mean(axis=1))
     yield from (Measure(None, f"seat_{seat}", every, numbers(deals[name])) for seat, name in enumerate(SCORES))
     yield _edge(rules, seed, deal_numbers, scores)
     yield from contract_measures(deals, comparison.contracts, only_meant=True)
 
 
-def _was_redoubled(ledger: DealColumns) -> Array:
-    offsets, data = ledger.logs.kontras
-    deal_of_call = np.repeat(np.arange(len(ledger.results)), np.diff(offsets) // 2)
-    by_declarer = data[: offsets[-1] : 2] - CODE_ZERO == ledger.results["declarer"][deal_of_call]
-    return np.bincount(deal_of_call[by_declarer], minlength=len(ledger.results)) > 0
+def _was_redoubled(scored: DealColumns) -> Array:
+    offsets, data = scored.logs.kontras
+    deal_of_call = np.repeat(np.arange(len(scored.results)), np.diff(offsets) // 2)
+    by_declarer = data[: offsets[-1] : 2] - CODE_ZERO == scored.results["declarer"][deal_of_call]
+    return np.bincount(deal_of_call[by_declarer], minlength=len(scored.results)) > 0
 
 
 def _edge(rules: RuleSet, seed: int, deal_numbers: Array, among_equals: Array) -> Measure:

@@ -3,8 +3,6 @@
 from functools import cache
 from typing import Any
 
-from msgspec import inspect
-
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
@@ -13,23 +11,15 @@ from pipelines.simulation.studies.files import name_for
 from ulti_core.errors import UltiError
 from ulti_core.rules import RuleLibrary, RuleSet
 from ulti_core.rules.library import to_document
-from ulti_core.rules.options import Options
-from ulti_core.text.tables import bare_type, toml_document
+from ulti_core.rules.options import all_options
+from ulti_core.text.tables import toml_document
 from ulti_core.text.words import fold
 
 
 @cache
 def menus() -> dict[str, list[Any]]:
     """Map each option's full name to its menu values, which are empty for a number. The ladder has no menu."""
-    found: dict[str, list[Any]] = {}
-    for section in inspect.type_info(Options).fields:  # type: ignore[attr-defined]
-        for option in section.type.fields:
-            name, kind = f"{section.name}.{option.encode_name}", bare_type(option.type)
-            if isinstance(kind, inspect.BoolType | inspect.LiteralType):
-                found[name] = list(getattr(kind, "values", (True, False)))
-            elif isinstance(kind, inspect.IntType):
-                found[name] = []
-    return found
+    return {f"{section}.{name}": list(values) for section, name, _, values in all_options() if values is not None}
 
 
 def save_house_rule(folder: DataFolder, name: str, rules: RuleSet) -> str:

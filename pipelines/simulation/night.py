@@ -26,7 +26,7 @@ class Night:
     settings: Settings
     progress: Progress = lambda _: None  # called with each number of deals played
     on_checks: checks.Listener = lambda _: None
-    tell: Callable[[str], None] = lambda note: print(printable(note), file=sys.stderr)  # reports warnings
+    warn: Callable[[str], None] = lambda note: print(printable(note), file=sys.stderr)
 
     @property
     def workers(self) -> Workers:
@@ -79,7 +79,7 @@ def study_trials(night: Night) -> StepOutcome:
     gains = {name: report.added for name, report in reports.items() if report.added}
     for name, report in reports.items():
         if report.mistake or report.shortfall:
-            night.tell(report.mistake or f"{name}: {report.shortfall}")
+            night.warn(report.mistake or f"{name}: {report.shortfall}")
     return StepOutcome({"situations": sum(gains.values())}, {"studies": gains})
 
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from pipelines.lake.columns import SCORES, ledger_columns
+from pipelines.lake.columns import SCORES, played_columns
 from pipelines.lake.schemas import PAIR_SUMS
 from pipelines.simulation.shards import Shard, kernel_seed
 from pipelines.simulation.workers import Workers
@@ -58,8 +58,8 @@ def _compare(shard: Shard) -> dict[Key, Array]:
     contracts = {None: ladder} | {name: [name] for name in ladder}
     for bot in _weaker_bots(shard):
         lineup = replace(shard.lineup, bots=(bot,) * len(shard.lineup.bots))
-        ledger = play(shard.rules, lineup, kernel_seed(shard.stream), shard.start, shard.stop)
-        theirs = pa.table(ledger_columns(shard.rules, ledger, shard.deals))
+        scored = play(shard.rules, lineup, kernel_seed(shard.stream), shard.start, shard.stop)
+        theirs = pa.table(played_columns(shard.rules, scored, shard.deals))
         sums = paired_sums(contract_measures(ours, contracts), contract_measures(theirs, contracts))
         found |= {(bot.label, *key): each for key, each in sums.items()}
     return found

@@ -17,7 +17,7 @@ from pipelines.statistics.files import published
 from pipelines.statistics.queries import arrow_table, asker, connect
 from ulti_core.analysis.coach.review import Losses, losses
 from ulti_core.bots.seating import BOTS
-from ulti_core.game.ledger import Log
+from ulti_core.game.logs import Log
 from ulti_core.rules import RuleSet
 
 _A_BATCH = 100  # deals stored at a time, so that a run that is killed loses little

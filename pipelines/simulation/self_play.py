@@ -21,6 +21,7 @@ from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows
 from pipelines.lake.settings import Nightly
+from pipelines.lake.words import tell
 from pipelines.simulation.pairs import pair_sums
 from pipelines.simulation.shards import Shard, play_shard, replay_shard
 from pipelines.simulation.workers import Progress, Workers
@@ -50,9 +51,9 @@ class Order:
 
     def __post_init__(self) -> None:
         if not 0 < self.deals <= SERIES_SIZE:
-            raise UltiError(f"The number of deals must be from 1 to {SERIES_SIZE:,}.")
+            raise UltiError(tell("upkeep.deals_range", most=SERIES_SIZE))
         if self.lineup.match_length and self.deals % self.lineup.match_length:
-            raise UltiError(f"{self.deals:,} deals are not whole matches of {self.lineup.match_length} deals.")
+            raise UltiError(tell("upkeep.whole_matches", deals=self.deals, length=self.lineup.match_length))
 
 
 class _Outline(msgspec.Struct):

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipelines.lake.columns import LOG_COLUMNS, SCORES, failed_replays, ledger_columns, named
+from pipelines.lake.columns import LOG_COLUMNS, SCORES, failed_replays, named, played_columns
 from pipelines.lake.disk import whole_file
 from pipelines.lake.manifests import SERIES_SIZE, Stream, shard_name
 from pipelines.lake.schemas import SCHEMAS
@@ -20,7 +20,7 @@ from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.seating import Bot, find_bot
 from ulti_core.errors import UltiError
 from ulti_core.game.cores import all_cores
-from ulti_core.game.ledger import new_ledger
+from ulti_core.game.logs import new_deal_columns
 from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.codes import NONE, Ending
 from ulti_core.kernel.logs import DealColumns
@@ -88,17 +88,17 @@ def play_shard(shard: Shard) -> None:
     if not shard.stage.is_dir():
         raise UltiError(f"A worker cannot see {shard.stage}. The data folder must be on shared storage.")
     require_same_bots(shard.lineup.bots)
-    ledger = _ledger(shard.rules, shard.deals, threading.get_ident())
-    play(shard.rules, shard.lineup, kernel_seed(shard.stream), shard.start, shard.stop, ledger)
-    columns = _labels(shard) | ledger_columns(shard.rules, ledger, shard.deals)
+    scored = _own_columns(shard.rules, shard.deals, threading.get_ident())
+    play(shard.rules, shard.lineup, kernel_seed(shard.stream), shard.start, shard.stop, scored)
+    columns = _labels(shard) | played_columns(shard.rules, scored, shard.deals)
     with whole_file(shard.path) as scratch:
         pq.write_table(pa.table(columns).select(_SCHEMA.names), scratch, **_ENCODING)
 
 
 @lru_cache(maxsize=all_cores())
-def _ledger(rules: RuleSet, rows: int, _thread: int) -> DealColumns:
+def _own_columns(rules: RuleSet, rows: int, _thread: int) -> DealColumns:
     """Reuse one set of deal columns per thread: touching fresh memory costs a third as much as the play."""
-    return new_ledger(rules, rows)
+    return new_deal_columns(rules, rows)
 
 
 def _labels(shard: Shard) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
+from pipelines.lake.words import tell
 from pipelines.statistics.definitions import queries, statistics
 from pipelines.statistics.files import published
 from pipelines.statistics.generated import generated
@@ -113,7 +114,7 @@ class Reader:
         facts = f"{{{counts}_facts}}"
         known = self.frame(f"FROM {facts} LIMIT 0").columns if f"{counts}_facts" in queries() else []
         if "deal_id" not in known or not set(equal) <= set(known):
-            raise UltiError("This link does not lead to any statistic.")
+            raise UltiError(tell("upkeep.no_statistic"))
         conditions = " AND ".join(
             [f"deal_id < {before or 2**63 - 1}", *(f"""coalesce("{name}"::VARCHAR, '?') = ${name}""" for name in equal)]
         )

@@ -11,7 +11,7 @@ from pipelines.lake.inventory import take_inventory
 from pipelines.statistics.counting import shortfalls
 from pipelines.statistics.files import checked_files
 from pipelines.statistics.queries import Scope, arrow_table, connect
-from pipelines.statistics.reading import only_reads
+from pipelines.statistics.read_only import only_reads
 from pipelines.statistics.user_query import Result, answer
 from pipelines.statistics.views import statistics_behind
 from ulti_core.errors import UltiError
@@ -19,24 +19,24 @@ from ulti_core.errors import UltiError
 
 @contextmanager
 def run_query(
-    folder: DataFolder, query: str, tell: Callable[[str], None] = lambda _: None
+    folder: DataFolder, query: str, warn: Callable[[str], None] = lambda _: None
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     """Run a user's read-only query, and yield a cursor. This works while another program has ulti.duckdb locked.
 
-    `tell` is called with a warning for each statistic in the query that does not cover every deal.
+    `warn` is called with a warning for each statistic in the query that does not cover every deal.
     """
-    with _answered(folder, query, tell, lambda connection: connection.execute(query)) as cursor:
+    with _answered(folder, query, warn, lambda connection: connection.execute(query)) as cursor:
         yield cursor
 
 
-def arrow_table_of(folder: DataFolder, query: str, parameters: object, tell: Callable[[str], None]) -> Any:
-    with _answered(folder, query, tell, lambda connection: arrow_table(connection, query, parameters)) as table:
+def arrow_table_of(folder: DataFolder, query: str, parameters: object, warn: Callable[[str], None]) -> Any:
+    with _answered(folder, query, warn, lambda connection: arrow_table(connection, query, parameters)) as table:
         return table
 
 
 @contextmanager
 def _answered(
-    folder: DataFolder, query: str, tell: Callable[[str], None], run: Callable[[duckdb.DuckDBPyConnection], Result]
+    folder: DataFolder, query: str, warn: Callable[[str], None], run: Callable[[duckdb.DuckDBPyConnection], Result]
 ) -> Iterator[Result]:
     with connect(temp_directory=str(folder.staging / "sql")) as connection:
         if not only_reads(connection, query):
@@ -48,5 +48,5 @@ def _answered(
         scope = Scope(checked_files(inventory))
         result = answer(connection, scope, folder.database, query, lambda: run(connection))
         for shortfall in shortfalls(scope, inventory.batches, statistics_behind(query)):
-            tell(str(shortfall))
+            warn(str(shortfall))
         yield result

@@ -46,8 +46,8 @@ def selfplay():
 def own_positions(each=200):
     """For each goal, hands on which the club bot bid it."""
     rules = load_rules()
-    ledger, positions = play(rules, Lineup.of("club"), 1, 0, 30_000), defaultdict(list)
-    for head, result in zip(ledger.logs.heads, ledger.results, strict=True):
+    scored, positions = play(rules, Lineup.of("club"), 1, 0, 30_000), defaultdict(list)
+    for head, result in zip(scored.logs.heads, scored.results, strict=True):
         name, trump = rules.ladder[result["contract"]].name, None if head["trump"] < 0 else SUITS[head["trump"]]
         goal = (
             "betli"

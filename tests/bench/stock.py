@@ -20,7 +20,7 @@ from tests.bench.speed import own_positions
 from tests.helpers import write_records
 from tests.make_samples import SHEET_HEADER, sheet_row
 from ulti_core.analysis.selfplay import Lineup, play
-from ulti_core.game.ledger import log_at, parts_at
+from ulti_core.game.logs import log_at, parts_at
 from ulti_core.game.writing import to_record
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import load_rules
@@ -45,20 +45,20 @@ SIZES = Size("small", 20_000, EVENING, EVENING), Size("large", 5_000_000, 100_00
 def club_records(count, seed, table_of=lambda evening: Random(evening).sample(MEMBERS, 4)):
     """Evenings that the club bot played, as a club's own app might keep them, each with its scored parts."""
     rules = load_rules()
-    ledger = play(rules, Lineup.of("club", 4, EVENING), seed, 0, count)
+    scored = play(rules, Lineup.of("club", 4, EVENING), seed, 0, count)
     first = datetime(1900 + 10 * seed, 1, 1, 18, tzinfo=timezone(timedelta(hours=1)))
     for number in range(count):
         evening, turn = divmod(number, EVENING)
         table = table_of(evening)
-        record = to_record(rules, log_at(ledger.logs, number)) | {
+        record = to_record(rules, log_at(scored.logs, number)) | {
             "id": f"{evening}/{turn + 1}",
             "match": f"{evening + 1}. este",
             "played_at": (first + timedelta(evening, minutes=7 * turn)).isoformat(),
             "players": [table[(turn + seat) % 4] for seat in range(4)],
-            "scores": [*ledger.results["scores"][number].tolist(), 0],
+            "scores": [*scored.results["scores"][number].tolist(), 0],
             "device": {"app": "3.1", "table": evening % 5},
         }
-        yield record, parts_at(ledger, number)
+        yield record, parts_at(scored, number)
 
 
 def in_words(record):

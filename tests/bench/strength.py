@@ -18,7 +18,7 @@ from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.game.cards import CARD_NUMBERS
 from ulti_core.game.cores import on_cores
-from ulti_core.game.ledger import log_at
+from ulti_core.game.logs import log_at
 from ulti_core.kernel.codes import Part, Phase
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import extend
@@ -90,9 +90,9 @@ def bidding(deals: int = 1_000_000):
 
 def losses(bots: str = "club", deals: int = 4000):
     """Where a bot's cards give away the most, by the solver: points a deal for each kind of decision."""
-    ledger, lost = play(RABLO, Lineup.of(bots), 1, 0, deals), defaultdict(float)
-    reviews = on_cores(lambda row: open_card_steps(RABLO, log_at(ledger.logs, row)), range(deals))
-    for result, steps in zip(ledger.results, reviews, strict=True):
+    scored, lost = play(RABLO, Lineup.of(bots), 1, 0, deals), defaultdict(float)
+    reviews = on_cores(lambda row: open_card_steps(RABLO, log_at(scored.logs, row)), range(deals))
+    for result, steps in zip(scored.results, reviews, strict=True):
         game = "no trumps" if RABLO.ladder[result["contract"]].bid.no_trump else "trumps"
         for step in steps:
             role = "declarer" if step.seat == result["declarer"] else "defender"

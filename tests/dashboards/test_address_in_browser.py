@@ -165,3 +165,16 @@ def test_the_filters_go_along_to_another_page_and_a_page_s_own_controls_do_not(d
     holds_when_opened_afresh_and_in_hungarian(page)
     page.get_by_test_id("stDateInput").first.get_by_role("button", name=re.compile("clear", re.I)).click()
     expect(page).not_to_have_url(re.compile("since"))
+
+
+def test_back_takes_one_press_and_a_phone_s_sidebar_closes_on_a_wide_table_that_says_so(dashboard, page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    open_page(page, f"{dashboard}/?lang=en")
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_test_id("stSidebarNav").get_by_text("Deals", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Deals")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    rest(page)
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Contracts")
+    expect(page.locator(".has-more").first).to_be_attached()

@@ -120,7 +120,8 @@ def test_two_phones_keep_one_table_of_four(dashboard, phones):
     expect(bela.get_by_text("Another phone has just written down")).to_be_visible(timeout=2500)
     bela.bring_to_front()
     tap(bela, "Save the deal")
-    tap(bela, "The same deal: drop mine")
+    drop = bela.get_by_role("button", name="The same deal: drop mine")
+    assert drop.evaluate("drop => (drop.click(), document.body.style.pointerEvents)") == "none"  # to a second tap
 
     tap(bela, "Mend deal 1")
     tap(bela.get_by_role("group", name="ulti"), "kontra")

@@ -13,7 +13,7 @@ from pipelines.service.first_run import SAMPLES
 from pipelines.statistics.definitions import statistics
 from pipelines.statistics.populations import latest_version, strongest_with_enough
 from tests.dashboards.pages import PAGES, draw_page, open_page
-from tests.helpers import RANDOM
+from tests.helpers import RANDOM, dated, sweep, write_records
 
 
 def test_both_languages_have_every_text_with_the_same_blanks():
@@ -163,3 +163,33 @@ def test_the_sql_page_keeps_a_query_and_answers_it_again_when_deals_have_come(ul
 def test_a_question_that_a_rule_set_lacks_shows_no_error(ulti, question):
     ulti("simulate", "--deals", 10, "--rules", "basic")
     assert "warning" not in open_page("hands", rules="basic", question=question).partition("<style>")[0]
+
+
+def test_a_comparison_that_has_nothing_to_draw_says_so(ulti, tmp_path):
+    ulti("ingest", write_records(tmp_path / "a.jsonl", sweep()))
+    assert "No other players or rules" in open_page("contracts", more="compare")
+    (sheet := tmp_path / "b.csv").write_text("declarer,contract,Anna,Béla,Cili\nAnna,betli,10,-5,-5\n")
+    ulti("ingest", sheet, "--rules", "basic")
+    assert "there is nothing to compare" in open_page("contracts", rules="rablo", more="compare")
+
+
+def test_a_page_states_its_period_and_bots_follows_the_rule_set(ulti):
+    for rules in "rablo", "basic":
+        ulti("simulate", "--deals", 10, "--rules", rules)
+    assert all(day in open_page("contracts", since="2020-01-02", until="2190-03-04") for day in ("2020", "2190"))
+    assert ["basic" in open_page("bots", rules=rules) for rules in ("rablo", "basic")] == [False, True]
+
+
+def test_data_quality_counts_only_the_records_that_still_wait(ulti, tmp_path):
+    def held():
+        label = catalogue("en")["columns.held"]
+        return int(
+            re.search(rf"{label} (\d+)", re.sub(r"(<[^>]*>)+", " ", open_page("data")).rpartition("Data quality")[2])[1]
+        )
+
+    ulti("ingest", write_records(tmp_path / "a.jsonl", dated(sweep(), id=1)))
+    ulti("ingest", write_records(tmp_path / "a.jsonl", dated(sweep(), id=1) | {"played_at": "2020-01-01"}))
+    assert held() == 1
+    (question,) = ulti("held", "--json").json
+    ulti("held", question["id"], "--keep-both")
+    assert held() == 0

@@ -11,7 +11,7 @@ from ulti_core.analysis.fitted import unfamiliar_options
 from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.game.seeds import derive_seed
 from ulti_core.rules import load_rules
-from ulti_core.rules.library import SHIPPED
+from ulti_core.rules.library import SHIPPED, extend
 from ulti_core.training.rounds import _rule_sets
 
 
@@ -81,3 +81,9 @@ def test_every_shipped_rule_set_can_be_compared(ulti):
 def test_no_rule_set_of_the_course_is_called_unfamiliar(card_points):
     course = _rule_sets(card_points, Random(1))
     assert [keys for _ in range(400) if (keys := unfamiliar_options(next(course)))] == []
+
+
+def test_a_price_that_the_fitting_never_varied_is_unfamiliar():
+    values = load_rules().tables()["values"]
+    dearer = extend(load_rules(), "dear", {"values": {name: values[name] + 1 for name in ("ulti", "negytizes")}})
+    assert unfamiliar_options(dearer) == ["values.negytizes"]

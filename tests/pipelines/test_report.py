@@ -13,7 +13,7 @@ from tests.helpers import NASTY_NAME, write_records
 from tests.pipelines.sheets import payments, sheet, totals, written
 from tests.seasons import planted, write_season
 from ulti_core.analysis.selfplay import Lineup, play
-from ulti_core.game.ledger import log_at
+from ulti_core.game.logs import log_at
 from ulti_core.game.writing import to_record
 from ulti_core.rules import load_rules
 
@@ -83,8 +83,8 @@ def test_a_commands_table_comes_as_csv(club, ulti, command):
 
 def test_a_weak_players_loss_is_parted_into_bidding_and_play(ulti, tmp_path):
     rules, names = load_rules(), ["Weak", "Anna", "Béla"]
-    ledger = play(rules, Lineup.of("beginner,club,club"), 1, 0, 1500)
-    records = [to_record(rules, log_at(ledger.logs, row)) | {"id": row, "players": names} for row in range(1500)]
+    scored = play(rules, Lineup.of("beginner,club,club"), 1, 0, 1500)
+    records = [to_record(rules, log_at(scored.logs, row)) | {"id": row, "players": names} for row in range(1500)]
     ulti("ingest", write_records(tmp_path / "log.jsonl", *map(json.dumps, records)))
     ulti("simulate", "--deals", 2000)
     *contracts, whole = ulti("bidding", "--player", "weak", "--json").json
@@ -92,12 +92,12 @@ def test_a_weak_players_loss_is_parted_into_bidding_and_play(ulti, tmp_path):
     assert whole["bidding_high"] < -1 and whole["play_high"] < -1
     among_bots = play(rules, Lineup.of("club"), 1, 0, 1500).results["scores"][:, 0].mean()
     assert whole["bidding"] + whole["play"] == pytest.approx(
-        ledger.results["scores"][:, 0].mean() - among_bots, abs=0.5
+        scored.results["scores"][:, 0].mean() - among_bots, abs=0.5
     )
-    declared = (ledger.results["contract"] == rules.find("ulti")) & (ledger.results["declarer"] == 0)
+    declared = (scored.results["contract"] == rules.find("ulti")) & (scored.results["declarer"] == 0)
     (ulti_row,) = (row for row in contracts if row["contract"] == "ulti")
     assert ulti_row["share"] == pytest.approx(declared.mean())
-    assert ulti_row["main_rate"] == pytest.approx(ledger.results["main_made"][declared].mean())
+    assert ulti_row["main_rate"] == pytest.approx(scored.results["main_made"][declared].mean())
 
 
 def test_the_samples_bid_and_play_like_the_bots_that_they_are(ulti, sql):

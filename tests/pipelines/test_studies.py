@@ -26,8 +26,9 @@ from ulti_core.analysis.studies.choices import read_choice
 from ulti_core.analysis.studies.situations import StudiedDecision
 from ulti_core.bots.seating import BOTS
 from ulti_core.errors import UltiError
-from ulti_core.game.cards import CARDS, mask_of
+from ulti_core.game.cards import CARD_NUMBERS, CARDS, mask_of
 from ulti_core.rules import load_rules
+from ulti_core.text.languages import in_language
 
 KONTRA = {"decision": "kontra", "choices": {"quiet": "done", "double": "kontra ulti"}}
 LEAD = {"decision": "lead", "choices": {"trump": "play trump", "side": "play side"}}
@@ -382,3 +383,12 @@ def test_a_study_keeps_its_answer_under_a_new_name(folder):
     first, renamed = (Study.of(name, LEAD | {"situations": 100, "key": "leads"}) for name in ("first", "renamed"))
     run_study(folder, first, Workers(1))
     assert stored_rows(Snapshot(folder), renamed) == stored_rows(Snapshot(folder), first) != []
+
+
+def test_a_discard_can_spare_several_cards_and_a_wrong_choice_is_refused_in_hungarian():
+    spared = sum(1 << CARD_NUMBERS[card] for card in ("HA", "HT"))
+    choice = read_choice(load_rules(), "opening", "discard no HA HT")
+    assert {*choice.first, *choice.second} == {(1 << 32) - 1 - spared}
+    with pytest.raises(UltiError) as refused:
+        read_choice(load_rules(), "opening", "discard HA HT HK")
+    assert in_language(refused.value.message, "hu") == "a talonba két lap kerül"

@@ -16,17 +16,17 @@ from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.errors import UltiError
 from ulti_core.game.cards import CARDS
 from ulti_core.game.cores import on_cores
-from ulti_core.game.ledger import calls_in, log_at, replay
+from ulti_core.game.logs import calls_in, log_at, replay
 from ulti_core.rules import load_rules
 from ulti_core.rules.library import SHIPPED, extend
 
 RABLO = load_rules()
 
 
-def assert_replays(rules, ledger):
-    findings = replay(rules, ledger.logs._replace(heads=stated_endings(ledger.logs.heads)))
+def assert_replays(rules, scored):
+    findings = replay(rules, scored.logs._replace(heads=stated_endings(scored.logs.heads)))
     assert not findings["fault"].any()
-    assert (findings["scores"] == ledger.results["scores"]).all()
+    assert (findings["scores"] == scored.results["scores"]).all()
 
 
 def stated_endings(heads):
@@ -72,8 +72,8 @@ def test_a_deal_depends_on_its_seed_and_number_alone(bots):
 def test_a_bot_that_plays_differently_needs_a_new_version(label, deals, digest):
     """The digests pin behaviour, and say nothing of its quality. Change one only together with its version."""
     lineup = Lineup.of(label.split()[0])
-    ledgers = [play(load_rules(name), lineup, 1, 0, deals) for name in ("rablo", "ulti120")]
-    story = repr([log_at(ledger.logs, row) for ledger in ledgers for row in range(deals)])
+    all_scored = [play(load_rules(name), lineup, 1, 0, deals) for name in ("rablo", "ulti120")]
+    story = repr([log_at(scored.logs, row) for scored in all_scored for row in range(deals)])
     assert (lineup.population, hashlib.sha256(story.encode()).hexdigest()[:12]) == (label, digest)
 
 
@@ -149,12 +149,12 @@ def test_expert_beats_club():
 
 
 def test_expert_plays_alike_in_compiled_code_and_one_step_at_a_time():
-    ledger = play(RABLO, Lineup.of("expert"), 4, 0, 10)
+    scored = play(RABLO, Lineup.of("expert"), 4, 0, 10)
     for number in range(10):
         game = Game(seed=4, number=number)
         while not game.is_over:
             Seating(RABLO, [BOTS["expert"].kind] * 3, 4, number).play(game.table, 1)
-        assert list(game.points()) == ledger.results["scores"][number].tolist()
+        assert list(game.points()) == scored.results["scores"][number].tolist()
 
 
 def test_expert_never_doubles_a_sure_durchmars_that_is_bid_closed_as_club_does():
@@ -188,10 +188,10 @@ def test_a_hand_that_cannot_lose_a_trick_bids_a_durchmars_and_makes_it(name, han
 
 
 def test_club_raises_its_own_bid_without_the_talon_and_says_which_bids_were_ways_out():
-    ledger = play(RABLO, Lineup.of("club"), 1, 0, 3000)
-    calls = [call for row in range(3000) for call in calls_in(log_at(ledger.logs, row))]
+    scored = play(RABLO, Lineup.of("club"), 1, 0, 3000)
+    calls = [call for row in range(3000) for call in calls_in(log_at(scored.logs, row))]
     assert any(call.contract >= 0 and not call.took_talon for call in calls)
-    results = ledger.results
+    results = scored.results
     scores = results["scores"][np.arange(3000), results["declarer"]]
     assert scores[results["way_out"] == 1].mean() < -1 < 4 < scores[results["way_out"] == 0].mean()
     assert set(play(RABLO, Lineup.of("random"), 1, 0, 50).results["way_out"]) == {-1}

@@ -7,7 +7,7 @@ from tests.helpers import AFTER_FIRST_TRICK, SWEEP_HANDS, beaten_seven, rout, sw
 from ulti_core import Game
 from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.errors import RulesError
-from ulti_core.game.ledger import replay
+from ulti_core.game.logs import replay
 from ulti_core.rules import RuleLibrary, load_rules
 from ulti_core.rules.library import SHIPPED, extend, from_document, to_document
 
@@ -248,8 +248,8 @@ def test_where_bids_need_cards_only_backed_bids_and_suits_are_offered():
 
 @pytest.mark.parametrize("bots", ["random", "beginner", "club", "expert"])
 def test_the_bots_keep_to_bids_that_need_cards(bots):
-    ledger = play(NEEDS_CARDS, Lineup.of(bots), 1, 0, 30 if bots == "expert" else 5000)
-    assert not replay(NEEDS_CARDS, ledger.logs)["fault"].any()
+    scored = play(NEEDS_CARDS, Lineup.of(bots), 1, 0, 30 if bots == "expert" else 5000)
+    assert not replay(NEEDS_CARDS, scored.logs)["fault"].any()
     if bots == "random":
         assert replay(NEEDS_CARDS, play(load_rules(), Lineup.of(bots), 1, 0, 100).logs)["fault"].any()
 
@@ -257,8 +257,8 @@ def test_the_bots_keep_to_bids_that_need_cards(bots):
 @pytest.mark.parametrize("name", ["rablo", "ulti120"])
 def test_an_ulti_without_the_seven_is_never_meant(name):
     rules = load_rules(name)
-    ledger = play(rules, Lineup.of("club"), 1, 0, 30_000)
-    heads, results = ledger.logs.heads, ledger.results
+    scored = play(rules, Lineup.of("club"), 1, 0, 30_000)
+    heads, results = scored.logs.heads, scored.results
     is_ulti = np.isin(
         results["contract"], [place for place, each in enumerate(rules.ladder) if "ulti" in each.name.split()]
     )

@@ -12,7 +12,7 @@ from ulti_core import Game, review
 from ulti_core.analysis.coach.luck import luck_of
 from ulti_core.analysis.coach.review import losses
 from ulti_core.game.actions import from_number
-from ulti_core.game.ledger import log_at
+from ulti_core.game.logs import log_at
 from ulti_core.game.retracing import turns
 from ulti_core.game.stepping import scenes
 from ulti_core.game.view import view_of
@@ -24,7 +24,7 @@ DEALT = [f"{SWEEP_HANDS[0]} H7 H8", *SWEEP_HANDS[1:]]
 
 
 def stored(record):
-    return RABLO, log_at(verdict_of(record).ledger.logs, 0)
+    return RABLO, log_at(verdict_of(record).scored.logs, 0)
 
 
 def mistakes_in(*actions, rules="rablo"):

@@ -153,7 +153,7 @@ def test_a_deal_that_pays_nothing_counts_though_five_have_zeros(typed):
 def test_a_dealer_who_pays_has_a_fourth_score_and_the_three_keep_their_settlement(typed):
     first, second = typed("dealer;declarer;contract;A;B;C;D|B;A;betli;15;-5;-5;-5|C;B;ulti;7;-21;7;7").verdicts
     assert (first.status, first.deal.players, first.seat_scores) == ("ok", ("A", "C", "D", "B"), (15, -5, -5, -5))
-    assert (first.ledger.results["scores"][first.row].tolist(), second.scores) == ([10, -5, -5], [7, -21, 7, 7])
+    assert (first.scored.results["scores"][first.row].tolist(), second.scores) == ([10, -5, -5], [7, -21, 7, 7])
 
 
 def test_a_morning_and_an_evening_are_two_sittings(typed):

@@ -41,7 +41,7 @@ def test_a_sheet_of_declarer_contract_and_points_gives_the_figures_of_the_cards(
     rows = [["declarer", "contract", *NAMES], *([*story(each, rules), *each["scores"]] for each in cards)]
     found = read(tmp_path / "s.csv", as_sheet(rows), rules=load_rules(rules))
     assert found.scores == cards["scores"].tolist()
-    written = np.array([each.ledger.results[each.row] for each in found.verdicts])
+    written = np.array([each.scored.results[each.row] for each in found.verdicts])
     for column in "contract", "declarer", "scores":  # which make the totals, and each contract's mean earnings
         assert (written[column] == cards[column]).all()
     for contract in set(cards["contract"]) - {-1}:

@@ -11,7 +11,7 @@ from ulti_core.analysis.selfplay import Lineup, play
 from ulti_core.bots.seating import BOTS, Seating
 from ulti_core.errors import UltiError
 from ulti_core.game.cards import CARD_NUMBERS
-from ulti_core.game.ledger import log_at
+from ulti_core.game.logs import log_at
 from ulti_core.kernel.codes import Part
 from ulti_core.rules import load_rules
 from ulti_core.rules.contracts import parse_parts
@@ -93,7 +93,7 @@ def test_a_sure_hand_makes_everything():
 def test_a_review_finds_a_mistake_that_the_player_could_have_known():
     # The 7 is led while a sure silent ulti was there for the taking.
     early = sweep()["play"].replace("BA", "X").replace("B7", "BA").replace("X", "B7")
-    found = review((load_rules(), log_at(verdict_of(sweep(play=early)).ledger.logs, 0)))
+    found = review((load_rules(), log_at(verdict_of(sweep(play=early)).scored.logs, 0)))
     (mistake,) = found.mistakes
     assert (found.opening_value, found.steps[-1].value) == (8, 4)
     assert (mistake.step.card, mistake.step.loss, mistake.foreseeable) == ("B7", 4, True)
@@ -102,10 +102,10 @@ def test_a_review_finds_a_mistake_that_the_player_could_have_known():
 @pytest.mark.parametrize("name", ["rablo", "ulti120", "ultiarena"])
 def test_a_reviews_losses_lead_from_the_open_value_to_the_score(name):
     rules = load_rules(name)
-    ledger, kinds = play(rules, Lineup.of("club"), 3, 0, 3 if name == "ulti120" else 12), set()
-    for row, result in enumerate(ledger.results):
-        if result["declarer"] >= 0 and ledger.logs.heads["ending"][row] != 1:
-            found = review((rules, log_at(ledger.logs, row)), effort=50)
+    scored, kinds = play(rules, Lineup.of("club"), 3, 0, 3 if name == "ulti120" else 12), set()
+    for row, result in enumerate(scored.results):
+        if result["declarer"] >= 0 and scored.logs.heads["ending"][row] != 1:
+            found = review((rules, log_at(scored.logs, row)), effort=50)
             swings = sum(-step.loss if step.seat == result["declarer"] else step.loss for step in found.steps)
             assert found.opening_value + swings == result["scores"][result["declarer"]]
             kinds |= {each.foreseeable for each in found.mistakes}

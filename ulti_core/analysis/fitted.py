@@ -7,7 +7,8 @@ from ulti_core.rules.library import shipped
 
 # The rule sets used in training, by card points. Each is drawn in proportion to how often it is listed.
 FITTED_ON = {90: [*["rablo"] * 12, *["ultiarena"] * 3, "basic", "basic", "basic-expert"], 120: ["ulti120"]}
-PRICE_RANGE = 0.5, 1.8  # training also scales prices by factors in this range,
+SCALED_PRICES = ("parti", "40-100", "20-100", "ulti", "negyasz", "durchmars", "betli", "schneider", "schwarz")
+PRICE_RANGE = 0.5, 1.8  # training also scales those prices by factors in this range,
 VARIED = {  # and tries these values of other options
     "play.must_beat": (True, False),
     "kontra.ceiling": (1, 4),
@@ -30,7 +31,11 @@ def unfamiliar_options(rules: RuleSet) -> list[str]:
 
     def is_familiar(key: str, value: object) -> bool:
         seen: list[Any] = [*(options[key] for options in course), *VARIED.get(key, ())]
-        if key.startswith("values.") and isinstance(value, int) and (prices := list(filter(None, seen))):
+        if (
+            key in [f"values.{name}" for name in SCALED_PRICES]
+            and isinstance(value, int)
+            and (prices := list(filter(None, seen)))
+        ):
             return bool(round(min(prices) * PRICE_RANGE[0]) <= value <= round(max(prices) * PRICE_RANGE[1]))
         return value in seen or key in _NOT_FOR_BOTS
 

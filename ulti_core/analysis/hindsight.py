@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ulti_core.errors import UltiError
 from ulti_core.game.cards import CARDS
-from ulti_core.game.ledger import Log
+from ulti_core.game.logs import Log
 from ulti_core.game.stepping import steps
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.state import Table

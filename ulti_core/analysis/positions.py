@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ulti_core.errors import UltiError, Unreadable, nearest, quoted
-from ulti_core.game.ledger import Log
+from ulti_core.game.logs import Log
 from ulti_core.game.spelling import parse_suit
 from ulti_core.game.stepping import table_after
 from ulti_core.kernel.codes import Fault, Part

@@ -9,10 +9,11 @@ from ulti_core.bots.seating import Bot, Seating, brains_at, find_bot
 from ulti_core.bots.table import Kind, judge_way_out, play_deals
 from ulti_core.errors import UltiError
 from ulti_core.game.game import Game
-from ulti_core.game.ledger import new_ledger
+from ulti_core.game.logs import new_deal_columns
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import DealColumns
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import tell
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Lineup:
         bots = tuple(map(find_bot, names.split(",")))
         players = players or max(3, len(bots))
         if players not in (3, 4) or len(bots) not in (1, players):
-            raise UltiError("Name one bot for everybody, or one for each of the three or four players.")
+            raise UltiError(tell("lineup.count"))
         return cls(bots * (players // len(bots)), match_length or (12 if players == 4 else 0))
 
     @property
@@ -49,26 +50,26 @@ class Lineup:
 
 
 def play(
-    rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int, ledger: DealColumns | None = None
+    rules: RuleSet, lineup: Lineup, seed: int, start: int, stop: int, scored: DealColumns | None = None
 ) -> DealColumns:
     """Play the deals numbered from `start` up to `stop`. Each depends on the seed and its number alone."""
     numbers = np.arange(start, stop)
     kinds = np.take(np.array([bot.kind for bot in lineup.bots], np.int8), lineup.seating(numbers))
-    return play_seated(rules, seed, numbers, kinds, ledger)
+    return play_seated(rules, seed, numbers, kinds, scored)
 
 
 def play_seated(
-    rules: RuleSet, seed: int, numbers: Array, kinds: Array, ledger: DealColumns | None = None
+    rules: RuleSet, seed: int, numbers: Array, kinds: Array, scored: DealColumns | None = None
 ) -> DealColumns:
     """Play the deals with these numbers, and return their results. `kinds` has a row of three bots for each."""
-    ledger = new_ledger(rules, len(numbers)) if ledger is None else ledger
+    scored = new_deal_columns(rules, len(numbers)) if scored is None else scored
     if not (kinds == Kind.SEARCH).any():
-        play_deals(rules.kernel, brains_at(rules, kinds), seed, numbers, kinds, ledger)
-        return ledger
+        play_deals(rules.kernel, brains_at(rules, kinds), seed, numbers, kinds, scored)
+        return scored
     for row, number in enumerate(numbers.tolist()):
         game = Game(rules, seed=seed, number=number)
         Seating(rules, kinds[row, :3].tolist(), seed, number).play(game.table)
-        game.write_to(ledger, row)
+        game.write_to(scored, row)
         declarer = int(kinds[row, max(game.table.board.declarer, 0)])
-        ledger.results["way_out"][row] = judge_way_out(rules.kernel, brains_for(rules), game.table, declarer)
-    return ledger
+        scored.results["way_out"][row] = judge_way_out(rules.kernel, brains_for(rules), game.table, declarer)
+    return scored

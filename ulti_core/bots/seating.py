@@ -19,6 +19,7 @@ from ulti_core.kernel.jit import Array
 from ulti_core.kernel.live import try_action
 from ulti_core.kernel.state import Board, Seat, Table
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import tell
 
 
 class Bot(NamedTuple):
@@ -50,7 +51,7 @@ BOTS = {
 
 def find_bot(name: str) -> Bot:
     if name.strip().lower() not in BOTS:
-        raise UltiError(f"There is no bot {quoted(name)}. Did you mean '{nearest(name, BOTS)}'?")
+        raise UltiError(tell("lineup.no_bot", name=quoted(name), meant=nearest(name, BOTS)))
     return BOTS[name.strip().lower()]
 
 

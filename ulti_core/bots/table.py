@@ -138,16 +138,16 @@ def judge_way_out(rules: Rules, brains: Array, table: Table, kind: int) -> int:
 
 
 @entry
-def play_deals(rules: Rules, brains: Array, seed: int, numbers: Array, kinds: Array, ledger: DealColumns) -> None:
-    """Play the deals with these numbers into `ledger`. `kinds` has a row of three compiled bots for each deal."""
+def play_deals(rules: Rules, brains: Array, seed: int, numbers: Array, kinds: Array, scored: DealColumns) -> None:
+    """Play the deals with these numbers into `scored`. `kinds` has a row of three compiled bots for each deal."""
     table, players, score = local(Table), local(Players), local(Payment)
     for row, number in enumerate(numbers):
         start(rules, table, hands_of(rules, seed, number))
         for seat in range(3):
             seat_player(players.seats[seat], kinds[row, seat], seed, number, seat)
         play_for_score(rules, brains, table, players, score)
-        write_deal(rules, table, score, ledger, row)
-        ledger.results[row].way_out = way_out_of(rules, brains[0], table, kinds[row, max(table.board.declarer, 0)])
+        write_deal(rules, table, score, scored, row)
+        scored.results[row].way_out = way_out_of(rules, brains[0], table, kinds[row, max(table.board.declarer, 0)])
 
 
 @entry

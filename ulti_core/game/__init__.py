@@ -1,1 +1,1 @@
-"""The kernel for Python: cards and their spelling, actions, views, a live game and ledgers."""
+"""The kernel for Python: cards and their spelling, actions, views, a live game and logs."""

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ulti_core.errors import IllegalAction, UltiError
 from ulti_core.game.actions import Action, one_card
 from ulti_core.game.cards import mask_of
-from ulti_core.game.ledger import Log, ScoredPart, log_at, new_ledger, parts_at
+from ulti_core.game.logs import Log, ScoredPart, log_at, new_deal_columns, parts_at
 from ulti_core.game.memory import TableMemory
 from ulti_core.game.referee import referee_for
 from ulti_core.game.spelling import Cards, read_cards
@@ -100,10 +100,10 @@ class Game:
             raise IllegalAction(Fault.BAD_END.label, refusal)
 
     def score(self) -> Score:
-        ledger = self._finished()
-        result = ledger.results[0]
+        scored = self._finished()
+        result = scored.results[0]
         made = None if result["declarer"] == NONE else bool(result["made"])
-        return Score(tuple(result["scores"].tolist()), made, parts_at(ledger, 0))
+        return Score(tuple(result["scores"].tolist()), made, parts_at(scored, 0))
 
     def points(self) -> tuple[int, ...]:
         """Each seat's score. This is much quicker than `score`, which also itemises the parts."""
@@ -118,12 +118,12 @@ class Game:
         return log_at(self._finished().logs, 0)
 
     def _finished(self) -> DealColumns:
-        ledger = new_ledger(self.rules, 1)
-        self.write_to(ledger, 0)
-        return ledger
+        scored = new_deal_columns(self.rules, 1)
+        self.write_to(scored, 0)
+        return scored
 
-    def write_to(self, ledger: DealColumns, row: int) -> None:
-        append_deal(self.rules.kernel, self.table, self._settled(), ledger, row)
+    def write_to(self, scored: DealColumns, row: int) -> None:
+        append_deal(self.rules.kernel, self.table, self._settled(), scored, row)
 
     def _settled(self) -> payment.Payment:
         if not self.is_over:

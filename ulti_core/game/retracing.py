@@ -5,7 +5,7 @@ from copy import copy
 from typing import NamedTuple
 
 from ulti_core.game.cards import mask_of
-from ulti_core.game.ledger import Log, LoggedCall, calls_in, pairs_in
+from ulti_core.game.logs import Log, LoggedCall, calls_in, pairs_in
 from ulti_core.game.position import Position
 from ulti_core.game.stepping import legal_plays
 from ulti_core.kernel import live

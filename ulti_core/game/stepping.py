@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ulti_core.game.cards import CARDS, mask_of, names_in
-from ulti_core.game.ledger import Log, calls_in, from_text, pack_logs, replay
+from ulti_core.game.logs import Log, calls_in, from_text, pack_logs, replay
 from ulti_core.kernel.cards import DECK
 from ulti_core.kernel.codes import NONE, Ending, Fault
 from ulti_core.kernel.position import step_forward, take_back_cards

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from ulti_core.game.cards import CARDS, SUITS, spell
-from ulti_core.game.ledger import Log, LoggedCall, calls_in, from_text, pairs_in
+from ulti_core.game.logs import Log, LoggedCall, calls_in, from_text, pairs_in
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Part
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES

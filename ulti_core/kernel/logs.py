@@ -161,9 +161,9 @@ def _write_result(rules: Rules, table: Table, score: Payment, result: Result) ->
 
 
 @compiled
-def write_deal(rules: Rules, table: Table, score: Payment, ledger: DealColumns, row: int) -> None:
+def write_deal(rules: Rules, table: Table, score: Payment, scored: DealColumns, row: int) -> None:
     """Append a finished deal. Rows are written in order."""
-    board, logs = table.board, ledger.logs
+    board, logs = table.board, scored.logs
     head = logs.heads[row]
     for seat in range(3):
         head.dealt[seat], head.hands[seat] = table.dealt[seat], table.first_hands[seat]
@@ -172,8 +172,8 @@ def write_deal(rules: Rules, table: Table, score: Payment, ledger: DealColumns, 
     _write_marriages(board, logs.marriages, row)
     _write_kontras(board, logs.kontras, row)
     _write_play(board, logs.play, row)
-    _write_result(rules, table, score, ledger.results[row])
-    start = ledger.item_offsets[row]
+    _write_result(rules, table, score, scored.results[row])
+    start = scored.item_offsets[row]
     for item in range(score.item_count):
-        ledger.items[start + item] = score.items[item]
-    ledger.item_offsets[row + 1] = start + score.item_count
+        scored.items[start + item] = score.items[item]
+    scored.item_offsets[row + 1] = start + score.item_count

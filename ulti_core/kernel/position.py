@@ -1,25 +1,11 @@
-"""Set a deal down at some point of its play."""
+"""Take the cards of a deal back, and play them again."""
 
 from ulti_core.kernel.announcements import doubled_defenders, say_kontra
-from ulti_core.kernel.auction import lay_out, make_call, set_trump
 from ulti_core.kernel.cards import has
 from ulti_core.kernel.codes import DEFENCE, NONE, PARTS, Phase, Said
 from ulti_core.kernel.jit import compiled, entry
 from ulti_core.kernel.state import Board, Rules, Seat, Table
 from ulti_core.kernel.tricks import first_leader, play_card, show_hands
-from ulti_core.kernel.turns import begin_play
-
-
-@compiled
-def impose(rules: Rules, table: Table, hands: tuple[int, int, int], declarer: int, contract: int, trump: int) -> None:
-    """The declarer has put down the talon and bid; nobody else has said a word."""
-    lay_out(table, hands)
-    for _ in range(declarer):
-        make_call(rules, table, NONE, False, 0)
-    make_call(rules, table, contract, True, table.talon)
-    table.seats[declarer].discarded, table.board.talon_from = table.talon, declarer
-    set_trump(rules, table.board, trump)
-    begin_play(rules, table)
 
 
 @compiled
@@ -62,11 +48,6 @@ def unsay(rules: Rules, board: Board, seat: Seat) -> None:
         heard = board.plays == 2 if caller == DEFENCE else has(board.has_spoken, caller)
         if heard and caller != board.declarer and doubled_defenders(rules, board, caller, part):
             say_kontra(rules, board, caller, part)
-
-
-@entry
-def unsay_the_future(rules: Rules, board: Board, seat: Seat) -> None:
-    unsay(rules, board, seat)
 
 
 @entry

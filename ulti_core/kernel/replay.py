@@ -303,8 +303,8 @@ def replay(rules: Rules, logs: Logs, row: int, table: Table, finding: Finding) -
 
 
 @entry
-def replay_logs(rules: Rules, logs: Logs, findings: Array, ledger: DealColumns, table: Table) -> int:
-    """Judge every log, append the legal ones to the ledger if it has room, and return how many are."""
+def replay_logs(rules: Rules, logs: Logs, findings: Array, scored: DealColumns, table: Table) -> int:
+    """Judge every log, append the legal ones to `scored` if it has room, and return how many are."""
     score = local(Payment)
     legal = 0
     for row in range(len(findings)):
@@ -314,7 +314,7 @@ def replay_logs(rules: Rules, logs: Logs, findings: Array, ledger: DealColumns, 
             score_deal(rules, table, score)
             for seat in range(3):
                 finding.scores[seat] = score.seats[seat]
-            if legal < len(ledger.results):
-                write_deal(rules, table, score, ledger, legal)
+            if legal < len(scored.results):
+                write_deal(rules, table, score, scored, legal)
             legal += 1
     return legal

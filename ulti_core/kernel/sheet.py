@@ -40,12 +40,12 @@ def score_outcome(
 
 
 @entry
-def append_deal(rules: Rules, table: Table, score: Payment, ledger: DealColumns, row: int) -> None:
-    write_deal(rules, table, score, ledger, row)
+def append_deal(rules: Rules, table: Table, score: Payment, scored: DealColumns, row: int) -> None:
+    write_deal(rules, table, score, scored, row)
 
 
 @entry
-def write_deals(rules: Rules, tables: Array, scores: Array, choices: Array, ledger: DealColumns) -> None:
-    """Fill a ledger with scored deals. Many rows of a sheet are alike, so each is a choice among few."""
+def write_deals(rules: Rules, tables: Array, scores: Array, choices: Array, scored: DealColumns) -> None:
+    """Fill `scored` with deals. Many rows of a sheet are alike, so each is a choice among few."""
     for row, choice in enumerate(choices):
-        write_deal(rules, tables[choice], scores[choice], ledger, row)
+        write_deal(rules, tables[choice], scores[choice], scored, row)

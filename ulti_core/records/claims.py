@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ulti_core.game.ledger import new_ledger
+from ulti_core.game.logs import new_deal_columns
 from ulti_core.kernel.codes import NONE, Fault, Part
 from ulti_core.kernel.logs import DealColumns
 from ulti_core.kernel.payment import Payment
@@ -98,11 +98,11 @@ def bare_points(scores: Points) -> Settlement:
     return _frozen(Fault.NONE, table, score)
 
 
-def ledger_of(rules: RuleSet, deals: Sequence[Settlement]) -> DealColumns:
+def columns_of_settlements(rules: RuleSet, deals: Sequence[Settlement]) -> DealColumns:
     places: dict[Settlement, int] = {}
     choices = np.array([places.setdefault(each, len(places)) for each in deals], np.int64)
     tables = np.frombuffer(bytearray().join(each.table for each in places), Table.dtype)
     scores = np.frombuffer(bytearray().join(each.score for each in places), Payment.dtype)
-    ledger = new_ledger(rules, len(deals))
-    write_deals(rules.kernel, tables, scores, choices, ledger)
-    return ledger
+    scored = new_deal_columns(rules, len(deals))
+    write_deals(rules.kernel, tables, scores, choices, scored)
+    return scored

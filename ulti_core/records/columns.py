@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ulti_core.errors import UltiError
-from ulti_core.game.ledger import pack_texts
+from ulti_core.game.logs import pack_texts
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import Texts
 

@@ -6,21 +6,20 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec import inspect
 from msgspec.structs import replace
 
 from ulti_core.errors import RulesError
-from ulti_core.game.ledger import ScoredPart, parts_at
-from ulti_core.records.claims import ledger_of, settlements
+from ulti_core.game.logs import ScoredPart, parts_at
+from ulti_core.records.claims import columns_of_settlements, settlements
 from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Chunk, Claim, Entry, Line, Verdict
 from ulti_core.records.sheets import SheetRow
 from ulti_core.rules import RuleSet
 from ulti_core.rules.ladder import Contract
 from ulti_core.rules.library import DEFAULT_RULES, SHIPPED, extend, shipped
-from ulti_core.rules.options import Options
+from ulti_core.rules.options import all_options
 from ulti_core.text.languages import Message, joined, tell
-from ulti_core.text.tables import bare_type, toml_value
+from ulti_core.text.tables import toml_value
 
 KEPT = 2_500  # the most wrong records of a file that are kept, and the most right ones; the best ideas run on all
 SAMPLE = 100  # records of each kind on which every idea is tried first
@@ -192,32 +191,27 @@ def _house_rule(rules: RuleSet, change: Change) -> Idea:
 def _switches(rules: RuleSet) -> Iterator[Change]:
     """Yield a change for every other value of each option that has only a few likely values."""
     tables = rules.tables()
-    for section in inspect.type_info(Options).fields:  # type: ignore[attr-defined]
-        for option in section.type.fields:
-            kind, key = bare_type(option.type), option.encode_name
-            values: tuple[Any, ...] = (True, False) if isinstance(kind, inspect.BoolType) else ()
-            if isinstance(kind, inspect.LiteralType):
-                values = kind.values
-            elif section.name == "silent" and key in _USUAL_BONUSES:
-                values = (0, _USUAL_BONUSES[key])
-            elif key in ("conceded_parti", "all_pass_cost"):
-                values = (0, 1, 2, 3, 4)
-            if key not in _NO_BEARING_ON_A_VERDICT:
-                yield from ((section.name, key, value) for value in values if value != tables[section.name][key])
+    for section, key, _, values in all_options():
+        if section == "silent" and key in _USUAL_BONUSES:
+            values = (0, _USUAL_BONUSES[key])
+        elif key in ("conceded_parti", "all_pass_cost"):
+            values = (0, 1, 2, 3, 4)
+        if key not in _NO_BEARING_ON_A_VERDICT:
+            yield from ((section, key, value) for value in values or () if value != tables[section][key])
 
 
 def _values_that_would_pay(verdict: Verdict) -> Iterator[Change]:
     """Yield the price changes that would give the written score. An item's points are proportional to its price."""
-    deal, ledger, rows = verdict.deal, verdict.ledger, [verdict.row]
-    if not (deal and deal.written and ledger):
+    deal, scored, rows = verdict.deal, verdict.scored, [verdict.row]
+    if not (deal and deal.written and scored):
         return
     if verdict.evidence == "points" and isinstance(deal.facts, Claim):
         versions = [each for each in settlements(deal.rules, deal.facts) if not each.fault][:_MOST_VERSIONS]
-        ledger, rows = ledger_of(deal.rules, versions), list(range(len(versions)))
+        scored, rows = columns_of_settlements(deal.rules, versions), list(range(len(versions)))
     for row in rows:
-        result = ledger.results[row]
+        result = scored.results[row]
         gap = deal.written[result["declarer"]] - int(result["scores"][result["declarer"]])
-        for item in (item for item in parts_at(ledger, row) if item.points):
+        for item in (item for item in parts_at(scored, row) if item.points):
             for section, key, value in _prices(deal.rules, deal.rules.ladder[result["contract"]], item):
                 if value and value * gap % item.points == 0 and 0 < value + value * gap // item.points <= 4 * value:
                     yield section, key, value + value * gap // item.points

@@ -11,7 +11,7 @@ from typing import Any
 
 from ulti_core.errors import Unreadable, nearest, quoted
 from ulti_core.game.cards import CARD_NUMBERS
-from ulti_core.game.ledger import NO_DISCARD, call_text, to_text
+from ulti_core.game.logs import NO_DISCARD, call_text, to_text
 from ulti_core.game.spelling import parse_suit
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending
 from ulti_core.kernel.logs import ALL_MARRIAGES, CODE_ZERO, NOT_A_CARD

@@ -6,10 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple, cast
 
 from ulti_core.errors import UltiError, Unreadable
-from ulti_core.game.ledger import Log, new_ledger, pack_logs, replay
+from ulti_core.game.logs import Log, new_deal_columns, pack_logs, replay
 from ulti_core.kernel.codes import Fault
 from ulti_core.records import messages
-from ulti_core.records.claims import Settlement, bare_points, explanation, ledger_of, legal_payments, settlements
+from ulti_core.records.claims import (
+    Settlement,
+    bare_points,
+    columns_of_settlements,
+    explanation,
+    legal_payments,
+    settlements,
+)
 from ulti_core.records.model import Body, Claim, Deal, Entry, Evidence, ForeignBody, Verdict
 from ulti_core.records.payments import (
     Points,
@@ -95,8 +102,8 @@ def _deals_of(entries: Sequence[Entry], rules_for: Callable[[Body], RuleSet]) ->
 
 
 def _replay(rules: RuleSet, pending: Pending, explain: bool) -> None:
-    ledger = new_ledger(rules, len(pending))
-    findings = replay(rules, pack_logs([deal.facts for _, deal in pending]), ledger)  # type: ignore[misc]
+    scored = new_deal_columns(rules, len(pending))
+    findings = replay(rules, pack_logs([deal.facts for _, deal in pending]), scored)  # type: ignore[misc]
     scores = zip(*findings["scores"].T.tolist(), strict=True)
     row = 0
     for (verdict, deal), fault, seat_scores in zip(pending, findings["fault"].tolist(), scores, strict=True):
@@ -106,7 +113,7 @@ def _replay(rules: RuleSet, pending: Pending, explain: bool) -> None:
             verdict.at, message = messages.log_fault(verdict.entry, deal) if explain else (None, "")
             _refuse(verdict, Fault(fault), message)
         else:
-            verdict.ledger, verdict.row, verdict.evidence, verdict.seat_scores = ledger, row, "play", seat_scores
+            verdict.scored, verdict.row, verdict.evidence, verdict.seat_scores = scored, row, "play", seat_scores
             if deal.written != seat_scores:
                 _compare(verdict, deal, seat_scores, explain)
         row += not fault
@@ -132,9 +139,9 @@ def _settle_rows(rules: RuleSet, pending: Pending, explain: bool) -> None:
             _refuse(verdict, fault, messages.claim_fault(fault, deal, claim))
         else:
             verdict.status, verdict.message = "unreadable", tell("points.unbalanced", excess=f"{sum(points):+}")
-    ledger = ledger_of(rules, [ruling.settlement for _, _, ruling in accepted])
+    scored = columns_of_settlements(rules, [ruling.settlement for _, _, ruling in accepted])
     for row, (verdict, deal, ruling) in enumerate(accepted):
-        verdict.ledger, verdict.row = ledger, row
+        verdict.scored, verdict.row = scored, row
         _, verdict.seat_scores, verdict.evidence, verdict.is_inferred, verdict.is_estimate, is_unpaid = ruling
         if is_unpaid:
             verdict.status, verdict.message = "score_mismatch", messages.no_result_pays(deal)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ulti_core.errors import quoted
 from ulti_core.game.cards import CARDS, SUITS, names_in
-from ulti_core.game.ledger import Log, ScoredPart, calls_in, from_text, pack_logs, pairs_in, replay
+from ulti_core.game.logs import Log, ScoredPart, calls_in, from_text, pack_logs, pairs_in, replay
 from ulti_core.kernel.auction import auction_is_over, forehand_size, trump_choices
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault, Part
 from ulti_core.kernel.state import Table
@@ -13,22 +13,15 @@ from ulti_core.records.model import Claim, Deal, Entry, Verdict, seat_name
 from ulti_core.records.record import Record
 from ulti_core.records.standard_form import with_card_codes, with_talon_dealt
 from ulti_core.records.ultiarena import ArenaGame
-from ulti_core.rules.contracts import PART_NAMES
+from ulti_core.rules.contracts import PART_NAMES, accented
 from ulti_core.text.languages import Message, joined, tell
 
 _CARD_FAULTS = (Fault.CARD_NOT_HELD, Fault.MUST_FOLLOW, Fault.MUST_TRUMP, Fault.MUST_BEAT, Fault.KEEP_SEVEN)
-_ACCENTED = {
-    "negyasz": "négy ász",
-    "negytizes": "négy tízes",
-    "teritett": "terített",
-    "szintelen": "színtelen",
-    "marriage": "pár",
-}
 
 
 def _contract(name: str) -> Message:
     """The name of a contract or a part as a message, with its accents restored in Hungarian."""
-    return Message(name, {"hu": " ".join(_ACCENTED.get(word, word) for word in name.split())})
+    return Message(name, {"hu": accented(name).replace("marriage", "pár")})
 
 
 def _cards(names: Iterable[str]) -> Message:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 import msgspec
 
 from ulti_core.errors import Unreadable
-from ulti_core.game.ledger import Log, ScoredPart, parts_at
+from ulti_core.game.logs import Log, ScoredPart, parts_at
 from ulti_core.kernel.codes import NONE, Fault
 from ulti_core.kernel.logs import DealColumns
 from ulti_core.records import LOGS
@@ -123,7 +123,7 @@ class Verdict(msgspec.Struct, gc=False):
     reason: str | None = None
     at: int | None = None
     message: str | None = None
-    ledger: DealColumns | None = None  # holds an accepted deal, at `row`
+    scored: DealColumns | None = None  # holds an accepted deal, at `row`
     row: int = 0
     evidence: Evidence | None = None
     is_inferred: bool = False  # its kontras and parts are only the likeliest that pay these points
@@ -139,7 +139,7 @@ class Verdict(msgspec.Struct, gc=False):
 
     @property
     def parts(self) -> list[ScoredPart]:
-        return parts_at(self.ledger, self.row) if self.ledger else []
+        return parts_at(self.scored, self.row) if self.scored else []
 
     def summary(self) -> dict[str, object]:
         """The verdict as `ulti verify --json` prints it."""

@@ -15,7 +15,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ulti_core.errors import UltiError, Unreadable
-from ulti_core.game.ledger import NO_DISCARD, call_text, lengths_of, offsets_of, unpack_logs
+from ulti_core.game.logs import NO_DISCARD, call_text, lengths_of, offsets_of, unpack_logs
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import CODE_ZERO, Head, Logs, Texts

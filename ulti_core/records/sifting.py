@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from ulti_core.errors import UltiError
-from ulti_core.game.ledger import new_ledger, replay
+from ulti_core.game.logs import new_deal_columns, replay
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.logs import DealColumns
 from ulti_core.records.columns import Column
@@ -27,8 +27,8 @@ class SoundDeals(NamedTuple):
 
     rules: RuleSet
     places: Array  # among the records that were sifted
-    ledger: DealColumns
-    rows: Array  # in the ledger
+    scored: DealColumns
+    rows: Array  # in `scored`
     facts: dict[str, Column]  # `id`, and the fields of `Deal` that a record can have
 
 
@@ -58,8 +58,8 @@ def _by_rules(records: list[Record | None]) -> dict[object, list[int]]:
 
 
 def _sound_deals(columns: RecordColumns, places: list[int], ids: list[str | None]) -> SoundDeals:
-    (logs, facts, problems), ledger = columns.read(), new_ledger(columns.rules, len(places))
-    findings = replay(columns.rules, logs, ledger)
+    (logs, facts, problems), scored = columns.read(), new_deal_columns(columns.rules, len(places))
+    findings = replay(columns.rules, logs, scored)
     written = facts["written"].numbers(lambda scores: (*(scores or ()), 0, 0, 0, 0)[:4])
     is_right = (written[:, :3] == findings["scores"]).all(axis=1) & (written[:, 3] == 0)
     is_legal = findings["fault"] == 0
@@ -68,4 +68,4 @@ def _sound_deals(columns: RecordColumns, places: list[int], ids: list[str | None
     sound = np.flatnonzero(is_sound)
     facts["id"] = Column(ids, np.arange(len(ids)))
     facts = {name: Column(values, codes[sound]) for name, (values, codes) in facts.items()}
-    return SoundDeals(columns.rules, np.array(places)[sound], ledger, np.cumsum(is_legal)[sound] - 1, facts)
+    return SoundDeals(columns.rules, np.array(places)[sound], scored, np.cumsum(is_legal)[sound] - 1, facts)

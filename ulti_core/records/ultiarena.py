@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ulti_core.errors import Unreadable
-from ulti_core.game.ledger import NO_DISCARD, NO_HANDS, Log, call_text, to_text
+from ulti_core.game.logs import NO_DISCARD, NO_HANDS, Log, call_text, to_text
 from ulti_core.game.spelling import parse_suit
 from ulti_core.kernel.codes import DEFENCE, NONE, Ending, Fault
 from ulti_core.kernel.logs import CODE_ZERO

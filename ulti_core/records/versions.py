@@ -10,7 +10,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from ulti_core.game.ledger import to_text
+from ulti_core.game.logs import to_text
 from ulti_core.kernel.codes import DEFENCE, HUNDREDS, NONE, Part
 from ulti_core.kernel.judging import Outcome
 from ulti_core.records.model import NO_BONUSES, Bonuses, Claim

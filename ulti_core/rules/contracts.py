@@ -10,7 +10,7 @@ from ulti_core.text.languages import tell
 from ulti_core.text.vocabulary import split_words
 
 # The Hungarian spelling of the words that have accents.
-_ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négyász", "negytizes": "négytízes"}
+_ACCENTS = {"teritett": "terített", "szintelen": "színtelen", "negyasz": "négy ász", "negytizes": "négy tízes"}
 PART_NAMES = {
     Part.PARTI: "parti",
     Part.HUNDRED_40: "40-100",

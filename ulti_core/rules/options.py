@@ -1,8 +1,11 @@
 """Every option of a rule set, with its meaning. The presets give the values."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, inspect
+
+from ulti_core.text.tables import bare_type
 
 Value = Annotated[int, Meta(ge=1, le=1000)]
 Bonus = Annotated[int, Meta(ge=0, le=1000)]
@@ -169,3 +172,14 @@ class Options(Struct, frozen=True):
     kontra: KontraOptions
     silent: Silent
     ending: EndingOptions
+
+
+def all_options() -> Iterator[tuple[str, str, str, tuple[Any, ...] | None]]:
+    """Each option's section, name and meaning, and its values: none for a number, and None for a list."""
+    for section in inspect.type_info(Options).fields:  # type: ignore[attr-defined]
+        for option in section.type.fields:
+            kind = bare_type(option.type)
+            values = {inspect.BoolType: (True, False), inspect.IntType: ()}.get(
+                type(kind), getattr(kind, "values", None)
+            )
+            yield section.name, option.encode_name, option.type.extra_json_schema["description"], values

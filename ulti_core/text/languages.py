@@ -54,6 +54,10 @@ def number(value: float | Decimal | None, form: str = ",") -> str:
     return "–" if value is None else format(value, form).translate(_symbols(language()))
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 class _Formatter(Formatter):
     """Fills in a text. `{count:,}` is formatted by `number`, and `{count:deal|deals}` picks singular or plural.
 
@@ -69,7 +73,7 @@ class _Formatter(Formatter):
         text = spoken(value)
         if form == "sentence":
             return printable(text if text.endswith((".", "?")) else f"{text}.")
-        return text[:1].upper() + text[1:] if form else text
+        return capital(text) if form else text
 
 
 class Message(str):

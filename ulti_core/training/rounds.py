@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ulti_core.analysis.fitted import FITTED_ON, PRICE_RANGE
+from ulti_core.analysis.fitted import FITTED_ON, PRICE_RANGE, SCALED_PRICES
 from ulti_core.bots.network import model
 from ulti_core.bots.network.lanes import WIDTH
 from ulti_core.bots.network.layout import ROWS
@@ -30,7 +30,6 @@ _SHARES = {BIDS: 1.0, CALLS: 1.9, CARDS: 1.3}  # each subject's deals, as a mult
 _FIRST_RATE, _LAST_RATE = 0.35, 0.02
 _MEMORY = 0.97  # how much of its past gradients a row keeps from step to step
 _SLOWEST_PULL = 0.03  # the least share of the way that the model moves toward the trainer in a step
-_TARIFF = ("parti", "40-100", "20-100", "ulti", "negyasz", "durchmars", "betli", "schneider", "schwarz")
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,8 @@ def _rule_sets(card_points: int, random: Random) -> Iterator[RuleSet]:
         values = rules.tables()["values"]
         changes: dict[str, Any] = {
             "values": {
-                key: max(1, round(values[key] * random.uniform(*PRICE_RANGE))) for key in random.sample(_TARIFF, 4)
+                key: max(1, round(values[key] * random.uniform(*PRICE_RANGE)))
+                for key in random.sample(SCALED_PRICES, 4)
             },
             "play": {"must_beat": rules.options.play.must_beat != (random.random() < 0.25)},
             "kontra": {"ceiling": random.choice([1, 4, 4])},

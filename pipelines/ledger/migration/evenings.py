@@ -13,7 +13,7 @@ from pipelines.lake.words import tell
 from pipelines.ledger import model
 from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import NUMBERS_A_READING, Evening, EveningVersion, Import, PlayedRow, Question, Row
-from ulti_core.game.ledger import pairs_in
+from ulti_core.game.logs import pairs_in
 from ulti_core.kernel.codes import Ending, Part
 from ulti_core.records.model import origin_of
 from ulti_core.rules.contracts import PART_NAMES

@@ -156,12 +156,12 @@ def name_for(question: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", fold(question)))[:60].strip("-") or "study"
 
 
-def save_study(folder: DataFolder, study: Study, overwrite: bool = False) -> Study:
+def save_study(folder: DataFolder, study: Study) -> Study:
     """Write a study to studies/, so that the nights add to the results already stored under its key."""
     if study.name != name_for(study.name):
         raise UltiError(tell("study.bad_name", name=quoted(study.name), meant=name_for(study.name)))
     path = own_files(folder).get(study.name, folder.studies / f"{study.name}.toml")
-    if not overwrite and (path.exists() or study.name in shipped_studies()):
+    if path.exists() or study.name in shipped_studies():
         raise UltiError(tell("study.name_taken", name=study.name))
     folder.studies.mkdir(exist_ok=True)
     with whole_file(path) as scratch:

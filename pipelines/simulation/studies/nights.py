@@ -10,7 +10,7 @@ from pipelines.simulation.studies.files import all_studies
 from pipelines.simulation.studies.running import StudyOrder, StudyReport, run_studies
 from pipelines.simulation.workers import Workers
 
-_WORK = "the study "
+_WORK = tell("work.study", name="")  # how the names of their failures begin
 
 
 def advance_studies(

@@ -143,7 +143,7 @@ def _experiment(study: Study, rules: RuleSet) -> Experiment:
         imposed = read_choice(rules, "opening", f"bid {asked.contract}") if asked.contract else UNNARROWED
     choices = list[Narrowing]()
     for name, text in (asked.choices or {"": OWN_CHOICE}).items():
-        with _about(f"the choice {quoted(name)}"):
+        with _about(tell("study.the_choice", name=quoted(name))):
             choices.append(read_choice(rules, decision.label, text))
     seed = derive_seed("study", study.key, asked.seed)
     return Experiment(rules, bot, seed, decision, tuple(choices), Afterwards[afterwards], hand, imposed)

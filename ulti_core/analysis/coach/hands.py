@@ -9,6 +9,7 @@ from ulti_core.analysis.coach.reading import read_position
 from ulti_core.analysis.coach.refusals import Refusal
 from ulti_core.analysis.coach.sifting import advisable
 from ulti_core.analysis.coach.weighing import ForkedBench
+from ulti_core.errors import UltiError
 from ulti_core.game.cards import CARDS, SUITS
 from ulti_core.game.position import Position
 from ulti_core.game.spelling import Cards, read_cards
@@ -26,6 +27,8 @@ def advise(what: View | Cards, rules: RuleSet | str | None = None, **asked: Any)
     `rules`, `over` and `bidder_is_next`.
     """
     if isinstance(what, View):
+        if (rules and load_rules(rules) != what.rules) or {"over", "bidder_is_next"} & asked.keys():
+            raise UltiError("A view has its own rules and auction. `rules` and `over` are for bare cards.")
         return advise_seat(what, **asked)
     return advise_hand(what, load_rules(rules) if rules else load_rules(), **asked)
 

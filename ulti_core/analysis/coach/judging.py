@@ -23,7 +23,7 @@ from ulti_core.bots.options.bench import Bench
 from ulti_core.bots.options.menu import CONCEDE, PASS
 from ulti_core.game.actions import from_number
 from ulti_core.game.cores import on_cores
-from ulti_core.game.ledger import Log
+from ulti_core.game.logs import Log
 from ulti_core.game.position import Position
 from ulti_core.game.retracing import Turn, turns
 from ulti_core.kernel.codes import NONE, Part, Phase

@@ -8,7 +8,7 @@ import numpy as np
 from ulti_core.bots.options.bench import CLUB_BOTS, Bench, Option
 from ulti_core.bots.options.sampling import World
 from ulti_core.game.cards import cards_in
-from ulti_core.game.ledger import Log
+from ulti_core.game.logs import Log
 from ulti_core.game.retracing import turns
 from ulti_core.game.seeds import derive_seed
 from ulti_core.kernel.cards import DECK

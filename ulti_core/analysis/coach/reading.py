@@ -16,7 +16,7 @@ from ulti_core.bots.options.bench import RANDOM_BOTS, Bench
 from ulti_core.bots.options.menu import DONE, PASS, TAKE_TALON
 from ulti_core.errors import UltiError, quoted
 from ulti_core.game.cards import CARDS, SUITS, mask_of, spell
-from ulti_core.game.ledger import Log, LoggedCall, calls_in, pairs_in
+from ulti_core.game.logs import Log, LoggedCall, calls_in, pairs_in
 from ulti_core.game.position import Position
 from ulti_core.game.retracing import call_action, take_kontra
 from ulti_core.game.spelling import read_cards

@@ -83,7 +83,7 @@ class Contrast:
         said = list(self._certainties())
         if not is_close and not said and (claims := self.clear_claims()):
             for each in claims[:2]:
-                rate, other_rate = each.rates[order]
+                rate, other_rate = each.rates if for_better else each.rates[::-1]
                 said.append(tell(f"why.{each.key}", part=_the(each.part), rate=rate, other_rate=other_rate))
         elif not is_close and self._position.board.phase < Phase.TRUMP and self.fates[0] != self.fates[1]:
             said += [self._fate(row, way) for row, way in zip([0, 1][order], ("this", "other"), strict=True)]

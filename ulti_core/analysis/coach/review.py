@@ -8,7 +8,7 @@ from ulti_core.analysis.coach.luck import luck_of
 from ulti_core.analysis.hindsight import Step, first_position, open_card_steps
 from ulti_core.errors import UltiError
 from ulti_core.game.game import Game
-from ulti_core.game.ledger import Log, calls_in
+from ulti_core.game.logs import Log, calls_in
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import tell
 

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_, invert
 from typing import NamedTuple
 
 from ulti_core.analysis.studies.narrowing import NAMED_PARTS
@@ -13,6 +15,7 @@ from ulti_core.kernel.cards import ACES, DECK, KINGS, OVERS, SEVENS, TENS, UNDER
 from ulti_core.kernel.codes import NONE, Move, Part
 from ulti_core.rules import RuleSet
 from ulti_core.rules.contracts import PART_NAMES, parse_parts
+from ulti_core.text.languages import tell
 from ulti_core.text.words import fold
 
 OWN_CHOICE = "bot"
@@ -98,9 +101,9 @@ def read_choice(rules: RuleSet, decision: str, text: str) -> Narrowing:
         found = _with_step(rules, found, kinds[-1], value)
     others = [kind for kind in kinds if kind not in ("discard", "name_trump")]
     if len(others) > 1 and set(others) != {"kontra"}:
-        raise Unreadable(f"a seat cannot both {others[0]} and {others[1]}")
+        raise Unreadable(tell("choice.both", one=others[0], other=others[1]))
     if found.trump != NONE and not trump_choices(rules.kernel, found.contract) >> found.trump & 1:
-        raise Unreadable(f"it needs a bid that can be played in {SUIT_NAMES[found.trump]}")
+        raise Unreadable(tell("choice.needs_suit", suit=SUIT_NAMES[found.trump]))
     return found
 
 
@@ -110,7 +113,7 @@ def _kind_of(word: str, decision: str) -> str:
         return "done"
     if kind not in allowed:
         guess = nearest(word, (*allowed, OWN_CHOICE))
-        raise Unreadable(f"{quoted(word)} is no action at the decision '{decision}'. Did you mean '{guess}'?")
+        raise Unreadable(tell("choice.no_action", word=quoted(word), decision=decision, meant=guess))
     return kind
 
 
@@ -129,10 +132,10 @@ def _with_step(rules: RuleSet, found: Narrowing, kind: str, value: str) -> Narro
         case Move.PLAY:
             cards = _read_classes(value)
             if len(cards) > 1:
-                raise Unreadable(f"{quoted(value)} is more than one card")
+                raise Unreadable(tell("choice.many_cards", text=quoted(value)))
             return replace(found, move=Move.DONE if cards[0] == _ANY_CARD else move, first=cards[0])
     if value and not (move == Move.TAKE_TALON and fold(value) in ("talon", "the talon")):
-        raise Unreadable(f"'{kind}' takes no value")
+        raise Unreadable(tell("choice.no_value", word=kind))
     return replace(found, move=move)
 
 
@@ -141,7 +144,7 @@ def read_contract(rules: RuleSet, text: str) -> int:
         if (contract := rules.find(text)) is not None:
             return contract
     guess = nearest(text, (each.name for each in rules.ladder))
-    raise Unreadable(f"{quoted(text)} is no contract of {rules.name}. Did you mean '{guess}'?")
+    raise Unreadable(tell("choice.no_contract", text=quoted(text), rules=rules.name, meant=guess))
 
 
 def _suit_named_in(contract: str) -> int:
@@ -158,7 +161,7 @@ def _read_parts(text: str) -> int:
         if max(parts := parse_parts(text)) < Part.HUNDRED:
             return sum(1 << part for part in set(parts))
     guess = nearest(text, (name for part, name in PART_NAMES.items() if part < Part.HUNDRED))
-    raise Unreadable(f"{quoted(text)} is no part of a contract. Did you mean '{guess}'?")
+    raise Unreadable(tell("choice.no_part", text=quoted(text), meant=guess))
 
 
 def _with_discard(found: Narrowing, value: str) -> Narrowing:
@@ -166,11 +169,11 @@ def _with_discard(found: Narrowing, value: str) -> Narrowing:
         return replace(found, suits=SPREADS[fold(value)])
     word, _, rest = value.partition(" ")
     if fold(word) in ("no", "two"):
-        both = _read_class(rest) if fold(word) == "two" else ~_read_classes(rest)[0]
+        both = _read_class(rest) if fold(word) == "two" else reduce(and_, map(invert, _read_classes(rest)))
         return replace(found, first=found.first & both, second=found.second & both)
     classes = _read_classes(value)
     if len(classes) > 2:
-        raise Unreadable("a discard is two cards")
+        raise Unreadable(tell("choice.two_cards"))
     for cards in classes:  # the two cards swap places each time, so each class narrows a different one
         found = replace(found, first=found.second & cards, second=found.first)
     return found
@@ -194,5 +197,5 @@ def _read_class(text: str) -> CardClass:
         if names:
             found &= CLASSES[names[0]]
         elif word not in _FILLERS or (word == "a" and fold(text).endswith(" a")):  # `hearts A` is a card
-            raise Unreadable(f"{quoted(word)} is no card or class of cards. Did you mean '{nearest(word, CLASSES)}'?")
+            raise Unreadable(tell("choice.no_card", word=quoted(word), meant=nearest(word, CLASSES)))
     return found

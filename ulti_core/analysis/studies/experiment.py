@@ -18,6 +18,7 @@ from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.kernel.state import Rules
 from ulti_core.rules import RuleSet
+from ulti_core.text.languages import tell
 
 _OF_THE_DECLARER = (StudiedDecision.CONCEDE, StudiedDecision.REKONTRA, StudiedDecision.LEAD)
 
@@ -38,7 +39,7 @@ class Experiment:
     def __post_init__(self) -> None:
         most = forehand_size(self.rules.kernel) if self.decision == StudiedDecision.OPENING else 10
         if self.hand.bit_count() > most:
-            raise UltiError(f"hand: at the decision '{self.decision.label}', name {most} cards at the most.")
+            raise UltiError(tell("choice.long_hand", decision=self.decision.label, most=most))
 
     def situations(self, start: int, stop: int) -> Array:
         """A `Situation` for each decision of these deals at which every choice is legal."""

@@ -130,7 +130,7 @@ def log_at(logs: Logs, row: int) -> Log:
     return Log(head, *(bytes(each.data[each.offsets[row] : each.offsets[row + 1]]).decode() for each in logs[1:]))
 
 
-def new_ledger(rules: RuleSet, rows: int) -> DealColumns:
+def new_deal_columns(rules: RuleSet, rows: int) -> DealColumns:
     """Allocate columns for `rows` deals of the greatest possible length. Unused memory is never touched."""
 
     def texts(longest: int) -> Texts:
@@ -143,11 +143,11 @@ def new_ledger(rules: RuleSet, rows: int) -> DealColumns:
     )
 
 
-def replay(rules: RuleSet, logs: Logs, ledger: DealColumns | None = None, table: Table | None = None) -> Array:
-    """Replay logs and return a `Finding` for each. Legal ones are written to `ledger`; `table` keeps the last deal."""
+def replay(rules: RuleSet, logs: Logs, scored: DealColumns | None = None, table: Table | None = None) -> Array:
+    """Replay logs and return a `Finding` for each. Legal ones are written to `scored`; `table` keeps the last deal."""
     findings = np.zeros(len(logs.heads), Finding.dtype)
-    ledger = new_ledger(rules, 0) if ledger is None else ledger
-    replay_logs(rules.kernel, logs, findings, ledger, Table.new() if table is None else table)
+    scored = new_deal_columns(rules, 0) if scored is None else scored
+    replay_logs(rules.kernel, logs, findings, scored, Table.new() if table is None else table)
     return findings
 
 
@@ -158,5 +158,5 @@ def scored_parts(items: Array) -> list[ScoredPart]:
     ]
 
 
-def parts_at(ledger: DealColumns, row: int) -> list[ScoredPart]:
-    return scored_parts(ledger.items[ledger.item_offsets[row] : ledger.item_offsets[row + 1]])
+def parts_at(scored: DealColumns, row: int) -> list[ScoredPart]:
+    return scored_parts(scored.items[scored.item_offsets[row] : scored.item_offsets[row + 1]])
