@@ -63,16 +63,11 @@ def own_positions(each=200):
     return [position for goal in GOALS for position in positions[goal][:each]]
 
 
-def positions():
-    """The outside positions, if they are there."""
-    if not CASES.exists():
-        return own_positions()
-    return [json.loads(line) for line in (CASES / "solved.jsonl").read_text().splitlines()]
-
-
-def solver():
-    """Mean CPU time a position, each from a blank memory."""
-    reading, asked = yardstick(), positions()
+def solver(outside: bool = False):
+    """Mean CPU time a position, each from a blank memory. The `outside` positions come with a peer's times."""
+    reading, asked = outside and yardstick(), own_positions()
+    if outside:
+        asked = [json.loads(line) for line in (CASES / "solved.jsonl").read_text().splitlines()]
     with scratch_folder() as folder:
         path = write_records(folder.root / "positions.jsonl", *asked)
         answers = list(solve_file(path, load_rules(), RuleLibrary()))

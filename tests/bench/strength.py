@@ -8,7 +8,7 @@ from pipelines.simulation.self_play import Order, simulate
 from pipelines.simulation.workers import Workers
 from pipelines.statistics.sql_command import run_query
 from tests.bench.habits import sure_hands
-from tests.bench.speed import positions
+from tests.bench.speed import own_positions
 from tests.bench.tools import scratch_folder
 from tests.helpers import memory_of
 from ulti_core import Game
@@ -62,7 +62,7 @@ def perfect(seeds: int = 3):
     """The search bot against players who see every card. It plays each position with several seeds."""
     for resourceful, (goal, declares) in product((True, False), [("ulti", True), ("ulti", False), ("betli", False)]):
         trial = partial(against_perfect, search_declares=declares, resourceful=resourceful)
-        tasks = product([each for each in positions() if each["goal"] == goal], range(seeds))
+        tasks = product([each for each in own_positions() if each["goal"] == goal], range(seeds))
         results = on_cores(lambda task, trial=trial: trial(*task), list(tasks))
         wins = [made == declares for made in results if made is not None]
         ties = "as the club bot would" if resourceful else "by the first card"
