@@ -13,7 +13,7 @@ from pipelines.lake.schemas import KNOWN
 from pipelines.simulation.studies import menus
 from pipelines.simulation.studies.files import Study, name_for
 from pipelines.statistics.text import literal
-from ulti_core.rules import DEFAULT_RULES, RuleLibrary
+from ulti_core.rules import DEFAULT_RULES
 from ulti_core.text.languages import language, number
 
 _SIZES = (500, 2_000, 10_000, 40_000, 100_000)
@@ -24,10 +24,10 @@ _COLUMNS = [name for name in KNOWN if name != "hand"]
 
 def build_study() -> Study | None:
     """Draw the menus and return the study that they describe; None until there is something to compare."""
-    library, selection = RuleLibrary(context.current().warehouse.folder.rules), context.current().selection
+    library, chosen = context.rule_library(), context.chosen_rules()
     left, right = st.columns(2, gap="medium")
     with left:
-        usual = selection.rules if selection and selection.rules in library.names() else DEFAULT_RULES
+        usual = chosen if chosen in library.names() else DEFAULT_RULES
         rules = address.several("compare", say("studies.rules", usual=usual), library.names(), str) or [usual]
         first_rules, *other_rules = map(library.named, rules)
         decisions = [

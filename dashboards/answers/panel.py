@@ -23,7 +23,6 @@ from pipelines.figures.words import column_name, term
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.results import pairs, results
 from ulti_core.errors import UltiError
-from ulti_core.rules import RuleLibrary
 from ulti_core.text.languages import language, spoken
 
 _FIGURES = ("choice", "situations", "gain", "gain_interval", "ev", "ev_interval", "stood", "main_rate", "success_rate")
@@ -77,8 +76,7 @@ def _rival(study: Study) -> Study | None:
     """Offer a second rule set for a shipped study, and return the study under it if the reader picks one."""
     if not study.is_shipped:
         return None
-    names = RuleLibrary(context.current().warehouse.folder.rules).names()
-    offered = [name for name in names if name not in study.rules]
+    offered = [name for name in context.rule_library().names() if name not in study.rules]
     name = address.optional_choice("beside", say("answers.beside"), offered, "common.nothing", width=200)
     other = under_rules(shipped_studies()[study.name], name) if name else None
     if name and not other:

@@ -12,7 +12,6 @@ from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.menus import fitted_to
 from pipelines.simulation.studies.results import pairs, results
 from ulti_core.kernel.auction import forehand_size
-from ulti_core.rules import DEFAULT_RULES, RuleLibrary
 
 HAND_QUESTIONS = ("ulti", "piros-ulti", "40-100", "20-100", "four-aces", "40-100-ulti", "betli", "silent-100")
 AUCTION_QUESTIONS = ("kontra-ulti", "kontra", "rekontra-ulti", "talon", "discard", "concede", "lead")
@@ -54,8 +53,7 @@ def under_rules(study: Study, name: str | None = None) -> Study | None:
     """Adapt a shipped study to a rule set, by default the sidebar's. None if the question does not arise under it."""
     if not study.is_shipped:  # a user's own study names its rules itself
         return study
-    warehouse, selection = context.current().warehouse, context.current().selection
-    name, library = name or (selection.rules if selection else DEFAULT_RULES), RuleLibrary(warehouse.folder.rules)
+    name, library = name or context.chosen_rules(), context.rule_library()
     return fitted_to(library.named(name), study) if name in library.names() else None
 
 
@@ -65,4 +63,4 @@ def shipped(name: str) -> Study | None:
 
 def cards_in_hand(rules: str) -> int:
     """How many cards the forehand holds when opening the auction."""
-    return int(forehand_size(RuleLibrary(context.current().warehouse.folder.rules).named(rules).kernel))
+    return int(forehand_size(context.rule_library().named(rules).kernel))

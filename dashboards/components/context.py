@@ -26,6 +26,7 @@ from pipelines.statistics.populations import Stored, usual_population, usual_rul
 from pipelines.statistics.reader import Selection
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.errors import UltiError
+from ulti_core.rules import DEFAULT_RULES, RuleLibrary
 from ulti_core.text.languages import number
 
 _FRESH_SECONDS = 300  # after this, the warehouse is reopened even if there is no new batch
@@ -54,6 +55,16 @@ class Context:
 def current() -> Context:
     context: Context = st.session_state["context"]
     return context
+
+
+def rule_library() -> RuleLibrary:
+    return RuleLibrary(current().warehouse.folder.rules)
+
+
+def chosen_rules() -> str:
+    """The name of the selection's rule set, or of the default one in an empty warehouse."""
+    selection = current().selection
+    return selection.rules if selection else DEFAULT_RULES
 
 
 def selected() -> tuple[Snapshot, Selection]:
@@ -150,7 +161,7 @@ def _choose(page: Page, warehouse: Snapshot, stored: Sequence[Stored]) -> Select
     return selection
 
 
-def title(with_scope: bool = True) -> None:
+def draw_title(with_scope: bool = True) -> None:
     """Draw the page's title and introduction, and with `with_scope` whose deals it shows."""
     page = current().page
     st.title(say(f"{page.name}.title"), anchor=False)
@@ -166,13 +177,8 @@ def draw_scope() -> None:
         first, last = selection.first_day or stored["first_day"], selection.last_day or stored["last_day"]
         if first and last and first > last:  # the chosen date is beyond all the deals
             first, last = selection.first_day, selection.last_day
-        period = (
-            say("common.undated")
-            if not (first or last)
-            else first
-            if first == last
-            else f"{first or '…'} – {last or '…'}"
-        )
+        days = first if first == last else f"{first or '…'} – {last or '…'}"
+        period = days or say("common.undated")
         who = filter(None, (population_name(selection.population), selection.player))
         note(say("common.scope", who=", ".join(who), rules=selection.rules, period=period))
 

@@ -4,14 +4,12 @@ from typing import Any
 
 from dashboards.components import address, context
 from dashboards.components.words import say
-from ulti_core.rules import DEFAULT_RULES, RuleLibrary, RuleSet
+from ulti_core.rules import RuleSet
 
 
 def choose_rules(**extra: Any) -> RuleSet:
-    warehouse, selection = context.current().warehouse, context.current().selection
-    library = RuleLibrary(warehouse.folder.rules)
+    warehouse, library = context.current().warehouse, context.rule_library()
     known = dict.fromkeys(context.current().populations["rules"], warehouse.rule_sets.__getitem__)
     known = dict.fromkeys(library.names(), library.named) | known
-    default = selection.rules if selection else DEFAULT_RULES
-    name = address.choice("under", say("common.rules"), list(known), default, str, lasting=True, **extra)
+    name = address.choice("under", say("common.rules"), list(known), context.chosen_rules(), str, lasting=True, **extra)
     return known[name](name)

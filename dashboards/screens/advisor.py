@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from dashboards.components import moves, options
+from dashboards.components import context, moves, options
 from dashboards.components.advice import draw_answer
-from dashboards.components.context import title
 from dashboards.components.own_option import NO_OWN_OPTION, OwnOption, choose_own_option
 from dashboards.components.position_builder import PositionBuilder
 from dashboards.components.rule_sets import choose_rules
@@ -48,7 +47,7 @@ def advise() -> None:
         draw_answer(answer, view or moves.any_view(rules))
 
 
-title()
+context.draw_title()
 left, right = st.columns(2, gap="medium")
 with left:
     rules = choose_rules(width=220)

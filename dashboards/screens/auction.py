@@ -6,9 +6,8 @@ from dashboards.answers.panel import draw_one_of
 from dashboards.answers.questions import AUCTION_QUESTIONS
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.context import title
 from dashboards.components.tables import FIGURES, MAIN_FIGURES, deals_link, folded_table
-from dashboards.components.text import note, notice, observed, section
+from dashboards.components.text import note, observed, section
 from dashboards.components.words import say
 from pipelines.figures import auction, contracts
 
@@ -35,9 +34,8 @@ def draw_seats() -> None:
 
 def draw_kontras() -> None:
     note(say("auction.kontras_note"))
-    if (plot := auction.kontras(warehouse, selection)).table.is_empty():
-        notice(say("auction.no_kontras"))
-        return
+    plot = auction.kontras(warehouse, selection)
+    context.stop_if_empty(plot.table, "auction.no_kontras")
     draw_chart("kontras", plot, deals_link("kontra_gain", "part", "call"))
     by = ("part", "call", "trumps")
     labels = {"success_rate": "columns.right", "deals": "columns.calls", "ev": "plots.call_gain"}
@@ -57,7 +55,7 @@ def draw_leads() -> None:
     folded_table(plot.table, "leads", ("lead", *MAIN_FIGURES), link)
 
 
-title(with_scope=False)
+context.draw_title(with_scope=False)
 warehouse, selection = context.selected()
 draw_one_of(AUCTION_QUESTIONS)
 section("auction.more")

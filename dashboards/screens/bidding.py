@@ -4,7 +4,6 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import context
-from dashboards.components.context import title
 from dashboards.components.tables import download, draw_rows, figure
 from dashboards.components.text import note, notice, section, verdict
 from dashboards.components.visitor import heavy_work
@@ -44,7 +43,7 @@ def replayed(row: Row) -> Row:
     }
 
 
-title()
+context.draw_title()
 warehouse, selection = context.selected()
 if not context.is_logged(selection):
     notice(say("bidding.not_people"))

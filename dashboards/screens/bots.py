@@ -4,7 +4,6 @@ import polars as pl
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.context import title
 from dashboards.components.tables import download, draw_rows, folded_table, table
 from dashboards.components.text import note, notice, section, verdict
 from dashboards.components.words import say
@@ -71,9 +70,7 @@ def draw_duels() -> None:
 def draw_leaks() -> None:
     note(say("bots.leaks_note"))
     measured = warehouse.frame("SELECT DISTINCT bot FROM {leak_stats} WHERE rules = $rules ORDER BY ALL", rules=rules)
-    if measured.is_empty():
-        notice(say("bots.no_leaks"))
-        return
+    context.stop_if_empty(measured, "bots.no_leaks")
     bot = address.choice("bot", say("columns.bot"), measured["bot"].to_list(), selection.population, str, width=280)
     if not bot.startswith(("club ", "random ")):
         note(say("bots.club_plays_on", bot=bot))
@@ -85,9 +82,8 @@ def draw_leaks() -> None:
 
 def draw_losses() -> None:
     note(say("bots.losses_note"))
-    if (plot := bots.card_losses(warehouse, selection)).table.is_empty():
-        notice(say("bots.no_losses"))
-        return
+    plot = bots.card_losses(warehouse, selection)
+    context.stop_if_empty(plot.table, "bots.no_losses")
     draw_chart("losses", plot)
     table(
         plot.table,
@@ -98,7 +94,7 @@ def draw_losses() -> None:
     )
 
 
-title()
+context.draw_title()
 warehouse, selection = context.selected()
 rules = selection.rules
 draw_answer()

@@ -7,7 +7,6 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.context import title
 from dashboards.components.markup import tag
 from dashboards.components.tables import FIGURES, MAIN_FIGURES, Link, deals_link, draw_rows, figure, folded_table, table
 from dashboards.components.text import Markup, method, note, notice, safe, section, tiles, verdict
@@ -131,9 +130,8 @@ def draw_comparison() -> None:
 
 def draw_ways_out() -> None:
     note(say("contracts.ways_out_note"))
-    if (plot := contracts.ways_out(warehouse, selection)).table.is_empty():
-        notice(say("contracts.no_ways_out"))
-        return
+    plot = contracts.ways_out(warehouse, selection)
+    context.stop_if_empty(plot.table, "contracts.no_ways_out")
     draw_chart("ways_out", plot, link_to(selection, True))
     table(
         plot.table, "ways_out", ("contract", *MAIN_FIGURES, "concessions", "forced_openings"), link_to(selection, True)
@@ -178,7 +176,7 @@ def draw_by_strength() -> None:
     folded_table(plot.table, "skill", ("contract", "played_by", *FIGURES), labels={"success_rate": "plots.whole"})
 
 
-title()
+context.draw_title()
 warehouse, selection = context.selected()
 selection, is_every = replace(selection, as_declarer=True), address.asked("all", lasting=False) == "true"
 stats = warehouse.frame("FROM {contract_stats} ORDER BY rank, contract", selection)

@@ -1,14 +1,13 @@
 """Bring logs in, correct an evening, see what became of them, and back it all up."""
 
 from dashboards.components import address, context
-from dashboards.components.context import title
 from dashboards.components.words import say
 from dashboards.records import actions, backups, history
 from dashboards.records.grid import draw_grid
 from dashboards.records.held import draw_questions
 from dashboards.records.upload import draw_upload
 
-title()
+context.draw_title()
 warehouse = context.current().warehouse
 context.draw_missed_nights()
 task = address.switch(

@@ -6,7 +6,6 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.context import title
 from dashboards.components.deal_viewer import draw_deal
 from dashboards.components.tables import table
 from dashboards.components.text import notice, section
@@ -72,7 +71,7 @@ def searched() -> tuple[pl.DataFrame, bool]:
     return warehouse.deals_behind("contract", equal, selection, LISTED, before())
 
 
-title()
+context.draw_title()
 warehouse, selection = context.selected()
 asked = st.query_params.get("deal")
 selection_before, asked_before = st.session_state.get("deal on show", (selection, asked))

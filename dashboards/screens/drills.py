@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.context import title
 from dashboards.components.drill_table import DrillTable, solution_of
 from dashboards.components.seating import choose_player
 from dashboards.components.tables import draw_rows
@@ -51,7 +50,7 @@ def draw_mistakes() -> None:
     )
 
 
-title()
+context.draw_title()
 warehouse = context.current().warehouse
 folder, habit = warehouse.folder, None
 with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -9,7 +9,6 @@ from dashboards.answers.panel import draw_one_of
 from dashboards.answers.questions import HAND_QUESTIONS
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.context import title
 from dashboards.components.hand_maps import draw_hand_maps
 from dashboards.components.tables import deals_link, folded_table
 from dashboards.components.text import note, section
@@ -26,7 +25,7 @@ def draw_breaks() -> None:
     folded_table(plot.table, "breaks", ("robberies", "split", "deals", "share", "share_interval"), link)
 
 
-title(with_scope=False)
+context.draw_title(with_scope=False)
 warehouse, selection = context.selected()
 selection = replace(selection, as_declarer=True)
 draw_bid_chart()

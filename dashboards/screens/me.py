@@ -6,7 +6,6 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.context import title
 from dashboards.components.own_name import choose_name
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import link, note, section, tiles, verdict
@@ -80,7 +79,7 @@ def draw_practice() -> None:
     link(say("themes.own"), address.link("drills", theme="own"))
 
 
-title(with_scope=False)
+context.draw_title(with_scope=False)
 warehouse, selection = context.current().warehouse, context.current().selection
 if player := choose_name():
     with suppress(UltiError):  # a newcomer is in no record yet

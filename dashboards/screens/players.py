@@ -6,7 +6,6 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.context import title
 from dashboards.components.tables import FIGURES, deals_link, folded_table, table
 from dashboards.components.text import note, notice, section
 from dashboards.components.visitor import may
@@ -67,7 +66,7 @@ def draw_matches() -> None:
     folded_table(matches, "matches", ("day", "match", "deals", "players", "leaders", "top_total"))
 
 
-title()
+context.draw_title()
 warehouse, selection = context.selected()
 is_logged = context.is_logged(selection)
 actions.draw_outcomes()

@@ -8,7 +8,6 @@ import msgspec
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.context import title
 from dashboards.components.deal_viewer import draw_score
 from dashboards.components.markup import tag
 from dashboards.components.practice_table import PracticeTable
@@ -30,7 +29,7 @@ LOOKED_OVER = 50  # how many of the latest sittings are searched for unfinished 
 
 
 def draw_lobby() -> None:
-    title()
+    context.draw_title()
     player = choose_player()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rules = choose_rules(width=170)

@@ -5,7 +5,6 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.context import title
 from dashboards.components.tables import folded_table, table
 from dashboards.components.text import method, note, notice, section, verdict
 from dashboards.components.words import say
@@ -42,7 +41,7 @@ def draw_two_members() -> None:
     table(rivals, "head_to_head", ("opponent", "evenings", "ahead", "behind", "deals", "total", "opponent_total"))
 
 
-title()
+context.draw_title()
 warehouse, selection = context.selected()
 season = players.season_of(warehouse, selection)
 if not (by_rules := ratings_by_rules(season)):

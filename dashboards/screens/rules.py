@@ -9,7 +9,6 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.context import title
 from dashboards.components.rule_sets import choose_rules
 from dashboards.components.tables import download, draw_rows, figure
 from dashboards.components.text import method, notice, section, verdict
@@ -23,7 +22,7 @@ from pipelines.simulation.compare import USUAL_DEALS, Comparison
 from pipelines.simulation.house_rules import menus, save_house_rule
 from pipelines.simulation.workers import Workers
 from ulti_core.errors import UltiError
-from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.rules import RuleSet
 from ulti_core.rules.library import with_options
 from ulti_core.text.languages import language, spoken
 
@@ -85,7 +84,7 @@ def with_other_prices() -> list[RuleSet]:
 
 
 def another_rule_set() -> list[RuleSet]:
-    library = RuleLibrary(folder.rules)
+    library = context.rule_library()
     names = [name for name in library.names() if name != base.name]
     return [library.named(address.choice("against", say("rules.against"), names, None, str))]
 
@@ -120,7 +119,7 @@ def draw_saving(rules: RuleSet) -> None:
         )
 
 
-title()
+context.draw_title()
 actions.draw_outcomes()
 folder, answer = context.current().warehouse.folder, st.container()
 tasks = {"menus": changed_by_menus, "prices": with_other_prices, "other": another_rule_set}

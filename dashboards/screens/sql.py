@@ -4,7 +4,6 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.context import title
 from dashboards.components.tables import download, draw_rows
 from dashboards.components.text import note, notice, section
 from dashboards.components.words import say
@@ -34,7 +33,7 @@ def forget_query() -> None:
     st.session_state.pop("own query", None)
 
 
-title()
+context.draw_title()
 warehouse, examples = context.current().warehouse, example_queries()
 example = address.choice(
     "example", say("sql.example"), list(examples), None, lambda name: say(f"examples.{name}"),

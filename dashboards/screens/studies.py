@@ -9,7 +9,6 @@ from dashboards.answers.keeping import draw_editor, draw_keep, draw_orphaned_edi
 from dashboards.answers.panel import draw_study
 from dashboards.answers.questions import under_rules
 from dashboards.components import address, context
-from dashboards.components.context import title
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import note, notice, section
 from dashboards.components.words import say
@@ -86,7 +85,7 @@ def draw_new() -> None:
     draw_file(study)
 
 
-title()
+context.draw_title()
 warehouse = context.current().warehouse
 task = address.switch(
     "task", say("studies.title"), ["answers", "new"], lambda each: say(f"studies.task_{each}"),

@@ -1,13 +1,12 @@
 """Links to the score pad, which is a light page of its own."""
 
 from dashboards.components import context
-from dashboards.components.context import title
 from dashboards.components.text import link, section
 from dashboards.components.words import say
 from pipelines.club.scores import scores
 from ulti_core.text.languages import language, spoken
 
-title()
+context.draw_title()
 link(say("tonight.open"), f"pad?lang={language()}")
 if playing := scores(context.current().warehouse.folder):
     section("tonight.playing")

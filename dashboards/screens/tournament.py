@@ -8,7 +8,6 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address, cards, context
-from dashboards.components.context import title
 from dashboards.components.tables import draw_rows, table
 from dashboards.components.text import label, link, note, notice, section, verdict
 from dashboards.components.visitor import heavy_work, may
@@ -23,7 +22,6 @@ from pipelines.lake.rule_sets import to_stored
 from pipelines.lake.settings import load_settings
 from pipelines.ledger.file import reading
 from pipelines.service.invitations import Role
-from ulti_core.rules import RuleLibrary
 from ulti_core.text.languages import language, number
 from ulti_core.text.words import tidy_name
 
@@ -33,7 +31,7 @@ SEATINGS: tuple[Literal["draw", "standings"], ...] = ("draw", "standings")
 
 
 def draw_new() -> None:
-    settings, library = load_settings(folder, with_nights=False), RuleLibrary(folder.rules)
+    settings, library = load_settings(folder, with_nights=False), context.rule_library()
     left, right = st.columns(2)
     typed = left.text_area(say("tournament.players"), height=330, key="entrants")
     with right:
@@ -180,7 +178,7 @@ def draw_boards(tournament: Tournament) -> None:
     draw_rows(rows, ("player", "bot", "scores", "hand"))
 
 
-title()
+context.draw_title()
 actions.draw_outcomes()
 folder = context.current().warehouse.folder
 known = tournaments.tournaments(folder)
