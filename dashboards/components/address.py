@@ -16,6 +16,7 @@ from ulti_core.text.languages import language
 
 Value = TypeVar("Value")
 SHARED = ("lang", "rules", "population", "since", "until", "player")  # these go along to every page
+FIRST_DAY, LAST_DAY = date(1800, 1, 1), date(2200, 1, 1)  # the reach of a date box
 
 
 def _spelled(value: object) -> str:
@@ -167,9 +168,9 @@ def sent_text(key: str, label: str, default: str, action: str) -> tuple[str, boo
 
 
 def day(key: str, label: str) -> date | None:
-    first, last = date(1800, 1, 1), date(2200, 1, 1)
-    draw = partial(st.date_input, label, None, first, last, format="YYYY-MM-DD")  # with no default, it can be cleared
-    return _control(key, draw, lambda text: min(max(date.fromisoformat(text), first), last), None)
+    # With no default, the box can be cleared.
+    draw = partial(st.date_input, label, None, FIRST_DAY, LAST_DAY, format="YYYY-MM-DD")
+    return _control(key, draw, lambda text: min(max(date.fromisoformat(text), FIRST_DAY), LAST_DAY), None)
 
 
 def start_from(example: Mapping[str, str]) -> None:

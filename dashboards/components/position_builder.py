@@ -152,8 +152,7 @@ class PositionBuilder:
     def draw(self) -> None:
         sketch, view = self.sketch, self.view
         seats = (button(say(f"seats.{seat}"), f"seat {seat}", "chip tab", seat == sketch.seat) for seat in range(3))
-        has_moved = sketch.is_past_the_auction or any(call.seat == sketch.seat for call in sketch.calls)
-        is_choosing_cards = not has_moved or (view is None and not sketch.play)
+        is_choosing_cards = not sketch.has_moved or (view is None and not sketch.play)
         position = msgspec.json.format(msgspec.json.encode(sketch.position()), indent=0).decode()
         parts = [
             row(say("practice.seat"), *seats),

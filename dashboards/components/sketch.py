@@ -76,6 +76,11 @@ class Sketch(_Fields, frozen=True):
     def is_past_the_auction(self) -> bool:
         return bool(self.trump or self.marriages or self.kontras or self.play or self.spoken)
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether the seat has made a call, or the auction is over."""
+        return self.is_past_the_auction or any(call.seat == self.seat for call in self.calls)
+
     def position(self) -> dict[str, Any]:
         """The sketch as a position for the coach. `marriages` is always given, so that only those listed count."""
         return {"seat": self.seat, "hand": "", "marriages": []} | dict(msgspec.to_builtins(self))
@@ -87,8 +92,7 @@ class Sketch(_Fields, frozen=True):
 
     def is_bare_twelve(self, rules: RuleSet) -> bool:
         """In a one-round auction, twelve cards with no bid of their own are taken to have won it."""
-        has_called = self.is_past_the_auction or any(call.seat == self.seat for call in self.calls)
-        return bool(rules.kernel.one_round) and len(self.hand.split()) == 12 and not has_called
+        return bool(rules.kernel.one_round) and len(self.hand.split()) == 12 and not self.has_moved
 
     def calls_after_a_discard(self, view: View) -> tuple[Action, ...]:
         if view.phase != "discard" or view.rules.kernel.one_round:

@@ -19,6 +19,7 @@ Link = Callable[[Row], str]
 FIGURES = ("deals", "success_rate", "success_interval", "ev", "ev_interval")
 # The columns for contracts that may include a parti. "Made" then means the named part alone.
 MAIN_FIGURES = ("deals", "main_rate", "main_interval", "success_rate", "ev", "ev_interval")
+GAINED = {"success_rate": "columns.gained"}  # the label for a seat's figures, where a success is a gain
 # With a player chosen, these figures count only the deals that the player declared.
 _OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "married_holding", "break"}
 _RATES = {

@@ -79,8 +79,8 @@ def _plain(evening: TypedEvening) -> TypedEvening:
 def _draw_heading(evening: TypedEvening, prefix: str) -> TypedEvening:
     with st.container(horizontal=True):
         day = st.date_input(
-            say("columns.day"), date.fromisoformat(evening.day) if evening.day else None, date(1800, 1, 1),
-            date(2200, 1, 1), f"{prefix} day", format="YYYY-MM-DD", width=150,
+            say("columns.day"), date.fromisoformat(evening.day) if evening.day else None, address.FIRST_DAY,
+            address.LAST_DAY, f"{prefix} day", format="YYYY-MM-DD", width=150,
         )  # fmt: skip
         stake = stake_input(say("data.point_worth"), f"{prefix} stake", evening.stake, width=170)
         names = [

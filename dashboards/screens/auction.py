@@ -6,12 +6,10 @@ from dashboards.answers.panel import draw_one_of
 from dashboards.answers.questions import AUCTION_QUESTIONS
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.tables import FIGURES, MAIN_FIGURES, deals_link, folded_table
+from dashboards.components.tables import FIGURES, GAINED, MAIN_FIGURES, deals_link, folded_table
 from dashboards.components.text import note, observed, section
 from dashboards.components.words import say
 from pipelines.figures import auction, contracts
-
-GAINED = {"success_rate": "columns.gained"}
 
 
 def draw_overcalls() -> None:

@@ -7,7 +7,7 @@ from dashboards.components.charts import draw_chart
 from dashboards.components.tables import download, draw_rows, folded_table, table
 from dashboards.components.text import note, notice, section, verdict
 from dashboards.components.words import say
-from pipelines.figures import bots, contracts
+from pipelines.figures import bots, changes, contracts
 from pipelines.figures.words import percent, points, term
 from ulti_core.text.languages import number
 
@@ -34,8 +34,7 @@ def draw_differences() -> None:
 
     def compared(contract: str, measure: str) -> str:
         row, show = by_measure[contract, measure], points if measure == "ev" else percent
-        is_clear = row["change_low"] is not None and not row["change_low"] <= 0 <= row["change_high"]
-        return f"{show(row['base'])} → {show(row['value'])}{' *' if is_clear else ''}"
+        return f"{show(row['base'])} → {show(row['value'])}{' *' if changes.is_clear(row) else ''}"
 
     cells = [row | {name: compared(row["contract"], name) for name in _MEASURES} for row in rows.to_dicts()]
     draw_rows(cells, ("contract", "deals", *_MEASURES), labels={name: f"bots.{name}" for name in _MEASURES})

@@ -15,10 +15,13 @@ from pipelines.figures.words import column_name, term
 LISTED = 100
 
 
+def deal_id_in(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
 def before() -> int | None:
     """The deal id below which this page of the list begins, from the URL; None on the first page."""
-    text = st.query_params.get("before", "")
-    return int(text) if text.isdecimal() and len(text) < 19 else None
+    return deal_id_in(st.query_params.get("before", ""))
 
 
 def draw_paging() -> None:
@@ -80,8 +83,8 @@ if selection != selection_before and asked == asked_before:  # a filter has chan
 st.session_state["deal on show"] = selection, st.query_params.get("deal")
 found, has_more = behind_a_figure() if "of" in st.query_params else searched()
 wanted = st.query_params.get("deal", "").strip() or (str(found["deal_id"][0]) if len(found) else "")
-deal = warehouse.deal(int(wanted)) if wanted.isdecimal() and len(wanted) < 19 else None
-if deal:
+deal_id = deal_id_in(wanted)
+if deal_id is not None and (deal := warehouse.deal(deal_id)):
     draw_deal(warehouse, deal)
 elif wanted:
     notice(say("deals.unknown", id=wanted[:30]), warning=True)

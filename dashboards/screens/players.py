@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.tables import FIGURES, deals_link, folded_table, table
+from dashboards.components.tables import FIGURES, GAINED, deals_link, folded_table, table
 from dashboards.components.text import note, notice, section
 from dashboards.components.visitor import may
 from dashboards.components.words import say
@@ -18,7 +18,6 @@ from pipelines.statistics.reader import Selection
 from ulti_core.bots.seating import BOTS
 
 MOST_MATCHES = 100
-GAINED = {"success_rate": "columns.gained"}
 
 
 def draw_results() -> None:

@@ -10,7 +10,7 @@ from dashboards.components.text import method, note, notice, section, verdict
 from dashboards.components.words import say
 from pipelines.club.ratings import ratings_by_rules
 from pipelines.figures import players
-from pipelines.figures.verdicts import head_to_head, how_far_apart, who_is_best
+from pipelines.figures.verdicts import LIKELY, head_to_head, how_far_apart, who_is_best
 
 
 def draw_two_members() -> None:
@@ -49,7 +49,7 @@ if not (by_rules := ratings_by_rules(season)):
     raise context.PageEnds
 found = by_rules[selection.rules]
 chances = found.chances_of_being_best()
-verdict(who_is_best(found), max(chances) >= 0.75)
+verdict(who_is_best(found), max(chances) >= LIKELY)
 note(say("ratings.meaning"))
 draw_chart("ratings", plot := players.ratings(warehouse, selection))
 method(say("ratings.method"))

@@ -9,13 +9,13 @@ from pipelines.figures.words import Row, say
 from ulti_core.text.languages import number
 
 _TOO_MANY_EVENINGS = 200
-_SURE, _LIKELY = 0.95, 0.75  # chances of being the best
+_SURE, LIKELY = 0.95, 0.75  # chances of being the best
 
 
 def who_is_best(found: Ratings) -> str:
     """The member who is likeliest to be the best, and how sure that is."""
     chance, player = max(zip(found.chances_of_being_best(), found.players, strict=True), key=lambda each: each[0])
-    key = "sure" if chance >= _SURE else "likely" if chance >= _LIKELY else "open"
+    key = "sure" if chance >= _SURE else "likely" if chance >= LIKELY else "open"
     own = found.means[found.players.index(player)]
     return say(f"ratings.best_{key}", player=player, rating=float(own), chance=min(chance, 0.99))
 
