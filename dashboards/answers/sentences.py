@@ -36,7 +36,17 @@ class StudyAnswer(NamedTuple):
 
 def compare(study: Study, rows: Sequence[Row], against: str | None = None) -> StudyAnswer:
     """Word the answer of a study without groups. `rows` has a row for each choice, the first choice first."""
-    return _sentence(*_compare(study, rows), against)
+    first, *others = rows
+    if not others:
+        text = say("answers.earns", choice=_named(study, first["choice"]), points=mean_with_interval(first))
+        return _sentence(text, True, against)
+    outcomes = ["gains" if is_clear_gain(row) else "loses" if is_clear_loss(row) else "level" for row in others]
+    clauses = (
+        say(f"answers.{outcome}", choice=_named(study, row["choice"]), points=number(abs(row["gain"]), ".2f"))
+        for outcome, row in zip(outcomes, others, strict=True)
+    )
+    text = say("answers.compared", first=_named(study, first["choice"]), clauses="; ".join(clauses))
+    return _sentence(text, set(outcomes) != {"level"}, against)
 
 
 def advise(study: Study, pairs: Pairs, breakdown: Breakdown, against: str | None = None) -> StudyAnswer:
@@ -85,19 +95,6 @@ def _named(study: Study, choice: str) -> str:
 
 def _quoted(name: str) -> str:
     return say("answers.quoted", name=name)
-
-
-def _compare(study: Study, rows: Sequence[Row]) -> tuple[str, bool]:
-    first, *others = rows
-    if not others:
-        return say("answers.earns", choice=_named(study, first["choice"]), points=mean_with_interval(first)), True
-    outcomes = ["gains" if is_clear_gain(row) else "loses" if is_clear_loss(row) else "level" for row in others]
-    clauses = (
-        say(f"answers.{outcome}", choice=_named(study, row["choice"]), points=number(abs(row["gain"]), ".2f"))
-        for outcome, row in zip(outcomes, others, strict=True)
-    )
-    text = say("answers.compared", first=_named(study, first["choice"]), clauses="; ".join(clauses))
-    return text, set(outcomes) != {"level"}
 
 
 def _advise(study: Study, verdicts: Mapping[Group, Choices], breakdown: Breakdown) -> tuple[str, bool]:

@@ -46,11 +46,7 @@ def _row(situation: pl.DataFrame) -> Row:
     known = situation.row(0, named=True)
     scores = {f"score {number}": points for number, points in situation.select("place", "points").rows()}
     lead = known["lead_card"] and cards.inline([known["lead_card"]])
-    return (
-        known
-        | scores
-        | {"cards": known["hand"], "hand": cards.hand(known["hand"].split(), small=True), "lead_card": lead}
-    )
+    return known | scores | {"cards": known["hand"], "hand": cards.hand(known["hand"].split()), "lead_card": lead}
 
 
 def _to_advisor(row: Row) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from dashboards.components.clicks import button
+from dashboards.components.markup import tag
 from dashboards.components.text import Markup, safe
 from dashboards.components.words import say
 from pipelines.figures.words import term
@@ -52,15 +53,15 @@ def suit_icon(suit: str) -> Markup:
     return Markup(f'<span class="suit suit-{suit}" aria-hidden="true"></span>')
 
 
-def hand(names: Iterable[str], small: bool = False, faulty: int | None = None) -> Markup:
-    """The markup of a row of cards. `faulty` is the position of a card to highlight, from 1."""
-    cards = "".join(card(name, "faulty" if place == faulty else "") for place, name in enumerate(names, 1))
-    return Markup(f'<div class="hand{" small" if small else ""}">{cards}</div>')
+def hand(names: Iterable[str], faulty: int | None = None) -> Markup:
+    """The markup of a row of small cards. `faulty` is the position of a card to highlight, from 1."""
+    cards = (card(name, "faulty" if place == faulty else "") for place, name in enumerate(names, 1))
+    return tag("div", *cards, kind="hand small")
 
 
 def inline(names: Iterable[str]) -> Markup:
     """The markup of small cards within a line of text."""
-    return Markup(f'<span class="small inline">{"".join(map(card, names))}</span>')
+    return tag("span", *map(card, names), kind="small inline")
 
 
 def in_order(names: Iterable[str], order: int = TEN_HIGH) -> list[str]:

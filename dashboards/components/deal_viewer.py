@@ -100,26 +100,15 @@ def _draw_heading(deal: Deal, names: list[str]) -> None:
 
 def _draw_words(record: Mapping[str, Any], names: list[str]) -> None:
     section("deals.said")
-    rows = [
-        {
-            "player": names[call["seat"]],
-            "said": term(call["bid"]),
-            "discard": cards.hand(call.get("discard", "").split(), True),
-        }
-        for call in record["auction"]
-        if "bid" in call
+    bids = [call for call in record["auction"] if "bid" in call]
+    declarer = bids[-1]["seat"] if bids else None
+    said: list[tuple[str, str, str | None]] = [
+        (names[call["seat"]], term(call["bid"]), cards.hand(call.get("discard", "").split())) for call in bids
     ]
-    rows += [
-        {"player": names[each["seat"]], "said": str(each["value"]), "discard": None} for each in record["marriages"]
-    ]
-    declarer = next((call["seat"] for call in reversed(record["auction"]) if "bid" in call), None)
+    said += [(names[each["seat"]], str(each["value"]), None) for each in record["marriages"]]
     for each in record["kontras"]:
         who = term("defence") if each["seat"] == "defence" else names[each["seat"]]
-        rows.append(
-            {
-                "player": who,
-                "said": f"{'re' if each['seat'] == declarer else ''}kontra {term(each['part'])}",
-                "discard": None,
-            }
-        )
-    draw_rows(rows, ("player", "said", "discard"))
+        call = "rekontra" if each["seat"] == declarer else "kontra"
+        said.append((who, f"{call} {term(each['part'])}", None))
+    columns = ("player", "said", "discard")
+    draw_rows([dict(zip(columns, each, strict=True)) for each in said], columns)

@@ -102,18 +102,18 @@ class DrillTable:
     def _outcome(self, drill: Drill, solution: Solution, chosen: int) -> Markup:
         view, best, own = solution.view, solution.options[0], solution.options[chosen]
         is_right, label = solution.is_right(own), options.label(best, view, with_trump=True)
-        said = [
+        said: list[str] = [
             sentence("drills.right" if is_right else "drills.wrong", best=label, points=options.gain(own.ev - best.ev))
         ]
         whose, about = ("best", best) if is_right or own.is_own else ("yours", own)
-        said.append(joined([say(f"drills.with_{whose}", why=options.reasons(about))]))
+        said.append(say(f"drills.with_{whose}", why=options.reasons(about)))
         if not self._attempt.has_counted:
-            said.append(joined([say("drills.not_counted")]))
+            said.append(say("drills.not_counted"))
         elif due := drills.learner(self._folder, self._name).coming_back.get(drill.id):
             wait = format_timedelta(
                 due - datetime.now(UTC), granularity="minute", add_direction=True, locale=language()
             )
-            said.append(joined([say("drills.comes_back", when=wait)]))
+            said.append(say("drills.comes_back", when=wait))
         verdict = tag("div", *(tag("p", each) for each in said), kind="verdict" if is_right else "verdict wrong")
         marked = [replace(each, is_own=each is own) for each in solution.options]
         everything = fold(say("practice.options"), options.ranking(marked, view, "options.chosen"))

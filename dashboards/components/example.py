@@ -26,7 +26,7 @@ def both_ways(ranked: Sequence[Advice], view: View) -> Markup:
         return Markup()
     names = seat_names(view)
     held = [*zip(names, example.hands, strict=True), (say("felt.talon"), example.talon)]
-    hands = (_pair(name, cards.hand(hand.split(), small=True)) for name, hand in held if hand)
+    hands = (_pair(name, cards.hand(hand.split())) for name, hand in held if hand)
     ways = example.better, example.other
     steps = _pair(*(tag("b", say("example.result", points=options.gain(way.points))) for way in ways))
     for tricks in reversed(list(zip_longest(*(_tricks(way, names) for way in ways), fillvalue=""))):

@@ -31,7 +31,7 @@ def felt(
         for seat in ((view.seat + 2) % 3, (view.seat + 1) % 3)
     )
     front = _place(view, view.seat, names, news, _face_up(view, view.hand, own_card), "wide front")
-    aside = cards.hand(talon, small=True) + safe(say("felt.talon")) if talon else ""
+    aside = cards.hand(talon) + safe(say("felt.talon")) if talon else ""
     # A finished trick is cleared when this seat must lead, but left lying for an onlooker who steps through the deal.
     lying = len(view.trick) or (3 if view.plays and (others or view.turn != view.seat) else 0)
     gathered = (len(view.plays) - lying) // 3

@@ -106,7 +106,7 @@ def _draw_examples(warehouse: Snapshot, chosen: Selection, where: str, cell: Map
     note(say("hands.examples_note", what=what, shown=len(examples), hands=number(hands)))
     rows = [
         row
-        | {key: cards.hand(row[key].split(), small=True) for key in ("hand", "discard")}
+        | {key: cards.hand(row[key].split()) for key in ("hand", "discard")}
         | {"twelve": f"{row['hand']} {row['discard']}"}
         for row in examples
     ]

@@ -91,7 +91,7 @@ class Reviewed:
         why = tag("p", " ".join(map(spoken, decision.why)), kind="why")
         reach = tag("p", say("review.reach", low=decision.loss_low, high=decision.loss_high), kind="note")
         shown = [why, reach if decision.is_mistake else "", both_ways(decision.options, view)] if decision.why else []
-        return fold(joined(heading, " "), cards.hand(view.hand, small=True), *shown, ranking, is_open=is_open)
+        return fold(joined(heading, " "), cards.hand(view.hand), *shown, ranking, is_open=is_open)
 
     def draw_hindsight(self) -> None:
         found, names, link = self._review, self._names, self._link
@@ -117,9 +117,9 @@ class Reviewed:
                 "step": self._calls + each.step.number - 1,
                 "trick": each.step.trick,
                 "player": names[each.step.seat],
-                "played": cards.hand([each.step.card], True),
+                "played": cards.hand([each.step.card]),
                 "loss": each.step.loss,
-                "better": cards.hand(each.step.better, True),
+                "better": cards.hand(each.step.better),
                 "foreseeable": each.foreseeable,
             }
             for each in found.mistakes

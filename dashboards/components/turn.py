@@ -16,10 +16,6 @@ def pick(picked: Sequence[str], card: str) -> tuple[str, ...]:
     return tuple(each for each in picked if each != card) if card in picked else (*picked[-1:], card)
 
 
-def discard_of(view: View, picked: Collection[str]) -> Action | None:
-    return next((each for each in _discards(view) if set(each.value.split()) == set(picked)), None)
-
-
 def _discards(view: View) -> list[Action]:
     return [each for each in view.legal_actions if each.kind == "discard"]
 
@@ -55,7 +51,7 @@ def controls(
     words: Collection[str] | None = None,
 ) -> Markup:
     """The buttons of the seat's turn. `calls` follow a discard and are sent with it, so it can change until then."""
-    is_ready = discard_of(view, picked) is not None
+    is_ready = any(set(each.value.split()) == set(picked) for each in _discards(view))
     if view.phase != "discard":
         return moves.buttons(view.legal_actions, view, advised, words=words)
     if calls:

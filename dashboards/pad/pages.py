@@ -146,4 +146,4 @@ def boards(asked: PadRequest) -> PadPage:
     rounds = range(max(tournament.planned_rounds, len(tournament.rounds)))
     printed = [[duplicate.board(tournament, number) for number in tournament.boards(each)] for each in rounds]
     values = {"tournament": tournament, "rounds": printed, "style": cards.stylesheet()}
-    return PadPage("boards.html", values | {"hand": lambda names: cards.hand(cards.in_order(names), small=True)})
+    return PadPage("boards.html", values | {"hand": lambda names: cards.hand(cards.in_order(names))})

@@ -64,7 +64,6 @@ def button(
     work: Work,
     then: Callable[[str], object] = lambda _: None,
     version_now: Callable[[], Hashable] | None = None,
-    is_ready: bool = True,
     role: Role = Role.ORGANISER,
     **style: Any,
 ) -> None:
@@ -79,7 +78,7 @@ def button(
 
     def checked(action_id: str) -> Outcome:
         require(role)
-        if style.get("disabled") or not is_ready:
+        if style.get("disabled"):
             raise UltiError(unfinished)
         if version_now and version_now() != version:
             raise UltiError(stale)

@@ -19,7 +19,7 @@ _MOST_EVENINGS = 12
 def offence(raw: str, at: int | None) -> Markup | None:
     """The markup of the trick with an illegal card, up to that card; None if there is no such card."""
     played = played_cards(raw) if at else []
-    return cards.hand(played[(at - 1) // 3 * 3 : at], small=True, faulty=(at - 1) % 3 + 1) if at and played else None
+    return cards.hand(played[(at - 1) // 3 * 3 : at], faulty=(at - 1) % 3 + 1) if at and played else None
 
 
 def draw_faults(faults: Iterable[tuple[str, str, Markup | None]]) -> None:

@@ -167,7 +167,7 @@ def draw_boards(tournament: Tournament) -> None:
     rows = [
         {
             "player": say("pad.place_forehand" if place == dealt.forehand else "pad.place", number=place + 1),
-            "hand": cards.hand(cards.in_order(dealt.hands[place]), small=True),
+            "hand": cards.hand(cards.in_order(dealt.hands[place])),
             "bot": number(bots.scores[place], "+"),
             "scores": ", ".join(
                 f"{row['player']} {number(row['score'], '+')}" for row in results if row["seat"] == place

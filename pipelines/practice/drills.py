@@ -5,7 +5,8 @@ import secrets
 from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import msgspec
 from fsrs import Card, Rating, Scheduler
@@ -152,28 +153,16 @@ def unmet_by_theme(folder: DataFolder) -> Counter[str]:
     return Counter({theme: stock[theme] - max((each[theme] for each in met), default=0) for theme in THEMES})
 
 
-class _Search(NamedTuple):
-    rules: RuleSet
-    seed: int
-    number: int
-    themes: frozenset[str]
-
-
 def restock(folder: DataFolder, rules: RuleSet, each_theme: int, workers: Workers) -> int:
     """Add drills until each theme has `each_theme` new ones, or the budget of deals is spent. Returns how many."""
     seed, found, stock = secrets.randbits(62), 0, unmet_by_theme(folder)
     for start in range(0, each_theme * _MOST_DEALS_A_DRILL, _DEALS_A_ROUND):
         if not (themes := frozenset(theme for theme in THEMES if stock[theme] < each_theme)):
             break
-        searches = [_Search(rules, seed, start + number, themes) for number in range(_DEALS_A_ROUND)]
-        drills = [
-            Drill.of(theme, rules, puzzle) for _, each in workers.run(_search, searches) for theme, puzzle in each
-        ]
+        search = partial(find_puzzles, rules, seed, themes=themes)
+        searched = workers.run(search, range(start, start + _DEALS_A_ROUND))
+        drills = [Drill.of(theme, rules, puzzle) for _, puzzles in searched for theme, puzzle in puzzles]
         keep(folder, drills)
         stock.update(each.theme for each in drills)
         found += len(drills)
     return found
-
-
-def _search(search: _Search) -> list[tuple[str, Puzzle]]:
-    return find_puzzles(*search)
