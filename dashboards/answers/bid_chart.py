@@ -8,7 +8,7 @@ from dashboards.answers.questions import bids_of, cards_in_hand, shipped
 from dashboards.answers.sentences import advise
 from dashboards.answers.verdicts import SIDE_SUITS, TOPS, BidThreshold, Holding
 from dashboards.components import context
-from dashboards.components.markup import tag
+from dashboards.components.markup import table_row, tag
 from dashboards.components.text import Markup, method, notice
 from dashboards.components.words import say
 from pipelines.figures.studies import breakdown_of
@@ -38,7 +38,7 @@ def chart_lines(bid: BidThreshold) -> dict[int, list[str]]:
 def _table(name: str) -> Markup:
     if not (study := shipped(name)) or not (bids := bids_of(study, {})):
         return Markup()
-    lines = [tag("tr", tag("th", say("chart.trumps")), *(tag("th", say(f"chart.{top}")) for top in reversed(TOPS)))]
+    lines = [table_row([say("chart.trumps"), *(say(f"chart.{top}") for top in reversed(TOPS))], "th")]
     for trumps, needs in chart_lines(bids[-1]).items():
         cells = (tag("td", need, kind="pays" if need.endswith("+") else "") for need in needs)
         lines.append(tag("tr", tag("th", str(trumps)), *cells))
@@ -60,13 +60,7 @@ def draw_bid_chart() -> None:
     if not any(parts):
         notice(say("chart.empty"))
         return
-    st.html(
-        tag(
-            "div",
-            tag("p", say("chart.reading", rules=rules, cards=cards_in_hand(rules)), kind="lead"),
-            *parts,
-            kind="bid-chart",
-        )
-    )
+    reading = tag("p", say("chart.reading", rules=rules, cards=cards_in_hand(rules)), kind="lead")
+    st.html(tag("div", reading, *parts, kind="bid-chart"))
     method(say("chart.legend"))
     st.html(_PRINT.format(label=say("chart.print")), unsafe_allow_javascript=True)

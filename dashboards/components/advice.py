@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboards.components import cards, options
 from dashboards.components.example import both_ways
-from dashboards.components.markup import fold, joined, tag
+from dashboards.components.markup import fold, joined, plain_table, tag
 from dashboards.components.options import chance, gain, in_trumps, part_chances
 from dashboards.components.tables import download
 from dashboards.components.text import Markup, note, section
@@ -46,8 +46,7 @@ def draw_answer(answer: Answer, view: View) -> None:
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Markup:
-    header = tag("tr", *(tag("th", say(key)) for key in headings))
-    return tag("table", header, *(tag("tr", *(tag("td", cell) for cell in cells)) for cells in rows), kind="options")
+    return plain_table(map(say, headings), rows, "options")
 
 
 def _playable(option: Advice) -> list[str]:

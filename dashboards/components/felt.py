@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from dashboards.components import cards
-from dashboards.components.markup import lines, tag
+from dashboards.components.markup import joined, lines, tag
 from dashboards.components.moves import SeenMove, in_words
 from dashboards.components.text import Markup, safe
 from dashboards.components.words import say
@@ -26,18 +26,18 @@ def felt(
 ) -> Markup:
     """The markup of the table, with the view's seat in front and play going right. `news` are the moves just made."""
     shown = view.open_hands if others is None else others
-    across = "".join(
+    across = joined(
         _place(view, seat, names, news, _face_up(view, shown[seat]) if seat in shown else _face_down(view, seat))
         for seat in ((view.seat + 2) % 3, (view.seat + 1) % 3)
     )
     front = _place(view, view.seat, names, news, _face_up(view, view.hand, own_card), "wide front")
-    aside = cards.hand(talon) + safe(say("felt.talon")) if talon else ""
+    aside = joined([cards.hand(talon), say("felt.talon")]) if talon else ""
     # A finished trick is cleared when this seat must lead, but left lying for an onlooker who steps through the deal.
     lying = len(view.trick) or (3 if view.plays and (others or view.turn != view.seat) else 0)
     gathered = (len(view.plays) - lying) // 3
-    middle = f'<div class="aside">{_last_trick(view, names, gathered)}</div>{_centre(view, news, gathered)}'
-    middle += f'<div class="aside">{aside}</div>'
-    return Markup(f'<div class="felt">{_contract(view)}{across}<div class="middle wide">{middle}</div>{front}</div>')
+    last = tag("div", _last_trick(view, names, gathered), kind="aside")
+    middle = tag("div", last, _centre(view, news, gathered), tag("div", aside, kind="aside"), kind="middle wide")
+    return tag("div", _contract(view), across, middle, front, kind="felt")
 
 
 def playing_area(table: Markup, choices: Markup, said: Sequence[str], news: Sequence[str]) -> Markup:
@@ -57,46 +57,46 @@ def talk(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
     return describe_moves((move for move in moves if move.action.kind not in ("play", "pass", "take_talon")), names)
 
 
-def _contract(view: View) -> str:
+def _contract(view: View) -> Markup:
     if view.contract is None:
         state = "ramsch" if view.phase == "play" or view.plays else "all_passed" if view.phase == "over" else "no_bid"
-        return f'<div class="contract wide">{safe(say(f"felt.{state}"))}</div>'
+        return tag("div", say(f"felt.{state}"), kind="contract wide")
     board = view.position.board
-    text = safe(term(view.contract))
+    words = [term(view.contract)]
     if view.trump:
-        text += f' {cards.suit_icon(view.trump)}<span class="unseen">{safe(cards.suit_name(view.trump))}</span>'
+        words += [" ", cards.suit_icon(view.trump), tag("span", cards.suit_name(view.trump), kind="unseen")]
     badges = [say("felt.hand_game")] if board.hand_game else []
     badges += [
         f"{term(name)} ×{2 ** int(max(board.levels[part]))}"
         for part, name in PART_NAMES.items()
         if any(board.levels[part])
     ]
-    return f'<div class="contract wide">{text}{_badges(badges)}</div>'
+    return tag("div", *words, _badges(badges), kind="contract wide")
 
 
-def _badges(texts: Iterable[str]) -> str:
-    return "".join(f' <span class="badge">{safe(text)}</span>' for text in texts)
+def _badges(texts: Iterable[str]) -> Markup:
+    return joined(joined([" ", tag("span", text, kind="badge")]) for text in texts)
 
 
-def _place(view: View, seat: int, names: Sequence[str], news: Sequence[SeenMove], hand: str, kind: str = "") -> str:
+def _place(view: View, seat: int, names: Sequence[str], news: Sequence[SeenMove], hand: str, kind: str = "") -> Markup:
     is_bidding = view.phase in ("call", "discard", "bid") and not view.trump
     badges = [say("felt.bidder" if is_bidding else "terms.declarer")] if seat == view.declarer else []
     badges += [say("felt.announced", value=value) for holder, value in view.marriages if holder == seat]
     badges += [say("felt.tricks", tricks=int(view.position.board.won[seat]).bit_count() // 3)] if view.plays else []
     said = [each for each in news if each.seat == seat and each.action.kind not in _UNSPOKEN]
     words = ", ".join(in_words(each.action, each.before) for each in said)
-    caption = f'<div class="{"turn" if seat == view.turn else ""}"><b>{safe(names[seat])}</b>{_badges(badges)}</div>'
-    bubble = f'<div class="said">{f"<span>{safe(words)}</span>" if words else ""}</div>'
-    return f'<div class="place {kind}">{caption}{hand}{bubble if words or not kind else ""}</div>'
+    caption = tag("div", tag("b", names[seat]), _badges(badges), kind="turn" if seat == view.turn else "")
+    bubble = tag("div", tag("span", words) if words else "", kind="said")
+    return tag("div", caption, hand, bubble if words or not kind else "", kind=f"place {kind}")
 
 
-def _face_up(view: View, hand: Iterable[str], draw: Callable[[str], Markup] = cards.card) -> str:
+def _face_up(view: View, hand: Iterable[str], draw: Callable[[str], Markup] = cards.card) -> Markup:
     return tag("div", *map(draw, cards.in_order(hand, view.position.board.order)), kind="hand")
 
 
-def _face_down(view: View, seat: int) -> str:
+def _face_down(view: View, seat: int) -> Markup:
     held = 10 - sum(player == seat for player, _ in view.plays)
-    return f'<div class="backs" aria-hidden="true">{"<i></i>" * held}</div>'
+    return Markup(f'<div class="backs" aria-hidden="true">{"<i></i>" * held}</div>')
 
 
 def _winner(view: View, trick: int) -> int:
@@ -105,15 +105,15 @@ def _winner(view: View, trick: int) -> int:
     return int(board.winners >> 2 * trick & 3 if trick < len(view.plays) // 3 else board.best_seat)
 
 
-def _last_trick(view: View, names: Sequence[str], gathered: int) -> str:
+def _last_trick(view: View, names: Sequence[str], gathered: int) -> Markup:
     if not gathered:
-        return ""
+        return Markup()
     winner, plays = _winner(view, gathered - 1), view.plays[3 * gathered - 3 : 3 * gathered]
-    played = "".join(cards.card(card, "winning" if seat == winner else "") for seat, card in plays)
-    return f'<div class="hand small">{played}</div>{safe(say("felt.last_trick", who=names[winner]))}'
+    played = (cards.card(card, "winning" if seat == winner else "") for seat, card in plays)
+    return joined([tag("div", *played, kind="hand small"), say("felt.last_trick", who=names[winner])])
 
 
-def _centre(view: View, news: Sequence[SeenMove], gathered: int) -> str:
+def _centre(view: View, news: Sequence[SeenMove], gathered: int) -> Markup:
     """The markup of the trick on the table. A trick that `news` finished is animated first, until it is gathered."""
     fresh = {move.action.value for move in news if move.action.kind == "play"}
     beat, tricks = 0, ""
@@ -132,4 +132,4 @@ def _centre(view: View, news: Sequence[SeenMove], gathered: int) -> str:
         kind = f"gathered at-{(winner - view.seat) % 3}" if trick < gathered else ""
         tricks += f'<div class="trick {kind}" style="--beat: {beat + _PAUSE}">{laid}</div>'
         beat += _PAUSE + 1
-    return f'<div class="centre" data-key="{len(view.plays)}">{tricks}</div>'
+    return tag("div", Markup(tricks), kind="centre", key=str(len(view.plays)))

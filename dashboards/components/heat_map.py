@@ -5,7 +5,7 @@ from typing import Literal
 import polars as pl
 import streamlit as st
 
-from dashboards.components.markup import tag
+from dashboards.components.markup import table_row, tag
 from dashboards.components.tables import Link
 from dashboards.components.text import Markup, safe
 from pipelines.figures.plots import hover_lines
@@ -38,7 +38,7 @@ def heat_map(
         )
 
     xs, ys = (frame[name].unique().sort().to_list() for name in (across, down))
-    lines = [tag("tr", tag("th"), *(tag("th", term(x)) for x in xs))]
+    lines = [table_row(["", *map(term, xs)], "th")]
     lines += [tag("tr", tag("th", term(y)), *(cell(cells.get((x, y))) for x in xs)) for y in reversed(ys)]
     caption = tag("caption", heading, tag("small", f"→ {column_name(across)}   ↑ {column_name(down)}"))
     st.html(tag("div", tag("table", caption, *lines, kind="map"), kind="scroll"))

@@ -30,5 +30,18 @@ def fold(label: str, *content: str, is_open: bool = False, key: str = "") -> Mar
     return Markup(f"{opening}{tag('summary', label)}{joined(content)}</details>" if any(content) else "")
 
 
+def plain_table(headings: Iterable[str], rows: Iterable[Iterable[str]], kind: str) -> Markup:
+    return tag("table", table_row(headings, "th"), *map(table_row, rows), kind=kind)
+
+
+def table_row(cells: Iterable[str], name: str = "td", kind: str = "") -> Markup:
+    """A row of the class `kind`, whose cells are elements of this `name`."""
+    return tag("tr", *(tag(name, cell) for cell in cells), kind=kind)
+
+
+def anchor(text: str, target: str) -> Markup:
+    return Markup(f'<a href="{safe(target)}">{safe(text)}</a>')
+
+
 def lines(texts: Iterable[str]) -> Markup:
     return tag("ul", *(tag("li", text) for text in texts), kind="talk")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import streamlit as st
 
 from dashboards.components import cards, moves
-from dashboards.components.markup import joined, sentence, tag
+from dashboards.components.markup import joined, sentence, table_row, tag
 from dashboards.components.own_option import NO_OWN_OPTION, OwnOption
 from dashboards.components.text import Markup
 from dashboards.components.visitor import heavy_work
@@ -157,7 +157,7 @@ def ranking(options: Sequence[Advice], view: View, own: str = "options.yours") -
     """A table of the options, best first. Ties share a number. `own` is the key of the tag on the player's option."""
     options = _distinct(options)
     ranks = [each.rank for each in options]
-    rows = [tag("tr", tag("th", "#"), tag("th", say("columns.option")), tag("th", say("columns.points")))]
+    rows = [table_row(["#", say("columns.option"), say("columns.points")], "th")]
     for option in options:
         place = f"{sum(rank < option.rank for rank in ranks) + 1}{'=' if ranks.count(option.rank) > 1 else ''}"
         margin = number((option.ev_high - option.ev_low) / 2, ".1f")

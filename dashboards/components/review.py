@@ -7,9 +7,9 @@ import streamlit as st
 from dashboards.components import cards, moves, options
 from dashboards.components.charts import draw_chart
 from dashboards.components.example import both_ways
-from dashboards.components.markup import fold, joined, sentence, tag
+from dashboards.components.markup import anchor, fold, joined, sentence, tag
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import Markup, note, safe, section
+from dashboards.components.text import Markup, note, section
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.figures.plots import COLOURS, Plot, measure_axis, plain
@@ -72,21 +72,18 @@ class Reviewed:
         when = (
             say("review.trick", trick=len(view.plays) // 3 + 1) if view.phase == "play" else say(f"review.{view.phase}")
         )
-        judged = tag(
-            "span",
-            say("review.close" if decision.loss else "review.counted" if decision.why else "review.right"),
-            kind="sound",
-        )
         if decision.is_mistake:
             if (better := decision.better).then and better.is_feint:
                 then = options.in_trumps(term(better.then), better.then_trump)
                 best = sentence("review.with_plan", option=options.label(better, view), then=then)
-            judged = tag(
-                "span", sentence("review.mistake", best=best, loss=number(decision.loss, ".1f")), kind="mistake"
-            )
+            loss = number(decision.loss, ".1f")
+            judged = tag("span", sentence("review.mistake", best=best, loss=loss), kind="mistake")
+        else:
+            key = "review.close" if decision.loss else "review.counted" if decision.why else "review.right"
+            judged = tag("span", say(key), kind="sound")
         heading = [tag("small", when), f"{self._names[decision.seat]}:", chosen, judged]
         if link:
-            heading.append(Markup(f'<a href="{safe(link(decision.step))}">{safe(say("review.show"))}</a>'))
+            heading.append(anchor(say("review.show"), link(decision.step)))
         ranking = options.ranking(decision.options, view, "options.chosen")
         why = tag("p", " ".join(map(spoken, decision.why)), kind="why")
         reach = tag("p", say("review.reach", low=decision.loss_low, high=decision.loss_high), kind="note")

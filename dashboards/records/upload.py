@@ -10,7 +10,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboards.components.markup import tag
+from dashboards.components.markup import table_row
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import label, note, notice, tiles
 from dashboards.components.words import say
@@ -75,15 +75,12 @@ def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Pre
 
 
 def _draw_reading(reading: Reading) -> None:
-    def line(cells: list[str], name: str = "td", style: str = "") -> str:
-        return tag("tr", *(tag(name, cell) for cell in cells), kind=style)
-
     # Past the first rows of a long sheet, show only those that are not deals: they are the ones to check.
     rows = [row for place, row in enumerate(reading.rows) if place < _MOST_ROWS or row[1] != "deal"][: 2 * _MOST_ROWS]
-    lines = [line([say("data.read_as"), "", *(spoken(role_name(role)) for role in reading.columns)], "th")]
-    lines.append(line(["", say("columns.line"), *reading.header], "th"))
+    lines = [table_row([say("data.read_as"), "", *(spoken(role_name(role)) for role in reading.columns)], "th")]
+    lines.append(table_row(["", say("columns.line"), *reading.header], "th"))
     lines += [
-        line([spoken(role_name(role)), str(at), *cells], style="thin" if role != "deal" else "")
+        table_row([spoken(role_name(role)), str(at), *cells], kind="thin" if role != "deal" else "")
         for at, role, cells in rows
     ]
     st.html(

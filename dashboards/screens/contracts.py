@@ -7,9 +7,9 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.markup import tag
+from dashboards.components.markup import anchor, joined, tag
 from dashboards.components.tables import FIGURES, MAIN_FIGURES, Link, deals_link, draw_rows, figure, folded_table, table
-from dashboards.components.text import Markup, method, note, notice, safe, section, tiles, verdict
+from dashboards.components.text import method, note, notice, section, tiles, verdict
 from dashboards.components.words import say
 from pipelines.figures import auction, contracts
 from pipelines.figures.contracts import contract_name
@@ -41,7 +41,7 @@ def in_words(row: Row) -> Row:
     each_part = (
         ", ".join(f"{term(part)} {rounded(rate)}" for part, rate in parts) if len(row["parts"] or ()) > 1 else ""
     )
-    name = f'<a href="{safe(link_to_headline(selection)(row))}">{safe(contract_name(row))}</a>'
+    name = anchor(contract_name(row), link_to_headline(selection)(row))
     spread = (
         ""
         if row["bots_ev_low"] is None
@@ -49,7 +49,7 @@ def in_words(row: Row) -> Row:
     )
     return {
         **row,
-        "contract": Markup(name + tag("small", each_part)),
+        "contract": joined([name, tag("small", each_part)]),
         "share": figure(rounded(row["share"]), say("plots.deals", count=row["deals"]) if row["deals"] < FIRM else ""),
         "main_rate": figure(rounded(row["main_rate"])),
         "doubled": figure(rounded(row["doubled"])),

@@ -9,13 +9,13 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.deal_viewer import draw_score
-from dashboards.components.markup import tag
+from dashboards.components.markup import anchor, plain_table
 from dashboards.components.practice_table import PracticeTable
 from dashboards.components.review import Reviewed
 from dashboards.components.rule_sets import choose_rules
 from dashboards.components.seating import choose_opponent, choose_player, is_own, sit_down
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import Markup, link, note, notice, safe, section, tiles
+from dashboards.components.text import link, note, notice, section, tiles
 from dashboards.components.words import say
 from pipelines.figures.words import population_name, term
 from pipelines.practice.shelf import Shelf
@@ -72,16 +72,9 @@ def draw_sitting(sitting: Sitting) -> None:
     table = PracticeTable(shelf, sitting)
     table.draw()
     sitting = table.sitting
-    progress = say("practice.progress", deal=len(sitting.deals), deals=sitting.length)
-    note(
-        " · ".join(
-            [
-                sitting.rules.name,
-                *([progress] if sitting.length > 1 else []),
-                *([say("practice.replay")] if sitting.is_replay else []),
-            ]
-        )
-    )
+    progress = say("practice.progress", deal=len(sitting.deals), deals=sitting.length) if sitting.length > 1 else ""
+    replay = say("practice.replay") if sitting.is_replay else ""
+    note(" · ".join(filter(None, (sitting.rules.name, progress, replay))))
     if sitting.length > 1:
         draw_standings(sitting)
     with st.container(horizontal=True):
@@ -98,26 +91,23 @@ def draw_sitting(sitting: Sitting) -> None:
         draw_sheet(sitting)
 
 
-def stored_deal(sitting: Sitting, place: int) -> list[dict[str, Any]]:
+def stored_deal(sitting: Sitting, place: int) -> dict[str, Any] | None:
     query = "SELECT deal_id AS deal, rules, population FROM {stored_logs} WHERE record_id = $id LIMIT 1"
-    return context.current().warehouse.rows(query, id=sitting.record_id(place))
+    return next(iter(context.current().warehouse.rows(query, id=sitting.record_id(place))), None)
 
 
 def draw_sheet(sitting: Sitting) -> None:
     """Draw the match's score sheet. Each row links to its deal and review."""
     section("practice.sheet")
-    rows: list[list[str]] = [[say("columns.deal"), *sitting.players]]
+    rows = []
     for place, deal in ((place, deal) for place, deal in enumerate(sitting.deals) if deal.finished_at):
         view, scores = sitting.game(deal).view(deal.seat), sitting.scores(deal)
         declarer = "" if view.declarer is None else f" ({sitting.names(deal)[view.declarer]})"
         name = f"{place + 1}. {term(view.contract or '–')}{declarer}"
-        links = [
-            Markup(f'<a href="{safe(step_link(0, **each, player=None))}">{safe(name)}</a>')
-            for each in stored_deal(sitting, place)
-        ]
-        rows.append([links[0] if links else name, *(number(scores[each], "+") for each in sitting.players)])
-    lines = (tag("tr", *(tag("td" if place else "th", cell) for cell in cells)) for place, cells in enumerate(rows))
-    st.html(tag("table", *lines, kind="options sheet"))
+        if stored := stored_deal(sitting, place):
+            name = anchor(name, step_link(stored, 0))
+        rows.append([name, *(number(scores[each], "+") for each in sitting.players)])
+    st.html(plain_table([say("columns.deal"), *sitting.players], rows, "options sheet"))
 
 
 def draw_aftermath(sitting: Sitting) -> None:
@@ -131,18 +121,18 @@ def draw_aftermath(sitting: Sitting) -> None:
             shelf.import_finished(sitting.id)
         st.rerun()  # to open the warehouse again
     stored, to_step = stored_deal(sitting, len(sitting.deals) - 1), None
-    for each in stored:
-        to_step = partial(step_link, **each, player=None)
-        link(say("practice.stored", id=each["deal"], population=population_name(each["population"])), to_step(0))
+    if stored:
+        to_step = partial(step_link, stored)
+        link(say("practice.stored", id=stored["deal"], population=population_name(stored["population"])), to_step(0))
     reviewed = Reviewed(sitting.rules, game.log(), sitting.names(sitting.deal), to_step)
-    for each in stored:
-        keep_review(warehouse.folder, each["deal"], reviewed.losses)
+    if stored:
+        keep_review(warehouse.folder, stored["deal"], reviewed.losses)
     reviewed.draw_decisions([sitting.deal.seat], sitting.deal.given)
     reviewed.draw_hindsight()
 
 
-def step_link(step: int, /, **deal: object) -> str:
-    return address.link("deals", step=step, **deal)
+def step_link(stored: dict[str, Any], step: int) -> str:
+    return address.link("deals", step=step, **stored, player=None)
 
 
 def leave() -> None:
