@@ -86,11 +86,9 @@ def _rival(study: Study) -> Study | None:
 
 def _situations_of(study: Study) -> int:
     stored = results(context.current().warehouse, study)
-    return (
-        int(stored.filter(choice=stored["choice"][0], rules=stored["rules"][0])["situations"].sum())
-        if len(stored)
-        else 0
-    )
+    if stored.is_empty():
+        return 0
+    return int(stored.filter(choice=stored["choice"][0], rules=stored["rules"][0])["situations"].sum())
 
 
 def answer(study: Study, fixed: Mapping[str, Any], choices: int) -> StudyAnswer:
@@ -124,15 +122,10 @@ def _draw_figures(study: Study, figures: pl.DataFrame, fixed: Mapping[str, Any],
         betlis = in_words(study, figures.filter(choice="betli").drop_nulls("main_rate"))
         draw_chart(f"made {place}", curves({"": betlis}, "holes", "main"))
     if study.is_shipped and (about := catalogue(language()).get(f"about.{study.name}")):
-        opening = (
-            say(
-                "about.counting",
-                cards=cards_in_hand(study.rules[0]),
-                rival=term(next(iter(study.definition.choices.values())).removeprefix("bid ")),
-            )
-            if goes_by_holding(study)
-            else ""
-        )
+        opening = ""
+        if goes_by_holding(study):
+            rival = term(next(iter(study.definition.choices.values())).removeprefix("bid "))
+            opening = say("about.counting", cards=cards_in_hand(study.rules[0]), rival=rival)
         note(f"{about} {opening}")
     averaged = [column_name(name).lower() for name in breakdown.others if name not in fixed]
     caveat = say("answers.averaged", columns=", ".join(averaged)) if averaged else ""

@@ -28,9 +28,8 @@ def button(
 ) -> Markup:
     """A button's markup. `value` is a verb and its argument; `name` is for screen readers, if the label won't do."""
     attributes = f' aria-pressed="{str(pressed).lower()}"' if pressed is not None else ""
-    attributes += (f' aria-label="{safe(name)}" title="{safe(name)}"' if name else "") + (
-        " disabled" if not enabled else ""
-    )
+    attributes += f' aria-label="{safe(name)}" title="{safe(name)}"' if name else ""
+    attributes += "" if enabled else " disabled"
     return Markup(f'<button type="button" class="{kind}" value="{safe(value)}"{attributes}>{safe(label)}</button>')
 
 

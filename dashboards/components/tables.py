@@ -71,6 +71,16 @@ def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
     return link
 
 
+def _number(column: str, value: float) -> str:
+    if column.endswith("_id"):
+        return str(value)
+    if column in _RATES:
+        return percent(value)
+    if column == "mean_place":
+        return number(value, ".2f")
+    return points(value) if isinstance(value, float) else number(value)
+
+
 def _cell(row: Row, column: str) -> str:
     if column.endswith("_interval"):
         stem = column.removesuffix("_interval")
@@ -88,16 +98,7 @@ def _cell(row: Row, column: str) -> str:
     if isinstance(value, Decimal):
         return f'<td class="number">{amount(value)}</td>'
     if isinstance(value, int | float):
-        text = (
-            percent(value)
-            if column in _RATES
-            else number(value, ".2f")
-            if column == "mean_place"
-            else points(value)
-            if isinstance(value, float)
-            else number(value)
-        )
-        return f'<td class="number">{value if column.endswith("_id") else text}</td>'
+        return f'<td class="number">{_number(column, value)}</td>'
     if isinstance(value, datetime):
         value = value.astimezone().strftime("%Y-%m-%d %H:%M")
     value = ", ".join(map(str, value)) if isinstance(value, list) else value

@@ -39,10 +39,8 @@ class PadPage(NamedTuple):
 class PadRequest:
     def __init__(self, request: Request, body: bytes) -> None:
         self.folder, self.body, self.query = DataFolder.default(), body, request.query_params
-        self.id, self.may_score = (
-            request.path_params.get("id", ""),
-            request.scope.get("visitor", OWNER).role >= Role.SCORER,
-        )
+        self.id = request.path_params.get("id", "")
+        self.may_score = request.scope.get("visitor", OWNER).role >= Role.SCORER
         open_ledger(self.folder)
 
     def score(self) -> PadScore:

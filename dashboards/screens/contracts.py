@@ -37,16 +37,11 @@ def rounded(value: float | None) -> str:
 
 
 def in_words(row: Row) -> Row:
-    parts = zip(row["parts"] or (), row["part_rates"] or (), strict=True)
-    each_part = (
-        ", ".join(f"{term(part)} {rounded(rate)}" for part, rate in parts) if len(row["parts"] or ()) > 1 else ""
-    )
+    parts = list(zip(row["parts"] or (), row["part_rates"] or (), strict=True))
+    each_part = ", ".join(f"{term(part)} {rounded(rate)}" for part, rate in parts) if len(parts) > 1 else ""
     name = anchor(contract_name(row), link_to_headline(selection)(row))
-    spread = (
-        ""
-        if row["bots_ev_low"] is None
-        else say("contracts.between_bots", low=row["bots_ev_low"], high=row["bots_ev_high"])
-    )
+    low, high = row["bots_ev_low"], row["bots_ev_high"]
+    spread = "" if low is None else say("contracts.between_bots", low=low, high=high)
     return {
         **row,
         "contract": joined([name, tag("small", each_part)]),

@@ -1,6 +1,7 @@
 """Find a deal, and go through it."""
 
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 import streamlit as st
@@ -55,22 +56,14 @@ def searched() -> tuple[pl.DataFrame, bool]:
         "deals", descending=True
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        contract = address.optional_choice(
-            "contract",
-            say("columns.contract"),
-            contracts["contract"].to_list(),
-            show=term,
-            width=240,
-            on_change=start_afresh,
-        )
-        outcomes = {
-            key: address.optional_choice(
-                key, column_name(name), ["true", "false"], show=term, width=140, on_change=start_afresh
-            )
-            for key, name in (("main_made", "main_made"), ("made", "with_parti"))
+        choose = partial(address.optional_choice, show=term, on_change=start_afresh)
+        chosen = {
+            "contract": choose("contract", say("columns.contract"), contracts["contract"].to_list(), width=240),
+            "main_made": choose("main_made", column_name("main_made"), ["true", "false"], width=140),
+            "made": choose("made", column_name("with_parti"), ["true", "false"], width=140),
         }
         address.text("deal", say("deals.by_number"), width=180, on_change=lambda: st.session_state.update(step=0))
-    equal = {key: value for key, value in ({"contract": contract} | outcomes).items() if value}
+    equal = {key: value for key, value in chosen.items() if value}
     return warehouse.deals_behind("contract", equal, selection, LISTED, before())
 
 

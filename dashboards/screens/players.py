@@ -46,13 +46,11 @@ def draw_matches() -> None:
     whole = Selection(selection.rules, selection.population, matches=tuple(ids))
     matches = warehouse.frame("FROM {matches} ORDER BY day DESC NULLS LAST, match_id DESC", whole)
     labels = {row["match_id"]: f"{row['match']} · #{row['match_id']}" for row in matches.to_dicts()}
-    one = replace(
-        whole,
-        matches=(address.choice("match", say("columns.match"), list(labels), None, labels.__getitem__, width=420),),
-    )
+    match = address.choice("match", say("columns.match"), list(labels), None, labels.__getitem__, width=420)
+    one = replace(whole, matches=(match,))
     left, right = st.columns([3, 2])
     with left:
-        plot = figures.running_totals(warehouse, selection, one.matches[0])
+        plot = figures.running_totals(warehouse, selection, match)
         draw_chart("totals", plot, lambda row: address.link("deals", deal=row["deal_id"]))
     with right:
         table(

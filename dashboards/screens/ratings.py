@@ -1,5 +1,7 @@
 """Who is our best player, and how sure is that?"""
 
+from functools import partial
+
 import polars as pl
 import streamlit as st
 
@@ -16,19 +18,11 @@ from pipelines.figures.verdicts import LIKELY, head_to_head, how_far_apart, who_
 def draw_two_members() -> None:
     section("ratings.two")
     with st.container(horizontal=True):
-        one = address.choice(
-            "one", say("ratings.one"), found.players, found.contenders[0], str, follows=True, width=220
-        )
+        choose = partial(address.choice, follows=True, width=220)
+        one = choose("one", say("ratings.one"), found.players, found.contenders[0], str)
         others = [name for name in found.players if name != one]
-        other = address.choice(
-            "other",
-            say("ratings.other"),
-            others,
-            next((each for each in found.contenders if each != one), None),
-            str,
-            follows=True,
-            width=220,
-        )
+        rival = next((each for each in found.contenders if each != one), None)
+        other = choose("other", say("ratings.other"), others, rival, str)
     verdict(
         f"{how_far_apart(found, season, one, other)} {head_to_head(season, one, other)}",
         found.gap(one, other).more_deals == 0,

@@ -15,6 +15,7 @@ from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.club import boards, tournaments
 from pipelines.club.draw import names_in, repeated_meetings
+from pipelines.club.scores import PadScore
 from pipelines.club.season import Ranking
 from pipelines.club.tournaments import Tournament
 from pipelines.figures.words import term
@@ -121,6 +122,12 @@ def draw_controls(tournament: Tournament) -> None:
         )
 
 
+def progress_of(score: PadScore | None, deals: int) -> str:
+    if not score:
+        return say("pad.taken_back")
+    return say("pad.ended") if score.status == "stored" else f"{len(score.deals)} / {deals}"
+
+
 def draw_rounds(tournament: Tournament) -> None:
     if tournament.seating == "draw" and (repeats := repeated_meetings(tournament.rounds)):
         note(say("tournament.repeats", count=repeats, players=len(tournament.present), rounds=len(tournament.rounds)))
@@ -128,13 +135,7 @@ def draw_rounds(tournament: Tournament) -> None:
         section("pad.round", number=round_ + 1)
         rows = [
             {"table": place + 1, "players": players, "id": tournament.score_id(round_, place)}
-            | {
-                "deals": say("pad.taken_back")
-                if not score
-                else say("pad.ended")
-                if score.status == "stored"
-                else f"{len(score.deals)} / {tournament.deals}"
-            }
+            | {"deals": progress_of(score, tournament.deals)}
             for place, (players, score) in enumerate(zip(tournament.rounds[round_], kept[round_], strict=True))
         ]
         draw_rows(rows, ("table", "players", "deals"), lambda row: f"pad/{row['id']}?lang={language()}")
@@ -182,16 +183,14 @@ context.draw_title()
 actions.draw_outcomes()
 folder = context.current().warehouse.folder
 known = tournaments.tournaments(folder)
-labels = {key: f"{each.day} {each.name}" for key, each in known.items()} | (
-    {NEW: say("tournament.new")} if may(Role.ORGANISER) else {}
-)
+labels = {key: f"{each.day} {each.name}" for key, each in known.items()}
+if may(Role.ORGANISER):
+    labels[NEW] = say("tournament.new")
 if not labels:
     notice(say("tournament.none"))
-elif (
-    chosen_id := address.choice(
-        "tournament", say("tournament.title"), list(labels), None, labels.__getitem__, width=420
-    )
-) == NEW:
+    raise context.PageEnds
+chosen_id = address.choice("tournament", say("tournament.title"), list(labels), None, labels.__getitem__, width=420)
+if chosen_id == NEW:
     draw_new()
 else:
     shown = known[chosen_id]

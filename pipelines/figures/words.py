@@ -59,9 +59,6 @@ def population_name(population: str) -> str:
         bot = population.partition(" ")[0]
         known = "," not in population and f"populations.{bot}" in texts
         return say(f"populations.{bot}" if known else "populations.other", name=population)
-    ours = re.fullmatch(r"(samples) by (.*) bots|(practice|replay) against (.*)", origin)
-    return (
-        say(f"populations.{ours[1] or ours[3]}", name=ours[2] or ours[4])
-        if ours
-        else say("populations.logs", name=origin)
-    )
+    if ours := re.fullmatch(r"(samples) by (.*) bots|(practice|replay) against (.*)", origin):
+        return say(f"populations.{ours[1] or ours[3]}", name=ours[2] or ours[4])
+    return say("populations.logs", name=origin)
