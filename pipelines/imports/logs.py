@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import pyarrow.compute as pc
-
 from pipelines.club.cards import CardLinks, days_of
 from pipelines.club.filing import close_question
 from pipelines.club.runs import Resolution, Run, keep_rules
@@ -11,11 +9,10 @@ from pipelines.club.sittings import sittings_near
 from pipelines.club.stored import StoredEvenings
 from pipelines.imports.staging import Staging
 from pipelines.lake import checks
-from pipelines.lake.columns import LOG_COLUMNS, SCORES
+from pipelines.lake.columns import LOG_COLUMNS, SCORES, count_unbalanced
 from pipelines.lake.stored import failed_logs, map_pieces
 from pipelines.ledger.file import Ledger, reading
 from pipelines.ledger.model import Doubt, Question
-from ulti_core.kernel.codes import Ending
 
 _ANSWERED = """
     INSERT INTO links SELECT min(position), deal_id, true FROM doubts GROUP BY deal_id;
@@ -128,17 +125,9 @@ class DealWriter:
 def _check(stage: Staging, accepted: int) -> list[checks.Check]:
     """Read the staged deals back, and replay them once more."""
 
-    def replayed(table: Any) -> tuple[int, list[int], int]:
-        must_balance = pc.not_equal(table["ending"], int(Ending.RAMSCH)).to_numpy()
-        sums = sum(table[name].to_numpy() for name in SCORES)
-        return table.num_rows, failed_logs(table, stage.rule_sets), int((must_balance & (sums != 0)).sum())
+    def replayed(table: Any) -> checks.Replayed:
+        return checks.Replayed(table.num_rows, failed_logs(table, stage.rule_sets), count_unbalanced(table))
 
     columns = ["deal_id", "rules", *LOG_COLUMNS, *SCORES]
     pieces = map_pieces(replayed, stage.path / "logged.parquet", columns) if "logged" in stage.rows else []
-    rows, failed = sum(each[0] for each in pieces), [deal_id for _, ids, _ in pieces for deal_id in ids]
-    unbalanced = sum(each[2] for each in pieces)
-    return [
-        checks.deals_replay(failed, rows),
-        checks.counts_reconcile(accepted, rows),
-        checks.scores_balance(unbalanced),
-    ]
+    return checks.of_replays(pieces, accepted)

@@ -17,9 +17,22 @@ class Check(NamedTuple):
 Listener = Callable[[list[Check]], None]  # receives a batch's checks, before a failed one raises
 
 
-def deals_replay(failed: list[int], deals: int) -> Check:
+class Replayed(NamedTuple):
+    """The result of replaying stored deals: how many, the ids of those that failed, and how many do not add up to 0."""
+
+    rows: int
+    failed: list[int]
+    unbalanced: int
+
+
+def of_replays(pieces: Sequence[Replayed], expected: int) -> list[Check]:
+    rows, failed = sum(each.rows for each in pieces), [deal for each in pieces for deal in each.failed]
     example = f", such as deal {failed[0]}" if failed else ""
-    return Check(ALL_DEALS_REPLAY, not failed, f"{len(failed):,} of {deals:,} stored deals fail to replay{example}")
+    return [
+        Check(ALL_DEALS_REPLAY, not failed, f"{len(failed):,} of {rows:,} stored deals fail to replay{example}"),
+        counts_reconcile(expected, rows),
+        scores_balance(sum(each.unbalanced for each in pieces)),
+    ]
 
 
 def counts_reconcile(expected: int, found: int) -> Check:

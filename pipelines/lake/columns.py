@@ -82,3 +82,9 @@ def failed_replays(rules: RuleSet, table: Any) -> list[int]:
     for seat, name in enumerate(SCORES):
         wrong |= findings["scores"][:, seat] != table[name].to_numpy()
     return list(map(int, table["deal_id"].to_numpy()[wrong]))
+
+
+def count_unbalanced(table: Any) -> int:
+    """How many stored deals have scores that do not add up to zero. Only a ramsch may."""
+    sums = sum(table[name].to_numpy() for name in SCORES)
+    return int(np.count_nonzero(sums * (table["ending"].to_numpy() != Ending.RAMSCH)))

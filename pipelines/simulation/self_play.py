@@ -194,17 +194,12 @@ def play(plan: Plan, workers: Workers, progress: Progress = lambda _: None) -> N
 
 def verify(plan: Plan, workers: Workers) -> list[checks.Check]:
     """Replay every shard from the disk. One that fails is dropped, so that the next run plays it again."""
-    rows, unbalanced, failed = 0, 0, []
+    replays = []
     for shard, replayed in workers.run(replay_shard, plan.shards):
-        rows, unbalanced = rows + replayed.rows, unbalanced + replayed.unbalanced
-        failed += replayed.failed
+        replays.append(replayed)
         if replayed.failed or replayed.unbalanced or replayed.rows != shard.deals:
             shard.path.unlink(missing_ok=True)
-    return [
-        checks.deals_replay(failed, rows),
-        checks.counts_reconcile(plan.deals, rows),
-        checks.scores_balance(unbalanced),
-    ]
+    return checks.of_replays(replays, plan.deals)
 
 
 def publish(plan: Plan, workers: Workers) -> Batch | None:

@@ -12,7 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipelines.lake.columns import LOG_COLUMNS, SCORES, failed_replays, named, played_columns
+from pipelines.lake.checks import Replayed
+from pipelines.lake.columns import LOG_COLUMNS, SCORES, count_unbalanced, failed_replays, named, played_columns
 from pipelines.lake.disk import whole_file
 from pipelines.lake.manifests import SERIES_SIZE, Stream, shard_name
 from pipelines.lake.schemas import SCHEMAS
@@ -22,7 +23,7 @@ from ulti_core.errors import UltiError
 from ulti_core.game.cores import all_cores
 from ulti_core.game.logs import new_deal_columns
 from ulti_core.game.seeds import derive_seed
-from ulti_core.kernel.codes import NONE, Ending
+from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.logs import DealColumns
 from ulti_core.rules import RuleSet
 
@@ -64,15 +65,6 @@ class Shard:
     @property
     def deals(self) -> int:
         return self.stop - self.start
-
-
-@dataclass(frozen=True)
-class Replayed:
-    """The result of replaying a shard: its rows, the ids of the deals that failed, and how many do not add up to 0."""
-
-    rows: int
-    failed: list[int]
-    unbalanced: int
 
 
 def kernel_seed(stream: Stream) -> int:
@@ -126,6 +118,4 @@ def replay_shard(shard: Shard) -> Replayed:
         table = pq.ParquetFile(shard.path).read(["deal_id", *LOG_COLUMNS, *SCORES], use_threads=False)
     except (OSError, pa.ArrowException):
         return Replayed(0, [], 0)
-    sums = sum(table[name].to_numpy() for name in SCORES)
-    unbalanced = np.count_nonzero(sums * (table["ending"].to_numpy() != Ending.RAMSCH))
-    return Replayed(table.num_rows, failed_replays(shard.rules, table), int(unbalanced))
+    return Replayed(table.num_rows, failed_replays(shard.rules, table), count_unbalanced(table))
