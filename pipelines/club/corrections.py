@@ -10,7 +10,6 @@ from pipelines.club.runs import ImportReport, Run, import_for, importing
 from pipelines.club.sheets import store_decisions
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import versions_of
-from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.words import tell
@@ -87,6 +86,5 @@ def save_evening(folder: DataFolder, opened: Opened, edited: TypedEvening) -> Im
         run.counts["read"] = len(verdicts)
         versions = versions_of([verdicts], Source(run.source.id, "", digest), evening.current.rules)
         store_decisions(folder, stored, run, replacing(versions, [evening]))
-        checks.require(run.checks)
         run.save(ledger, rule_sets)
     return ImportReport([run])

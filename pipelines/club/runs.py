@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from pipelines.lake.checks import Check
+from pipelines.lake.checks import Check, require
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import IMPORT
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
@@ -59,7 +59,11 @@ class Run:
         self.counts["held"] += question.rows
 
     def save(self, ledger: Ledger, rule_sets: StoredRuleSets, is_whole_file: bool = True) -> None:
-        """Add this run's counts and notes to its import. A second reading, or an answer, makes no new import."""
+        """Add this run's counts and notes to its import. A second reading, or an answer, makes no new import.
+
+        A failed check raises, which undoes the whole transaction.
+        """
+        require(self.checks)
         source = self.source
         for name in "accepted", "mismatched", "replaced", *(["rejected"] if not is_whole_file else []):
             source.counts[name] = source.counts.get(name, 0) + self.counts[name]

@@ -14,7 +14,6 @@ import msgspec
 
 from pipelines.club.runs import ImportReport, Resolution, Run, import_for, importing
 from pipelines.club.sheets import store_sheet
-from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import StoredRuleSets, from_stored, to_stored
@@ -250,7 +249,6 @@ def finish(folder: DataFolder, action: PadAction) -> ImportReport:
         others = ledger.imports.where("id IN (SELECT source FROM scores WHERE id <> ?)", score.id)
         kept_here = {number for each in others for number in each.evenings}  # two scores are never one evening
         store_sheet(folder, ledger, run, verdicts, Verifier(score.rules), keeps_rules=False, other_than=kept_here)
-        checks.require(run.checks)
         run.save(ledger, rule_sets)
         score.status, score.source = "stored", run.source.id
         report.runs.append(run)

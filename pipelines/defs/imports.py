@@ -6,7 +6,6 @@ from typing import Any
 import dagster as dg
 from pydantic import Field
 
-from pipelines.club.runs import COUNTS
 from pipelines.defs.resources import WarehouseResource
 from pipelines.defs.results import check_specs, results_of
 from pipelines.imports.ingest import ingest_from_inbox
@@ -37,7 +36,7 @@ def ingested_logs(
             context.log.warning(f"There is no file {quoted(name)} in the inbox.")
         paths = [present[name] for name in names if name in present]
         report = ingest_from_inbox(folder, paths, config.rules, config.force_rules, on_checks)
-        return {count: report.total(count) for count in COUNTS} | {
+        return report.totals() | {
             # No notes: they may name people, and `forget` cannot erase Dagster's log. They are in the view `runs`.
             "runs": [f"{run.source.run_id}: {run.source.file}" for run in report.runs],
         }

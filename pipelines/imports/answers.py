@@ -17,7 +17,6 @@ from pipelines.imports.ingest import as_read_before
 from pipelines.imports.load_file import load_held
 from pipelines.imports.logs import DealWriter
 from pipelines.imports.staging import staging
-from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.words import tell
@@ -93,7 +92,6 @@ def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Res
         close_question(stored, question.id, question.source)
         run.counts["read"] = question.rows
         store_decisions(folder, stored, run, decisions)
-        checks.require(run.checks)
         run.save(ledger, StoredRuleSets(folder), is_whole_file=False)
 
 
@@ -110,18 +108,11 @@ def _pair_with_cards(folder: DataFolder, run: Run, question: Question) -> None:
 
 
 def _store_deals(folder: DataFolder, run: Run, question: Question) -> None:
-    with reading(folder) as ledger:
-        number = ledger.state.counters.get("reading", 0) + 1
     with staging(folder, published(folder)) as stage:
-        load_held(stage, run, number, question.id)
+        load_held(stage, run, question.id)
         deals = DealWriter(stage, run)
         deals.stage(keeps_rules=False)
-        checks.require(run.checks)
-        with writing(folder) as ledger:
-            ledger.take_number("reading")
-            deals.commit(ledger)
-            stage.commit(ledger, run.source)
-            run.save(ledger, stage.rule_sets, is_whole_file=False)
+        deals.commit(is_whole_file=False)
 
 
 def _settle_alike(folder: DataFolder, answered: Question) -> Iterator[Run]:
@@ -154,7 +145,6 @@ def _read_again(folder: DataFolder, run: Run, question: Question, said: sheets.S
         raise UltiError(tell("error.not_that_way", label=question.label))
     with writing(folder) as ledger:
         store_sheet(folder, ledger, run, verdicts, verifier, keeps_rules=True)
-        checks.require(run.checks)
         habits.remember(ledger, source.id, answers if unread.layout else {})
         run.save(ledger, rule_sets, is_whole_file=bool(unread.layout))
 

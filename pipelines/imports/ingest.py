@@ -110,7 +110,6 @@ def _read(
     answers = {each.layout: verifier.given.get(each.layout, sheets.SheetAnswer()) | said for each in readings}
     with writing(folder) as ledger:
         store_sheet(folder, ledger, run, verdicts, verifier, keeps_rules)
-        checks.require(run.checks)
         habits.remember(
             ledger, run.source.id, {k: each for k, each in answers.items() if each != sheets.SheetAnswer()}, columns
         )
@@ -119,21 +118,14 @@ def _read(
 
 def _read_log(folder: DataFolder, run: Run, examination: Examination, keeps_rules: bool, listener: Listener) -> None:
     snapshot.refresh(folder)
-    with reading(folder) as ledger:
-        number = ledger.state.counters.get("reading", 0) + 1
     with staging(folder, published(folder)) as stage:
         earlier, deals = OpenRejects(stage, run.source.file), DealWriter(stage, run)
-        load_file(stage, run, number, examination, earlier, listener)
+        load_file(stage, run, examination, earlier, listener)
         if has_deals := run.counts["read"] > run.counts["rejected"]:
             with stage.only_deals(run.counts["read"]):
                 deals.stage(keeps_rules)
         earlier.stage(has_deals, is_settled="held" not in stage.rows)
-        checks.require(run.checks)
-        with writing(folder) as ledger:
-            ledger.take_number("reading")
-            deals.commit(ledger)
-            stage.commit(ledger, run.source)
-            run.save(ledger, stage.rule_sets)
+        deals.commit(is_whole_file=True)
 
 
 def ingest_from_inbox(

@@ -9,6 +9,7 @@ from pipelines.imports.process_pool import map_on_processes
 from pipelines.imports.rejects import OpenRejects
 from pipelines.imports.spool import Spool
 from pipelines.imports.staging import Staging, chunks_folder
+from pipelines.ledger.file import reading
 from pipelines.ledger.model import NUMBERS_A_READING
 from pipelines.statistics.files import no_rows
 from pipelines.statistics.text import literal
@@ -20,14 +21,7 @@ Listener = Callable[[Receipt], None]  # told of each chunk, in order
 _AS_READ = "* EXCLUDE (deal_id, match_id, occurrence, file, run_id, revision, question)"  # of a held row
 
 
-def load_file(
-    stage: Staging,
-    run: Run,
-    reading: int,
-    examination: Examination,
-    earlier: OpenRejects,
-    listener: Listener,
-) -> None:
+def load_file(stage: Staging, run: Run, examination: Examination, earlier: OpenRejects, listener: Listener) -> None:
     reader = ChunkReader(examination.examiner, earlier.by_place)
     spool = Spool(chunks_folder(stage.folder), stage.rule_sets)
     for receipt in _spooled(examination, reader, spool):
@@ -44,7 +38,7 @@ def load_file(
                 CASE WHEN has_zone THEN played_at::DATE ELSE written_at[:10]::DATE END AS day
             FROM {spooled}
         """
-    _present(stage, run, reading, deals, f"FROM {spool.rows('refused') or no_rows('rejects')}")
+    _present(stage, run, deals, f"FROM {spool.rows('refused') or no_rows('rejects')}")
 
 
 def _spooled(examination: Examination, reader: ChunkReader, spool: Spool) -> Iterator[Receipt]:
@@ -67,17 +61,19 @@ def _tasks(chunks: Iterator[Chunk]) -> Iterator[Task]:
         first += len(chunk)
 
 
-def load_held(stage: Staging, run: Run, reading: int, question: int) -> None:
+def load_held(stage: Staging, run: Run, question: int) -> None:
     stage.ask(f"CREATE TABLE again AS SELECT {_AS_READ} FROM {{waiting}} WHERE question = {question}")
     stage.labels.update(label for (label,) in stage.ask("SELECT DISTINCT rules FROM again"))
     ((run.counts["read"],),) = stage.ask("SELECT count(*) FROM again")
-    _present(stage, run, reading, "FROM again", f"FROM {no_rows('rejects')}")
+    _present(stage, run, "FROM again", f"FROM {no_rows('rejects')}")
 
 
-def _present(stage: Staging, run: Run, reading: int, deals: str, rejects: str) -> None:
+def _present(stage: Staging, run: Run, deals: str, rejects: str) -> None:
+    with reading(stage.folder) as ledger:
+        number = ledger.state.counters.get("reading", 0) + 1  # which `DealWriter.commit` takes
     stage.sql.execute("SET VARIABLE file = ?", [run.source.file])
     source = f"getvariable('file') AS file, {literal(run.source.run_id)} AS run_id"
-    revision = f"{reading * NUMBERS_A_READING} + position"
+    revision = f"{number * NUMBERS_A_READING} + position"
     stage.sql.execute(f"""
         CREATE VIEW incoming AS SELECT *, {source}, {revision} AS revision FROM ({deals});
         CREATE VIEW refused AS SELECT * REPLACE ({source}, {revision} AS reject_id) FROM ({rejects})

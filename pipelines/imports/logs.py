@@ -11,7 +11,7 @@ from pipelines.imports.staging import Staging
 from pipelines.lake import checks
 from pipelines.lake.columns import LOG_COLUMNS, SCORES, count_unbalanced
 from pipelines.lake.stored import failed_logs, map_pieces
-from pipelines.ledger.file import Ledger, reading
+from pipelines.ledger.file import Ledger, reading, writing
 from pipelines.ledger.model import Doubt, Question
 
 _ANSWERED = """
@@ -95,7 +95,16 @@ class DealWriter:
         if self._held:
             stage.add("held", f"SELECT *, {self._question.id} AS question FROM incoming JOIN doubts USING (position)")
 
-    def commit(self, ledger: Ledger) -> None:
+    def commit(self, is_whole_file: bool) -> None:
+        """Store all that is staged, in one transaction, if it has passed its checks."""
+        checks.require(self._run.checks)
+        with writing(self._stage.folder) as ledger:
+            ledger.take_number("reading")
+            self._enter(ledger)
+            self._stage.commit(ledger, self._run.source)
+            self._run.save(ledger, self._stage.rule_sets, is_whole_file)
+
+    def _enter(self, ledger: Ledger) -> None:
         run, stored = self._run, StoredEvenings(ledger)
         ledger.state.counters["deal"] = max(self._last_deal, ledger.state.counters.get("deal", 0))
         keep_rules(ledger, self._stage.rule_sets, *self._stage.labels)

@@ -15,7 +15,7 @@ from pipelines.lake.inventory import IMPORT
 from pipelines.lake.manifests import Manifest
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.ledger.file import PAGE_ROWS, Ledger
-from pipelines.ledger.model import Import
+from pipelines.ledger.model import Import, number_of
 from pipelines.ledger.snapshot import add_batch
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import Scope, connect
@@ -52,7 +52,7 @@ class Staging:
         yield
         self.sql.execute(f"SET threads = 1; SET memory_limit = '{_MB}MB'")
 
-    def add(self, kind: str, query: str) -> int:
+    def add(self, kind: str, query: str) -> None:
         """Stage a query's rows, and count them. A column that it lacks is null."""
         types, query, path = generated().columns[kind].items(), self.scope.expand(query), self.path / f"{kind}.parquet"
         columns = ", ".join(f'"{name}"::{type_} AS "{name}"' for name, type_ in types)
@@ -64,7 +64,6 @@ class Staging:
             self.rows[kind] = rows
         else:
             path.unlink()
-        return rows
 
     def supersede(self, query: str, are_deals: bool = False) -> None:
         """Take stored records out of the views. The query gives their `run_id` and `revision`."""
@@ -74,7 +73,7 @@ class Staging:
     def commit(self, ledger: Ledger, source: Import) -> None:
         """Make what is staged part of an import."""
         for run_id, revisions, are_deals in self._superseded:
-            ledger.supersede(int(run_id.removeprefix(f"{IMPORT}-")), revisions, None if are_deals else source.id)
+            ledger.supersede(number_of(run_id), revisions, None if are_deals else source.id)
         if sum(self.rows.values()) > SMALL:
             rule_sets = {label: to_stored(self.rule_sets[label]) for label in sorted(self.labels)}
             add_batch(self.folder, ledger, IMPORT, self.path, Manifest(rule_sets=rule_sets), source.id)
