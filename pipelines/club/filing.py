@@ -9,10 +9,8 @@ from pipelines.club.decisions import Effect, EveningDecision, own_version
 from pipelines.club.runs import Resolution, Run
 from pipelines.club.stored import StoredEvenings
 from pipelines.lake.words import tell
-from pipelines.ledger.model import Doubt, Evening, EveningVersion, Question, Row, payment_letter
+from pipelines.ledger.model import TURNS_A_PAGE, Doubt, Evening, EveningVersion, Question, Row, payment_letter
 from ulti_core.text.words import listed
-
-_TURNS_A_PAGE = 10**6
 
 
 class EveningWriter:
@@ -210,10 +208,10 @@ class EveningWriter:
         evening = Evening(id=number, page=self._ledger.page_for(len(new.rows)), match_id=0, sitting=number)
         near = [] if decision.is_answered or not new.day else self._around(new.day)
         if first := next((old for old in near if self._compare.is_next_page(new, old.current)), None):
-            evening.sitting, evening.first_turn = first.sitting, first.first_turn + _TURNS_A_PAGE
+            evening.sitting, evening.first_turn = first.sitting, first.first_turn + TURNS_A_PAGE
             self._carry_stake(first.current, new)
         elif first := next((old for old in near if self._compare.is_next_page(old.current, new)), None):
-            evening.sitting, evening.first_turn = first.sitting, first.first_turn - _TURNS_A_PAGE
+            evening.sitting, evening.first_turn = first.sitting, first.first_turn - TURNS_A_PAGE
         first = first or next((old for old in near if self._is_same_match(new, old.current)), None)
         evening.match_id = self._named_matches.get((new.population, new.name or "")) or (first.match_id if first else 0)
         if not evening.match_id:  # the id of its first deal

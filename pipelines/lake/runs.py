@@ -35,7 +35,7 @@ def run_row(
         "seconds": time.time() - started,
         "night": night,
         "what": what,
-        "settings": settings_text(settings),
+        "settings": msgspec.json.encode(settings).decode(),
         "read": accepted + duplicate + rejected + held,
         "accepted": accepted,
         "duplicate": duplicate,
@@ -47,7 +47,3 @@ def run_row(
         "wordings": notes and [to_store(note)[1] for note in notes],
         "sha256": sha256,
     }
-
-
-def settings_text(settings: object) -> str:
-    return msgspec.json.encode(settings).decode()

@@ -33,6 +33,11 @@ def batches(folder: DataFolder, kind: str = "") -> list[Batch]:
 def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:
     """The manifests of a kind's published batches, and any readable ones of its batches in lake/damaged."""
     yield from (batch.manifest for batch in batches(folder, kind))
+    yield from manifests_set_aside(folder, kind)
+
+
+def manifests_set_aside(folder: DataFolder, kind: str) -> Iterator[Manifest]:
+    """The readable manifests of a kind's batches in lake/damaged, whose numbers must not be used again."""
     for path in folder.damaged.glob(f"{kind}-*"):
         with suppress(DamagedBatch):
             yield open_batch(path).manifest

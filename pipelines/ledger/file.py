@@ -3,7 +3,7 @@
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -129,17 +129,13 @@ def transaction(path: Path, writes: bool) -> Iterator[Ledger]:
         connection.execute("COMMIT")
 
 
-@contextmanager
-def reading(folder: DataFolder) -> Iterator[Ledger]:
-    with transaction(folder.ledger, writes=False) as ledger:
-        yield ledger
+def reading(folder: DataFolder) -> AbstractContextManager[Ledger]:
+    return transaction(folder.ledger, writes=False)
 
 
-@contextmanager
-def writing(folder: DataFolder) -> Iterator[Ledger]:
+def writing(folder: DataFolder) -> AbstractContextManager[Ledger]:
     """An atomic write transaction. The lake shows its changes after the next `snapshot.refresh`."""
-    with transaction(folder.ledger, writes=True) as ledger:
-        yield ledger
+    return transaction(folder.ledger, writes=True)
 
 
 @contextmanager

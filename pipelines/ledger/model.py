@@ -15,6 +15,7 @@ from pipelines.lake.words import tell
 from ulti_core.text.languages import Message
 
 NUMBERS_A_READING = 10**9  # a record's revision is (the number of the file reading) * this + its position in the file
+TURNS_A_PAGE = 10**6  # how far apart the `first_turn`s of a sitting's pages are
 Text = tuple[str, str]  # a message, as `to_store` gives it
 
 

@@ -13,7 +13,7 @@ def open_ledger(folder: DataFolder, set_aside_damage: bool = False) -> None:
     with exclusive(folder, "ledger"):
         if folder.ledger.exists() or folder.listed.exists():
             return
-        if _is_new(folder):
+        if not folder.batches.exists() and not folder.catalog.exists():  # a new folder
             with whole_file(folder.ledger) as scratch, creating(scratch):
                 pass
         else:
@@ -21,7 +21,3 @@ def open_ledger(folder: DataFolder, set_aside_damage: bool = False) -> None:
 
             migrate(folder, set_aside_damage)
         flush(folder.root)
-
-
-def _is_new(folder: DataFolder) -> bool:
-    return not folder.batches.exists() and not folder.catalog.exists()

@@ -1,5 +1,6 @@
 """SQL as text: the files in sql/, the names in braces within them, and quoting."""
 
+import glob
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -29,7 +30,7 @@ def literal_list(texts: Iterable[object]) -> str:
 
 def exact_path(path: Path) -> str:
     """A path with its wildcard characters escaped, so that DuckDB takes it literally."""
-    return re.sub(r"[\[*?]", r"[\g<0>]", path.as_posix())
+    return glob.escape(path.as_posix())
 
 
 def read_parquet(patterns: Iterable[str], *options: str) -> str:

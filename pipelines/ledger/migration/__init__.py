@@ -16,7 +16,7 @@ from pipelines.lake import catalog, store
 from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import BATCH_NAME, IMPORT, LISTED, REVIEW, folder_names, take_inventory
-from pipelines.lake.manifests import MANIFEST, Batch, DamagedBatch, Manifest, check_batch, open_batch, write_manifest
+from pipelines.lake.manifests import MANIFEST, Batch, DamagedBatch, check_batch, open_batch, write_manifest
 from pipelines.ledger.file import Ledger, creating
 from pipelines.ledger.migration.imports import move_imports
 from pipelines.ledger.model import Layout, StoredBatch, StoredRuleSet, StoredSitting
@@ -44,7 +44,7 @@ def migrate(folder: DataFolder, set_aside_damage: bool) -> None:
     spill = {"temp_directory": str(folder.staging / "migration"), "autoinstall_known_extensions": "false"}
     with whole_file(folder.ledger) as scratch, creating(scratch) as ledger, duckdb.connect(config={**spill}) as sql:
         ledger.state.names_from = None
-        for manifest in [each.manifest for each in imports] + _set_aside(folder):
+        for manifest in [*(each.manifest for each in imports), *store.manifests_set_aside(folder, IMPORT)]:
             for name, number in manifest.counters.items():
                 for counter in ("import", "reading") if name == "run" else (name,):
                     ledger.state.counters[counter] = max(number, ledger.state.counters.get(counter, 0))
@@ -92,15 +92,6 @@ def _old_batches(folder: DataFolder, set_aside_damage: bool) -> tuple[list[Batch
 def _is_copy(batch: Batch, earlier: list[Batch]) -> bool:
     is_twin = any((each.kind, each.manifest.created) == (batch.kind, batch.manifest.created) for each in earlier)
     return is_twin or batch.manifest.name not in (None, batch.name)
-
-
-def _set_aside(folder: DataFolder) -> list[Manifest]:
-    """The readable manifests of the imports in lake/damaged, whose numbers must not be used again."""
-    manifests = []
-    for path in folder.damaged.glob(f"{IMPORT}-*"):
-        with suppress(DamagedBatch):
-            manifests.append(open_batch(path).manifest)
-    return manifests
 
 
 def _move_loose_files(folder: DataFolder, ledger: Ledger) -> list[Path]:

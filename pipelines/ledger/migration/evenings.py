@@ -22,7 +22,6 @@ from ulti_core.text.languages import to_store
 Stored = dict[str, Any]  # a row of an old file
 Fetch = Callable[[str], list[Stored]]
 _LEVELS = ("kontra", "rekontra", "szubkontra")
-_TURNS_A_PAGE = 10**6
 
 
 def move_evenings(ledger: Ledger, fetch: Fetch, imports: dict[int, Import]) -> None:
@@ -50,7 +49,7 @@ def move_evenings(ledger: Ledger, fetch: Fetch, imports: dict[int, Import]) -> N
             _put_last_what_counts(evening, live, shown, imports)
             pages = sittings[match_id, evening.day]
             pages.append(number)
-            evening.sitting, evening.first_turn = pages[0], _TURNS_A_PAGE * (len(pages) - 1)
+            evening.sitting, evening.first_turn = pages[0], model.TURNS_A_PAGE * (len(pages) - 1)
             _link_cards(ledger, evening, shown)
         for version in {
             each for row in rows for each in ousters.get(row["revision"], ()) if homes.get(each, number) != number

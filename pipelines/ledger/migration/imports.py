@@ -1,5 +1,6 @@
 """Migrate the list of imports, and the records of logs, from the old batches."""
 
+import glob
 from decimal import Decimal
 from itertools import groupby
 from pathlib import Path
@@ -112,7 +113,7 @@ def _open(sql: duckdb.DuckDBPyConnection, batches: list[Batch]) -> None:
 
 def _exact(path: Path) -> str:
     """A path as an SQL literal, with its wildcard characters escaped."""
-    return "'" + "".join(f"[{each}]" if each in "[*?" else each for each in path.as_posix()).replace("'", "''") + "'"
+    return "'" + glob.escape(path.as_posix()).replace("'", "''") + "'"
 
 
 def _columns(kind: str) -> str:
