@@ -1,7 +1,6 @@
 """Standings and money of scores that are still being kept. They come from the same SQL as the league's."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -63,7 +62,7 @@ class _LiveReader(Reader):
         self._connection.from_arrow(pa.Table.from_pylist(list(_seatings(tables)), _SEATINGS)).create("live")
 
     def scope(self, selection: Selection | None = None) -> Scope:
-        return replace(Scope(no_rows), overrides={"named_seatings": _AS_NAMED_SEATINGS})
+        return Scope(no_rows, overrides={"named_seatings": _AS_NAMED_SEATINGS})
 
 
 def _seatings(tables: Iterable[list[ScoredDeal]]) -> Iterator[dict[str, Any]]:

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import msgspec
 
 from pipelines.club import draw
-from pipelines.club.live import ScoredDeal, deals_that_count, season_of_tables
+from pipelines.club.live import deals_that_count, season_of_tables
 from pipelines.club.scores import PadScore, scores_in
-from pipelines.club.season import Ranking
+from pipelines.club.season import Ranking, Season
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
@@ -104,13 +104,16 @@ def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[Pa
     ]
 
 
-def _deals_by_table(ledger: Ledger, tournament: Tournament) -> list[list[ScoredDeal]]:
-    kept = (score for round_ in range(len(tournament.rounds)) for score in round_scores(ledger, tournament, round_))
-    return [deals_that_count(ledger, score) for score in kept if score]
+def _season_so_far(folder: DataFolder, tournament: Tournament) -> Season:
+    with reading(folder) as ledger:
+        kept = (score for round_ in range(len(tournament.rounds)) for score in round_scores(ledger, tournament, round_))
+        tables = [deals_that_count(ledger, score) for score in kept if score]
+    return season_of_tables(folder, tables)
 
 
-def _standings(folder: DataFolder, tournament: Tournament, tables: list[list[ScoredDeal]]) -> list[dict[str, Any]]:
-    season = season_of_tables(folder, tables)
+def standings(folder: DataFolder, tournament: Tournament) -> list[dict[str, Any]]:
+    """Rows like the league's, with every deal that has been written down so far."""
+    season = _season_so_far(folder, tournament)
     league = season.league("places" if tournament.ranking == "places" else "total").to_pylist()
     rows = {row["player"]: row | {"matchpoints": None} for row in league}
     if tournament.ranking == "matchpoints":
@@ -128,17 +131,8 @@ def _standings(folder: DataFolder, tournament: Tournament, tables: list[list[Sco
     return sorted(rows.values(), key=lambda row: (row["place"] is None, row["place"], -row["total"]))
 
 
-def standings(folder: DataFolder, tournament: Tournament) -> list[dict[str, Any]]:
-    """Rows like the league's, with every deal that has been written down so far."""
-    with reading(folder) as ledger:
-        tables = _deals_by_table(ledger, tournament)
-    return _standings(folder, tournament, tables)
-
-
 def board_results(folder: DataFolder, tournament: Tournament, board: int) -> list[dict[str, Any]]:
-    with reading(folder) as ledger:
-        tables = _deals_by_table(ledger, tournament)
-    return [row for row in season_of_tables(folder, tables).board_results().to_pylist() if row["board"] == str(board)]
+    return [row for row in _season_so_far(folder, tournament).board_results().to_pylist() if row["board"] == str(board)]
 
 
 def draw_next_round(folder: DataFolder, seen: Tournament) -> None:

@@ -1,6 +1,5 @@
 """Evaluate a study's `where` on each situation, with no access to files, and in a process that can be killed."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pipelines.lake.words import tell
-from pipelines.statistics.confinement import MEMORY_MB, SECONDS, as_refusals, limit_memory, lock, nodes
+from pipelines.statistics.confinement import MEMORY_MB, SECONDS, as_refusals, limit_memory, lock, nodes, syntax_tree
 from pipelines.statistics.definitions import fragments
 from pipelines.statistics.files import no_rows
 from pipelines.statistics.queries import Scope, connect
@@ -38,9 +37,7 @@ class _Judge:
             raise UltiError(tell("where.not_a_condition"))
 
     def _parsed(self, where: str) -> dict[str, Any]:
-        self._connection.extract_statements(f"SELECT {where}")  # for its message, if the syntax is wrong
-        ((text,),) = self._connection.execute("SELECT json_serialize_sql(?)", [f"SELECT {where}"]).fetchall()
-        tree: dict[str, Any] = json.loads(text)
+        tree: dict[str, Any] = syntax_tree(self._connection, f"SELECT {where}")
         if tree["error"] or [len(each["node"].get("select_list", ())) for each in tree["statements"]] != [1]:
             raise UltiError(tell("where.one_condition"))
         has_source = tree["statements"][0]["node"]["from_table"]["type"] != "EMPTY"

@@ -1,5 +1,6 @@
 """The limits on untrusted SQL, shared by the SQL page and a study's condition."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,11 @@ from ulti_core.child import TooLarge
 from ulti_core.errors import UltiError
 
 SECONDS, MEMORY_MB = 20, 1024
+
+
+def syntax_tree(connection: duckdb.DuckDBPyConnection, query: str) -> Any:
+    connection.extract_statements(query)  # for its message, if the syntax is wrong
+    return json.loads(connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0])
 
 
 def nodes(tree: Any) -> Iterator[dict[str, Any]]:

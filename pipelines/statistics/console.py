@@ -1,6 +1,5 @@
 """Run a stranger's SQL: read-only, confined to the warehouse, and in a process that can be killed."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.words import tell
 from pipelines.statistics.confinement import MEMORY_MB as MEMORY_MB
 from pipelines.statistics.confinement import SECONDS as SECONDS
-from pipelines.statistics.confinement import as_refusals, limit_memory, lock, nodes
+from pipelines.statistics.confinement import as_refusals, limit_memory, lock, nodes, syntax_tree
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.queries import Scope, connect
 from pipelines.statistics.text import exact_path
@@ -67,8 +66,7 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, meg
 
 
 def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> None:
-    connection.extract_statements(query)  # for its message, if the syntax is wrong
-    tree = json.loads(connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()[0][0])
+    tree = syntax_tree(connection, query)
     if tree["error"] or len(tree["statements"]) != 1:
         raise UltiError(tell("console.pivot" if "pivot" in query.lower() else "console.only_select"))
     for node in nodes(tree):

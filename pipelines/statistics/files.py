@@ -1,6 +1,6 @@
 """SQL that reads the stored files, for our own readers. It lists exactly the files that the manifests name."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -42,10 +42,6 @@ def check_counted(batch: Batch, statistic: Statistic) -> None:
         raise DamagedBatch(batch.name, f"its rows have not been counted for {statistic.view_name}")
 
 
-def paths_of(kind: str, batches: Iterable[Batch]) -> Iterator[Path]:
-    return (batch.path / name for batch in batches for name in batch.contents.get(kind, ()))
-
-
 def statistic_in(kind: str) -> Statistic | None:
     """The statistic whose counts are this kind of file, if any."""
     if kind in generated().columns:
@@ -55,7 +51,9 @@ def statistic_in(kind: str) -> Statistic | None:
 
 def read_batches(kind: str, batches: Sequence[Batch], newest_first: bool = False) -> str:
     """SQL that reads these batches' files of one kind, with the current schema's columns."""
-    paths = list(paths_of(kind, batches))[:: -1 if newest_first else 1]
+    paths = [batch.path / name for batch in batches for name in batch.contents.get(kind, ())]
+    if newest_first:
+        paths.reverse()
     shapes = {batch.manifest.files[name].shape for batch in batches for name in batch.contents.get(kind, ())}
     is_todays = statistic_in(kind) or shapes <= {shape_of(generated().columns[kind])}
     return read_todays_files(kind, paths) if is_todays else read_files(kind, paths)

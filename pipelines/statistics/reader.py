@@ -71,22 +71,19 @@ class Reader:
     def scope(self, selection: Selection | None = None) -> Scope:
         return Scope(self._files) if selection is None else Scope(self._files, selection.narrow)
 
-    def _table(self, sql: str, selection: Selection | None, parameters: Mapping[str, Any]) -> Any:
-        with self._connection.cursor() as cursor:
-            return arrow_table(cursor, self.scope(selection).expand(sql), dict(parameters))
-
     def table(self, sql: str, selection: Selection | None = None, **parameters: Any) -> Any:
         """Run our own SQL, with `{name}` for the queries in sql/, as an Arrow table. Users' values are parameters."""
-        return self._table(sql, selection, parameters)
+        with self._connection.cursor() as cursor:
+            return arrow_table(cursor, self.scope(selection).expand(sql), parameters)
 
     def rows(self, sql: str, selection: Selection | None = None, **parameters: Any) -> list[dict[str, Any]]:
-        rows: list[dict[str, Any]] = self._table(sql, selection, parameters).to_pylist()
+        rows: list[dict[str, Any]] = self.table(sql, selection, **parameters).to_pylist()
         return rows
 
     def frame(self, sql: str, selection: Selection | None = None, **parameters: Any) -> "pl.DataFrame":
         import polars as pl  # the command line needs none
 
-        return pl.DataFrame(self._table(sql, selection, parameters))
+        return pl.DataFrame(self.table(sql, selection, **parameters))
 
     def figures(
         self, counts: str, by: Sequence[str], selection: Selection, where: str = "true", **equal: Any
@@ -121,9 +118,8 @@ class Reader:
         query = f"SELECT deal_id FROM {facts} WHERE {conditions} ORDER BY deal_id DESC LIMIT {limit + 1}"
         found = self.frame(query, selection, **equal)
         ids = ", ".join(map(str, [0, *found["deal_id"][:limit]]))
-        return self.frame(f"FROM {{deals}} WHERE deal_id IN ({ids}) ORDER BY deal_id DESC", selection), len(
-            found
-        ) > limit
+        deals = self.frame(f"FROM {{deals}} WHERE deal_id IN ({ids}) ORDER BY deal_id DESC", selection)
+        return deals, len(found) > limit
 
     def deal(self, deal_id: int) -> dict[str, Any] | None:
         return next(iter(self.rows(f"FROM {{stored}} WHERE deal_id = {int(deal_id)}")), None)

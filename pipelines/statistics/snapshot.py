@@ -1,6 +1,6 @@
 """The warehouse at one moment, without its damaged batches. This is what the dashboard reads."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -61,7 +61,7 @@ class Snapshot(Reader):
         self.shortfalls = shortfalls(self.scope(), sound, statistics().values())
         return has_changed
 
-    def _table(self, sql: str, selection: Selection | None, parameters: Mapping[str, Any]) -> Any:
+    def table(self, sql: str, selection: Selection | None = None, **parameters: Any) -> Any:
         if selection:
             self._tell_of_shortfalls(sql, selection)
         while True:
@@ -69,7 +69,7 @@ class Snapshot(Reader):
             if (table := answers.get(question)) is not None:
                 return table
             try:
-                table = super()._table(sql, selection, parameters)
+                table = super().table(sql, selection, **parameters)
             except duckdb.Error as error:
                 # A file may have been pruned since we looked, or be damaged where a quick look does not reach.
                 if files is self._files and not (".parquet" in str(error) and self._look(str(error))):
