@@ -12,10 +12,12 @@ from pipelines.cli.options import (
     AsCsv,
     AsJson,
     Rules,
+    Scheduler,
     Seed,
     WorkerCount,
     chosen_workers,
     find_rules,
+    local_workers,
     ready_folder,
 )
 from pipelines.cli.output import PrintedNumber, note, progress_bar, say, say_json, say_rows, say_table
@@ -50,7 +52,7 @@ def simulate(
     workers: WorkerCount = None,
     match_length: Annotated[int, typer.Option(min=0, help="Play matches of this many deals.")] = 0,
     players: Annotated[int | None, typer.Option(min=3, max=4, help="With 4, the dealer sits out.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Let bots play, replay every deal, and store them."""
@@ -85,14 +87,11 @@ def duel(
 ) -> None:
     """Play one bot A against two bots B, with A in each seat of every deal, and store the result."""
     from pipelines.simulation.duels import run_duel
-    from pipelines.simulation.workers import Workers
     from ulti_core.analysis.duel import load_bot
 
     with redirect_stdout(sys.stderr), progress_bar("Playing", deals) as advance:  # a user's bot may print
         bots = load_bot(bot), load_bot(opponents)
-        result = run_duel(
-            ready_folder(), find_rules(rules), bots, deals, seed, Workers(chosen_workers(workers).count), advance
-        )
+        result = run_duel(ready_folder(), find_rules(rules), bots, deals, seed, local_workers(workers), advance)
     if as_json:
         say_json(result._asdict())
     else:
@@ -112,7 +111,6 @@ def leaks(
 ) -> None:
     """Measure what a bot loses at each kind of decision, compared with the best choice there, and store it."""
     from pipelines.simulation.leaks import run_leaks
-    from pipelines.simulation.workers import Workers
     from ulti_core.analysis.duel import load_bot
     from ulti_core.bots.table import Kind
 
@@ -120,7 +118,7 @@ def leaks(
     with redirect_stdout(sys.stderr):  # a user's bot may print
         player, folder = load_bot(bot), ready_folder()
         with progress_bar("Trying every option", deals) as advance:
-            seed, rows = run_leaks(folder, chosen, player, deals, seed, Workers(chosen_workers(workers).count), advance)
+            seed, rows = run_leaks(folder, chosen, player, deals, seed, local_workers(workers), advance)
     if as_json:
         say_json(rows)
         return

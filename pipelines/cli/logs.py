@@ -183,7 +183,6 @@ def held(
     """List the records that wait for an answer, with the rows that differ; or answer for some."""
     from pipelines.club.questions import open_questions
     from pipelines.imports import answers
-    from pipelines.lake.words import tell
     from ulti_core.records import sheets
 
     folder, given = ready_folder(), replace + keep_both + drop + bool(stake or cells) + bool(choose)

@@ -1,5 +1,6 @@
 """Options and helpers that several commands share."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -22,6 +23,7 @@ Language = Annotated[
     typer.Option("--lang", envvar="ULTI_LANG", callback=choose_language, help="By default, the system's."),
 ]
 Seed = Annotated[int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same deals.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")]
 WorkerCount = Annotated[int | None, typer.Option("--workers", min=1, max=1024, help="By default, as in ulti.toml.")]
 
 
@@ -46,3 +48,8 @@ def chosen_workers(count: int | None = None, scheduler: str | None = None) -> "W
     from pipelines.simulation.workers import Workers
 
     return Workers.asked_for(load_settings(DataFolder.default()), count, scheduler)
+
+
+def local_workers(count: int | None = None) -> "Workers":
+    """Workers on this machine, even if the settings name a scheduler."""
+    return replace(chosen_workers(count), scheduler=None)

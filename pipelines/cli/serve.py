@@ -3,17 +3,14 @@
 import signal
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from pipelines.cli.options import ready_folder
+from pipelines.cli.options import local_workers, ready_folder
 from pipelines.cli.output import note
 from pipelines.cli.sharing import welcome
 from pipelines.lake.folder import DataFolder
-
-if TYPE_CHECKING:
-    from pipelines.simulation.workers import Workers
 
 app = typer.Typer()
 Port = Annotated[int | None, typer.Option(min=1, max=65535)]
@@ -54,14 +51,14 @@ def first_figures() -> None:
     from pipelines.statistics.database import prepare
 
     folder = prepare(DataFolder.default(), refresh=True)
-    first_run.first_figures(folder, _workers(folder), note)
+    first_run.first_figures(folder, local_workers(), note)
 
 
 @app.command(hidden=True)
 def first_fill() -> None:
     from pipelines.service import first_run
 
-    first_run.fill(ready_folder(), _workers(DataFolder.default()))
+    first_run.fill(ready_folder(), local_workers())
 
 
 @app.command(hidden=True)
@@ -69,10 +66,3 @@ def warm_up() -> None:
     from pipelines.service import first_run
 
     first_run.warm_up(DataFolder.default())
-
-
-def _workers(folder: DataFolder) -> "Workers":
-    from pipelines.lake.settings import load_settings
-    from pipelines.simulation.workers import Workers
-
-    return Workers(load_settings(folder).workers)

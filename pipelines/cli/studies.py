@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pipelines.cli.options import AsCsv, AsJson, Seed, WorkerCount, chosen_workers, ready_folder
+from pipelines.cli.options import AsCsv, AsJson, Scheduler, Seed, WorkerCount, chosen_workers, ready_folder
 from pipelines.cli.output import NOT_ALL_OK, note, progress_bar, say, say_json, say_table
 
 app = typer.Typer()
@@ -17,7 +17,7 @@ def study(
     situations: Annotated[int | None, typer.Option(min=1, help="How many to have, in place of the file's.")] = None,
     seed: Seed = None,
     workers: WorkerCount = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:

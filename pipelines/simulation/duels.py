@@ -37,16 +37,8 @@ def run_duel(
 ) -> DuelResult:
     bot, opponents = bots
     what, shard = f"{bot.label} against two {opponents.label}", min(bot.shard, opponents.shard, 5_000)
-    series = Series(
-        KIND,
-        what,
-        rules,
-        {"bot": bot, "opponents": opponents},
-        shard,
-        partial(duel, rules, *bots),
-        _columns,
-        "duel_stats",
-    )
+    by_column = {"bot": bot, "opponents": opponents}
+    series = Series(KIND, what, rules, by_column, shard, partial(duel, rules, *bots), _columns)
     seed, (row,) = measure(folder, series, deals, seed, workers, progress)
     return DuelResult(bot.label, opponents.label, seed, deals, row["mean"], row["low"], row["high"])
 

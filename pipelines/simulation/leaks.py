@@ -30,14 +30,7 @@ def run_leaks(
 ) -> tuple[int, list[dict[str, Any]]]:
     """Measure and store a bot's leaks. Returns the seed, and these deals' `leak_stats` rows in the order of play."""
     series = Series(
-        KIND,
-        f"The leaks of {bot.label}",
-        rules,
-        {"bot": bot},
-        _SHARD,
-        partial(leaks, rules, bot),
-        _columns,
-        "leak_stats",
+        KIND, f"The leaks of {bot.label}", rules, {"bot": bot}, _SHARD, partial(leaks, rules, bot), _columns
     )
     seed, rows = measure(folder, series, deals, seed, workers, progress)
     return seed, sorted(rows, key=lambda row: row["step"])

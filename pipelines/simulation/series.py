@@ -29,14 +29,13 @@ from ulti_core.rules import RuleSet
 
 @dataclass(frozen=True)
 class Series:
-    kind: str  # the kind of batch; its file has this name with an "s" added
+    kind: str  # the kind of batch; its file has this name with an "s" added, and its view with "_stats"
     what: str
     rules: RuleSet
     bots: dict[str, Bot | OwnBot]  # by the column that stores the bot's label
     shard: int  # deals per task
     play: Callable[[int, int, int], Array]  # (seed, start, stop) -> a row for each of those deals
     columns: Callable[[Array], dict[str, Array]]  # all the rows -> the columns to store, including `number`
-    view: str
 
 
 def measure(
@@ -65,7 +64,7 @@ def measure(
             write_rows(stage, "runs", [run])
             store.publish(folder, stage, run_id, Manifest(rule_sets={key["rules"]: to_stored(series.rules)}))
         connection.register("these_deals", table)
-        figures = Scope(scope.files, overrides={file: "these_deals"}).expand(f"FROM {{{series.view}}}")
+        figures = Scope(scope.files, overrides={file: "these_deals"}).expand(f"FROM {{{series.kind}_stats}}")
         return seed, arrow_table(connection, figures).to_pylist()
 
 
