@@ -68,11 +68,8 @@ def simulate(
     if as_json:
         say_json(done)
     else:
-        say(
-            "Stored {deals:,} deals of {bots} with seed {seed} in {seconds:.1f} s.".format(
-                bots=order.lineup.population, **done
-            )
-        )
+        population = order.lineup.population
+        say(f"Stored {done['deals']:,} deals of {population} with seed {done['seed']} in {done['seconds']:.1f} s.")
 
 
 @app.command()

@@ -31,12 +31,9 @@ def say_reading(tally: "SheetPreview") -> None:
         say()
     for evening, totals in tally.totals.items():
         stakes = ", ".join(str(plain(each)) for each in tally.stakes.get(evening, ()))
-        stake, standings = tell("advice.at_stake", stake=stakes) if stakes else "", _standings(totals)
-        say(
-            tell(
-                "advice.standings", evening=label_of(evening), deals=tally.deals[evening], totals=standings, stake=stake
-            )
-        )
+        stake = tell("advice.at_stake", stake=stakes) if stakes else ""
+        label, deals = label_of(evening), tally.deals[evening]
+        say(tell("advice.standings", evening=label, deals=deals, totals=_standings(totals), stake=stake))
 
 
 def say_import(folder: DataFolder, report: "ImportReport", as_json: bool) -> None:

@@ -70,12 +70,8 @@ def _seatings(tables: Iterable[list[ScoredDeal]]) -> Iterator[dict[str, Any]]:
         for number, deal in enumerate(deals):
             place = {"evening_id": table, "deal_id": number, "board": deal.board, "stake": deal.stake}
             for seat, (player, score) in enumerate(deal.points.items()):
-                yield place | {
-                    "player": player,
-                    "seat": seat,
-                    "score": score,
-                    "has_played": seat < 3 and not deal.is_penalty,
-                }
+                has_played = seat < 3 and not deal.is_penalty
+                yield place | {"player": player, "seat": seat, "score": score, "has_played": has_played}
 
 
 def season_of_tables(folder: DataFolder, tables: Iterable[list[ScoredDeal]]) -> Season:

@@ -96,12 +96,8 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
     asking = tell(
         f"question.{'alone' if question.rivals and not rivals else question.doubt}", stored=joined(" + ", named)
     )
-    text = tell(
-        "question.evening",
-        file=file,
-        evening=joined(" + ", (each.label for each in question.versions)),
-        question=asking,
-    )
+    evenings = joined(" + ", (each.label for each in question.versions))
+    text = tell("question.evening", file=file, evening=evenings, question=asking)
     if rivals and (rules := question.versions[0].rules) != rivals[0].current.rules:
         text = joined(" ", [text, tell("question.other_rules", rules=rules, stored=rivals[0].current.rules)])
     ours, theirs = [row for each in question.versions for row in each.rows], [row for old in rivals for row in old.rows]

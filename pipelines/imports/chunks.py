@@ -70,11 +70,9 @@ class ChunkReader:
         ]
         rejected = [each for each in numbered if each[1].scored is None]
         receipt = receipt_of(judged.verdicts)
-        receipt.read, receipt.mended, receipt.samples = (
-            judged.size,
-            self.earlier.mended_by(numbered),
-            samples_of(judged),
-        )
+        receipt.read = judged.size
+        receipt.mended = self.earlier.mended_by(numbered)
+        receipt.samples = samples_of(judged)
         deals = [(each.rules, sound_table(each, task.first, task.chunk)) for each in judged.sound]
         deals += deal_tables([each for each in numbered if each[1].scored is not None])
         return ChunkRows(receipt, deals, reject_table(rejected) if rejected else None)

@@ -65,11 +65,10 @@ def looks_whole(path: Path) -> bool:
         return size >= (65536 if page_size == 1 else page_size) * int.from_bytes(start[28:32])
     if end.endswith(bytes(8)):  # some programs make a file at its full size, of zeros, before they fill it
         return False
-    text, is_array = (
-        end.replace(b"\x00", b""),
-        start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"[") and b"[[" not in start,
-    )
-    if start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") or is_array:
+    text = end.replace(b"\x00", b"")
+    opening = start.lstrip(b"\xef\xbb\xbf \r\n")
+    is_array = opening.startswith(b"[") and b"[[" not in start
+    if opening.startswith(b"{") or is_array:
         return text.rstrip().endswith(b"]" if is_array else b"}")
     # Many programs end a sheet without a line break. Then its last row must look as whole as those above it.
     *above, last = re.split(rb"[\r\n]+", text)

@@ -50,15 +50,9 @@ def recording(folder: DataFolder, *works: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        message = (
-            tell("upkeep.full_disk")
-            if is_full_disk(error)
-            else error.message
-            if isinstance(error, UltiError)
-            else str(error)
-        )
+        message = error.message if isinstance(error, UltiError) else str(error)
         for work in works:
-            record(folder, work, message)
+            record(folder, work, tell("upkeep.full_disk") if is_full_disk(error) else message)
         raise
     for work in works:
         clear(folder, work)

@@ -22,10 +22,8 @@ from ulti_core.records.verify import Verifier
 from ulti_core.rules import load_rules
 
 _SEED = self_play.FIRST_FREE_SEED - 1
-_PACKAGED, _IN_CHECKOUT = (
-    Path(__file__).parents[1] / "samples",
-    Path(__file__).parents[2] / "data" / "samples",
-)
+_PACKAGED = Path(__file__).parents[1] / "samples"
+_IN_CHECKOUT = Path(__file__).parents[2] / "data" / "samples"
 SAMPLES = _PACKAGED if _PACKAGED.exists() else _IN_CHECKOUT
 
 

@@ -94,11 +94,8 @@ def examine_database(folder: DataFolder) -> list[Diagnosis]:
         duckdb.connect(folder.database, read_only=True).close()
     except duckdb.IOException as error:
         if folder.database.exists() and not is_lock_error(error):
-            return [
-                Diagnosis(
-                    folder.database.name, 0, "DuckDB cannot open it. It holds no deals, only views and your own tables"
-                )
-            ]
+            problem = "DuckDB cannot open it. It holds no deals, only views and your own tables"
+            return [Diagnosis(folder.database.name, 0, problem)]
     return []
 
 

@@ -102,12 +102,8 @@ def take_samples(folder: DataFolder, order: SampleOrder, workers: Workers) -> Fi
         run = run_row(run_id, KIND, started, what, settings, accepted=sum(findings), night=order.night)
         write_rows(stage, "runs", [run])
         rule_sets = {labels.label(rules): to_stored(rules) for rules in to_force.values()}
-        store.publish(
-            folder,
-            stage,
-            run_id,
-            Manifest(rule_sets=rule_sets, topics=[*to_force, *map(_topic, to_solve)]),
-        )
+        manifest = Manifest(rule_sets=rule_sets, topics=[*to_force, *map(_topic, to_solve)])
+        store.publish(folder, stage, run_id, manifest)
     return findings
 
 
@@ -150,10 +146,8 @@ def _sample(batches: list[Batch], size: int) -> list[dict[str, Any]]:
 def _solve(rules: RuleSet, deal: dict[str, Any]) -> dict[str, Any] | None:
     try:
         start = first_position(rules, log_of(deal))
-        opening, steps = (
-            {"open_made": start.can_make(), "open_score": start.payment()},
-            open_card_steps(rules, log_of(deal)),
-        )
+        opening = {"open_made": start.can_make(), "open_score": start.payment()}
+        steps = open_card_steps(rules, log_of(deal))
     except UltiError:  # the solver cannot be exact under some house rules
         return None
     losses = {

@@ -105,10 +105,8 @@ def _serve(connection: duckdb.DuckDBPyConnection, folder: DataFolder, files: dic
     # Whatever is not a plain number, date or flag goes to the page as text.
     relation = connection.from_arrow(found)
     plain = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "DOUBLE", "FLOAT", "DECIMAL", "BOOLEAN", "DATE")
-    columns = [
-        duckdb.SQLExpression(f"#{place}" + ("::VARCHAR" if str(kind).partition("(")[0] not in plain else "")).alias(
-            name
-        )
-        for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1)
-    ]
+    columns = []
+    for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
+        cast = "" if str(kind).partition("(")[0] in plain else "::VARCHAR"
+        columns.append(duckdb.SQLExpression(f"#{place}{cast}").alias(name))
     return relation.select(*columns).to_arrow_table()

@@ -140,14 +140,13 @@ def _imports(runs: list[dict[str, Any]], used: dict[str, list[str | None]]) -> d
         name = said.get("rules", "")
         label = next((each for each in used.get(run["run_id"], ()) if each and each.partition("#")[0] == name), name)
         stake = Decimal(said["stake"]) if said.get("stake") else None
+        own = ImportSettings(label, bool(said.get("force_rules")), said.get("cells"), stake)
         notes = [] if run["is_forgotten"] else run["notes"] or []
         imports[number] = Import(
             id=number,
             file=run["what"],
             digest=run["sha256"] or "",
-            settings=asked.settings
-            if asked
-            else ImportSettings(label, bool(said.get("force_rules")), said.get("cells"), stake),
+            settings=asked.settings if asked else own,
             finished_at=run["finished_at"],
             started=run["finished_at"].timestamp() - run["seconds"],
             counts={

@@ -125,10 +125,8 @@ def _rule_sets(folder: DataFolder, study: Study) -> list[RuleSet]:
 
 def _experiment(study: Study, rules: RuleSet) -> Experiment:
     asked = study.definition
-    decision, afterwards = (
-        StudiedDecision[(asked.decision or "opening").upper()],
-        asked.afterwards.upper().replace(" ", "_"),
-    )
+    decision = StudiedDecision[(asked.decision or "opening").upper()]
+    afterwards = Afterwards[asked.afterwards.upper().replace(" ", "_")]
     with _about("bots"):
         if (bot := find_bot(asked.bots)).kind == Kind.SEARCH:
             raise UltiError(tell("study.too_slow"))
@@ -146,7 +144,7 @@ def _experiment(study: Study, rules: RuleSet) -> Experiment:
         with _about(tell("study.the_choice", name=quoted(name))):
             choices.append(read_choice(rules, decision.label, text))
     seed = derive_seed("study", study.key, asked.seed)
-    return Experiment(rules, bot, seed, decision, tuple(choices), Afterwards[afterwards], hand, imposed)
+    return Experiment(rules, bot, seed, decision, tuple(choices), afterwards, hand, imposed)
 
 
 def _cards(text: str) -> int:
