@@ -37,8 +37,8 @@ class CardLinks:
             shown = {row.id for row in evening.rows}
             evening.cards, evening.doubted = {row: deal for row, deal in evening.cards.items() if row in shown}, set()
             evening.beside = {}
-        self._owners = {deal: each for each in before if each.counts for deal in each.cards.values()}
-        counting = [each for each in evenings if each.counts]
+        self._owners = {deal: each for each in before if each.is_in_force for deal in each.cards.values()}
+        counting = [each for each in evenings if each.is_in_force]
         days = {day for each in counting for day in days_of(each.current)}
         names = {name for each in counting for name in stored.spellings(each.current.players)}
         sittings = sittings_near(self._ask, self._deals, days, names, self._compare)
@@ -166,7 +166,7 @@ class CardLinks:
         seen = {deal.id for sitting in sittings for deal in sitting.rows}
         for evening in evenings:
             evening.beside = {deal: row for deal, row in evening.beside.items() if deal not in seen}
-        linked = {deal: (each, row) for each in evenings if each.counts for row, deal in each.cards.items()}
+        linked = {deal: (each, row) for each in evenings if each.is_in_force for row, deal in each.cards.items()}
         places = self._likely | linked
         for sitting in (each for each in sittings if each.day):
             owner, row = next((places[each.id][0] for each in sitting.rows if each.id in places), None), 0

@@ -45,7 +45,7 @@ def stored_evenings(folder: DataFolder) -> dict[int, Message]:
 def open_evening(folder: DataFolder, number: int) -> Opened:
     with reading(folder) as ledger:
         evening = ledger.evenings.get(number)
-    if evening is None or not evening.counts:
+    if evening is None or not evening.is_in_force:
         raise UltiError(tell("error.evening_changed"))
     with_cards = [place for place, row in enumerate(evening.rows, 1) if row.id in evening.hidden]
     return Opened(number, evening.stamp, StoredRuleSets(folder)[evening.current.rules], _as_typed(evening), with_cards)

@@ -52,7 +52,7 @@ class Decider:
         for new in arrivals:
             self._leave_out_the_seam(new)
         # Apply the surest rules first, so that two sittings of one day each find their own stored evening.
-        rules: list[Rule] = [self._same, self._seen_before, self._overtaken, self._same_and_more]
+        rules: list[Rule] = [self._same, self._seen_before, self._older_than_stored, self._same_and_more]
         for rule in rules + [self._corrected] * self._may_replace:
             for new in (new for new in arrivals if new not in found):
                 at_its_table = (old for old in self._free_sittings(new) if old.id not in told_apart)
@@ -122,7 +122,7 @@ class Decider:
             return EveningDecision(new, Effect.PART, [old])
         return EveningDecision(new, Effect.HELD, [old], Doubt.STALE)
 
-    def _overtaken(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
+    def _older_than_stored(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         """Treat `new` as an earlier state if a later version of its file was stored while it was held."""
         if not any(each.file == new.file and each.id > new.sources[0].id for each in old.current.sources):
             return None

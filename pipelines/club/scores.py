@@ -211,7 +211,9 @@ def stored_evening(ledger: Ledger, score: PadScore) -> Evening | None:
 def is_corrected(ledger: Ledger, score: PadScore) -> bool:
     """Whether the stored evening has been changed by anything but its score pad."""
     evening = stored_evening(ledger, score)
-    return bool(evening and not (evening.counts and any(each.id == score.source for each in evening.current.sources)))
+    return bool(
+        evening and not (evening.is_in_force and any(each.id == score.source for each in evening.current.sources))
+    )
 
 
 def reopen(folder: DataFolder, action: PadAction) -> None:

@@ -54,7 +54,7 @@ class StoredEvenings:
         return self._loaded.get(number)
 
     def counting(self, numbers: Iterable[int]) -> list[Evening]:
-        return [evening for number in numbers if (evening := self.get(number)) and evening.counts]
+        return [evening for number in numbers if (evening := self.get(number)) and evening.is_in_force]
 
     def on(self, day: str | None) -> list[Evening]:
         return self.counting(self._by_day(day))

@@ -63,7 +63,7 @@ class StoredFile(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     def of(cls, path: Path) -> "StoredFile":
         from pyarrow.parquet import read_schema  # a query needs no pyarrow
 
-        return cls(path.stat().st_size, checksum(path), shape_of(read_schema(path).names))
+        return cls(path.stat().st_size, checksum(path), hash_of_columns(read_schema(path).names))
 
 
 class StoredRules(msgspec.Struct):
@@ -131,12 +131,12 @@ def by_kind(file_names: Iterable[str]) -> dict[str, list[str]]:
     return kinds
 
 
-def shape_of(columns: Iterable[str]) -> str:
+def hash_of_columns(columns: Iterable[str]) -> str:
     return hashlib.sha256(" ".join(columns).encode()).hexdigest()[:6]
 
 
 def shard_name(columns: Iterable[str], series: int, start: int, stop: int) -> str:
-    return f"{DEALS_PREFIX}s{shape_of(columns)}-{series:06}-{start:09}-{stop:09}.parquet"
+    return f"{DEALS_PREFIX}s{hash_of_columns(columns)}-{series:06}-{start:09}-{stop:09}.parquet"
 
 
 def series_of(shard: str) -> int:

@@ -247,14 +247,14 @@ class Evening(Struct, kw_only=True, eq=False):
         return self.versions[-1]
 
     @property
-    def counts(self) -> bool:
+    def is_in_force(self) -> bool:
         return bool(self.versions) and not self.replaced_by
 
     def shown(self) -> Iterator[tuple[Row, Source]]:
         """The rows that count, with their sources. A row is taken from an earlier version if that has more detail."""
         earlier = ((row, old.sources[0]) for old in self.versions[:-1] for row in old.rows if row.has_story)
         told = {row.id: (row, source) for row, source in sorted(earlier, key=lambda each: each[0].detail)}
-        for row in self.current.rows if self.counts else ():
+        for row in self.current.rows if self.is_in_force else ():
             if row.id in told and row.detail < told[row.id][0].detail:
                 yield msgspec.structs.replace(told[row.id][0], stake=row.stake), told[row.id][1]
             else:
@@ -290,7 +290,7 @@ class Evening(Struct, kw_only=True, eq=False):
 
     @property
     def shape(self) -> str | None:
-        return shape_of(self.current.rows) if self.counts else None
+        return shape_of(self.current.rows) if self.is_in_force else None
 
     @property
     def sorted_shape(self) -> str:
@@ -303,7 +303,7 @@ class Evening(Struct, kw_only=True, eq=False):
 
 def own_deals(evenings: Iterable[Evening]) -> set[int]:
     """The ids of these evenings' deals that count as sheet rows: neither held nor paired with a logged deal."""
-    return {number for each in evenings if each.counts for number in each.current.deal_ids - each.hidden}
+    return {number for each in evenings if each.is_in_force for number in each.current.deal_ids - each.hidden}
 
 
 class Doubt(StrEnum):

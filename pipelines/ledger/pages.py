@@ -61,7 +61,7 @@ def write_page(ledger: Ledger, number: int, stage: Path) -> set[str]:
             else:
                 deals.append((evening, turn, row, source))
         linked = {deal: row for row, deal in evening.cards.items() if row in places}
-        for deal, after in (evening.beside | linked).items() if evening.counts else ():
+        for deal, after in (evening.beside | linked).items() if evening.is_in_force else ():
             first = evening.first_turn, next((stake for _, stake in places.values()), None)
             rows["placings"].append(_placing(evening, deal, *places.get(after, first)))
     tables["logged"] += [_table("logged", _deal_columns(deals), len(deals))] if deals else []

@@ -39,7 +39,7 @@ ANY = "any"
 DEALS_TO_LEAD = "deals_to_be_ahead"
 CONTRACT_MEASURES = {"share": "share", "main_rate": "made", "ev": "ev", "doubled": "doubled"}
 _WEAKER = Kind.CASUAL  # "the better player" is a club bot against two of these
-_ONE_IN = 9  # one deal in this many is played again by that table, to measure the better player's edge
+_REPLAY_EVERY = 9  # one deal in this many is played again by that table, to measure the better player's edge
 _Z_OF_95 = 1.645  # the one-sided normal quantile for a 95% chance of being ahead
 _SHARD, _FEWEST_SHARDS = 12_600, 8
 _FIGURES = ("base", "value", "change", "change_low", "change_high")
@@ -160,9 +160,12 @@ def _was_redoubled(scored: DealColumns) -> Array:
 
 def _edge(rules: RuleSet, seed: int, deal_numbers: Array, among_equals: Array) -> Measure:
     """Measure the better player's gain over the table's mean. To cancel luck, equal bots' scores are subtracted."""
-    is_replayed, values = deal_numbers % _ONE_IN == 0, np.zeros(len(deal_numbers))
+    is_replayed, values = deal_numbers % _REPLAY_EVERY == 0, np.zeros(len(deal_numbers))
     replayed = deal_numbers[is_replayed]
-    own, kinds = (np.arange(len(replayed)), replayed // _ONE_IN % 3), np.full((len(replayed), 3), _WEAKER, np.int8)
+    own, kinds = (
+        (np.arange(len(replayed)), replayed // _REPLAY_EVERY % 3),
+        np.full((len(replayed), 3), _WEAKER, np.int8),
+    )
     kinds[own] = Kind.CLUB
     gains = play_seated(rules, seed, replayed, kinds).results["scores"] - among_equals[is_replayed]
     values[is_replayed] = gains[own] - gains.mean(axis=1)

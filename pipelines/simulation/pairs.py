@@ -32,7 +32,7 @@ class Measure(NamedTuple):
 
     contract: str | None
     name: str
-    counts: Array  # for each deal, whether it counts toward the mean
+    included: Array  # for each deal, whether it counts toward the mean
     values: Array
 
 
@@ -77,7 +77,7 @@ def contract_measures(
     contracts = list(dict.fromkeys(name for group in groups.values() for name in group))
     played = pc.index_in(deals["contract"].cast(pa.string()), pa.array(contracts, pa.string()))
     has_declarer, played = played.is_valid().to_numpy(), played.fill_null(0).to_numpy()
-    counts = has_declarer & (numbers(deals["way_out"]) == 0) if only_meant else has_declarer
+    included = has_declarer & (numbers(deals["way_out"]) == 0) if only_meant else has_declarer
     declarer = np.maximum(numbers(deals["declarer"]).astype(int), 0)
     figures = {
         "success_rate": numbers(deals["made"]),
@@ -86,7 +86,7 @@ def contract_measures(
         "doubled": numbers(pc.not_equal(deals["kontras"], "")),
     }
     for contract, group in groups.items():
-        is_it = counts & np.isin(contracts, group)[played]
+        is_it = included & np.isin(contracts, group)[played]
         yield Measure(contract, "share", has_declarer, is_it)
         yield from (Measure(contract, name, is_it, values) for name, values in figures.items())
 
@@ -95,9 +95,9 @@ def paired_sums(ours: Iterable[Measure], base: Iterable[Measure]) -> dict[tuple[
     """Compute the `PAIR_SUMS` of each measure, for the same deals played in two ways."""
     found = {}
     for one, other in zip(ours, base, strict=True):
-        if len(deals := np.flatnonzero(one.counts | other.counts)):
+        if len(deals := np.flatnonzero(one.included | other.included)):
             # Each sum is the dot product of two of these rows: each side's flags of what counts, and its values.
-            rows = np.array([one.counts[deals], one.values[deals], other.counts[deals], other.values[deals]], float)
+            rows = np.array([one.included[deals], one.values[deals], other.included[deals], other.values[deals]], float)
             rows[1::2] *= rows[::2]
             found[one.contract, one.name] = (rows @ rows.T)[_LEFT, _RIGHT]
     return found

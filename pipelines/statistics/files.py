@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import Inventory, take_inventory
-from pipelines.lake.manifests import Batch, DamagedBatch, check_files, shape_of
+from pipelines.lake.manifests import Batch, DamagedBatch, check_files, hash_of_columns
 from pipelines.statistics.definitions import Statistic, statistics
 from pipelines.statistics.generated import generated
 from pipelines.statistics.queries import CATALOG, Files, Scope
@@ -55,7 +55,7 @@ def read_batches(kind: str, batches: Sequence[Batch], newest_first: bool = False
     if newest_first:
         paths.reverse()
     shapes = {batch.manifest.files[name].shape for batch in batches for name in batch.contents.get(kind, ())}
-    is_todays = statistic_in(kind) or shapes <= {shape_of(generated().columns[kind])}
+    is_todays = statistic_in(kind) or shapes <= {hash_of_columns(generated().columns[kind])}
     return read_todays_files(kind, paths) if is_todays else read_files(kind, paths)
 
 
