@@ -6,7 +6,7 @@ import dagster as dg
 
 from pipelines.defs.resources import WarehouseResource
 from pipelines.defs.results import table_of
-from pipelines.statistics.sql_command import run_query
+from pipelines.statistics.sql_command import arrow_table_of
 
 _LARGEST = """
     SELECT rules, population, contract, deals, round(success_rate, 3) AS success_rate, round(ev, 2) AS ev
@@ -28,9 +28,7 @@ with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
 @dg.asset(deps=[deals], group_name="statistics", kinds={"duckdb"})
 def contract_stats(warehouse: WarehouseResource) -> dg.MaterializeResult[None]:
     """The view of that name in ulti.duckdb: a row for each rule set, population and contract."""
-    with run_query(warehouse.prepared(), _LARGEST) as result:
-        names = [column[0] for column in result.description]
-        rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+    rows = arrow_table_of(warehouse.prepared(), _LARGEST).to_pylist()
     deals = sum(row["deals"] for row in rows)
     return dg.MaterializeResult(
         metadata={"dagster/row_count": len(rows), "deals": deals, "most_played": table_of(rows)}

@@ -29,7 +29,9 @@ def run_query(
         yield cursor
 
 
-def arrow_table_of(folder: DataFolder, query: str, parameters: object, warn: Callable[[str], None]) -> Any:
+def arrow_table_of(
+    folder: DataFolder, query: str, parameters: object = None, warn: Callable[[str], None] = lambda _: None
+) -> Any:
     with _answered(folder, query, warn, lambda connection: arrow_table(connection, query, parameters)) as table:
         return table
 
