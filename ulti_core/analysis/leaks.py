@@ -4,15 +4,14 @@ At each decision of the bot's own deals, every option is raced on deals that fit
 is then compared with the bot's choice on a fresh sample, since a winner looks better than it is.
 """
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from ulti_core.analysis.decisions import DECISIONS, decision_at
 from ulti_core.analysis.duel import OwnBot, ask
 from ulti_core.bots.options.bench import CLUB_BOTS, RANDOM_BOTS, Bench, Option
-from ulti_core.bots.options.menu import CONCEDE, DONE, arguments_of, candidates_of, options_of, speech
+from ulti_core.bots.options.menu import CONCEDE, DONE, candidates_of, options_of, speeches
 from ulti_core.bots.seating import Bot, decide
 from ulti_core.bots.table import Kind
 from ulti_core.game.actions import from_number
@@ -71,7 +70,7 @@ def _options(bench: Bench, own: Option) -> Iterator[tuple[str, dict[Option, floa
     rules, board, seat = bench.position
     legal = bench.position.actions()
 
-    def beside_own(options: list[Option]) -> dict[Option, float]:
+    def beside_own(options: Iterable[Option]) -> dict[Option, float]:
         return {own: 0.0} | {each: -_HEAD_START for each in options if each != own}
 
     singles = [Option((each,)) for each in legal if each != CONCEDE]
@@ -80,12 +79,8 @@ def _options(bench: Bench, own: Option) -> Iterator[tuple[str, dict[Option, floa
     elif board.phase == Phase.DISCARD and not rules.kernel.one_round:
         yield decision_at(bench.position), _bids(bench, own)
     elif board.phase == Phase.SPEAK:
-        parts = arguments_of(legal, Move.KONTRA)
         marriages = tuple(each for each in own.actions if split_action(each)[0] == Move.ANNOUNCE)
-        speeches = [
-            speech(list(some), marriages) for size in range(len(parts) + 1) for some in combinations(parts, size)
-        ]
-        yield "rekontra" if seat.number == board.declarer else "kontra", beside_own(speeches)
+        yield "rekontra" if seat.number == board.declarer else "kontra", beside_own(speeches(legal, marriages))
     else:
         yield decision_at(bench.position), beside_own(singles)
     is_last_chance = board.phase == Phase.PLAY or (rules.kernel.forehand_leads and seat.number != 0)

@@ -1,13 +1,13 @@
 """The `random` bot: any legal card, and an auction short enough to reach the whole ladder."""
 
 from ulti_core.kernel.auction import can_be_overcalled, is_opening, rank_of
-from ulti_core.kernel.codes import Move, Phase
+from ulti_core.kernel.codes import NONE, Move, Phase
 from ulti_core.kernel.dice import Dice, any_of, roll
 from ulti_core.kernel.jit import compiled, inlined
 from ulti_core.kernel.needs import lacks_cards_for, nameable_trumps
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import legal_cards
-from ulti_core.kernel.turns import action, can_concede, open_kontras, open_marriages
+from ulti_core.kernel.turns import action, can_concede, next_marriage, open_kontras
 
 # The bot does each of these one time in this many.
 BIDS, LEAVES_TALON, CONCEDES, DOUBLES, WITHHOLDS = 3, 4, 20, 6, 8
@@ -38,9 +38,9 @@ def _before_play(rules: Rules, board: Board, seat: Seat, dice: Dice) -> int:
     if board.phase == Phase.TRUMP:
         return action(Move.NAME_TRUMP, any_of(dice, nameable_trumps(rules, board, seat)))
     if board.phase == Phase.SPEAK:
-        forties, twenties = open_marriages(rules, board, seat)
-        if forties + twenties and roll(dice, WITHHOLDS):
-            return action(Move.ANNOUNCE, 40 if forties else 20)
+        marriage = next_marriage(rules, board, seat)
+        if marriage != NONE and roll(dice, WITHHOLDS):
+            return marriage
         parts = open_kontras(rules, board, seat.number)
         doubles = parts != 0 and roll(dice, DOUBLES) == 0
         return action(Move.KONTRA, any_of(dice, parts)) if doubles else action(Move.DONE, 0)

@@ -69,6 +69,13 @@ def open_marriages(rules: Rules, board: Board, seat: Seat) -> tuple[int, int]:
 
 
 @inlined
+def next_marriage(rules: Rules, board: Board, seat: Seat) -> int:
+    """The action that announces the seat's best open marriage, or NONE."""
+    forties, twenties = open_marriages(rules, board, seat)
+    return action(Move.ANNOUNCE, 40 if forties else 20) if forties + twenties else NONE
+
+
+@inlined
 def can_concede(rules: Rules, board: Board) -> bool:
     asked = Phase.TRUMP <= board.phase <= Phase.PLAY
     return asked and board.turn == board.declarer and may_concede(rules, board)

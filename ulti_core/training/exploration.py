@@ -10,7 +10,7 @@ from ulti_core.bots.club.offers import Offer, Offers, list_offers
 from ulti_core.bots.club.player import weighs_robbing
 from ulti_core.bots.club.traits import auction_of
 from ulti_core.bots.network.brain import Brain
-from ulti_core.bots.options.trials import Line, line_of
+from ulti_core.bots.options.trials import Line, apply_line, line_of
 from ulti_core.bots.table import Players, play_on_quickly
 from ulti_core.kernel.auction import can_be_overcalled
 from ulti_core.kernel.cards import ACES, DECK
@@ -107,10 +107,7 @@ def explore(rules: Rules, brains: Array, table: Table, players: Players, dice: D
         take_survey(rules, brains[0], board, seat, dice, survey)
         place = draw_offer(rules, survey, dice, float(1 << roll(dice, 4)), daring)
         line_of(rules, board, seat, survey.offers[place], line)
-        for chosen in line.actions:
-            if chosen == NONE:
-                return
-            apply_action(rules, table, chosen)
+        apply_line(rules, table, line)
     elif (
         weighs_robbing(rules, board, seat)
         and can_be_overcalled(rules, board)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from ulti_core.bots.options.menu import (
     TAKE_TALON,
     arguments_of,
     candidates_of,
-    speech,
+    speeches,
     sure_bid_of,
 )
 from ulti_core.game.position import Position
@@ -97,13 +96,11 @@ def _speeches(position: Position) -> Iterator[Choice]:
     rules, board, seat = position
     forties, twenties = open_marriages(rules.kernel, board, seat)
     marriages = [action(Move.ANNOUNCE, value) for value in [40] * forties + [20] * twenties]
-    parts = arguments_of(position.actions(), Move.KONTRA)
-    for size in range(len(parts) + 1):
-        for doubled in combinations(parts, size):
-            words = list(speech(list(doubled), tuple(marriages)).actions)
-            for word in dict.fromkeys(words[:-1]):
-                place = words.index(word)
-                yield Choice(Option((word, *words[:place], *words[place + 1 :])), word)
+    for speech in speeches(position.actions(), marriages):
+        words = speech.actions
+        for word in dict.fromkeys(words[:-1]):
+            place = words.index(word)
+            yield Choice(Option((word, *words[:place], *words[place + 1 :])), word)
     yield Choice(Option((DONE,)), DONE)
 
 

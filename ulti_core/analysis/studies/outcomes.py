@@ -3,16 +3,9 @@
 from typing import Annotated, NamedTuple
 
 from ulti_core.analysis.studies.narrowing import NAMED_PARTS, StudyChoice, fill_line, is_legal
-from ulti_core.analysis.studies.situations import (
-    MOST_STEPS,
-    Afterwards,
-    Setting,
-    Walk,
-    begin_walk,
-    walk_on,
-)
+from ulti_core.analysis.studies.situations import MOST_STEPS, Afterwards, Setting, Walk, begin_walk, walk_on
 from ulti_core.bots.options.sampling import World
-from ulti_core.bots.options.trials import Line, try_lines
+from ulti_core.bots.options.trials import Line, apply_line, try_lines
 from ulti_core.bots.table import Players, play_on_quickly, seat_all
 from ulti_core.kernel.cards import has
 from ulti_core.kernel.codes import NONE, Move, Phase
@@ -53,10 +46,8 @@ def _as_world(table: Table, world: World) -> None:
 @compiled
 def _finish_auction(rules: Rules, brains: Array, table: Table, players: Players, passers: int, line: Line) -> None:
     """Apply the line's actions and empty it, then finish the auction: `passers` pass, and the others bid freely."""
-    board, seat, step = table.board, table.board.turn, 0
-    while line.actions[step] != NONE:
-        apply_action(rules, table, line.actions[step])
-        step += 1
+    board, seat = table.board, table.board.turn
+    apply_line(rules, table, line)
     while board.phase < Phase.TRUMP:
         if board.phase == Phase.CALL and has(passers, board.turn):
             apply_action(rules, table, action(Move.PASS, 0))

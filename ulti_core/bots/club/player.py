@@ -14,7 +14,7 @@ from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.state import Board, Rules, Seat
 from ulti_core.kernel.tricks import first_leader
-from ulti_core.kernel.turns import action, can_concede, open_kontras, open_marriages
+from ulti_core.kernel.turns import action, can_concede, next_marriage, open_kontras
 
 _ROBBING_MIXING = 0.15  # the temperature, in points
 _ROBBING_HUNCH = 3.0  # the extra temperature at a sloppiness of 1
@@ -99,9 +99,9 @@ def gain_by_conceding(rules: Rules, brain: Brain, board: Board, seat: Seat) -> f
 
 @compiled
 def _speech(rules: Rules, brain: Brain, board: Board, seat: Seat, seed: int) -> int:
-    forties, twenties = open_marriages(rules, board, seat)
-    if forties + twenties:
-        return action(Move.ANNOUNCE, 40 if forties else 20)
+    marriage = next_marriage(rules, board, seat)
+    if marriage != NONE:
+        return marriage
     parts = open_kontras(rules, board, seat.number)
     wanted = parts_to_double(rules, brain, board, seat, seed, parts, local(Gains)) if parts else 0
     return action(Move.KONTRA, lowest(wanted)) if wanted else action(Move.DONE, 0)

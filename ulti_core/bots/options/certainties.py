@@ -10,7 +10,7 @@ from ulti_core.kernel.jit import Struct, compiled, inlined
 from ulti_core.kernel.native import count, local, lowest
 from ulti_core.kernel.needs import EVERY_TRICK, impossible_parts, known_talon
 from ulti_core.kernel.state import Board, Rules, Seat
-from ulti_core.kernel.turns import action, open_kontras, open_marriages
+from ulti_core.kernel.turns import action, next_marriage, open_kontras
 
 
 class SureBid(Struct):
@@ -89,8 +89,8 @@ def safe_kontras(rules: Rules, board: Board, seat: Seat) -> int:
 @compiled
 def careful_speech(rules: Rules, board: Board, seat: Seat) -> int:
     """Announce every marriage, and double only what the seat can see its side winning."""
-    forties, twenties = open_marriages(rules, board, seat)
-    if forties + twenties:
-        return action(Move.ANNOUNCE, 40 if forties else 20)
+    marriage = next_marriage(rules, board, seat)
+    if marriage != NONE:
+        return marriage
     won = open_kontras(rules, board, seat.number) & settled_parts(board, seat)[0]
     return action(Move.KONTRA, lowest(won)) if won else action(Move.DONE, 0)

@@ -19,7 +19,7 @@ from ulti_core.kernel.jit import Array, Struct, compiled, inlined
 from ulti_core.kernel.native import clear, copy, local, lowest
 from ulti_core.kernel.needs import impossible_parts, nameable_trumps
 from ulti_core.kernel.state import Board, Rules, Seat
-from ulti_core.kernel.turns import action, open_kontras, open_marriages
+from ulti_core.kernel.turns import action, next_marriage, open_kontras
 
 # The weight of the club bot's estimates, in deals. It has trained on far more openings than anything else.
 _OPENING_DEALS, _CALL_DEALS, _PLAY_DEALS = 80, 18, 16
@@ -143,7 +143,7 @@ def enter_options(
 ) -> None:
     """Start a race with the options of this decision. `bonuses` are points added to each card's mean score."""
     brain, stake = brains[0], _stake(rules, board)
-    forties, twenties = open_marriages(rules, board, seat) if board.phase == Phase.SPEAK else (0, 0)
+    marriage = next_marriage(rules, board, seat) if board.phase == Phase.SPEAK else NONE
     race.count = race.deals = 0
     race.prior_deals = _PLAY_DEALS if board.phase == Phase.PLAY else _CALL_DEALS if board.calls else _OPENING_DEALS
     if weighs_robbing(rules, board, seat):
@@ -160,8 +160,8 @@ def enter_options(
                 _enter(race, action(Move.NAME_TRUMP, trump), worth, stake)
     elif board.phase == Phase.PLAY:
         _enter_cards(rules, brains, board, seat, bonuses, race)
-    elif forties + twenties:
-        _enter(race, action(Move.ANNOUNCE, 40 if forties else 20), 0.0, stake)
+    elif marriage != NONE:
+        _enter(race, marriage, 0.0, stake)
     else:
         _enter_speeches(rules, brains, board, seat, seed, race)
     if weighs_conceding(rules, board):

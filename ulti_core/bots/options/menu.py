@@ -1,5 +1,8 @@
 """The options at a decision, with what the club bot thinks of each."""
 
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
 import numpy as np
 
 from ulti_core.bots.club.discard import MOST_DISCARDS
@@ -45,6 +48,9 @@ def arguments_of(actions: list[int], move: Move) -> list[int]:
     return [argument for kind, argument in map(split_action, actions) if kind == move]
 
 
-def speech(parts: list[int], first: tuple[int, ...] = ()) -> Option:
-    """The option that takes the actions `first`, doubles these parts, and says no more."""
-    return Option((*first, *(action(Move.KONTRA, part) for part in parts), DONE))
+def speeches(legal: list[int], marriages: Sequence[int]) -> Iterator[Option]:
+    """For each set of the legal kontras, the option that announces these marriages, says those, and no more."""
+    kontras = [each for each in legal if split_action(each)[0] == Move.KONTRA]
+    for size in range(len(kontras) + 1):
+        for some in combinations(kontras, size):
+            yield Option((*marriages, *some, DONE))

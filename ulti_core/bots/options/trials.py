@@ -58,13 +58,19 @@ def line_of(rules: Rules, board: Board, seat: Seat, offer: Offer, line: Line) ->
     line.actions[length] = NONE
 
 
-@compiled
-def bid_out(rules: Rules, brains: Array, table: Table, players: Players, line: Line) -> bool:
-    """Take an option, and let the bots finish the auction. Returns whether the seat's bid stood."""
-    board, seat, step = table.board, table.board.turn, 0
+@inlined
+def apply_line(rules: Rules, table: Table, line: Line) -> None:
+    step = 0
     while line.actions[step] != NONE:
         apply_action(rules, table, line.actions[step])
         step += 1
+
+
+@compiled
+def bid_out(rules: Rules, brains: Array, table: Table, players: Players, line: Line) -> bool:
+    """Take an option, and let the bots finish the auction. Returns whether the seat's bid stood."""
+    board, seat = table.board, table.board.turn
+    apply_line(rules, table, line)
     bids = board.bids
     while board.phase < Phase.SPEAK:
         has_its_word_back = board.turn == seat == board.declarer and board.bids == bids
