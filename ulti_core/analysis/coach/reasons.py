@@ -76,6 +76,7 @@ class Contrast:
         self._trials = np.stack([sample.trials_of(better), sample.trials_of(other)])
         self._scores = at_worse_table(self._trials).astype(float)
         self.gains = self._scores[0] - self._scores[1]
+        self._mean_gain = float(self.gains.mean())
 
     def sentences(self, is_close: bool, for_better: bool = True) -> tuple[Message, ...]:
         """Explain the difference in words, from the side of the better option or, if not `for_better`, of the other."""
@@ -105,7 +106,7 @@ class Contrast:
 
     def clear_claims(self) -> list[Reason]:
         """The claims that are statistically clear and explain enough of the gain, the most important first."""
-        claims = (each for each in self.claims() if each.points > _EXPLAINS * self.gains.mean() > 0)
+        claims = (each for each in self.claims() if each.points > _EXPLAINS * self._mean_gain > 0)
         return sorted((each for each in claims if _is_clear(each.evidence)), key=lambda each: -each.points)
 
     def claims(self) -> Iterator[Reason]:
@@ -140,13 +141,10 @@ class Contrast:
         for row, choice in enumerate(self._choices):
             rates, wins = (made[row].mean(),) * 2, side * (made[row] - 0.5)
             if part in _doubled(choice) and part not in _doubled(self._choices[1 - row]):
-                yield Reason("kontra_loses" if row else "kontra_pays", part, rates, -wins if row else wins, self._all)
+                key, evidence = ("kontra_loses", -wins) if row else ("kontra_pays", wins)
+                yield Reason(key, part, rates, evidence, self._mean_gain)
             if self._choices[1 - row].first == CONCEDE:
-                yield Reason("playing_on", part, rates, 0.5 - made[row] if row else made[row], self._all)
-
-    @property
-    def _all(self) -> float:
-        return float(self.gains.mean())
+                yield Reason("playing_on", part, rates, 0.5 - made[row] if row else made[row], self._mean_gain)
 
     def _standing(self) -> tuple[int, bool]:
         _, board, seat = self._position
@@ -184,12 +182,12 @@ class Contrast:
         lifts = holds[:, :half] @ (early - early.mean()) * [each.appeal for each in self.lies]
         is_fit = (holds @ self.gains > _MOST_OF_THE_GAIN * self.gains.sum()) & (holds.mean(axis=1) < _TOO_USUAL)
         best = self.lies[(lifts * is_fit).argmax()]
-        is_shown = self._all > 0 and (lifts * is_fit).max() > 0 and _is_clear(self.lift(best)[half:])
+        is_shown = self._mean_gain > 0 and (lifts * is_fit).max() > 0 and _is_clear(self.lift(best)[half:])
         return best if is_shown else None
 
     def lift(self, lie: Lie) -> Array:
         """Per-deal evidence for a lie of the cards. Its mean is above zero if the gain is larger where it holds."""
-        lift: Array = (lie.holds - lie.holds.mean()) * (self.gains - self._all)
+        lift: Array = (lie.holds - lie.holds.mean()) * (self.gains - self._mean_gain)
         return lift
 
     def example(self) -> Example | None:

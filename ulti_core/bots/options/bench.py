@@ -8,7 +8,7 @@ import numpy as np
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.options.race import SPREAD_DEALS, is_worth_trying
 from ulti_core.bots.options.sampling import World, draw_worlds
-from ulti_core.bots.options.trials import MOST_ACTIONS, Line, Trial, finish_lines, try_lines
+from ulti_core.bots.options.trials import MOST_ACTIONS, Line, Trial, finish_line, try_lines
 from ulti_core.bots.table import Kind
 from ulti_core.errors import UltiError
 from ulti_core.game.cores import on_cores
@@ -82,9 +82,8 @@ class Bench:
 
     def finish(self, option: Option, world: World) -> Table:
         """Play an option out in one world, and return the final table."""
-        tables = np.zeros(1, Table.dtype)
-        finish_lines(*self._view, int(self._company.kind), world, self._lines([option]), tables)
-        table: Table = tables[0]
+        table = Table.new()
+        finish_line(*self._view, int(self._company.kind), world, self._lines([option])[0], table)
         return table
 
     def _lines(self, options: Sequence[Option]) -> Array:

@@ -20,33 +20,25 @@ def open_card_scores(position: Position, cards: list[int], worlds: Array, nodes:
     """The seat's score by card and world, for as many worlds as are solved within about `nodes` positions."""
     rules, board, seat = position
     values = np.zeros((len(worlds), 32))
-    solved = solve_worlds(rules.kernel, own_solver(), board, seat, mask_of(cards), worlds.copy(), 1, nodes, values)
+    solved = solve_worlds(rules.kernel, own_solver(), board, seat, mask_of(cards), worlds.copy(), nodes, values)
     scores: Array = values[:solved, cards].T * (1.0 if seat.number == board.declarer else -0.5)
     return scores
 
 
 @entry
 def solve_worlds(
-    rules: Rules,
-    solver: Solver,
-    board: Board,
-    seat: Seat,
-    cards: int,
-    worlds: Array,
-    least: int,
-    nodes: int,
-    values: Array,
+    rules: Rules, solver: Solver, board: Board, seat: Seat, cards: int, worlds: Array, nodes: int, values: Array
 ) -> int:
     """Fill a row for each world with the declarer's score after each card, and return how many are filled.
 
-    After the least number of worlds, it stops when so many positions have been visited.
+    It stops after the world in which more than `nodes` positions have been visited.
     """
     table, found = local(Table), local(CardValues)
     set_table(board, seat, table)
     solver.search.epoch += 1
     solver.search.nodes = solver.guess = 0
     for number in range(len(worlds)):
-        if number >= least and solver.search.nodes > nodes:
+        if solver.search.nodes > nodes:
             return number
         lay_world(worlds[number], table)
         prepare(solver, rules, table, Aim.PAYMENT, 0)

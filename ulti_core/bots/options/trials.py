@@ -180,13 +180,12 @@ def try_lines(
 
 
 @entry
-def finish_lines(
-    rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, world: World, lines: Array, tables: Array
+def finish_line(
+    rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, world: World, line: Line, table: Table
 ) -> None:
-    """Play each line out in one world, leaving its final state in `tables`."""
-    players, trial = local(Players), local(Trial)
-    for place in range(len(lines)):
-        set_table(board, seat, tables[place])
-        lay_world(world, tables[place])
-        seat_all(players, kind, world.luck, 0)
-        _play_out(rules, brains, tables[place], players, lines[place], trial)
+    """Play a line out in one world, leaving its final state in `table`."""
+    players = local(Players)
+    set_table(board, seat, table)
+    lay_world(world, table)
+    seat_all(players, kind, world.luck, 0)
+    _play_out(rules, brains, table, players, line, local(Trial))

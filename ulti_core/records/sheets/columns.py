@@ -51,7 +51,7 @@ class Columns:
         self.layout = "|".join(text for text, _ in groupby(headers)).rstrip("|")
 
     def all(self, *roles: str) -> list[int]:
-        return sorted(column for column in range(len(self.header)) if self._known.get(column, "left_out") in roles)
+        return [column for column in range(len(self.header)) if self._known.get(column, "left_out") in roles]
 
     def _name_of(self, column: int) -> str:
         return quoted(self.header[column]) if self.header[column] else tell("sheet.nameless_column", number=column + 1)

@@ -12,8 +12,6 @@ from ulti_core.records.model import Note
 from ulti_core.text.languages import tell
 from ulti_core.text.words import listed
 
-__all__ = ["Grid", "Worksheet", "read_text", "read_workbook"]
-
 _SEPARATORS = ";\t,|"
 _SAMPLE = 1 << 14
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
 from ulti_core.errors import quoted
+from ulti_core.records.extraction import Grid
 from ulti_core.records.sheets.cells import CellReader
-from ulti_core.records.sheets.grids import Grid
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import fold, tidy_name
 
