@@ -4,7 +4,7 @@ They misjudge their cards in the auction (see `club.bidding`), double too seldom
 take less care over their small cards. None of this gives away an ace or a ten at random.
 """
 
-from ulti_core.bots.club.cardplay import Appeal, choices, rate_cards
+from ulti_core.bots.club.cardplay import CardScores, choices, rate_cards
 from ulti_core.bots.club.mixing import key_of, noise
 from ulti_core.bots.club.player import Mind
 from ulti_core.bots.network.brain import Brain
@@ -37,7 +37,7 @@ def _forget(board: Board, dice: Dice, sloppiness: float, recalled: Board) -> Non
 def _card(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind, dice: Dice, right: int) -> int:
     """The card that the amateur plays where the club bot would play `right`."""
     precious = (COUNTERS | board.trumps & SEVENS) & ~(1 << right)
-    cards, recalled, appeal = choices(rules, board, seat) & ~precious, local(Board), local(Appeal)
+    cards, recalled, appeal = choices(rules, board, seat) & ~precious, local(Board), local(CardScores)
     if count(cards) == 1:
         return right
     _forget(board, dice, mind.sloppiness, recalled)

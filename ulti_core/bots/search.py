@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ulti_core.bots.club.cardplay import Appeal
+from ulti_core.bots.club.cardplay import CardScores
 from ulti_core.bots.club.mixing import key_of
 from ulti_core.bots.network.model import brains_for
 from ulti_core.bots.options.bench import Bench
@@ -32,7 +32,7 @@ _SOLVED_DEALS, _NODES = 96, 60_000
 
 
 @entry
-def think(rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, seed: int, bonuses: Appeal) -> int:
+def think(rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, seed: int, bonuses: CardScores) -> int:
     """Choose the next action by racing the options. `bonuses` are points added to each card's mean score."""
     race, sampler, effort = local(Race), local(Sampler), _EXPERT if kind == Kind.EXPERT else _SEARCH
     enter_options(rules, brains, board, seat, seed, effort, bonuses, race)
@@ -48,14 +48,14 @@ def think(rules: Rules, brains: Array, board: Board, seat: Seat, kind: int, seed
 def brains_with_expert(rules: RuleSet) -> Array:
     """The model, with the address through which compiled code lets `expert` play."""
     brains = brains_for(rules)
-    brains["expert"] = address_of(think, rules.kernel, brains, Board.new(), Seat.new(), 0, 0, Appeal.new())
+    brains["expert"] = address_of(think, rules.kernel, brains, Board.new(), Seat.new(), 0, 0, CardScores.new())
     return brains
 
 
 def decide(position: Position, seed: int) -> int:
     """The `search` bot's next action. For a card, it blends the solver's values into the race."""
     rules, board, seat = position
-    bonuses = Appeal.new()
+    bonuses = CardScores.new()
     # The solver assumes that a partner sees all the cards, so a defender uses it only in an open game.
     if board.phase == Phase.PLAY and (seat.number == board.declarer or any(board.shown)):
         cards = cards_in(cards_on_offer(rules.kernel, board, seat))

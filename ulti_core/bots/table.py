@@ -8,7 +8,7 @@ import numpy as np
 from ulti_core.bots import amateur, random
 from ulti_core.bots.club import player as club
 from ulti_core.bots.club.appraisal import Prospect, worth_of_standing
-from ulti_core.bots.club.cardplay import Appeal
+from ulti_core.bots.club.cardplay import CardScores
 from ulti_core.bots.club.mixing import key_of
 from ulti_core.bots.club.player import Mind
 from ulti_core.bots.network.brain import Brain
@@ -70,7 +70,7 @@ def seat_all(players: Players, kind: int, seed: int, number: int) -> None:
 def _ask_expert(rules: Rules, brains: Array, board: Board, seat: Seat, seed: int) -> int:
     """Get the expert's action by calling its address. Its trials use this table, so it cannot be compiled in."""
     assert brains[0].expert
-    bonuses = local(Appeal)
+    bonuses = local(CardScores)
     clear(bonuses)
     return call_at(brains[0].expert, (rules, brains, board, seat, Kind.EXPERT, seed, bonuses))
 

@@ -24,7 +24,7 @@ from ulti_core.bots.club.offers import (
     value_of,
 )
 from ulti_core.bots.club.traits import AuctionSoFar, auction_of
-from ulti_core.bots.network.brain import Features, odds, output, row_of, summed
+from ulti_core.bots.network.brain import Features, output, rough_exp, row_of, summed
 from ulti_core.bots.network.lanes import plus
 from ulti_core.bots.network.layout import Chances, Discards, Sequel
 from ulti_core.bots.options.trials import Line, bid_out, line_of
@@ -117,12 +117,12 @@ def _learn_discards(rules: Rules, trainer: Trainer, table: Table, auction: Aucti
         looks.merits[look] = output(trainer.brain, summed(trainer.brain, features), row_of(features, Discards.merit))
         top = max(top, looks.merits[look])
     for look in range(survey.looks):
-        guessed += odds(looks.merits[look] - top)
-        found += odds((survey.best_values[look] - survey.best_value) / _DISCARD_TEMPERATURE)
+        guessed += rough_exp(looks.merits[look] - top)
+        found += rough_exp((survey.best_values[look] - survey.best_value) / _DISCARD_TEMPERATURE)
     for look in range(survey.looks):
         features = looks.features[look]
-        error = odds((survey.best_values[look] - survey.best_value) / _DISCARD_TEMPERATURE) / found
-        error -= odds(looks.merits[look] - top) / guessed
+        error = rough_exp((survey.best_values[look] - survey.best_value) / _DISCARD_TEMPERATURE) / found
+        error -= rough_exp(looks.merits[look] - top) / guessed
         gradient = push_output(trainer, summed(trainer.brain, features), row_of(features, Discards.merit), error)
         push_features(trainer, features, gradient)
 

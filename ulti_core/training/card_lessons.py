@@ -1,7 +1,7 @@
 """Train card play: try every card on offer, and move the choice toward those that scored best."""
 
-from ulti_core.bots.club.cardplay import Appeal, card_features, outlook_of, rate_cards, situation_features
-from ulti_core.bots.network.brain import Features, odds, row_of, summed
+from ulti_core.bots.club.cardplay import CardScores, card_features, outlook_of, rate_cards, situation_features
+from ulti_core.bots.network.brain import Features, rough_exp, row_of, summed
 from ulti_core.bots.network.lanes import plus, spread
 from ulti_core.bots.network.layout import Cards
 from ulti_core.bots.table import Players, play_for_score
@@ -22,7 +22,7 @@ _RAMSCH_STAKE = 30
 
 
 @compiled
-def pay_by_play(rules: Rules, brains: Array, table: Table, players: Players, cards: int, pay: Appeal) -> None:
+def pay_by_play(rules: Rules, brains: Array, table: Table, players: Players, cards: int, pay: CardScores) -> None:
     """Store in `pay` each card's score for its player, scaled by the stake, if the bots play on from it."""
     board, branch, score = table.board, local(Table), local(Payment)
     stake = _RAMSCH_STAKE if board.declarer == NONE else rules.contracts[board.contract].total + 1
@@ -35,7 +35,7 @@ def pay_by_play(rules: Rules, brains: Array, table: Table, players: Players, car
 
 
 @compiled
-def pay_by_solver(rules: Rules, solver: Solver, table: Table, cards: int, pay: Appeal) -> None:
+def pay_by_solver(rules: Rules, solver: Solver, table: Table, cards: int, pay: CardScores) -> None:
     """Like `pay_by_play`, but everyone plays on perfectly with open cards."""
     board, found = table.board, local(CardValues)
     prepare(solver, rules, table, Aim.PAYMENT, 0)
@@ -47,16 +47,16 @@ def pay_by_solver(rules: Rules, solver: Solver, table: Table, cards: int, pay: A
 
 
 @compiled
-def learn_card(rules: Rules, trainer: Trainer, table: Table, cards: int, pay: Appeal) -> None:
+def learn_card(rules: Rules, trainer: Trainer, table: Table, cards: int, pay: CardScores) -> None:
     """Take a policy-gradient step for the softmax choice of a card, with an entropy bonus of `TEMPERATURE`."""
     board, seat = table.board, table.seats[table.board.turn]
-    appeal, shares = local(Appeal), local(Appeal)
+    appeal, shares = local(CardScores), local(CardScores)
     best = rate_cards(rules, trainer.brain, board, seat, cards, appeal)
     top = appeal.by_card[best]
     whole = mean = 0.0
     for card in range(32):
         if has(cards, card):
-            shares.by_card[card] = odds(appeal.by_card[card] - top)
+            shares.by_card[card] = rough_exp(appeal.by_card[card] - top)
             pay.by_card[card] -= TEMPERATURE * (appeal.by_card[card] - top)
             whole += shares.by_card[card]
             mean += shares.by_card[card] * pay.by_card[card]

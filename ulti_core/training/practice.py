@@ -1,6 +1,6 @@
 """Play training deals with the slowly updated copy of the model, and train on the decisions in them."""
 
-from ulti_core.bots.club.cardplay import Appeal, choices
+from ulti_core.bots.club.cardplay import CardScores, choices
 from ulti_core.bots.club.player import weighs_conceding, weighs_robbing
 from ulti_core.bots.club.traits import standing_value
 from ulti_core.bots.table import Kind, Players, play_for_score, play_on_quickly, seat_all
@@ -84,7 +84,7 @@ def _practise_cards(
     rules: Rules, brains: Array, trainer: Trainer, solver: Solver, table: Table, players: Players, dice: Dice
 ) -> None:
     """Train card play on one deal. One deal in four has daring bids, so that rare contracts are played too."""
-    board, pay, daring = table.board, local(Appeal), 0.5 * (roll(dice, 4) == 0)
+    board, pay, daring = table.board, local(CardScores), 0.5 * (roll(dice, 4) == 0)
     while board.phase < Phase.SPEAK:
         explore(rules, brains, table, players, dice, daring)
     if not _is_worth_study(rules, board, dice, 0.3):

@@ -22,7 +22,7 @@ from ulti_core.rules.contracts import PART_NAMES, accented
 from ulti_core.text.languages import Message, tell
 
 _SURE = 1.4  # a claim must exceed its 95% margin by this factor, since it is picked as the best of several
-_ALIKE = 0.3  # the least share of deals in which both options must reach the same contract, to compare its parts
+_ENOUGH_DEALS = 0.3  # the least share of deals for a contract to be compared, or for a seat to count as declaring
 _EXPLAINS = 0.25  # the least share of the gain that a reason must explain to be mentioned
 _MOST_OF_THE_GAIN, _TOO_USUAL = 0.7, 0.7  # a decisive lie's least share of the gain, and greatest share of the deals
 _STOPPERS = {
@@ -113,7 +113,7 @@ class Contrast:
         rules, trials = self._position.rules, self._trials
         contract, declares = self.fates[0] if self._position.board.phase < Phase.TRUMP else self._standing()
         alike = ((trials["contract"] == contract) & (trials["declared"] == declares)).all(axis=0)
-        if contract == NONE or alike.mean() < _ALIKE:
+        if contract == NONE or alike.mean() < _ENOUGH_DEALS:
             return
         trials, side = trials[:, alike], 1 if declares else -1
         stake = (1 + declares) * alike.mean()  # the declarer is paid by two
@@ -154,7 +154,8 @@ class Contrast:
     def fates(self) -> list[tuple[int, bool]]:
         """For each option, the seat's commonest contract and True; or (NONE, False) if it seldom declares."""
         declared = [trials["contract"][trials["declared"]] for trials in self._trials]
-        return [(_usual(each), True) if len(each) > _ALIKE * len(self.gains) else (NONE, False) for each in declared]
+        enough = _ENOUGH_DEALS * len(self.gains)
+        return [(_usual(each), True) if len(each) > enough else (NONE, False) for each in declared]
 
     def _fate(self, row: int, way: str) -> Message:
         trials, (contract, declares) = self._trials[row], self.fates[row]

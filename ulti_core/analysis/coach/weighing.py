@@ -23,13 +23,13 @@ from ulti_core.kernel.turns import action, split_action
 
 FEWEST_DEALS = 50
 _Z = 2.0  # for 95%, from a few dozen blocks or more
-_BLOCK, _LEAST_BLOCKS = 24, 24  # neighbouring deals are alike, so errors are taken over blocks of them
+_LONGEST_BLOCK, _LEAST_BLOCKS = 24, 24  # neighbouring deals are alike, so errors are taken over blocks of them
 _RACED_FROM = 9  # with fewer choices than this, all are played on one sample instead of raced
 _PRIOR_DEALS = 100  # the weight of the club bot's estimate, in deals
 _PRICE_OF_A_SAMPLE = 0.1  # in points; a trial's price is this divided by the final sample's size
 _FEWER_IN_A_RACE, _FEWER_AT_A_GLANCE = 3, 10  # a race and a first look get this many times fewer deals
 _ENTRANTS, _VARIANTS_OF_FIRST, _VARIANTS = 60, 20, 5  # in all, under the likeliest heading, and under each other
-_PLAYABLE_VARIANTS, _TO_SEE_A_BLOCK, _NO_HOPE = 12, 96, 0.15
+_PLAYABLE_VARIANTS, _BLOCKING_TEST_DEALS, _NO_HOPE = 12, 96, 0.15
 _BY_WORTH, _FEWER_FOR_PLAYABLE = 3, 16  # bids shown as what the cards can play, and how many times fewer deals they get
 _PILOT_SPEECHES = 3
 _SOLVED_ONE_IN, _NODES_A_DEAL = 6, 300
@@ -88,7 +88,7 @@ class ForkedBench(Bench):
 
 def margin_of(values: Array) -> float:
     """Half the width of the 95% interval of a sample's mean."""
-    size = min(max(len(values) // _LEAST_BLOCKS, 1), _BLOCK)
+    size = min(max(len(values) // _LEAST_BLOCKS, 1), _LONGEST_BLOCK)
     blocks = values[: len(values) // size * size].reshape(-1, size).mean(axis=1)
     return float(_Z * blocks.std(ddof=1) / len(blocks) ** 0.5) if len(blocks) > 1 else 0.0
 
@@ -160,7 +160,7 @@ def _blocks(bench: Bench, choice: Choice) -> bool:
         return False
     if len(parts := bench.position.rules.ladder[choice.contract].values.keys() - {Part.PARTI}) < 2:
         return False
-    (trials,) = _unopposed(bench, [choice], bench.draw(_TO_SEE_A_BLOCK))
+    (trials,) = _unopposed(bench, [choice], bench.draw(_BLOCKING_TEST_DEALS))
     has_hopeless_part = any((trials["made_parts"] >> part & 1).mean() < _NO_HOPE for part in parts)
     return has_hopeless_part and trials["undoubled_score"].mean() > 0
 

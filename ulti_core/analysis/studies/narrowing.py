@@ -1,7 +1,7 @@
 """Turn a study's choice into actions: it narrows them, and the bot picks among the rest from the seat's view."""
 
 from ulti_core.bots.club.appraisal import Appraisal, Prospect, appraise, worth_of_play
-from ulti_core.bots.club.cardplay import Appeal, choices, rate_cards
+from ulti_core.bots.club.cardplay import CardScores, choices, rate_cards
 from ulti_core.bots.club.discard import Shortlist, next_discard, rate_discards
 from ulti_core.bots.club.traits import auction_of
 from ulti_core.bots.network.brain import Brain
@@ -209,7 +209,7 @@ def fill_line(
             _append(line, Move.PLAY, any_of(player.dice, cards))
         else:
             rated = either(cards & choices(rules, board, seat), cards)  # the bot rates only the highest of equal cards
-            _append(line, Move.PLAY, rate_cards(rules, brain, board, seat, rated, local(Appeal)))
+            _append(line, Move.PLAY, rate_cards(rules, brain, board, seat, rated, local(CardScores)))
     else:
         takes_it = move == Move.BID and not rules.one_round
         _call(rules, brain, board, seat.hand | talon * takes_it, player, choice, line)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ulti_core.bots.club.facts import cannot_lose_a_trick, masters_of
 from ulti_core.bots.club.traits import KIND_OF_PARTS, bid_hearts, may_hold_discard
-from ulti_core.bots.network.brain import Brain, Features, begin, note, output, row_of, taken
+from ulti_core.bots.network.brain import Brain, Features, begin, note, output, row_of, sum_and_clear
 from ulti_core.bots.network.lanes import plus
 from ulti_core.bots.network.layout import Cards
 from ulti_core.kernel.cards import (
@@ -286,22 +286,22 @@ def _note_open_suit(board: Board, outlook: Outlook, card: int, features: Feature
     note(features, Cards.open_pattern, _FROM_BOTTOM[live, holding(theirs, card >> 3)], own > count(partners))
 
 
-class Appeal(Struct):
+class CardScores(Struct):
     by_card: Annotated[Floats, float, 32]
 
 
 @compiled
-def rate_cards(rules: Rules, brain: Brain, board: Board, seat: Seat, cards: int, appeal: Appeal) -> int:
+def rate_cards(rules: Rules, brain: Brain, board: Board, seat: Seat, cards: int, appeal: CardScores) -> int:
     """Score some legal cards, as log-odds of being the one to play, and return the best."""
     features, outlook = local(Features), outlook_of(board, seat)
     situation_features(rules, board, seat, outlook, features)
-    situation, appeal_row = taken(brain, features), row_of(features, Cards.appeal)
+    situation, appeal_row = sum_and_clear(brain, features), row_of(features, Cards.appeal)
     best, most = NONE, -1e30
     while cards:
         card = lowest(cards)
         cards &= cards - 1
         card_features(rules, board, seat, outlook, card, features)
-        appeal.by_card[card] = output(brain, plus(situation, taken(brain, features)), appeal_row)
+        appeal.by_card[card] = output(brain, plus(situation, sum_and_clear(brain, features)), appeal_row)
         best = pick(appeal.by_card[card] > most, card, best)
         most = max(most, appeal.by_card[card])
     return best
@@ -310,4 +310,4 @@ def rate_cards(rules: Rules, brain: Brain, board: Board, seat: Seat, cards: int,
 @inlined
 def best_card(rules: Rules, brain: Brain, board: Board, seat: Seat) -> int:
     cards = choices(rules, board, seat)
-    return lowest(cards) if cards & cards - 1 == 0 else rate_cards(rules, brain, board, seat, cards, local(Appeal))
+    return lowest(cards) if cards & cards - 1 == 0 else rate_cards(rules, brain, board, seat, cards, local(CardScores))

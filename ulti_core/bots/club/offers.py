@@ -23,7 +23,7 @@ from ulti_core.bots.club.traits import (
     note_turn,
     note_unnamed_holdings,
 )
-from ulti_core.bots.network.brain import Brain, Features, begin, logistic, note, output, row_of, taken
+from ulti_core.bots.network.brain import Brain, Features, begin, logistic, note, output, row_of, sum_and_clear
 from ulti_core.bots.network.lanes import Lanes, plus
 from ulti_core.bots.network.layout import Sequel
 from ulti_core.kernel.auction import is_opening, rank_of
@@ -263,7 +263,7 @@ def list_offers(
     features, listed, offers.count = local(Features), offers.count, 0
     offers.items[0].best_worth = offers.best_worth
     hand_features(rules, board, auction, hand, offers.items[0], features)
-    shared = taken(brain, features)
+    shared = sum_and_clear(brain, features)
     may_raise = rules.closing_passes == 3 and not rules.one_round and offers.best_contract != NONE
     raised_rank = rules.contracts[offers.best_contract].rank if may_raise else NONE
     for place in range(listed):
@@ -275,7 +275,7 @@ def list_offers(
         offer.best_worth = offers.best_worth
         offer.unopposed = offers.best_worth if NONE < rank < raised_rank else offer.worth
         offer_features(rules, auction, offer, features)
-        sums = plus(shared, taken(brain, features))
+        sums = plus(shared, sum_and_clear(brain, features))
         offer.stands = logistic(output(brain, sums, row_of(features, Sequel.stands)))
         offer.value = value_of(brain, sums, features, offer)
         offers.items[offers.count] = offer  # type: ignore[index]

@@ -55,7 +55,7 @@ def summed(brain: Brain, features: Features) -> Lanes:
 
 
 @inlined
-def taken(brain: Brain, features: Features) -> Lanes:
+def sum_and_clear(brain: Brain, features: Features) -> Lanes:
     """Sum the noted features' rows and clear the list, so that a part shared by many cases is summed only once."""
     lanes, features.count = summed(brain, features), 0
     return lanes
@@ -72,6 +72,6 @@ def logistic(logit: float) -> float:
 
 
 @inlined
-def odds(logit: float) -> float:
-    """About exp(logit)."""
+def rough_exp(logit: float) -> float:
+    """About exp(logit), from the table, so that every machine gets the same."""
     return logistic(logit) / (1 - logistic(logit))

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from ulti_core.bots.club.appraisal import own_prospect, worth_of_standing
 from ulti_core.bots.club.bidding import cards_in_play
-from ulti_core.bots.club.cardplay import Appeal, choices, rate_cards
+from ulti_core.bots.club.cardplay import CardScores, choices, rate_cards
 from ulti_core.bots.club.doubling import Gains, parts_to_double
 from ulti_core.bots.club.offers import Offer
 from ulti_core.bots.club.player import appeal_of_robbing, gain_by_conceding, weighs_conceding, weighs_robbing
@@ -127,8 +127,8 @@ def _enter_speeches(rules: Rules, brains: Array, board: Board, seat: Seat, seed:
 
 
 @compiled
-def _enter_cards(rules: Rules, brains: Array, board: Board, seat: Seat, bonuses: Appeal, race: Race) -> None:
-    cards, appeal, stake = choices(rules, board, seat), local(Appeal), _stake(rules, board)
+def _enter_cards(rules: Rules, brains: Array, board: Board, seat: Seat, bonuses: CardScores, race: Race) -> None:
+    cards, appeal, stake = choices(rules, board, seat), local(CardScores), _stake(rules, board)
     top = rate_cards(rules, brains[0], board, seat, cards, appeal)
     for card in range(32):
         if has(cards, card):
@@ -139,7 +139,7 @@ def _enter_cards(rules: Rules, brains: Array, board: Board, seat: Seat, bonuses:
 
 @compiled
 def enter_options(
-    rules: Rules, brains: Array, board: Board, seat: Seat, seed: int, effort: Effort, bonuses: Appeal, race: Race
+    rules: Rules, brains: Array, board: Board, seat: Seat, seed: int, effort: Effort, bonuses: CardScores, race: Race
 ) -> None:
     """Start a race with the options of this decision. `bonuses` are points added to each card's mean score."""
     brain, stake = brains[0], _stake(rules, board)

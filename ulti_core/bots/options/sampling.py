@@ -6,8 +6,8 @@ What is certain is a constraint. The rest is weighed by a random walk (Metropoli
 from collections.abc import Sequence
 from typing import Annotated
 
-from ulti_core.bots.club.cardplay import Appeal, choices, rate_cards
-from ulti_core.bots.network.brain import Brain, Features, odds, output, row_of, summed
+from ulti_core.bots.club.cardplay import CardScores, choices, rate_cards
+from ulti_core.bots.network.brain import Brain, Features, output, rough_exp, row_of, summed
 from ulti_core.bots.network.lanes import PackedRow, load, plus, store
 from ulti_core.bots.network.layout import Tells
 from ulti_core.bots.options.knowledge import TALON, Knowledge, Placing, exchange_two, try_to_deal, work_out
@@ -144,12 +144,12 @@ def _walk(sampler: Sampler, rules: Rules, brain: Brain, dice: Dice, steps: int) 
                 now.fits[seat] = _call_fit(sampler, rules, brain, seat)
                 change += now.fits[seat] - before.fits[seat]
         # The motives cost more to compute, so they are tested only on steps that the calls accept.
-        is_taken, change = change > IMPOSSIBLE / 2 and chance(dice) < odds(change), 0.0
+        is_taken, change = change > IMPOSSIBLE / 2 and chance(dice) < rough_exp(change), 0.0
         for seat in range(3 * is_taken):
             if has(changed, seat):
                 now.motives[seat] = _motive_fit(sampler, rules, brain, seat)
                 change += now.motives[seat] - before.motives[seat]
-        if not is_taken or (change < 0 and chance(dice) >= odds(change)):
+        if not is_taken or (change < 0 and chance(dice) >= rough_exp(change)):
             copy(now, before)
 
 
@@ -185,7 +185,7 @@ def _play_fit(sampler: Sampler, rules: Rules, brain: Brain, least: float) -> flo
     board, fit, trust = sampler.table.board, 1.0, sampler.trust_in_plays
     if board.plays == 0:
         return fit
-    past, world, appeal = local(Table), local(World), local(Appeal)
+    past, world, appeal = local(Table), local(World), local(CardScores)
     _describe(sampler, world)
     copy(past, sampler.table)
     lay_world(world, past)
@@ -197,10 +197,10 @@ def _play_fit(sampler: Sampler, rules: Rules, brain: Brain, least: float) -> flo
             top = rate_cards(rules, brain, past.board, seat, cards, appeal)
             whole, rest = 0.0, cards
             while rest:
-                whole += odds(trust * (appeal.by_card[lowest(rest)] - appeal.by_card[top]))
+                whole += rough_exp(trust * (appeal.by_card[lowest(rest)] - appeal.by_card[top]))
                 rest &= rest - 1
             stand_in = lowest(either(cards & -(1 << card), cards))  # of equal cards only the highest is rated
-            share = odds(trust * (appeal.by_card[stand_in] - appeal.by_card[top])) / whole
+            share = rough_exp(trust * (appeal.by_card[stand_in] - appeal.by_card[top])) / whole
             fit *= (1 - _SURPRISE) * share + _SURPRISE / count(cards)
             if fit < least:
                 return 0.0
