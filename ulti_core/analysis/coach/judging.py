@@ -85,9 +85,8 @@ def judge_deal(
         if passing.is_mistake and points < 0 and (move := _bid_left_standing(played, passing)) in decisions:
             # A player who lets a losing bid stand meant it. Judge the bid again, with no raise, and clear the pass.
             bid, _ = _judge(played[move], move, deals, with_options, NONE, is_meant=True)
-            decisions |= (
-                {move: bid, passing.move: _blameless(passing)} if bid.is_mistake and bid.loss > passing.loss / 2 else {}
-            )
+            if bid.is_mistake and bid.loss > passing.loss / 2:
+                decisions |= {move: bid, passing.move: _blameless(passing)}
     return list(decisions.values())
 
 
@@ -143,14 +142,7 @@ def _weigh(
 ) -> _Verdict:
     """Find the best action and the chosen one's loss. Each gets its best sequel: no discard is blamed for its bid."""
     bench, choices = bench_for(position), every_choice(position, chosen)
-    if chosen != CONCEDE and not weighs_conceding(position.rules.kernel, position.board):  # it can concede later
-        choices = [each for each in choices if each.first != CONCEDE]
-    sequels = _sequels(position, [each for each in choices if each.first == chosen])
-    sequels = [each for each in sequels if each.option.stays or not is_meant] or sequels
-    rivals = advisable(position, choices)
-    if position.board.phase != Phase.DISCARD and any(each.option.stays and each.worth > 0 for each in sequels):
-        # A feint's gain depends on the bots, so a sound bid is compared only with bids that are meant.
-        rivals = [each for each in rivals if each.option.stays or not each.is_bid]
+    rivals, sequels = _contenders(position, choices, chosen, is_meant)
     glance = max(effort // _FEWER_AT_FIRST, FEWEST_DEALS)
     _, order = split_blocking(bench, ranked(bench, list(dict.fromkeys([*rivals, *sequels])), glance))
     rival = order[0]
@@ -164,12 +156,31 @@ def _weigh(
     loss, points = _loss(bench, rival, own, glance, effort) if own != rival else (Estimate(0.0, 0.0), 0.0)
     if not with_options:
         return _Verdict(rival.first, loss, [], points)
-    shown = shortlist(position, order)
-    is_discard = position.board.phase == Phase.DISCARD
+    sample = measure(bench, _shown(position, order, own, rival), effort)
+    return _Verdict(rival.first, loss, describe(bench, sample, own, rival), points)
+
+
+def _contenders(
+    position: Position, choices: list[Choice], chosen: int, is_meant: bool
+) -> tuple[list[Choice], list[Choice]]:
+    """The choices that may be advised instead of the chosen action, and the ways to follow that action up."""
+    if chosen != CONCEDE and not weighs_conceding(position.rules.kernel, position.board):  # it can concede later
+        choices = [each for each in choices if each.first != CONCEDE]
+    sequels = _sequels(position, [each for each in choices if each.first == chosen])
+    sequels = [each for each in sequels if each.option.stays or not is_meant] or sequels
+    rivals = advisable(position, choices)
+    if position.board.phase != Phase.DISCARD and any(each.option.stays and each.worth > 0 for each in sequels):
+        # A feint's gain depends on the bots, so a sound bid is compared only with bids that are meant.
+        rivals = [each for each in rivals if each.option.stays or not each.is_bid]
+    return rivals, sequels
+
+
+def _shown(position: Position, best_first: list[Choice], own: Choice, rival: Choice) -> list[Choice]:
+    """The choices to list: the player's own, and the shortlist without mere variants of it."""
+    is_discard, shown = position.board.phase == Phase.DISCARD, shortlist(position, best_first)
     shown = [each for each in shown if is_discard or each.heading != own.heading or each == rival]
     shown = [each for each in shown if each.option.actions != own.option.actions or not own.raised]
-    sample = measure(bench, list(dict.fromkeys([own, *shown])), effort)
-    return _Verdict(rival.first, loss, describe(bench, sample, own, rival), points)
+    return list(dict.fromkeys([own, *shown]))
 
 
 def _loss(bench: Bench, best: Choice, own: Choice, glance: int, effort: int) -> tuple[Estimate, float]:

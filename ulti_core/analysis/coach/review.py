@@ -30,7 +30,7 @@ class Mistake:
 class Review:
     decisions: list[Decision]
     luck: tuple[float, ...] | None  # by seat; None where the cards as dealt are not known
-    # Hindsight. There is none without a declarer, or before trumps are named.
+    # Hindsight. There is none without a declarer, before trumps are named, or where the solver cannot be exact.
     opening_value: int | None  # the declarer's score with open cards and perfect play
     steps: list[Step]
     mistakes: list[Mistake]  # the dearest first
@@ -53,7 +53,7 @@ def review(deal: Deal, effort: int = EFFORT) -> Review:
     decisions, luck = judge_deal(rules, log, effort), luck_of(rules, log)
     try:
         opening_value, steps = first_position(rules, log).payment(), open_card_steps(rules, log)
-    except UltiError:
+    except UltiError:  # a deal without hindsight; see `Review`
         return Review(decisions, luck, None, [], [])
     by_card = {each.step - len(calls_in(log)) + 1: each for each in decisions if each.kind == "play"}
     mistakes = [_mistake(step, by_card.get(step.number)) for step in steps if step.loss]
