@@ -73,10 +73,8 @@ def duel(rules: RuleSet, bot: Bot | OwnBot, opponents: Bot | OwnBot, seed: int, 
 
 
 def _play_with_outsiders(rules: RuleSet, seats: list[Bot | OwnBot], seed: int, number: int) -> tuple[int, ...]:
-    game, seating = (
-        Game(rules, seed=seed, number=number),
-        Seating(rules, [each.kind for each in seats], seed, number),
-    )
+    game = Game(rules, seed=seed, number=number)
+    seating = Seating(rules, [each.kind for each in seats], seed, number)
     seating.play(game.table)
     while not game.is_over:
         bot = seats[game.turn]

@@ -31,11 +31,8 @@ def unfamiliar_options(rules: RuleSet) -> list[str]:
 
     def is_familiar(key: str, value: object) -> bool:
         seen: list[Any] = [*(options[key] for options in course), *VARIED.get(key, ())]
-        if (
-            key in [f"values.{name}" for name in SCALED_PRICES]
-            and isinstance(value, int)
-            and (prices := list(filter(None, seen)))
-        ):
+        is_scaled = key in [f"values.{name}" for name in SCALED_PRICES]
+        if is_scaled and isinstance(value, int) and (prices := list(filter(None, seen))):
             return bool(round(min(prices) * PRICE_RANGE[0]) <= value <= round(max(prices) * PRICE_RANGE[1]))
         return value in seen or key in _NOT_FOR_BOTS
 

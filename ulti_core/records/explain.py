@@ -144,9 +144,8 @@ def _explain(rules: RuleSet, faulty: list[Entry], right: list[Entry]) -> Iterato
             return  # among many scoring slips, some odd value always fits a few by chance
         explained |= best.righted
         counts = [tell("hint.mismatches", some=paid, all=len(mismatches))] if paid > 0 else []
-        counts += (
-            [tell("hint.illegal", some=len(best.righted) - paid, all=len(illegal))] if paid < len(best.righted) else []
-        )
+        if paid < len(best.righted):
+            counts.append(tell("hint.illegal", some=len(best.righted) - paid, all=len(illegal)))
         both = counts[0] if len(counts) == 1 else tell("hint.both", one=counts[0], other=counts[1])
         note = tell("hint.note", counts=both, condition=best.idea.condition, how=best.idea.how)
         cost = [tell("hint.cost", some=best.broken, all=len(right))] if best.broken > 0 else []
@@ -227,9 +226,6 @@ def _prices(rules: RuleSet, contract: Contract, item: ScoredPart) -> Iterator[Ch
     if contract.bid.no_trump:
         yield "values", contract.name.replace(" ", "_"), contract.total
     elif contract.bid.face_up and item.part == "durchmars":
-        yield (
-            "values",
-            "teritett_durchmars",
-            rules.options.values.teritett_durchmars or 2 * tables["values"]["durchmars"],
-        )
+        value = rules.options.values.teritett_durchmars or 2 * tables["values"]["durchmars"]
+        yield "values", "teritett_durchmars", value
     yield "values", item.part, tables["values"].get(item.part)

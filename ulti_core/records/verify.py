@@ -41,9 +41,8 @@ class Verifier:
     columns: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # roles chosen, by a `Reading`'s key
     vocabulary: Path | None = None  # a club's own words, if there is such a file
     given: Mapping[str, SheetAnswer] = field(default_factory=dict)  # by layout; they bind, like `cells` and `stake`
-    remembered: Mapping[str, SheetAnswer] = field(
-        default_factory=dict
-    )  # by layout; they choose among readings that pass
+    # By layout; they choose among readings that pass.
+    remembered: Mapping[str, SheetAnswer] = field(default_factory=dict)
     zone: tzinfo | None = None  # the club's, or else the machine's
 
     def rules_for(self, body: Body) -> RuleSet:

@@ -98,12 +98,11 @@ def _priced(bid: Bid, options: Options) -> Contract:
     values = options.values
     if bid.no_trump:
         (part,) = bid.parts
-        plain = values.betli if part == Part.BETLI else values.szintelen_durchmars or values.durchmars
-        doubled, face_up = (
-            (values.rebetli, values.teritett_betli)
-            if part == Part.BETLI
-            else (values.redurchmars, values.teritett_szintelen_durchmars)
-        )
+        if part == Part.BETLI:
+            plain, doubled, face_up = values.betli, values.rebetli, values.teritett_betli
+        else:
+            plain = values.szintelen_durchmars or values.durchmars
+            doubled, face_up = values.redurchmars, values.teritett_szintelen_durchmars
         value = (face_up or 4 * plain) if bid.face_up else (doubled or 2 * plain) if bid.piros else plain
         return Contract(bid, {part: value})
     tariff = {

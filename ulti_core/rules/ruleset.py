@@ -145,11 +145,8 @@ def _fill_options(rules: state.Rules, options: Options) -> None:
     rules.silent_for_declarer_only = silent.declarer_only
     rules.silent_parti = codes.SilentParti[silent.parti.upper()]
 
-    rules.may_concede, rules.may_give_rest, rules.may_call_revoke = (
-        ending.concede,
-        ending.give_rest,
-        ending.revoke,
-    )
+    rules.may_concede, rules.may_give_rest = ending.concede, ending.give_rest
+    rules.may_call_revoke = ending.revoke
     rules.concedes_at_face_value = ending.conceded_at == "face_value"
     rules.conceded_parti = NONE if ending.conceded_parti is None else ending.conceded_parti
     rules.stop = codes.Stop[ending.stop.upper()]

@@ -155,14 +155,8 @@ def tabulate(rules: Rules, table: Table, aim: int, parts: int, payoffs: Payoffs)
                 if points and (extreme(payoffs.tracked, marks) or (board.trump == NONE and aim != Aim.CARD_POINTS)):
                     values[points] = values[0]
                     continue
-                values[points] = _worth(
-                    rules,
-                    board,
-                    table.talon,
-                    _haul(rules, table.talon, payoffs, marks, fate, points),
-                    aim,
-                    parts,
-                )
+                haul = _haul(rules, table.talon, payoffs, marks, fate, points)
+                values[points] = _worth(rules, board, table.talon, haul, aim, parts)
                 payoffs.rising &= points == 0 or values[points] >= values[points - payoffs.step]
         marks = next_subset(marks, payoffs.tracked)
         if marks == 0:

@@ -208,11 +208,8 @@ def reaches(search: Search, hands: Hands, leader: int, marks: int, points: int) 
                 reached = reaches(search, _without(search, hands, trick), winner, new_marks, points + gain)
 
     if not is_first:
-        memo.cards, memo.context, memo.lead = (
-            cards,
-            context + (search.epoch << 10),
-            1 << led if reached == (leader == 0) else hint,
-        )
+        memo.cards, memo.context = cards, context + (search.epoch << 10)
+        memo.lead = 1 << led if reached == (leader == 0) else hint
         memo.fails_with, memo.succeeds_with = (fails_with, standing) if reached else (standing, succeeds_with)
     return reached
 

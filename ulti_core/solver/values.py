@@ -58,11 +58,7 @@ def _marks_so_far(board: Board) -> int:
 def prepare(solver: Solver, rules: Rules, table: Table, aim: int, parts: int) -> None:
     """Set the solver up for a deal in play: copy the rules of play, and tabulate the payoffs."""
     search, board = solver.search, table.board
-    search.trumps, search.kept_seven, search.must_beat = (
-        board.trumps,
-        board.kept_seven,
-        DECK * rules.must_beat,
-    )
+    search.trumps, search.kept_seven, search.must_beat = (board.trumps, board.kept_seven, DECK * rules.must_beat)
     search.full_count, search.last_trick = rules.full_count, last_trick_points(rules)
     tabulate(rules, table, aim, parts, solver.payoffs)
     solver.target = UNBOUNDED
@@ -87,10 +83,8 @@ def _can_get(solver: Solver, table: Table, card: int, target: int) -> bool:
         _hand_at_trick_start(table, (declarer + 1) % 3),
         _hand_at_trick_start(table, (declarer + 2) % 3),
     )
-    marks, points = (
-        _marks_so_far(board) & search.goal.marks,
-        card_points(board.won[declarer], search.full_count),
-    )
+    marks = _marks_so_far(board) & search.goal.marks
+    points = card_points(board.won[declarer], search.full_count)
     return reaches(search, hands, (board.turn - on_table - declarer) % 3, marks, points)
 
 

@@ -84,14 +84,9 @@ def _learn_chances(rules: Rules, trainer: Trainer, table: Table, prospect: Prosp
             row, raised = row_of(features, Chances.raise_if_made, part), paid - 1
             bonuses -= 2 * terms.values[part] * paid * win_factor
         else:
-            paid, plain = (
-                (loss(rules, part, 1, stakes[0]) + loss(rules, part, 1, stakes[1])) / 2,
-                loss(rules, part, 1, 1),
-            )
-            row, raised = (
-                row_of(features, Chances.raise_if_lost, part),
-                (paid - plain) / (loss(rules, part, 1, 2) - plain),
-            )
+            paid = (loss(rules, part, 1, stakes[0]) + loss(rules, part, 1, stakes[1])) / 2
+            plain, doubled = loss(rules, part, 1, 1), loss(rules, part, 1, 2)
+            row, raised = row_of(features, Chances.raise_if_lost, part), (paid - plain) / (doubled - plain)
             bonuses += 2 * terms.values[part] * paid
         if not has(ruled_out(prospect), part):
             gradient = plus(gradient, teach_chance(trainer, sums, row_of(features, Chances.made, part), made))
@@ -137,10 +132,8 @@ def _learn_values(trainer: Trainer, survey: Survey, lesson: _Lesson) -> None:
     for each in range(lesson.count):
         result = lesson.results[each]
         features, error = result.features, result.weight * (result.error - luck / weights) / POINTS_A_UNIT**2
-        sums, (kept, overcalled, correction) = (
-            summed(trainer.brain, features),
-            output_weights(survey.offers[result.place]),
-        )
+        sums = summed(trainer.brain, features)
+        kept, overcalled, correction = output_weights(survey.offers[result.place])
         gradient = push_output(trainer, sums, row_of(features, Sequel.share_kept), error * kept)
         gradient = plus(
             gradient, push_output(trainer, sums, row_of(features, Sequel.if_overcalled), error * overcalled)

@@ -64,11 +64,10 @@ def learn_doubling(rules: Rules, brains: Array, trainer: Trainer, table: Table, 
     for part in range(BID_PARTS):
         if has(parts & ~(won | lost), part) and is_first_raise(board, seat, part):
             change = _score_after(rules, brains, table, players, wanted ^ 1 << part, done) - usual
-            gain = (-change if has(wanted, part) else change) / rules.contracts[board.contract].values[part]
+            value = rules.contracts[board.contract].values[part]
+            gain = (-change if has(wanted, part) else change) / value
             # A small part gets less weight: its kontra also changes the play of the large parts, which is noise.
-            weight = _DOUBLING_WEIGHT * min(
-                1.0, 3 * rules.contracts[board.contract].values[part] / standing_value(rules, board)
-            )
+            weight = _DOUBLING_WEIGHT * min(1.0, 3 * value / standing_value(rules, board))
             weight /= 1 + (seat.number == board.declarer)
             gradient = plus(gradient, teach_amount(trainer, sums, row_of(features, Doubling.gain, part), gain, weight))
     push_features(trainer, features, gradient)
@@ -83,9 +82,8 @@ def _told(rules: Rules, trainer: Trainer, table: Table, known: Knowledge, placin
             conduct_features(rules, board, seat, features)
             placed_features(rules, board, known, placing, seat, features)
             sums, row = summed(trainer.brain, features), row_of(features, Tells.fit)
-            fit += output(trainer.brain, sums, row) + marriage_fit(
-                rules, board, seat, placing.places[seat] | board.spent[seat]
-            )
+            hand = placing.places[seat] | board.spent[seat]
+            fit += output(trainer.brain, sums, row) + marriage_fit(rules, board, seat, hand)
             if error:
                 push_features(trainer, features, push_output(trainer, sums, row, error))
     return fit

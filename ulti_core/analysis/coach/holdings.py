@@ -56,10 +56,8 @@ def _with_own_talons(position: Position, exchanges: list[Exchange]) -> list[Exch
             cards = found[number - 1].discard or found[number].took
             if found[number].took not in (0, cards):
                 raise Refusal("took_other", seat=seat.number, cards=spell(cards))
-            found[number - 1], found[number] = (
-                Exchange(found[number - 1].took, cards),
-                Exchange(cards, found[number][1]),
-            )
+            found[number - 1] = found[number - 1]._replace(discard=cards)
+            found[number] = found[number]._replace(took=cards)
     return found
 
 

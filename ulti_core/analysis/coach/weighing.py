@@ -203,10 +203,8 @@ def measure(bench: Bench, choices: list[Choice], deals: int) -> Sample:
     for choice in choices:
         if choice.raised:
             # The seat gets to raise only in the deals in which the others pass.
-            row, plain = (
-                trials[distinct.index(choice.raised)],
-                bench.play([choice.option._replace(stays=True)], worlds)[0],
-            )
+            row = trials[distinct.index(choice.raised)]
+            plain = bench.play([choice.option._replace(stays=True)], worlds)[0]
             row["stood"] = False
             row[~plain["stood"]] = plain[~plain["stood"]]
     terms = [at_worse_table(trials).astype(float)]

@@ -44,9 +44,8 @@ class Experiment:
     def situations(self, start: int, stop: int) -> Array:
         """A `Situation` for each decision of these deals at which every choice is legal."""
         deals, found = np.arange(start, stop), np.empty(0, Situation.dtype)
-        length = len(deals) * (
-            32 if self.decision in (StudiedDecision.CALL, StudiedDecision.OVERCALL, StudiedDecision.CARD) else 2
-        )
+        recurs = self.decision in (StudiedDecision.CALL, StudiedDecision.OVERCALL, StudiedDecision.CARD)
+        length = len(deals) * (32 if recurs else 2)
         while length > len(found):
             found = np.empty(length, Situation.dtype)
             length = find_situations(*self._for_the_kernel(), deals, found)

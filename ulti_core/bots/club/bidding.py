@@ -36,9 +36,8 @@ def appeal_of(rules: Rules, offer: Offer, key: int, earnest: bool) -> float:
     luck = noise(key, offer.discard << 8 | (offer.contract + 1) << 1 | offer.takes_talon)
     if offer.contract == NONE:
         return offer.value
-    return (offer.worth if earnest else offer.value) + (
-        _MIXING + _MIXING_BY_VALUE * rules.contracts[offer.contract].total
-    ) * luck
+    mixing = _MIXING + _MIXING_BY_VALUE * rules.contracts[offer.contract].total
+    return (offer.worth if earnest else offer.value) + mixing * luck
 
 
 @inlined

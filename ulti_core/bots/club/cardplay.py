@@ -90,9 +90,9 @@ def game_of(board: Board) -> int:
         return GameKind.NO_TRUMP_DURCHMARS
     if board.parts & EVERY_TRICK and board.declarer_tricks == (1 << board.plays // 3) - 1:
         return GameKind.EVERY_TRICK
-    return (
-        GameKind.ULTI if has(board.parts, Part.ULTI) and not board.played & board.trumps & SEVENS else GameKind.POINTS
-    )
+    if has(board.parts, Part.ULTI) and not board.played & board.trumps & SEVENS:
+        return GameKind.ULTI
+    return GameKind.POINTS
 
 
 @inlined
@@ -185,15 +185,8 @@ def situation_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook,
     parti, ulti = board.levels[Part.PARTI], board.levels[Part.ULTI]
     is_open = board.shown[board.declarer] != 0
     note(features, Cards.contract, KIND_OF_PARTS[board.parts] % 12, is_open, parti[0] | parti[1] | parti[2])
-    doublers = board.doublers
-    note(
-        features,
-        Cards.doublers,
-        max(ulti[0], ulti[1], ulti[2]),
-        has(doublers, next_one),
-        has(doublers, next_seat(next_one)),
-        role,
-    )
+    next_doubled, last_doubled = has(board.doublers, next_one), has(board.doublers, next_seat(next_one))
+    note(features, Cards.doublers, max(ulti[0], ulti[1], ulti[2]), next_doubled, last_doubled, role)
     note(features, Cards.trumps, count(hand & trumps), count(unseen & trumps))
     seven, silent_ulti = _whose(trumps & SEVENS, hand, unseen), rules.silent[Part.ULTI]
     note(features, Cards.trump_holders, after & trumps != 0, before & trumps != 0, role == 2, seven, silent_ulti)
@@ -209,16 +202,9 @@ def situation_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook,
         return
     led = same_suit(board.led)
     threat = 1 + (after & led != 0) + 2 * (after & winning & led != 0) + 4 * (after & winning & trumps != 0)
-    note(
-        features,
-        Cards.threat,
-        threat * (place == 1),
-        (board.best_seat - board.declarer) % 3,
-        count(board.trick & COUNTERS),
-    )
-    note(
-        features, Cards.led_suit, count(unseen & led), has(trumps, board.led), has(trumps, board.best), hand & led == 0
-    )
+    leader_role, is_void = (board.best_seat - board.declarer) % 3, hand & led == 0
+    note(features, Cards.threat, threat * (place == 1), leader_role, count(board.trick & COUNTERS))
+    note(features, Cards.led_suit, count(unseen & led), has(trumps, board.led), has(trumps, board.best), is_void)
 
 
 @inlined
@@ -243,28 +229,16 @@ def card_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook, card
     note(features, Cards.rivals, count(unseen & above), count(unseen & suit & ~above), is_trump, counts)
     note(features, Cards.neighbours, count(hand & above), count(hand & suit & ~above) - 1, count(unseen & suit))
     note(features, Cards.pattern, _pattern(board, outlook, card >> 3), is_trump)
-    note(
-        features,
-        Cards.reach,
-        _reach(after, suit, above, trumps),
-        _reach(before, suit, above, trumps),
-        role == 2,
-        is_trump,
-    )
+    next_reach, last_reach = _reach(after, suit, above, trumps), _reach(before, suit, above, trumps)
+    note(features, Cards.reach, next_reach, last_reach, role == 2, is_trump)
     twenties = (board.twenties[next_one] > 0) + 2 * (board.twenties[last_one] > 0)
     twenties *= (unseen & marriage == marriage) & (not is_trump)
     note(features, Cards.tops, _whose(suit & ACES, hand, unseen), _whose(suit & TENS, hand, unseen), counts, twenties)
-    spent = (
-        count(board.spent[next_one] & suit),
-        count(board.spent[last_one] & suit),
-        count(board.spent[seat.number] & suit),
-    )
-    note(features, Cards.spent, spent[0], spent[1], spent[2], role == 2, is_trump)
+    by_next, by_last = count(board.spent[next_one] & suit), count(board.spent[last_one] & suit)
+    note(features, Cards.spent, by_next, by_last, count(board.spent[seat.number] & suit), role == 2, is_trump)
     is_hearts = card >> 3 == HEARTS
-    next_bid_it, last_bid_it = (
-        is_hearts & bid_hearts(rules, board, next_one),
-        is_hearts & bid_hearts(rules, board, last_one),
-    )
+    next_bid_it = is_hearts & bid_hearts(rules, board, next_one)
+    last_bid_it = is_hearts & bid_hearts(rules, board, last_one)
     note(features, Cards.auction, next_bid_it, last_bid_it, count(seat.discarded & unseen & suit), role)
     if board.declarer != NONE and board.shown[board.declarer] and role:
         _note_open_suit(board, outlook, card, features)
@@ -274,10 +248,8 @@ def card_features(rules: Rules, board: Board, seat: Seat, outlook: Outlook, card
 def _note_open_suit(board: Board, outlook: Outlook, card: int, features: Features) -> None:
     """Add features for how the card's suit lies, for a defender who sees the declarer's open hand."""
     suit, above = same_suit(card), ABOVE[board.order, card]
-    theirs, partners = (
-        board.shown[board.declarer] & suit,
-        (outlook.after if outlook.role == 1 else outlook.before) & suit,
-    )
+    theirs = board.shown[board.declarer] & suit
+    partners = (outlook.after if outlook.role == 1 else outlook.before) & suit
     over_them, own = partners, count(outlook.hand & suit)
     for rank in range(8):
         over_them &= pick(has(theirs, (card & 24) + rank), ABOVE[board.order, (card & 24) + rank], DECK)

@@ -48,12 +48,8 @@ def _note_own_chances(rules: Rules, brain: Brain, board: Board, seat: Seat, feat
     sums = sums_under(rules, brain, appraisal, board.contract, rows)
     for part in range(BID_PARTS):
         if has(board.parts, part):
-            note(
-                features,
-                Doubling.own_chance,
-                part,
-                int(1.5 * output(brain, sums, row_of(rows, Chances.made, part)) + 4),
-            )
+            logit = output(brain, sums, row_of(rows, Chances.made, part))
+            note(features, Doubling.own_chance, part, int(1.5 * logit + 4))
 
 
 @compiled

@@ -140,9 +140,8 @@ def _add_bids(
 ) -> None:
     """Add one strain's bids: those that may be made, the lowest as feints, and ways out if all so far lose."""
     in_hearts = prospect.trump == HEARTS and rules.hearts_are_bid
-    contracts = rules.by_strain[
-        pick(prospect.trump == NONE, Strain.NO_TRUMP, pick(in_hearts, Strain.HEARTS, Strain.ANY_SUIT))
-    ]
+    strain = pick(prospect.trump == NONE, Strain.NO_TRUMP, pick(in_hearts, Strain.HEARTS, Strain.ANY_SUIT))
+    contracts = rules.by_strain[strain]
     takes_talon, place = (prospect.talon != 0) | prospect.will_exchange, 0
     while contracts[place] != NONE and rank_of(rules, contracts[place], takes_talon) <= board.rank:
         place += 1
@@ -151,10 +150,8 @@ def _add_bids(
     ways_out = _WAYS_OUT * (offers.best_worth < 0)
     barred = impossible_parts(prospect.hand, prospect.trump, prospect.talon) if offers.need_cards else 0
     feint_rank = board.rank + _FEINT_RUNGS * (auction.seat != board.declarer)
-    is_promising, has_feint = (
-        every_bid or _is_promising(prospect),
-        rules.contracts[contracts[place]].rank <= feint_rank,
-    )
+    is_promising = every_bid or _is_promising(prospect)
+    has_feint = rules.contracts[contracts[place]].rank <= feint_rank
     if not (is_promising or has_feint or ways_out):
         return
     appraisal = local(Appraisal)

@@ -61,9 +61,8 @@ def kind_of(terms: Terms) -> int:
 @inlined
 def bid_kind(rules: Rules, contract: int) -> int:
     terms = rules.contracts[max(contract, 0)]
-    return int(_BID_KINDS[terms.parts, int(terms.no_trump), int((terms.factor == 2) | terms.face_up)]) * (
-        contract != NONE
-    )
+    kind = int(_BID_KINDS[terms.parts, int(terms.no_trump), int((terms.factor == 2) | terms.face_up)])
+    return kind * (contract != NONE)
 
 
 @inlined
@@ -116,13 +115,8 @@ def note_auction(features: Features, rival: Rows, own_bids: Rows, auction: Aucti
 @inlined
 def note_kind(features: Features, feature: Rows, rules: Rules, contract: int) -> None:
     terms, is_bid = rules.contracts[max(contract, 0)], contract != NONE
-    note(
-        features,
-        feature,
-        pick(is_bid, kind_of(terms), NO_CONTRACT),
-        terms.face_up & is_bid,
-        (terms.factor == 2) & is_bid,
-    )
+    kind = pick(is_bid, kind_of(terms), NO_CONTRACT)
+    note(features, feature, kind, terms.face_up & is_bid, (terms.factor == 2) & is_bid)
 
 
 @inlined

@@ -111,10 +111,8 @@ def _call_fit(sampler: Sampler, rules: Rules, brain: Brain, seat: int) -> float:
     features.first_row, features.count = sampler.first_rows[seat], 0
     placed_features(rules, board, sampler.known, sampler.now.placing, seat, features)
     told = output(brain, plus(load(sampler.conduct[seat]), summed(brain, features)), row_of(features, Tells.fit))
-    return (
-        marriage_fit(rules, board, seat, sampler.now.placing.places[seat] | board.spent[seat])
-        + sampler.trust_in_calls * told
-    )
+    hand = sampler.now.placing.places[seat] | board.spent[seat]
+    return marriage_fit(rules, board, seat, hand) + sampler.trust_in_calls * told
 
 
 @inlined

@@ -37,9 +37,8 @@ class Calendar:
         self._date: date | None = None  # the date last written in the table
         self._last: datetime | None = None  # the time of the deal above
         self._starts: dict[date, list[datetime]] = {}  # the start times of each day's sittings
-        self._numbers: dict[
-            SheetSitting, tuple[SheetSitting, list[str]]
-        ] = {}  # for each sitting: its latest restart, and the deal numbers since then
+        # For each sitting: its latest restart, and the deal numbers since then.
+        self._numbers: dict[SheetSitting, tuple[SheetSitting, list[str]]] = {}
         self._first = next(filter(None, map(self.day_of, dates)), None)
         # A date without a year gets the year that puts it near this one. With 2 April, that is always the same year.
         self._near = date.fromisoformat(self._first) if self._first else date(year, 4, 2) if year else None

@@ -65,9 +65,8 @@ class Scoresheet:
         evenings = zip(units, self.tallies[0].evenings, strict=True)
         self.units = [remembered_unit(each, deals, remembered, self._fit) for each, deals in evenings]
         used = self.tallies[0].way if self.tallies != passing else SheetAnswer()
-        used |= (
-            SheetAnswer(stake=remembered.stake, in_money=remembered.in_money) if self.units != units else SheetAnswer()
-        )
+        if self.units != units:
+            used |= SheetAnswer(stake=remembered.stake, in_money=remembered.in_money)
         if used.said():
             self._notes.append(tell("sheet.remembered", answer=used.label()))
 

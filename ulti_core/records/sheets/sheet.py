@@ -37,9 +37,8 @@ class SheetOptions:
     readings: list[Reading] | None = None  # an output: a `Reading` is appended for each table
     file_name: str = ""  # used only in a note, since a renamed copy must stay the same evening
     given: Mapping[str, SheetAnswer] = field(default_factory=dict)  # answers by layout, which are always obeyed
-    remembered: Mapping[str, SheetAnswer] = field(
-        default_factory=dict
-    )  # earlier answers by layout, which only choose among the readings that pass
+    # Earlier answers by layout, which only choose among the readings that pass.
+    remembered: Mapping[str, SheetAnswer] = field(default_factory=dict)
     zone: tzinfo | None = None  # None for the machine's
 
 
@@ -130,9 +129,8 @@ def _read(sheet: Scoresheet, tab: str | None, numbers: Iterator[int], file_name:
 def _question(waiting: list[Scoresheet], alike: list[Scoresheet], worksheets: list[Worksheet]) -> SheetQuestion:
     """Build the question for tables of one layout: how to add them up or, if that is known, what their stake is."""
     ways = [tally.way for tally in max((sheet.tallies for sheet in waiting), key=len)]
-    kind = next(
-        (name for name in SheetAnswer.__struct_fields__ if len({getattr(way, name) for way in ways}) > 1), "stake"
-    )
+    differing = (name for name in SheetAnswer.__struct_fields__ if len({getattr(way, name) for way in ways}) > 1)
+    kind = next(differing, "stake")
     choices = []
     for answer in ways if kind != "stake" else stake_answers([units for sheet in alike for units in sheet.units]):
         standings = Counter[str]()

@@ -184,9 +184,8 @@ def stake_answers(possible: list[list[Unit]]) -> list[SheetAnswer]:
     """The answers to offer about the stake. A stake applies to every evening, so it is offered only if it fits all."""
     common = [unit for unit in possible[0] if unit and all(unit in units for units in possible)]
     likeliest = {_likeliest_money(units) for units in possible if len(units) > 1}
-    as_points = (
-        [SheetAnswer(in_money=False)] if POINTS not in common and any(POINTS in each for each in possible) else []
-    )
+    some_may_be_points = POINTS not in common and any(POINTS in each for each in possible)
+    as_points = [SheetAnswer(in_money=False)] if some_may_be_points else []
     as_money = [SheetAnswer(in_money=True)] if len(likeliest) > 1 or likeliest.isdisjoint(common) else []
     return [*as_points, *(SheetAnswer(stake=unit) for unit in common), *as_money]
 

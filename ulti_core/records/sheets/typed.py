@@ -55,9 +55,8 @@ def judge_typed(evening: TypedEvening, rules: RuleSet) -> list[Verdict]:
         origin = fields["origin"] or evening.origin or ""
         facts = Facts(deal=fields["deal"], sitter=fields["sitter"], origin=origin, board=fields["board"])
         role = "deal" if read.mark(fields["penalty"] or "no") in ("no", "nothing") else "penalty"
-        row = ParsedRow(
-            0, [], role, scores, facts, stories.story(tuple(fields[name] for name in STORY)), stake=evening.stake
-        )
+        story = stories.story(tuple(fields[name] for name in STORY))
+        row = ParsedRow(0, [], role, scores, facts, story, stake=evening.stake)
         deal = Played(row, None if scores.texts else scores.cents)
         try:
             _fill_in(deal, fields, names, read, calendar)
