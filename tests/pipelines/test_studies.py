@@ -392,3 +392,8 @@ def test_a_discard_can_spare_several_cards_and_a_wrong_choice_is_refused_in_hung
     with pytest.raises(UltiError) as refused:
         read_choice(load_rules(), "opening", "discard HA HT HK")
     assert in_language(refused.value.message, "hu") == "a talonba két lap kerül"
+
+
+@pytest.mark.parametrize("bid", ["makk ulti", "makkulti", "makk-ulti", "ulti (makk)", "acorns ulti"])
+def test_a_bid_keeps_its_suit_however_it_is_written(bid):
+    assert read_choice(load_rules(), "opening", f"bid {bid}").trump == "HBLA".index("A")

@@ -14,7 +14,7 @@ from ulti_core.kernel.auction import trump_choices
 from ulti_core.kernel.cards import ACES, DECK, KINGS, OVERS, SEVENS, TENS, UNDERS, suit_cards
 from ulti_core.kernel.codes import NONE, Move, Part
 from ulti_core.rules import RuleSet
-from ulti_core.rules.contracts import PART_NAMES, parse_parts
+from ulti_core.rules.contracts import PART_NAMES, parse_parts, suit_in_bid
 from ulti_core.text.languages import tell
 from ulti_core.text.words import fold
 
@@ -121,8 +121,8 @@ def _with_step(rules: RuleSet, found: Narrowing, kind: str, value: str) -> Narro
     move = Move[kind.upper()]
     match move:
         case Move.BID | Move.BID_WITHOUT_TALON:
-            contract = read_contract(rules, value)
-            return replace(found, move=move, contract=contract, trump=max(found.trump, _suit_named_in(value)))
+            contract, suit = read_contract(rules, value), suit_in_bid(value)
+            return replace(found, move=move, contract=contract, trump=parse_suit(suit) if suit else found.trump)
         case Move.NAME_TRUMP:
             return replace(found, trump=parse_suit(value))
         case Move.KONTRA:
@@ -145,15 +145,6 @@ def read_contract(rules: RuleSet, text: str) -> int:
             return contract
     guess = nearest(text, (each.name for each in rules.ladder))
     raise Unreadable(tell("choice.no_contract", text=quoted(text), rules=rules.name, meant=guess))
-
-
-def _suit_named_in(contract: str) -> int:
-    """The plain suit named in a bid like `makk ulti`, or NONE."""
-    for word in contract.split():
-        with suppress(Unreadable):
-            if suit := parse_suit(word):
-                return suit
-    return NONE
 
 
 def _read_parts(text: str) -> int:
