@@ -87,11 +87,7 @@ def _draw_heading(deal: Deal, names: list[str]) -> None:
     dealers = deal.get("dealer_score")
     tiles(
         [
-            (
-                say("deals.number", id=deal["deal_id"]),
-                contract,
-                " · ".join(str(each) for each in details if each),
-            ),
+            (say("deals.number", id=deal["deal_id"]), contract, " · ".join(str(each) for each in details if each)),
             *((names[seat], number(deal[f"score_{seat}"], "+"), roles[seat]) for seat in range(3)),
             *([(deal.get("dealer") or "?", number(dealers, "+"), say("deals.dealer"))] if dealers else []),
         ]

@@ -59,10 +59,7 @@ def figure(text: str, detail: str = "") -> Figure:
 
 def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
     """Return a function that links a row of figures to the deals that it was counted from."""
-    own = {
-        "of": counts,
-        "declared": (counts in _OF_DECLARERS and st.session_state.get("player") and True) or None,
-    }
+    own = {"of": counts, "declared": (counts in _OF_DECLARERS and st.session_state.get("player") and True) or None}
 
     def link(row: Row) -> str:
         equal = {column: "?" if row[column] is None else row[column] for column in columns} | fixed
@@ -149,11 +146,7 @@ def download(frame: pl.DataFrame, name: str) -> None:
 
 
 def table(
-    frame: pl.DataFrame,
-    name: str,
-    columns: Sequence[str],
-    link: Link | None = None,
-    labels: Mapping[str, str] = {},
+    frame: pl.DataFrame, name: str, columns: Sequence[str], link: Link | None = None, labels: Mapping[str, str] = {}
 ) -> None:
     draw_rows(frame.head(MOST_ROWS).to_dicts(), columns, link, labels)
     if len(frame) > MOST_ROWS:
@@ -162,11 +155,7 @@ def table(
 
 
 def folded_table(
-    frame: pl.DataFrame,
-    name: str,
-    columns: Sequence[str],
-    link: Link | None = None,
-    labels: Mapping[str, str] = {},
+    frame: pl.DataFrame, name: str, columns: Sequence[str], link: Link | None = None, labels: Mapping[str, str] = {}
 ) -> None:
     with st.expander(say("common.figures" if link else "common.figures_alone")):
         table(frame, name, columns, link, labels)

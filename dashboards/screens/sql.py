@@ -63,11 +63,7 @@ view = address.choice("view", say("sql.view"), list(views()), "deals", str, widt
 notice(view_comment(view))
 columns = warehouse.frame(f"DESCRIBE FROM {{{view}}}").to_dicts()
 rows = [
-    {
-        "column": each["column_name"],
-        "type": each["column_type"],
-        "meaning": column_comment(view, each["column_name"]),
-    }
+    {"column": each["column_name"], "type": each["column_type"], "meaning": column_comment(view, each["column_name"])}
     for each in columns
 ]
 draw_rows(rows, ("column", "type", "meaning"))

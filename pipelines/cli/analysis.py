@@ -19,12 +19,7 @@ app = typer.Typer()
 
 
 @app.command()
-def solve(
-    file: Path,
-    rules: Rules = "rablo",
-    as_json: AsJson = False,
-    as_csv: AsCsv = False,
-) -> None:
+def solve(file: Path, rules: Rules = "rablo", as_json: AsJson = False, as_csv: AsCsv = False) -> None:
     """Solve open-card positions exactly. The file has one JSON object a line."""
     from ulti_core.analysis.positions import solve_file
 

@@ -34,8 +34,7 @@ def stake_of(text: str) -> Decimal:
 
 Paths = Annotated[list[Path], typer.Argument(help="Files or folders, in any format that we read.")]
 DefaultRules = Annotated[
-    str | None,
-    typer.Option("--rules", metavar="R", help="For records that name none: a name or a TOML file."),
+    str | None, typer.Option("--rules", metavar="R", help="For records that name none: a name or a TOML file.")
 ]
 ForceRules = Annotated[
     str | None, typer.Option(metavar="[R]", help="Judge every record by these rules, or by those of --rules.")

@@ -49,14 +49,7 @@ def describe(rules: RuleSet, as_json: bool) -> None:
         for each in rules.ladder
     ]
     if as_json:
-        say_json(
-            {
-                "name": rules.name,
-                "description": rules.description,
-                "ladder": ladder,
-                "options": rules.tables(),
-            }
-        )
+        say_json({"name": rules.name, "description": rules.description, "ladder": ladder, "options": rules.tables()})
         return
     say(f"{rules.name}: {rules.description}".rstrip(": "))
     say()

@@ -13,11 +13,7 @@ from ulti_core.records import LOGS
 Ranking = Literal["total", "places", "matchpoints"]
 # What decides a place, most important first. Sums of fractions are rounded, so that equal results share a place.
 _LEAGUE_ORDERS = {"total": "total DESC", "places": "round(mean_place, 9), total DESC"}
-_BOARD_ORDERS = {
-    None: "round(gain, 6) DESC",
-    "total": "total DESC",
-    "matchpoints": "round(matchpoints, 9) DESC",
-}
+_BOARD_ORDERS = {None: "round(gain, 6) DESC", "total": "total DESC", "matchpoints": "round(matchpoints, 9) DESC"}
 _IN_SEASON = "is_between(day, $since::DATE, $until::DATE)"
 
 

@@ -38,7 +38,7 @@ def ingested_logs(
         report = ingest_from_inbox(folder, paths, config.rules, config.force_rules, on_checks)
         return report.totals() | {
             # No notes: they may name people, and `forget` cannot erase Dagster's log. They are in the view `runs`.
-            "runs": [f"{run.source.run_id}: {run.source.file}" for run in report.runs],
+            "runs": [f"{run.source.run_id}: {run.source.file}" for run in report.runs]
         }
 
     yield from results_of(store)

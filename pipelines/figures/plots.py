@@ -85,18 +85,8 @@ def _estimates(frame: pl.DataFrame, measure: Measure, colour: str) -> tuple[list
 
 def measure_axis(measure: Measure, title: str | None = None) -> dict[str, Any]:
     if measure == "ev":
-        return {
-            "title": title or say("plots.points_axis"),
-            "zeroline": True,
-            "zerolinecolor": GREY,
-            "showgrid": True,
-        }
-    return {
-        "title": title or say("plots.rate_axis"),
-        "tickformat": ".0%",
-        "range": [-0.02, 1.02],
-        "showgrid": True,
-    }
+        return {"title": title or say("plots.points_axis"), "zeroline": True, "zerolinecolor": GREY, "showgrid": True}
+    return {"title": title or say("plots.rate_axis"), "tickformat": ".0%", "range": [-0.02, 1.02], "showgrid": True}
 
 
 def _span(rows: Sequence[Row]) -> dict[str, Any]:
@@ -108,10 +98,7 @@ def _span(rows: Sequence[Row]) -> dict[str, Any]:
 
 
 def _marker(rows: Sequence[Row], colour: str) -> dict[str, Any]:
-    return {
-        "color": colour,
-        "opacity": [_FAINT if row["deals"] < THIN else 1 for row in rows],
-    }
+    return {"color": colour, "opacity": [_FAINT if row["deals"] < THIN else 1 for row in rows]}
 
 
 def ranking(
@@ -150,10 +137,7 @@ def ranking(
                 "marker": _marker(rows, style["color"]),
             }
         else:
-            trace |= {
-                "mode": "markers",
-                "marker": style | _marker(rows, style["color"]) | {"size": 10},
-            }
+            trace |= {"mode": "markers", "marker": style | _marker(rows, style["color"]) | {"size": 10}}
         traces.append(trace | {"error_x": errors})
     if measure != "ev" and (even := [row for row in rows_of[0] if row.get("break_even") is not None]):
         traces.append(
@@ -189,12 +173,7 @@ def made_ranking(frame: pl.DataFrame, label: Callable[[Row], str]) -> Plot:
     return ranking(series, label, "main", beside={with_parti: "success"}).of(frame)
 
 
-def curves(
-    series: Mapping[str, pl.DataFrame],
-    x: str,
-    measure: Measure,
-    **layout: Any,
-) -> Plot:
+def curves(series: Mapping[str, pl.DataFrame], x: str, measure: Measure, **layout: Any) -> Plot:
     """A line chart of a measure against the column `x`, which must be numeric if there are several series."""
     rows_of, traces = [frame.to_dicts() for frame in series.values()], []
     for place, (name, rows) in enumerate(zip(series, rows_of, strict=True)):

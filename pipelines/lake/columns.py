@@ -15,12 +15,7 @@ from ulti_core.rules import RuleSet
 
 SEATS = range(3)
 SCORES = [f"score_{seat}" for seat in SEATS]
-LOG_COLUMNS = [
-    "trump",
-    "ending",
-    *LOG_TEXTS,
-    *(f"{name}_{seat}" for name in ("dealt", "hand") for seat in SEATS),
-]
+LOG_COLUMNS = ["trump", "ending", *LOG_TEXTS, *(f"{name}_{seat}" for name in ("dealt", "hand") for seat in SEATS)]
 # A scored item is one number, which Parquet writes five times as fast as a struct. Its fields start at these bits.
 ITEM_FIELDS = {"part": 0, "silent": 4, "by_defence": 5, "made": 6, "multiplier": 7, "points": 14}
 _RESULT_COLUMNS = [name for name in Result.dtype.names or () if name not in ("scores", "contract", "way_out")]

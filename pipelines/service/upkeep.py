@@ -18,15 +18,7 @@ from pipelines.lake.disk import whole_file
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import IMPORT, LISTED, Inventory, take_inventory, update_catalog
 from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import (
-    DEALS_PREFIX,
-    PRUNED,
-    Batch,
-    DamagedBatch,
-    check_batch,
-    is_shard,
-    open_batch,
-)
+from pipelines.lake.manifests import DEALS_PREFIX, PRUNED, Batch, DamagedBatch, check_batch, is_shard, open_batch
 from pipelines.lake.stored import failed_logs, map_pieces
 from pipelines.ledger import repair, snapshot
 from pipelines.ledger.file import reading

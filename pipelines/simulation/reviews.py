@@ -49,11 +49,7 @@ def left_of_budget(folder: DataFolder, deals_a_day: int) -> int:
 
 
 def review_new(
-    folder: DataFolder,
-    most: int,
-    workers: Workers,
-    progress: Progress = lambda _: None,
-    population: str | None = None,
+    folder: DataFolder, most: int, workers: Workers, progress: Progress = lambda _: None, population: str | None = None
 ) -> int:
     """Review and store up to `most` unreviewed deals, the latest first. Returns how many were stored."""
     stored = 0

@@ -121,16 +121,7 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
     stage = folder.staging / run_id
     outline = staged.get(stage) or _Outline(night or date.today(), streams, run_id)
     shards = [
-        Shard(
-            stage,
-            run_id,
-            outline.day,
-            stream,
-            order.rules,
-            order.lineup,
-            start,
-            min(start + size, stream.stop),
-        )
+        Shard(stage, run_id, outline.day, stream, order.rules, order.lineup, start, min(start + size, stream.stop))
         for stream, order in work
         for size in [_shard_size(order.lineup, stream.stop - stream.start)]
         for start in range(stream.start, stream.stop, size)

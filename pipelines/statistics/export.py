@@ -46,10 +46,7 @@ def export(
         raise UltiError(f"There is no folder {target.parent}.")
     scope = published(folder)
     spill = folder.staging / "export"
-    with (
-        connect(memory_limit="1GB", temp_directory=str(spill)) as connection,
-        whole_file(target) as scratch,
-    ):
+    with connect(memory_limit="1GB", temp_directory=str(spill)) as connection, whole_file(target) as scratch:
         as_records = name.endswith((".jsonl", ".jsonl.gz"))
         create_views(connection, scope, {"deals", *views_named_in(where or "")})
         chosen = connection.sql("FROM deals").filter(where or "true")

@@ -59,11 +59,7 @@ def solve_file(path: Path, rules: RuleSet, library: RuleLibrary) -> Iterator[dic
                 is_warm = bool(solve(position, rules, library))  # loads the compiled code
             yield solve(position, rules, library)
         except UltiError as problem:
-            yield {
-                "id": position and position.id,
-                "value": None,
-                "message": f"{path.name}, line {line}: {problem}",
-            }
+            yield {"id": position and position.id, "value": None, "message": f"{path.name}, line {line}: {problem}"}
 
 
 def solve(position: OpenDeal, rules: RuleSet, library: RuleLibrary) -> dict[str, Any]:
@@ -84,10 +80,7 @@ def solve(position: OpenDeal, rules: RuleSet, library: RuleLibrary) -> dict[str,
         answer = {"value": cards.card_points() if part is None else cards.can_make(part)}
     else:
         answer = {"value": cards.payment(), "made": cards.can_make(), "parts": cards.parts()}
-        answer |= {
-            "card_points": cards.card_points() if cards.has_trumps else None,
-            "cards": cards.card_values(),
-        }
+        answer |= {"card_points": cards.card_points() if cards.has_trumps else None, "cards": cards.card_values()}
     return {"id": position.id, **answer, "ms": round(1000 * (time.thread_time() - started), 4)}
 
 

@@ -111,9 +111,5 @@ def _of_mask(mask: Any) -> Any:
 
 native(count, _of_mask, lambda builder, _, mask: builder.ctpop(mask))
 native(lowest, _of_mask, lambda builder, _, mask: builder.cttz(mask, cgutils.false_bit))
-native(
-    highest,
-    _of_mask,
-    lambda builder, _, mask: builder.sub(mask.type(63), builder.ctlz(mask, cgutils.false_bit)),
-)
+native(highest, _of_mask, lambda builder, _, mask: builder.sub(mask.type(63), builder.ctlz(mask, cgutils.false_bit)))
 native(pick, lambda condition, then, otherwise: types.int64(types.boolean, types.int64, types.int64), _select)

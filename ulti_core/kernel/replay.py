@@ -2,12 +2,7 @@
 
 from typing import Annotated
 
-from ulti_core.kernel.announcements import (
-    countable_marriages,
-    doubled_defenders,
-    implied_marriages,
-    say_kontra,
-)
+from ulti_core.kernel.announcements import countable_marriages, doubled_defenders, implied_marriages, say_kontra
 from ulti_core.kernel.auction import (
     auction_is_over,
     call_fault,

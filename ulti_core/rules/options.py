@@ -107,8 +107,7 @@ class KontraOptions(Struct, frozen=True):
     """Doubling."""
 
     ceiling: Annotated[
-        Literal[1, 2, 4, 8, 16, 32, 64],
-        _means("The highest multiplier: 1 is no kontra, 2 no rekontra, 8 szubkontra"),
+        Literal[1, 2, 4, 8, 16, 32, 64], _means("The highest multiplier: 1 is no kontra, 2 no rekontra, 8 szubkontra")
     ]
     binds: Annotated[Literal["both_with_trumps", "both", "caller"], _means("Which defenders a defender's kontra binds")]
     said: Annotated[

@@ -167,15 +167,7 @@ def next_lead(goal: Goal, hands: Hands, trumps: int, seat: int, cards: int) -> i
 
 @inlined
 def next_reply(
-    goal: Goal,
-    hands: Hands,
-    trumps: int,
-    seat: int,
-    cards: int,
-    led: int,
-    winning: int,
-    ahead: int,
-    after: int,
+    goal: Goal, hands: Hands, trumps: int, seat: int, cards: int, led: int, winning: int, ahead: int, after: int
 ) -> int:
     """The reply to try next. `winning` is the cards that beat the seat `ahead`; `after` is the next hand, or 0."""
     if cards & cards - 1 == 0:

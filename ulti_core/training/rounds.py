@@ -71,11 +71,7 @@ def _rule_sets(card_points: int, random: Random) -> Iterator[RuleSet]:
         }
         if random.random() < 0.3:
             all_pass = random.choice(["ramsch", "forehand_pays"])
-            changes["auction"] = {
-                "opener_may_pass": True,
-                "all_pass": all_pass,
-                "all_pass_cost": random.randrange(3),
-            }
+            changes["auction"] = {"opener_may_pass": True, "all_pass": all_pass, "all_pass_cost": random.randrange(3)}
         if random.random() < 0.15 and not rules.options.contracts.ladder:
             style = "robbing" if card_points == 120 else "one_round"
             changes["auction"] = {"style": style, "hand_game": False}

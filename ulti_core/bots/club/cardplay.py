@@ -29,13 +29,7 @@ from ulti_core.kernel.cards import (
 )
 from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import Code, Floats, Struct, compiled, inlined
-from ulti_core.kernel.judging import (
-    POINTS_WITH_20,
-    POINTS_WITH_40,
-    marriage_points,
-    side_marriages,
-    talon_shares,
-)
+from ulti_core.kernel.judging import POINTS_WITH_20, POINTS_WITH_40, marriage_points, side_marriages, talon_shares
 from ulti_core.kernel.native import count, local, lowest, pick
 from ulti_core.kernel.needs import EVERY_TRICK, known_talon
 from ulti_core.kernel.state import Board, Rules, Seat

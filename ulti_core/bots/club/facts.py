@@ -2,17 +2,7 @@
 
 import numpy as np
 
-from ulti_core.kernel.cards import (
-    ACES,
-    DECK,
-    KINGS,
-    ORDERS,
-    OVERS,
-    SEVENS,
-    TEN_HIGH,
-    TEN_LOW,
-    holding,
-)
+from ulti_core.kernel.cards import ACES, DECK, KINGS, ORDERS, OVERS, SEVENS, TEN_HIGH, TEN_LOW, holding
 from ulti_core.kernel.codes import NONE, Part
 from ulti_core.kernel.jit import inlined
 from ulti_core.kernel.native import count, pick
