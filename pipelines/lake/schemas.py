@@ -1,4 +1,4 @@
-"""The columns of each kind of Parquet file in a batch. docs/architecture.md explains the format."""
+"""The columns of each kind of Parquet file in a batch."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -60,7 +60,7 @@ _IN_EVENING = {  # null outside score sheets
     "sheet_turn": pa.int64(),  # the row's position in the evening
     "stake": pa.decimal128(18, 4),
 }
-_LOGGED = {
+_LOGGED = {  # a deal that people played; also the columns of its copies, and of one that is held
     **_DEAL,
     "revision": pa.int64(),  # orders the versions of one deal
     "file": TEXT,

@@ -1,4 +1,7 @@
-"""For every option, a deal whose verdict changes with it. Payments are per defender, worked out from the rules."""
+"""For every option, a deal whose verdict changes with it.
+
+A verdict is what each defender pays, all three scores, or the name of a fault. Each is worked out from the rules.
+"""
 
 import numpy as np
 import pytest
