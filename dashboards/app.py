@@ -30,6 +30,7 @@ with st.sidebar:
         "lang", "Language / Nyelv", list(LANGUAGES), preferred, LANGUAGES.__getitem__, st.segmented_control,
         required=True, label_visibility="collapsed",
     ))  # fmt: skip
+st.html(f'<style>:root {{ --choose-files: "{say("data.choose_files")}" }}</style>')
 
 
 def navigate() -> StreamlitPage:

@@ -74,7 +74,7 @@ def test_every_shipped_study_is_one_click_away_and_is_worded():
     [
         (
             {(1,): [-9], (2,): [-5], (3,): [0.9], (4,): [2], (5,): [9, 3]},
-            "Double with 4 or more trumps; keep quiet with 1–2 trumps; it is too close or too rare to call with 3 trumps.",
+            "Double with 4 or more trumps; keep quiet with 1–2 trumps; there is no clear answer with 3 trumps.",
         ),
         ({(0,): [3], (1,): [-3], (2,): [3]}, "Double with 0 or 2 or more trumps; keep quiet with 1 trump."),
         ({(3,): [0.5], (4,): [20, 2]}, "The situations played so far cannot tell the choices apart."),
