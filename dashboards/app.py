@@ -46,6 +46,7 @@ def navigate() -> StreamlitPage:
 def draw_page() -> None:
     script = navigate()
     page = PAGES[script.url_path or next(iter(PAGES))]
+    st.session_state["last page"], st.session_state["this page"] = st.session_state.get("this page"), page.name
     with st.container(key="script"):
         follow_changes(page)
     require(page.role)

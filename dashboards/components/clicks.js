@@ -35,11 +35,17 @@ export default function ({ parentElement, data, setStateValue }) {
     setStateValue("clicks", [...root.waiting]);
   }
   root.onchange = ({ target }) => send(`${target.name} ${target.value}`);
-  root.onclick = ({ target, detail }) => {
+  root.onclick = ({ target, detail, pointerType, timeStamp, clientX, clientY }) => {
     const button = target.closest("button[value]");
     const pressed = button?.getAttribute("aria-pressed");
     // Where moves count, the second half of a double click must not make another.
     if (!button || (data.moment && !pressed && detail > 1)) return;
+    // A slow double tap has no `detail`, and its second half lands on the card that has moved into the first one's place.
+    const last = root.lastTap;
+    if (data.moment && !pressed && pointerType === "touch" && button.matches(".card")) {
+      if (last && timeStamp - last.timeStamp < 800 && Math.hypot(clientX - last.clientX, clientY - last.clientY) < 20) return;
+      root.lastTap = { timeStamp, clientX, clientY };
+    }
     if (pressed) button.setAttribute("aria-pressed", pressed === "false");
     else button.classList.add("sent");
     send(button.value);

@@ -84,7 +84,9 @@ class Reviewed:
         heading = [tag("small", when), f"{self._names[decision.seat]}:", chosen, judged]
         if link:
             heading.append(anchor(say("review.show"), link(decision.step)))
-        ranking = options.ranking(decision.options, view, "options.chosen")
+        ranking = options.ranking(
+            decision.options, view, "options.chosen_discard" if decision.kind == "discard" else "options.chosen"
+        )
         why = tag("p", " ".join(map(spoken, decision.why)), kind="why")
         reach = tag("p", say("review.reach", low=decision.loss_low, high=decision.loss_high), kind="note")
         shown = [why, reach if decision.is_mistake else "", both_ways(decision.options, view)] if decision.why else []

@@ -141,6 +141,12 @@ def leave() -> None:
 
 
 shelf = Shelf(context.current().warehouse.folder)
+if (
+    st.session_state.get("last page") == "practice"
+    and "table" not in st.query_params
+    and st.session_state.get("written table")
+):
+    st.session_state["table"] = ""  # Back has taken it out of the address
 address.recall("table", str)
 wanted = st.session_state.get("table", "")
 found = shelf.find(wanted)

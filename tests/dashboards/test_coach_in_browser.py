@@ -160,3 +160,20 @@ def test_quick_arrow_keys_drop_no_step_and_a_filter_starts_afresh(dashboard, pag
     visit(page, page.url + "&deal=1")
     choose(page, "Contract", games[0].view(0).contract.split()[0])
     assert in_address(page, "step") == "0" and "deal=" not in page.url
+
+
+def test_a_slow_double_tap_plays_one_card_and_back_leaves_the_table(dashboard, page):
+    sit_down(page, f"{dashboard.address}/practice")
+    cards = page.locator('button.card[value^="move play"]:enabled')
+    while not cards.count():
+        make_a_move(page)
+        if is_over(page):
+            sit_down(page, f"{dashboard.address}/practice")
+    sent = cards.first.evaluate("""card => {
+        const tap = () => card.dispatchEvent(new PointerEvent("click", {bubbles: true, pointerType: "touch", detail: 1}));
+        return tap(), tap(), card.closest(".clickable").waiting.length;
+    }""")
+    assert sent == 1
+    settle(page)
+    page.go_back()
+    expect(page.get_by_role("button", name="Deal the cards")).to_be_visible()

@@ -333,3 +333,20 @@ def test_the_outside_season_gives_the_expected_league(ulti, cases, tmp_path, emp
                 "players": lambda wanted: [row["player"] for row in ulti("players", "--json").json] == wanted,
             }
             assert [key for key in checks.keys() & case if not checks[key](case[key])] == []
+
+
+def test_a_mended_score_replaces_its_deal_though_that_has_moved_in_its_file(ulti, sql, tmp_path):
+    wrong, right, earlier = (
+        dated(sweep(scores=[2, -1, -1])),
+        dated(sweep()),
+        dated(sweep()) | {"played_at": "2020-01-01"},
+    )
+    for each in wrong, right, earlier:
+        each.pop("id", None)
+
+    def replaced(name, *records):
+        return ulti("ingest", write_records(tmp_path / name, *records), "--json").json["replaced"]
+
+    assert [replaced("a.jsonl", wrong), replaced("b.jsonl", earlier, right)] == [0, 0]
+    assert [replaced("a.jsonl", earlier, right), replaced("a.jsonl", right, earlier)] == [1, 0]
+    assert sql("SELECT status, count(*) FROM deals GROUP BY ALL") == [("ok", 2)]

@@ -13,6 +13,7 @@ from tests.ulti_core.sheets import read
 from ulti_core import verify_file
 from ulti_core.errors import RulesError
 from ulti_core.records.privacy import keepable
+from ulti_core.records.sheets.grids import read_text
 from ulti_core.rules import load_rules
 from ulti_core.text.languages import in_language
 
@@ -110,3 +111,12 @@ def test_a_guest_of_ultiarena_has_a_name(tmp_path):
 def test_a_few_letters_are_enough_to_tell_the_encoding(tmp_path, encoding):
     found = read(tmp_path / "s.csv", "Győző;Ödön;Éva\n2;-1;-1\n".encode(encoding))
     assert found.evenings[0].players == ("Győző", "Ödön", "Éva")
+
+
+def test_slips_that_would_lose_a_kontra_a_deal_or_a_correction_do_not_pass(tmp_path):
+    doubled = sweep(kontra=[{"seat": 1, "part": "parti"}])
+    doubled.pop("kontras", None)
+    assert "write `kontras`" in read(tmp_path / "a.jsonl", json.dumps(doubled)).verdicts[0].message
+    assert len(read(tmp_path / "a.toml", "[[deal]]\nid = 1\n[[deals]]\nid = 2\n").verdicts) == 2
+    (sheet,) = read_text("<table><tr><td><del>1</del>2<td>8<sup>1</sup><td>3<sup>rd</sup></table>")
+    assert sheet.grid == [(1, ["~1~2", "8~1~", "3rd"])]

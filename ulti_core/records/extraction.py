@@ -31,6 +31,8 @@ _NO_VALUE = "\ufdd0"  # a code point that Unicode keeps for a program's own use
 # Only spares most XML the slow parse: a formula, with any prefix, that no value plainly follows.
 _MAY_LACK_VALUE = re.compile(rb"f(?<=[<:]f)[\s/>][^<]*+(?:</[^<>]*f>\s*)?+(?!<[^<>/]*v>[^<\s])")
 _TITLES = ("h1", "h2", "h3", "h4", "caption")
+_SET_APART = ("del", "s", "strike", "sup")  # marked, so that a struck-out 1 beside a 2 is not read as 12
+_ORDINAL = re.compile("~(st|nd|rd|th)~")  # of a date, which is no footnote
 _UNSEEN = ("script", "style", "template")
 
 
@@ -209,6 +211,8 @@ class _Page(HTMLParser):
             self._row, self._column, self._is_title = [""], 0, True
         elif tag in _UNSEEN:
             self._is_unseen = True
+        elif tag in _SET_APART and not self._is_title:
+            self.handle_data("~")
         elif tag in ("input", "br") or self._is_title:
             self.handle_data(dict(attrs).get("value", " ") or "")
 
@@ -219,8 +223,8 @@ class _Page(HTMLParser):
             self.end_row()
         elif tag in _UNSEEN:
             self._is_unseen = False
-        elif self._is_title:
-            self.handle_data(" ")
+        elif self._is_title or tag in _SET_APART:
+            self.handle_data(" " if self._is_title else "~")
 
     def handle_data(self, data: str) -> None:
         if self._column is not None and not self._is_unseen:
@@ -234,7 +238,8 @@ class _Page(HTMLParser):
 
     def _end_cell(self) -> None:
         if self._column is not None:
-            self._row[self._column], self._column, self._pieces = "".join(self._pieces), None, []
+            self._row[self._column] = _ORDINAL.sub(r"\1", "".join(self._pieces))
+            self._column, self._pieces = None, []
 
     def _begin_cell(self, attributes: dict[str, str | None]) -> None:
         def span(direction: str) -> int:

@@ -9,7 +9,7 @@ from typing import IO, Any, TypeVar
 
 import msgspec
 
-from ulti_core.errors import Unreadable
+from ulti_core.errors import Unreadable, quoted
 from ulti_core.game.cards import CARDS
 from ulti_core.records import limits
 from ulti_core.records.model import Body, Entry, Line
@@ -28,13 +28,14 @@ _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _STRUCTURE = re.compile(_STRING + r"|[\[\]{}]|,(?:\s*+,)*+")
 _OPENING = re.compile(r'\s*(\{\s*"(?:deals?|games)"\s*:\s*)?\[')
 _ID = re.compile(r"""\bid["']?\s*[:=]\s*(?:"([^"\\\n]{1,200})"|(\d{1,20}))""")
-_DEAL_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*deal[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
-_DEAL_TABLE = re.compile(r"^([ \t]*+\[++[ \t]*+)deal\b", re.MULTILINE | re.IGNORECASE)
+_DEAL_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*deals?[ \t]*\]\]", re.MULTILINE | re.IGNORECASE)
+_DEAL_TABLE = re.compile(r"^([ \t]*+\[++[ \t]*+)deals?\b", re.MULTILINE | re.IGNORECASE)
 _DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 _OF_ULTIARENA = '"transcript"'
 _FIELD_NAME = re.compile(r"[\w $@.-]{1,100}")
 _NOT_PLAIN = (msgspec.DecodeError, UnicodeError, RecursionError)
 _MOST_FOREIGN_FIELDS = 32
+_OURS = {*Record.__struct_fields__, "kontra"}  # to ignore that slip would halve the score
 
 
 class _StrictRecord(Record, forbid_unknown_fields=True, gc=False):
@@ -109,7 +110,7 @@ def _foreign_fields(text: str) -> set[str]:
     """An unknown field is ignored, but not one of ours in another letter case."""
     with suppress(*_NOT_PLAIN):
         names = () if _OF_ULTIARENA in text else _FIELDS.decode(text)
-        return {name for name in names if _FIELD_NAME.fullmatch(name) and fold(name) not in Record.__struct_fields__}
+        return {name for name in names if _FIELD_NAME.fullmatch(name) and fold(name) not in _OURS}
     return set()
 
 
@@ -129,7 +130,10 @@ def _convert(data: Any, shared: dict[str, Any] | None = None) -> Body:
             texts = {key: data[key] for key in NESTED_FIELDS if isinstance(data.get(key), str)}
             nested = {key: msgspec.json.decode(text) for key, text in texts.items()}
             return msgspec.convert(data | nested, ArenaGame, strict=False)
-        return msgspec.convert((shared or {}) | plain_data(data), Record, strict=False)
+        fields = (shared or {}) | plain_data(data)
+        if fields.get("kontra") and "kontras" not in fields:
+            raise Unreadable(tell("json.kontra"))
+        return msgspec.convert(fields, Record, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
         raise Unreadable(_in_plain_words(str(error))) from None
 
@@ -223,8 +227,8 @@ def read_toml(text: str) -> Iterator[Entry]:
         piece = text[start:end]
         try:
             tables = _load_toml(piece, line)
-            if set(tables) != {"deal"}:
-                raise Unreadable(tell("toml.stray_table"))
+            if strays := tables.keys() - {"deal"}:
+                raise Unreadable(tell("toml.stray_table", name=quoted(min(strays))))
             yield Entry(line, piece.rstrip(), _convert(tables["deal"][0], shared))
         except Unreadable as problem:
             yield _refused(line, piece.rstrip(), problem)

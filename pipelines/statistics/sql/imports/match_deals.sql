@@ -22,23 +22,30 @@ WHERE arrivals.position = twins.position;
 -- a correction only if there are players or a date to go by, and the file does not also hold the old version.
 CREATE OR REPLACE TABLE links AS
 WITH firsts AS (SELECT * FROM arrivals WHERE position = first_position),
-candidates AS (
-    SELECT position, deal_id, 1 AS preference,
-        firsts.version_key NOT IN (arg_max(known.version_key, revision), any_value(now.version_key))
-            -- Reading a deal again changes its rules only if that was asked for.
-            AND (firsts.rules = any_value(now.rules) OR firsts.rules IS DISTINCT FROM getvariable('unasked_rules')) AS replaces
+same_content AS (
+    SELECT position, deal_id, 1 AS preference, revision, file, known.version_key AS known_version
     FROM firsts JOIN known USING (slot_key, content_key)
-    JOIN (SELECT deal_id, version_key, rules FROM known WHERE is_shown) AS now USING (deal_id)
-    GROUP BY position, deal_id, firsts.version_key, firsts.rules
+    UNION ALL
+    SELECT position, deal_id, 3, revision, file, known.version_key FROM firsts JOIN known USING (content_key, occurrence)
+),
+-- Such a deal is a correction if it differs both from what counts and from what a file of this name last said of it.
+last_said AS (
+    SELECT position, deal_id, preference, arg_max(known_version, revision) FILTER (file = getvariable('file')) AS said
+    FROM same_content GROUP BY ALL
+),
+candidates AS (
+    SELECT position, deal_id, preference,
+        coalesce(firsts.version_key <> said AND firsts.version_key <> now.version_key
+            -- Reading a deal again changes its rules only if that was asked for.
+            AND (firsts.rules = now.rules OR firsts.rules IS DISTINCT FROM getvariable('unasked_rules')), false) AS replaces
+    FROM last_said JOIN firsts USING (position)
+    LEFT JOIN (SELECT deal_id, version_key, rules FROM known WHERE is_shown) AS now USING (deal_id)
     UNION ALL
     SELECT position, deal_id, 2, true
     FROM firsts JOIN known USING (slot_key)
     WHERE is_shown AND firsts.content_key <> known.content_key
         AND (firsts.day IS NOT NULL OR firsts.has_players)
         AND known.content_key NOT IN (SELECT content_key FROM firsts)
-    UNION ALL
-    SELECT position, deal_id, 3, false
-    FROM firsts JOIN known USING (content_key, occurrence)
 ),
 best AS (
     SELECT position, min(preference) AS preference,
