@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LOCAL_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"]
+_NO_GRAPHICS_CARD = ["--disable-gpu", "--disable-software-rasterizer"]  # to mimic one takes a third of the time
 _STILL = """addEventListener("DOMContentLoaded", () => document.head.append(Object.assign(document.createElement("style"),
     {textContent: "*, ::before, ::after {transition: none !important; animation-duration: 0s !important}"})))"""
 _NOTE_CHANGES = """new MutationObserver(() => window.lastChange = Date.now())
@@ -23,7 +24,7 @@ _IS_DRAWN = """quiet => Date.now() - window.lastChange > quiet
 @contextmanager
 def browser(**options):
     """Its pages share a cache, without which each would compile Streamlit's and Plotly's scripts again."""
-    options = {"viewport": {"width": 1400, "height": 1000}, "args": QUIET + LOCAL_ONLY} | options
+    options = {"viewport": {"width": 1400, "height": 1000}, "args": QUIET + LOCAL_ONLY + _NO_GRAPHICS_CARD} | options
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
         context = playwright.chromium.launch_persistent_context(profile, executable_path=CHROMIUM, **options)
         context.set_default_timeout(90_000)

@@ -84,6 +84,7 @@ def up(tmp_path_factory):
     environment = {name: value for name, value in os.environ.items() if not _OURS.fullmatch(name)} | {
         "PYTHONPATH": str(Path(__file__).with_name("watched")),
         "CALLS_OUT": str(calls_out),
+        "UV_COMPILE_BYTECODE": "0",  # most of it would never be used
     }
     make = ["make", "--silent", "up", f"UV={UV}"]
     with psutil.Popen(make, cwd=clone, env=environment, stdout=subprocess.PIPE, text=True) as process:

@@ -51,7 +51,7 @@ def test_the_headline_is_that_of_the_deals_and_new_batches_appear(ulti, sql):
             "SELECT avg(main_made::INT), avg(declarer_score) FROM deals WHERE contract = 'ulti' AND NOT way_out"
         )
         answer = re.search("verdict.*?</div>", open_page("contracts"))[0]
-        assert all(each in answer for each in ("Ulti", f"{rate:.0%}", f"{points:+.1f}"))
+        assert all(each in answer for each in ("their ulti bids", f"{rate:.0%}", f"{points:+.1f}"))
 
 
 def test_the_books_deals_show_on_the_dashboard(ulti, cases):
