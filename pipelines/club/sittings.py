@@ -7,15 +7,17 @@ from itertools import combinations
 from pipelines.club.versions import Comparer
 from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source
 from pipelines.statistics.queries import Ask
+from pipelines.statistics.text import filled
 
 _MOST = 50_000  # deals. A site's log can have millions, and then those of the right dates come first
 _NEAR = """
-    WITH near AS (
+    WITH days AS (SELECT unnest($days::DATE[])),
+    near AS (
         SELECT *, [player_0, player_1, player_2] AS players,
             -- A deal before six in the morning belongs to the evening before.
             least(day, written_at[:10]::DATE - (written_at[12:19] BETWEEN '00:00:01' AND '05:59:59')::INTEGER) AS night,
-            list_has_any([day::VARCHAR, night::VARCHAR], $days::VARCHAR[]) AS is_that_day
-        FROM (<deals>)
+            coalesce(day IN (FROM days) OR night IN (FROM days), false) AS is_that_day
+        FROM ({candidates})
         WHERE evidence = 'play' AND player_0 IS NOT NULL AND player_1 IS NOT NULL AND player_2 IS NOT NULL
     )
     SELECT population, match, night::VARCHAR, file, rules, deal_id, line, players, written, [score_0, score_1, score_2],
@@ -34,7 +36,7 @@ def sittings_near(
     wanted = {"days": sorted(days), "names": sorted({"", *map(str.lower, names)}), "most": _MOST}
     sittings: dict[tuple[object, ...], EveningVersion] = {}  # by each pair of their players, since the third may change
     for population, match, night, file, rules, *deal in sorted(
-        ask(_NEAR.replace("<deals>", deals), wanted), key=lambda each: each[5]
+        ask(filled(_NEAR, candidates=deals), wanted), key=lambda each: each[5]
     ):
         row = _as_row(*deal)
         pairs = list(combinations(sorted(compare.table(row.players)), 2))

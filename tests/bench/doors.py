@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
@@ -223,6 +224,7 @@ def doors(only: str = "", way: str = "", keep: Path | None = None):
             stock = Stock(keep or Path(scratch), size)
             for each in ways:
                 for feature, taken in time_all(stock, each, only):
+                    print(f"{size.name}, {each}, {feature}: {taken:.2f}", file=sys.stderr)
                     found.setdefault(feature, {}).setdefault(each, []).append(f"{taken:.2f}")
     table = Table("seconds, small / large", *ways)
     for feature, timings in found.items():

@@ -88,7 +88,7 @@ def tenfold(log):
     return large
 
 
-def files(records: int = RECORDS):
+def files(records: int = 2 * RECORDS):
     """An import, and one of ten times the records, on one core and on all."""
 
     def report_import(what, path):
@@ -101,6 +101,8 @@ def files(records: int = RECORDS):
         with one_core():
             small = report_import(f"{records:,} records on one core", log)
             alone = report_import(f"{10 * records:,} records on one core", large)
+        both = report_import(f"{records:,} records on {all_cores()} cores", log)
         together = report_import(f"{10 * records:,} records on {all_cores()} cores", large)
     print(f"ten times the records take {alone.cpu / small.cpu:.1f} times as long")
-    print(f"{all_cores()} cores are {alone.seconds / together.seconds:.2f} times as fast as one")
+    ratios = small.seconds / both.seconds, alone.seconds / together.seconds
+    print(f"{all_cores()} cores are {ratios[0]:.2f} and {ratios[1]:.2f} times as fast as one")

@@ -100,7 +100,8 @@ class Stock:
     def restore(self):
         """Undo what a door has stored. The servers' own files stay."""
         shutil.rmtree(self.folder.lake, ignore_errors=True)
-        shutil.copytree(self._kept, self.folder.lake)
+        shutil.copytree(self._kept / "lake", self.folder.lake)
+        shutil.copy(self._kept / "ledger", self.folder.ledger)
         self.folder.settings.write_text(_SETTINGS)
         prepare(self.folder)
 
@@ -124,4 +125,5 @@ class Stock:
             simulate(folder, [Order(load_rules(), Lineup.of("club"), self.size.deals // 5)], workers)
         log = write_records(self.root / "old.jsonl", *(record for record, _ in club_records(self.size.records, 6)))
         ingest(folder, [log, write_csv(self.root / "old.csv", sheet_of(self.size.rows, 9))], Verifier())
-        shutil.copytree(folder.lake, self._kept)
+        shutil.copytree(folder.lake, self._kept / "lake")
+        shutil.copy(folder.ledger, self._kept / "ledger")

@@ -29,6 +29,7 @@ from ulti_core.errors import UltiError
 
 SIMULATE = ["simulate", "--bots", "random", "--seed", 1, "--deals"]
 (EXAMPLE,) = (each for each in blocks("toml") if "facts =" in each)  # the manual's statistic, by the number of bids
+EXAMPLE = EXAMPLE.replace(" AND evidence = 'play'", "")  # so that it counts every deal
 
 
 class Release:

@@ -63,7 +63,10 @@ def spell_out(record: Record, rules: RuleSet) -> Deal:
 
 def may_be_standard(record: Record) -> bool:
     """Whether `RecordColumns` can take it. That finds any other departure from the standard form by itself."""
-    return bool(record.dealt or record.hands) and not record.talon and not isinstance(record.scores, dict)
+    hands = record.dealt or record.hands
+    if not hands or record.talon or isinstance(record.scores, dict):
+        return False
+    return not isinstance(hands[0], str) or hands[0][2:3] == " "  # a glance, which spares cards in words the attempt
 
 
 def _deals(records: list[Record], rules: RuleSet) -> list[Deal | str]:
