@@ -14,8 +14,7 @@ _NEAR = """
     WITH days AS (SELECT unnest($days::DATE[])),
     near AS (
         SELECT *, [player_0, player_1, player_2] AS players,
-            -- A deal before six in the morning belongs to the evening before.
-            least(day, written_at[:10]::DATE - (written_at[12:19] BETWEEN '00:00:01' AND '05:59:59')::INTEGER) AS night,
+            {night} AS night,
             coalesce(day IN (FROM days) OR night IN (FROM days), false) AS is_that_day
         FROM ({candidates})
         WHERE evidence = 'play' AND player_0 IS NOT NULL AND player_1 IS NOT NULL AND player_2 IS NOT NULL

@@ -350,3 +350,26 @@ def test_a_mended_score_replaces_its_deal_though_that_has_moved_in_its_file(ulti
     assert [replaced("a.jsonl", wrong), replaced("b.jsonl", earlier, right)] == [0, 0]
     assert [replaced("a.jsonl", earlier, right), replaced("a.jsonl", right, earlier)] == [1, 0]
     assert sql("SELECT status, count(*) FROM deals GROUP BY ALL") == [("ok", 2)]
+
+
+def test_a_moved_deal_with_a_mended_name_and_a_stale_copy_are_asked_about(ulti, sql, tmp_path):
+    def ingested(*records, flags=()):
+        plain = [{key: value for key, value in each.items() if key != "id"} for each in records]
+        done = ulti("ingest", write_records(tmp_path / "a.jsonl", *plain), "--json", *flags).json
+        return done["replaced"], done["held"]
+
+    right = dated(sweep())
+    wrong = right | {"scores": [2, -1, -1]}
+    assert [ingested(wrong), ingested(right), ingested(wrong)] == [(0, 0), (1, 0), (0, 1)]
+    assert sql("SELECT status FROM deals") == [("ok",)]
+    assert ingested(wrong, flags=["--replace"]) == (1, 0)
+    renamed = wrong | {"players": [*right["players"][:2], "Zita"]}
+    assert ingested({"auction": 7}, renamed) == (0, 1)
+    assert sql("SELECT count(*) FROM deals") == [(1,)]
+
+
+def test_a_log_that_goes_on_past_midnight_is_one_evening(ulti, sql, tmp_path):
+    times = ["2026-05-01T23:10", "2026-05-02T00:40", "2026-05-02T20:00", "2026-05-09T01:00"]
+    ulti("ingest", write_records(tmp_path / "a.jsonl", *(dated(sweep(), id=each, played_at=each) for each in times)))
+    evenings = sql("SELECT day::VARCHAR, deals FROM evening_results WHERE player = 'Anna' ORDER BY day")
+    assert evenings == [("2026-05-01", 2), ("2026-05-02", 1), ("2026-05-09", 1)]

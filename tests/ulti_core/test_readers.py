@@ -120,3 +120,5 @@ def test_slips_that_would_lose_a_kontra_a_deal_or_a_correction_do_not_pass(tmp_p
     assert len(read(tmp_path / "a.toml", "[[deal]]\nid = 1\n[[deals]]\nid = 2\n").verdicts) == 2
     (sheet,) = read_text("<table><tr><td><del>1</del>2<td>8<sup>1</sup><td>3<sup>rd</sup></table>")
     assert sheet.grid == [(1, ["~1~2", "8~1~", "3rd"])]
+    (sheet,) = read_text('<table><tr style="text-decoration: line-through"><td>1<td>2<tr><td>3</table>')
+    assert sheet.grid == [(1, ["~1", "~2"]), (2, ["3"])]

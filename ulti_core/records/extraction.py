@@ -192,7 +192,7 @@ class _Page(HTMLParser):
         self._row: list[str] = []
         self._column: int | None = None  # of the open cell
         self._pieces: list[str] = []  # of its text
-        self._is_title = False
+        self._is_title = self._is_row_struck = False
         self._covered: dict[int, int] = {}  # the last line that a cell above reaches, by column
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -215,6 +215,10 @@ class _Page(HTMLParser):
             self.handle_data("~")
         elif tag in ("input", "br") or self._is_title:
             self.handle_data(dict(attrs).get("value", " ") or "")
+        is_struck = "line-through" in (dict(attrs).get("style") or "")
+        self._is_row_struck = is_struck if tag == "tr" else self._is_row_struck
+        if is_struck or (self._is_row_struck and tag in ("td", "th")):
+            self.handle_data("~")
 
     def handle_endtag(self, tag: str) -> None:
         if tag in ("td", "th"):

@@ -59,7 +59,7 @@ FROM best
 GROUP BY deal_id;
 
 -- A deal with the cards of a stored one may be its correction or another deal, and the user must say: if it stands in
--- the same place of its file, with only the date or a name changed, or if the same players held them at the same time.
+-- its file as that did, with only the date or a name changed, or if the same players held them at the same time.
 CREATE OR REPLACE TABLE doubts AS
 SELECT position, min(deal_id) AS deal_id
 FROM (FROM arrivals ANTI JOIN links USING (position) WHERE position = first_position) AS new
@@ -68,10 +68,17 @@ JOIN (
     WHERE is_shown AND cards_key IN (SELECT cards_key FROM arrivals)
 ) AS old USING (cards_key, population)
 WHERE CASE
-    WHEN new.place_key = old.place_key AND new.table_key = old.table_key THEN true
+    WHEN (new.place_key = old.place_key OR new.story_key = old.story_key) AND new.table_key = old.table_key THEN true
     WHEN new.day IS DISTINCT FROM old.day OR NOT new.has_players THEN false
-    WHEN new.place_key = old.place_key THEN len(list_intersect(new.seat_keys, old.seat_keys)) >= 2
+    WHEN new.place_key = old.place_key OR new.story_key = old.story_key THEN len(list_intersect(new.seat_keys, old.seat_keys)) >= 2
     ELSE new.seat_keys = old.seat_keys
         AND coalesce(new.moment = old.moment, true) AND coalesce(new.match = old.match, true)
 END
 GROUP BY position;
+
+-- To go back to a version that was corrected may be meant, or the file may be a stale copy, so the user must say.
+CREATE OR REPLACE TABLE reverts AS
+SELECT DISTINCT position, deal_id FROM links JOIN arrivals USING (position) JOIN known USING (deal_id, version_key)
+WHERE replaces AND known.file = getvariable('file') AND getvariable('unasked_rules') IS NOT NULL;
+INSERT INTO doubts FROM reverts;
+DELETE FROM links WHERE position IN (SELECT position FROM reverts);
