@@ -101,8 +101,9 @@ def test_a_new_file_with_an_old_name_removes_nothing(ulti, tmp_path, sql):
     ulti("ingest", write_records(tmp_path / "log.jsonl", FIRST, SECOND | {"play": "LA H9"}, sweep(id=3)))
     next_week = [each | {"played_at": "2026-03-20"} for each in (SECOND | {"id": 1}, FIRST | {"id": 2})]
     done = ulti("ingest", write_records(tmp_path / "log.jsonl", *next_week, sweep("ulti", id=3)), "--json")
-    assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [(4, 1)]
-    assert done.json["held"] == 1  # the third has the same cards, and no players or date to tell by
+    assert sql("SELECT (SELECT count(*) FROM deals), (SELECT count(*) FROM rejects)") == [(3, 1)]
+    # The second is a stored deal, card for card, with another date and id. The third has no players or date to tell by.
+    assert (done.json["accepted"], done.json["held"], done.json["replaced"]) == (1, 2, 0)
 
 
 def test_forgetting_one_of_two_imports_keeps_what_the_other_holds(ulti, tmp_path, sql):
@@ -373,3 +374,9 @@ def test_a_log_that_goes_on_past_midnight_is_one_evening(ulti, sql, tmp_path):
     ulti("ingest", write_records(tmp_path / "a.jsonl", *(dated(sweep(), id=each, played_at=each) for each in times)))
     evenings = sql("SELECT day::VARCHAR, deals FROM evening_results WHERE player = 'Anna' ORDER BY day")
     assert evenings == [("2026-05-01", 2), ("2026-05-02", 1), ("2026-05-09", 1)]
+
+
+def test_a_deal_after_midnight_is_not_counted_beside_its_copy_that_has_only_the_evening_s_date(ulti, tmp_path):
+    ulti("ingest", write_records(tmp_path / "a.jsonl", dated(sweep(), played_at="2026-03-13")))
+    done = ulti("ingest", write_records(tmp_path / "b.jsonl", dated(sweep(), played_at="2026-03-14T00:20")), "--json")
+    assert (done.json["accepted"], done.json["held"]) == (0, 1)

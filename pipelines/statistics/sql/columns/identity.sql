@@ -11,8 +11,9 @@
     -- The same record of the same file; and with its table and cards, so perhaps corrected.
     hash(file, record_id, CASE WHEN record_id IS NULL THEN position END) AS place_key,
     hash(place_key, day, population, table_key, cards_key, match) AS slot_key,
-    -- With the same cards, the same record of a file, though it has moved and has no id to show that.
-    CASE WHEN record_id IS NULL THEN hash(file, auction, play) END AS story_key,
+    -- With the same cards, the same record of a file, though it has moved or has another id.
+    hash(file, auction, play) AS story_key,
+{night} AS night,
     -- The same in every respect. List here each field that a correction may change.
     hash(content_key, rules, auction, discards, kontras, name_key(dealer), written, items, board) AS version_key,
     [hash(name_key(player_0)), hash(name_key(player_1)), hash(name_key(player_2))] AS seat_keys,

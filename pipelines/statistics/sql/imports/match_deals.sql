@@ -69,7 +69,7 @@ JOIN (
 ) AS old USING (cards_key, population)
 WHERE CASE
     WHEN (new.place_key = old.place_key OR new.story_key = old.story_key) AND new.table_key = old.table_key THEN true
-    WHEN new.day IS DISTINCT FROM old.day OR NOT new.has_players THEN false
+    WHEN new.day IS DISTINCT FROM old.day AND new.night IS DISTINCT FROM old.night OR NOT new.has_players THEN false
     WHEN new.place_key = old.place_key OR new.story_key = old.story_key THEN len(list_intersect(new.seat_keys, old.seat_keys)) >= 2
     ELSE new.seat_keys = old.seat_keys
         AND coalesce(new.moment = old.moment, true) AND coalesce(new.match = old.match, true)
