@@ -68,9 +68,9 @@ class Child:
         with self._complaints, self._socket, self.process:  # which closes them, and waits for it
             self.process.kill()
 
-    def employ(self, make_work: Callable[..., Callable[..., Any]], *arguments: object) -> None:
+    def employ(self, make_work: Callable[..., Any], *arguments: object, seconds: float | None = None) -> None:
         """Have it call `make_work`, and keep the function that comes back."""
-        self.ask(make_work, *arguments)
+        self.ask(make_work, *arguments, seconds=seconds)
 
     def ask(self, *arguments: object, seconds: float | None = None) -> Any:
         self.send(*arguments)

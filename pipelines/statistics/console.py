@@ -54,7 +54,7 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, meg
     files = {kind: snapshot.scope().files(kind) for kind in kinds}
     with take_child(__name__) as child:
         try:
-            child.employ(_server, snapshot.folder.root, files, megabytes)
+            child.employ(_server, snapshot.folder.root, files, megabytes, seconds=seconds)
             frame = pl.DataFrame(child.ask(query, seconds=seconds))
         finally:
             # Start the next child now: each serves one query, and takes longer to start than most queries to run.
