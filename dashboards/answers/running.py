@@ -34,7 +34,9 @@ def offer_to_run(study: Study, stored: int, place: int) -> None:
     try:
         folder = context.current().warehouse.folder
         with heavy_work():
-            report = run_study(folder, study.changed(situations=stored + more), Workers(), advance)
+            report = run_study(
+                folder, study.changed(situations=stored + more), Workers.on_this_machine(folder), advance
+            )
     except UltiError as problem:
         bar.empty()
         notice(spoken(problem.message), warning=True)

@@ -54,7 +54,8 @@ def draw_skill(warehouse: Snapshot, selection: Selection) -> None:
 
 def _review_some(warehouse: Snapshot, selection: Selection) -> None:
     with heavy_work():
-        reviews.review_new(warehouse.folder, _AT_ONCE, Workers(), population=selection.population)
+        workers = Workers.on_this_machine(warehouse.folder)
+        reviews.review_new(warehouse.folder, _AT_ONCE, workers, population=selection.population)
 
 
 def _lost(value: float) -> str:

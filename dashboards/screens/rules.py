@@ -92,7 +92,8 @@ def another_rule_set() -> list[RuleSet]:
 @st.cache_data(max_entries=32, show_spinner=False, hash_funcs={RuleSet: hash})
 def compared(rule_sets: Sequence[RuleSet]) -> pl.DataFrame:
     with heavy_work():
-        return pl.DataFrame(Comparison.of(rule_sets, deals=USUAL_DEALS).run(Workers()))
+        workers = Workers.on_this_machine(context.current().warehouse.folder)
+        return pl.DataFrame(Comparison.of(rule_sets, deals=USUAL_DEALS).run(workers))
 
 
 def draw_changes(rows: Sequence[Row], name: str) -> None:

@@ -52,7 +52,7 @@ class Decider:
         for new in arrivals:
             self._leave_out_the_seam(new)
         # Apply the surest rules first, so that two sittings of one day each find their own stored evening.
-        rules: list[Rule] = [self._same, self._seen_before, self._older_than_stored, self._same_and_more]
+        rules: list[Rule] = [self._same, self._seen_before, self._older_than_stored, self._stale, self._same_and_more]
         for rule in rules + [self._corrected] * self._may_replace:
             for new in (new for new in arrivals if new not in found):
                 at_its_table = (old for old in self._free_sittings(new) if old.id not in told_apart)
@@ -128,6 +128,17 @@ class Decider:
             return None
         is_alike = self._compare.starts_with(old.rows, new.rows) or self._compare.mostly_alike(old.rows, new.rows)
         return EveningDecision(new, Effect.PART, [old]) if is_alike else None
+
+    def _stale(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
+        """Hold what would take a correction back, as when play went on in a copy from before it."""
+        own, file = own_version(old, new), new.sources[0].file
+        if own is None or any(each.digest == new.sources[0].digest for each in own.sources):
+            return None
+        earlier = (each for each in old.versions if each is not own and any(one.file == file for one in each.sources))
+        is_stale = self._compare.mostly_alike(new.rows, own.rows) and any(
+            self._compare.undoes(new.rows, own.rows, each.rows) for each in earlier
+        )
+        return EveningDecision(new, Effect.HELD, [old], Doubt.STALE) if is_stale else None
 
     def _corrected(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         if (own := own_version(old, new)) is None:

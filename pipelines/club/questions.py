@@ -22,7 +22,8 @@ _HELD_DEALS = """
         ' ', replace(written_at[:16], 'T', ' '),
         of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
         printf('%s %+d, %s %+d, %s %+d', coalesce(player_0, '?'), score_0, coalesce(player_1, '?'), score_1,
-            coalesce(player_2, '?'), score_2)
+            coalesce(player_2, '?'), score_2),
+        CASE WHEN count(DISTINCT rules) OVER (PARTITION BY deal_id) > 1 THEN '(' || rules || ')' END
     )
     FROM (
         SELECT *, 'held' AS side FROM held

@@ -153,6 +153,17 @@ class Comparer:
         starts = range(len(theirs) - 1, min(len(theirs) + 2, len(ours))) if goes_on else ()
         return changed_share(ours) < 1 / 2 or any(changed_share(ours[:length]) < 1 / 3 for length in starts)
 
+    def undoes(self, new: Sequence[Row], corrected: Sequence[Row], first: Sequence[Row]) -> bool:
+        """Whether `new` still reads as `first` did in a place that `corrected` has changed."""
+        if self.starts_with(new, corrected):  # then it can only bring back rows that were deleted at the end
+            return len(first) > len(corrected) and self.starts_with(new, first)
+        has_stories = any(row.has_story for row in new)
+
+        def gists(rows: Sequence[Row]) -> list[object]:
+            return [(self.paid(row), has_stories and self.story(row)) for row in rows]
+
+        return bool(_edited(gists(first), gists(corrected)) - _edited(gists(first), gists(new)))
+
     def at_one_table(self, new: EveningVersion, old: EveningVersion) -> bool:
         """Whether two versions have the same population and players, though one may have extra players."""
         ours, theirs = self.table(new.players), self.table(old.players)
@@ -170,6 +181,13 @@ class Comparer:
         first, last = new.rows[0].number or "", old.rows[-1].number or ""
         is_next = first.isdecimal() and last.isdecimal() and int(first) == int(last) + 1
         return is_next and bool(new.day) and self.may_be_one_sitting(new, old)
+
+
+def _edited(before: list[object], after: list[object]) -> set[int]:
+    """The places in `before` at which rows were changed, added or removed, apart from play that went on."""
+    starts = (after[:length] for length in range(max(0, len(before) - ENOUGH_ROWS), len(before) + ENOUGH_ROWS + 1))
+    nearest = min(starts, key=lambda rows: Levenshtein.distance(before, rows))
+    return {edit.src_pos for edit in Levenshtein.editops(before, nearest)}
 
 
 def _times(version: EveningVersion) -> list[datetime]:

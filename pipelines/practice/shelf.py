@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from pipelines.club.runs import Resolution
 from pipelines.imports.ingest import ingest
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
@@ -63,7 +64,7 @@ class Shelf:
             paths = [Path(scratch, f"{sitting.record_id(number)}.json") for number in waiting]
             for number, path in zip(waiting, paths, strict=True):
                 path.write_bytes(msgspec.json.encode(sitting.record(number)))
-            report = ingest(self._folder, paths, Verifier())
+            report = ingest(self._folder, paths, Verifier(), answer=Resolution.KEEP_BOTH)  # a replay is a new deal
             if report.total("accepted") + report.total("duplicate") < len(paths):
                 raise UltiError(tell("practice_table.not_imported"))
             with self.changing(sitting_id) as sitting:

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import TypeVar
 
-from pipelines.lake.settings import Settings
+from pipelines.lake.folder import DataFolder
+from pipelines.lake.settings import Settings, load_settings
 from pipelines.lake.words import tell
 from ulti_core.errors import UltiError
 from ulti_core.game.cores import all_cores
@@ -24,6 +25,11 @@ class Workers:
     def asked_for(cls, settings: Settings, count: int | None = None, scheduler: str | None = None) -> "Workers":
         """Choose workers from the settings, unless overridden. A `count` with no `scheduler` means this machine."""
         return cls(count or settings.workers, scheduler or (None if count else settings.scheduler))
+
+    @classmethod
+    def on_this_machine(cls, folder: DataFolder) -> "Workers":
+        """As many as the settings allow, and no cluster: for short work that somebody is waiting for."""
+        return cls(load_settings(folder, with_nights=False).workers)
 
     @property
     def threads(self) -> int:

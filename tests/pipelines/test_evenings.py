@@ -69,6 +69,23 @@ def test_a_new_version_replaces_its_evening_whole_until_it_is_forgotten(ingest, 
     assert stored() == as_stored(ROWS)
 
 
+@pytest.mark.parametrize("rows", VERSIONS.values(), ids=VERSIONS)
+@pytest.mark.parametrize("stale", [[*ROWS, (2, -1, -1)], [ROWS[0], (-3, 6, -3), *ROWS[2:]]], ids=["longer", "mended"])
+def test_an_edited_copy_from_before_a_correction_does_not_undo_it_unasked(ingest, stored, rows, stale):
+    for version in ROWS, rows:
+        ingest(sheet((DAY, version)))
+    assert (ingest(sheet((DAY, stale))), stored()) == ({"held": len(stale)}, as_stored(rows))
+    ingest(sheet((DAY, stale)), "--replace")
+    assert ingest(sheet((DAY, [*stale, (4, -2, -2)]))) == {"accepted": 1, "duplicate": len(stale)}
+
+
+def test_one_correction_after_another_raises_no_question(ingest, stored):
+    again = [*ROWS[:2], (18, -9, -9), *ROWS[3:]]
+    for rows in ROWS[:5], ROWS, FIXED, again, [*again[1:], (2, -1, -1)], [*again[1:], (4, -2, -2)]:
+        assert "held" not in ingest(sheet((DAY, rows)))
+        assert stored() == as_stored(rows)
+
+
 DOUBTS = {
     "rewrite": (DAY, payments(3, 5), NAMES, "friday.csv"),
     "date": ("2026-03-14", ROWS, NAMES, "friday.csv"),

@@ -6,6 +6,7 @@ import shutil
 from random import Random
 
 import pyarrow.parquet as pq
+import pytest
 
 from pipelines.lake import store
 from tests.helpers import NASTY_NAME, beaten_seven, dated, sweep, write_records
@@ -277,7 +278,10 @@ def test_setting_an_import_aside_leaves_one_version_of_each_deal(ulti, tmp_path,
 def test_small_imports_share_the_ledgers_pages(ulti, tmp_path, folder, sql, monkeypatch):
     monkeypatch.setattr("pipelines.ledger.file.PAGE_ROWS", 3)
     for day in range(1, 6):
-        ulti("ingest", write_records(tmp_path / f"{day}.jsonl", FIRST | {"played_at": f"2026-04-0{day}"}, "{oops"))
+        ulti(
+            "ingest",
+            write_records(tmp_path / f"{day}.jsonl", FIRST | {"players": [f"{name}{day}" for name in "ABC"]}, "{oops"),
+        )
     assert (ulti("doctor").status, list(folder.batches.glob("import-*"))) == (0, [])
     assert len(store.batches(folder, "ledger")) == 2
     ulti("forget", "2.jsonl")
@@ -376,7 +380,24 @@ def test_a_log_that_goes_on_past_midnight_is_one_evening(ulti, sql, tmp_path):
     assert evenings == [("2026-05-01", 2), ("2026-05-02", 1), ("2026-05-09", 1)]
 
 
-def test_a_deal_after_midnight_is_not_counted_beside_its_copy_that_has_only_the_evening_s_date(ulti, tmp_path):
-    ulti("ingest", write_records(tmp_path / "a.jsonl", dated(sweep(), played_at="2026-03-13")))
-    done = ulti("ingest", write_records(tmp_path / "b.jsonl", dated(sweep(), played_at="2026-03-14T00:20")), "--json")
+COPIES = {
+    "after midnight": {"played_at": "2026-03-14T00:20"},
+    "another date": {"played_at": "2026-04-13"},
+    "no date": {"played_at": None},
+    "another date and name": {"played_at": "2026-03-14", "players": ["Anna", "Bálint", "Zita"]},
+    "two other names, and no accent": {"players": ["Kiss Anna", "Balint", "Csengi"]},
+    "two names swapped": {"players": ["Anna", "Csenge", "Bálint"]},
+    "no names": {"players": None},
+    "a kontra": {"played_at": "2026-03-12", "kontras": [{"seat": 1, "part": "parti"}]},
+}
+
+
+@pytest.mark.parametrize("change", COPIES.values(), ids=COPIES)
+def test_a_changed_copy_of_a_deal_in_another_file_does_not_count_twice(ulti, sql, tmp_path, change):
+    deal = dated(sweep(), played_at="2026-03-13")
+    ulti("ingest", write_records(tmp_path / "a.jsonl", deal))
+    copy = {key: value for key, value in (deal | change | {"id": 9}).items() if value}
+    done = ulti("ingest", write_records(tmp_path / "b.jsonl", copy), "--json")
     assert (done.json["accepted"], done.json["held"]) == (0, 1)
+    ulti("held", "2.1", "--replace")
+    assert sql("SELECT file FROM deals") == [("b.jsonl",)]

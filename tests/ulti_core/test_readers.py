@@ -120,5 +120,7 @@ def test_slips_that_would_lose_a_kontra_a_deal_or_a_correction_do_not_pass(tmp_p
     assert len(read(tmp_path / "a.toml", "[[deal]]\nid = 1\n[[deals]]\nid = 2\n").verdicts) == 2
     (sheet,) = read_text("<table><tr><td><del>1</del>2<td>8<sup>1</sup><td>3<sup>rd</sup></table>")
     assert sheet.grid == [(1, ["~1~2", "8~1~", "3rd"])]
-    (sheet,) = read_text('<table><tr style="text-decoration: line-through"><td>1<td>2<tr><td>3</table>')
-    assert sheet.grid == [(1, ["~1", "~2"]), (2, ["3"])]
+    styles = "<style>.all .b { color: red } .all .s1, tr.void td { text-decoration: line-through }</style>"
+    for struck in 'style="text-decoration: line-through"', 'class="b s1"', 'class="void"':
+        (sheet,) = read_text(f'{styles}<table><tr {struck}><td>1<td>2<tr class="all"><td class="b">3</table>')
+        assert sheet.grid == [(1, ["~1", "~2"]), (2, ["3"])]

@@ -33,6 +33,7 @@ _MAY_LACK_VALUE = re.compile(rb"f(?<=[<:]f)[\s/>][^<]*+(?:</[^<>]*f>\s*)?+(?!<[^
 _TITLES = ("h1", "h2", "h3", "h4", "caption")
 _SET_APART = ("del", "s", "strike", "sup")  # marked, so that a struck-out 1 beside a 2 is not read as 12
 _ORDINAL = re.compile("~(st|nd|rd|th)~")  # of a date, which is no footnote
+_LAST_CLASS = re.compile(r"\.([\w-]++)[^.,]*+(?:,|$)")  # of each selector in a rule of a style sheet
 _UNSEEN = ("script", "style", "template")
 
 
@@ -193,6 +194,7 @@ class _Page(HTMLParser):
         self._column: int | None = None  # of the open cell
         self._pieces: list[str] = []  # of its text
         self._is_title = self._is_row_struck = False
+        self._struck_classes: set[str] = set()
         self._covered: dict[int, int] = {}  # the last line that a cell above reaches, by column
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -215,7 +217,8 @@ class _Page(HTMLParser):
             self.handle_data("~")
         elif tag in ("input", "br") or self._is_title:
             self.handle_data(dict(attrs).get("value", " ") or "")
-        is_struck = "line-through" in (dict(attrs).get("style") or "")
+        style, classes = (dict(attrs).get(name) or "" for name in ("style", "class"))
+        is_struck = "line-through" in style or not self._struck_classes.isdisjoint(classes.split())
         self._is_row_struck = is_struck if tag == "tr" else self._is_row_struck
         if is_struck or (self._is_row_struck and tag in ("td", "th")):
             self.handle_data("~")
@@ -233,6 +236,9 @@ class _Page(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._column is not None and not self._is_unseen:
             self._pieces.append(data)
+        elif self.cdata_elem == "style":
+            for selectors, _, declarations in (rule.rpartition("{") for rule in data.split("}")):
+                self._struck_classes.update(_LAST_CLASS.findall(selectors) if "line-through" in declarations else ())
 
     def end_row(self) -> None:
         self._end_cell()

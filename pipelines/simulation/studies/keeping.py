@@ -30,7 +30,8 @@ def rewrite_study(folder: DataFolder, name: str, before: str, text: str) -> str:
     with exclusive(folder, "study-files"):
         path = _unchanged(folder, name, before)
         study = Study.of(name, parse_toml(text), path)
-        run_study(folder, study.changed(situations=min(study.definition.situations, _TRIAL_SITUATIONS)), Workers())
+        trial = study.changed(situations=min(study.definition.situations, _TRIAL_SITUATIONS))
+        run_study(folder, trial, Workers.on_this_machine(folder))
         with whole_file(path) as scratch:
             scratch.write_text(text, encoding="utf-8")
     return tell("study.saved", name=name)

@@ -11,11 +11,10 @@
     -- The same record of the same file; and with its table and cards, so perhaps corrected.
     hash(file, record_id, CASE WHEN record_id IS NULL THEN position END) AS place_key,
     hash(place_key, day, population, table_key, cards_key, match) AS slot_key,
-    -- With the same cards, the same record of a file, though it has moved or has another id.
-    hash(file, auction, play) AS story_key,
+    hash(hand_0, hand_1, hand_2, contract, declarer, play) AS play_key,
 {night} AS night,
     -- The same in every respect. List here each field that a correction may change.
     hash(content_key, rules, auction, discards, kontras, name_key(dealer), written, items, board) AS version_key,
-    [hash(name_key(player_0)), hash(name_key(player_1)), hash(name_key(player_2))] AS seat_keys,
+    [seat_key(0, player_0), seat_key(1, player_1), seat_key(2, player_2)] AS seat_keys,
     CASE WHEN written_at[12:19] > '00:00:00' THEN played_at END AS moment,
-    coalesce(name_key(player_0), name_key(player_1), name_key(player_2)) IS NOT NULL AS has_players
+    list_count(seat_keys) > 0 AS has_players

@@ -1,5 +1,6 @@
 -- A name in brackets, such as UltiArena's (guest), stands for none, as a null does.
 CREATE OR REPLACE MACRO name_key(name) AS CASE WHEN name NOT LIKE '(%)' THEN lower(name) END;
+CREATE OR REPLACE MACRO seat_key(seat, name) AS CASE WHEN name NOT LIKE '(%)' THEN hash(seat, strip_accents(lower(name))) END;
 
 -- Every version of the stored deals with cards that an incoming one can be, or share a match with.
 CREATE OR REPLACE TABLE known AS

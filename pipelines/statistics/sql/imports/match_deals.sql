@@ -58,23 +58,25 @@ SELECT arg_min(position, [preference, position]) AS position, deal_id,
 FROM best
 GROUP BY deal_id;
 
--- A deal with the cards of a stored one may be its correction or another deal, and the user must say: if it stands in
--- its file as that did, with only the date or a name changed, or if the same players held them at the same time.
+-- Chance never deals the same cards twice, and a duplicate tournament gives nobody the same hand twice. So where a player
+-- may have held a stored hand again, any further likeness puts the deal in doubt, and the user must say.
 CREATE OR REPLACE TABLE doubts AS
-SELECT position, min(deal_id) AS deal_id
-FROM (FROM arrivals ANTI JOIN links USING (position) WHERE position = first_position) AS new
-JOIN (
-    FROM known ANTI JOIN links USING (deal_id)
-    WHERE is_shown AND cards_key IN (SELECT cards_key FROM arrivals)
-) AS old USING (cards_key, population)
-WHERE CASE
-    WHEN (new.place_key = old.place_key OR new.story_key = old.story_key) AND new.table_key = old.table_key THEN true
-    WHEN new.day IS DISTINCT FROM old.day AND new.night IS DISTINCT FROM old.night OR NOT new.has_players THEN false
-    WHEN new.place_key = old.place_key OR new.story_key = old.story_key THEN len(list_intersect(new.seat_keys, old.seat_keys)) >= 2
-    ELSE new.seat_keys = old.seat_keys
-        AND coalesce(new.moment = old.moment, true) AND coalesce(new.match = old.match, true)
-END
-GROUP BY position;
+WITH new AS (
+    SELECT *, unnest([cards_key, play_key]) AS cards FROM arrivals ANTI JOIN links USING (position)
+    WHERE position = first_position
+),
+old AS (SELECT *, unnest([cards_key, play_key]) AS cards FROM known ANTI JOIN links USING (deal_id) WHERE is_shown),
+pairs AS (
+    SELECT position, deal_id, new.play_key = old.play_key OR new.place_key = old.place_key AS same_record,
+        coalesce(new.day = old.day OR new.night = old.night, true)
+            AND coalesce(new.moment = old.moment, true) AND coalesce(new.match = old.match, true) AS same_time
+    FROM new JOIN old USING (cards, population)
+    WHERE CASE
+        WHEN new.has_players AND old.has_players THEN list_has_any(new.seat_keys, old.seat_keys) AND (same_record OR same_time)
+        ELSE same_record
+    END
+)
+SELECT position, arg_min(deal_id, (NOT same_record, NOT same_time, deal_id)) AS deal_id FROM pairs GROUP BY position;
 
 -- To go back to a version that was corrected may be meant, or the file may be a stale copy, so the user must say.
 CREATE OR REPLACE TABLE reverts AS
