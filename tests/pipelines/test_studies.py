@@ -8,7 +8,7 @@ import pytest
 
 from pipelines.lake import failures
 from pipelines.lake.schemas import KNOWN
-from pipelines.simulation.studies import menus, sampling
+from pipelines.simulation.studies import keeping, menus, sampling
 from pipelines.simulation.studies.files import Study, all_studies, name_for, read_study, save_study, shipped_studies
 from pipelines.simulation.studies.nights import advance_studies
 from pipelines.simulation.studies.plans import plan_of
@@ -67,6 +67,30 @@ def test_a_sure_hand_gets_what_the_tariff_says(answer):
     assert figures(answer(keys | rules), "ev_low", "ev", "ev_high", "gain", "main_rate") == [
         (12, 12, 12, 0, 1), (16, 16, 16, 4, 1), (40, 40, 40, 28, 1),
     ]  # fmt: skip
+
+
+def test_a_bot_left_to_itself_may_raise_its_feint_though_the_seat_is_to_pass_afterwards(answer):
+    keys = {"decision": "opening", "hand": f"{SWEEP_HANDS[0]} H7 H8", "choices": {"own": "bot", "low": "bid parti"}}
+    (own, low), (own_then_pass, low_then_pass) = (
+        [row["ev"] for row in answer(keys, afterwards=afterwards)] for afterwards in ("bots", "pass")
+    )
+    assert own_then_pass == own
+    assert low_then_pass < low
+
+
+def test_a_study_is_edited_and_deleted_only_as_it_was_last_seen(folder):
+    before = save_study(folder, Study.of("ours", KONTRA | {"situations": 200})).as_toml()
+    after = before.replace("kontra ulti", "kontra parti")
+    for seen, text in (after, after), (before, before.replace("kontra ulti", "kontra nothing")):
+        with pytest.raises(UltiError):
+            keeping.rewrite_study(folder, "ours", seen, text)
+        assert keeping.text_of(folder, "ours") == before
+    keeping.rewrite_study(folder, "ours", before, after)
+    with pytest.raises(UltiError):
+        keeping.delete_study(folder, "ours", before)
+    assert keeping.text_of(folder, "ours") == after
+    keeping.delete_study(folder, "ours", after)
+    assert list(folder.studies.iterdir()) == []
 
 
 def test_expert_plays_on_from_the_situations_of_club(folder):
