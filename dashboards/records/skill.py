@@ -80,7 +80,7 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
     for own in ask(f"FROM {{skill_stats}} {_OWN}").to_dicts():
         kinds = _in_words(ask(f"FROM {{decision_stats}} {_OWN} ORDER BY loss DESC"))
         section("skill.own")
-        verdict(level_in_words(own["mistakes"], own["deals"]), own["deals"] >= FEWEST_DEALS)
+        verdict(level_in_words(own["mistakes"], own["decisions"], own["deals"]), own["deals"] >= FEWEST_DEALS)
         figures = [(say("columns.lost"), _lost(own["loss"]), interval(own["loss_low"], own["loss_high"], _lost))]
         if own["dealt_deals"]:
             figures += [
@@ -102,9 +102,9 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
             )
 
 
-def level_in_words(mistakes: int, deals: int) -> str:
-    if level := level_of(mistakes, deals):
-        return say("skill.level", level=say(f"levels.{level}"), rate=mistakes / deals, deals=deals)
+def level_in_words(mistakes: int, decisions: int, deals: int) -> str:
+    if level := level_of(mistakes, decisions, deals):
+        return say("skill.level", level=say(f"levels.{level}"), mistakes=mistakes, decisions=decisions, deals=deals)
     return say("skill.no_level", deals=FEWEST_DEALS - deals)
 
 

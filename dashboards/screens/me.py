@@ -25,8 +25,9 @@ OWN_DEALS = """
     WHERE player = $player AND has_played AND is_between(began, $since::DATE, $until::DATE)
 """
 REVIEWED = """
-    SELECT coalesce(sum(mistakes), 0)::BIGINT AS mistakes, count(*) AS deals FROM {reviewed_deals}
-    WHERE lower(player) = lower($player) AND reviewer = current_bot('club')
+    SELECT coalesce(sum(mistakes), 0)::BIGINT AS mistakes, coalesce(sum(decisions), 0)::BIGINT AS decisions,
+        count(*) AS deals
+    FROM {reviewed_deals} WHERE lower(player) = lower($player) AND reviewer = current_bot('club')
 """
 PRACTICE = """
     SELECT rules, population, count(*) AS deals, avg(score) AS ev FROM {named_seatings}

@@ -191,6 +191,8 @@ def skill(
         WHERE reviewer = current_bot('club') AND coalesce(player = $player, true) ORDER BY rules, population, loss
     """
     found = reader.rows(query, player=player and People(folder, reader.scope()).find(player))
-    say_rows(found if player else [row | {"level": level_of(row["mistakes"], row["deals"])} for row in found], as_json)
+    if not player:
+        found = [row | {"level": level_of(row["mistakes"], row["decisions"], row["deals"])} for row in found]
+    say_rows(found, as_json)
     if left := reader.rows("SELECT count(*) AS deals FROM {unreviewed}")[0]["deals"]:
         note(f"{left:,} deals wait for their review: `ulti skill --review {left}`.")

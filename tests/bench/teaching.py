@@ -96,7 +96,7 @@ def drills(wanted: int = 200, seed: int = 6):
     print(f"{held} of {len(puzzles)} answers hold")
 
 
-def levels(deals: int = 500, seed: int = 9):
+def levels(deals: int = 1500, seed: int = 9):
     """What each level loses against two club bots, a review's time, and how often 40 deals tell the level."""
     mistakes, spent, dice = {name: [] for name in LEVELS}, 0.0, np.random.default_rng(seed)
     losses(mixed_deal(seed, deals)[1])
@@ -106,9 +106,11 @@ def levels(deals: int = 500, seed: int = 9):
         decisions = losses(game).decisions
         spent += time.process_time() - began
         for seat, name in enumerate(names):
-            mistakes[name].append(sum(each.is_mistake for each in decisions if each.seat == seat))
+            own = [each.is_mistake for each in decisions if each.seat == seat]
+            mistakes[name].append((sum(own), len(own)))
     print(f"a review takes {spent / deals:.2f} s of CPU")
     for name, counts in mistakes.items():
-        told = np.mean([level_of(each, 40) == name for each in dice.choice(counts, (2000, 40)).sum(axis=1)])
+        told = np.mean([level_of(*each, 40) == name for each in dice.choice(counts, (2000, 40)).sum(axis=1)])
         points = duel(load_rules(), BOTS[name], BOTS["club"], seed, 0, 20_000).mean()
-        print(f"{name}: {points:+.1f} points, {np.mean(counts):.2f} mistakes a deal, recognised {told:.0%} of the time")
+        share = np.divide(*np.sum(counts, axis=0))
+        print(f"{name}: {points:+.1f} points, {share:.1%} of decisions are mistakes, recognised {told:.0%} of the time")

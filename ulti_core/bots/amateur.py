@@ -19,7 +19,9 @@ from ulti_core.kernel.turns import action, split_action
 # At a sloppiness of 1:
 _TIMIDITY = 0.8  # the share of deals in which it does not dare to double
 _FORGETTING = 0.7  # the share of played cards that it forgets; a quarter as many of the aces and tens
-_CARELESSNESS = 17.0  # the temperature of its choice among small cards, in log-odds
+
+# The temperature of its choice among small cards, in log-odds, for each unit of sloppiness beyond a careful player's.
+_CARELESSNESS, _CAREFUL_UP_TO = 48.0, 0.51
 
 
 @inlined
@@ -42,10 +44,11 @@ def _card(rules: Rules, brain: Brain, board: Board, seat: Seat, mind: Mind, dice
         return right
     _forget(board, dice, mind.sloppiness, recalled)
     rate_cards(rules, brain, recalled, seat, cards, appeal)
+    carelessness = _CARELESSNESS * max(mind.sloppiness - _CAREFUL_UP_TO, 0.0)
     key, best, most = key_of(mind.seed, board, seat.hand), right, -1e30
     for card in range(32):
         if has(cards, card):
-            liking = appeal.by_card[card] + mind.sloppiness**2 * _CARELESSNESS * noise(key, card)
+            liking = appeal.by_card[card] + carelessness * noise(key, card)
             if liking > most:
                 best, most = card, liking
     return best

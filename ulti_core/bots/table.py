@@ -38,7 +38,7 @@ class Kind(Code):
 
 
 # Indexed by `Kind`. Against two `club` bots, the three amateurs lose about 8, 4 and 2 points a deal.
-_SLOPPINESS = np.array([0.0, 1.15, 0.6, 0.38, 0.0, 0.0, 0.0, 0.0])
+_SLOPPINESS = np.array([0.0, 1.14, 0.65, 0.52, 0.0, 0.0, 0.0, 0.0])
 
 
 class Player(Struct):

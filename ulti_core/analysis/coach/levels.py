@@ -3,12 +3,14 @@
 from math import log
 
 FEWEST_DEALS = 10
-# The clear mistakes that a review finds in each bot's deals, measured with `python -m tests.bench levels`.
-MISTAKES_A_DEAL = {"beginner": 1.67, "casual": 1.17, "regular": 0.95, "club": 0.52}
+# The share of each bot's decisions that a review finds to be clear mistakes, by `python -m tests.bench levels --seed 21`.
+# A rate by the deal would count against whoever declares more often, and so has more to decide.
+MISTAKE_SHARES = {"beginner": 0.151, "casual": 0.108, "regular": 0.079, "club": 0.047}
 
 
-def level_of(mistakes: int, deals: int) -> str | None:
-    """The bot whose rate of mistakes is nearest, by ratio. None if there are too few deals to tell."""
+def level_of(mistakes: int, decisions: int, deals: int) -> str | None:
+    """The bot whose share of mistakes is nearest, by ratio. None if there are too few deals to tell."""
     if deals < FEWEST_DEALS:
         return None
-    return min(MISTAKES_A_DEAL, key=lambda name: abs(log(max(mistakes, 1) / deals / MISTAKES_A_DEAL[name])))
+    share = max(mistakes, 1) / max(decisions, 1)
+    return min(MISTAKE_SHARES, key=lambda name: abs(log(share / MISTAKE_SHARES[name])))

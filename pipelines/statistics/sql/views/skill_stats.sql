@@ -3,7 +3,8 @@ SELECT rules, population, reviewer, player, {skill_figures}, sum(mistakes)::BIGI
     count(luck) AS dealt_deals, avg(score) FILTER (luck IS NOT NULL) AS score, avg(luck) AS luck,
     avg(score_less_luck) AS ev,
     mean_low(sum(score_less_luck), sum(score_less_luck * score_less_luck), count(luck)) AS ev_low,
-    mean_high(sum(score_less_luck), sum(score_less_luck * score_less_luck), count(luck)) AS ev_high
+    mean_high(sum(score_less_luck), sum(score_less_luck * score_less_luck), count(luck)) AS ev_high,
+    sum(decisions)::BIGINT AS decisions
 FROM {reviewed_deals}
 WHERE player IS NOT NULL
 GROUP BY rules, population, reviewer, player
