@@ -37,7 +37,7 @@ def draw_grid(folder: DataFolder) -> None:
         notice(say("data.evening_gone"))
         return
     opened = open_evening(folder, int(chosen))
-    prefix, seen = f"grid {chosen} {opened.version}", st.session_state.get("grid edited")
+    prefix, seen = f"grid {chosen} {opened.version}", st.session_state.get("grid seen")
     with st.container():
         if seen and seen[0] == chosen and seen[1] != opened.version:
             notice(say("data.evening_changed"), warning=True)
@@ -47,10 +47,10 @@ def draw_grid(folder: DataFolder) -> None:
     note(say("data.grid_help"))
     edited = replace(heading, rows=_draw_rows(opened.typed, heading, prefix))
     is_edited, is_readable = _plain(edited) != _plain(opened.typed), _draw_verdicts(opened, edited)
-    st.session_state["grid edited"] = is_edited and (chosen, opened.version)
+    st.session_state["grid seen"] = chosen, opened.version
     actions.button(
         say("data.save"), chosen, opened.version, lambda _: save_evening(folder, opened, edited),
-        lambda _: st.session_state.pop("grid edited", None), type="primary", disabled=not (is_edited and is_readable),
+        lambda _: st.session_state.pop("grid seen", None), type="primary", disabled=not (is_edited and is_readable),
     )  # fmt: skip
 
 

@@ -34,7 +34,7 @@ class CardLinks:
         others = filter(None, (stored.get(number) for (number,) in ledger.evenings.select("id", "has_cards")))
         before = {each: (dict(each.cards), set(each.doubted), dict(each.beside)) for each in (*evenings, *others)}
         for evening in evenings:
-            shown = {row.id for row in evening.rows}
+            shown = {row.id for row in evening.rows} - evening.repeated
             evening.cards, evening.doubted = {row: deal for row, deal in evening.cards.items() if row in shown}, set()
             evening.beside = {}
         self._owners = {deal: each for each in before if each.is_in_force for deal in each.cards.values()}
@@ -65,7 +65,8 @@ class CardLinks:
         self, evening: Evening, sitting: EveningVersion, is_at_its_table: bool = False, is_proof_needed: bool = False
     ) -> None:
         """Pair rows with a sitting's deals, or hold them. Proof is: same table and day, and one contains the other."""
-        rows = [row for row in evening.rows if row.played and not row.is_penalty and row.id not in evening.doubted]
+        left_out = evening.doubted | evening.repeated
+        rows = [row for row in evening.rows if row.played and not row.is_penalty and row.id not in left_out]
         deals = [
             deal
             for deal in sitting.rows

@@ -47,7 +47,7 @@ def open_evening(folder: DataFolder, number: int) -> Opened:
         evening = ledger.evenings.get(number)
     if evening is None or not evening.is_in_force:
         raise UltiError(tell("error.evening_changed"))
-    with_cards = [place for place, row in enumerate(evening.rows, 1) if row.id in evening.hidden]
+    with_cards = [place for place, row in enumerate(evening.rows, 1) if row.id in evening.hidden - evening.repeated]
     return Opened(number, evening.stamp, StoredRuleSets(folder)[evening.current.rules], _as_typed(evening), with_cards)
 
 

@@ -49,8 +49,6 @@ class Decider:
     def decide(self, arrivals: Sequence[EveningVersion], other_than: Iterable[int] = ()) -> list[EveningDecision]:
         """A decision for each arriving evening. `other_than` are stored evenings known to be different ones."""
         self._taken, told_apart, found = set(), set(other_than), dict[EveningVersion, EveningDecision]()
-        for new in arrivals:
-            self._leave_out_the_seam(new)
         # Apply the surest rules first, so that two sittings of one day each find their own stored evening.
         rules: list[Rule] = [self._same, self._seen_before, self._older_than_stored, self._stale, self._same_and_more]
         for rule in rules + [self._corrected] * self._may_replace:
@@ -75,34 +73,14 @@ class Decider:
         free = (old for old in self._stored.on(new.day) if old.id not in self._taken)
         return [old for old in free if self._compare.may_be_one_sitting(new, old.current)]
 
-    def _leave_out_the_seam(self, new: EveningVersion) -> None:
-        """Drop the rows at either end of `new` that a stored page of its sitting has, by number and payments."""
-        for old in (each.current.rows for each in self._free_sittings(new) if new.day):
-            if shared := self._overlap(old, new.rows):
-                new.rows, new.said_stakes = new.rows[shared:], new.said_stakes[shared:]
-            elif shared := self._overlap(new.rows, old):
-                new.rows, new.said_stakes = new.rows[:-shared], new.said_stakes[:-shared]
-
-    def _overlap(self, earlier: list[Row], later: list[Row]) -> int:
-        """How many numbered rows end one page and begin the other, if each page also has rows of its own."""
-        numbers, first = [row.number for row in earlier], later[0].number
-        shared = len(earlier) - numbers.index(first) if first and first in numbers else 0
-        if not 0 < shared < min(len(earlier), len(later)):
-            return 0
-        pairs = zip(earlier[-shared:], later, strict=False)
-        are_alike = all(one.number == other.number and self._compare.rows_agree(one, other) for one, other in pairs)
-        return shared if are_alike else 0
-
     def _same(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
-        return self._same_and_more(new, old) if len(new.rows) == len(old.current.rows) else None
+        found = self._same_and_more(new, old) if len(new.rows) == len(old.current.rows) else None
+        return found and (self._stale(new, old) or found)  # its stake may be an old one
 
     def _same_and_more(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         if new.rules != old.current.rules or not self._compare.starts_with(new.rows, old.rows):
             return None
-        if own := own_version(old, new):
-            was_read = any(new.sources[0] in each.sources for each in old.versions if each is not own)
-            if was_read and new.said_stakes != own.said_stakes and new.sources[0].digest != own.sources[0].digest:
-                return EveningDecision(new, Effect.HELD, [old], Doubt.STALE)
+        if own_version(old, new):
             return EveningDecision(new, Effect.SAME, [old])
         is_chance = len(old.current.rows) < min(ENOUGH_ROWS, len(new.rows))
         stakes = zip(new.said_stakes, (row.stake for row in old.current.rows), strict=False)
@@ -130,13 +108,14 @@ class Decider:
         return EveningDecision(new, Effect.PART, [old]) if is_alike else None
 
     def _stale(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
-        """Hold what would take a correction back, as when play went on in a copy from before it."""
+        """Hold what looks like an older copy of its file, perhaps edited since: it would undo later changes."""
         own, file = own_version(old, new), new.sources[0].file
         if own is None or any(each.digest == new.sources[0].digest for each in own.sources):
             return None
         earlier = (each for each in old.versions if each is not own and any(one.file == file for one in each.sources))
-        is_stale = self._compare.mostly_alike(new.rows, own.rows) and any(
-            self._compare.undoes(new.rows, own.rows, each.rows) for each in earlier
+        is_stale = self._compare.mostly_alike(new.rows, own.rows) and (
+            self._compare.cuts_off(new.rows, own.rows) >= ENOUGH_ROWS
+            or any(self._compare.undoes(new, own, each) for each in earlier)
         )
         return EveningDecision(new, Effect.HELD, [old], Doubt.STALE) if is_stale else None
 
@@ -162,11 +141,13 @@ class Decider:
             is_near = new.day == old.day or self._compare.at_one_table(new, old.current)
             if is_near and old.shape == shape_of(new.rows):
                 doubts.setdefault(old, self._doubt(new, old.current, False))
-        is_next = self._compare.is_next_page
-        pages = {old.id for old in doubts if is_next(new, old.current) or is_next(old.current, new)}
-        rivals = [old for old in doubts if old.id not in told_apart | pages]
+        pages = [old for old in self._stored.on(new.day) if self._compare.are_pages(new, old.current)]
+        rivals = [old for old in doubts if old.id not in told_apart and old not in pages]
         if not rivals:
-            return EveningDecision(new, Effect.NEW)
+            at_odds = [old for old in pages if old.id not in told_apart and self._compare.disputed(new, old.current)]
+            return (
+                EveningDecision(new, Effect.HELD, at_odds, Doubt.PAGE) if at_odds else EveningDecision(new, Effect.NEW)
+            )
         if free := [old for old in rivals if old.id not in self._taken]:
             return EveningDecision(new, Effect.HELD, _enough_to_explain(new.rows, free), doubts[free[0]])
         return EveningDecision(new, Effect.HELD, doubt=Doubt.TWICE)
@@ -189,7 +170,9 @@ class Decider:
     def _add_what_it_swallows(self, decision: EveningDecision, told_apart: set[int]) -> None:
         """Hold an evening whose extra rows match other stored ones: a second page, or rows with a wrong date."""
         new = decision.new
-        if decision.effect == Effect.PART or not decision.stored or not (fresh := _beyond(new.rows, decision.stored)):
+        if decision.effect == Effect.PART or decision.doubt == Doubt.PAGE or not decision.stored:
+            return
+        if not (fresh := _beyond(new.rows, decision.stored)):
             return
         sources = {each.id for old in decision.stored for version in old.versions for each in version.sources}
         siblings = (each.evenings for number in sources if (each := self._stored.ledger.imports.get(number)))

@@ -7,6 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pipelines.club.decisions import Effect, EveningDecision, own_version
 from pipelines.club.runs import Resolution, Run
+from pipelines.club.seams import join_pages
 from pipelines.club.stored import StoredEvenings
 from pipelines.lake.words import tell
 from pipelines.ledger.model import TURNS_A_PAGE, Doubt, Evening, EveningVersion, Question, Row, payment_letter
@@ -25,7 +26,9 @@ class EveningWriter:
         self._left_out = [each for each in self._ledger.questions.each("closed_by = source") if each.is_left_out]
 
     def write(self, decisions: Sequence[EveningDecision]) -> None:
-        for decision in (each for each in decisions if each.effect == Effect.NEW and not each.is_answered):
+        for decision in (
+            each for each in decisions if each.effect == Effect.NEW and not (each.is_answered or each.doubt)
+        ):
             self._keep_in_doubt(decision)
         counted = [each for each in decisions if each.effect != Effect.HELD]
         for group in _sharing_rivals([each for each in decisions if each.effect == Effect.HELD]):
@@ -51,7 +54,7 @@ class EveningWriter:
         if self._run.answer == Resolution.KEEP_BOTH:
             return [EveningDecision(each.new, Effect.NEW, is_answered=True) for each in group]
         if self._run.answer == Resolution.REPLACE and rivals:
-            return replacing([each.new for each in group], rivals)
+            return replacing([each.new for each in group], rivals, group[0].doubt)
         self._hold([each.new for each in group], [old.id for old in rivals], group[0].doubt or Doubt.FILE)
         return []
 
@@ -159,6 +162,8 @@ class EveningWriter:
             evening.cards |= other.cards
             evening.doubted |= other.doubted
             evening.apart |= other.apart
+            evening.overlaps |= other.overlaps - {evening.id}
+            evening.shared |= other.shared
         is_renamed = compare.table(new.players) != compare.table(evening.current.players)
         pairs = list(self._aligned(new.rows, old_rows))
         for row, old in pairs:
@@ -212,6 +217,7 @@ class EveningWriter:
             self._carry_stake(first.current, new)
         elif first := next((old for old in near if self._compare.is_next_page(old.current, new)), None):
             evening.sitting, evening.first_turn = first.sitting, first.first_turn - TURNS_A_PAGE
+        join_pages(self._stored, evening, new, near)
         first = first or next((old for old in near if self._is_same_match(new, old.current)), None)
         evening.match_id = self._named_matches.get((new.population, new.name or "")) or (first.match_id if first else 0)
         if not evening.match_id:  # the id of its first deal
@@ -240,8 +246,10 @@ class EveningWriter:
             self._named_matches.setdefault((version.population, version.name), match_id)
 
 
-def replacing(versions: list[EveningVersion], rivals: list[Evening]) -> list[EveningDecision]:
+def replacing(versions: list[EveningVersion], rivals: list[Evening], doubt: str | None = None) -> list[EveningDecision]:
     """Decisions by which the first version replaces the rivals. Any others, split off from it, are new evenings."""
+    if doubt == Doubt.PAGE:  # a page replaces only the deals that it shares, which it does by being the later
+        return [EveningDecision(each, Effect.NEW, doubt=Doubt.PAGE) for each in versions]
     first, *others = versions
     return [EveningDecision(first, Effect.REPLACES, rivals)] + [
         EveningDecision(each, Effect.NEW, is_answered=True) for each in others

@@ -23,13 +23,14 @@ _HELD_DEALS = """
         of_seat(declarer, player_0, player_1, player_2) || ',', contract || ':',
         printf('%s %+d, %s %+d, %s %+d', coalesce(player_0, '?'), score_0, coalesce(player_1, '?'), score_1,
             coalesce(player_2, '?'), score_2),
-        CASE WHEN count(DISTINCT rules) OVER (PARTITION BY deal_id) > 1 THEN '(' || rules || ')' END
+        CASE WHEN min(setting) OVER deal <> max(setting) OVER deal THEN '(' || setting || ')' END
     )
     FROM (
         SELECT *, 'held' AS side FROM held
         UNION ALL BY NAME
         SELECT *, 'stored' AS side FROM {shown_logs} SEMI JOIN held USING (deal_id)
-    )
+    ), LATERAL (SELECT concat_ws(', ', rules, match) AS setting)
+    WINDOW deal AS (PARTITION BY deal_id)
     ORDER BY deal_id, side DESC LIMIT 10000
 """
 
@@ -102,6 +103,9 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
     if rivals and (rules := question.versions[0].rules) != rivals[0].current.rules:
         text = joined(" ", [text, tell("question.other_rules", rules=rules, stored=rivals[0].current.rules)])
     ours, theirs = [row for each in question.versions for row in each.rows], [row for old in rivals for row in old.rows]
+    if question.doubt == Doubt.PAGE:
+        pairs = [pair for old in rivals for pair in stored.compare.disputed(question.versions[0], old.current)]
+        ours, theirs = [row for row, _ in pairs], [row for _, row in pairs]
     is_same_table = bool(rivals) and stored.compare.at_one_table(question.versions[0], rivals[0].current)
     return Asked(*heading, text, state, list(_differences(stored, ours, theirs, is_same_table)), bool(rivals))
 

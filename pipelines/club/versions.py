@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -153,16 +154,25 @@ class Comparer:
         starts = range(len(theirs) - 1, min(len(theirs) + 2, len(ours))) if goes_on else ()
         return changed_share(ours) < 1 / 2 or any(changed_share(ours[:length]) < 1 / 3 for length in starts)
 
-    def undoes(self, new: Sequence[Row], corrected: Sequence[Row], first: Sequence[Row]) -> bool:
-        """Whether `new` still reads as `first` did in a place that `corrected` has changed."""
-        if self.starts_with(new, corrected):  # then it can only bring back rows that were deleted at the end
-            return len(first) > len(corrected) and self.starts_with(new, first)
-        has_stories = any(row.has_story for row in new)
+    def cuts_off(self, new: Sequence[Row], old: Sequence[Row]) -> int:
+        """How many rows at the end of `old` are missing from `new`."""
+        return len(old) - len(_start_like(list(map(self.paid, old)), list(map(self.paid, new))))
 
-        def gists(rows: Sequence[Row]) -> list[object]:
-            return [(self.paid(row), has_stories and self.story(row)) for row in rows]
+    def undoes(self, new: EveningVersion, later: EveningVersion, first: EveningVersion) -> bool:
+        """Whether `new` still reads as `first` did in some place that `later` has changed."""
+        stakes = zip(new.said_stakes, first.said_stakes, later.said_stakes, strict=False)
+        if any(ours == was != now for ours, was, now in stakes if ours and now):
+            return True
+        if self.starts_with(new.rows, later.rows):  # then it can only bring back rows that were deleted at the end
+            return len(first.rows) > len(later.rows) and self.starts_with(new.rows, first.rows)
+        if len(new.rows) == len(first.rows) < len(later.rows) and self.cuts_off(new.rows, later.rows):
+            return True
+        has_stories = any(row.has_story for row in new.rows)
 
-        return bool(_edited(gists(first), gists(corrected)) - _edited(gists(first), gists(new)))
+        def gists(version: EveningVersion) -> list[object]:
+            return [(self.paid(row), has_stories and self.story(row)) for row in version.rows]
+
+        return bool(_edited(gists(first), gists(later)) - _edited(gists(first), gists(new)))
 
     def at_one_table(self, new: EveningVersion, old: EveningVersion) -> bool:
         """Whether two versions have the same population and players, though one may have extra players."""
@@ -177,17 +187,47 @@ class Comparer:
         return not (ours and theirs) or max(ours[0] - theirs[-1], theirs[0] - ours[-1]) < _LONGEST_PAUSE
 
     def is_next_page(self, new: EveningVersion, old: EveningVersion) -> bool:
-        """Whether `new` continues the sitting of `old`: its first deal number follows the other's last."""
-        first, last = new.rows[0].number or "", old.rows[-1].number or ""
-        is_next = first.isdecimal() and last.isdecimal() and int(first) == int(last) + 1
-        return is_next and bool(new.day) and self.may_be_one_sitting(new, old)
+        """Whether `new` continues the sitting of `old`: its deal numbers go on from, or from within, the other's."""
+        if not (
+            new.day and self.may_be_one_sitting(new, old) and (ours := _numbers(new)) and (theirs := _numbers(old))
+        ):
+            return False
+        begins_within = theirs[0] < ours[0] <= theirs[-1] < ours[-1]
+        return ours[0] == theirs[-1] + 1 or (begins_within and _is_rising(new) and _is_rising(old))
+
+    def are_pages(self, one: EveningVersion, other: EveningVersion) -> bool:
+        return self.is_next_page(one, other) or self.is_next_page(other, one)
+
+    def seam(self, one: EveningVersion, other: EveningVersion) -> list[tuple[Row, Row]]:
+        """The deals that two pages of a sheet both have, as a row of each."""
+        if not (self.are_pages(one, other) and _is_rising(one) and _is_rising(other)):
+            return []
+        by_number = {row.number: row for row in other.rows if row.played and row.number}
+        return [(row, by_number[row.number]) for row in one.rows if row.played and row.number in by_number]
+
+    def disputed(self, one: EveningVersion, other: EveningVersion) -> list[tuple[Row, Row]]:
+        """The part of their `seam` on which two pages disagree."""
+        return [pair for pair in self.seam(one, other) if not self.rows_agree(*pair)]
+
+
+def _numbers(version: EveningVersion) -> list[int]:
+    return [int(row.number) for row in version.rows if row.number and row.number.isdecimal()]
+
+
+def _is_rising(version: EveningVersion) -> bool:
+    """Whether each number names one deal. On some sheets they start again with each round."""
+    return all(before < after for before, after in pairwise(_numbers(version)))
+
+
+def _start_like(rows: list[object], model: list[object]) -> list[object]:
+    """The beginning of `rows` that is most like `model`."""
+    lengths = range(len(model) + ENOUGH_ROWS, max(0, len(model) - ENOUGH_ROWS) - 1, -1)
+    return min((rows[:length] for length in lengths), key=lambda start: Levenshtein.distance(model, start))
 
 
 def _edited(before: list[object], after: list[object]) -> set[int]:
     """The places in `before` at which rows were changed, added or removed, apart from play that went on."""
-    starts = (after[:length] for length in range(max(0, len(before) - ENOUGH_ROWS), len(before) + ENOUGH_ROWS + 1))
-    nearest = min(starts, key=lambda rows: Levenshtein.distance(before, rows))
-    return {edit.src_pos for edit in Levenshtein.editops(before, nearest)}
+    return {edit.src_pos for edit in Levenshtein.editops(before, _start_like(after, before))}
 
 
 def _times(version: EveningVersion) -> list[datetime]:

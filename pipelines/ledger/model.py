@@ -241,6 +241,9 @@ class Evening(Struct, kw_only=True, eq=False):
     doubted: set[int] = set()  # rows that may be deals with cards, and are held until the user says
     apart: set[int] = set()  # ids of rows and logged deals that the user has said are different deals
     beside: dict[int, int] = {}  # for each of its unpaired logged deals, the row that it follows or may be
+    overlaps: set[int] = set()  # other pages of its sheet that have some of its deals
+    shared: set[str] = set()  # the numbers of those deals
+    repeated: set[int] = set()  # its rows for which another page's row counts
 
     @property
     def current(self) -> EveningVersion:
@@ -266,8 +269,8 @@ class Evening(Struct, kw_only=True, eq=False):
 
     @property
     def hidden(self) -> set[int]:
-        """The ids of the rows left out of the views: a logged deal counts for them, or they are held."""
-        return self.cards.keys() | self.doubted
+        """The ids of the rows left out of the views: another record counts for them, or they are held."""
+        return self.cards.keys() | self.doubted | self.repeated
 
     @property
     def file(self) -> str:
@@ -302,7 +305,7 @@ class Evening(Struct, kw_only=True, eq=False):
 
 
 def own_deals(evenings: Iterable[Evening]) -> set[int]:
-    """The ids of these evenings' deals that count as sheet rows: neither held nor paired with a logged deal."""
+    """The ids of these evenings' deals that count as sheet rows: all but the hidden ones."""
     return {number for each in evenings if each.is_in_force for number in each.current.deal_ids - each.hidden}
 
 
@@ -317,6 +320,7 @@ class Doubt(StrEnum):
     NAMES = "names"
     MATCH = "match"
     OVERLAP = "overlap"
+    PAGE = "page"
     TWICE = "twice"
     CARDS = "cards"
     LOGGED = "logged"

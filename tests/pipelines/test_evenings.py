@@ -181,15 +181,11 @@ def test_an_evening_split_in_two_does_not_count_twice(ingest, stored):
 
 
 def test_the_pages_of_an_evening_are_one_match_and_the_whole_takes_their_place(ingest, stored):
-    def page(first, last):
-        rows = (f"{DAY},{number},{','.join(map(str, ROWS[number - 1]))}\n" for number in range(first, last + 1))
-        return f"date,deal,{','.join(NAMES)}\n{''.join(rows)}"
-
-    ingest(page(1, 5), name="1.csv")
-    assert ingest(page(6, 8), name="2.csv") == {"accepted": 3}
+    ingest(numbered(1, 5, ROWS), name="1.csv")
+    assert ingest(numbered(6, 8, ROWS), name="2.csv") == {"accepted": 3}
     assert stored() == as_stored(ROWS)
-    assert ingest(page(1, 8)) == {"held": 8}
-    ingest(page(1, 8), "--replace")
+    assert ingest(numbered(1, 8, ROWS)) == {"held": 8}
+    ingest(numbered(1, 8, ROWS), "--replace")
     assert stored() == as_stored(ROWS)
 
 
@@ -351,17 +347,55 @@ def test_an_old_version_does_not_close_the_question_about_a_newer_one(ingest, ul
     assert sql("SELECT accepted, duplicate, held FROM runs ORDER BY run_id") == [(0, 0, 8), (1, 7, 0), (0, 0, 9)]
 
 
+LONG = payments(20, 5)
+MENDED = [*LONG[:8], (14, -7, -7), *LONG[9:]]  # the ninth deal
+
+
+def numbered(first, last, rows=LONG):
+    lines = (f"{DAY},{number},{','.join(map(str, rows[number - 1]))}\n" for number in range(first, last + 1))
+    return f"date,deal,{','.join(NAMES)}\n{''.join(lines)}"
+
+
 @pytest.mark.parametrize("order", [1, -1])
-def test_numbered_pages_that_overlap_are_one_evening(ulti, sql, tmp_path, order):
-    rows = payments(14, 5)
-    lines = [f"{DAY};{number};{';'.join(map(str, row))}\n" for number, row in enumerate(rows, 1)]
-    pages = {"first.csv": lines[:8], "second.csv": lines[6:]}
-    files = [written(tmp_path / name, f"date;#;{';'.join(NAMES)}\n{''.join(own)}") for name, own in pages.items()]
+def test_pages_that_overlap_are_one_evening_and_each_outlives_the_other(ingest, stored, ulti, sql, order):
+    pages = [(1, 10), (8, 18)][::order]
     for _ in range(2):
-        assert ulti("ingest", *files[::order]).status == 0
-        assert dict(sql("SELECT player, total FROM league WHERE evenings = 1 AND deals = 14")) == totals(rows)
-    scores = "SELECT list(score ORDER BY deal) FROM running_totals WHERE player = 'Anna'"
-    assert sql(scores) == [([row[0] for row in rows],)]
+        assert not any("held" in ingest(numbered(*page), name=f"{page[0]}.csv") for page in pages)
+        assert (stored(), sql("SELECT DISTINCT evenings FROM league")) == (as_stored(LONG[:18]), [(1,)])
+    ulti("forget", "import-1")
+    assert stored() == as_stored(LONG[pages[1][0] - 1 : pages[1][1]])
+
+
+@pytest.mark.parametrize(("mended", "grown"), [((1, 10), (8, 19)), ((8, 19), (1, 10))])
+def test_a_deal_on_two_pages_is_corrected_on_either(ingest, ulti, sql, mended, grown):
+    def league():
+        return dict(sql("SELECT player, total FROM league WHERE evenings = 1 AND deals = 19"))
+
+    for page, rows in ((1, 10), LONG), ((8, 18), LONG), (mended, MENDED), (grown, LONG):
+        assert "held" not in ingest(numbered(*page, rows), name=f"{page[0]}.csv")
+    assert league() == totals(MENDED[:19])
+
+
+@pytest.mark.parametrize("answer", ["--replace", "--keep-both", "--drop"])
+def test_pages_that_differ_in_a_shared_deal_are_asked_about(ingest, ulti, sql, answer):
+    ingest(numbered(1, 10), name="1.csv")
+    assert ingest(numbered(8, 18, MENDED), name="2.csv") == {"held": 11}
+    assert len(ulti("held", "--json").json[0]["differences"]) == 2
+    ulti("held", "2.1", answer)
+    rows = {"--replace": MENDED[:18], "--keep-both": LONG[:10] + MENDED[7:18], "--drop": LONG[:10]}[answer]
+    assert dict(sql(f"SELECT player, total FROM league WHERE deals = {len(rows)}")) == totals(rows)
+
+
+@pytest.mark.parametrize("versions", [(LONG[:10], LONG[:11], MENDED[:10]), (LONG[:14], MENDED[:10])])
+def test_an_older_and_shorter_copy_drops_no_deal_unasked(ingest, stored, versions):
+    assert [ingest(sheet((DAY, rows))) for rows in versions][-1] == {"held": 10}
+    assert stored() == as_stored(versions[-2])
+
+
+def test_an_older_copy_that_has_grown_does_not_undo_a_stake(ingest, sql):
+    for stake, count in (20, 10), (50, 10), (20, 14):
+        counts = ingest(f"Stake: {stake}\n{sheet((DAY, LONG[:count]))}")
+    assert (counts, sql("SELECT DISTINCT stake FROM deals")) == ({"held": 14}, [(50,)])
 
 
 def test_a_next_page_keeps_the_stake_and_is_no_twin_however_alike(ulti, sql, tmp_path):

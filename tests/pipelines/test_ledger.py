@@ -79,7 +79,8 @@ class Books:
     def new_log(self):
         number, day = self.take_number()
         self.imports[number] = day, [(8, -4, -4), (-6, 3, 3)]
-        path = write_records(self.home / f"{day}.jsonl", dated(sweep(), played_at=day), dated(beaten_seven(), id=2, played_at=day))  # fmt: skip
+        table = {"played_at": day, "players": [f"{name} {number}" for name in NAMES]}
+        path = write_records(self.home / f"{day}.jsonl", dated(sweep(), **table), dated(beaten_seven(), id=2, **table))
         return lambda folder: ingest(folder, [path], VERIFIER)
 
     def mended_copy(self):

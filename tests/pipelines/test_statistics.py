@@ -86,7 +86,7 @@ def test_a_later_release_adds_a_column_a_statistic_and_a_kind_of_file_to_the_fir
     assert "luck_stats covers 30 of the 50 deals of random v1 under rablo" in notes
     assert "covers" not in later.sql("SELECT count(*) FROM way_out_stats")[1]  # those deals never said
     later.run(*ULTI, "simulate", "--bots", "random", "--deals", 7)
-    later.run(*ULTI, "ingest", write_records(tmp_path / "new.jsonl", dated(sweep(), played_at="2020-01-01")))
+    later.run(*ULTI, "ingest", write_records(tmp_path / "new.jsonl", dated(sweep(), players=["Dóra", "Ede", "Feri"])))
     later.run(
         sys.executable,
         "-c",

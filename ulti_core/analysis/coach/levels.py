@@ -3,7 +3,7 @@
 from math import log
 
 FEWEST_DEALS = 10
-# The share of each bot's decisions that a review finds to be clear mistakes, by `python -m tests.bench levels --seed 21`.
+# The share of each bot's decisions that a review finds to be clear mistakes, by `python -m tests.bench levels`.
 # A rate by the deal would count against whoever declares more often, and so has more to decide.
 MISTAKE_SHARES = {"beginner": 0.151, "casual": 0.108, "regular": 0.079, "club": 0.047}
 
