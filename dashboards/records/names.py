@@ -40,6 +40,7 @@ def draw_twins(warehouse: Snapshot, known: people.People, present: list[str]) ->
 def draw_names(warehouse: Snapshot, known: people.People, present: list[str]) -> None:
     section("names.title")
     choose = partial(st.selectbox, index=None, placeholder=say("names.choose"), width=240)
+    present = list(dict.fromkeys([*present, *sorted(known.spellings)]))  # a spelling may be in other deals than these
     with st.container(horizontal=True, vertical_alignment="bottom"):
         other = choose(say("names.other"), present, key="join_other")
         name = choose(

@@ -76,6 +76,7 @@ def draw_practice() -> None:
         note(say("me.no_practice"))
     (reviewed,) = warehouse.rows(REVIEWED, player=player)
     verdict(level_in_words(**reviewed), is_decided=False)
+    note(say("me.level_note"))
     link(say("practice.title"), address.link("practice"))
     link(say("themes.own"), address.link("drills", theme="own"))
 

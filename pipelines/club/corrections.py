@@ -85,6 +85,8 @@ def save_evening(folder: DataFolder, opened: Opened, edited: TypedEvening) -> Im
         run = Run(import_for(ledger, evening.file, digest, ImportSettings(evening.current.rules)))
         run.counts["read"] = len(verdicts)
         versions = versions_of([verdicts], Source(run.source.id, "", digest), evening.current.rules)
+        if evening.takes_stake and set(versions[0].said_stakes) == {opened.typed.stake}:
+            versions[0].said_stakes = []  # it still follows the page before
         store_decisions(folder, stored, run, replacing(versions, [evening]))
         run.save(ledger, rule_sets)
     return ImportReport([run])

@@ -141,10 +141,10 @@ class Decider:
             is_near = new.day == old.day or self._compare.at_one_table(new, old.current)
             if is_near and old.shape == shape_of(new.rows):
                 doubts.setdefault(old, self._doubt(new, old.current, False))
-        pages = [old for old in self._stored.on(new.day) if self._compare.are_pages(new, old.current)]
+        pages = self._stored.pages_beside(new)
         rivals = [old for old in doubts if old.id not in told_apart and old not in pages]
         if not rivals:
-            at_odds = [old for old in pages if old.id not in told_apart and self._compare.disputed(new, old.current)]
+            at_odds = [old for old in pages if old.id not in told_apart and self._stored.disputed(new, old)]
             return (
                 EveningDecision(new, Effect.HELD, at_odds, Doubt.PAGE) if at_odds else EveningDecision(new, Effect.NEW)
             )
@@ -174,13 +174,18 @@ class Decider:
             return
         if not (fresh := _beyond(new.rows, decision.stored)):
             return
+        own = decision.stored[0]
+        pages = self._stored.pages_beside(new, own)
+        disputed = {id(row) for page in pages for row, _ in self._stored.disputed(new, page, own)}
+        if decision.effect != Effect.HELD and any(id(row) in disputed for row in fresh):
+            decision.effect, decision.doubt = Effect.HELD, Doubt.SEAM
         sources = {each.id for old in decision.stored for version in old.versions for each in version.sources}
         siblings = (each.evenings for number in sources if (each := self._stored.ledger.imports.get(number)))
-        known = self._taken | told_apart | {old.id for old in decision.stored}
+        known = self._taken | told_apart | {old.id for old in (*decision.stored, *pages)}
         suspects = self._expected.union(*siblings, (old.id for old in self._free_sittings(new))) - known
         within = {old for old, _ in self._stored.twins(new, fresh, suspects) if old.id not in known}
         for old in self._stored.counting(self._stored.contained_in(shape_of(fresh), suspects)):
-            if self._compare.at_one_table(decision.stored[0].current, old.current):
+            if self._compare.at_one_table(own.current, old.current):
                 within.add(old)
         if within:
             decision.stored += _enough_to_explain(fresh, sorted(within, key=lambda old: old.id))

@@ -5,13 +5,15 @@ from datetime import date, timedelta
 
 from rapidfuzz.distance import Levenshtein
 
+from pipelines.club import sheet_pages
 from pipelines.club.decisions import Effect, EveningDecision, own_version
 from pipelines.club.runs import Resolution, Run
-from pipelines.club.seams import join_pages
 from pipelines.club.stored import StoredEvenings
 from pipelines.lake.words import tell
-from pipelines.ledger.model import TURNS_A_PAGE, Doubt, Evening, EveningVersion, Question, Row, payment_letter
+from pipelines.ledger.model import Doubt, Evening, EveningVersion, Question, Row, payment_letter
 from ulti_core.text.words import listed
+
+_OF_PAGES = (Doubt.PAGE, Doubt.SEAM)
 
 
 class EveningWriter:
@@ -119,9 +121,9 @@ class EveningWriter:
             return
         before = {row.id: row for old in decision.stored for row in old.rows if row.played}
         with_cards = {number for old in decision.stored for number in old.hidden}
-        if decision.stored:
-            self._carry_over(decision)
+        pairs = self._carry_over(decision) if decision.stored else []
         self._number_rows(evening, new, before)
+        evening.ties |= {row.id: evening.ties[old.id] for row, old in pairs if old.id in evening.ties}
         if gone := len(before.keys() - new.deal_ids - with_cards):
             run.counts["replaced"] += gone
             run.matches.append(evening.match_id)
@@ -132,6 +134,7 @@ class EveningWriter:
             self._ledger.change_page(evening.page, max(0, len(new.rows) - len(before)) if evening.versions else 0)
             evening.versions.append(new)
         self._absorb(evening, decision.stored[1:])
+        sheet_pages.bind(self._stored, evening, new.deal_ids - before.keys(), decision.doubt in _OF_PAGES)
         self._remember_match(new, evening.match_id)
 
     def _store_earlier(self, evening: Evening, new: EveningVersion) -> None:
@@ -153,8 +156,8 @@ class EveningWriter:
                 self.accepted.append((evening, row))
                 self._run.counts["replaced"] += 1
 
-    def _carry_over(self, decision: EveningDecision) -> None:
-        """Give the new rows the ids, the logged deals and the stakes of the stored rows that they replace."""
+    def _carry_over(self, decision: EveningDecision) -> list[tuple[Row, Row]]:
+        """Pair the new rows with the stored ones that they replace, and hand on their ids, logged deals and stakes."""
         new, evening, compare = decision.new, decision.stored[0], self._compare
         old_rows, is_typed = [row for old in decision.stored for row in old.rows], not new.sources[0].file
         is_comparable = (new.day, new.rules) == (evening.day, evening.current.rules)
@@ -162,8 +165,7 @@ class EveningWriter:
             evening.cards |= other.cards
             evening.doubted |= other.doubted
             evening.apart |= other.apart
-            evening.overlaps |= other.overlaps - {evening.id}
-            evening.shared |= other.shared
+            evening.ties |= other.ties
         is_renamed = compare.table(new.players) != compare.table(evening.current.players)
         pairs = list(self._aligned(new.rows, old_rows))
         for row, old in pairs:
@@ -186,6 +188,7 @@ class EveningWriter:
         if any(row.stake != old.stake for row, old in pairs):
             self._run.note(tell("note.stake", evening=new.label, stake=_stakes_of(new)))
             self._run.matches.append(evening.match_id)
+        return pairs
 
     def _aligned(self, new: list[Row], old: list[Row]) -> Iterator[tuple[Row, Row]]:
         """Pair new rows with old ones by aligning their payments. Rejected rows are left out."""
@@ -208,29 +211,18 @@ class EveningWriter:
                 self._ledger.change_page(old.page)
 
     def _new_evening(self, decision: EveningDecision) -> Evening:
-        """Create an evening. It starts a new match, unless its name or its deal numbers continue another's."""
+        """Create an evening. It starts a new match, unless its name continues another's."""
         new, number = decision.new, self._ledger.take_number("evening")
         evening = Evening(id=number, page=self._ledger.page_for(len(new.rows)), match_id=0, sitting=number)
         near = [] if decision.is_answered or not new.day else self._around(new.day)
-        if first := next((old for old in near if self._compare.is_next_page(new, old.current)), None):
-            evening.sitting, evening.first_turn = first.sitting, first.first_turn + TURNS_A_PAGE
-            self._carry_stake(first.current, new)
-        elif first := next((old for old in near if self._compare.is_next_page(old.current, new)), None):
-            evening.sitting, evening.first_turn = first.sitting, first.first_turn - TURNS_A_PAGE
-        join_pages(self._stored, evening, new, near)
-        first = first or next((old for old in near if self._is_same_match(new, old.current)), None)
+        evening.not_pages = {old.id for old in self._stored.on(new.day) if decision.is_answered and new.day}
+        first = next((old for old in near if self._is_same_match(new, old.current)), None)
         evening.match_id = self._named_matches.get((new.population, new.name or "")) or (first.match_id if first else 0)
         if not evening.match_id:  # the id of its first deal
             counters = self._ledger.state.counters
             evening.match_id = counters.get("deal", 0) + 1 if new.deal_ids else self._ledger.take_number("deal")
         self._stored.add(evening, new.day)
         return evening
-
-    def _carry_stake(self, page: EveningVersion, new: EveningVersion) -> None:
-        """Give a page that names no stake the last stake of the page before."""
-        if not new.said_stakes and (stake := next((row.stake for row in reversed(page.rows) if row.played), None)):
-            for row in new.rows:
-                row.stake = stake
 
     def _around(self, day: str) -> list[Evening]:
         days = ((date.fromisoformat(day) + timedelta(step)).isoformat() for step in (0, -1, 1))
@@ -246,12 +238,14 @@ class EveningWriter:
             self._named_matches.setdefault((version.population, version.name), match_id)
 
 
-def replacing(versions: list[EveningVersion], rivals: list[Evening], doubt: str | None = None) -> list[EveningDecision]:
+def replacing(
+    versions: list[EveningVersion], rivals: list[Evening], doubt: Doubt | None = None
+) -> list[EveningDecision]:
     """Decisions by which the first version replaces the rivals. Any others, split off from it, are new evenings."""
     if doubt == Doubt.PAGE:  # a page replaces only the deals that it shares, which it does by being the later
         return [EveningDecision(each, Effect.NEW, doubt=Doubt.PAGE) for each in versions]
     first, *others = versions
-    return [EveningDecision(first, Effect.REPLACES, rivals)] + [
+    return [EveningDecision(first, Effect.REPLACES, rivals, doubt)] + [
         EveningDecision(each, Effect.NEW, is_answered=True) for each in others
     ]
 

@@ -104,7 +104,7 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
         text = joined(" ", [text, tell("question.other_rules", rules=rules, stored=rivals[0].current.rules)])
     ours, theirs = [row for each in question.versions for row in each.rows], [row for old in rivals for row in old.rows]
     if question.doubt == Doubt.PAGE:
-        pairs = [pair for old in rivals for pair in stored.compare.disputed(question.versions[0], old.current)]
+        pairs = [pair for old in rivals for pair in stored.disputed(question.versions[0], old)]
         ours, theirs = [row for row, _ in pairs], [row for _, row in pairs]
     is_same_table = bool(rivals) and stored.compare.at_one_table(question.versions[0], rivals[0].current)
     return Asked(*heading, text, state, list(_differences(stored, ours, theirs, is_same_table)), bool(rivals))

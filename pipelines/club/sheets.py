@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import msgspec
 
+from pipelines.club import sheet_pages
 from pipelines.club.cards import CardLinks
 from pipelines.club.decisions import Decider, EveningDecision
 from pipelines.club.filing import EveningWriter, close_question
 from pipelines.club.runs import Resolution, Run, keep_rules
-from pipelines.club.seams import count_once, with_their_pages
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import by_evening, reject_fields, versions_of
 from pipelines.lake import checks
@@ -83,7 +83,8 @@ def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisi
     changed = list(writer.changed.values())
     after = own_deals({*changed, *(old for each in decisions for old in each.stored)})
     expected = len(before) + len(writer.accepted) - run.counts["replaced"]
-    count_once(stored, changed := with_their_pages(stored, changed))
+    changed = sheet_pages.with_their_pages(stored, changed)
+    sheet_pages.settle(stored, changed)
     if ledger.has_logs():
         with asker(published(folder)) as ask:
             CardLinks(stored, ask, "FROM {shown_logs}", run).link(changed)

@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from pipelines.club.likeness import Likeness, Rarity, likeness, most_by_shapes
-from pipelines.club.versions import ENOUGH_ROWS, Comparer
+from pipelines.club.versions import ENOUGH_ROWS, Comparer, deal_numbers
 from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import Evening, EveningVersion, Row, seated, shape_of
 
@@ -58,6 +58,23 @@ class StoredEvenings:
 
     def on(self, day: str | None) -> list[Evening]:
         return self.counting(self._by_day(day))
+
+    def pages_beside(self, new: EveningVersion, own: Evening | None = None) -> list[Evening]:
+        """The stored pages that `new` goes on from or leads into. `own` is the evening that it is a version of."""
+        others = [old for old in self.on(new.day) if old is not own] if new.day and deal_numbers(new) else []
+        if own:
+            others = [old for old in others if old.id not in own.not_pages and own.id not in old.not_pages]
+        # A sheet that has a page with these first numbers already is another sitting's.
+        begun = {old.id for old in others if deal_numbers(old.current)[:1] == deal_numbers(new)[:1]}
+        return [old for old in others if not old.pages & begun and self.compare.are_pages(new, old.current)]
+
+    def open_seam(self, new: EveningVersion, page: Evening, own: Evening | None = None) -> list[tuple[Row, Row]]:
+        """The seam of `new` and a stored page, without the deals that are tied to `own` already."""
+        tied = set(own.ties.values()) if own else set()
+        return [pair for pair in self.compare.seam(new, page.current) if page.ties.get(pair[1].id) not in tied]
+
+    def disputed(self, new: EveningVersion, page: Evening, own: Evening | None = None) -> list[tuple[Row, Row]]:
+        return [pair for pair in self.open_seam(new, page, own) if not self.compare.rows_agree(*pair)]
 
     def add(self, evening: Evening, day: str | None) -> None:
         self._loaded[evening.id] = evening

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from functools import cache
-from itertools import pairwise
 from typing import Any
 
 import msgspec
 from rapidfuzz.distance import Levenshtein
 
 from pipelines.lake.columns import played_columns
-from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source
+from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source, payment_letter
 from ulti_core.errors import printable
 from ulti_core.records import LOGS
 from ulti_core.records.model import SheetEvening, Verdict
@@ -186,37 +185,28 @@ class Comparer:
         ours, theirs = _times(new), _times(old)
         return not (ours and theirs) or max(ours[0] - theirs[-1], theirs[0] - ours[-1]) < _LONGEST_PAUSE
 
-    def is_next_page(self, new: EveningVersion, old: EveningVersion) -> bool:
-        """Whether `new` continues the sitting of `old`: its deal numbers go on from, or from within, the other's."""
-        if not (
-            new.day and self.may_be_one_sitting(new, old) and (ours := _numbers(new)) and (theirs := _numbers(old))
-        ):
-            return False
-        begins_within = theirs[0] < ours[0] <= theirs[-1] < ours[-1]
-        return ours[0] == theirs[-1] + 1 or (begins_within and _is_rising(new) and _is_rising(old))
-
     def are_pages(self, one: EveningVersion, other: EveningVersion) -> bool:
-        return self.is_next_page(one, other) or self.is_next_page(other, one)
+        """Whether two versions are pages of one sheet: the deal numbers of one follow or overlap the other's."""
+        if not (one.day and one.day == other.day and (ours := deal_numbers(one)) and (theirs := deal_numbers(other))):
+            return False
+        goes_on = ours[0] == theirs[-1] + 1 or theirs[0] == ours[-1] + 1
+        return (goes_on and self.may_be_one_sitting(one, other)) or bool(self.seam(one, other))
 
     def seam(self, one: EveningVersion, other: EveningVersion) -> list[tuple[Row, Row]]:
-        """The deals that two pages of a sheet both have, as a row of each."""
-        if not (self.are_pages(one, other) and _is_rising(one) and _is_rising(other)):
+        """The rows of like numbers where one page begins before the other ends. The payments excuse a misspelt name."""
+        first, second = sorted(map(deal_numbers, (one, other)))
+        is_rising = all(each == sorted(set(each)) for each in (first, second))  # on some sheets, each round starts anew
+        if not (first and is_rising and first[0] < second[0] <= first[-1] < second[-1]):
             return []
         by_number = {row.number: row for row in other.rows if row.played and row.number}
-        return [(row, by_number[row.number]) for row in one.rows if row.played and row.number in by_number]
+        pairs = [(row, by_number[row.number]) for row in one.rows if row.played and row.number in by_number]
+        is_near = one.population == other.population and len(self.table(one.players) & self.table(other.players)) > 1
+        is_alike = all(payment_letter(row) == payment_letter(theirs) for row, theirs in pairs)
+        return pairs if self.may_be_one_sitting(one, other) or (is_near and is_alike) else []
 
-    def disputed(self, one: EveningVersion, other: EveningVersion) -> list[tuple[Row, Row]]:
-        """The part of their `seam` on which two pages disagree."""
-        return [pair for pair in self.seam(one, other) if not self.rows_agree(*pair)]
 
-
-def _numbers(version: EveningVersion) -> list[int]:
+def deal_numbers(version: EveningVersion) -> list[int]:
     return [int(row.number) for row in version.rows if row.number and row.number.isdecimal()]
-
-
-def _is_rising(version: EveningVersion) -> bool:
-    """Whether each number names one deal. On some sheets they start again with each round."""
-    return all(before < after for before, after in pairwise(_numbers(version)))
 
 
 def _start_like(rows: list[object], model: list[object]) -> list[object]:

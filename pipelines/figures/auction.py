@@ -20,14 +20,19 @@ def _by_seat(reader: Reader, selection: Selection, *by: str) -> pl.DataFrame:
     return reader.figures("seat", ["seat", *by], selection, "seat IS NOT NULL", **own)
 
 
+def _with_rate_name(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(rate_name=pl.lit(say("plots.gaining")))
+
+
 def seats(reader: Reader, selection: Selection) -> Plot:
     frame = _by_seat(reader, selection)
-    return ranking({"": frame}, seat_name, "ev", say("plots.own_points_axis")).of(frame)
+    return ranking({"": _with_rate_name(frame)}, seat_name, "ev", say("plots.own_points_axis")).of(frame)
 
 
 def robbing(reader: Reader, selection: Selection) -> Plot:
     frame = _by_seat(reader, selection, "robbed")
-    series = {say("plots.robbed"): frame.filter(robbed=True), say("plots.not_robbed"): frame.filter(robbed=False)}
+    named = _with_rate_name(frame)
+    series = {say("plots.robbed"): named.filter(robbed=True), say("plots.not_robbed"): named.filter(robbed=False)}
     return ranking(series, seat_name, "ev", say("plots.own_points_axis")).of(frame)
 
 

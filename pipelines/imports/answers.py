@@ -83,7 +83,7 @@ def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Res
     with writing(folder) as ledger:
         stored = StoredEvenings(ledger)
         if reply == Resolution.REPLACE and (rivals := stored.counting(question.rivals)):
-            decisions = replacing(question.versions, rivals, question.doubt)
+            decisions = replacing(question.versions, rivals, Doubt(question.doubt))
         else:  # they differ from all that was stored at the time, but another file may have brought them since
             known = stored.up_to(question.last_evening)
             decisions = Decider(stored, question.file, may_replace=False).decide(question.versions, known)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
+from pipelines.club import sheet_pages
 from pipelines.club.cards import CardLinks
 from pipelines.club.runs import file_name, importing
-from pipelines.club.seams import count_once, with_their_pages
 from pipelines.club.stored import StoredEvenings
 from pipelines.imports.staging import Staging, chunks_folder, staging
 from pipelines.lake import store
@@ -139,14 +139,14 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
     ledger, numbers = stored.ledger, {each.id for each in gone}
     own = set[int]().union(*(each.evenings for each in gone))
     with_cards = {number for (number,) in ledger.evenings.select("id", "has_cards")}
-    evenings = with_their_pages(stored, list(filter(None, map(stored.get, sorted(own | with_cards)))))
+    evenings = sheet_pages.with_their_pages(stored, list(filter(None, map(stored.get, sorted(own | with_cards)))))
     linked = [deal for each in evenings for deal in (*each.cards.values(), *each.beside)]
     left = f"FROM ({_DEALS_LEFT}) WHERE deal_id IN (SELECT unnest(?::BIGINT[]))"
     remaining = {deal for (deal,) in stage.ask(f"SELECT deal_id {left}", [linked])} if linked else set()
     before, theirs, in_logs, changed = own_deals(evenings), set[int](), set[int](), list[Evening]()
     for evening in evenings:
         loses_cards = not remaining.issuperset((*evening.cards.values(), *evening.beside))
-        if evening.id in own or evening.doubted or evening.overlaps or loses_cards:
+        if evening.id in own or evening.doubted or evening.pages or loses_cards:
             changed.append(evening)
         evening.cards = {row: deal for row, deal in evening.cards.items() if deal in remaining}
         evening.replaced_by -= numbers
@@ -156,7 +156,7 @@ def _take_from_evenings(stage: Staging, stored: StoredEvenings, gone: list[Impor
                 in_logs |= {evening.cards[row] for row in version.deal_ids & evening.cards.keys()}
                 version.sources = [each for each in version.sources if each.id not in numbers]
         evening.versions = [each for each in evening.versions if each.sources]
-    count_once(stored, changed)
+    sheet_pages.settle(stored, changed)
     if changed and ledger.has_logs():
         CardLinks(stored, stage.ask, _DEALS_LEFT).link(changed)
     for evening in changed:

@@ -241,8 +241,10 @@ class Evening(Struct, kw_only=True, eq=False):
     doubted: set[int] = set()  # rows that may be deals with cards, and are held until the user says
     apart: set[int] = set()  # ids of rows and logged deals that the user has said are different deals
     beside: dict[int, int] = {}  # for each of its unpaired logged deals, the row that it follows or may be
-    overlaps: set[int] = set()  # other pages of its sheet that have some of its deals
-    shared: set[str] = set()  # the numbers of those deals
+    pages: set[int] = set()  # the evenings that are the other pages of its sheet
+    not_pages: set[int] = set()  # those that the user has said are other deals
+    came_without_stake: bool = False
+    ties: dict[int, int] = {}  # for a row's id, an id that the same deal has on every page that repeats it
     repeated: set[int] = set()  # its rows for which another page's row counts
 
     @property
@@ -271,6 +273,11 @@ class Evening(Struct, kw_only=True, eq=False):
     def hidden(self) -> set[int]:
         """The ids of the rows left out of the views: another record counts for them, or they are held."""
         return self.cards.keys() | self.doubted | self.repeated
+
+    @property
+    def takes_stake(self) -> bool:
+        """Whether its stake is that of the page before."""
+        return self.came_without_stake and not any(each.said_stakes for each in self.versions)
 
     @property
     def file(self) -> str:
@@ -321,6 +328,7 @@ class Doubt(StrEnum):
     MATCH = "match"
     OVERLAP = "overlap"
     PAGE = "page"
+    SEAM = "seam"
     TWICE = "twice"
     CARDS = "cards"
     LOGGED = "logged"

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -67,8 +67,27 @@ def _learners(ledger: Ledger) -> Documents[Learner]:
     return Documents(ledger.connection, "learners", Learner)
 
 
+def _people(ledger: Ledger) -> dict[str, str]:
+    return {name.casefold(): person for each in ledger.names.where() for name, person in each.players.items()}
+
+
+def person_behind(folder: DataFolder, name: str) -> str:
+    """The name under which the views show someone, which differs if it has been joined to another."""
+    with reading(folder) as ledger:
+        return _people(ledger).get(name.casefold(), name)
+
+
+def _spellings(ledger: Ledger, name: str) -> list[Learner]:
+    """What is stored under each name of one person, the most used first. It stays apart, since names can be parted."""
+    people, key = _people(ledger), name.casefold()
+    keys = sorted(each for each, person in people.items() if person == people.get(key)) or [key]
+    return sorted(filter(None, map(_learners(ledger).get, keys)), key=lambda each: -each.answers) or [Learner(key)]
+
+
 def _learner(ledger: Ledger, name: str) -> Learner:
-    return _learners(ledger).get(name.casefold()) or Learner(name.casefold())
+    parts = _spellings(ledger, name)
+    met, cards = set[str]().union(*(each.met for each in parts)), dict(ChainMap(*(each.cards for each in parts)))
+    return Learner(parts[0].id, parts[0].rating, met, cards, sum(each.answers for each in parts))
 
 
 def learner(folder: DataFolder, name: str) -> Learner:
@@ -119,9 +138,13 @@ def answer(folder: DataFolder, name: str, drill: Drill, is_right: bool, answers_
             drill.rating, drill.tries = drill.rating - surprise * _step(drill.tries), drill.tries + 1
         if drill.id in own.cards or drill.theme == OWN or not is_right:
             _schedule(own, drill.id, is_right)
-        own.met, own.answers = own.met | {drill.id}, own.answers + 1
         _drills(ledger).put(drill)
-        _learners(ledger).put(own)
+        for part in _spellings(ledger, name):
+            part.cards.pop(drill.id, None)
+            if part.id == own.id:
+                part.rating, part.met, part.answers = own.rating, part.met | {drill.id}, part.answers + 1
+                part.cards |= {drill.id: own.cards[drill.id]} if drill.id in own.cards else {}
+            _learners(ledger).put(part)
     return True
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pipelines.lake.stored import log_of
-from pipelines.practice.drills import OWN, Drill
+from pipelines.practice.drills import OWN, Drill, person_behind
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.analysis.coach.puzzles import CLEARLY, puzzle_at
 from ulti_core.game.retracing import turns
@@ -19,7 +19,7 @@ _MISTAKES = """
 
 def mistakes_of(warehouse: Snapshot, player: str, decision: str | None = None) -> list[dict[str, Any]]:
     """A player's reviewed mistakes in all their deals, the costliest first."""
-    return warehouse.rows(_MISTAKES, player=player, decision=decision)
+    return warehouse.rows(_MISTAKES, player=person_behind(warehouse.folder, player), decision=decision)
 
 
 def as_drills(warehouse: Snapshot, mistakes: Sequence[Mapping[str, Any]]) -> Iterator[Drill]:

@@ -8,6 +8,7 @@ from pipelines.defs import drills as definitions
 from pipelines.defs.resources import WarehouseResource
 from pipelines.practice import drills
 from pipelines.practice.drills import OWN, Drill
+from tests.helpers import beaten_seven, dated, sweep, write_records
 from ulti_core import load_rules
 from ulti_core.analysis.coach.puzzles import Puzzle
 
@@ -28,6 +29,20 @@ def test_a_first_try_moves_both_ratings_and_a_stale_screen_moves_none(folder):
     anna = drills.learner(folder, "Anna")
     assert (anna.rating, drills.find(folder, asked.id).rating, anna.answers) == (1440, 1560, 2)
     assert drills.learner(folder, "Béla").rating == 1500
+
+
+def test_joined_names_share_their_drills_until_they_are_parted(folder, ulti, tmp_path):
+    for name, deal in ("Laci", sweep()), ("Kiss Laci", beaten_seven()):
+        ulti("ingest", write_records(tmp_path / f"{name}.jsonl", dated(deal, players=[name, "Béla", "Cili"])))
+    drills.keep(folder, [drill(1), drill(2)])
+    answer(folder, "Laci", drill(1), False)
+    ulti("players", "--join", "Kiss Laci", "Laci")
+    answer(folder, "kiss laci", drill(2), True)
+    both = drills.learner(folder, "Kiss Laci")
+    assert (both.met, list(both.cards)) == ({drill(1).id, drill(2).id}, [drill(1).id])
+    assert (drills.learner(folder, "Laci"), drills.person_behind(folder, "laci")) == (both, "Kiss Laci")
+    ulti("players", "--part", "Laci")
+    assert [len(drills.learner(folder, name).cards) for name in ("Laci", "Kiss Laci")] == [1, 0]
 
 
 def test_what_is_solved_at_once_never_comes_back(folder):

@@ -386,6 +386,54 @@ def test_pages_that_differ_in_a_shared_deal_are_asked_about(ingest, ulti, sql, a
     assert dict(sql(f"SELECT player, total FROM league WHERE deals = {len(rows)}")) == totals(rows)
 
 
+EXTRA = (-30, 60, -30)
+LONGER, SHORTER = [*LONG[:2], EXTRA, *LONG[2:]], [LONG[0], *LONG[2:]]
+EDITS_OF_PAGES = {
+    "a deal inserted": (
+        [("a", 1, 6, LONG), ("b", 5, 10, LONG), ("a", 1, 7, LONGER), ("b", 6, 11, LONGER)],
+        LONGER[:11],
+    ),
+    "one page renumbered": ([("a", 1, 6, LONG), ("b", 7, 10, LONG), ("a", 1, 7, LONGER)], LONGER[:11]),
+    "a deal deleted": (
+        [("a", 1, 6, LONG), ("b", 6, 10, LONG), ("a", 1, 5, SHORTER), ("b", 5, 9, SHORTER)],
+        SHORTER[:9],
+    ),
+    "the middle last": ([("a", 1, 6, LONG), ("c", 13, 18, LONG), ("b", 7, 12, LONG)], LONG[:18]),
+    "the first last": ([("c", 11, 18, LONG), ("b", 5, 12, LONG), ("a", 1, 6, LONG)], LONG[:18]),
+    "grown into the next": ([("a", 1, 8, LONG), ("b", 9, 18, LONG), ("a", 1, 13, LONG)], LONG[:18]),
+    "a deal on three": ([("a", 1, 9, LONG), ("b", 7, 12, LONG), ("c", 9, 18, LONG), ("b", 7, 12, MENDED)], MENDED[:18]),
+}
+
+
+@pytest.mark.parametrize(("steps", "rows"), EDITS_OF_PAGES.values(), ids=EDITS_OF_PAGES)
+def test_pages_stay_one_evening_at_the_stake_of_the_first(ingest, sql, steps, rows):
+    for name, *page in steps:
+        title = "Stake: 20\n" if name == "a" else ""
+        assert "held" not in ingest(title + numbered(*page), name=f"{name}.csv")
+    league = f"SELECT player, money / {{}} FROM league WHERE evenings = 1 AND deals = {len(rows)}"
+    assert dict(sql(league.format(20))) == totals(rows)
+    ingest("Stake: 50\n" + numbered(*[page for name, *page in steps if name == "a"][-1]), name="a.csv")
+    assert dict(sql(league.format(50))) == totals(rows)
+
+
+def test_a_page_with_a_misspelt_name_or_one_that_grows_over_other_deals_is_asked_about(ingest, stored):
+    ingest(numbered(1, 8), name="a.csv")
+    misspelt = numbered(7, 18).replace("Béla", "Bela")
+    assert ingest(misspelt, name="b.csv") == {"held": 12}
+    for text in misspelt, numbered(7, 18):
+        ingest(text, "--replace", name="b.csv")
+    assert (ingest(numbered(1, 9, MENDED), name="a.csv"), stored()) == ({"held": 9}, as_stored(LONG[:18]))
+    ingest(numbered(1, 9, MENDED), "--replace", name="a.csv")
+    assert stored() == as_stored(MENDED[:18])
+
+
+def test_a_second_sitting_is_no_page_of_the_first(ingest, stored):
+    late = payments(8, 11)
+    for name, page in ("a", (1, 6)), ("b", (7, 12)), ("late", (1, 6, late)), ("late", (1, 8, late)):
+        assert "held" not in ingest(numbered(*page), name=f"{name}.csv")
+    assert stored() == as_stored(LONG[:12], late)
+
+
 @pytest.mark.parametrize("versions", [(LONG[:10], LONG[:11], MENDED[:10]), (LONG[:14], MENDED[:10])])
 def test_an_older_and_shorter_copy_drops_no_deal_unasked(ingest, stored, versions):
     assert [ingest(sheet((DAY, rows))) for rows in versions][-1] == {"held": 10}
