@@ -7,7 +7,7 @@ from enum import Enum, auto
 from rapidfuzz.distance import Indel
 
 from pipelines.club.stored import StoredEvenings
-from pipelines.club.versions import ENOUGH_ROWS
+from pipelines.club.versions import ENOUGH_ROWS, deal_numbers
 from pipelines.ledger.model import Doubt, Evening, EveningVersion, Row, shape_of
 
 
@@ -142,7 +142,9 @@ class Decider:
             if is_near and old.shape == shape_of(new.rows):
                 doubts.setdefault(old, self._doubt(new, old.current, False))
         pages = self._stored.pages_beside(new)
-        rivals = [old for old in doubts if old.id not in told_apart and old not in pages]
+        numbers, sheet = set(deal_numbers(new)), self._stored.counting(each for old in pages for each in old.pages)
+        apart = {*pages, *(old for old in sheet if numbers.isdisjoint(deal_numbers(old.current)))}
+        rivals = [old for old in doubts if old.id not in told_apart and old not in apart]
         if not rivals:
             at_odds = [old for old in pages if old.id not in told_apart and self._stored.disputed(new, old)]
             return (

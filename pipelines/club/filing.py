@@ -135,7 +135,14 @@ class EveningWriter:
             evening.versions.append(new)
         self._absorb(evening, decision.stored[1:])
         sheet_pages.bind(self._stored, evening, new.deal_ids - before.keys(), decision.doubt in _OF_PAGES)
+        self._note_loose_pages(evening)
         self._remember_match(new, evening.match_id)
+
+    def _note_loose_pages(self, evening: Evening) -> None:
+        if any(pages[1:] for pages in self._stored.possible_pages(evening.current, evening)):
+            self._run.note(tell("note.whose_page", evening=evening.current.label))
+        for page in (each for each in self._stored.counting(evening.pages) if each.day != evening.day):
+            self._run.note(tell("note.page_date", evening=evening.current.label, file=page.file, day=page.day))
 
     def _store_earlier(self, evening: Evening, new: EveningVersion) -> None:
         """Store `new` as an earlier version of the evening, which counts only if the later ones are forgotten."""

@@ -107,6 +107,7 @@ def _asked(folder: DataFolder, stored: StoredEvenings, question: Question) -> As
         pairs = [pair for old in rivals for pair in stored.disputed(question.versions[0], old)]
         ours, theirs = [row for row, _ in pairs], [row for _, row in pairs]
     is_same_table = bool(rivals) and stored.compare.at_one_table(question.versions[0], rivals[0].current)
+    is_same_table |= question.doubt == Doubt.PAGE  # so that a name that differs is shown
     return Asked(*heading, text, state, list(_differences(stored, ours, theirs, is_same_table)), bool(rivals))
 
 

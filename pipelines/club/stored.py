@@ -61,12 +61,26 @@ class StoredEvenings:
 
     def pages_beside(self, new: EveningVersion, own: Evening | None = None) -> list[Evening]:
         """The stored pages that `new` goes on from or leads into. `own` is the evening that it is a version of."""
-        others = [old for old in self.on(new.day) if old is not own] if new.day and deal_numbers(new) else []
-        if own:
-            others = [old for old in others if old.id not in own.not_pages and own.id not in old.not_pages]
-        # A sheet that has a page with these first numbers already is another sitting's.
-        begun = {old.id for old in others if deal_numbers(old.current)[:1] == deal_numbers(new)[:1]}
-        return [old for old in others if not old.pages & begun and self.compare.are_pages(new, old.current)]
+        return [pages[0] for pages in self.possible_pages(new, own) if len(pages) == 1]
+
+    def possible_pages(self, new: EveningVersion, own: Evening | None = None) -> list[list[Evening]]:
+        """The ways to fill each place beside `new`. There can be several if the table had several sittings that day."""
+        if not (new.day and (numbers := deal_numbers(new))):
+            return []
+        by_start: dict[int | None, list[Evening]] = defaultdict(list)
+        for old in self.on(new.day):
+            if not (own and (old is own or old.id in own.not_pages or own.id in old.not_pages)):
+                by_start[next(iter(deal_numbers(old.current)), None)].append(old)
+        others, found = by_start.pop(numbers[0], []), []  # other sittings, since they begin as `new` does
+        for alike in by_start.values():
+            free = (old for old in alike if not any(other.id in old.pages for other in others))
+            pages = [old for old in free if self.compare.are_pages(new, old.current)]
+            known = [old for old in pages if own and old.id in own.pages]
+            proven = [old for old in pages if self.open_seam(new, old, own) and not self.disputed(new, old, own)]
+            wanting = [other for other in others if not any(old.id in other.pages for old in alike)]
+            claims = [old for old in pages for other in wanting if self.compare.are_pages(other.current, old.current)]
+            found.append(known or proven or pages + claims)
+        return found
 
     def open_seam(self, new: EveningVersion, page: Evening, own: Evening | None = None) -> list[tuple[Row, Row]]:
         """The seam of `new` and a stored page, without the deals that are tied to `own` already."""

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pipelines.lake.columns import played_columns
 from pipelines.ledger.model import EveningVersion, PlayedRow, Row, Source, payment_letter
+from pipelines.statistics.people import may_be_one
 from ulti_core.errors import printable
 from ulti_core.records import LOGS
 from ulti_core.records.model import SheetEvening, Verdict
@@ -190,7 +191,13 @@ class Comparer:
         if not (one.day and one.day == other.day and (ours := deal_numbers(one)) and (theirs := deal_numbers(other))):
             return False
         goes_on = ours[0] == theirs[-1] + 1 or theirs[0] == ours[-1] + 1
-        return (goes_on and self.may_be_one_sitting(one, other)) or bool(self.seam(one, other))
+        return (goes_on and self.may_be_one_sitting(one, self._spelt_as(one, other))) or bool(self.seam(one, other))
+
+    def _spelt_as(self, model: EveningVersion, version: EveningVersion) -> EveningVersion:
+        """The version with the model's names in place of its own, if just one name differs, and only in spelling."""
+        ours, theirs = self.table(version.players), self.table(model.players)
+        is_respelt = len(ours - theirs) == len(theirs - ours) == 1 and may_be_one(*(ours ^ theirs))
+        return msgspec.structs.replace(version, players=model.players) if is_respelt else version
 
     def seam(self, one: EveningVersion, other: EveningVersion) -> list[tuple[Row, Row]]:
         """The rows of like numbers where one page begins before the other ends. The payments excuse a misspelt name."""

@@ -427,6 +427,26 @@ def test_a_page_with_a_misspelt_name_or_one_that_grows_over_other_deals_is_asked
     assert stored() == as_stored(MENDED[:18])
 
 
+def test_a_page_that_fits_two_sittings_joins_neither_until_its_match_is_named(ingest, stored):
+    late = payments(16, 11, range(11, 30))
+    for name, page in ("early", (1, 8)), ("late", (1, 8, late)), ("late 2", (9, 16, late)):
+        ingest(numbered(*page), name=f"{name}.csv")
+    assert ("more than one sitting" in ingest.said, stored()) == (True, as_stored(LONG[:8], late[:8], late[8:]))
+    for name, page in ("early", (1, 8)), ("late", (1, 8, late)), ("late 2", (9, 16, late)):
+        named = numbered(*page).replace("date,", "match,date,").replace(DAY, f"{name.split()[0]},{DAY}")
+        ingest(named, name=f"{name}.csv")
+    assert stored() == as_stored(LONG[:8], late)
+
+
+def test_a_next_page_with_a_misspelt_name_keeps_the_stake_and_one_with_another_date_is_named(ingest, ulti, sql):
+    ingest(f"Stake: 20\n{numbered(1, 10)}", name="a.csv")
+    ingest(numbered(11, 20).replace("Béla", "Bela"), name="b.csv")
+    ulti("players", "--join", "Béla", "Bela")
+    assert dict(sql("SELECT player, money / 20 FROM league WHERE evenings = 1")) == totals(LONG)
+    ingest(f"Stake: 20\n{numbered(1, 10)}".replace(DAY, "2026-03-14"), "--replace", name="a.csv")
+    assert f"in b.csv, that is dated {DAY}" in ingest.said
+
+
 def test_a_second_sitting_is_no_page_of_the_first(ingest, stored):
     late = payments(8, 11)
     for name, page in ("a", (1, 6)), ("b", (7, 12)), ("late", (1, 6, late)), ("late", (1, 8, late)):
