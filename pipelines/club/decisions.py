@@ -6,8 +6,9 @@ from enum import Enum, auto
 
 from rapidfuzz.distance import Indel
 
+from pipelines.club import sheet_pages
 from pipelines.club.stored import StoredEvenings
-from pipelines.club.versions import ENOUGH_ROWS, deal_numbers
+from pipelines.club.versions import ENOUGH_ROWS
 from pipelines.ledger.model import Doubt, Evening, EveningVersion, Row, shape_of
 
 
@@ -61,6 +62,7 @@ class Decider:
         decisions = [found.get(new) or self._doubted(new, told_apart) for new in arrivals]
         for decision in decisions:
             self._add_what_it_swallows(decision, told_apart)
+            self._hold_against_other_pages(decision, told_apart)
         self._hold_split_rows(decisions)
         self._hold_what_is_written_twice(decisions)
         return decisions
@@ -142,14 +144,9 @@ class Decider:
             if is_near and old.shape == shape_of(new.rows):
                 doubts.setdefault(old, self._doubt(new, old.current, False))
         pages = self._stored.pages_beside(new)
-        numbers, sheet = set(deal_numbers(new)), self._stored.counting(each for old in pages for each in old.pages)
-        apart = {*pages, *(old for old in sheet if numbers.isdisjoint(deal_numbers(old.current)))}
-        rivals = [old for old in doubts if old.id not in told_apart and old not in apart]
+        rivals = [old for old in doubts if old.id not in told_apart and old not in pages]
         if not rivals:
-            at_odds = [old for old in pages if old.id not in told_apart and self._stored.disputed(new, old)]
-            return (
-                EveningDecision(new, Effect.HELD, at_odds, Doubt.PAGE) if at_odds else EveningDecision(new, Effect.NEW)
-            )
+            return EveningDecision(new, Effect.NEW)
         if free := [old for old in rivals if old.id not in self._taken]:
             return EveningDecision(new, Effect.HELD, _enough_to_explain(new.rows, free), doubts[free[0]])
         return EveningDecision(new, Effect.HELD, doubt=Doubt.TWICE)
@@ -172,15 +169,10 @@ class Decider:
     def _add_what_it_swallows(self, decision: EveningDecision, told_apart: set[int]) -> None:
         """Hold an evening whose extra rows match other stored ones: a second page, or rows with a wrong date."""
         new = decision.new
-        if decision.effect == Effect.PART or decision.doubt == Doubt.PAGE or not decision.stored:
-            return
-        if not (fresh := _beyond(new.rows, decision.stored)):
+        if decision.effect == Effect.PART or not decision.stored or not (fresh := _beyond(new.rows, decision.stored)):
             return
         own = decision.stored[0]
         pages = self._stored.pages_beside(new, own)
-        disputed = {id(row) for page in pages for row, _ in self._stored.disputed(new, page, own)}
-        if decision.effect != Effect.HELD and any(id(row) in disputed for row in fresh):
-            decision.effect, decision.doubt = Effect.HELD, Doubt.SEAM
         sources = {each.id for old in decision.stored for version in old.versions for each in version.sources}
         siblings = (each.evenings for number in sources if (each := self._stored.ledger.imports.get(number)))
         known = self._taken | told_apart | {old.id for old in (*decision.stored, *pages)}
@@ -192,6 +184,21 @@ class Decider:
         if within:
             decision.stored += _enough_to_explain(fresh, sorted(within, key=lambda old: old.id))
             decision.effect, decision.doubt = Effect.HELD, decision.doubt or Doubt.OVERLAP
+
+    def _hold_against_other_pages(self, decision: EveningDecision, told_apart: set[int]) -> None:
+        """Hold a page that contradicts another page of its sheet, or would undo a correction that stands on both."""
+        if decision.effect in (Effect.HELD, Effect.PART):
+            return
+        new, stored, own = decision.new, self._stored, next(iter(decision.stored), None)
+        if not (pages := [page for page in stored.pages_beside(new, own) if page.id not in told_apart]):
+            return
+        fresh = _beyond(new.rows, decision.stored)
+        at_odds = [page for page in pages if sheet_pages.contradicts(stored, new, fresh, page, own)]
+        if at_odds:
+            decision.effect, decision.doubt = Effect.HELD, Doubt.SEAM if own else Doubt.PAGE
+            decision.stored = decision.stored or at_odds
+        elif own and any(is_undone for _, _, is_undone in sheet_pages.left_to_others(stored, new, own)):
+            decision.effect, decision.doubt = Effect.HELD, Doubt.STALE
 
     def _hold_split_rows(self, decisions: list[EveningDecision]) -> None:
         """Also hold a short new evening whose rows were split off a held one, as by a corrected date."""

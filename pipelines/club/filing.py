@@ -1,9 +1,7 @@
 """Carry out the decisions about a file's evenings: store their versions, or put the questions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
-
-from rapidfuzz.distance import Levenshtein
 
 from pipelines.club import sheet_pages
 from pipelines.club.decisions import Effect, EveningDecision, own_version
@@ -121,6 +119,8 @@ class EveningWriter:
             return
         before = {row.id: row for old in decision.stored for row in old.rows if row.played}
         with_cards = {number for old in decision.stored for number in old.hidden}
+        for row, page, _ in sheet_pages.left_to_others(self._stored, new, evening) if evening.ties else ():
+            run.note(tell("note.on_other_page", number=row.number, file=page.file, row=str(row)))
         pairs = self._carry_over(decision) if decision.stored else []
         self._number_rows(evening, new, before)
         evening.ties |= {row.id: evening.ties[old.id] for row, old in pairs if old.id in evening.ties}
@@ -174,7 +174,7 @@ class EveningWriter:
             evening.apart |= other.apart
             evening.ties |= other.ties
         is_renamed = compare.table(new.players) != compare.table(evening.current.players)
-        pairs = list(self._aligned(new.rows, old_rows))
+        pairs = list(compare.aligned(new.rows, old_rows))
         for row, old in pairs:
             is_same = compare.claim(row) == compare.claim(old) if is_typed else compare.rows_agree(row, old)
             if is_same and is_comparable:
@@ -196,16 +196,6 @@ class EveningWriter:
             self._run.note(tell("note.stake", evening=new.label, stake=_stakes_of(new)))
             self._run.matches.append(evening.match_id)
         return pairs
-
-    def _aligned(self, new: list[Row], old: list[Row]) -> Iterator[tuple[Row, Row]]:
-        """Pair new rows with old ones by aligning their payments. Rejected rows are left out."""
-        ours, theirs = list(map(self._compare.paid, new)), list(map(self._compare.paid, old))
-        pairs = list(zip(new, old, strict=False))
-        if ours[: len(theirs)] != theirs:
-            steps = Levenshtein.opcodes(ours, theirs)
-            spans = ((new[each.src_start : each.src_end], old[each.dest_start : each.dest_end]) for each in steps)
-            pairs = [pair for span in spans for pair in zip(*span, strict=False)]
-        return ((row, other) for row, other in pairs if row.played and other.played)
 
     def _absorb(self, evening: Evening, others: list[Evening]) -> None:
         """Mark as replaced `others` and all that earlier versions absorbed, so forgetting one version revives none."""

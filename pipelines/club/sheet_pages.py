@@ -1,10 +1,10 @@
 """The pages of one long sheet. Each is stored whole, as an `Evening`, and `settle` makes them count as one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import deal_numbers
-from pipelines.ledger.model import TURNS_A_PAGE, Evening, Row
+from pipelines.ledger.model import TURNS_A_PAGE, Evening, EveningVersion, Row
 
 
 def bind(stored: StoredEvenings, evening: Evening, fresh: Collection[int], is_answered: bool) -> None:
@@ -17,12 +17,30 @@ def bind(stored: StoredEvenings, evening: Evening, fresh: Collection[int], is_an
         for page in pages:
             page.pages = {each.id for each in pages} - {page.id}
         for row, theirs in stored.open_seam(evening.current, other, evening):
-            if (
-                row.id in fresh
-                and row.id not in evening.ties
-                and (is_answered or stored.compare.rows_agree(row, theirs))
-            ):
+            is_same_deal = is_answered or stored.compare.rows_agree(row, theirs)
+            if is_same_deal and row.id in fresh and row.id not in evening.ties:
                 evening.ties[row.id] = other.ties.setdefault(theirs.id, theirs.id)
+
+
+def contradicts(
+    stored: StoredEvenings, new: EveningVersion, fresh: list[Row], page: Evening, own: Evening | None
+) -> bool:
+    """Whether a fresh row of `new` has other points than its deal on that page, or was deleted there."""
+    disputed, paid = {id(row) for row, _ in stored.disputed(new, page, own)}, stored.compare.paid
+    numbers, ids = {row.number for row in page.rows}, page.current.deal_ids
+    earlier = (row for version in page.versions for row in version.rows if row.played and row.id not in ids)
+    deleted = {(row.number, paid(row)) for row in earlier if row.number not in numbers}
+    return any(id(row) in disputed or (row.number, paid(row)) in deleted for row in fresh)
+
+
+def left_to_others(stored: StoredEvenings, new: EveningVersion, own: Evening) -> Iterator[tuple[Row, Evening, bool]]:
+    """The shared deals that `new` no longer has: the other page's row, that page, and whether a correction is lost."""
+    kept = {old.id for _, old in stored.compare.aligned(new.rows, own.rows)}
+    gone = {own.ties[row.id]: row for row in own.rows if row.id in own.ties and row.id not in kept}
+    for page in stored.counting(own.pages) if gone else ():
+        for row in (row for row in page.rows if page.ties.get(row.id) in gone):
+            ours = gone[page.ties[row.id]]
+            yield row, page, ours.id not in own.repeated and not stored.compare.rows_agree(ours, row)
 
 
 def with_their_pages(stored: StoredEvenings, evenings: list[Evening]) -> list[Evening]:

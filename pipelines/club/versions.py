@@ -1,6 +1,6 @@
 """Turn the verdicts on a sheet's rows into versions of its evenings, and compare versions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
@@ -133,6 +133,16 @@ class Comparer:
             return self.story(new) == self.story(old)
         return self.claim(new) == self.claim(old)
 
+    def aligned(self, new: list[Row], old: list[Row]) -> Iterator[tuple[Row, Row]]:
+        """Pair new rows with old ones by aligning their payments. Rejected rows are left out."""
+        ours, theirs = list(map(self.paid, new)), list(map(self.paid, old))
+        pairs = list(zip(new, old, strict=False))
+        if ours[: len(theirs)] != theirs:
+            steps = Levenshtein.opcodes(ours, theirs)
+            spans = ((new[each.src_start : each.src_end], old[each.dest_start : each.dest_end]) for each in steps)
+            pairs = [pair for span in spans for pair in zip(*span, strict=False)]
+        return ((row, other) for row, other in pairs if row.played and other.played)
+
     def starts_with(self, new: Sequence[Row], old: Sequence[Row]) -> bool:
         return len(new) >= len(old) and all(map(self.rows_agree, new, old))
 
@@ -190,7 +200,9 @@ class Comparer:
         """Whether two versions are pages of one sheet: the deal numbers of one follow or overlap the other's."""
         if not (one.day and one.day == other.day and (ours := deal_numbers(one)) and (theirs := deal_numbers(other))):
             return False
-        goes_on = ours[0] == theirs[-1] + 1 or theirs[0] == ours[-1] + 1
+        goes_on = (
+            min(ours) > max(theirs) or min(theirs) > max(ours) or 1 in (ours[0] - theirs[-1], theirs[0] - ours[-1])
+        )
         return (goes_on and self.may_be_one_sitting(one, self._spelt_as(one, other))) or bool(self.seam(one, other))
 
     def _spelt_as(self, model: EveningVersion, version: EveningVersion) -> EveningVersion:

@@ -398,6 +398,7 @@ EDITS_OF_PAGES = {
         [("a", 1, 6, LONG), ("b", 6, 10, LONG), ("a", 1, 5, SHORTER), ("b", 5, 9, SHORTER)],
         SHORTER[:9],
     ),
+    "the middle missing": ([("a", 1, 6, LONG), ("c", 13, 18, LONG)], LONG[:6] + LONG[12:18]),
     "the middle last": ([("a", 1, 6, LONG), ("c", 13, 18, LONG), ("b", 7, 12, LONG)], LONG[:18]),
     "the first last": ([("c", 11, 18, LONG), ("b", 5, 12, LONG), ("a", 1, 6, LONG)], LONG[:18]),
     "grown into the next": ([("a", 1, 8, LONG), ("b", 9, 18, LONG), ("a", 1, 13, LONG)], LONG[:18]),
@@ -445,6 +446,21 @@ def test_a_next_page_with_a_misspelt_name_keeps_the_stake_and_one_with_another_d
     assert dict(sql("SELECT player, money / 20 FROM league WHERE evenings = 1")) == totals(LONG)
     ingest(f"Stake: 20\n{numbered(1, 10)}".replace(DAY, "2026-03-14"), "--replace", name="a.csv")
     assert f"in b.csv, that is dated {DAY}" in ingest.said
+
+
+def test_a_shared_deal_that_leaves_one_page_is_named_and_its_correction_is_not_lost(ingest, stored):
+    for name, page in ("a", (1, 9)), ("b", (8, 18)), ("b", (9, 18)):
+        ingest(numbered(*page), name=f"{name}.csv")
+    assert "deal 8 still counts, since it is also in a.csv" in ingest.said
+    ingest(numbered(9, 18, MENDED), name="b.csv")
+    assert (ingest(numbered(10, 18), name="b.csv"), stored()) == ({"held": 9}, as_stored(MENDED[:18]))
+
+
+def test_a_deal_deleted_from_one_page_does_not_come_back_unasked_on_another(ingest, stored):
+    without_ten = "".join(line for line in numbered(9, 18).splitlines(True) if f"{DAY},10," not in line)
+    for name, text in ("a", numbered(1, 8)), ("b", numbered(9, 18)), ("b", without_ten):
+        ingest(text, name=f"{name}.csv")
+    assert (ingest(numbered(1, 11), name="a.csv"), stored()) == ({"held": 11}, as_stored(LONG[:9] + LONG[10:18]))
 
 
 def test_a_second_sitting_is_no_page_of_the_first(ingest, stored):
