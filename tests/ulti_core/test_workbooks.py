@@ -7,6 +7,7 @@ from random import Random
 
 import openpyxl
 import pytest
+from openpyxl.styles import Font
 
 from tests.sample_files import damaged, workbook
 from tests.ulti_core.sheets import read
@@ -77,6 +78,18 @@ def test_a_formula_with_no_value_or_an_error_is_not_a_blank(tmp_path):
     found = read(tmp_path / "s.xlsx", cells=Cells.CHANGES)
     assert [each.status for each in found.verdicts] == ["ok", "unreadable", "unreadable", "ok"]
     assert found.says("formulas with no value, in B3, B6, C6, D6")
+
+
+def test_a_struck_out_row_does_not_count(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["A", "B", "C"], [2, -1, -1], [-5, 10, -5], [-4, -4, 8]:
+        book.active.append(row)
+    for struck, bold in zip(book.active[3], book.active[4], strict=True):
+        struck.font, bold.font = Font(strike=True), Font(strike=False, bold=True)
+    book.save(tmp_path / "s.xlsx")
+    first, second, third = read(tmp_path / "s.xlsx", cells=Cells.CHANGES).scores
+    assert (first, third) == ([2, -1, -1], [-4, -4, 8])
+    assert "~-5~" in second
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])

@@ -17,6 +17,7 @@ from datetime import time as time_of_day
 from html import escape
 from html.parser import HTMLParser
 from typing import NamedTuple
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 from ulti_core.errors import Unreadable
@@ -34,6 +35,7 @@ _TITLES = ("h1", "h2", "h3", "h4", "caption")
 _SET_APART = ("del", "s", "strike", "sup")  # marked, so that a struck-out 1 beside a 2 is not read as 12
 _ORDINAL = re.compile("~(st|nd|rd|th)~")  # of a date, which is no footnote
 _LAST_CLASS = re.compile(r"\.([\w-]++)[^.,]*+(?:,|$)")  # of each selector in a rule of a style sheet
+_OFF = ("0", "false")
 _UNSEEN = ("script", "style", "template")
 
 
@@ -128,7 +130,10 @@ def _letters(column: int) -> str:
 
 
 def _prepared(data: bytes, bounds: Bounds) -> bytes:
-    """A workbook in which no formula lacks a value. Calamine gives only values, so one would pass for a blank."""
+    """A workbook in which formulas without a value and struck-out numbers are marked.
+
+    Calamine gives only values, so the former would pass for blanks and the latter for scores.
+    """
     if not data.startswith(b"PK"):
         return data
     archive = zipfile.ZipFile(io.BytesIO(data))
@@ -136,7 +141,8 @@ def _prepared(data: bytes, bounds: Bounds) -> bytes:
         raise Unreadable(tell("workbook.too_large", limit=bounds.unpacked >> 20))
     signal.setitimer(signal.ITIMER_PROF, bounds.seconds + size * bounds.seconds_per_unpacked_byte)
     parts = {name: archive.read(name) for name in archive.namelist() if name.lower().endswith((".xml", ".rels"))}
-    shown = {name: _with_formulas_shown(xml) for name, xml in parts.items() if _MAY_LACK_VALUE.search(xml)}
+    struck = _struck_styles(parts.get("xl/styles.xml", b""))
+    shown = {name: _marked(xml, struck) for name, xml in parts.items() if struck or _MAY_LACK_VALUE.search(xml)}
     if all(xml == parts[name] for name, xml in shown.items()):
         return data
     with zipfile.ZipFile(mended := io.BytesIO(), "w") as copy:
@@ -145,8 +151,19 @@ def _prepared(data: bytes, bounds: Bounds) -> bytes:
     return mended.getvalue()
 
 
-def _with_formulas_shown(xml: bytes) -> bytes:
-    """A worksheet in which each formula that no spreadsheet has worked out yet is a text, after `_NO_VALUE`."""
+def _struck_styles(xml: bytes) -> set[str]:
+    """The numbers of the cell styles whose font is struck out."""
+    if b"strike" not in xml:
+        return set()
+    styles = ElementTree.fromstring(xml)
+    lines = (font.find("{*}strike") for font in styles.iterfind("{*}fonts/{*}font"))
+    fonts = {str(place) for place, line in enumerate(lines) if line is not None and line.get("val") not in _OFF}
+    formats = styles.iterfind("{*}cellXfs/{*}xf")
+    return {str(place) for place, style in enumerate(formats) if style.get("fontId") in fonts}
+
+
+def _marked(xml: bytes, struck: set[str]) -> bytes:
+    """A worksheet with texts for its struck-out numbers, and for formulas that no spreadsheet has worked out yet."""
     parser, pieces = expat.ParserCreate(), list[bytes]()
     copied = start = 0
     inner, cell, texts = "", dict[str, str](), dict[str, str]()  # the open element, and of its cell
@@ -165,17 +182,23 @@ def _with_formulas_shown(xml: bytes) -> bytes:
     def closed(tag: str) -> None:
         nonlocal copied, inner
         inner = ""
-        if "f" in texts and tag.rpartition(":")[2] == "c":
-            gives_text = "t" in texts or ("v" in texts and cell.get("t") == "str")  # which may well be ""
-            if not gives_text and not texts.get("v", "").strip():
-                place = f' r="{escape(cell["r"])}"' if "r" in cell else ""
-                shown = f'<{tag}{place} t="str"><{tag[:-1]}v>{_NO_VALUE}{escape(texts["f"])}</{tag[:-1]}v>'
-                pieces.extend((xml[copied:start], shown.encode("ascii", "xmlcharrefreplace")))
-                copied = parser.CurrentByteIndex
+        if tag.rpartition(":")[2] == "c" and (text := _mark(cell, texts, struck)):
+            place = f' r="{escape(cell["r"])}"' if "r" in cell else ""
+            shown = f'<{tag}{place} t="str"><{tag[:-1]}v>{escape(text)}</{tag[:-1]}v>'
+            pieces.extend((xml[copied:start], shown.encode("ascii", "xmlcharrefreplace")))
+            copied = parser.CurrentByteIndex
 
     parser.StartElementHandler, parser.CharacterDataHandler, parser.EndElementHandler = opened, written, closed
     parser.Parse(xml, True)
     return b"".join([*pieces, xml[copied:]])
+
+
+def _mark(cell: dict[str, str], texts: dict[str, str], struck: set[str]) -> str | None:
+    """The text to put in a cell's place, if any, from its attributes and the texts of its elements."""
+    if value := texts.get("v", "").strip():
+        return f"~{value}~" if cell.get("s") in struck and cell.get("t", "n") == "n" else None
+    gives_text = "t" in texts or ("v" in texts and cell.get("t") == "str")  # which may well be ""
+    return _NO_VALUE + texts["f"] if "f" in texts and not gives_text else None
 
 
 class _Page(HTMLParser):
