@@ -11,7 +11,7 @@ from tests.helpers import sweep, verdict_of
 from tests.sample_files import ARENA, TYPED, damaged, database, samples
 from tests.ulti_core.sheets import read
 from ulti_core import verify_file
-from ulti_core.errors import RulesError
+from ulti_core.errors import RulesError, Unreadable
 from ulti_core.records.privacy import keepable
 from ulti_core.records.sheets.grids import read_text
 from ulti_core.rules import load_rules
@@ -118,9 +118,11 @@ def test_slips_that_would_lose_a_kontra_a_deal_or_a_correction_do_not_pass(tmp_p
     doubled.pop("kontras", None)
     assert "write `kontras`" in read(tmp_path / "a.jsonl", json.dumps(doubled)).verdicts[0].message
     assert len(read(tmp_path / "a.toml", "[[deal]]\nid = 1\n[[deals]]\nid = 2\n").verdicts) == 2
-    (sheet,) = read_text("<table><tr><td><del>1</del>2<td>8<sup>1</sup><td>3<sup>rd</sup></table>")
-    assert sheet.grid == [(1, ["~1~2", "8~1~", "3rd"])]
+    (sheet,) = read_text("<table><tr><td>2<td>8<sup>1</sup><td>3<sup>rd</sup></table>")
+    assert sheet.grid == [(1, ["2", "8~1~", "3rd"])]
     styles = "<style>.all .b { color: red } .all .s1, tr.void td { text-decoration: line-through }</style>"
     for struck in 'style="text-decoration: line-through"', 'class="b s1"', 'class="void"':
-        (sheet,) = read_text(f'{styles}<table><tr {struck}><td>1<td>2<tr class="all"><td class="b">3</table>')
-        assert sheet.grid == [(1, ["~1", "~2"]), (2, ["3"])]
+        with pytest.raises(Unreadable, match=r"struck out \(rows: 1\)"):
+            read_text(f'{styles}<table><tr {struck}><td>1<td>2<tr class="all"><td class="b">3</table>')
+    with pytest.raises(Unreadable, match=r"struck out \(rows: 1, 3\)"):
+        read_text("<h2><s>Tét: 50 Ft</s></h2><table><tr><td>1<tr><td>2<td><s></s><tr><td><del>1</del>2</table>")

@@ -7,6 +7,8 @@ from random import Random
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
 from tests.sample_files import damaged, workbook
@@ -80,16 +82,44 @@ def test_a_formula_with_no_value_or_an_error_is_not_a_blank(tmp_path):
     assert found.says("formulas with no value, in B3, B6, C6, D6")
 
 
-def test_a_struck_out_row_does_not_count(tmp_path):
-    book = openpyxl.Workbook()
-    for row in ["A", "B", "C"], [2, -1, -1], [-5, 10, -5], [-4, -4, 8]:
+@pytest.mark.parametrize("place", ["A1", "B2", "A4", "C4"])
+def test_struck_out_text_is_never_read_as_if_it_stood(tmp_path, place):
+    book, path = openpyxl.Workbook(), tmp_path / "s.xlsx"
+    for row in ["Tét: 50 Ft"], ["declarer", "A", "B", "C"], ["A", 2, -1, -1], ["B", -5, 10, -5]:
         book.active.append(row)
-    for struck, bold in zip(book.active[3], book.active[4], strict=True):
-        struck.font, bold.font = Font(strike=True), Font(strike=False, bold=True)
+    book.active["B3"].font, book.active["F3"].font = Font(strike=False, bold=True), Font(strike=True)
+    hidden = book.create_sheet("old")
+    hidden["A1"], hidden["A1"].font, hidden.sheet_state = "void", Font(strike=True), "hidden"
+    book.save(path)
+    assert read(path, cells=Cells.CHANGES, stake=1).scores == [[2, -1, -1], [-5, 10, -5]]
+    book.active[place].font = Font(strike=True)
+    book.save(path)
+    (message,) = read(path).scores
+    assert f"struck out (rows: {place[1]})" in message
+
+
+def test_a_struck_out_part_of_a_cell_is_seen(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [CellRichText("Tét: ", TextBlock(InlineFont(strike=True), "5"), "20 Ft")], ["A", "B", "C"], [2, -1, -1]:
+        book.active.append(row)
     book.save(tmp_path / "s.xlsx")
-    first, second, third = read(tmp_path / "s.xlsx", cells=Cells.CHANGES).scores
-    assert (first, third) == ([2, -1, -1], [-4, -4, 8])
-    assert "~-5~" in second
+    (message,) = read(tmp_path / "s.xlsx").scores
+    assert "struck out (rows: 1)" in message
+
+
+def test_struck_out_text_is_seen_in_an_ods_file(tmp_path):
+    style = (
+        b'<style:style style:name="void"><style:text-properties style:text-line-through-style="solid"/></style:style>'
+    )
+    season = zipfile.ZipFile(Path(__file__).with_name("workbooks") / "season.ods")
+    with season, zipfile.ZipFile(tmp_path / "s.ods", "w") as copy:
+        for name in season.namelist():
+            xml = season.read(name).replace(b"</office:automatic-styles>", style + b"</office:automatic-styles>")
+            copy.writestr(
+                name, xml.replace(b"<text:p>10<", b'<text:p><text:span text:style-name="void">10</text:span><')
+            )
+    (message,) = read(tmp_path / "s.ods").scores
+    assert "struck out" in message
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])

@@ -17,11 +17,12 @@ from datetime import time as time_of_day
 from html import escape
 from html.parser import HTMLParser
 from typing import NamedTuple
-from xml.etree import ElementTree
 from xml.parsers import expat
 
-from ulti_core.errors import Unreadable
+from ulti_core.errors import Unreadable, quoted
+from ulti_core.records.strikes import struck_rows
 from ulti_core.text.languages import tell
+from ulti_core.text.words import listed
 
 Grid = list[tuple[int, list[str]]]  # the rows that are not blank, each with its line number
 # A title, a grid unless the worksheet is hidden, and the names of the cells whose formulas have no value.
@@ -32,10 +33,9 @@ _NO_VALUE = "\ufdd0"  # a code point that Unicode keeps for a program's own use
 # Only spares most XML the slow parse: a formula, with any prefix, that no value plainly follows.
 _MAY_LACK_VALUE = re.compile(rb"f(?<=[<:]f)[\s/>][^<]*+(?:</[^<>]*f>\s*)?+(?!<[^<>/]*v>[^<\s])")
 _TITLES = ("h1", "h2", "h3", "h4", "caption")
-_SET_APART = ("del", "s", "strike", "sup")  # marked, so that a struck-out 1 beside a 2 is not read as 12
+_STRIKES = ("del", "s", "strike")
 _ORDINAL = re.compile("~(st|nd|rd|th)~")  # of a date, which is no footnote
 _LAST_CLASS = re.compile(r"\.([\w-]++)[^.,]*+(?:,|$)")  # of each selector in a rule of a style sheet
-_OFF = ("0", "false")
 _UNSEEN = ("script", "style", "template")
 
 
@@ -76,7 +76,13 @@ def workbook_grids(data: bytes, budget: Budget) -> list[Extracted]:
     from python_calamine import PasswordError  # a page needs none of it
 
     try:
-        return _worksheets(_prepared(data, budget.bounds), budget)
+        parts = _parts(data, budget.bounds)
+        worksheets, struck = _worksheets(_prepared(data, parts), budget), struck_rows(parts)
+        for title, grid, _ in worksheets:
+            if grid and title in struck:
+                cause = tell("sheet.struck_out", rows=listed(map(str, struck[title])))
+                raise Unreadable(tell("sheet.in_worksheet", title=quoted(title), text=cause))
+        return worksheets
     except (Unreadable, MemoryError):
         raise
     except PasswordError:
@@ -129,20 +135,20 @@ def _letters(column: int) -> str:
     return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def _prepared(data: bytes, bounds: Bounds) -> bytes:
-    """A workbook in which formulas without a value and struck-out numbers are marked.
-
-    Calamine gives only values, so the former would pass for blanks and the latter for scores.
-    """
+def _parts(data: bytes, bounds: Bounds) -> dict[str, bytes]:
+    """The XML in an xlsx or ods file, by name."""
     if not data.startswith(b"PK"):
-        return data
+        return {}
     archive = zipfile.ZipFile(io.BytesIO(data))
     if (size := sum(member.file_size for member in archive.infolist())) > bounds.unpacked:
         raise Unreadable(tell("workbook.too_large", limit=bounds.unpacked >> 20))
     signal.setitimer(signal.ITIMER_PROF, bounds.seconds + size * bounds.seconds_per_unpacked_byte)
-    parts = {name: archive.read(name) for name in archive.namelist() if name.lower().endswith((".xml", ".rels"))}
-    struck = _struck_styles(parts.get("xl/styles.xml", b""))
-    shown = {name: _marked(xml, struck) for name, xml in parts.items() if struck or _MAY_LACK_VALUE.search(xml)}
+    return {name: archive.read(name) for name in archive.namelist() if name.lower().endswith((".xml", ".rels"))}
+
+
+def _prepared(data: bytes, parts: dict[str, bytes]) -> bytes:
+    """A workbook in which no formula lacks a value. Calamine gives only values, so one would pass for a blank."""
+    shown = {name: _with_formulas_shown(xml) for name, xml in parts.items() if _MAY_LACK_VALUE.search(xml)}
     if all(xml == parts[name] for name, xml in shown.items()):
         return data
     with zipfile.ZipFile(mended := io.BytesIO(), "w") as copy:
@@ -151,19 +157,8 @@ def _prepared(data: bytes, bounds: Bounds) -> bytes:
     return mended.getvalue()
 
 
-def _struck_styles(xml: bytes) -> set[str]:
-    """The numbers of the cell styles whose font is struck out."""
-    if b"strike" not in xml:
-        return set()
-    styles = ElementTree.fromstring(xml)
-    lines = (font.find("{*}strike") for font in styles.iterfind("{*}fonts/{*}font"))
-    fonts = {str(place) for place, line in enumerate(lines) if line is not None and line.get("val") not in _OFF}
-    formats = styles.iterfind("{*}cellXfs/{*}xf")
-    return {str(place) for place, style in enumerate(formats) if style.get("fontId") in fonts}
-
-
-def _marked(xml: bytes, struck: set[str]) -> bytes:
-    """A worksheet with texts for its struck-out numbers, and for formulas that no spreadsheet has worked out yet."""
+def _with_formulas_shown(xml: bytes) -> bytes:
+    """A worksheet in which each formula that no spreadsheet has worked out yet is a text, after `_NO_VALUE`."""
     parser, pieces = expat.ParserCreate(), list[bytes]()
     copied = start = 0
     inner, cell, texts = "", dict[str, str](), dict[str, str]()  # the open element, and of its cell
@@ -182,23 +177,17 @@ def _marked(xml: bytes, struck: set[str]) -> bytes:
     def closed(tag: str) -> None:
         nonlocal copied, inner
         inner = ""
-        if tag.rpartition(":")[2] == "c" and (text := _mark(cell, texts, struck)):
-            place = f' r="{escape(cell["r"])}"' if "r" in cell else ""
-            shown = f'<{tag}{place} t="str"><{tag[:-1]}v>{escape(text)}</{tag[:-1]}v>'
-            pieces.extend((xml[copied:start], shown.encode("ascii", "xmlcharrefreplace")))
-            copied = parser.CurrentByteIndex
+        if "f" in texts and tag.rpartition(":")[2] == "c":
+            gives_text = "t" in texts or ("v" in texts and cell.get("t") == "str")  # which may well be ""
+            if not gives_text and not texts.get("v", "").strip():
+                place = f' r="{escape(cell["r"])}"' if "r" in cell else ""
+                shown = f'<{tag}{place} t="str"><{tag[:-1]}v>{_NO_VALUE}{escape(texts["f"])}</{tag[:-1]}v>'
+                pieces.extend((xml[copied:start], shown.encode("ascii", "xmlcharrefreplace")))
+                copied = parser.CurrentByteIndex
 
     parser.StartElementHandler, parser.CharacterDataHandler, parser.EndElementHandler = opened, written, closed
     parser.Parse(xml, True)
     return b"".join([*pieces, xml[copied:]])
-
-
-def _mark(cell: dict[str, str], texts: dict[str, str], struck: set[str]) -> str | None:
-    """The text to put in a cell's place, if any, from its attributes and the texts of its elements."""
-    if value := texts.get("v", "").strip():
-        return f"~{value}~" if cell.get("s") in struck and cell.get("t", "n") == "n" else None
-    gives_text = "t" in texts or ("v" in texts and cell.get("t") == "str")  # which may well be ""
-    return _NO_VALUE + texts["f"] if "f" in texts and not gives_text else None
 
 
 class _Page(HTMLParser):
@@ -210,13 +199,14 @@ class _Page(HTMLParser):
     def __init__(self, budget: Budget) -> None:
         super().__init__()
         self.tables: list[Grid] = []
+        self.struck: set[int] = set()  # the lines with struck-out text
         self._budget, self._line, self._is_unseen = budget, 0, False
         self._headings: Grid = []  # of the next table
         self._grid: Grid = []  # to which the open row belongs
         self._row: list[str] = []
         self._column: int | None = None  # of the open cell
         self._pieces: list[str] = []  # of its text
-        self._is_title = self._is_row_struck = False
+        self._is_title = self._is_row_struck = self._is_struck = False
         self._struck_classes: set[str] = set()
         self._covered: dict[int, int] = {}  # the last line that a cell above reaches, by column
 
@@ -236,15 +226,14 @@ class _Page(HTMLParser):
             self._row, self._column, self._is_title = [""], 0, True
         elif tag in _UNSEEN:
             self._is_unseen = True
-        elif tag in _SET_APART and not self._is_title:
-            self.handle_data("~")
+        elif tag == "sup" and not self._is_title:
+            self.handle_data("~")  # so that a 2 with the footnote 1 is not read as 21
         elif tag in ("input", "br") or self._is_title:
             self.handle_data(dict(attrs).get("value", " ") or "")
         style, classes = (dict(attrs).get(name) or "" for name in ("style", "class"))
         is_struck = "line-through" in style or not self._struck_classes.isdisjoint(classes.split())
         self._is_row_struck = is_struck if tag == "tr" else self._is_row_struck
-        if is_struck or (self._is_row_struck and tag in ("td", "th")):
-            self.handle_data("~")
+        self._is_struck |= is_struck or tag in _STRIKES or (self._is_row_struck and tag in ("td", "th"))
 
     def handle_endtag(self, tag: str) -> None:
         if tag in ("td", "th"):
@@ -253,7 +242,7 @@ class _Page(HTMLParser):
             self.end_row()
         elif tag in _UNSEEN:
             self._is_unseen = False
-        elif self._is_title or tag in _SET_APART:
+        elif self._is_title or tag == "sup":
             self.handle_data(" " if self._is_title else "~")
 
     def handle_data(self, data: str) -> None:
@@ -272,7 +261,9 @@ class _Page(HTMLParser):
     def _end_cell(self) -> None:
         if self._column is not None:
             self._row[self._column] = _ORDINAL.sub(r"\1", "".join(self._pieces))
-            self._column, self._pieces = None, []
+            if self._is_struck and self._row[self._column].strip():
+                self.struck.add(self._line + self._is_title)
+        self._column, self._pieces, self._is_struck = None, [], False
 
     def _begin_cell(self, attributes: dict[str, str | None]) -> None:
         def span(direction: str) -> int:
@@ -298,6 +289,8 @@ def page_grids(data: bytes, budget: Budget) -> list[Extracted]:
     except (AssertionError, ValueError):  # how the parser rejects markup
         raise Unreadable(tell("sheet.not_html")) from None
     page.end_row()
+    if page.struck:
+        raise Unreadable(tell("sheet.struck_out", rows=listed(map(str, sorted(page.struck)))))
     return [(None, grid, []) for grid in page.tables if grid]
 
 
