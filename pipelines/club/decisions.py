@@ -148,7 +148,9 @@ class Decider:
         if not rivals:
             return EveningDecision(new, Effect.NEW)
         if free := [old for old in rivals if old.id not in self._taken]:
-            return EveningDecision(new, Effect.HELD, _enough_to_explain(new.rows, free), doubts[free[0]])
+            likeliest = [old for old in free if doubts[old] == Doubt.FILE] or free  # with its date and players too
+            chosen = _enough_to_explain(new.rows, likeliest)
+            return EveningDecision(new, Effect.HELD, chosen, doubts[chosen[0]])
         return EveningDecision(new, Effect.HELD, doubt=Doubt.TWICE)
 
     def _doubt(self, new: EveningVersion, old: EveningVersion, is_reordered: bool) -> Doubt:

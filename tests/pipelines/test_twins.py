@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from pipelines.club.runs import Run, import_for
+from pipelines.club.runs import Resolution, Run, import_for
 from pipelines.club.sheets import store_sheet
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.ledger.file import writing
@@ -54,14 +54,14 @@ def season(random, weeks, deals=(8, 24)):
         ]
 
 
-def bring_in(folder, ledger, file, evenings, digests=count()):  # noqa: B008
+def bring_in(folder, ledger, file, evenings, answer=None, digests=count()):  # noqa: B008
     lines = [
         line
         for each in evenings
         for line in (["date", *each.names], *([day, *map(str, row)] for day, row in each.rows))
     ]
     verdicts = VERIFIER.verify_worksheets([Worksheet(list(enumerate(lines, 1)))], file, [])
-    run = Run(import_for(ledger, file, str(next(digests)), ImportSettings("rablo")))
+    run = Run(import_for(ledger, file, str(next(digests)), ImportSettings("rablo")), answer)
     store_sheet(folder, ledger, run, verdicts, VERIFIER, keeps_rules=True)
     run.save(ledger, StoredRuleSets(folder))
     return run
@@ -131,3 +131,12 @@ def test_a_row_whose_date_differs_does_not_count_twice_under_a_new_name(folder, 
     bring_in(folder, ledger, "friday.csv", [wrong if is_mended else right])
     run = bring_in(folder, ledger, "mended.csv", [right if is_mended else wrong])
     assert (run.count("held"), len(run.questions)) == (8, 1)
+
+
+def test_a_correction_is_held_against_the_evening_with_its_own_date_and_players(folder, ledger):
+    theirs = evening_of(Random(2), MEMBERS[:3], date(2026, 12, 18), 12)
+    own = Evening(tuple(MEMBERS[3:6]), tuple(("2026-12-19", points) for _, points in theirs.rows))
+    bring_in(folder, ledger, "theirs.csv", [theirs])
+    (number,) = bring_in(folder, ledger, "own.csv", [own], answer=Resolution.KEEP_BOTH).source.evenings
+    (question,) = bring_in(folder, ledger, "paper.csv", [changed(Random(3), own, "fix")]).questions
+    assert ledger.questions.get(question).rivals == [number]
