@@ -108,9 +108,10 @@ def pad(asked: PadRequest) -> PadPage:
 
 
 def state(asked: PadRequest) -> dict[str, Any]:
-    """The table's state, or an empty dict if the pad already has this version."""
+    """The table's state, or an empty dict if the pad already has it."""
     score = asked.score()
-    return {} if asked.query.get("has") == str(score.version) else {"state": pads.state_of(asked.folder, score)}
+    has_it = asked.query.get("has") == pads.stamp_of(asked.folder, score)
+    return {} if has_it else {"state": pads.state_of(asked.folder, score)}
 
 
 def command(asked: PadRequest) -> dict[str, Any]:

@@ -44,12 +44,22 @@ def carry_out(folder: DataFolder, table: str, command: Command) -> None:
     deeds[command.verb]()
 
 
+def stamp_of(folder: DataFolder, score: PadScore) -> str:
+    """A text that changes when the table's state does. After its end, the organiser can change that too."""
+    if score.status != "stored":
+        return str(score.version)
+    with reading(folder) as ledger:
+        evening = scores.stored_evening(ledger, score)
+    return f"{score.version}-{len(evening.versions) if evening and evening.is_in_force else 0}"
+
+
 def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     rows, players = score.heading.rows, score.heading.players
     deals = scored_deals(score, rows)
     counted = [deal for number, deal in enumerate(deals) if number not in score.removed]
     state = {
         "version": score.version,
+        "stamp": stamp_of(folder, score),
         "done": score.done,
         "additions": [
             (version, deed[0]) for version, each in enumerate(score.done) if (deed := score.deeds.get(each)) and deed[1]
@@ -66,7 +76,7 @@ def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
 
 def _ending(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     with reading(folder) as ledger:
-        counted = deals_that_count(ledger, score)
+        counted, is_corrected = deals_that_count(ledger, score), scores.is_corrected(ledger, score)
         is_held = bool(ledger.questions.select("id", "source = ? AND closed_by IS NULL", score.source))
     evening = season_of_tables(folder, [counted])
     standings = [
@@ -74,7 +84,7 @@ def _ending(folder: DataFolder, score: PadScore) -> dict[str, Any]:
         for row in evening.evenings().to_pylist()
     ]
     payments = [say("pad.pays", **row | {"amount": amount(row["amount"])}) for row in evening.payments().to_pylist()]
-    return {"standings": standings, "payments": payments, "is_held": is_held}
+    return {"standings": standings, "payments": payments, "is_held": is_held, "is_corrected": is_corrected}
 
 
 def preview(score: PadScore, row: TypedRow) -> dict[str, Any]:

@@ -97,7 +97,7 @@ def test_a_tournament_of_nine_on_three_phones_of_which_one_goes_offline(folder, 
     assert dict(pipelines.Warehouse(folder.root).league(by="places").select("player", "place").rows()) == expected
 
 
-def test_two_phones_keep_one_table_of_four(dashboard, phones):
+def test_two_phones_keep_one_table_of_four(dashboard, phones, ulti, monkeypatch, tmp_path):
     anna, bela, other, _ = phones
     for phone in anna, other:
         phone.goto(f"{dashboard.address}/pad")
@@ -131,4 +131,15 @@ def test_two_phones_keep_one_table_of_four(dashboard, phones):
     assert anna.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     end(anna)
     expect(bela.locator("#result")).to_contain_text("Béla pays Anna 6.5")
-    assert [len(each.deals) for each in scores.scores(dashboard.folder, "stored").values()] == [2]
+    (kept,) = scores.scores(dashboard.folder, "stored").values()
+    assert len(kept.deals) == 2
+
+    # The organiser's sheet corrects the second deal. An open pad follows, and keeps none of the old figures.
+    day, paper = kept.heading.day, tmp_path / "paper.csv"
+    paper.write_text(f"date,Hanna,Anna,Béla,Cili\n{day},-9,18,-9,\n{day},,-10,-10,20\n")
+    monkeypatch.setenv("ULTI_DATA", str(dashboard.folder.root))
+    ulti("ingest", paper, "--cells", "changes", "--replace")
+    expect(anna.locator("#result")).to_contain_text(re.compile(r"has corrected.*Cili\+20"))
+    expect(anna.locator("#totals")).to_be_empty()
+    expect(anna.locator("#deals")).to_be_empty()
+    expect(anna.get_by_role("button", name="Reopen")).to_have_count(0)

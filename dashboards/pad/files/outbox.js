@@ -27,7 +27,7 @@ export const insist = ({ id }, ...first) =>
 
 async function exchange() {
   const [next] = waiting();
-  if (!next || next.problem) return ask(`/pad/${data.id}/state?has=${pad.state.version}`);
+  if (!next || next.problem) return ask(`/pad/${data.id}/state?has=${pad.state.stamp}`);
   const answer = await ask(`/pad/${data.id}`, next, next.verb === "finish" ? 60 : 5).catch((problem) => {
     if (problem instanceof Refused && problem.status !== 403) return { problem: problem.message };
     throw problem;
@@ -38,7 +38,7 @@ async function exchange() {
 }
 
 export async function keepInStep() {
-  const seen = () => JSON.stringify([pad.state.version, pad.isOffline, pad.refusal, waiting()]);
+  const seen = () => JSON.stringify([pad.state.stamp, pad.isOffline, pad.refusal, waiting()]);
   addEventListener("online", () => wake());
   document.addEventListener("visibilitychange", () => wake());
   for (let drawn = seen(); ; ) {

@@ -111,7 +111,7 @@ function drawDeals() {
 
 // Ending and throwing away each take a second tap, on another button.
 function drawEnding() {
-  const { status, standings, payments, is_held } = pad.state;
+  const { status, standings, payments, is_held, is_corrected } = pad.state;
   const once = (verb) => () => ((asking = null), waiting().some((each) => each.verb === verb) || send({ verb }));
   const askFirst = (verb) => button(say(verb), () => ((asking = verb), drawEnding()));
   const places = standings?.map(([place, name, total, money]) => tag("tr", {}, tag("td", {}, place), tag("td", { className: "name" }, name), tag("td", {}, signed(total)), tag("td", {}, money)));
@@ -124,9 +124,10 @@ function drawEnding() {
   show("form", tag("div", { className: "box", id: "result" },
     tag("h2", {}, say(status)),
     is_held && tag("p", { className: "warning" }, say("held")),
+    is_corrected && tag("p", {}, say("corrected")),
     places && tag("table", {}, places),
     payments?.map((text) => tag("p", {}, text)),
-    data.may_score && tag("div", { className: "chips" }, status === "stored" ? button(say("reopen"), once("reopen")) : button(say("bring_back"), once("bring_back"))),
+    data.may_score && !is_corrected && tag("div", { className: "chips" }, status === "stored" ? button(say("reopen"), once("reopen")) : button(say("bring_back"), once("bring_back"))),
   ));
 }
 
@@ -136,6 +137,7 @@ function draw(isForced = false) {
   drawDeal(isForced);
   drawDeals();
   drawEnding();
+  if (pad.state.is_corrected) ["totals", "deals"].forEach((id) => show(id));
   if (pad.refusal === 403) ["totals", "form", "deals", "ending"].forEach((id) => show(id));
 }
 
