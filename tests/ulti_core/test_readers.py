@@ -124,5 +124,22 @@ def test_slips_that_would_lose_a_kontra_a_deal_or_a_correction_do_not_pass(tmp_p
     for struck in 'style="text-decoration: line-through"', 'class="b s1"', 'class="void"':
         with pytest.raises(Unreadable, match=r"struck out \(rows: 1\)"):
             read_text(f'{styles}<table><tr {struck}><td>1<td>2<tr class="all"><td class="b">3</table>')
-    with pytest.raises(Unreadable, match=r"struck out \(rows: 1, 3\)"):
+    with pytest.raises(Unreadable, match=r"struck out \(rows: 1, 4\)"):
         read_text("<h2><s>Tét: 50 Ft</s></h2><table><tr><td>1<tr><td>2<td><s></s><tr><td><del>1</del>2</table>")
+
+
+@pytest.mark.parametrize(
+    "evening",
+    [
+        "<h2>{day}</h2><p>Tét: <b>{stake}</b> Ft</p><table>{rows}</table>",
+        "<div>{day}<br>Tét: {stake} Ft</div><table>{rows}</table>",
+        "<p>Tét: {stake} Ft<table><caption>{day}</caption>{rows}</table>",
+        "<p><b>{day}</b></p><table>{rows}</table>Tét: {stake} Ft<hr>",
+    ],
+)
+def test_the_text_around_a_pages_tables_gives_their_dates_and_stakes(tmp_path, evening):
+    rows = "<tr><th>Felvevő<th>Bemondás<th>A<th>B<th>C<tr><td>A<td>ulti<td>10<td>-5<td>-5"
+    days = {"2026-12-04": 10, "2026-12-11": 50}
+    page = "".join(evening.format(day=day, stake=stake, rows=rows) for day, stake in days.items())
+    found = read(tmp_path / "s.html", f"<title>Saved 2027-01-01</title>{page}")
+    assert ([each.day for each in found.evenings], found.stakes) == (list(days), [10, 50])

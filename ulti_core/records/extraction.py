@@ -32,11 +32,11 @@ _GUARD = re.compile(r"^'(?=[=+@-])")  # put before a cell so that no spreadsheet
 _NO_VALUE = "\ufdd0"  # a code point that Unicode keeps for a program's own use
 # Only spares most XML the slow parse: a formula, with any prefix, that no value plainly follows.
 _MAY_LACK_VALUE = re.compile(rb"f(?<=[<:]f)[\s/>][^<]*+(?:</[^<>]*f>\s*)?+(?!<[^<>/]*v>[^<\s])")
-_TITLES = ("h1", "h2", "h3", "h4", "caption")
+_BLOCKS = ("h1", "h2", "h3", "h4", "h5", "h6", "caption", "p", "div", "li", "br", "hr")  # which end a line
 _STRIKES = ("del", "s", "strike")
 _ORDINAL = re.compile("~(st|nd|rd|th)~")  # of a date, which is no footnote
 _LAST_CLASS = re.compile(r"\.([\w-]++)[^.,]*+(?:,|$)")  # of each selector in a rule of a style sheet
-_UNSEEN = ("script", "style", "template")
+_UNSEEN = ("script", "style", "template", "title")
 
 
 class Bounds(NamedTuple):
@@ -193,7 +193,7 @@ def _with_formulas_shown(xml: bytes) -> bytes:
 class _Page(HTMLParser):
     """Goes in the order of the text, so that it does not matter whether the tags of cells and rows are closed.
 
-    A row's line is its number among the rows of the page. A heading or caption is a title above its table.
+    Each row is a line, and so is each heading or paragraph outside the cells, which may give a date or a stake.
     """
 
     def __init__(self, budget: Budget) -> None:
@@ -201,12 +201,12 @@ class _Page(HTMLParser):
         self.tables: list[Grid] = []
         self.struck: set[int] = set()  # the lines with struck-out text
         self._budget, self._line, self._is_unseen = budget, 0, False
-        self._headings: Grid = []  # of the next table
+        self.between: Grid = []  # the lines since the last table
         self._grid: Grid = []  # to which the open row belongs
         self._row: list[str] = []
         self._column: int | None = None  # of the open cell
         self._pieces: list[str] = []  # of its text
-        self._is_title = self._is_row_struck = self._is_struck = False
+        self._is_in_table = self._is_title = self._is_row_struck = self._is_struck = False
         self._struck_classes: set[str] = set()
         self._covered: dict[int, int] = {}  # the last line that a cell above reaches, by column
 
@@ -218,12 +218,10 @@ class _Page(HTMLParser):
             self._grid, self._line = self.tables[-1], self._line + 1
         elif tag == "table":
             self.end_row()
-            self.tables.append(self._headings)
-            self._headings, self._covered = [], {}
-        elif tag in _TITLES and self._column is None:
+            self.tables.append(self.between)
+            self.between, self._covered, self._is_in_table, self._is_row_struck = [], {}, True, False
+        elif tag in _BLOCKS and self._is_title:
             self.end_row()
-            self._grid = self.tables[-1] if tag == "caption" and self.tables else self._headings
-            self._row, self._column, self._is_title = [""], 0, True
         elif tag in _UNSEEN:
             self._is_unseen = True
         elif tag == "sup" and not self._is_title:
@@ -238,14 +236,18 @@ class _Page(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         if tag in ("td", "th"):
             self._end_cell()
-        elif tag in ("tr", "table") or (self._is_title and tag in _TITLES):
+        elif tag in ("tr", "table") or (self._is_title and tag in _BLOCKS):
             self.end_row()
+            self._is_in_table &= tag != "table"
         elif tag in _UNSEEN:
             self._is_unseen = False
         elif self._is_title or tag == "sup":
             self.handle_data(" " if self._is_title else "~")
 
     def handle_data(self, data: str) -> None:
+        if not (self._row or self._is_unseen) and data.strip():
+            self._grid, self._line = self.tables[-1] if self._is_in_table else self.between, self._line + 1
+            self._row, self._column, self._is_title = [""], 0, True
         if self._column is not None and not self._is_unseen:
             self._pieces.append(data)
         elif self.cdata_elem == "style":
@@ -262,7 +264,7 @@ class _Page(HTMLParser):
         if self._column is not None:
             self._row[self._column] = _ORDINAL.sub(r"\1", "".join(self._pieces))
             if self._is_struck and self._row[self._column].strip():
-                self.struck.add(self._line + self._is_title)
+                self.struck.add(self._line)
         self._column, self._pieces, self._is_struck = None, [], False
 
     def _begin_cell(self, attributes: dict[str, str | None]) -> None:
@@ -291,6 +293,8 @@ def page_grids(data: bytes, budget: Budget) -> list[Extracted]:
     page.end_row()
     if page.struck:
         raise Unreadable(tell("sheet.struck_out", rows=listed(map(str, sorted(page.struck)))))
+    if page.tables:
+        page.tables[-1] += page.between
     return [(None, grid, []) for grid in page.tables if grid]
 
 
