@@ -12,7 +12,7 @@ from pipelines.club.score_form import form_of
 from pipelines.club.scores import PadAction, PadScore
 from pipelines.figures.words import amount, term
 from pipelines.lake.folder import DataFolder
-from pipelines.ledger.file import reading
+from pipelines.ledger.file import Ledger, reading
 from ulti_core.records.sheets import TypedRow, judge_typed
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import spoken
@@ -49,8 +49,12 @@ def stamp_of(folder: DataFolder, score: PadScore) -> str:
     if score.status != "stored":
         return str(score.version)
     with reading(folder) as ledger:
-        evening = scores.stored_evening(ledger, score)
-    return f"{score.version}-{len(evening.versions) if evening and evening.is_in_force else 0}"
+        others = [each.stamp for each in scores.in_its_place(ledger, score) or ()]
+        return "-".join([str(score.version), str(_is_held(ledger, score)), *others])
+
+
+def _is_held(ledger: Ledger, score: PadScore) -> bool:
+    return bool(ledger.questions.select("id", "source = ? AND closed_by IS NULL", score.source))
 
 
 def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
@@ -76,8 +80,8 @@ def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
 
 def _ending(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     with reading(folder) as ledger:
-        counted, is_corrected = deals_that_count(ledger, score), scores.is_corrected(ledger, score)
-        is_held = bool(ledger.questions.select("id", "source = ? AND closed_by IS NULL", score.source))
+        counted, is_held = deals_that_count(ledger, score), _is_held(ledger, score)
+        is_corrected = scores.in_its_place(ledger, score) is not None
     evening = season_of_tables(folder, [counted])
     standings = [
         [row["place"], row["player"], row["total"], None if row["money"] is None else amount(row["money"])]

@@ -94,7 +94,7 @@ def draw_controls(tournament: Tournament) -> None:
         link(say("tournament.print"), f"boards/{tournament.id}?lang={language()}")
     with st.container(horizontal=True):
         # The second half of a slow double tap must not draw another round, so that needs this one to have begun.
-        has_begun = not kept or any(score is None or score.deals for score in kept[-1])
+        has_begun = not kept or any(score is None or score.deals or score.status == "stored" for score in kept[-1])
         words = say(
             "tournament.draw" if coming <= tournament.planned_rounds else "tournament.draw_extra", number=coming
         )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 import pyarrow as pa
 
-from pipelines.club.scores import PadScore, is_corrected, stored_evening
+from pipelines.club.scores import PadScore, in_its_place
 from pipelines.club.season import Season
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.file import Ledger
@@ -46,13 +46,14 @@ def scored_deals(score: PadScore, rows: Any = None) -> list[ScoredDeal]:
 
 
 def deals_that_count(ledger: Ledger, score: PadScore) -> list[ScoredDeal]:
-    """A score's deals, taken from its stored evening instead if the organiser has corrected that."""
-    if not is_corrected(ledger, score) or not (evening := stored_evening(ledger, score)):
+    """A score's deals, or those of the stored evenings that count in its place."""
+    if (evenings := in_its_place(ledger, score)) is None:
         return scored_deals(score)
     return [
         ScoredDeal(dict(zip(row.players, row.scores, strict=False)), row.cells.get("board"), row.stake, row.is_penalty)
+        for evening in evenings
         for row in evening.current.rows
-        if row.played
+        if row.played and row.id not in evening.repeated
     ]
 
 

@@ -14,6 +14,7 @@ import msgspec
 
 from pipelines.club.runs import ImportReport, Resolution, Run, import_for, importing
 from pipelines.club.sheets import store_sheet
+from pipelines.club.stored import StoredEvenings
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import StoredRuleSets, from_stored, to_stored
@@ -26,6 +27,7 @@ from ulti_core.records.sheets import TypedEvening, TypedRow, judge_typed
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message
+from ulti_core.text.words import fold
 
 Status = Literal["open", "discarded", "stored"]
 DAYS_KEPT = 30  # how long a discarded score can be brought back
@@ -201,26 +203,38 @@ def bring_back(folder: DataFolder, action: PadAction) -> None:
         _apply(ledger, action, lambda score: setattr(score, "status", "open"), "discarded")
 
 
-def stored_evening(ledger: Ledger, score: PadScore) -> Evening | None:
-    source = ledger.imports.get(score.source) if score.source else None
-    return next(
-        (found for number in (source.evenings if source else ()) if (found := ledger.evenings.get(number))), None
-    )
+def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
+    """The stored evenings that count instead of a score's own deals, or None if those count.
 
+    They are the organiser's corrections of it, the sheets that were preferred to it, or the sheet of a tournament table
+    that was kept on paper.
+    """
+    stored, heading = StoredEvenings(ledger), score.heading
+    table = stored.compare.table(tuple(heading.players))
 
-def is_corrected(ledger: Ledger, score: PadScore) -> bool:
-    """Whether the stored evening has been changed by anything but its score pad."""
-    evening = stored_evening(ledger, score)
-    return bool(
-        evening and not (evening.is_in_force and any(each.id == score.source for each in evening.current.sources))
-    )
+    def at_this_table(evenings: list[Evening]) -> list[Evening]:
+        return [each for each in evenings if len(table & stored.compare.table(each.current.players)) >= 2]
+
+    if not (source := ledger.imports.get(score.source) if score.source else None):
+        that_day = stored.on(heading.day) if heading.name and not score.deals else []
+        return (
+            at_this_table([each for each in that_day if fold(each.current.name or "") == fold(heading.name or "")])
+            or None
+        )
+    if own := next(filter(None, map(stored.get, source.evenings)), None):
+        if own.is_in_force:
+            return None if any(each.id == source.id for each in own.current.sources) else [own]
+        later = {number for each in map(ledger.imports.get, own.replaced_by) if each for number in each.evenings}
+        return [each for each in stored.counting(sorted(later)) if own.id in each.absorbed]
+    closed = ledger.questions.where("source = ? AND closed_by IS NOT NULL", source.id)
+    return at_this_table(stored.counting(closed[0].rivals)) if closed else None
 
 
 def reopen(folder: DataFolder, action: PadAction) -> None:
     """Reopen a finished score, to add or correct a deal. The stored evening counts until it is finished again."""
 
     def open_again(score: PadScore) -> None:
-        if score.changed < time.time() - HOURS_TO_REOPEN * 3600 or is_corrected(ledger, score):
+        if score.changed < time.time() - HOURS_TO_REOPEN * 3600 or in_its_place(ledger, score) is not None:
             raise UltiError(tell("score.too_late"))
         score.status = "open"
 
@@ -236,7 +250,7 @@ def finish(folder: DataFolder, action: PadAction) -> ImportReport:
     def store(score: PadScore) -> None:
         if not score.deals:
             raise UltiError(tell("score.empty"))
-        if is_corrected(ledger, score):
+        if in_its_place(ledger, score) is not None:
             raise UltiError(tell("score.too_late"))
         # Hash the version too, or a score that is changed and changed back would be taken for an old file.
         digest = hashlib.sha256(msgspec.json.encode([score.evening, score.id, score.version])).hexdigest()

@@ -8,8 +8,9 @@ import msgspec
 
 from pipelines.club import draw
 from pipelines.club.live import deals_that_count, season_of_tables
-from pipelines.club.scores import PadScore, scores_in
+from pipelines.club.scores import PadScore, in_its_place, scores_in
 from pipelines.club.season import Ranking, Season
+from pipelines.club.stored import StoredEvenings
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
@@ -99,15 +100,25 @@ def set_players(folder: DataFolder, seen: Tournament, arrivals: str, gone: Seque
 
 def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[PadScore | None]:
     """The score of each table in a round, or None where its import was forgotten."""
-    return [
-        scores_in(ledger).get(tournament.score_id(round_, table)) for table in range(len(tournament.rounds[round_]))
-    ]
+    tables = range(len(tournament.rounds[round_]))
+    found = [scores_in(ledger).get(tournament.score_id(round_, table)) for table in tables]
+    for score in found:
+        if score and not score.deals and in_its_place(ledger, score):  # it was kept on paper, and so has ended
+            score.status = "stored"
+    return found
 
 
 def _season_so_far(folder: DataFolder, tournament: Tournament) -> Season:
     with reading(folder) as ledger:
         kept = (score for round_ in range(len(tournament.rounds)) for score in round_scores(ledger, tournament, round_))
         tables = [deals_that_count(ledger, score) for score in kept if score]
+        person = StoredEvenings(ledger).compare.person
+    entered = {person(player): player for player in tournament.players}  # a sheet may spell a name otherwise
+    for deals in tables:
+        deals[:] = [
+            deal._replace(points={entered.get(person(name), name): each for name, each in deal.points.items()})
+            for deal in deals
+        ]
     return season_of_tables(folder, tables)
 
 
@@ -169,7 +180,7 @@ def take_back_round(folder: DataFolder, seen: Tournament) -> None:
             _tournaments_in(ledger).delete("id = ?", tournament.id)
             return
         for score in filter(None, round_scores(ledger, tournament, len(tournament.rounds) - 1)):
-            if score.deals or score.source:
+            if score.deals or score.source or score.status == "stored":
                 raise UltiError(tell("tournament.has_deals"))
             scores_in(ledger).delete("id = ?", score.id)
         del tournament.rounds[-1], tournament.draws[-1]

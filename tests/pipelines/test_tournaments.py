@@ -7,6 +7,7 @@ import pytest
 
 from pipelines.club import boards, scores, tournaments
 from pipelines.club.draw import draw_rounds
+from pipelines.club.questions import open_questions
 from pipelines.club.scores import PadAction
 from pipelines.lake.rule_sets import to_stored
 from pipelines.ledger.file import connected
@@ -120,3 +121,36 @@ def test_a_ledger_from_before_tournaments_opens_and_a_backup_holds_them(folder, 
     tournaments.take_back_round(folder, cup)
     ulti("restore", tmp_path / "b.zip", "--replace")
     assert tournaments.tournaments(folder) == {"cup": cup}
+
+
+def paper(tmp_path, players, wins, match=""):
+    rows = "".join(f"2026-03-14,{match},{2 * win},{-win},{-win}\n" for win in wins)
+    (file := tmp_path / "paper.csv").write_text(f"date,match,{','.join(players)}\n{rows}")
+    return file
+
+
+def totals(folder, cup):
+    return {row["player"]: row["total"] for row in tournaments.standings(folder, cup)}
+
+
+@pytest.mark.parametrize(("answer", "won"), [("--drop", 5 + 2 + 8 + 1), ("--replace", 5 + 2)])
+def test_the_standings_follow_the_choice_between_a_pad_and_its_sheet(folder, ulti, tmp_path, answer, won):
+    cup = set_up(folder, list("ABC"))
+    (players,) = cup.rounds[0]
+    ulti("ingest", paper(tmp_path, players, [5, 2, 8, 1]), "--cells", "changes")
+    play(folder, cup, 0, 5, 2)
+    (question,) = open_questions(folder)
+    ulti("held", question.question.label, answer)
+    assert totals(folder, cup) == dict(zip(players, [2 * won, -won, -won], strict=True))
+
+
+def test_a_table_that_was_kept_on_paper_counts_under_the_names_that_were_entered(folder, ulti, tmp_path):
+    cup = set_up(folder, list("ABC"), seating="standings")
+    (players,) = cup.rounds[0]
+    ulti("ingest", paper(tmp_path, ["Nick", *players[1:]], [5, 2], "cup 1/1"), "--cells", "changes")
+    with pytest.raises(UltiError, match="cannot be taken back"):
+        tournaments.take_back_round(folder, cup)
+    tournaments.draw_next_round(folder, cup)
+    (folder.root / "players.txt").write_text(f"Nick = {players[0]}\n")
+    ulti("players")
+    assert totals(folder, cup) == dict(zip(players, [14, -7, -7], strict=True))
