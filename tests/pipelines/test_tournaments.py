@@ -140,7 +140,7 @@ def test_the_standings_follow_the_choice_between_a_pad_and_its_sheet(folder, ult
     ulti("ingest", paper(tmp_path, players, [5, 2, 8, 1]), "--cells", "changes")
     play(folder, cup, 0, 5, 2)
     (question,) = open_questions(folder)
-    ulti("held", question.question.label, answer)
+    ulti("held", question.id, answer)
     assert totals(folder, cup) == dict(zip(players, [2 * won, -won, -won], strict=True))
 
 

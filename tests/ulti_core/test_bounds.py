@@ -138,9 +138,10 @@ def test_the_reader_imports_nothing_heavy_and_nothing_from_the_working_folder(tm
     assert read(tmp_path / "page", PAGE).scores == [[2, -1, -1]]
 
 
-def test_a_page_gives_only_what_its_cells_and_titles_show():
+def test_a_page_gives_its_cells_and_the_text_around_its_tables():
     page = "<h2>Ulti<b>est</b></h2>menu<table><caption>Friday<tr><td colspan=2>A<script>x</script></td>stray<td>B<br>C</table>foot"
-    assert read_text(page)[0].grid == [(0, ["Ulti est"]), (0, ["Friday"]), (1, ["A", "", "B C"])]
+    lines = [["Ulti est"], ["menu"], ["Friday"], ["A", "", "B C"], ["foot"]]
+    assert read_text(page)[0].grid == list(enumerate(lines, 1))
 
 
 @pytest.mark.parametrize("prefix", ["", "x"])
