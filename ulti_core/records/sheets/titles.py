@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from decimal import Decimal
 from itertools import pairwise
+from typing import NamedTuple
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.dates import date_in, is_plain_date, year_in
@@ -32,6 +33,11 @@ def _from_the_bottom(tables: list[SheetTable], read: CellReader) -> Iterator[tup
                 yield line, "deal"
 
 
+class _StakeLine(NamedTuple):
+    line: int
+    stake_before: Decimal | None
+
+
 class Titles:
     """Tracks the date, stake and round set by a worksheet's title lines. Dates and stakes carry on to later tables."""
 
@@ -47,6 +53,10 @@ class Titles:
             if all(above == "deal" for _, _, above in stakes):
                 self._footers = {line: stake for line, stake, _ in reversed(stakes)}
         self._read, self._year, self._zone = read, year, zone
+        below = (cells for table in tables[-1:] for line, cells in table.rows if line > self._last_deal)
+        self._dates_below = [day for cells in below if (day := self._plain_date(cells))]  # under the last deal
+        self._stake_lines: list[_StakeLine] = []  # since the last deal
+        self._date_lines: list[tuple[int, str]] = []  # likewise, whether or not they date any deal
         self._known_words: list[list[str]] = []  # of the titles so far, which the next is likely to repeat
         self._source: str | None = None  # of the last date: "column", "plain" or "title"
 
@@ -95,14 +105,19 @@ class Titles:
     def read(self, line: int, cells: list[str]) -> str | None:
         """Take in a line without scores. Returns its role if it gives a date or a stake, or begins a round."""
         mark, whole = self._read.mark, " ".join(filter(None, cells))
-        stake = self._read.stake_in(whole)
-        if line > self._last_deal and not self._footers and stake != self._stake:
-            stake = None  # no deal is played for it, so the line is named as left out
-        self._stake = self._stake if stake is None else stake
-        dates = [day for text in cells if text and (day := date_in(text))]
+        stake, dates = self._read.stake_in(whole), [day for text in cells if text and (day := date_in(text))]
+        if line > self._last_deal:  # no deal is played on its date or for its stake, so the line is named as left out
+            is_new_stake = stake is not None and stake != self._stake and not self._footers
+            stake = None if is_new_stake else stake
+            if is_new_stake or (dates and stake is None):
+                self.roles[line] = "left_out"
+        self._date_lines += [(line, day) for day in dates]
+        if stake is not None:
+            self._stake_lines.append(_StakeLine(line, self._stake))
+            self._stake = stake
         words = [word for word in words_in(whole) if not dates or word not in words_in(dates[0])]
         if len(dates) == 1 and "other_date" not in map(mark, words):
-            if is_plain_date(" ".join(it for it in whole.split() if self._read.header(it) not in ("date", "time"))):
+            if self._plain_date(cells):
                 self.calendar.begin_another()
                 return self.turn_to(dates[0])
             words = [word for word in words if not is_plain_date(f"{word} 2000.1.1")]  # without its weekday
@@ -113,10 +128,32 @@ class Titles:
             return "title"
         return None if stake is None else "stake"
 
+    def _plain_date(self, cells: list[str]) -> str | None:
+        """The date of a line that says nothing else."""
+        bare = " ".join(it for it in " ".join(cells).split() if self._read.header(it) not in ("date", "time"))
+        return date_in(bare) if is_plain_date(bare) else None
+
+    def _is_before(self, one: str, other: str) -> bool:
+        first, second = self.calendar.day_of(one), self.calendar.day_of(other)
+        return bool(first and second and first < second)
+
+    def _leave_out_announced_stakes(self) -> None:
+        """Leave out a stake that stands under a later date than the deals', with the deals' own date in between."""
+        day = self.calendar.sitting.day or ""
+        for line, stake_before in reversed(self._stake_lines):
+            above = [each for at, each in self._date_lines if at <= line]
+            is_cut_off = any(at > line and self.calendar.day_of(it) == day for at, it in self._date_lines)
+            if not (is_cut_off and above and self._is_before(day, above[-1])):
+                break
+            self._stake, self.roles[line] = stake_before, "left_out"
+
     def reach_deal(self, date: str, time: str, number: str) -> None:
         """Move on to a deal. Its date, time and number decide whether the dated lines above are titles or remarks."""
+        for line, _ in self._date_lines:
+            if line > self._last_deal:  # but above a penalty, which it does date
+                self.roles.pop(line, None)
         for line, text, day, words in self._waiting if not date else ():
-            kind = self._kind(text, words, number)
+            kind = self._kind(text, day, words, number)
             if kind == "title":
                 self.calendar.begin_another()
                 self.roles[line] = self.turn_to(day, "title")
@@ -128,10 +165,12 @@ class Titles:
         if date or time:
             self.calendar.turn_to(date, time)
             self._source = "column" if date else self._source
-        self._waiting.clear()
+        if self._stake_lines:
+            self._leave_out_announced_stakes()
+        self._waiting, self._stake_lines, self._date_lines = [], [], []
         self.is_at_a_break = self._is_first_deal = self._is_just_dated = False
 
-    def _kind(self, text: str, words: list[str], number: str) -> str:
+    def _kind(self, text: str, day: str, words: list[str], number: str) -> str:
         in_a_sentence = bool(_IN_A_SENTENCE.search(fold(text)))
         is_talk = in_a_sentence and not self._players.isdisjoint(words)
         if self._is_just_dated and self._source == "plain":
@@ -139,7 +178,8 @@ class Titles:
         if words in self._known_words or all(self._read.mark(word) in ("title", "article") for word in words):
             return "title"
         if self._is_first_deal and not self._source:
-            return "remark" if is_talk else "title"
+            is_disputed = any(self._is_before(each, day) for each in self._dates_below)
+            return "remark" if is_talk else "doubt" if is_disputed else "title"
         if self._is_just_dated:
             return "remark" if in_a_sentence else "doubt"
         if number.isdecimal() and int(number) > 1:

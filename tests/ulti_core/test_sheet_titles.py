@@ -1,0 +1,49 @@
+"""The dates and stakes around a table count only if they are those of its deals."""
+
+import pytest
+
+from tests.ulti_core.sheets import read
+
+TABLE = "A;B;C|10;-5;-5|-1;2;-1|5;5;-10"
+
+
+@pytest.fixture
+def around(tmp_path):
+    return lambda text: read(tmp_path / "s.csv", text.format(TABLE).replace("|", "\n"), cells="changes")
+
+
+def days(found):
+    return {each.entry.body.played_at for each in found.deals}
+
+
+@pytest.mark.parametrize("line", ["Utolsó frissítés: 2027. január 3.", "Közzétéve: 2026-12-14", "Posted 2026-12-14"])
+def test_the_date_of_the_page_is_not_that_of_the_evening(around, line):
+    assert days(around(f"{line}|{{}}")) == {None}
+    assert days(around(f"{line}|Klubest, 2026. december 11.|{{}}")) == {"2026-12-11"}
+
+
+def test_a_title_is_in_doubt_if_an_earlier_date_stands_under_the_deals(around):
+    disputed = around("Ma 2027. január 5. van|{}|Dátum: 2026. december 11.")
+    assert ["may give this deal its date" in each for each in disputed.scores] == [True] * 3
+    assert days(around("Mikulás kupa 2026. december 4.|{}|2026. december 11.")) == {"2026-12-04"}
+
+
+def test_a_date_and_a_stake_under_the_last_deal_are_named(around):
+    assert around("{}|2026-12-11|Tét: 20 Ft").says("left out: 5 ('2026-12-11'), 6 ('Tét: 20 Ft')")
+    with_penalty = around("2026-12-04|x;A;B;C|;10;-5;-5|2026-12-11|büntetés;-10;0;0")
+    assert days(with_penalty) == {"2026-12-04", "2026-12-11"}
+    assert not with_penalty.says("'2026-12-11'")
+
+
+@pytest.mark.parametrize(
+    ("above", "stake"),
+    [
+        ("Következő verseny|2027. január 15.|Tét: 50 Ft|2026. december 11.", None),
+        ("Következő verseny: 2027. január 15., tét: 50 Ft|2026. december 11.", None),
+        ("Tét: 20 Ft|2027. január 15.|Tét: 50 Ft|2026. december 11.", 20),
+        ("2026. december 11.|Frissítve: 2026. december 14.|Tét: 50 Ft", 50),
+        ("2026. december 4.|Tét: 50 Ft|2026. december 11.", 50),
+    ],
+)
+def test_the_stake_of_a_later_event_is_not_used(around, above, stake):
+    assert around(f"{above}|{{}}").stakes == [stake] * 3
