@@ -14,12 +14,12 @@ from dashboards.pad import state as pads
 from pipelines.club import boards as duplicate
 from pipelines.club import scores, tournaments
 from pipelines.club.draw import names_in
-from pipelines.club.scores import Overtaken, PadScore
+from pipelines.club.pad_score import PadScore
+from pipelines.club.scores import Overtaken
 from pipelines.club.tournaments import Tournament
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from pipelines.lake.words import tell
-from pipelines.ledger.file import reading
 from pipelines.ledger.opening import open_ledger
 from pipelines.service.invitations import OWNER, Role
 from pipelines.statistics.people import known_players
@@ -135,8 +135,7 @@ def wall(asked: PadRequest) -> PadPage:
 def _wall(folder: DataFolder, tournament_id: str, _changed: int) -> dict[str, Any]:
     """The data of the wall page. It is cached until the ledger changes, since every phone in the room may show it."""
     tournament = tournaments.tournaments(folder)[tournament_id]
-    with reading(folder) as ledger:
-        rounds = [tournaments.round_scores(ledger, tournament, number) for number in range(len(tournament.rounds))]
+    rounds = tournaments.progress(folder, tournament)
     return {"tournament": tournament, "rounds": rounds, "standings": tournaments.standings(folder, tournament)}
 
 

@@ -8,8 +8,8 @@ import msgspec
 from dashboards.components.words import say
 from pipelines.club import scores
 from pipelines.club.live import deals_that_count, scored_deals, season_of_tables
+from pipelines.club.pad_score import PadAction, PadScore, in_its_place
 from pipelines.club.score_form import form_of
-from pipelines.club.scores import PadAction, PadScore
 from pipelines.figures.words import amount, term
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.file import Ledger, reading
@@ -49,7 +49,7 @@ def stamp_of(folder: DataFolder, score: PadScore) -> str:
     if score.status != "stored":
         return str(score.version)
     with reading(folder) as ledger:
-        others = [each.stamp for each in scores.in_its_place(ledger, score) or ()]
+        others = [each.stamp for each in in_its_place(ledger, score) or ()]
         return "-".join([str(score.version), str(_is_held(ledger, score)), *others])
 
 
@@ -81,7 +81,7 @@ def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
 def _ending(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     with reading(folder) as ledger:
         counted, is_held = deals_that_count(ledger, score), _is_held(ledger, score)
-        is_corrected = scores.in_its_place(ledger, score) is not None
+        is_corrected = in_its_place(ledger, score) is not None
     evening = season_of_tables(folder, [counted])
     standings = [
         [row["place"], row["player"], row["total"], None if row["money"] is None else amount(row["money"])]

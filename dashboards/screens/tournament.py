@@ -15,13 +15,11 @@ from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.club import boards, tournaments
 from pipelines.club.draw import names_in, repeated_meetings
-from pipelines.club.scores import PadScore
 from pipelines.club.season import Ranking
 from pipelines.club.tournaments import Tournament
 from pipelines.figures.words import term
 from pipelines.lake.rule_sets import to_stored
 from pipelines.lake.settings import load_settings
-from pipelines.ledger.file import reading
 from pipelines.service.invitations import Role
 from ulti_core.text.languages import language, number
 from ulti_core.text.words import tidy_name
@@ -94,7 +92,7 @@ def draw_controls(tournament: Tournament) -> None:
         link(say("tournament.print"), f"boards/{tournament.id}?lang={language()}")
     with st.container(horizontal=True):
         # The second half of a slow double tap must not draw another round, so that needs this one to have begun.
-        has_begun = not kept or any(score is None or score.deals or score.status == "stored" for score in kept[-1])
+        has_begun = not kept or any(each.deals or each.state != "playing" for each in kept[-1])
         words = say(
             "tournament.draw" if coming <= tournament.planned_rounds else "tournament.draw_extra", number=coming
         )
@@ -122,12 +120,6 @@ def draw_controls(tournament: Tournament) -> None:
         )
 
 
-def progress_of(score: PadScore | None, deals: int) -> str:
-    if not score:
-        return say("pad.taken_back")
-    return say("pad.ended") if score.status == "stored" else f"{len(score.deals)} / {deals}"
-
-
 def draw_rounds(tournament: Tournament) -> None:
     if tournament.seating == "draw" and (repeats := repeated_meetings(tournament.rounds)):
         note(say("tournament.repeats", count=repeats, players=len(tournament.present), rounds=len(tournament.rounds)))
@@ -135,8 +127,8 @@ def draw_rounds(tournament: Tournament) -> None:
         section("pad.round", number=round_ + 1)
         rows = [
             {"table": place + 1, "players": players, "id": tournament.score_id(round_, place)}
-            | {"deals": progress_of(score, tournament.deals)}
-            for place, (players, score) in enumerate(zip(tournament.rounds[round_], kept[round_], strict=True))
+            | {"deals": say(f"pad.{progress.state}", deals=progress.deals, due=tournament.deals)}
+            for place, (players, progress) in enumerate(zip(tournament.rounds[round_], kept[round_], strict=True))
         ]
         draw_rows(rows, ("table", "players", "deals"), lambda row: f"pad/{row['id']}?lang={language()}")
 
@@ -149,11 +141,7 @@ def bots_results(_tournament: Tournament, tournament_id: str, numbers: list[int]
 
 def draw_boards(tournament: Tournament) -> None:
     """Draw a chosen board's hands and results. Only the rounds that every table has finished are offered."""
-    ended = [
-        round_
-        for round_, scores in enumerate(kept)
-        if all(score is None or score.status == "stored" for score in scores)
-    ]
+    ended = [round_ for round_, tables in enumerate(kept) if all(each.state != "playing" for each in tables)]
     if not (numbers := [number for round_ in ended for number in tournament.boards(round_)]):
         return
     section("tournament.boards")
@@ -194,11 +182,10 @@ if chosen_id == NEW:
     draw_new()
 else:
     shown = known[chosen_id]
-    with reading(folder) as ledger:
-        kept = [tournaments.round_scores(ledger, shown, round_) for round_ in range(len(shown.rounds))]
-    is_playing = any(score and score.status == "open" for scores in kept for score in scores)
+    kept = tournaments.progress(folder, shown)
+    is_settled = all(each.is_settled for tables in kept for each in tables)
     with st.container():
-        draw_standings(shown, is_over=len(kept) >= shown.planned_rounds and not is_playing)
+        draw_standings(shown, is_over=len(kept) >= shown.planned_rounds and is_settled)
     if may(Role.ORGANISER):
         draw_controls(shown)
     draw_rounds(shown)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 import pyarrow as pa
 
-from pipelines.club.scores import PadScore, in_its_place
+from pipelines.club.pad_score import PadScore, in_its_place
 from pipelines.club.season import Season
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.file import Ledger

@@ -8,90 +8,28 @@ offline can still send all its queued actions, since a screen's own earlier acti
 import hashlib
 import time
 from collections.abc import Callable
-from typing import Literal, NamedTuple
 
 import msgspec
 
+from pipelines.club.pad_score import PadAction, PadScore, Status, as_shown, in_its_place, scores_in
 from pipelines.club.runs import ImportReport, Resolution, Run, import_for, importing
 from pipelines.club.sheets import store_sheet
-from pipelines.club.stored import StoredEvenings
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.manifests import StoredRules
-from pipelines.lake.rule_sets import StoredRuleSets, from_stored, to_stored
+from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger, reading, writing
-from pipelines.ledger.model import Evening, ImportSettings, evening_label
-from pipelines.ledger.tables import Documents
+from pipelines.ledger.model import ImportSettings
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import TypedEvening, TypedRow, judge_typed
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleSet
-from ulti_core.text.languages import Message
-from ulti_core.text.words import fold
 
-Status = Literal["open", "discarded", "stored"]
 DAYS_KEPT = 30  # how long a discarded score can be brought back
 HOURS_TO_REOPEN = 12  # how long a finished score can be reopened
 
 
-class PadAction(NamedTuple):
-    id: str
-    table: str
-    version: int
-    screen: str = ""  # the sender's id; blank if it cannot be recognised again
-
-
 class Overtaken(UltiError):
     """Another screen has changed the score meanwhile."""
-
-
-class PadScore(msgspec.Struct):
-    id: str
-    stored_rules: StoredRules  # a full copy, since the rules' file may change during the evening
-    heading: TypedEvening  # its rows are all the deals that were ever added. A deal's number is its place there
-    removed: set[int] = set()
-    status: Status = "open"
-    source: int | None = None  # the import that it has become
-    done: list[str] = []  # the ids of the actions so far
-    deeds: dict[str, tuple[str, bool]] = {}  # by those ids: the screen, and whether it added a deal
-    mended: dict[int, tuple[int, str]] = {}  # by a deal's number: the version and the screen of its last change
-    deals_due: int = 0  # in a tournament's round
-    boards: list[int] = []  # and their numbers, if every table plays the same cards
-    changed: float = msgspec.field(default_factory=time.time)
-
-    @property
-    def version(self) -> int:
-        return len(self.done)
-
-    @property
-    def rules(self) -> RuleSet:
-        return from_stored(self.stored_rules)
-
-    @property
-    def deals(self) -> dict[int, TypedRow]:
-        """The deals that have not been removed, by their numbers."""
-        return {number: row for number, row in enumerate(self.heading.rows) if number not in self.removed}
-
-    @property
-    def evening(self) -> TypedEvening:
-        return msgspec.structs.replace(self.heading, rows=list(self.deals.values()))
-
-    @property
-    def label(self) -> Message:
-        return evening_label(tuple(self.heading.players), self.heading.day, self.heading.name)
-
-    def is_overtaken(self, action: PadAction, only_by_deals: bool = False) -> bool:
-        later = (self.deeds.get(each, ("", True)) for each in self.done[action.version :])
-        by_others = [adds for screen, adds in later if not screen or screen != action.screen]
-        return action.version > self.version or (any(by_others) if only_by_deals else bool(by_others))
-
-    def is_mended_elsewhere(self, action: PadAction, number: int) -> bool:
-        version, screen = self.mended.get(number, (0, ""))
-        return action.version > self.version or (version > action.version and not (screen and screen == action.screen))
-
-
-def scores_in(ledger: Ledger) -> Documents[PadScore]:
-    return Documents(ledger.connection, "scores", PadScore)
 
 
 def scores(folder: DataFolder, status: Status = "open") -> dict[str, PadScore]:
@@ -101,7 +39,7 @@ def scores(folder: DataFolder, status: Status = "open") -> dict[str, PadScore]:
 
 def find(folder: DataFolder, table: str) -> PadScore | None:
     with reading(folder) as ledger:
-        return scores_in(ledger).get(table)
+        return as_shown(ledger, table)
 
 
 def begin(folder: DataFolder, table: str, rules: RuleSet, evening: TypedEvening) -> None:
@@ -203,33 +141,6 @@ def bring_back(folder: DataFolder, action: PadAction) -> None:
         _apply(ledger, action, lambda score: setattr(score, "status", "open"), "discarded")
 
 
-def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
-    """The stored evenings that count instead of a score's own deals, or None if those count.
-
-    They are the organiser's corrections of it, the sheets that were preferred to it, or the sheet of a tournament table
-    that was kept on paper.
-    """
-    stored, heading = StoredEvenings(ledger), score.heading
-    table = stored.compare.table(tuple(heading.players))
-
-    def at_this_table(evenings: list[Evening]) -> list[Evening]:
-        return [each for each in evenings if len(table & stored.compare.table(each.current.players)) >= 2]
-
-    if not (source := ledger.imports.get(score.source) if score.source else None):
-        that_day = stored.on(heading.day) if heading.name and not score.deals else []
-        return (
-            at_this_table([each for each in that_day if fold(each.current.name or "") == fold(heading.name or "")])
-            or None
-        )
-    if own := next(filter(None, map(stored.get, source.evenings)), None):
-        if own.is_in_force:
-            return None if any(each.id == source.id for each in own.current.sources) else [own]
-        later = {number for each in map(ledger.imports.get, own.replaced_by) if each for number in each.evenings}
-        return [each for each in stored.counting(sorted(later)) if own.id in each.absorbed]
-    closed = ledger.questions.where("source = ? AND closed_by IS NOT NULL", source.id)
-    return at_this_table(stored.counting(closed[0].rivals)) if closed else None
-
-
 def reopen(folder: DataFolder, action: PadAction) -> None:
     """Reopen a finished score, to add or correct a deal. The stored evening counts until it is finished again."""
 
@@ -255,8 +166,8 @@ def finish(folder: DataFolder, action: PadAction) -> ImportReport:
         # Hash the version too, or a score that is changed and changed back would be taken for an old file.
         digest = hashlib.sha256(msgspec.json.encode([score.evening, score.id, score.version])).hexdigest()
         before = ledger.imports.get(score.source)
-        name = f"score {score.heading.day} #"
-        name += str(len(ledger.imports.select("DISTINCT file", "file LIKE ?", f"{name}%")) + 1)
+        name = " ".join(filter(None, ["score", score.heading.day, score.heading.name, "#"]))
+        name += str(len(ledger.imports.select("DISTINCT file", "instr(file, ?) = 1", name)) + 1)
         run = Run(
             import_for(ledger, before.file if before else name, digest, ImportSettings(label)),
             Resolution.REPLACE if before else None,

@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
 from pipelines.club import draw
 from pipelines.club.live import deals_that_count, season_of_tables
-from pipelines.club.scores import PadScore, in_its_place, scores_in
+from pipelines.club.pad_score import PadScore, as_shown, in_its_place, scores_in
 from pipelines.club.season import Ranking, Season
 from pipelines.club.stored import StoredEvenings
 from pipelines.lake.folder import DataFolder
@@ -100,12 +100,32 @@ def set_players(folder: DataFolder, seen: Tournament, arrivals: str, gone: Seque
 
 def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[PadScore | None]:
     """The score of each table in a round, or None where its import was forgotten."""
-    tables = range(len(tournament.rounds[round_]))
-    found = [scores_in(ledger).get(tournament.score_id(round_, table)) for table in tables]
-    for score in found:
-        if score and not score.deals and in_its_place(ledger, score):  # it was kept on paper, and so has ended
-            score.status = "stored"
-    return found
+    return [as_shown(ledger, tournament.score_id(round_, table)) for table in range(len(tournament.rounds[round_]))]
+
+
+class TableProgress(NamedTuple):
+    state: Literal["playing", "in_question", "ended", "taken_back"]
+    deals: int  # on its pad
+
+    @property
+    def is_settled(self) -> bool:
+        return self.state in ("ended", "taken_back")
+
+
+def progress(folder: DataFolder, tournament: Tournament) -> list[list[TableProgress]]:
+    """How far each table of each round is. An ended table is in question while an answer may change its points."""
+
+    def of(score: PadScore | None) -> TableProgress:
+        if not score or score.status != "stored":
+            return TableProgress("playing", len(score.deals)) if score else TableProgress("taken_back", 0)
+        source = ledger.imports.get(score.source)
+        evenings = {each.id for each in in_its_place(ledger, score) or ()}.union(source.evenings if source else ())
+        is_asked = any(each.source == score.source or evenings.intersection(each.rivals) for each in questions)
+        return TableProgress("in_question" if is_asked else "ended", len(score.deals))
+
+    with reading(folder) as ledger:
+        questions = ledger.questions.where("closed_by IS NULL")
+        return [list(map(of, round_scores(ledger, tournament, round_))) for round_ in range(len(tournament.rounds))]
 
 
 def _season_so_far(folder: DataFolder, tournament: Tournament) -> Season:
@@ -152,9 +172,8 @@ def draw_next_round(folder: DataFolder, seen: Tournament) -> None:
     if number >= MOST_ROUNDS:
         raise UltiError(tell("tournament.no_more_rounds", limit=MOST_ROUNDS))
     if seen.seating == "standings" and number:
-        with reading(folder) as ledger:
-            if any(score and score.status == "open" for score in round_scores(ledger, seen, number - 1)):
-                raise UltiError(tell("tournament.still_playing"))
+        if not all(table.is_settled for table in progress(folder, seen)[-1]):
+            raise UltiError(tell("tournament.still_playing"))
         ranked = [row["player"] for row in standings(folder, seen) if row["player"] in seen.present]
         tables = draw.by_standings([*ranked, *(each for each in seen.present if each not in ranked)], seed, seen.rounds)
     else:

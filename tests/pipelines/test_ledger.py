@@ -12,9 +12,9 @@ import duckdb
 import pytest
 
 from pipelines.club import corrections, scores
+from pipelines.club.pad_score import PadAction
 from pipelines.club.questions import open_questions
 from pipelines.club.runs import Resolution
-from pipelines.club.scores import PadAction
 from pipelines.imports import answers
 from pipelines.imports.forget import forget
 from pipelines.imports.ingest import ingest

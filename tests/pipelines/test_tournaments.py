@@ -7,8 +7,8 @@ import pytest
 
 from pipelines.club import boards, scores, tournaments
 from pipelines.club.draw import draw_rounds
+from pipelines.club.pad_score import PadAction
 from pipelines.club.questions import open_questions
-from pipelines.club.scores import PadAction
 from pipelines.lake.rule_sets import to_stored
 from pipelines.ledger.file import connected
 from ulti_core.errors import UltiError
@@ -45,12 +45,12 @@ def test_the_command_reads_names_as_people_save_them(ulti, tmp_path):
         assert ulti("draw", file).status == 2
 
 
-def set_up(folder, players, **options):
+def set_up(folder, players, rules="rablo", **options):
     cup = tournaments.Tournament(
         id="cup",
         name="Cup",
         day="2026-03-14",
-        stored_rules=to_stored(load_rules()),
+        stored_rules=to_stored(load_rules(rules)),
         planned_rounds=2,
         deals=2,
         players=players,
@@ -154,3 +154,30 @@ def test_a_table_that_was_kept_on_paper_counts_under_the_names_that_were_entered
     (folder.root / "players.txt").write_text(f"Nick = {players[0]}\n")
     ulti("players")
     assert totals(folder, cup) == dict(zip(players, [14, -7, -7], strict=True))
+
+
+def test_a_table_that_was_kept_on_paper_is_scored_under_the_rules_of_its_tournament(folder, ulti, tmp_path):
+    cup = set_up(folder, list("ABC"), rules="kovacs")
+    rows = "2026-03-14,Cup 1/1,A,20-100,,12,-6,-6\n2026-03-14,Cup 1/1,B,durchmars,,-7,14,-7\n"
+    (file := tmp_path / "paper.csv").write_text(f"date,match,declarer,contract,failed,A,B,C\n{rows}")
+    ulti("ingest", file)
+    assert totals(folder, cup) == {"A": 5, "B": 8, "C": -13}
+    assert ulti("league").out.startswith("logs, kovacs")
+    assert scores.find(folder, cup.score_id(0, 0)).status == "stored"
+
+
+@pytest.mark.parametrize("sheet_comes_first", [True, False])
+def test_a_table_is_not_settled_while_its_pad_and_its_sheet_disagree(folder, ulti, tmp_path, sheet_comes_first):
+    cup = set_up(folder, list("ABC"), seating="standings")
+    steps = [
+        lambda: ulti("ingest", paper(tmp_path, cup.rounds[0][0], [5, 3, 8], "Cup 1/1"), "--cells", "changes"),
+        lambda: play(folder, cup, 0, 5, 2, 8),
+    ]
+    for step in steps if sheet_comes_first else reversed(steps):
+        step()
+    assert tournaments.progress(folder, cup) == [[("in_question", 3)]]
+    with pytest.raises(UltiError, match="no question about its score"):
+        tournaments.draw_next_round(folder, cup)
+    (question,) = open_questions(folder)
+    ulti("held", question.id, "--drop")
+    assert tournaments.progress(folder, cup) == [[("ended", 3)]]

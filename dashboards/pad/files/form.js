@@ -67,7 +67,7 @@ export function drawForm(draft, { heading, boards, change, save, extras }) {
     const now = rowOf(draft);
     const shown = (result.dataset.row = JSON.stringify(now));
     saving.disabled = !now;
-    result.textContent = playing(draft).length !== 3 ? say("three_play") : !now && draft.byHand ? say("must_balance") : "";
+    result.textContent = playing(draft).length !== 3 ? say("three_play") : !now && draft.byHand ? say(rules.must_balance ? "must_balance" : "whole_points") : "";
     const answer = now && (await ask(`/pad/${data.id}/preview`, now).catch(() => null));
     if (!answer || result.dataset.row !== shown) return;
     result.textContent = answer.problem ?? inWords(answer.points);

@@ -1,0 +1,115 @@
+"""A score pad's deals as the ledger keeps them, and the stored evenings that may count in their place."""
+
+import time
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from pipelines.club.stored import StoredEvenings
+from pipelines.lake.manifests import StoredRules
+from pipelines.lake.rule_sets import from_stored
+from pipelines.ledger.file import Ledger
+from pipelines.ledger.model import Evening, evening_label
+from pipelines.ledger.tables import Documents
+from ulti_core.records.sheets import TypedEvening, TypedRow
+from ulti_core.rules import RuleSet
+from ulti_core.text.languages import Message
+from ulti_core.text.words import fold
+
+Status = Literal["open", "discarded", "stored"]
+
+
+class PadAction(NamedTuple):
+    id: str
+    table: str
+    version: int
+    screen: str = ""  # the sender's id; blank if it cannot be recognised again
+
+
+class PadScore(msgspec.Struct):
+    id: str
+    stored_rules: StoredRules  # a full copy, since the rules' file may change during the evening
+    heading: TypedEvening  # its rows are all the deals that were ever added. A deal's number is its place there
+    removed: set[int] = set()
+    status: Status = "open"
+    source: int | None = None  # the import that it has become
+    done: list[str] = []  # the ids of the actions so far
+    deeds: dict[str, tuple[str, bool]] = {}  # by those ids: the screen, and whether it added a deal
+    mended: dict[int, tuple[int, str]] = {}  # by a deal's number: the version and the screen of its last change
+    deals_due: int = 0  # in a tournament's round
+    boards: list[int] = []  # and their numbers, if every table plays the same cards
+    changed: float = msgspec.field(default_factory=time.time)
+
+    @property
+    def version(self) -> int:
+        return len(self.done)
+
+    @property
+    def rules(self) -> RuleSet:
+        return from_stored(self.stored_rules)
+
+    @property
+    def deals(self) -> dict[int, TypedRow]:
+        """The deals that have not been removed, by their numbers."""
+        return {number: row for number, row in enumerate(self.heading.rows) if number not in self.removed}
+
+    @property
+    def evening(self) -> TypedEvening:
+        return msgspec.structs.replace(self.heading, rows=list(self.deals.values()))
+
+    @property
+    def label(self) -> Message:
+        return evening_label(tuple(self.heading.players), self.heading.day, self.heading.name)
+
+    def is_overtaken(self, action: PadAction, only_by_deals: bool = False) -> bool:
+        later = (self.deeds.get(each, ("", True)) for each in self.done[action.version :])
+        by_others = [adds for screen, adds in later if not screen or screen != action.screen]
+        return action.version > self.version or (any(by_others) if only_by_deals else bool(by_others))
+
+    def is_mended_elsewhere(self, action: PadAction, number: int) -> bool:
+        version, screen = self.mended.get(number, (0, ""))
+        return action.version > self.version or (version > action.version and not (screen and screen == action.screen))
+
+
+def scores_in(ledger: Ledger) -> Documents[PadScore]:
+    return Documents(ledger.connection, "scores", PadScore)
+
+
+def as_shown(ledger: Ledger, table: str) -> PadScore | None:
+    """A table's score, which has ended if it is empty because the table was kept on paper."""
+    if (score := scores_in(ledger).get(table)) and not score.deals and in_its_place(ledger, score):
+        score.status = "stored"
+    return score
+
+
+def rules_of_tournament_tables(ledger: Ledger) -> dict[tuple[str | None, str], StoredRules]:
+    """The rules of each tournament table that has not been ended on its pad, by its date and its folded name."""
+    tables = (each for each in scores_in(ledger).where("status <> 'stored'") if each.deals_due)
+    return {(each.heading.day, fold(each.heading.name or "")): each.stored_rules for each in tables}
+
+
+def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
+    """The stored evenings that count instead of a score's own deals, or None if those count.
+
+    They are the organiser's corrections of it, the sheets that were preferred to it, or the sheet of a tournament table
+    that was kept on paper.
+    """
+    stored, heading = StoredEvenings(ledger), score.heading
+    table = stored.compare.table(tuple(heading.players))
+
+    def at_this_table(evenings: list[Evening]) -> list[Evening]:
+        return [each for each in evenings if len(table & stored.compare.table(each.current.players)) >= 2]
+
+    if not (source := ledger.imports.get(score.source) if score.source else None):
+        that_day = stored.on(heading.day) if heading.name and not score.deals else []
+        return (
+            at_this_table([each for each in that_day if fold(each.current.name or "") == fold(heading.name or "")])
+            or None
+        )
+    if own := next(filter(None, map(stored.get, source.evenings)), None):
+        if own.is_in_force:
+            return None if any(each.id == source.id for each in own.current.sources) else [own]
+        later = {number for each in map(ledger.imports.get, own.replaced_by) if each for number in each.evenings}
+        return [each for each in stored.counting(sorted(later)) if own.id in each.absorbed]
+    closed = ledger.questions.where("source = ? AND closed_by IS NOT NULL", source.id)
+    return at_this_table(stored.counting(closed[0].rivals)) if closed else None
