@@ -141,7 +141,7 @@ def bots_results(_tournament: Tournament, tournament_id: str, numbers: list[int]
 
 def draw_boards(tournament: Tournament) -> None:
     """Draw a chosen board's hands and results. Only the rounds that every table has finished are offered."""
-    ended = [round_ for round_, tables in enumerate(kept) if all(each.state != "playing" for each in tables)]
+    ended = [round_ for round_, tables in enumerate(kept) if all(each.is_settled for each in tables)]
     if not (numbers := [number for round_ in ended for number in tournament.boards(round_)]):
         return
     section("tournament.boards")

@@ -9,7 +9,6 @@ from pipelines.club.runs import Resolution, Run
 from pipelines.club.stored import StoredEvenings
 from pipelines.lake.words import tell
 from pipelines.ledger.model import Doubt, Evening, EveningVersion, Question, Row, payment_letter
-from ulti_core.text.words import listed
 
 _OF_PAGES = (Doubt.PAGE, Doubt.SEAM)
 
@@ -277,7 +276,7 @@ def _says_nothing_new_of_stakes(new: EveningVersion, evening: Evening, pairs: li
 
 
 def _stakes_of(version: EveningVersion) -> str:
-    return listed(dict.fromkeys(f"{(row.stake or 0):f}" for row in version.rows if row.played))
+    return " → ".join(dict.fromkeys(f"{(row.stake or 0):f}" for row in version.rows if row.played))
 
 
 def _is_identical(new: EveningVersion, old: EveningVersion) -> bool:

@@ -12,6 +12,7 @@ from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import Evening, evening_label
 from pipelines.ledger.tables import Documents
 from ulti_core.records.sheets import TypedEvening, TypedRow
+from ulti_core.records.sheets.scoresheet import TournamentRules
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message
 from ulti_core.text.words import fold
@@ -82,10 +83,9 @@ def as_shown(ledger: Ledger, table: str) -> PadScore | None:
     return score
 
 
-def rules_of_tournament_tables(ledger: Ledger) -> dict[tuple[str | None, str], StoredRules]:
-    """The rules of each tournament table that has not been ended on its pad, by its date and its folded name."""
-    tables = (each for each in scores_in(ledger).where("status <> 'stored'") if each.deals_due)
-    return {(each.heading.day, fold(each.heading.name or "")): each.stored_rules for each in tables}
+def tournament_rules(ledger: Ledger) -> TournamentRules:
+    tables = (each for each in scores_in(ledger).where() if each.deals_due)
+    return {(each.heading.day, fold(each.heading.name or "")): each.rules for each in tables}
 
 
 def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:

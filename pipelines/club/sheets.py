@@ -9,13 +9,12 @@ from pipelines.club import sheet_pages
 from pipelines.club.cards import CardLinks
 from pipelines.club.decisions import Decider, EveningDecision
 from pipelines.club.filing import EveningWriter, close_question
-from pipelines.club.pad_score import rules_of_tournament_tables
 from pipelines.club.runs import Resolution, Run, keep_rules
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import by_evening, reject_fields, versions_of
 from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.rule_sets import StoredRuleSets, from_stored
+from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.settings import load_settings
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger
@@ -34,8 +33,8 @@ from pipelines.statistics.queries import asker
 from ulti_core.records import sheets
 from ulti_core.records.model import Verdict
 from ulti_core.records.verify import Examiner, Verifier
+from ulti_core.rules import RuleSet
 from ulti_core.text.languages import to_store
-from ulti_core.text.words import fold
 
 _MOST_NAMED = 5
 
@@ -51,26 +50,22 @@ def store_sheet(
 ) -> None:
     """Store a sheet's evenings, questions and rejects. `other_than` are stored evenings known to be different.
 
-    With `keeps_rules`, a stored evening stays under its rules, and a tournament's table gets the tournament's.
+    With `keeps_rules`, an evening that is stored under other rules than the verifier's stays under those.
     """
     stored, source, rule_sets = StoredEvenings(ledger), run.source, StoredRuleSets(folder)
     evenings, origin = by_evening(verdicts), Source(source.id, source.file, source.digest)
     arrivals = versions_of(evenings, origin, source.settings.rules)
+    own = [_tournament_rules(each) for each in evenings]
+    for version, rules in zip(arrivals, own, strict=True):
+        version.rules = rule_sets.label(rules) if rules else version.rules
     decider = Decider(stored, source.file, may_replace=run.answer != Resolution.KEEP_BOTH)
     decisions = decider.decide(arrivals, other_than)
-    tables = rules_of_tournament_tables(ledger) if keeps_rules else {}
-    for place, decision in enumerate(decisions if keeps_rules else ()):
-        if decision.stored and run.answer != Resolution.KEEP_BOTH:
-            label, note = decision.stored[0].current.rules, "note.rules_kept"
-        elif rules := tables.get((decision.new.day, fold(decision.new.name or ""))):
-            label, note = rule_sets.label(from_stored(rules)), "note.rules_of_tournament"
-        else:
-            continue
-        if label != decision.new.rules:
+    for place, decision in enumerate(decisions if keeps_rules and run.answer != Resolution.KEEP_BOTH else ()):
+        if not own[place] and decision.stored and (label := decision.stored[0].current.rules) != decision.new.rules:
             examiner = Examiner(replace(verifier, rules=rule_sets[label]), source.file, None)
             again = examiner.judge([each.entry for each in evenings[place]], in_bulk=False).verdicts
             (arrivals[place],) = versions_of([again], origin, label)
-            run.note(tell(note, evening=decision.new.label, rules=label))
+            run.note(tell("note.rules_kept", evening=decision.new.label, rules=label))
     if arrivals != [each.new for each in decisions]:
         decisions = decider.decide(arrivals, other_than)
     questions = [each.entry.question for each in verdicts if each.entry.question]
@@ -80,6 +75,10 @@ def store_sheet(
     store_decisions(folder, stored, run, decisions)
     _store_refused_tables(ledger, run, [each for each in verdicts if not (each.entry.evening or each.entry.question)])
     keep_rules(ledger, rule_sets, *{each.rules for each in arrivals})
+
+
+def _tournament_rules(evening: Sequence[Verdict]) -> RuleSet | None:
+    return next((each.entry.body.rules for each in evening if isinstance(each.entry.body, sheets.SheetRow)), None)
 
 
 def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisions: Sequence[EveningDecision]) -> None:

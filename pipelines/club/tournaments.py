@@ -19,6 +19,7 @@ from pipelines.ledger.tables import Documents
 from ulti_core.errors import UltiError
 from ulti_core.game.seeds import derive_seed
 from ulti_core.records.sheets import TypedEvening
+from ulti_core.text.words import fold
 
 MOST_ROUNDS = 30
 
@@ -113,11 +114,15 @@ class TableProgress(NamedTuple):
 
 
 def progress(folder: DataFolder, tournament: Tournament) -> list[list[TableProgress]]:
-    """How far each table of each round is. An ended table is in question while an answer may change its points."""
+    """How far each table of each round is. A table is in question while an answer may change its points."""
 
     def of(score: PadScore | None) -> TableProgress:
-        if not score or score.status != "stored":
-            return TableProgress("playing", len(score.deals)) if score else TableProgress("taken_back", 0)
+        if not score:
+            return TableProgress("taken_back", 0)
+        if (score.heading.day, fold(score.heading.name or "")) in held:
+            return TableProgress("in_question", len(score.deals))
+        if score.status != "stored":
+            return TableProgress("playing", len(score.deals))
         source = ledger.imports.get(score.source)
         evenings = {each.id for each in in_its_place(ledger, score) or ()}.union(source.evenings if source else ())
         is_asked = any(each.source == score.source or evenings.intersection(each.rivals) for each in questions)
@@ -125,6 +130,7 @@ def progress(folder: DataFolder, tournament: Tournament) -> list[list[TableProgr
 
     with reading(folder) as ledger:
         questions = ledger.questions.where("closed_by IS NULL")
+        held = {(version.day, fold(version.name or "")) for each in questions for version in each.versions}
         return [list(map(of, round_scores(ledger, tournament, round_))) for round_ in range(len(tournament.rounds))]
 
 

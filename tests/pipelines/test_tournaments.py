@@ -166,6 +166,23 @@ def test_a_table_that_was_kept_on_paper_is_scored_under_the_rules_of_its_tournam
     assert scores.find(folder, cup.score_id(0, 0)).status == "stored"
 
 
+def test_the_rules_of_a_tournament_decide_what_the_money_on_its_sheet_is_worth(folder, ulti, tmp_path):
+    cup = set_up(folder, list("ABC"), rules="kovacs")  # where a 20-100 is 6; at rablo's 8, the stake would seem 15
+    deals = ["B,piros 20-100,,-240,480,-240", "B,20-100,,-120,240,-120", "C,20-100,20-100,120,120,-240"]
+    deals += ["A,20-100,,240,-120,-120"]
+    lines = [
+        "Tét: 20 Ft",
+        "date,match,declarer,contract,failed,A,B,C",
+        *(f"2026-03-14,Cup 1/1,{each}" for each in deals),
+    ]
+    (file := tmp_path / "paper.csv").write_text("\n".join(lines))
+    assert "B +36" in ulti("verify", file, "--show").out
+    assert ulti("ingest", file).status == 0
+    assert totals(folder, cup) == {"A": 0, "B": 36, "C": -36}
+    file.write_text("\n".join([*lines, "2026-03-21,,A,ulti,,200,-100,-100"]))
+    assert ulti("verify", file, "--stake", 20).out.count("its tournament is played under kovacs") == 4
+
+
 @pytest.mark.parametrize("sheet_comes_first", [True, False])
 def test_a_table_is_not_settled_while_its_pad_and_its_sheet_disagree(folder, ulti, tmp_path, sheet_comes_first):
     cup = set_up(folder, list("ABC"), seating="standings")

@@ -47,3 +47,29 @@ def test_a_date_and_a_stake_under_the_last_deal_are_named(around):
 )
 def test_the_stake_of_a_later_event_is_not_used(around, above, stake):
     assert around(f"{above}|{{}}").stakes == [stake] * 3
+
+
+@pytest.mark.parametrize("numbered", [True, False])
+@pytest.mark.parametrize(
+    ("heading", "stake"),
+    [
+        ("Dátum:;2026-10-09;Tét:;20", 20),
+        ("Tét:;20;Dátum:;2026-10-09", 20),
+        ("Október 9., barátságos", 10),
+        ("Friendly, 9 October", 10),
+        ("Október 9., barátságos, tét nélkül", None),
+        ("2026. október 9., nincs tét", None),
+    ],
+)
+def test_a_later_heading_gives_its_date_and_stake_however_it_is_written(around, numbered, heading, stake):
+    table = "#;A;B;C|1;10;-5;-5|2;-1;2;-1|3;5;5;-10" if numbered else TABLE
+    found = around(f"2026. október 2. Tét: 10 Ft|{table}||{heading}|{table}")
+    assert [each.day for each in found.evenings] == ["2026-10-02", "2026-10-09"]
+    assert found.stakes == [10] * 3 + [stake] * 3
+
+
+def test_a_heading_with_numbers_dates_the_next_table_of_other_players(around):
+    first, second = "#;A;B;C;D|1;10;-5;-5;|2;;2;-1;-1", "#;A;B;C|1;10;-5;-5|2;-1;2;-1"
+    found = around(f"Dátum:;2026-10-02;;Tét:;10|{first}||Dátum:;2026-10-09;;Tét:;20||{second}")
+    assert [each.day for each in found.evenings] == ["2026-10-02", "2026-10-09"]
+    assert found.stakes == [10, 10, 20, 20]

@@ -44,6 +44,8 @@ _FULL_DATE = re.compile(
     rf"|{_MONTH}{_GAP}\d\d?{_GAP}{_YEAR}|{_YEAR}[01]\d[0-3]\d)(?!\d)"
 )
 _WITHOUT_YEAR = re.compile(rf"(?:{_MONTH}(?:{_GAP})?\d\d?|\d\d?{_GAP}{_MONTH}|(\d\d?)([./-]) ?(\d\d?))\.?")
+_MONTH_NAME = rf"(?![ivx]+(?![a-z])){_MONTH}"  # a Roman numeral in a heading is likelier a round or a table
+_DAY_IN_WORDS = re.compile(rf"{_MONTH_NAME}\.? \d\d?(?![\d:])|(?<!\d)\d\d? {_MONTH_NAME}(?!\.? \d\d?(?![\d:]))")
 
 
 def _bare(text: str) -> str:
@@ -74,6 +76,12 @@ def date_in(text: str) -> str | None:
     return found[0].replace("_", "-") if len(found) == 1 else text if lacks_year(text) else None
 
 
+def date_in_heading(text: str) -> str | None:
+    """As `date_in`, or else the only month and day among other words, as in "November 27, a friendly"."""
+    found = [] if re.search(_YEAR, text) else _DAY_IN_WORDS.findall(_bare(text))
+    return date_in(text) or (found[0] if len(found) == 1 else None)
+
+
 def is_only_a_date(text: str) -> bool:
     """Whether a text is a date, perhaps with a time or a word like "date:", and not a remark that has one."""
     found = date_in(text)
@@ -102,10 +110,10 @@ def parse_day_near(text: str, near: date, day_first: bool | None) -> date:
         if match[2] == "/" and day_first is None and max(first, second) <= 12 and first != second:
             raise Unreadable(tell("date.either_order", text=quoted(text)))
         words = f"{second}.{first}" if first > 12 or (day_first and second <= 12) else f"{first}.{second}"
-    days = []
+    days, ends_with_month = list[date](), words.rstrip(".")[-1:].isalpha()
     for year in near.year - 1, near.year, near.year + 1:
         with suppress(Unreadable):
-            days.append(parse_moment(f"{year}. {words}").date())
+            days.append(parse_moment(f"{words} {year}" if ends_with_month else f"{year}. {words}").date())
     if not days:
         raise Unreadable(tell("date.not_a_date", text=quoted(text)))
     return min(days, key=lambda day: abs((day - near).days - 91))

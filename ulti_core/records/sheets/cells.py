@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -116,6 +117,9 @@ class CellReader:
             for word, before, after in zip(words, [None, *kinds], [*kinds[1:], None], strict=False)
             if word[0].isdecimal() and (after == "money" or (before in ("stake", "money") and after != "points"))
         ]
+        pairs = pairwise(kind or self.mark(word) for kind, word in zip(kinds, words, strict=True))
+        if not amounts and any({*pair} in ({"stake", "without"}, {"stake", "nothing"}) for pair in pairs):
+            return Decimal(0)
         if not amounts and "stake" in kinds and not date_in(line):  # like "the stake is raised to 50"
             amounts = [word for word in words[-1:] if word[0].isdecimal()]
         return self.stake(amounts[0]) if len(amounts) == 1 and {"stake", "points"} & set(kinds) else None

@@ -34,12 +34,13 @@ class SheetRow(msgspec.Struct, gc=False):
     is_penalty: bool = False  # a penalty is not a deal, but it counts in the totals
     words: str = ""  # the contract or revoke as written, if we cannot score it and only the points count
     away: str = ""  # those who sit out, as written, where they are several
+    rules: RuleSet | None = None  # of its tournament
 
     def label(self) -> str | None:
         return self.id
 
-    def own_rules(self, library: RuleLibrary) -> None:
-        return None
+    def own_rules(self, library: RuleLibrary) -> RuleSet | None:
+        return self.rules
 
     def as_written(self) -> dict[str, str]:
         """The row as the non-blank fields of a `TypedRow`. A "?" stands for what must be inferred from the points."""

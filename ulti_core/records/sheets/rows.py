@@ -150,6 +150,8 @@ class RowReader:
             row.role = self._carried[line]
         elif line in self._table.header_lines:
             row.role = self._titles.header()
+        elif scores.texts and (role := self._labelled_line(row)):
+            row.role = role
         elif len(scores.texts) >= 3 and all(map(is_placing, scores.texts)):
             row.role = "placing"
         elif scores.cents is None:
@@ -163,6 +165,12 @@ class RowReader:
         elif row.role == "sum":
             self._titles.is_at_a_break = True
         return row
+
+    def _labelled_line(self, row: ParsedRow) -> str | None:
+        """Take in a line of labels and their values, like "Date:, 2026-10-09, Stake:, 20", and return its role."""
+        filled = list(filter(None, row.cells))
+        is_labelled = len(filled) > 2 and {"date", "stake"}.intersection(map(self._read.header, filled))
+        return self._titles.read(row.line, row.cells) if is_labelled and not row.story.contract else None
 
     def _label_in(self, cells: list[str], columns: list[int]) -> str | None:
         return next(filter(None, map(self._read.label, map(cells.__getitem__, columns))), None)

@@ -1,12 +1,12 @@
 """One table with its rows understood: the readings that pass, its entries, and what there is to say about it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 
 from msgspec.structs import replace
 
-from ulti_core.errors import quoted
+from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.judge import judge
 from ulti_core.records.model import Entry, SheetEvening
 from ulti_core.records.payments import differences, is_payment
@@ -16,7 +16,7 @@ from ulti_core.records.sheets.fit import Fit
 from ulti_core.records.sheets.order import orders_of_play
 from ulti_core.records.sheets.reading import Cells, SheetAnswer
 from ulti_core.records.sheets.row import SheetRow, entry_of, match_name
-from ulti_core.records.sheets.rows import RowReader
+from ulti_core.records.sheets.rows import ParsedRow, RowReader
 from ulti_core.records.sheets.seating import seated_tables
 from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_unit, possible_units, remembered_unit, stake_of
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, is_open
@@ -26,7 +26,21 @@ from ulti_core.records.sheets.titles import Titles
 from ulti_core.records.sheets.trial import agreeing, passing_tallies
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, tell
-from ulti_core.text.words import listed, tidy_name
+from ulti_core.text.words import fold, listed, tidy_name
+
+TournamentRules = Mapping[tuple[str | None, str], RuleSet]  # by a tournament table's date and folded name
+
+
+def _rules_of_tournament(rows: list[ParsedRow], usual: RuleSet, known: TournamentRules) -> RuleSet | None:
+    """The rules of the tournament whose deals a table holds. Rows that need other rules than the rest are refused."""
+    deals = [row for row in rows if row.role in ("deal", "penalty")]
+    wanted = [known.get((row.sitting.day, fold(tidy_name(row.sitting.match)))) for row in deals]
+    if len(set(wanted)) == 1:
+        return wanted[0]
+    for row, rules in zip(deals, wanted, strict=True):
+        if rules and rules != usual:
+            row.problem = row.problem or Unreadable(tell("sheet.mixed_rules", rules=rules.name))
+    return None
 
 
 class Scoresheet:
@@ -36,15 +50,20 @@ class Scoresheet:
         titles: Titles,
         read: CellReader,
         rules: RuleSet,
+        tournament_rules: TournamentRules,
         names: dict[str, str],
         given: SheetAnswer,
     ) -> None:
         """`names` maps each case-folded name to the spelling used throughout the file."""
         self.columns, self._read, self._given = columns, read, given
-        self._fit = Fit(tuple(names[name.casefold()] for name in columns.players.values()), rules)
-        reader = RowReader(columns, self._fit.names, read, titles)
+        players = tuple(names[name.casefold()] for name in columns.players.values())
+        reader = RowReader(columns, players, read, titles)
+        self._own_rules = _rules_of_tournament(reader.rows, rules, tournament_rules) if tournament_rules else None
+        self._fit = Fit(players, self._own_rules or rules)
         self._rows, self._unused, self._is_personal = reader.rows, reader.unused, "personal" in columns.roles
         self._notes = [*columns.notes, *titles.notes]
+        if self._own_rules and self._own_rules != rules:
+            self._notes.append(tell("sheet.rules_of_tournament", line=columns.table.line, rules=self._own_rules.name))
         self._notes += seat_substitutes(self._rows, self._fit.names, 0 in columns.players, read, names)
         self.roles = {row.line: row.role for row in self._rows} | titles.roles  # by line
         if unknown := reader.stories.unknown_results:
@@ -116,6 +135,8 @@ class Scoresheet:
                 for deal, seating in seated:
                     row = deal.row
                     entry = entry_of(deal, seating, names, stake_of(unit, deal), evening, match, self._fit.rules)
+                    if isinstance(entry.body, SheetRow):
+                        entry.body.rules = self._own_rules
                     entry.raw, entries[row.line] = self._raw(row.cells), entry
         return [entries[deal.row.line] for deal in tally.deals]
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ulti_core.errors import Unreadable, quoted
-from ulti_core.records.dates import date_in, is_plain_date, year_in
+from ulti_core.records.dates import date_in, date_in_heading, is_plain_date, year_in
 from ulti_core.records.sheets.calendar import Calendar
 from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
@@ -55,6 +55,7 @@ class Titles:
         self._read, self._year, self._zone = read, year, zone
         below = (cells for table in tables[-1:] for line, cells in table.rows if line > self._last_deal)
         self._dates_below = [day for cells in below if (day := self._plain_date(cells))]  # under the last deal
+        self._waiting: list[tuple[int, str, str, list[str]]] = []  # lines with a date, until the next deal shows more
         self._stake_lines: list[_StakeLine] = []  # since the last deal
         self._date_lines: list[tuple[int, str]] = []  # likewise, whether or not they date any deal
         self._known_words: list[list[str]] = []  # of the titles so far, which the next is likely to repeat
@@ -65,7 +66,6 @@ class Titles:
         self.round, self.notes = "", list[Message]()
         self.roles: dict[int, str] = {}  # by line, where the row's own cells do not show it
         self.is_at_a_break, self._is_first_deal, self._is_just_dated = True, True, False
-        self._waiting: list[tuple[int, str, str, list[str]]] = []  # lines with a date, until the next deal shows more
         self._players = {word for name in columns.players.values() for word in words_in(name)}
         table, before, goes_on = columns.table, self.calendar, self._source != "column" or "date" in columns.roles
         day = (before.sitting.day or before.sitting.undated) if goes_on else None
@@ -105,7 +105,7 @@ class Titles:
     def read(self, line: int, cells: list[str]) -> str | None:
         """Take in a line without scores. Returns its role if it gives a date or a stake, or begins a round."""
         mark, whole = self._read.mark, " ".join(filter(None, cells))
-        stake, dates = self._read.stake_in(whole), [day for text in cells if text and (day := date_in(text))]
+        stake, dates = self._read.stake_in(whole), [day for text in cells if text and (day := date_in_heading(text))]
         if line > self._last_deal:  # no deal is played on its date or for its stake, so the line is named as left out
             is_new_stake = stake is not None and stake != self._stake and not self._footers
             stake = None if is_new_stake else stake
