@@ -57,7 +57,7 @@ def saved(uploads: list[Upload]) -> Iterator[list[Path]]:
 def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Preview:
     """Judge the uploads without storing them. The result is cached until the files or the reading options change."""
     words = verifier.vocabulary.stat().st_mtime_ns if verifier.vocabulary and verifier.vocabulary.exists() else None
-    habits = repr((verifier.columns, verifier.remembered, list(verifier.tournament_rules)))
+    habits = repr((verifier.columns, verifier.remembered, list(verifier.tournament_tables)))
     key = identity, verifier.rules, verifier.force, verifier.cells, verifier.stake, habits, words
     if st.session_state.get("preview", [None])[0] != key:
         found, seen = Preview(), Counter[str]()

@@ -5,13 +5,13 @@ from decimal import Decimal
 
 import msgspec
 
-from pipelines.club.pad_score import tournament_rules
+from pipelines.club.pad_score import tournament_tables
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from pipelines.ledger.file import Ledger, reading
 from pipelines.ledger.model import Layout
 from ulti_core.records.sheets import Cells, SheetAnswer
-from ulti_core.records.sheets.scoresheet import TournamentRules
+from ulti_core.records.sheets.scoresheet import TournamentTables
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleLibrary, RuleSet
 
@@ -22,10 +22,10 @@ def verifier_for(
     folder: DataFolder, rules: RuleSet, force: bool = False, cells: Cells | None = None, stake: Decimal | None = None
 ) -> Verifier:
     layouts: list[Layout] = []
-    of_tournaments: TournamentRules = {}
+    of_tournaments: TournamentTables = {}
     if folder.ledger.exists():
         with reading(folder) as ledger:
-            layouts, of_tournaments = ledger.layouts.where("true ORDER BY rowid"), tournament_rules(ledger)
+            layouts, of_tournaments = ledger.layouts.where("true ORDER BY rowid"), tournament_tables(ledger)
     return Verifier(
         *(rules, force, RuleLibrary(folder.rules), cells),
         stake=stake,
@@ -33,7 +33,7 @@ def verifier_for(
         remembered=answers_in(layouts),
         vocabulary=folder.words,
         zone=load_settings(folder, with_nights=False).zone,
-        tournament_rules=of_tournaments,
+        tournament_tables=of_tournaments,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 import pyarrow as pa
 
-from pipelines.club.pad_score import PadScore, in_its_place
+from pipelines.club.pad_score import PadScore, in_its_place, on_paper
 from pipelines.club.season import Season
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.file import Ledger
@@ -46,8 +46,8 @@ def scored_deals(score: PadScore, rows: Any = None) -> list[ScoredDeal]:
 
 
 def deals_that_count(ledger: Ledger, score: PadScore) -> list[ScoredDeal]:
-    """A score's deals, or those of the stored evenings that count in its place."""
-    if (evenings := in_its_place(ledger, score)) is None:
+    """A score's deals, or those of the stored evenings that count in its place. A sheet does while the pad is open."""
+    if (evenings := on_paper(ledger, score) or in_its_place(ledger, score)) is None:
         return scored_deals(score)
     return [
         ScoredDeal(dict(zip(row.players, row.scores, strict=False)), row.cells.get("board"), row.stake, row.is_penalty)

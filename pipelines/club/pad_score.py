@@ -12,7 +12,7 @@ from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import Evening, evening_label
 from pipelines.ledger.tables import Documents
 from ulti_core.records.sheets import TypedEvening, TypedRow
-from ulti_core.records.sheets.scoresheet import TournamentRules
+from ulti_core.records.sheets.scoresheet import TournamentTable, TournamentTables
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message
 from ulti_core.text.words import fold
@@ -62,6 +62,11 @@ class PadScore(msgspec.Struct):
     def label(self) -> Message:
         return evening_label(tuple(self.heading.players), self.heading.day, self.heading.name)
 
+    @property
+    def table_key(self) -> tuple[str | None, str]:
+        """The date and the folded name, by which a sheet says that it is of this table."""
+        return self.heading.day, fold(self.heading.name or "")
+
     def is_overtaken(self, action: PadAction, only_by_deals: bool = False) -> bool:
         later = (self.deeds.get(each, ("", True)) for each in self.done[action.version :])
         by_others = [adds for screen, adds in later if not screen or screen != action.screen]
@@ -83,9 +88,26 @@ def as_shown(ledger: Ledger, table: str) -> PadScore | None:
     return score
 
 
-def tournament_rules(ledger: Ledger) -> TournamentRules:
-    tables = (each for each in scores_in(ledger).where() if each.deals_due)
-    return {(each.heading.day, fold(each.heading.name or "")): each.rules for each in tables}
+def tournament_tables(ledger: Ledger) -> TournamentTables:
+    return {
+        each.table_key: TournamentTable(each.rules, tuple(each.heading.players) if each.boards else ())
+        for each in scores_in(ledger).where()
+        if each.deals_due
+    }
+
+
+def _at_its_table(stored: StoredEvenings, score: PadScore, evenings: list[Evening]) -> list[Evening]:
+    table = stored.compare.table(tuple(score.heading.players))
+    return [each for each in evenings if len(table & stored.compare.table(each.current.players)) >= 2]
+
+
+def on_paper(ledger: Ledger, score: PadScore) -> list[Evening]:
+    """The stored evenings with the date, name and players of a score that has not been stored itself."""
+    if not score.heading.name or ledger.imports.get(score.source):
+        return []
+    stored = StoredEvenings(ledger)
+    named = [each for each in stored.on(score.heading.day) if fold(each.current.name or "") == score.table_key[1]]
+    return _at_its_table(stored, score, named)
 
 
 def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
@@ -94,22 +116,13 @@ def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
     They are the organiser's corrections of it, the sheets that were preferred to it, or the sheet of a tournament table
     that was kept on paper.
     """
-    stored, heading = StoredEvenings(ledger), score.heading
-    table = stored.compare.table(tuple(heading.players))
-
-    def at_this_table(evenings: list[Evening]) -> list[Evening]:
-        return [each for each in evenings if len(table & stored.compare.table(each.current.players)) >= 2]
-
-    if not (source := ledger.imports.get(score.source) if score.source else None):
-        that_day = stored.on(heading.day) if heading.name and not score.deals else []
-        return (
-            at_this_table([each for each in that_day if fold(each.current.name or "") == fold(heading.name or "")])
-            or None
-        )
+    if not (source := ledger.imports.get(score.source)):
+        return None if score.deals else on_paper(ledger, score) or None
+    stored = StoredEvenings(ledger)
     if own := next(filter(None, map(stored.get, source.evenings)), None):
         if own.is_in_force:
             return None if any(each.id == source.id for each in own.current.sources) else [own]
         later = {number for each in map(ledger.imports.get, own.replaced_by) if each for number in each.evenings}
         return [each for each in stored.counting(sorted(later)) if own.id in each.absorbed]
     closed = ledger.questions.where("source = ? AND closed_by IS NOT NULL", source.id)
-    return at_this_table(stored.counting(closed[0].rivals)) if closed else None
+    return _at_its_table(stored, score, stored.counting(closed[0].rivals)) if closed else None

@@ -8,7 +8,7 @@ import msgspec
 
 from pipelines.club import draw
 from pipelines.club.live import deals_that_count, season_of_tables
-from pipelines.club.pad_score import PadScore, as_shown, in_its_place, scores_in
+from pipelines.club.pad_score import PadScore, as_shown, in_its_place, on_paper, scores_in
 from pipelines.club.season import Ranking, Season
 from pipelines.club.stored import StoredEvenings
 from pipelines.lake.folder import DataFolder
@@ -105,7 +105,7 @@ def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[Pa
 
 
 class TableProgress(NamedTuple):
-    state: Literal["playing", "in_question", "ended", "taken_back"]
+    state: Literal["playing", "also_on_paper", "in_question", "ended", "taken_back"]
     deals: int  # on its pad
 
     @property
@@ -119,10 +119,10 @@ def progress(folder: DataFolder, tournament: Tournament) -> list[list[TableProgr
     def of(score: PadScore | None) -> TableProgress:
         if not score:
             return TableProgress("taken_back", 0)
-        if (score.heading.day, fold(score.heading.name or "")) in held:
+        if score.table_key in held:
             return TableProgress("in_question", len(score.deals))
         if score.status != "stored":
-            return TableProgress("playing", len(score.deals))
+            return TableProgress("also_on_paper" if on_paper(ledger, score) else "playing", len(score.deals))
         source = ledger.imports.get(score.source)
         evenings = {each.id for each in in_its_place(ledger, score) or ()}.union(source.evenings if source else ())
         is_asked = any(each.source == score.source or evenings.intersection(each.rivals) for each in questions)

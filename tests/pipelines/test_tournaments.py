@@ -198,3 +198,25 @@ def test_a_table_is_not_settled_while_its_pad_and_its_sheet_disagree(folder, ult
     (question,) = open_questions(folder)
     ulti("held", question.id, "--drop")
     assert tournaments.progress(folder, cup) == [[("ended", 3)]]
+
+
+def test_a_sheet_counts_on_the_wall_while_its_pad_is_still_open(folder, ulti, tmp_path):
+    cup = set_up(folder, list("ABC"))
+    (players,), table = cup.rounds[0], cup.score_id(0, 0)
+    ulti("ingest", paper(tmp_path, players, [5, 2], "Cup 1/1"), "--cells", "changes")
+    scores.add_deal(folder, PadAction("late", table, 0), TypedRow({}, ["10", "-5", "-5"]))
+    assert tournaments.progress(folder, cup) == [[("also_on_paper", 1)]]
+    assert totals(folder, cup) == dict(zip(players, [14, -7, -7], strict=True))
+
+
+@pytest.mark.parametrize("third", ["{}", "Nick"])
+def test_the_sheet_of_a_duplicate_table_is_seated_as_it_was_drawn(folder, ulti, tmp_path, third):
+    cup = set_up(folder, list("ABCDEF"), ranking="matchpoints")
+    play(folder, cup, 0, 2, 2)
+    one, two, three = cup.rounds[0][1]
+    rows = "".join(f"2026-03-14,Cup 1/2,{board},-5,-5,10\n" for board in (1, 2))
+    (file := tmp_path / "paper.csv").write_text(f"date,match,board,{third.format(three)},{two},{one}\n{rows}")
+    ulti("ingest", file, "--cells", "changes")
+    live = {row["player"]: row["matchpoints"] for row in tournaments.standings(folder, cup)}
+    assert [live[name] for name in (one, two, third.format(three))] == [1, 0, 0]
+    assert {row["player"]: row["matchpoints"] for row in ulti("league", "--boards", "--json").json} == live

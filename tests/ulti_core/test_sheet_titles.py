@@ -73,3 +73,35 @@ def test_a_heading_with_numbers_dates_the_next_table_of_other_players(around):
     found = around(f"Dátum:;2026-10-02;;Tét:;10|{first}||Dátum:;2026-10-09;;Tét:;20||{second}")
     assert [each.day for each in found.evenings] == ["2026-10-02", "2026-10-09"]
     assert found.stakes == [10, 10, 20, 20]
+
+
+@pytest.mark.parametrize(
+    ("heading", "stake"),
+    [
+        ("tét: 20 Ft, nevezési díj 500 Ft", 20),
+        ("nevezés: 500 Ft, tét: 20 Ft", 20),
+        ("500 Ft entry fee, stake 20", 20),
+        ("nevezési díj 500 Ft", 10),
+        ("tét: húsz forint, nevezési díj 500 Ft", None),
+        ("húsz forintos alapon", None),
+        ("nem pénzre játszottunk", None),
+        ("tét: 20 Ft vagy 50 Ft", None),
+    ],
+)
+def test_a_stake_carries_on_only_if_the_next_heading_is_silent_about_it(around, heading, stake):
+    found = around(f"2026. október 2. Tét: 10 Ft|{TABLE}||2026. október 9., {heading}|{TABLE}")
+    assert found.stakes == [10] * 3 + [stake] * 3
+    assert bool(found.says("does not make the stake clear")) == (stake is None)
+
+
+@pytest.mark.parametrize(
+    ("text", "stakes"),
+    [
+        ("Next evening: stake 100 Ft|2026-12-11|{}", [None] * 3),
+        ("2026-12-11|Tét: 20 Ft|Jövő héten a tét 100 Ft|{}", [20] * 3),
+        ("Tét: 20 Ft|{}|From the next deal the stake is 50 Ft|2;-1;-1", [20] * 3 + [50]),
+        ("Tét: 20 Ft|{}|Nagy a tét!|2;-1;-1", [20] * 4),
+    ],
+)
+def test_talk_of_a_stake_sets_none(around, text, stakes):
+    assert around(text).stakes == stakes

@@ -16,7 +16,7 @@ from ulti_core.records.files import Found, entries_in, plain_records_in, read_fi
 from ulti_core.records.judge import Judged, judge
 from ulti_core.records.model import Body, Chunk, Entry, Line, Note, Verdict
 from ulti_core.records.sheets import Cells, Reading, SheetAnswer, SheetOptions, Worksheet
-from ulti_core.records.sheets.scoresheet import TournamentRules
+from ulti_core.records.sheets.scoresheet import TournamentTables
 from ulti_core.records.sheets.sheet import read_worksheets
 from ulti_core.records.sifting import sift
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, ArenaGame
@@ -45,7 +45,7 @@ class Verifier:
     # By layout; they choose among readings that pass.
     remembered: Mapping[str, SheetAnswer] = field(default_factory=dict)
     zone: tzinfo | None = None  # the club's, or else the machine's
-    tournament_rules: TournamentRules = field(default_factory=dict)  # for the sheets of a tournament's tables
+    tournament_tables: TournamentTables = field(default_factory=dict)  # for the sheets of a tournament's tables
 
     def rules_for(self, body: Body) -> RuleSet:
         return self.rules if self.force else body.own_rules(self.library) or self.rules
@@ -105,7 +105,7 @@ class Examination:
         name, words = printable(path.name), load_vocabulary(verifier.vocabulary)
         options = SheetOptions(
             *(verifier.rules, verifier.cells, verifier.stake, verifier.columns, words, readings, path.name),
-            *(verifier.given, verifier.remembered, verifier.zone, {} if verifier.force else verifier.tournament_rules),
+            *(verifier.given, verifier.remembered, verifier.zone, {} if verifier.force else verifier.tournament_tables),
         )
         found = read_file(path, options) if worksheets is None else _found_in(worksheets, options)
         self.examiner = Examiner(verifier, name, None if words is STANDARD else words)

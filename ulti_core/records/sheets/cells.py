@@ -110,7 +110,7 @@ class CellReader:
 
     def stake_in(self, line: str) -> Decimal | None:
         """Find the stake in a line like "Tét: 20 Ft" or "1 pont = 0,05 €"."""
-        words = re.findall(rf"{_AMOUNT}|{_WORD.pattern}", fold(line[:200]).replace("=", " "))
+        words = self._without_fees(re.findall(rf"{_AMOUNT}|{_WORD.pattern}", fold(line[:200]).replace("=", " ")))
         kinds = [self.unit(word) or self.header(word) for word in words]
         amounts = [
             word
@@ -123,6 +123,17 @@ class CellReader:
         if not amounts and "stake" in kinds and not date_in(line):  # like "the stake is raised to 50"
             amounts = [word for word in words[-1:] if word[0].isdecimal()]
         return self.stake(amounts[0]) if len(amounts) == 1 and {"stake", "points"} & set(kinds) else None
+
+    def _without_fees(self, words: list[str]) -> list[str]:
+        """The words of a line, blanking any amount that follows a word like "fee" or stands right before one."""
+        places = [at for at, word in enumerate(words) if not self.unit(word)]
+        kinds = [None, *(self.mark(words[at]) or self.header(words[at]) for at in places), None]
+        around = zip(places, kinds, kinds[2:], strict=False)
+        fees = {at for at, before, after in around if before == "fee" or (after == "fee" and before != "stake")}
+        return ["…" if at in fees and word[0].isdecimal() else word for at, word in enumerate(words)]
+
+    def speaks_of_the_stake(self, line: str) -> bool:
+        return any(self.header(word) == "stake" or self.mark(word) == "for_money" for word in _WORD.findall(fold(line)))
 
     def is_only_a_stake(self, line: str) -> bool:
         """Whether a line only sets the stake, like "innentől a tét 50 Ft" and unlike "last week the stake was 50"."""

@@ -109,7 +109,7 @@ def entry_of(
         points, meant, problem = None, None, problem or odd_amount
     if sitter is None and len(places) == FULL_TABLE and points and (is_penalty or all(points)):
         sitter = min(range(FULL_TABLE), key=lambda each: abs(points[each]))  # who it was changes nobody's points
-    players = names if len(places) == len(names) else tuple([names[place] for place in places])
+    players = tuple([names[place] for place in places])
     story = NO_STORY if is_penalty else row.story
     if len(places) > FULL_TABLE:
         problem = problem or Unreadable(tell("sheet.too_many_players", players=", ".join(map(quoted, players))))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import count
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,7 +18,7 @@ from ulti_core.records.sheets.order import orders_of_play
 from ulti_core.records.sheets.reading import Cells, SheetAnswer
 from ulti_core.records.sheets.row import SheetRow, entry_of, match_name
 from ulti_core.records.sheets.rows import ParsedRow, RowReader
-from ulti_core.records.sheets.seating import seated_tables
+from ulti_core.records.sheets.seating import Seated, in_order_of, seated_tables
 from ulti_core.records.sheets.stakes import POINTS, Unit, chosen_unit, possible_units, remembered_unit, stake_of
 from ulti_core.records.sheets.story import NO_STORY, NOT_TOLD, is_open
 from ulti_core.records.sheets.substitutes import seat_substitutes
@@ -28,13 +29,23 @@ from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, tell
 from ulti_core.text.words import fold, listed, tidy_name
 
-TournamentRules = Mapping[tuple[str | None, str], RuleSet]  # by a tournament table's date and folded name
+
+class TournamentTable(NamedTuple):
+    rules: RuleSet
+    seats: tuple[str, ...]  # the players as they were drawn, if their seats decide their cards
 
 
-def _rules_of_tournament(rows: list[ParsedRow], usual: RuleSet, known: TournamentRules) -> RuleSet | None:
+TournamentTables = Mapping[tuple[str | None, str], TournamentTable]  # by date and folded name
+
+
+def _table_of(row: ParsedRow, known: TournamentTables) -> TournamentTable | None:
+    return known.get((row.sitting.day, fold(tidy_name(row.sitting.match)))) if known else None
+
+
+def _rules_of_tournament(rows: list[ParsedRow], usual: RuleSet, known: TournamentTables) -> RuleSet | None:
     """The rules of the tournament whose deals a table holds. Rows that need other rules than the rest are refused."""
     deals = [row for row in rows if row.role in ("deal", "penalty")]
-    wanted = [known.get((row.sitting.day, fold(tidy_name(row.sitting.match)))) for row in deals]
+    wanted = [table.rules if (table := _table_of(row, known)) else None for row in deals]
     if len(set(wanted)) == 1:
         return wanted[0]
     for row, rules in zip(deals, wanted, strict=True):
@@ -50,15 +61,15 @@ class Scoresheet:
         titles: Titles,
         read: CellReader,
         rules: RuleSet,
-        tournament_rules: TournamentRules,
+        tournament_tables: TournamentTables,
         names: dict[str, str],
         given: SheetAnswer,
     ) -> None:
         """`names` maps each case-folded name to the spelling used throughout the file."""
-        self.columns, self._read, self._given = columns, read, given
+        self.columns, self._read, self._given, self._tournament_tables = columns, read, given, tournament_tables
         players = tuple(names[name.casefold()] for name in columns.players.values())
         reader = RowReader(columns, players, read, titles)
-        self._own_rules = _rules_of_tournament(reader.rows, rules, tournament_rules) if tournament_rules else None
+        self._own_rules = _rules_of_tournament(reader.rows, rules, tournament_tables) if tournament_tables else None
         self._fit = Fit(players, self._own_rules or rules)
         self._rows, self._unused, self._is_personal = reader.rows, reader.unused, "personal" in columns.roles
         self._notes = [*columns.notes, *titles.notes]
@@ -128,7 +139,8 @@ class Scoresheet:
         has_tables = len({deals[0].row.sitting.table for deals in tally.evenings} - {""}) > 1
         for deals, (unit, *_) in zip(tally.evenings, units, strict=True):
             sitting, names = deals[0].row.sitting, deals[0].row.players or self._fit.names
-            for places, seated in seated_tables(deals, names, has_tables):
+            for table in seated_tables(deals, names, has_tables):
+                places, seated = self._as_drawn(table, names, deals[0].row)
                 title = tidy_name(sitting.match) or (None if sitting.day else tab)
                 evening = SheetEvening(next(numbers), tuple(names[place] for place in places), sitting.day, title)
                 match = match_name(evening, sitting.undated)
@@ -139,6 +151,16 @@ class Scoresheet:
                         entry.body.rules = self._own_rules
                     entry.raw, entries[row.line] = self._raw(row.cells), entry
         return [entries[deal.row.line] for deal in tally.deals]
+
+    def _as_drawn(self, table: Seated, names: tuple[str, ...], first: ParsedRow) -> Seated:
+        """Seat a table of a duplicate tournament as it was drawn, whatever the order of the sheet's columns."""
+        if not ((drawn := _table_of(first, self._tournament_tables)) and drawn.seats):
+            return table
+        seated = in_order_of(drawn.seats, table, names)
+        note = tell("sheet.seats_of_draw", line=first.line, players=", ".join(names[place] for place in seated[0]))
+        if seated[0] != table[0] and note not in self._notes:
+            self._notes.append(note)
+        return seated
 
     def _doubt_the_tariff(self, tally: Tally) -> None:
         """Read open games as undoubled if the sheet notes results but no kontras, and all of its several open games

@@ -10,6 +10,7 @@ from ulti_core.errors import Unreadable
 from ulti_core.records.fields import find_seat
 from ulti_core.records.payments import Points
 from ulti_core.records.sheets.rows import ParsedRow, Played
+from ulti_core.text.words import fold
 
 FULL_TABLE = 4
 Places = frozenset[int]  # indexes into the players' columns
@@ -77,6 +78,21 @@ def seated_tables(deals: list[Played], names: tuple[str, ...], has_tables: bool)
     for places, its in tables:
         seatings = _with_turns([seating_of(signs, places) for _, signs in its])
         yield places, zip((deal for deal, _ in its), seatings, strict=True)
+
+
+def in_order_of(players: tuple[str, ...], table: Seated, names: tuple[str, ...]) -> Seated:
+    """A table with its seats in the order of these players. Other names take the seats that are left."""
+    by_name = {fold(names[place]): place for place in table[0]}
+    known = [by_name.pop(fold(player), None) for player in players]
+    others = iter(by_name.values())
+    order = [next(others, None) if place is None else place for place in known]
+    order += [place for place in table[0] if place not in order]
+
+    def reseated(seating: SheetSeating) -> SheetSeating:
+        places = tuple(place for place in order if place in seating.places and place is not None)
+        return SheetSeating(places, None if seating.sitter is None else places.index(seating.places[seating.sitter]))
+
+    return reseated(SheetSeating(table[0], None)).places, ((deal, reseated(seating)) for deal, seating in table[1])
 
 
 def _tables(deals: Signed, columns: int) -> list[tuple[tuple[int, ...], Signed]]:

@@ -15,7 +15,7 @@ from ulti_core.records.sheets.cells import CellReader
 from ulti_core.records.sheets.columns import Columns
 from ulti_core.records.sheets.grids import Worksheet
 from ulti_core.records.sheets.reading import Cells, Reading, SheetAnswer, SheetChoice, SheetQuestion
-from ulti_core.records.sheets.scoresheet import Scoresheet, TournamentRules
+from ulti_core.records.sheets.scoresheet import Scoresheet, TournamentTables
 from ulti_core.records.sheets.stakes import stake_answers
 from ulti_core.records.sheets.tables import find_tables, has_players_in_rows, spread_results
 from ulti_core.records.sheets.titles import Titles
@@ -40,7 +40,7 @@ class SheetOptions:
     # Earlier answers by layout, which only choose among the readings that pass.
     remembered: Mapping[str, SheetAnswer] = field(default_factory=dict)
     zone: tzinfo | None = None  # None for the machine's
-    tournament_rules: TournamentRules = field(default_factory=dict)
+    tournament_tables: TournamentTables = field(default_factory=dict)
 
 
 def read_worksheets(worksheets: list[Worksheet], options: SheetOptions) -> Iterator[Entry | Note]:
@@ -104,7 +104,7 @@ def _scoresheets(
         else:
             given = options.given.get(columns.layout, SheetAnswer()) | for_all
             sheets[columns] = Scoresheet(
-                columns, titles, read, options.rules, options.tournament_rules, spellings, given
+                columns, titles, read, options.rules, options.tournament_tables, spellings, given
             )
     passing = (sheet.tallies for sheet in sheets.values())
     proved = {tally.way.cells for tally, *rivals in passing if not rivals and len(tally.deals) > 1}

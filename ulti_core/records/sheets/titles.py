@@ -57,6 +57,7 @@ class Titles:
         self._dates_below = [day for cells in below if (day := self._plain_date(cells))]  # under the last deal
         self._waiting: list[tuple[int, str, str, list[str]]] = []  # lines with a date, until the next deal shows more
         self._stake_lines: list[_StakeLine] = []  # since the last deal
+        self._unclear_stake: tuple[int, str] | None = None  # likewise: a line that speaks of the stake and sets none
         self._date_lines: list[tuple[int, str]] = []  # likewise, whether or not they date any deal
         self._known_words: list[list[str]] = []  # of the titles so far, which the next is likely to repeat
         self._source: str | None = None  # of the last date: "column", "plain" or "title"
@@ -80,7 +81,7 @@ class Titles:
         self._source = self._source if goes_on else None
         for line, cells in table.above:
             has_scores = sum(map(self._read.is_number, cells)) >= 3
-            self.roles[line] = "left_out" if has_scores else self.read(line, cells) or "title"
+            self.roles.setdefault(line, "left_out" if has_scores else self.read(line, cells) or "title")
 
     def skip(self, columns: Columns) -> None:
         """Skip an unreadable table. The date from its titles carries on, unless one of its rows has a date."""
@@ -106,6 +107,10 @@ class Titles:
         """Take in a line without scores. Returns its role if it gives a date or a stake, or begins a round."""
         mark, whole = self._read.mark, " ".join(filter(None, cells))
         stake, dates = self._read.stake_in(whole), [day for text in cells if text and (day := date_in_heading(text))]
+        if stake is not None and self._is_about_another_evening(whole):
+            stake, self.roles[line] = None, "left_out"
+        if stake is None and self._read.speaks_of_the_stake(whole):
+            self._unclear_stake = line, whole
         if line > self._last_deal:  # no deal is played on its date or for its stake, so the line is named as left out
             is_new_stake = stake is not None and stake != self._stake and not self._footers
             stake = None if is_new_stake else stake
@@ -116,7 +121,7 @@ class Titles:
             self._stake_lines.append(_StakeLine(line, self._stake))
             self._stake = stake
         words = [word for word in words_in(whole) if not dates or word not in words_in(dates[0])]
-        if len(dates) == 1 and "other_date" not in map(mark, words):
+        if len(dates) == 1 and {"other_date", "next"}.isdisjoint(map(mark, words)):
             if self._plain_date(cells):
                 self.calendar.begin_another()
                 return self.turn_to(dates[0])
@@ -127,6 +132,12 @@ class Titles:
             self.round = whole
             return "title"
         return None if stake is None else "stake"
+
+    def _is_about_another_evening(self, text: str) -> bool:
+        """Whether a line has a word like "next", other than for the next deal of an evening that is under way."""
+        words = words_in(text)
+        is_next_deal = not self.is_at_a_break and "deal" in map(self._read.header, words)
+        return "next" in map(self._read.mark, words) and not is_next_deal
 
     def _plain_date(self, cells: list[str]) -> str | None:
         """The date of a line that says nothing else."""
@@ -167,7 +178,11 @@ class Titles:
             self._source = "column" if date else self._source
         if self._stake_lines:
             self._leave_out_announced_stakes()
-        self._waiting, self._stake_lines, self._date_lines = [], [], []
+        elif self._unclear_stake and self._stake and (self.is_at_a_break or self._is_just_dated) and not self._footers:
+            line, text = self._unclear_stake  # the evening before may have had another stake, so that one ends here
+            self._stake = None
+            self.notes.append(tell("sheet.stake_unclear", line=line, text=quoted(text)))
+        self._waiting, self._stake_lines, self._date_lines, self._unclear_stake = [], [], [], None
         self.is_at_a_break = self._is_first_deal = self._is_just_dated = False
 
     def _kind(self, text: str, day: str, words: list[str], number: str) -> str:
