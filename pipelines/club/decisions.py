@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 from rapidfuzz.distance import Indel
 
 from pipelines.club import sheet_pages
+from pipelines.club.pad_score import drawn_tables
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import ENOUGH_ROWS
 from pipelines.ledger.model import Doubt, Evening, EveningVersion, Row, shape_of
@@ -59,9 +61,9 @@ class Decider:
                 if len(fitting) == 1 or (fitting and rule != self._corrected):
                     found[new] = max(fitting, key=lambda each: len(each.stored[0].current.rows))
                     self._taken.add(found[new].stored[0].id)
-        decisions = [found.get(new) or self._doubted(new, told_apart) for new in arrivals]
+        decisions = [found.get(new) or self._doubted(new, told_apart | self._other_tables(new)) for new in arrivals]
         for decision in decisions:
-            self._add_what_it_swallows(decision, told_apart)
+            self._add_what_it_swallows(decision, told_apart | self._other_tables(decision.new))
             self._hold_against_other_pages(decision, told_apart)
         self._hold_split_rows(decisions)
         self._hold_what_is_written_twice(decisions)
@@ -70,6 +72,18 @@ class Decider:
     def missing(self, decisions: Sequence[EveningDecision]) -> list[Evening]:
         """The evenings that an earlier file of this name had, and this one has not."""
         return self._stored.counting(sorted(self._expected - {old.id for each in decisions for old in each.stored}))
+
+    @cached_property
+    def _drawn(self) -> dict[tuple[str | None, str], frozenset[str]]:
+        return {key: self._compare.table(players) for key, players in drawn_tables(self._stored.ledger).items()}
+
+    def _other_tables(self, new: EveningVersion) -> set[int]:
+        """If `new` is of a tournament's table, the evenings that the draw proves to be of other tables."""
+        if not (new.name and (drawn := self._drawn.get(new.table_key))):
+            return set()
+        ours = drawn, self._compare.table(new.players)
+        that_day = ((old, self._compare.table(old.current.players)) for old in self._stored.on(new.day))
+        return {old.id for old, table in that_day if self._drawn.get(old.current.table_key) == table not in ours}
 
     def _free_sittings(self, new: EveningVersion) -> list[Evening]:
         free = (old for old in self._stored.on(new.day) if old.id not in self._taken)
@@ -143,12 +157,17 @@ class Decider:
             is_near = new.day == old.day or self._compare.at_one_table(new, old.current)
             if is_near and old.shape == shape_of(new.rows):
                 doubts.setdefault(old, self._doubt(new, old.current, False))
+        for old in self._stored.on(new.day) if new.name and new.table_key in self._drawn else ():
+            if old.current.table_key == new.table_key and old.id not in self._taken:  # a table has only one score
+                doubts.setdefault(old, self._doubt(new, old.current, False))
         pages = self._stored.pages_beside(new)
         rivals = [old for old in doubts if old.id not in told_apart and old not in pages]
         if not rivals:
             return EveningDecision(new, Effect.NEW)
         if free := [old for old in rivals if old.id not in self._taken]:
-            likeliest = [old for old in free if doubts[old] == Doubt.FILE] or free  # with its date and players too
+            likeliest = [old for old in free if doubts[old] == Doubt.FILE]  # with its date and players too
+            namesakes = [old for old in free if new.name and old.current.table_key == new.table_key in self._drawn]
+            likeliest = namesakes or likeliest or free
             chosen = _enough_to_explain(new.rows, likeliest)
             return EveningDecision(new, Effect.HELD, chosen, doubts[chosen[0]])
         return EveningDecision(new, Effect.HELD, doubt=Doubt.TWICE)

@@ -96,6 +96,11 @@ def tournament_tables(ledger: Ledger) -> TournamentTables:
     }
 
 
+def drawn_tables(ledger: Ledger) -> dict[tuple[str | None, str], tuple[str, ...]]:
+    """The players of every tournament table, by its date and folded name."""
+    return {each.table_key: tuple(each.heading.players) for each in scores_in(ledger).where() if each.deals_due}
+
+
 def _at_its_table(stored: StoredEvenings, score: PadScore, evenings: list[Evening]) -> list[Evening]:
     table = stored.compare.table(tuple(score.heading.players))
     return [each for each in evenings if len(table & stored.compare.table(each.current.players)) >= 2]
@@ -106,7 +111,7 @@ def on_paper(ledger: Ledger, score: PadScore) -> list[Evening]:
     if not score.heading.name or ledger.imports.get(score.source):
         return []
     stored = StoredEvenings(ledger)
-    named = [each for each in stored.on(score.heading.day) if fold(each.current.name or "") == score.table_key[1]]
+    named = [each for each in stored.on(score.heading.day) if each.current.table_key == score.table_key]
     return _at_its_table(stored, score, named)
 
 

@@ -19,7 +19,6 @@ from pipelines.ledger.tables import Documents
 from ulti_core.errors import UltiError
 from ulti_core.game.seeds import derive_seed
 from ulti_core.records.sheets import TypedEvening
-from ulti_core.text.words import fold
 
 MOST_ROUNDS = 30
 
@@ -130,7 +129,7 @@ def progress(folder: DataFolder, tournament: Tournament) -> list[list[TableProgr
 
     with reading(folder) as ledger:
         questions = ledger.questions.where("closed_by IS NULL")
-        held = {(version.day, fold(version.name or "")) for each in questions for version in each.versions}
+        held = {version.table_key for each in questions for version in each.versions}
         return [list(map(of, round_scores(ledger, tournament, round_))) for round_ in range(len(tournament.rounds))]
 
 

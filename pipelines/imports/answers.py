@@ -85,7 +85,7 @@ def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Res
         if reply == Resolution.REPLACE and (rivals := stored.counting(question.rivals)):
             decisions = replacing(question.versions, rivals, Doubt(question.doubt))
         else:  # they differ from all that was stored at the time, but another file may have brought them since
-            known = stored.up_to(question.last_evening)
+            known = stored.up_to(question.last_evening) - _not_asked_about(stored, question)
             decisions = Decider(stored, question.file, may_replace=False).decide(question.versions, known)
             for each in (each for each in decisions if not each.stored):
                 each.effect, each.is_answered = Effect.NEW, True
@@ -93,6 +93,13 @@ def _store_evenings(folder: DataFolder, run: Run, question: Question, reply: Res
         run.counts["read"] = question.rows
         store_decisions(folder, stored, run, decisions)
         run.save(ledger, StoredRuleSets(folder), is_whole_file=False)
+
+
+def _not_asked_about(stored: StoredEvenings, question: Question) -> set[int]:
+    """The evenings of the held deals' own date and table, if the question was only about others."""
+    that_day = ((new, old) for new in question.versions for old in stored.on(new.day))
+    own = {old.id for new, old in that_day if stored.compare.may_be_one_sitting(new, old.current)}
+    return own if question.rivals and own.isdisjoint(question.rivals) else set()
 
 
 def _pair_with_cards(folder: DataFolder, run: Run, question: Question) -> None:

@@ -13,6 +13,7 @@ from msgspec import Struct, field
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
 from ulti_core.text.languages import Message
+from ulti_core.text.words import fold
 
 NUMBERS_A_READING = 10**9  # a record's revision is (the number of the file reading) * this + its position in the file
 TURNS_A_PAGE = 10**6  # how far apart the `first_turn`s of a sitting's pages are
@@ -200,6 +201,11 @@ class EveningVersion(Struct, kw_only=True, eq=False):
     @property
     def deal_ids(self) -> set[int]:
         return {row.id for row in self.rows if row.played}
+
+    @property
+    def table_key(self) -> tuple[str | None, str]:
+        """The date and the folded name, by which an evening is known as a tournament's table."""
+        return self.day, fold(self.name or "")
 
     @property
     def label(self) -> Message:

@@ -220,3 +220,37 @@ def test_the_sheet_of_a_duplicate_table_is_seated_as_it_was_drawn(folder, ulti, 
     live = {row["player"]: row["matchpoints"] for row in tournaments.standings(folder, cup)}
     assert [live[name] for name in (one, two, third.format(three))] == [1, 0, 0]
     assert {row["player"]: row["matchpoints"] for row in ulti("league", "--boards", "--json").json} == live
+
+
+@pytest.mark.parametrize("written", [[5, 7, 11, 13], [1, 2, 3, 4]])
+def test_a_sheet_is_compared_with_its_own_pad_however_like_another_table_it_is(folder, ulti, tmp_path, written):
+    cup = set_up(folder, list("ABCDEFGHI"))
+    play(folder, cup, 0, 5, 7, 11, 13)
+    tournaments.draw_next_round(folder, cup)
+    cup = tournaments.tournaments(folder)["cup"]
+    table, players = next((at, each) for at, each in enumerate(cup.rounds[1]) if cup.rounds[0][0][0] in each)
+    play(folder, cup, table, 5, 7)
+    ulti("ingest", paper(tmp_path, players, written, f"cup 2/{table + 1}"), "--cells", "changes")
+    (question,) = open_questions(folder)
+    assert "1/1" not in question.text
+    ulti("held", question.id, "--replace")
+    expected = Counter()
+    for names, won in (cup.rounds[0][0], 36), (players, sum(written)):
+        expected.update(dict(zip(names, [2 * won, -won, -won], strict=True)))
+    assert totals(folder, cup) == {row["player"]: row["total"] for row in ulti("league", "--json").json} == expected
+
+
+def test_other_deals_than_one_evening_are_still_compared_with_their_own_table(folder, ulti, tmp_path):
+    def bring(name, players, wins):
+        ulti("ingest", paper(tmp_path, players, wins).rename(tmp_path / name), "--cells", "changes")
+
+    bring("first.csv", "ADE", [5, 7, 11, 13, 17, 19])
+    bring("begun.csv", "ABC", [5])
+    bring("whole.csv", "ABC", [5, 7, 11, 13, 17, 19])
+    for rival, answer in ("first.csv", "--keep-both"), ("begun.csv", "--replace"):
+        (question,) = open_questions(folder)
+        assert rival in question.text
+        ulti("held", question.id, answer)
+    assert {row["player"]: row["total"] for row in ulti("league", "--json").json} == {"A": 288} | dict.fromkeys(
+        "BCDE", -72
+    )

@@ -145,7 +145,8 @@ class RowReader:
 
     def _row(self, line: int, cells: list[str]) -> ParsedRow:
         scores, facts = self._scores(self._score_cells(cells)), self._facts(self._fact_cells(cells))
-        row = ParsedRow(line, cells, "deal", scores, facts, self.stories.story(self._story_cells(cells)))
+        story = NO_STORY if line in self._table.header_lines else self.stories.story(self._story_cells(cells))
+        row = ParsedRow(line, cells, "deal", scores, facts, story)
         if line in self._carried:
             row.role = self._carried[line]
         elif line in self._table.header_lines:
