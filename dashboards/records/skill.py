@@ -18,6 +18,7 @@ from pipelines.figures.plots import Plot
 from pipelines.figures.words import Row, interval, points
 from pipelines.simulation import reviews
 from pipelines.simulation.workers import Workers
+from pipelines.statistics.populations import OF_SAMPLES
 from pipelines.statistics.reader import Selection
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.analysis.coach.levels import FEWEST_DEALS, level_of
@@ -75,7 +76,8 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
         return warehouse.frame(query, replace(selection, player=None), player=player)
 
     def to_habit(row: Row) -> str:
-        return address.link("drills", theme="own", habit=row["kind"], of=player)
+        samples = {"of_samples": "1"} if (selection.population or "").startswith(OF_SAMPLES) else {}
+        return address.link("drills", theme="own", habit=row["kind"], of=player, **samples)
 
     for own in ask(f"FROM {{skill_stats}} {_OWN}").to_dicts():
         kinds = _in_words(ask(f"FROM {{decision_stats}} {_OWN} ORDER BY loss DESC"))

@@ -63,9 +63,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             "habit", say("columns.decision"), DECISIONS, show=lambda each: say(f"decisions.{each}"), width=220
         )
 whose = st.query_params.get("of", player) if theme == OWN else player  # anyone may learn from another's mistakes
-mistakes = mistakes_of(warehouse, whose, habit)
+of_samples = theme == OWN and "of_samples" in st.query_params
+mistakes = mistakes_of(warehouse, whose, habit, of_samples)
 with st.spinner(say("common.working")):
-    table = DrillTable(folder, (player, theme or "", habit or "", whose), pick)
+    table = DrillTable(folder, (player, theme or "", habit or "", whose, str(of_samples)), pick)
 table.draw(say("drills.no_mistakes" if theme == OWN else "drills.none"))
 learner = drills.learner(folder, player)
 tiles(

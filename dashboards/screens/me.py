@@ -16,6 +16,7 @@ from pipelines.club.ratings import ratings_by_rules
 from pipelines.club.season import Season
 from pipelines.figures.players import season_of
 from pipelines.figures.words import amount
+from pipelines.statistics.populations import OF_SAMPLES
 from ulti_core.errors import UltiError
 from ulti_core.text.languages import number
 
@@ -24,10 +25,12 @@ OWN_DEALS = """
     SELECT rules, population, deal_id, began AS day, contract, score AS points FROM {named_seatings}
     WHERE player = $player AND has_played AND is_between(began, $since::DATE, $until::DATE)
 """
-REVIEWED = """
+REVIEWED = f"""
     SELECT coalesce(sum(mistakes), 0)::BIGINT AS mistakes, coalesce(sum(decisions), 0)::BIGINT AS decisions,
         count(*) AS deals
-    FROM {reviewed_deals} WHERE lower(player) = lower($player) AND reviewer = current_bot('club')
+    FROM {{reviewed_deals}}
+    WHERE lower(player) = lower($player) AND reviewer = current_bot('club')
+        AND NOT starts_with(population, '{OF_SAMPLES}')
 """
 PRACTICE = """
     SELECT rules, population, count(*) AS deals, avg(score) AS ev FROM {named_seatings}

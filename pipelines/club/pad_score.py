@@ -107,8 +107,8 @@ def _at_its_table(stored: StoredEvenings, score: PadScore, evenings: list[Evenin
 
 
 def on_paper(ledger: Ledger, score: PadScore) -> list[Evening]:
-    """The stored evenings with the date, name and players of a score that has not been stored itself."""
-    if not score.heading.name or ledger.imports.get(score.source):
+    """The stored evenings with the date, name and players of a score whose own deals are not stored."""
+    if not score.heading.name or ((source := ledger.imports.get(score.source)) and source.evenings):
         return []
     stored = StoredEvenings(ledger)
     named = [each for each in stored.on(score.heading.day) if each.current.table_key == score.table_key]

@@ -57,8 +57,9 @@ def settle(stored: StoredEvenings, evenings: Iterable[Evening]) -> None:
             page.sitting, page.match_id, page.first_turn = pages[0].sitting, pages[0].match_id, place * TURNS_A_PAGE
             page.repeated = (page.ties.keys() & page.current.deal_ids) - counted
             page.came_without_stake |= not any(row.stake for row in page.current.rows)
-            for row in (row for row in page.current.rows if row.played):
-                row.stake = stake = stake if page.takes_stake else row.stake
+            taking = page.rows_taking_stake if place or page.takes_stake else 0
+            for at, row in ((at, row) for at, row in enumerate(page.current.rows) if row.played):
+                row.stake = stake = stake if at < taking else row.stake
             stored.ledger.change_page(page.page)
 
 

@@ -286,6 +286,14 @@ class Evening(Struct, kw_only=True, eq=False):
         return self.came_without_stake and not any(each.said_stakes for each in self.versions)
 
     @property
+    def rows_taking_stake(self) -> int:
+        """How many of its first rows have the stake of the page before: those above the first stake that it names."""
+        if self.takes_stake:
+            return len(self.current.rows)
+        is_typed = not all(each.file for each in self.versions)  # in the grid, every row's stake is as it was shown
+        return 0 if is_typed else next((at for at, stake in enumerate(self.current.said_stakes) if stake), 0)
+
+    @property
     def file(self) -> str:
         return next((each.file for each in reversed(self.versions) if each.file), "")
 

@@ -7,6 +7,7 @@ from typing import Any
 from ulti_core.records import LOGS
 
 Stored = Mapping[str, Any]  # a row of the query `populations`
+OF_SAMPLES = f"{LOGS}: samples by "  # begins the population of the samples: bots with the names of people
 STRONG_BOTS = ("club", "expert", "search")  # those whose figures are worth comparing, the weakest first
 ENOUGH_DEALS = 5_000  # for the ten commonest contracts to have some dozens each
 _LEAST_SHARE_OF_SEARCH = 0.2  # of expert's deals: search plays little better, so must not be far less precise
@@ -42,4 +43,5 @@ def usual_population(stored: Sequence[Stored], of_people: bool) -> str:
 
 def _closeness_to_club(row: Stored) -> int:
     """Rank a population: 3 for the club's own records, 2 for other logs, 1 for the samples and 0 for bots."""
-    return int(row["is_logged"]) * (3 if row["population"] == LOGS else 1 if "samples" in row["population"] else 2)
+    population = row["population"]
+    return int(row["is_logged"]) * (3 if population == LOGS else 1 if population.startswith(OF_SAMPLES) else 2)

@@ -490,3 +490,14 @@ def test_a_next_page_keeps_the_stake_and_is_no_twin_however_alike(ulti, sql, tmp
         page = written(tmp_path / name, f"{title}date;#;{';'.join(NAMES)}\n{''.join(own)}")
         assert ulti("ingest", page).status == 0
     assert dict(sql("SELECT player, money / 20 FROM league WHERE evenings = 1")) == totals(rows)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_next_page_has_the_stake_of_the_first_until_it_names_its_own(ingest, sql, order):
+    later = numbered(11, 14) + "Stake: 50\n" + numbered(15, 20).partition("\n")[2]
+    for name, text in [("a.csv", f"Stake: 20\n{numbered(1, 10)}"), ("b.csv", later)][::order]:
+        ingest(text, name=name)
+    for stake in 20, 30:
+        ingest(f"Stake: {stake}\n{numbered(1, 10)}", name="a.csv")
+        expected = {name: stake * points + 50 * totals(LONG[14:20])[name] for name, points in totals(LONG[:14]).items()}
+        assert dict(sql("SELECT player, money FROM league")) == expected

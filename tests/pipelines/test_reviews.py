@@ -4,6 +4,7 @@ import dagster as dg
 import pyarrow.parquet as pq
 import pytest
 
+from dashboards.records.skill import level_in_words
 from pipelines.definitions import defs
 from pipelines.defs.resources import WarehouseResource
 from pipelines.defs.reviews import review_sensor
@@ -67,3 +68,13 @@ def test_the_sensor_asks_once_for_what_came_in_and_keeps_to_the_budget(ulti, tmp
         assert defs.resolve_job_def("review").execute_in_process(instance=instance).success
         assert review_sensor(context).skip_message == "The day's budget is spent."
     assert sql("SELECT DISTINCT deal_id FROM reviewed_deals") == [(2,)]
+
+
+def test_a_member_is_not_given_the_mistakes_of_a_namesake_in_the_samples(ulti, tmp_path):
+    population = "samples by club v3 bots"
+    ulti("ingest", write_records(tmp_path / "a.jsonl", *(played(n) | {"origin": population} for n in range(3))))
+    ulti("skill", "--review", 3)
+    assert "of_samples=1" in open_page("players", population=f"logs: {population}", player="Vera")
+    assert "deals?" in open_page("drills", theme="own", of="Vera", of_samples="1", name="Vera")
+    assert "deals?" not in open_page("drills", theme="own", of="Vera", name="Vera")
+    assert level_in_words(0, 0, 0) in open_page("me", name="Vera")

@@ -193,6 +193,7 @@ def test_a_table_is_not_settled_while_its_pad_and_its_sheet_disagree(folder, ult
     for step in steps if sheet_comes_first else reversed(steps):
         step()
     assert tournaments.progress(folder, cup) == [[("in_question", 3)]]
+    assert totals(folder, cup) == {row["player"]: row["total"] for row in ulti("league", "--json").json}
     with pytest.raises(UltiError, match="no question about its score"):
         tournaments.draw_next_round(folder, cup)
     (question,) = open_questions(folder)

@@ -108,3 +108,10 @@ def test_a_stake_carries_on_only_if_the_next_heading_is_silent_about_it(around, 
 )
 def test_talk_of_a_stake_sets_none(around, text, stakes):
     assert around(text).stakes == stakes
+
+
+@pytest.mark.parametrize("column", ["match", "asztal"])
+@pytest.mark.parametrize("date", ["", "2027-01-05"])
+def test_the_label_of_a_penalty_names_no_match_or_table(around, column, date):
+    found = around(f"{column};dátum;A;B;C|1;2027-01-05;10;-5;-5|büntetés;{date};;;-5|;;-1;2;-1")
+    assert (len(found.evenings), len(found.deals)) == (1, 3)

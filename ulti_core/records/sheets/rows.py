@@ -158,7 +158,7 @@ class RowReader:
         elif scores.cents is None:
             row.role = self._role_without_scores(row)
         elif self._is_penalty(row):
-            row.role, row.story = "penalty", NO_STORY
+            row.role, row.story, row.facts = "penalty", NO_STORY, self._without_label(facts)
         elif row.story.declarer not in self._names:
             row.role = self._role_with_scores(row)
         if row.role in ("deal", "penalty"):
@@ -182,6 +182,15 @@ class RowReader:
             return self._read.label(row.story.contract) == "penalty"
         asides = self._asides if sum(row.scores.cents or ()) else []
         return self._label_in(row.cells, self._labels + asides) == "penalty"
+
+    def _without_label(self, facts: Facts) -> Facts:
+        """A penalty's facts. If its label stands where a match or the like is named, it has that of the deal above."""
+        above = next((row for row in reversed(self.rows) if row.role == "deal"), None)
+        sitting, origin = self._titles.calendar.sitting, above.facts.origin if above else ""
+        usual = {"match": sitting.match, "table": sitting.table, "round": "", "board": "", "origin": origin}
+        return facts._replace(
+            **{key: it for key, it in usual.items() if self._read.label(getattr(facts, key)) == "penalty"}
+        )
 
     def _role_with_scores(self, row: ParsedRow) -> str:
         story, facts, texts = row.story, row.facts, row.scores.texts
