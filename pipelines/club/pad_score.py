@@ -56,7 +56,12 @@ class PadScore(msgspec.Struct):
 
     @property
     def evening(self) -> TypedEvening:
-        return msgspec.structs.replace(self.heading, rows=list(self.deals.values()))
+        """Its deals, numbered so that a paper sheet can go on from them. A tournament's table has one whole score."""
+        rows = [
+            row if self.deals_due else msgspec.structs.replace(row, fields=row.fields | {"deal": str(number + 1)})
+            for number, row in self.deals.items()
+        ]
+        return msgspec.structs.replace(self.heading, rows=rows)
 
     @property
     def label(self) -> Message:
@@ -118,13 +123,15 @@ def on_paper(ledger: Ledger, score: PadScore) -> list[Evening]:
 def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
     """The stored evenings that count instead of a score's own deals, or None if those count.
 
-    They are the organiser's corrections of it, the sheets that were preferred to it, or the sheet of a tournament table
-    that was kept on paper.
+    They are the organiser's corrections of it, the sheets that were preferred to it, its own evening with the pages
+    that go on from it, or the sheet of a tournament table that was kept on paper.
     """
     if not (source := ledger.imports.get(score.source)):
         return None if score.deals else on_paper(ledger, score) or None
     stored = StoredEvenings(ledger)
     if own := next(filter(None, map(stored.get, source.evenings)), None):
+        if own.is_in_force and score.status == "stored" and (pages := stored.counting(sorted(own.pages))):
+            return [own, *pages]
         if own.is_in_force:
             return None if any(each.id == source.id for each in own.current.sources) else [own]
         later = {number for each in map(ledger.imports.get, own.replaced_by) if each for number in each.evenings}

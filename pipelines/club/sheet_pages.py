@@ -1,10 +1,22 @@
 """The pages of one long sheet. Each is stored whole, as an `Evening`, and `settle` makes them count as one."""
 
 from collections.abc import Collection, Iterable, Iterator
+from datetime import date, timedelta
+
+import msgspec
 
 from pipelines.club.stored import StoredEvenings
-from pipelines.club.versions import deal_numbers
+from pipelines.club.versions import deal_numbers, times_of
 from pipelines.ledger.model import TURNS_A_PAGE, Evening, EveningVersion, Row
+
+
+def date_by_first_page(stored: StoredEvenings, new: EveningVersion) -> None:
+    """Give a page the date of the day before, if its deals' numbers and times go on from a page of that evening."""
+    if new.day and times_of(new) and deal_numbers(new)[:1] > [1]:
+        earlier = msgspec.structs.replace(new, day=str(date.fromisoformat(new.day) - timedelta(days=1)))
+        timed = (page.current for page in stored.pages_beside(earlier) if times_of(page.current))
+        if any(stored.compare.may_be_one_sitting(earlier, page) for page in timed):
+            new.day = earlier.day
 
 
 def bind(stored: StoredEvenings, evening: Evening, fresh: Collection[int], is_answered: bool) -> None:

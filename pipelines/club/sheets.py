@@ -7,11 +7,11 @@ import msgspec
 
 from pipelines.club import sheet_pages
 from pipelines.club.cards import CardLinks
-from pipelines.club.decisions import Decider, EveningDecision
+from pipelines.club.decisions import Decider, Effect, EveningDecision
 from pipelines.club.filing import EveningWriter, close_question
 from pipelines.club.runs import Resolution, Run, keep_rules
 from pipelines.club.stored import StoredEvenings
-from pipelines.club.versions import by_evening, reject_fields, versions_of
+from pipelines.club.versions import by_evening, deal_numbers, reject_fields, versions_of
 from pipelines.lake import checks
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets
@@ -58,6 +58,7 @@ def store_sheet(
     own = [_tournament_rules(each) for each in evenings]
     for version, rules in zip(arrivals, own, strict=True):
         version.rules = rule_sets.label(rules) if rules else version.rules
+        sheet_pages.date_by_first_page(stored, version)
     decider = Decider(stored, source.file, may_replace=run.answer != Resolution.KEEP_BOTH)
     decisions = decider.decide(arrivals, other_than)
     for place, decision in enumerate(decisions if keeps_rules and run.answer != Resolution.KEEP_BOTH else ()):
@@ -65,6 +66,7 @@ def store_sheet(
             examiner = Examiner(replace(verifier, rules=rule_sets[label]), source.file, None)
             again = examiner.judge([each.entry for each in evenings[place]], in_bulk=False).verdicts
             (arrivals[place],) = versions_of([again], origin, label)
+            arrivals[place].day = decision.new.day
             run.note(tell("note.rules_kept", evening=decision.new.label, rules=label))
     if arrivals != [each.new for each in decisions]:
         decisions = decider.decide(arrivals, other_than)
@@ -72,9 +74,16 @@ def store_sheet(
     _note_missing(run, [] if questions else decider.missing(decisions))
     run.counts["read"] += len(verdicts) + sum(each.rows - 1 for each in questions)
     _ask_how_to_read(stored, run, questions)
+    if len(decisions) == 1 and decisions[0].effect == Effect.NEW:  # a season's sheet may number its deals throughout
+        _note_lone_page(stored, run, decisions[0].new)
     store_decisions(folder, stored, run, decisions)
     _store_refused_tables(ledger, run, [each for each in verdicts if not (each.entry.evening or each.entry.question)])
     keep_rules(ledger, rule_sets, *{each.rules for each in arrivals})
+
+
+def _note_lone_page(stored: StoredEvenings, run: Run, new: EveningVersion) -> None:
+    if (first := min(deal_numbers(new), default=1)) > 1 and not any(stored.possible_pages(new)):
+        run.note(tell("note.lone_page", evening=new.label, number=first))
 
 
 def _tournament_rules(evening: Sequence[Verdict]) -> RuleSet | None:

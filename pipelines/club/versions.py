@@ -193,7 +193,7 @@ class Comparer:
         """Whether two versions share a table and a date, and neither match names nor times set them apart."""
         if new.day != old.day or (new.name and old.name and new.name != old.name) or not self.at_one_table(new, old):
             return False
-        ours, theirs = _times(new), _times(old)
+        ours, theirs = times_of(new), times_of(old)
         return not (ours and theirs) or max(ours[0] - theirs[-1], theirs[0] - ours[-1]) < _LONGEST_PAUSE
 
     def are_pages(self, one: EveningVersion, other: EveningVersion) -> bool:
@@ -239,6 +239,6 @@ def _edited(before: list[object], after: list[object]) -> set[int]:
     return {edit.src_pos for edit in Levenshtein.editops(before, _start_like(after, before))}
 
 
-def _times(version: EveningVersion) -> list[datetime]:
+def times_of(version: EveningVersion) -> list[datetime]:
     times = (row.played_at for row in version.rows if row.played_at and "T" in row.played_at)
     return sorted(datetime.fromisoformat(each).replace(tzinfo=None) for each in times)

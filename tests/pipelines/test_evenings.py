@@ -1,15 +1,21 @@
 """An evening counts once, in its latest version. What may be a correction or other deals waits for an answer."""
 
 import json
+from decimal import Decimal
 from itertools import accumulate
 
 import pyarrow.parquet as pq
 import pytest
 
+from dashboards.pad.state import state_of
+from pipelines.club import scores
+from pipelines.club.pad_score import PadAction
 from tests.helpers import beaten_seven, dated, sweep, write_records
 from tests.pipelines import formats
 from tests.pipelines.sheets import DAY, NAMES, payments, sheet, totals, written
 from tests.sample_files import SHEET
+from ulti_core.records.sheets import TypedEvening, TypedRow
+from ulti_core.rules import load_rules
 
 ROWS = payments(8)
 FIXED = [*ROWS[:2], (14, -7, -7), *ROWS[3:]]
@@ -501,3 +507,25 @@ def test_a_next_page_has_the_stake_of_the_first_until_it_names_its_own(ingest, s
         ingest(f"Stake: {stake}\n{numbered(1, 10)}", name="a.csv")
         expected = {name: stake * points + 50 * totals(LONG[14:20])[name] for name, points in totals(LONG[:14]).items()}
         assert dict(sql("SELECT player, money FROM league")) == expected
+
+
+@pytest.mark.parametrize("first", [3, 4])
+def test_paper_goes_on_from_a_pad(ingest, sql, folder, first):
+    scores.begin(folder, "t", load_rules(), TypedEvening(list(NAMES), DAY, stake=Decimal(20)))
+    for number, points in enumerate(LONG[:3]):
+        scores.add_deal(folder, PadAction(str(number), "t", number), TypedRow({}, list(map(str, points))))
+    scores.finish(folder, PadAction("end", "t", 3))
+    ingest(numbered(first, 9), name="paper.csv")
+    assert dict(sql("SELECT player, money / 20 FROM league WHERE evenings = 1 AND deals = 9")) == totals(LONG[:9])
+    shown = state_of(folder, scores.find(folder, "t"))["standings"]
+    assert {player: total for _, player, total, _ in shown} == totals(LONG[:9])
+
+
+@pytest.mark.parametrize(("time", "evenings"), [("00:05", 1), ("19:00", 2)])
+def test_a_page_after_midnight_joins_its_evening_and_a_lone_page_is_named(ingest, sql, time, evenings):
+    header = "date,time,deal,A,B,C\n"
+    ingest(f"Stake: 50\n{header}2026-11-27,23:30,1,-12,6,6\n,23:55,2,2,2,-4\n", name="a.csv")
+    ingest(f"{header}2026-11-28,{time},3,24,-12,-12\n,,4,1,1,-2\n", name="b.csv")
+    assert ("no earlier page" in ingest.said) == (evenings == 2)
+    assert "accepted" not in ingest(f"{header}2026-11-28,{time},3,24,-12,-12\n,,4,1,1,-2\n\n", name="b.csv")
+    assert sql("SELECT evenings, money FROM league WHERE player = 'A'") == [(evenings, 750 if evenings == 1 else -500)]
