@@ -12,7 +12,7 @@ from collections.abc import Callable
 import msgspec
 
 from pipelines.club.pad_score import PadAction, PadScore, Status, as_shown, in_its_place, on_paper, scores_in
-from pipelines.club.runs import ImportReport, Resolution, Run, import_for, importing
+from pipelines.club.runs import ImportReport, Run, import_for, importing
 from pipelines.club.sheets import store_sheet
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
@@ -169,10 +169,8 @@ def finish(folder: DataFolder, action: PadAction) -> ImportReport:
         before = ledger.imports.get(score.source)
         name = " ".join(filter(None, ["score", score.heading.day, score.heading.name, "#"]))
         name += str(len(ledger.imports.select("DISTINCT file", "instr(file, ?) = 1", name)) + 1)
-        run = Run(
-            import_for(ledger, before.file if before else name, digest, ImportSettings(label)),
-            Resolution.REPLACE if before else None,
-        )
+        source = import_for(ledger, before.file if before else name, digest, ImportSettings(label))
+        run = Run(source, own=set(before.evenings if before else ()))
         verdicts = judge_typed(score.evening, score.rules)
         others = ledger.imports.where("id IN (SELECT source FROM scores WHERE id <> ?)", score.id)
         kept_here = {number for each in others for number in each.evenings}  # two scores are never one evening

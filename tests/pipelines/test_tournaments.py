@@ -255,3 +255,17 @@ def test_other_deals_than_one_evening_are_still_compared_with_their_own_table(fo
     assert {row["player"]: row["total"] for row in ulti("league", "--json").json} == {"A": 288} | dict.fromkeys(
         "BCDE", -72
     )
+
+
+def test_ending_a_held_pad_again_answers_no_question(folder, ulti, tmp_path):
+    cup = set_up(folder, list("ABC"))
+    (players,), table = cup.rounds[0], cup.score_id(0, 0)
+    ulti("ingest", paper(tmp_path, players, [5, 2, 8, 1, 4, 6], "Cup 1/1"), "--cells", "changes")
+    play(folder, cup, 0, 5, 2, 8)
+    scores.reopen(folder, PadAction("reopen", table, 4))
+    scores.finish(folder, PadAction("end again", table, 5))
+    league = {row["player"]: row["total"] for row in ulti("league", "--json").json}
+    assert league == totals(folder, cup) == dict(zip(players, [52, -26, -26], strict=True))
+    (question,) = open_questions(folder)
+    ulti("held", question.id, "--drop")
+    assert tournaments.progress(folder, cup) == [[("ended", 3)]]

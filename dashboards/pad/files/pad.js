@@ -65,7 +65,8 @@ function drawDeal(isForced) {
 function alertFor(command) {
   const what = command.row ? story(command.row).join(" ") : say(command.verb);
   const own = pad.state.deals[command.number];
-  const rivals = own ? [own] : pad.state.deals.filter((each) => !each.is_removed).slice(-1);
+  const unseen = pad.state.additions?.filter(([version]) => version >= command.version).length || 1;
+  const rivals = own ? [own] : pad.state.deals.slice(-unseen).filter((each) => !each.is_removed);
   const others = rivals.map((each) => tag("p", {}, each.is_removed ? say("now_removed") : say(own ? "now_reads" : "latest", { deal: `${story(each.row).join(" ").trim()} (${inWords(each.points)})` })));
   const way = { stored: "reopen", discarded: "bring_back" }[pad.state.status];
   return tag("div", { className: "warning", role: "alert", onclick: ignoreSecondTap },
