@@ -10,9 +10,12 @@ from playwright.sync_api import expect
 
 import pipelines
 from pipelines.club import scores, tournaments
+from pipelines.club.pad_score import PadAction
 from tests.browser import press, visit
 from tests.helpers import NASTY_NAME
 from tests.night import link, shared
+from ulti_core.records.sheets import TypedEvening
+from ulti_core.rules import load_rules
 
 PHONE = {"width": 390, "height": 844}
 NINE = ["Anna", "Béla", "Cili", "Dóra", "Ede", "Feri", "Gergő", "Hanna", NASTY_NAME]
@@ -143,3 +146,21 @@ def test_two_phones_keep_one_table_of_four(dashboard, phones, ulti, monkeypatch,
     expect(anna.locator("#totals")).to_be_empty()
     expect(anna.locator("#deals")).to_be_empty()
     expect(anna.get_by_role("button", name="Reopen")).to_have_count(0)
+
+
+def test_a_phone_that_was_offline_is_asked_once_about_a_deal_that_both_wrote_down(dashboard, page, request):
+    anna, bela = page, page.context.browser.new_page(viewport=PHONE)  # with a network and a storage of its own
+    request.addfinalizer(bela.close)
+    scores.begin(dashboard.folder, "offline", load_rules(), TypedEvening(["Ede", "Feri", "Gergő"], "2026-02-06"))
+    for phone in anna, bela:
+        phone.goto(f"{dashboard.address}/pad/offline")
+    bela.context.set_offline(True)
+    for phone, declarer, contract in (bela, "Ede", "betli"), (bela, "Feri", "ulti"), (anna, "Ede", "betli"):
+        score(phone, declarer, contract)
+    expect(anna.locator("#totals")).to_have_text("Ede+10Feri−5Gergő−5")
+    bela.context.set_offline(False)
+    bela.bring_to_front()
+    expect(bela.get_by_role("alert")).to_contain_text("Already on the pad: Ede")
+    tap(bela, "The same deal: drop mine")
+    expect(anna.locator("#totals")).to_have_text("Ede+5Feri+5Gergő−10")
+    scores.discard(dashboard.folder, PadAction("tidy", "offline", 2))

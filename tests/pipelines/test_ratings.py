@@ -46,7 +46,7 @@ def test_a_guest_is_an_opponent_and_one_lucky_evening_proves_little(ulti, tmp_pa
     assert (anna["player"], bela["player"]) == ("Anna", "Béla")
     assert anna["low"] < 0 < anna["rating"] < 13 / 4 / 2
     said = ulti("ratings", "--versus", "béla", "anna").err
-    assert "Anna" in said and "Béla finished ahead in 0, and Anna in 1" in said
+    assert "Anna" in said and "both played, Béla did better on 0 of those, and Anna on 1" in said
     assert ulti("ratings", "--since", "2026-03-14", "--json").json == []
     assert ulti("ratings", "--versus", "Anna", "Feri (guest)").status == 2
 

@@ -21,6 +21,12 @@ function change(edit) {
 const stamped = (command) => ({ version: pad.state.version, ...command, id: newId(), screen });
 export const send = (command) => change((commands) => [...commands, stamped(command)]);
 export const drop = ({ id }) => change((commands) => commands.filter((each) => each.id !== id));
+// Drop a deal that another screen has saved too. If that is the only one missed, the deals behind it have missed none.
+export function dropAsSame(command) {
+  const missed = pad.state.additions.filter(([version, by]) => version >= command.version && by !== screen);
+  const caughtUp = (each) => (missed.length === 1 && each.verb === "add" ? { ...each, version: Math.max(each.version, missed[0][0] + 1) } : each);
+  change((commands) => commands.filter((each) => each.id !== command.id).map(caughtUp));
+}
 // The scorer has looked at the score as it is now, and wants this all the same; perhaps after another command.
 export const insist = ({ id }, ...first) =>
   change((commands) => commands.flatMap((each) => (each.id === id ? [...first, each].map((one) => stamped({ ...one, version: pad.state.version, problem: "" })) : each)));

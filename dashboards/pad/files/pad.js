@@ -2,7 +2,7 @@
 
 import { button, data, say, show, signed, tag } from "./common.js";
 import { blank, draftOf, drawForm, inWords, isBegun, sittersOf, story } from "./form.js";
-import { drop, insist, keepInStep, pad, send, waiting } from "./outbox.js";
+import { drop, dropAsSame, insist, keepInStep, pad, send, waiting } from "./outbox.js";
 
 const { players } = data;
 const DRAFT = `ulti draft ${data.id}`;
@@ -73,7 +73,7 @@ function alertFor(command) {
     tag("p", {}, command.problem), tag("p", {}, tag("b", {}, say("yours", { deal: what }))), command.is_overtaken && others,
     tag("div", { className: "chips" },
       command.row && way ? button(say(`${way}_and_save`), () => insist(command, { verb: way })) : button(say(!command.is_overtaken ? "retry" : command.verb === "add" ? "different" : "anyway"), () => insist(command)),
-      button(say(command.is_overtaken && command.verb === "add" ? "same" : "forget"), () => drop(command)),
+      command.is_overtaken && command.verb === "add" ? button(say("same"), () => dropAsSame(command)) : button(say("forget"), () => drop(command)),
     ),
   );
 }
