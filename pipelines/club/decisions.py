@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 from pipelines.club import sheet_pages
 from pipelines.club.pad_score import drawn_tables
 from pipelines.club.stored import StoredEvenings
-from pipelines.club.versions import ENOUGH_ROWS
+from pipelines.club.versions import ENOUGH_ROWS, deal_numbers
 from pipelines.ledger.model import Doubt, Evening, EveningVersion, Row, shape_of
 
 
@@ -160,7 +160,7 @@ class Decider:
         for old in self._stored.on(new.day) if new.name and new.table_key in self._drawn else ():
             if old.current.table_key == new.table_key and old.id not in self._taken:  # a table has only one score
                 doubts.setdefault(old, self._doubt(new, old.current, False))
-        pages = self._stored.pages_beside(new)
+        pages = [page for page in self._stored.pages_beside(new) if not self._is_renumbered(new, page.current)]
         rivals = [old for old in doubts if old.id not in told_apart and old not in pages]
         if not rivals:
             return EveningDecision(new, Effect.NEW)
@@ -243,6 +243,11 @@ class Decider:
                 if any(self._is_copy(new, other) for other in alike):
                     decision.effect, decision.doubt = Effect.HELD, Doubt.TWICE
             others.append(new)
+
+    def _is_renumbered(self, new: EveningVersion, page: EveningVersion) -> bool:
+        """Whether what seems to be another page has much the same deals under numbers that do not meet its own."""
+        first, second = sorted(map(deal_numbers, (new, page)))
+        return min(second) - max(first) > 1 and len(new.rows) >= ENOUGH_ROWS and self._is_copy(new, page)
 
     def _is_copy(self, new: EveningVersion, other: EveningVersion) -> bool:
         alike = self._compare.mostly_alike

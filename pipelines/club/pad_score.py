@@ -57,10 +57,12 @@ class PadScore(msgspec.Struct):
     @property
     def evening(self) -> TypedEvening:
         """Its deals, numbered so that a paper sheet can go on from them. A tournament's table has one whole score."""
-        rows = [
-            row if self.deals_due else msgspec.structs.replace(row, fields=row.fields | {"deal": str(number + 1)})
-            for number, row in self.deals.items()
-        ]
+        rows = list(self.deals.values())
+        if not self.deals_due:
+            # The first is number 1 even if some before it were removed, or the score would pass for a later page.
+            numbers = [0, *list(self.deals)[1:]]
+            numbered = zip(rows, numbers, strict=False)
+            rows = [msgspec.structs.replace(row, fields=row.fields | {"deal": str(at + 1)}) for row, at in numbered]
         return msgspec.structs.replace(self.heading, rows=rows)
 
     @property

@@ -509,12 +509,49 @@ def test_a_next_page_has_the_stake_of_the_first_until_it_names_its_own(ingest, s
         assert dict(sql("SELECT player, money FROM league")) == expected
 
 
+def on_the_pad(folder, rows, removed=(), table="t"):
+    """Begin or reopen a score, add these deals, remove those, and end it."""
+
+    def action():
+        version = scores.find(folder, table).version
+        return PadAction(str(version), table, version)
+
+    scores.begin(folder, table, load_rules(), TypedEvening(list(NAMES), DAY, stake=Decimal(20)))
+    if scores.find(folder, table).status == "stored":
+        scores.reopen(folder, action())
+    for points in rows:
+        scores.add_deal(folder, action(), TypedRow({}, list(map(str, points))))
+    for number in removed:
+        scores.remove_deal(folder, action(), number)
+    scores.finish(folder, action())
+
+
+@pytest.mark.parametrize(("first", "added"), [(1, 1), (2, 1), (2, 2), (3, 9)])
+def test_a_reopened_pad_replaces_its_evening_whichever_deal_is_removed(folder, sql, first, added):
+    on_the_pad(folder, LONG[:first])
+    rows = dict(enumerate(LONG[: first + added]))
+    for more, gone in (LONG[first : first + added], 0), (LONG[19:], 1):
+        on_the_pad(folder, more, [gone])
+        rows |= dict(enumerate(more, first + added)) if gone else {}
+        del rows[gone]
+        assert dict(sql("SELECT player, total FROM league WHERE evenings = 1")) == totals(list(rows.values()))
+
+
+def test_a_second_pad_without_its_first_deal_is_no_page_of_the_first(folder, sql):
+    on_the_pad(folder, LONG[:2])
+    on_the_pad(folder, LONG[:4], [0], table="u")
+    assert sql("SELECT DISTINCT evenings, deals FROM league") == [(2, 5)]
+
+
+def test_the_deals_of_a_pad_under_other_numbers_are_no_next_page(folder, ingest):
+    on_the_pad(folder, LONG[10:18])
+    assert ingest(numbered(11, 18), name="paper.csv") in ({"held": 8}, {"duplicate": 8})
+    assert ingest(numbered(11, 18, LONG[:17] + LONG[:1]), name="other.csv") == {"held": 8}
+
+
 @pytest.mark.parametrize("first", [3, 4])
 def test_paper_goes_on_from_a_pad(ingest, sql, folder, first):
-    scores.begin(folder, "t", load_rules(), TypedEvening(list(NAMES), DAY, stake=Decimal(20)))
-    for number, points in enumerate(LONG[:3]):
-        scores.add_deal(folder, PadAction(str(number), "t", number), TypedRow({}, list(map(str, points))))
-    scores.finish(folder, PadAction("end", "t", 3))
+    on_the_pad(folder, LONG[:3])
     ingest(numbered(first, 9), name="paper.csv")
     assert dict(sql("SELECT player, money / 20 FROM league WHERE evenings = 1 AND deals = 9")) == totals(LONG[:9])
     shown = state_of(folder, scores.find(folder, "t"))["standings"]
