@@ -61,9 +61,10 @@ class Decider:
                 if len(fitting) == 1 or (fitting and rule != self._corrected):
                     found[new] = max(fitting, key=lambda each: len(each.stored[0].current.rows))
                     self._taken.add(found[new].stored[0].id)
-        decisions = [found.get(new) or self._doubted(new, told_apart | self._other_tables(new)) for new in arrivals]
+        apart = {new: told_apart | self._other_tables(new) for new in arrivals}
+        decisions = [found.get(new) or self._doubted(new, apart[new]) for new in arrivals]
         for decision in decisions:
-            self._add_what_it_swallows(decision, told_apart | self._other_tables(decision.new))
+            self._add_what_it_swallows(decision, apart[decision.new])
             self._hold_against_other_pages(decision, told_apart)
         self._hold_split_rows(decisions)
         self._hold_what_is_written_twice(decisions)
@@ -84,6 +85,11 @@ class Decider:
         ours = drawn, self._compare.table(new.players)
         that_day = ((old, self._compare.table(old.current.players)) for old in self._stored.on(new.day))
         return {old.id for old, table in that_day if self._drawn.get(old.current.table_key) == table not in ours}
+
+    def _free_namesakes(self, new: EveningVersion) -> list[Evening]:
+        """The evenings that are stored for the same table of a tournament, which can have only one score."""
+        that_day = self._stored.on(new.day) if new.name and new.table_key in self._drawn else []
+        return [old for old in that_day if old.current.table_key == new.table_key and old.id not in self._taken]
 
     def _free_sittings(self, new: EveningVersion) -> list[Evening]:
         free = (old for old in self._stored.on(new.day) if old.id not in self._taken)
@@ -157,18 +163,16 @@ class Decider:
             is_near = new.day == old.day or self._compare.at_one_table(new, old.current)
             if is_near and old.shape == shape_of(new.rows):
                 doubts.setdefault(old, self._doubt(new, old.current, False))
-        for old in self._stored.on(new.day) if new.name and new.table_key in self._drawn else ():
-            if old.current.table_key == new.table_key and old.id not in self._taken:  # a table has only one score
-                doubts.setdefault(old, self._doubt(new, old.current, False))
+        namesakes = self._free_namesakes(new)
+        for old in namesakes:
+            doubts.setdefault(old, self._doubt(new, old.current, False))
         pages = [page for page in self._stored.pages_beside(new) if not self._is_renumbered(new, page.current)]
         rivals = [old for old in doubts if old.id not in told_apart and old not in pages]
         if not rivals:
             return EveningDecision(new, Effect.NEW)
         if free := [old for old in rivals if old.id not in self._taken]:
             likeliest = [old for old in free if doubts[old] == Doubt.FILE]  # with its date and players too
-            namesakes = [old for old in free if new.name and old.current.table_key == new.table_key in self._drawn]
-            likeliest = namesakes or likeliest or free
-            chosen = _enough_to_explain(new.rows, likeliest)
+            chosen = _enough_to_explain(new.rows, [old for old in free if old in namesakes] or likeliest or free)
             return EveningDecision(new, Effect.HELD, chosen, doubts[chosen[0]])
         return EveningDecision(new, Effect.HELD, doubt=Doubt.TWICE)
 
