@@ -14,6 +14,7 @@ from pipelines.statistics.confinement import SECONDS as SECONDS
 from pipelines.statistics.confinement import as_refusals, limit_memory, lock, nodes, syntax_tree
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.read_only import only_reads
 from pipelines.statistics.text import exact_path
 from pipelines.statistics.user_query import answer
 from pipelines.statistics.views import TABLE_MACROS, kinds_in, statistics_behind, views_named_in
@@ -65,13 +66,12 @@ def run_confined(snapshot: "Snapshot", query: str, seconds: float = SECONDS, meg
     )
 
 
-def _require_plain_select(connection: duckdb.DuckDBPyConnection, query: str) -> None:
+def _require_harmless(connection: duckdb.DuckDBPyConnection, query: str) -> None:
+    """Refuse all but one SELECT whose table functions are listed. Only its syntax tree can show which it calls."""
     tree = syntax_tree(connection, query)
     if tree["error"] or len(tree["statements"]) != 1:
         raise UltiError(tell("console.pivot" if "pivot" in query.lower() else "console.only_select"))
     for node in nodes(tree):
-        if str(node.get("type")).endswith("_QUERY_NODE"):  # a COPY, INSERT or the like within a WITH
-            raise UltiError(tell("console.only_select"))
         if node.get("type") == "TABLE_FUNCTION" and node["function"].get("function_name", "").lower() not in _HARMLESS:
             raise UltiError(tell("console.functions", names=", ".join(sorted(_HARMLESS))))
 
@@ -91,7 +91,9 @@ def _server(root: Path, files: dict[str, str], megabytes: int) -> Callable[[str]
 
 
 def _serve(connection: duckdb.DuckDBPyConnection, folder: DataFolder, files: dict[str, str], query: str) -> Any:
-    _require_plain_select(connection, query)
+    if not only_reads(connection, query):
+        raise UltiError(tell("console.only_select"))
+    _require_harmless(connection, query)
     _confine(connection, folder)
     found = answer(
         connection,
