@@ -42,14 +42,11 @@ def json_lines(deals: Any, rule_sets: StoredRuleSets) -> Any:
     lines = _joined(
         *('{"id":"', _digits(deals["deal_id"]), '"'),
         *_heading(deals),
-        _each(deals["rules"], lambda label: _members(writing.rules_fields(rule_sets[label]))),
+        _as_members(deals["rules"], lambda label: writing.rules_fields(rule_sets[label])),
         *_hands(logs.heads),
         *(',"auction":[', _auction(logs, deals["rules"], rule_sets), "]"),
-        _each(deals["trump"], lambda trump: _members(writing.trump_field(trump))),
-        _each(deals["marriages"], lambda text: _members(writing.marriages_field(text))),
-        _each(deals["kontras"], lambda text: _members(writing.kontras_field(text))),
+        *(_as_members(deals[name], fields) for name, fields in writing.FIELDS.items()),
         *(',"play":"', _play(logs.play), '"'),
-        _each(deals["ending"], lambda ending: _members(writing.end_field(ending))),
         *(',"scores":[', _joined(*(_digits(deals[name]) for name in SCORES), between=",")),
         pc.if_else(deals["dealer"].is_valid(), ",0]}\n", "]}\n"),
     )
@@ -58,7 +55,7 @@ def json_lines(deals: Any, rule_sets: StoredRuleSets) -> Any:
 
 def _heading(deals: Any) -> list[Any]:
     def unless_blank(key: str, column: Any) -> Any:
-        return _each(column, lambda text: _members({key: text} if text else {}))
+        return _as_members(column, lambda text: {key: text} if text else {})
 
     match, match_id = deals["match"], _digits(deals["match_id"])
     heading = {"origin": _each(deals["population"], origin_of)} | {key: deals[name] for key, name in _HEADING.items()}
@@ -122,6 +119,10 @@ def _json(value: object) -> str:
 def _members(fields: Mapping[str, Any]) -> str:
     """Fields as JSON members with a leading comma, to be appended inside an object."""
     return f",{_json(fields)[1:-1]}" if fields else ""
+
+
+def _as_members(column: Any, fields: Callable[[Any], Mapping[str, Any]]) -> Any:
+    return _each(column, lambda value: _members(fields(value)))
 
 
 def _each(column: Any, spelled: Callable[[Any], str | None]) -> Any:

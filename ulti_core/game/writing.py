@@ -1,5 +1,6 @@
 """Write a log as a deal record."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -24,11 +25,8 @@ def to_record(rules: RuleSet, log: Log) -> dict[str, Any]:
         **rules_fields(rules),
         cards: [spell(hand) for hand in hands],
         "auction": [call_fields(rules, call) for call in calls_in(log)],
-        **trump_field(log.trump),
-        **marriages_field(log.marriages),
-        **kontras_field(log.kontras),
+        **{key: value for name, spelled in FIELDS.items() for key, value in spelled(getattr(log, name)).items()},
         "play": " ".join([CARDS[card] for card in from_text(log.play)]),
-        **end_field(log.ending),
     }
 
 
@@ -51,6 +49,15 @@ def kontras_field(text: str) -> dict[str, Any]:
 
 def end_field(ending: int) -> dict[str, Any]:
     return {"end": Ending(ending).label} if Ending.CONCEDED <= ending <= Ending.REVOKE else {}
+
+
+# For each part of a `Log`, and so each stored column of that name, the fields that it has in a record.
+FIELDS: dict[str, Callable[[Any], dict[str, Any]]] = {
+    "trump": trump_field,
+    "marriages": marriages_field,
+    "kontras": kontras_field,
+    "ending": end_field,
+}
 
 
 def call_fields(rules: RuleSet, call: LoggedCall) -> dict[str, Any]:
