@@ -74,7 +74,8 @@ def draw_evenings(season: Season, player: str) -> None:
     section("season.evenings", player=player)
     own = pl.DataFrame(season.evenings(player)).reverse()
     columns = _with_money(own, "day", "place", "total", "money", "stake", "deals", "match")
-    table(own, "evenings", columns, lambda row: address.link("players", match=row["match_id"]))
+    labels = {"stake": "season.highest_stake"}  # it may have been changed during the evening
+    table(own, "evenings", columns, lambda row: address.link("players", match=row["match_id"]), labels)
 
 
 def draw_duplicate_tournaments(season: Season) -> None:
