@@ -61,17 +61,19 @@ def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     rows, players = score.heading.rows, score.heading.players
     deals = scored_deals(score, rows)
     counted = [deal for number, deal in enumerate(deals) if number not in score.removed]
+    additions = [
+        (version, deed[0]) for version, each in enumerate(score.done) if (deed := score.deeds.get(each)) and deed[1]
+    ]
+    added = dict(enumerate(additions, len(rows) - len(additions)))  # the first deals of an old score have none
     state = {
         "version": score.version,
         "stamp": stamp_of(folder, score),
         "done": score.done,
-        "additions": [
-            (version, deed[0]) for version, each in enumerate(score.done) if (deed := score.deeds.get(each)) and deed[1]
-        ],
         "status": score.status,
+        "may_discard": score.may_be_discarded,
         "totals": {name: sum(deal.points.get(name, 0) for deal in counted) for name in players},
         "deals": [
-            {"row": row, "points": deal.points, "is_removed": number in score.removed}
+            {"row": row, "points": deal.points, "is_removed": number in score.removed, "added": added.get(number)}
             for number, (row, deal) in enumerate(zip(rows, deals, strict=True))
         ],
     }
@@ -80,14 +82,15 @@ def state_of(folder: DataFolder, score: PadScore) -> dict[str, Any]:
 
 def _ending(folder: DataFolder, score: PadScore) -> dict[str, Any]:
     with reading(folder) as ledger:
-        counted, is_held = deals_that_count(ledger, score), _is_held(ledger, score)
-        is_corrected = in_its_place(ledger, score) is not None
+        is_held, is_corrected = _is_held(ledger, score), in_its_place(ledger, score) is not None
+        counted = deals_that_count(ledger, score) if is_corrected else scored_deals(score)
     evening = season_of_tables(folder, [counted])
     standings = [
         [row["place"], row["player"], row["total"], None if row["money"] is None else amount(row["money"])]
         for row in evening.evenings().to_pylist()
     ]
-    payments = [say("pad.pays", **row | {"amount": amount(row["amount"])}) for row in evening.payments().to_pylist()]
+    owed = [] if is_held else evening.payments().to_pylist()
+    payments = [say("pad.pays", **row | {"amount": amount(row["amount"])}) for row in owed]
     return {"standings": standings, "payments": payments, "is_held": is_held, "is_corrected": is_corrected}
 
 

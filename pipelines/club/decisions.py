@@ -8,10 +8,11 @@ from functools import cached_property
 from rapidfuzz.distance import Indel
 
 from pipelines.club import sheet_pages
-from pipelines.club.pad_score import drawn_tables
+from pipelines.club.pad_score import PadScore, drawn_tables
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import ENOUGH_ROWS, deal_numbers
 from pipelines.ledger.model import Doubt, Evening, EveningVersion, Row, shape_of
+from ulti_core.text.words import TableKey
 
 
 class Effect(Enum):
@@ -51,13 +52,14 @@ class Decider:
 
     def decide(self, arrivals: Sequence[EveningVersion], other_than: Iterable[int] = ()) -> list[EveningDecision]:
         """A decision for each arriving evening. `other_than` are stored evenings known to be different ones."""
-        self._taken, told_apart, found = set(), set(other_than), dict[EveningVersion, EveningDecision]()
+        told_apart, found = set(other_than), self._reopened(arrivals)
+        self._taken = {each.stored[0].id for each in found.values()}
         # Apply the surest rules first, so that two sittings of one day each find their own stored evening.
         rules: list[Rule] = [self._same, self._seen_before, self._older_than_stored, self._stale, self._same_and_more]
         for rule in rules + [self._corrected] * self._may_replace:
             for new in (new for new in arrivals if new not in found):
                 at_its_table = (old for old in self._free_sittings(new) if old.id not in told_apart)
-                fitting = [each for old in at_its_table if (each := rule(new, old))]
+                fitting = [each for old in at_its_table if not _are_two_pads(new, old) and (each := rule(new, old))]
                 if len(fitting) == 1 or (fitting and rule != self._corrected):
                     found[new] = max(fitting, key=lambda each: len(each.stored[0].current.rows))
                     self._taken.add(found[new].stored[0].id)
@@ -74,21 +76,38 @@ class Decider:
         """The evenings that an earlier file of this name had, and this one has not."""
         return self._stored.counting(sorted(self._expected - {old.id for each in decisions for old in each.stored}))
 
+    def _reopened(self, arrivals: Sequence[EveningVersion]) -> dict[EveningVersion, EveningDecision]:
+        """A pad that is ended again replaces its own evening, however much it has changed."""
+        that_day = ((new, old) for new in arrivals if new.pad for old in self._stored.on(new.day))
+        return {
+            new: EveningDecision(new, Effect.REPLACES, [old]) for new, old in that_day if old.current.pad == new.pad
+        }
+
     @cached_property
-    def _drawn(self) -> dict[tuple[str | None, str], frozenset[str]]:
-        return {key: self._compare.table(players) for key, players in drawn_tables(self._stored.ledger).items()}
+    def _drawn(self) -> dict[TableKey, PadScore]:
+        return drawn_tables(self._stored.ledger)
+
+    def _drawn_table(self, version: EveningVersion) -> PadScore | None:
+        """The tournament's table that a version has the date and name of."""
+        return self._drawn.get(version.table_key) if version.name else None
 
     def _other_tables(self, new: EveningVersion) -> set[int]:
-        """If `new` is of a tournament's table, the evenings that the draw proves to be of other tables."""
-        if not (new.name and (drawn := self._drawn.get(new.table_key))):
+        """If `new` is of a tournament's table, the evenings that are proven to be of other tables."""
+        if not (ours := self._drawn_table(new)):
             return set()
-        ours = drawn, self._compare.table(new.players)
-        that_day = ((old, self._compare.table(old.current.players)) for old in self._stored.on(new.day))
-        return {old.id for old, table in that_day if self._drawn.get(old.current.table_key) == table not in ours}
+        table, others = self._compare.table, set[int]()
+        for old in self._stored.on(new.day):
+            if (theirs := self._drawn_table(old.current)) and theirs is not ours:
+                # A sheet may name the wrong table, so its players must bear the name out.
+                players = table(old.current.players)
+                is_ours = players in (table(new.players), table(tuple(ours.heading.players)))
+                if _are_two_pads(new, old) or (players == table(tuple(theirs.heading.players)) and not is_ours):
+                    others.add(old.id)
+        return others
 
     def _free_namesakes(self, new: EveningVersion) -> list[Evening]:
         """The evenings that are stored for the same table of a tournament, which can have only one score."""
-        that_day = self._stored.on(new.day) if new.name and new.table_key in self._drawn else []
+        that_day = self._stored.on(new.day) if self._drawn_table(new) else []
         return [old for old in that_day if old.current.table_key == new.table_key and old.id not in self._taken]
 
     def _free_sittings(self, new: EveningVersion) -> list[Evening]:
@@ -249,13 +268,22 @@ class Decider:
             others.append(new)
 
     def _is_renumbered(self, new: EveningVersion, page: EveningVersion) -> bool:
-        """Whether what seems to be another page has much the same deals under numbers that do not meet its own."""
+        """Whether what seems to be another page may be the same deals under other numbers.
+
+        It may if the numbers run past a tournament's round, or if they do not meet and the deals are much the same.
+        """
         first, second = sorted(map(deal_numbers, (new, page)))
+        if (table := self._drawn_table(new) or self._drawn_table(page)) and max(second) > table.deals_due:
+            return True
         return min(second) - max(first) > 1 and len(new.rows) >= ENOUGH_ROWS and self._is_copy(new, page)
 
     def _is_copy(self, new: EveningVersion, other: EveningVersion) -> bool:
         alike = self._compare.mostly_alike
         return alike(new.rows, other.rows) and alike(other.rows, new.rows)
+
+
+def _are_two_pads(new: EveningVersion, old: Evening) -> bool:
+    return bool(new.pad) and any(each.pad not in (None, new.pad) for each in old.versions)
 
 
 def _without(rows: list[Row], others: list[Row]) -> list[Row]:

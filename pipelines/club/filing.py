@@ -52,7 +52,7 @@ class EveningWriter:
         rivals = list(dict.fromkeys(old for each in group for old in each.stored))
         if self._run.answer == Resolution.KEEP_BOTH:
             return [EveningDecision(each.new, Effect.NEW, is_answered=True) for each in group]
-        if rivals and (self._run.answer == Resolution.REPLACE or all(old.id in self._run.own for old in rivals)):
+        if rivals and self._run.answer == Resolution.REPLACE:
             return replacing([each.new for each in group], rivals, group[0].doubt)
         self._hold([each.new for each in group], [old.id for old in rivals], group[0].doubt or Doubt.FILE)
         return []

@@ -5,15 +5,16 @@ from decimal import Decimal
 
 import msgspec
 
-from pipelines.club.pad_score import tournament_tables
+from pipelines.club.pad_score import PadScore, drawn_tables
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from pipelines.ledger.file import Ledger, reading
 from pipelines.ledger.model import Layout
 from ulti_core.records.sheets import Cells, SheetAnswer
-from ulti_core.records.sheets.scoresheet import TournamentTables
+from ulti_core.records.sheets.scoresheet import TournamentTable
 from ulti_core.records.verify import Verifier
 from ulti_core.rules import RuleLibrary, RuleSet
+from ulti_core.text.words import TableKey
 
 Columns = dict[str, dict[int, str]]  # by a header's key, the roles of some of its columns
 
@@ -22,10 +23,10 @@ def verifier_for(
     folder: DataFolder, rules: RuleSet, force: bool = False, cells: Cells | None = None, stake: Decimal | None = None
 ) -> Verifier:
     layouts: list[Layout] = []
-    of_tournaments: TournamentTables = {}
+    drawn: dict[TableKey, PadScore] = {}
     if folder.ledger.exists():
         with reading(folder) as ledger:
-            layouts, of_tournaments = ledger.layouts.where("true ORDER BY rowid"), tournament_tables(ledger)
+            layouts, drawn = ledger.layouts.where("true ORDER BY rowid"), drawn_tables(ledger)
     return Verifier(
         *(rules, force, RuleLibrary(folder.rules), cells),
         stake=stake,
@@ -33,7 +34,10 @@ def verifier_for(
         remembered=answers_in(layouts),
         vocabulary=folder.words,
         zone=load_settings(folder, with_nights=False).zone,
-        tournament_tables=of_tournaments,
+        tournament_tables={
+            key: TournamentTable(score.rules, tuple(score.heading.players) if score.boards else ())
+            for key, score in drawn.items()
+        },
     )
 
 

@@ -12,10 +12,9 @@ from pipelines.ledger.file import Ledger
 from pipelines.ledger.model import Evening, evening_label
 from pipelines.ledger.tables import Documents
 from ulti_core.records.sheets import TypedEvening, TypedRow
-from ulti_core.records.sheets.scoresheet import TournamentTable, TournamentTables
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message
-from ulti_core.text.words import fold
+from ulti_core.text.words import TableKey, table_key
 
 Status = Literal["open", "discarded", "stored"]
 
@@ -30,13 +29,13 @@ class PadAction(NamedTuple):
 class PadScore(msgspec.Struct):
     id: str
     stored_rules: StoredRules  # a full copy, since the rules' file may change during the evening
-    heading: TypedEvening  # its rows are all the deals that were ever added. A deal's number is its place there
+    heading: TypedEvening  # its rows are all the deals that were ever added. A deal is known by its place there
     removed: set[int] = set()
     status: Status = "open"
     source: int | None = None  # the import that it has become
     done: list[str] = []  # the ids of the actions so far
     deeds: dict[str, tuple[str, bool]] = {}  # by those ids: the screen, and whether it added a deal
-    mended: dict[int, tuple[int, str]] = {}  # by a deal's number: the version and the screen of its last change
+    mended: dict[int, tuple[int, str]] = {}  # by a deal's place: the version and the screen of its last change
     deals_due: int = 0  # in a tournament's round
     boards: list[int] = []  # and their numbers, if every table plays the same cards
     changed: float = msgspec.field(default_factory=time.time)
@@ -51,28 +50,30 @@ class PadScore(msgspec.Struct):
 
     @property
     def deals(self) -> dict[int, TypedRow]:
-        """The deals that have not been removed, by their numbers."""
-        return {number: row for number, row in enumerate(self.heading.rows) if number not in self.removed}
+        """The deals that have not been removed, by their places."""
+        return {place: row for place, row in enumerate(self.heading.rows) if place not in self.removed}
 
     @property
     def evening(self) -> TypedEvening:
-        """Its deals, numbered so that a paper sheet can go on from them. A tournament's table has one whole score."""
-        rows = list(self.deals.values())
-        if not self.deals_due:
-            # The first is number 1 even if some before it were removed, or the score would pass for a later page.
-            numbers = [0, *list(self.deals)[1:]]
-            numbered = zip(rows, numbers, strict=False)
-            rows = [msgspec.structs.replace(row, fields=row.fields | {"deal": str(at + 1)}) for row, at in numbered]
+        """Its deals, numbered as the pad shows them, so that a paper sheet can go on from them."""
+        rows = [
+            msgspec.structs.replace(row, fields=row.fields | {"deal": str(number)})
+            for number, row in enumerate(self.deals.values(), 1)
+        ]
         return msgspec.structs.replace(self.heading, rows=rows)
+
+    @property
+    def may_be_discarded(self) -> bool:
+        """Whether it is neither in the league yet nor part of a tournament."""
+        return not (self.source or self.deals_due)
 
     @property
     def label(self) -> Message:
         return evening_label(tuple(self.heading.players), self.heading.day, self.heading.name)
 
     @property
-    def table_key(self) -> tuple[str | None, str]:
-        """The date and the folded name, by which a sheet says that it is of this table."""
-        return self.heading.day, fold(self.heading.name or "")
+    def table_key(self) -> TableKey:
+        return table_key(self.heading.day, self.heading.name)
 
     def is_overtaken(self, action: PadAction, only_by_deals: bool = False) -> bool:
         later = (self.deeds.get(each, ("", True)) for each in self.done[action.version :])
@@ -95,17 +96,9 @@ def as_shown(ledger: Ledger, table: str) -> PadScore | None:
     return score
 
 
-def tournament_tables(ledger: Ledger) -> TournamentTables:
-    return {
-        each.table_key: TournamentTable(each.rules, tuple(each.heading.players) if each.boards else ())
-        for each in scores_in(ledger).where()
-        if each.deals_due
-    }
-
-
-def drawn_tables(ledger: Ledger) -> dict[tuple[str | None, str], tuple[str, ...]]:
-    """The players of every tournament table, by its date and folded name."""
-    return {each.table_key: tuple(each.heading.players) for each in scores_in(ledger).where() if each.deals_due}
+def drawn_tables(ledger: Ledger) -> dict[TableKey, PadScore]:
+    """The score of every table of every tournament."""
+    return {each.table_key: each for each in scores_in(ledger).where() if each.deals_due}
 
 
 def _at_its_table(stored: StoredEvenings, score: PadScore, evenings: list[Evening]) -> list[Evening]:

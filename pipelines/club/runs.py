@@ -40,7 +40,6 @@ class Run:
     questions: list[int] = field(default_factory=list)  # the ids of the questions that it left open
     checks: list[Check] = field(default_factory=list)
     matches: list[int] = field(default_factory=list)  # of the evenings that it added or changed
-    own: set[int] = field(default_factory=set)  # the evenings that it replaces unasked: a reopened score's
 
     def count(self, name: str) -> int:
         if name == "duplicate":

@@ -70,7 +70,7 @@ def _apply(
         raise UltiError(tell(f"score.{score.status if score else 'gone'}"))
     if deal is not None:
         if score.is_mended_elsewhere(action, deal):
-            raise Overtaken(tell("score.mended_elsewhere", number=deal + 1))
+            raise Overtaken(tell("score.mended_elsewhere"))
         score.mended[deal] = score.version + 1, action.screen
     elif score.is_overtaken(action, only_by_deals=adds):
         raise Overtaken(tell("score.added_elsewhere" if adds else "score.changed"))
@@ -129,7 +129,7 @@ def bring_back_deal(folder: DataFolder, action: PadAction, number: int) -> None:
 
 def discard(folder: DataFolder, action: PadAction) -> None:
     def throw_away(score: PadScore) -> None:
-        if score.source or score.deals_due:
+        if not score.may_be_discarded:
             raise UltiError(tell("score.cannot_discard"))
         score.status = "discarded"
 
@@ -169,12 +169,9 @@ def finish(folder: DataFolder, action: PadAction) -> ImportReport:
         before = ledger.imports.get(score.source)
         name = " ".join(filter(None, ["score", score.heading.day, score.heading.name, "#"]))
         name += str(len(ledger.imports.select("DISTINCT file", "instr(file, ?) = 1", name)) + 1)
-        source = import_for(ledger, before.file if before else name, digest, ImportSettings(label))
-        run = Run(source, own=set(before.evenings if before else ()))
+        run = Run(import_for(ledger, before.file if before else name, digest, ImportSettings(label)))
         verdicts = judge_typed(score.evening, score.rules)
-        others = ledger.imports.where("id IN (SELECT source FROM scores WHERE id <> ?)", score.id)
-        kept_here = {number for each in others for number in each.evenings}  # two scores are never one evening
-        store_sheet(folder, ledger, run, verdicts, Verifier(score.rules), keeps_rules=False, other_than=kept_here)
+        store_sheet(folder, ledger, run, verdicts, Verifier(score.rules), keeps_rules=False, pad=score.id)
         run.save(ledger, rule_sets)
         score.status, score.source = "stored", run.source.id
         report.runs.append(run)

@@ -1,6 +1,6 @@
 """Store the evenings of a score sheet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
@@ -46,9 +46,9 @@ def store_sheet(
     verdicts: list[Verdict],
     verifier: Verifier,
     keeps_rules: bool,
-    other_than: Iterable[int] = (),
+    pad: str | None = None,
 ) -> None:
-    """Store a sheet's evenings, questions and rejects. `other_than` are stored evenings known to be different.
+    """Store a sheet's evenings, questions and rejects. `pad` is the id of the score that they were kept on.
 
     With `keeps_rules`, an evening that is stored under other rules than the verifier's stays under those.
     """
@@ -58,9 +58,10 @@ def store_sheet(
     own = [_tournament_rules(each) for each in evenings]
     for version, rules in zip(arrivals, own, strict=True):
         version.rules = rule_sets.label(rules) if rules else version.rules
+        version.pad = pad
         sheet_pages.date_by_first_page(stored, version)
     decider = Decider(stored, source.file, may_replace=run.answer != Resolution.KEEP_BOTH)
-    decisions = decider.decide(arrivals, other_than)
+    decisions = decider.decide(arrivals)
     for place, decision in enumerate(decisions if keeps_rules and run.answer != Resolution.KEEP_BOTH else ()):
         if not own[place] and decision.stored and (label := decision.stored[0].current.rules) != decision.new.rules:
             examiner = Examiner(replace(verifier, rules=rule_sets[label]), source.file, None)
@@ -69,7 +70,7 @@ def store_sheet(
             arrivals[place].day = decision.new.day
             run.note(tell("note.rules_kept", evening=decision.new.label, rules=label))
     if arrivals != [each.new for each in decisions]:
-        decisions = decider.decide(arrivals, other_than)
+        decisions = decider.decide(arrivals)
     questions = [each.entry.question for each in verdicts if each.entry.question]
     _note_missing(run, [] if questions else decider.missing(decisions))
     run.counts["read"] += len(verdicts) + sum(each.rows - 1 for each in questions)

@@ -13,7 +13,7 @@ from msgspec import Struct, field
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
 from ulti_core.text.languages import Message
-from ulti_core.text.words import fold
+from ulti_core.text.words import TableKey, table_key
 
 NUMBERS_A_READING = 10**9  # a record's revision is (the number of the file reading) * this + its position in the file
 TURNS_A_PAGE = 10**6  # how far apart the `first_turn`s of a sitting's pages are
@@ -193,6 +193,7 @@ class EveningVersion(Struct, kw_only=True, eq=False):
     rows: list[Row]
     zone: str | None = None  # of its times, if the club has set one
     said_stakes: list[Decimal | None] = []  # each row's stake as the sheet gave it; empty if it gave none
+    pad: str | None = None  # the id of the score pad on which it was kept
 
     @property
     def file(self) -> str:
@@ -203,9 +204,8 @@ class EveningVersion(Struct, kw_only=True, eq=False):
         return {row.id for row in self.rows if row.played}
 
     @property
-    def table_key(self) -> tuple[str | None, str]:
-        """The date and the folded name, by which an evening is known as a tournament's table."""
-        return self.day, fold(self.name or "")
+    def table_key(self) -> TableKey:
+        return table_key(self.day, self.name)
 
     @property
     def label(self) -> Message:

@@ -566,3 +566,28 @@ def test_a_page_after_midnight_joins_its_evening_and_a_lone_page_is_named(ingest
     assert ("no earlier page" in ingest.said) == (evenings == 2)
     assert "accepted" not in ingest(f"{header}2026-11-28,{time},3,24,-12,-12\n,,4,1,1,-2\n\n", name="b.csv")
     assert sql("SELECT evenings, money FROM league WHERE player = 'A'") == [(evenings, 750 if evenings == 1 else -500)]
+
+
+@pytest.mark.parametrize(("answer", "evenings"), [("--drop", 1), ("--replace", 1), ("--keep-both", 2)])
+def test_a_table_that_two_pads_kept_counts_twice_only_if_the_organiser_says_so(folder, ulti, sql, answer, evenings):
+    for table in "tu":
+        on_the_pad(folder, LONG[:8], table=table)
+    assert sql("SELECT DISTINCT evenings, deals FROM league") == [(1, 8)]
+    ulti("held", ulti("held", "--json").json[0]["id"], answer)
+    assert sql("SELECT DISTINCT evenings, deals FROM league") == [(evenings, 8 * evenings)]
+
+
+def test_a_reopened_pad_still_replaces_its_own_evening_when_its_new_deals_are_kept_beside_a_sheet(
+    folder, ulti, sql, tmp_path
+):
+    on_the_pad(folder, LONG[:6])
+    ulti("ingest", written(tmp_path / "s.csv", sheet((DAY, LONG[10:18]))), "--cells", "changes", "--keep-both")
+    on_the_pad(folder, LONG[10:18])
+    ulti("held", ulti("held", "--json").json[0]["id"], "--keep-both")
+    assert sql("SELECT DISTINCT evenings, deals FROM league") == [(2, 6 + 8 + 8)]
+
+
+def test_paper_goes_on_from_the_number_that_a_pad_shows(folder, ingest, sql):
+    on_the_pad(folder, [LONG[19], *LONG[:3], LONG[18], *LONG[3:6]], [0, 4])
+    assert ingest(numbered(7, 12), name="paper.csv") == {"accepted": 6}
+    assert dict(sql("SELECT player, total FROM league WHERE evenings = 1")) == totals(LONG[:12])

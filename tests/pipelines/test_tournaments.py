@@ -269,3 +269,21 @@ def test_ending_a_held_pad_again_answers_no_question(folder, ulti, tmp_path):
     (question,) = open_questions(folder)
     ulti("held", question.id, "--drop")
     assert tournaments.progress(folder, cup) == [[("ended", 3)]]
+
+
+@pytest.mark.parametrize("sheet_comes_first", [True, False])
+@pytest.mark.parametrize(("number", "state"), [(2, "ended"), (3, "in_question")])
+def test_paper_goes_on_from_a_pad_only_within_the_deals_of_its_round(
+    folder, ulti, tmp_path, sheet_comes_first, number, state
+):
+    cup = set_up(folder, list("ABC"))
+    (players,) = cup.rounds[0]
+    (file := tmp_path / "paper.csv").write_text(
+        f"date,match,deal,{','.join(players)}\n2026-03-14,Cup 1/1,{number},4,-2,-2\n"
+    )
+    steps = [lambda: ulti("ingest", file, "--cells", "changes"), lambda: play(folder, cup, 0, 5)]
+    for step in steps if sheet_comes_first else reversed(steps):
+        step()
+    assert tournaments.progress(folder, cup) == [[(state, 1)]]
+    assert totals(folder, cup) == {row["player"]: row["total"] for row in ulti("league", "--json").json}
+    assert (totals(folder, cup)[players[0]] == 14) == (state == "ended")

@@ -40,3 +40,11 @@ def listed(texts: Iterable[str]) -> Message:
 def spreadsheet_safe(text: str) -> str:
     """Escape a CSV cell that a spreadsheet would take for a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+
+
+TableKey = tuple[str | None, str]
+
+
+def table_key(day: str | None, match: str | None) -> TableKey:
+    """The date and the folded name of a match, by which a sheet or a score is known as a tournament's table."""
+    return day, fold(tidy_name(match or ""))

@@ -10,6 +10,8 @@ const write = (commands) => (commands.length ? localStorage.setItem(KEY, JSON.st
 
 export const pad = { state: data.state, isOffline: false, refusal: "", onchange() {} };
 export const waiting = () => read().filter((command) => !pad.state.done.includes(command.id));
+// The deals that other screens have added since a version. A deal's `added` is the version before it, and its screen.
+export const missedSince = (version) => pad.state.deals.filter(({ added }) => added && added[0] >= version && added[1] !== screen);
 let wake = () => {};
 
 function change(edit) {
@@ -23,8 +25,8 @@ export const send = (command) => change((commands) => [...commands, stamped(comm
 export const drop = ({ id }) => change((commands) => commands.filter((each) => each.id !== id));
 // Drop a deal that another screen has saved too. If that is the only one missed, the deals behind it have missed none.
 export function dropAsSame(command) {
-  const missed = pad.state.additions.filter(([version, by]) => version >= command.version && by !== screen);
-  const caughtUp = (each) => (missed.length === 1 && each.verb === "add" ? { ...each, version: Math.max(each.version, missed[0][0] + 1) } : each);
+  const missed = missedSince(command.version);
+  const caughtUp = (each) => (missed.length === 1 && each.verb === "add" ? { ...each, version: Math.max(each.version, missed[0].added[0] + 1) } : each);
   change((commands) => commands.filter((each) => each.id !== command.id).map(caughtUp));
 }
 // The scorer has looked at the score as it is now, and wants this all the same; perhaps after another command.

@@ -2,11 +2,11 @@
 
 import { button, data, say, show, signed, tag } from "./common.js";
 import { blank, draftOf, drawForm, inWords, isBegun, sittersOf, story } from "./form.js";
-import { drop, dropAsSame, insist, keepInStep, pad, send, waiting } from "./outbox.js";
+import { drop, dropAsSame, insist, keepInStep, missedSince, pad, send, waiting } from "./outbox.js";
 
 const { players } = data;
 const DRAFT = `ulti draft ${data.id}`;
-// `version` is that of the score when the scorer began on this deal, and `number` the deal's if it is being mended.
+// `version` is that of the score when the scorer began on this deal, and `number` the deal's place if it is being mended.
 let work = JSON.parse(sessionStorage.getItem(DRAFT)) ?? { draft: blank() };
 let formShown, asking;
 
@@ -24,6 +24,8 @@ function ignoreSecondTap() {
 const unsent = () => waiting().filter((each) => each.verb === "add");
 const counted = () => [...pad.state.deals.filter((each) => !each.is_removed), ...unsent()].map((each) => each.row);
 const isMending = () => work.number !== undefined;
+// The deals that count are numbered without gaps, as on paper.
+const shownNumber = (place) => pad.state.deals.slice(0, place).filter((each) => !each.is_removed).length + 1;
 
 // The turn to sit out moves on from the last deal that counts, whichever has been mended or removed.
 function nextSitters() {
@@ -38,7 +40,7 @@ function drawDeal(isForced) {
   const usual = { sitters: work.draft.sitters ?? nextSitters(), board: work.draft.board ?? boards[0] };
   const isFull = !isMending() && data.boards.length > 0 && !boards.length;
   const isShown = data.may_score && pad.state.status === "open" && !pad.refusal && !isFull;
-  const number = isMending() ? work.number + 1 : pad.state.deals.length + unsent().length + 1;
+  const number = isMending() ? shownNumber(work.number) : counted().length + 1;
   // News from other phones must not take the keyboard away from somebody who is typing.
   if (formShown === (formShown = JSON.stringify([isShown, isBegun(work.draft) || [usual, number]])) && !isForced) return;
   if (!isShown) return show("form");
@@ -65,8 +67,7 @@ function drawDeal(isForced) {
 function alertFor(command) {
   const what = command.row ? story(command.row).join(" ") : say(command.verb);
   const own = pad.state.deals[command.number];
-  const unseen = pad.state.additions?.filter(([version]) => version >= command.version).length || 1;
-  const rivals = own ? [own] : pad.state.deals.slice(-unseen).filter((each) => !each.is_removed);
+  const rivals = own ? [own] : missedSince(command.version).filter((each) => !each.is_removed);
   const others = rivals.map((each) => tag("p", {}, each.is_removed ? say("now_removed") : say(own ? "now_reads" : "latest", { deal: `${story(each.row).join(" ").trim()} (${inWords(each.points)})` })));
   const way = { stored: "reopen", discarded: "bring_back" }[pad.state.status];
   return tag("div", { className: "warning", role: "alert", onclick: ignoreSecondTap },
@@ -80,12 +81,11 @@ function alertFor(command) {
 
 function drawAlerts() {
   const [commands, warn] = [waiting(), (text) => tag("p", { className: "warning" }, text)];
-  const latest = pad.state.deals.at(-1);
-  const isOvertaken = !isMending() && isBegun(work.draft) && pad.state.additions?.some(([version, screen]) => version >= work.version && screen !== sessionStorage.screen);
+  const latest = !isMending() && isBegun(work.draft) && missedSince(work.version).findLast((each) => !each.is_removed);
   show("alerts",
     pad.refusal && warn(say(pad.refusal === 403 ? "shut_out" : "gone", { count: commands.length })),
     pad.isOffline && warn(say("offline", { count: commands.length })),
-    isOvertaken && warn(say("meanwhile", { deal: `${story(latest.row)[0]} (${inWords(latest.points)})` })),
+    latest && warn(say("meanwhile", { deal: `${story(latest.row)[0]} (${inWords(latest.points)})` })),
     commands[0]?.problem && alertFor(commands[0]),
     commands[0]?.problem && commands.length > 1 && warn(say("behind_question", { count: commands.length - 1 })),
   );
@@ -97,15 +97,15 @@ function drawDeals() {
     const [what, details] = story(row);
     const cells = players.map((name) => tag("td", {}, !points ? "…" : name in points && !sittersOf(row).includes(name) ? signed(points[name]) : ""));
     const board = row.fields.board && say("board", { number: row.fields.board });
-    return tag("tr", { className: kind }, tag("td", { className: "name" }, `${number + 1}. ${what}`, tag("small", {}, [board, details].filter(Boolean).join(" · "))), cells, tag("td", {}, control));
+    return tag("tr", { className: kind }, tag("td", { className: "name" }, kind === "removed" ? what : `${number}. ${what}`, tag("small", {}, [board, details].filter(Boolean).join(" · "))), cells, tag("td", {}, control));
   };
   const lines = pad.state.deals.map((deal, number) => {
     const mend = () => (setWork({ draft: draftOf(deal), number, version: pad.state.version, paused: isMending() ? work.paused : work }), scrollTo(0, 0));
     const control = deal.is_removed ? button("↺", () => waiting().length || send({ verb: "restore", number })) : button("✎", mend);
-    control.ariaLabel = say(deal.is_removed ? "restore" : "mend", { number: number + 1 });
-    return line(number, deal.row, deal.points, deal.is_removed ? "removed" : "", mayChange && control);
+    control.ariaLabel = say(deal.is_removed ? "restore" : "mend", { number: shownNumber(number) });
+    return line(shownNumber(number), deal.row, deal.points, deal.is_removed ? "removed" : "", mayChange && control);
   });
-  lines.push(...unsent().map((each, place) => line(lines.length + place, each.row, null, "waiting")));
+  lines.push(...unsent().map((each, place) => line(shownNumber(lines.length) + place, each.row, null, "waiting")));
   const heads = tag("tr", {}, tag("th"), players.map((name) => tag("th", {}, name)), tag("th"));
   show("deals", lines.length > 0 && tag("div", { style: "overflow-x: auto" }, tag("table", {}, heads, lines.reverse())));
 }
@@ -119,7 +119,7 @@ function drawEnding() {
   const isDue = data.deals_due && counted().length >= data.deals_due;
   const open = () => asking
     ? tag("div", { className: "warning" }, tag("p", {}, say(`${asking}_question`, { count: counted().length })), tag("div", { className: "chips" }, button(say("not_yet"), () => ((asking = null), drawEnding())), button(say(`${asking}_yes`), once(asking))))
-    : [isDue > 0 && tag("p", {}, say("all_played")), tag("div", { className: "chips" }, counted().length > 0 && askFirst("finish"), !data.deals_due && askFirst("discard"))];
+    : [isDue > 0 && tag("p", {}, say("all_played")), tag("div", { className: "chips" }, counted().length > 0 && askFirst("finish"), pad.state.may_discard && askFirst("discard"))];
   if (status === "open") return show("ending", data.may_score && open());
   show("ending");
   show("form", tag("div", { className: "box", id: "result" },

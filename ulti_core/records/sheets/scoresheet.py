@@ -27,7 +27,7 @@ from ulti_core.records.sheets.titles import Titles
 from ulti_core.records.sheets.trial import agreeing, passing_tallies
 from ulti_core.rules import RuleSet
 from ulti_core.text.languages import Message, tell
-from ulti_core.text.words import fold, listed, tidy_name
+from ulti_core.text.words import TableKey, listed, table_key, tidy_name
 
 
 class TournamentTable(NamedTuple):
@@ -35,11 +35,11 @@ class TournamentTable(NamedTuple):
     seats: tuple[str, ...]  # the players as they were drawn, if their seats decide their cards
 
 
-TournamentTables = Mapping[tuple[str | None, str], TournamentTable]  # by date and folded name
+TournamentTables = Mapping[TableKey, TournamentTable]
 
 
 def _table_of(row: ParsedRow, known: TournamentTables) -> TournamentTable | None:
-    return known.get((row.sitting.day, fold(tidy_name(row.sitting.match)))) if known else None
+    return known.get(table_key(row.sitting.day, row.sitting.match)) if known else None
 
 
 def _rules_of_tournament(rows: list[ParsedRow], usual: RuleSet, known: TournamentTables) -> RuleSet | None:
