@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
+import msgspec
+
 from ulti_core.errors import RulesError, Unreadable, nearest, quoted
 from ulti_core.kernel.codes import Part
-from ulti_core.rules.contracts import Bid, parse_bid, resolve_bid
+from ulti_core.rules.contracts import PART_NAMES, Bid, parse_bid, resolve_bid
 from ulti_core.rules.options import Options
 from ulti_core.text.languages import tell
 
@@ -105,17 +107,8 @@ def _priced(bid: Bid, options: Options) -> Contract:
             doubled, face_up = values.redurchmars, values.teritett_szintelen_durchmars
         value = (face_up or 4 * plain) if bid.face_up else (doubled or 2 * plain) if bid.piros else plain
         return Contract(bid, {part: value})
-    tariff = {
-        Part.PARTI: values.parti,
-        Part.HUNDRED_40: values.hundred_40,
-        Part.HUNDRED_20: values.hundred_20,
-        Part.ULTI: values.ulti,
-        Part.FOUR_ACES: values.negyasz,
-        Part.FOUR_TENS: values.negytizes,
-        Part.DURCHMARS: (values.teritett_durchmars or 2 * values.durchmars) if bid.face_up else values.durchmars,
-        Part.SCHNEIDER: values.schneider,
-        Part.SCHWARZ: values.schwarz,
-        Part.DOUBLE_ULTI: values.dupla_ulti,
-    }
+    tariff = msgspec.to_builtins(values)  # each part's option has the part's name
+    if bid.face_up:
+        tariff["durchmars"] = values.teritett_durchmars or 2 * values.durchmars
     parts = bid.paid_parts(options.contracts.attached_parti)
-    return Contract(bid, {part: tariff[part] * (2 if bid.piros else 1) for part in parts})
+    return Contract(bid, {part: tariff[PART_NAMES[part]] * (2 if bid.piros else 1) for part in parts})

@@ -67,8 +67,7 @@ def to_document(rules: RuleSet) -> dict[str, Any]:
         }
         return {section: table for section, table in changed.items() if table}
 
-    bases = (name for name in SHIPPED if name in ("rablo", "basic", "ulti120", "ultiarena"))
-    base = min(bases, key=lambda name: sum(map(len, changes_from(name).values())))
+    base = min(("basic", "rablo", "ulti120", "ultiarena"), key=lambda name: sum(map(len, changes_from(name).values())))
     return {"extends": base, **changes_from(base)}
 
 
