@@ -11,22 +11,16 @@ from ulti_core.errors import UltiError, nearest, quoted
 from ulti_core.text.languages import tell
 
 Shape = TypeVar("Shape", bound=msgspec.Struct)
+_type_info = cache(inspect.type_info)
 
 
 def convert_tables(tables: Mapping[str, Any], shape: type[Shape]) -> Shape:
-    kind, keys = _layout(shape)
-    _check(tables, kind, "", keys)
+    _check(tables, _type_info(shape), "", shape)
     try:
         return msgspec.convert(tables, shape)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).replace("`", "").partition(" - at $.")
         raise UltiError(tell("option.wrong", cause=f"{place}: {problem}" if place else problem)) from None
-
-
-@cache
-def _layout(shape: type) -> tuple[inspect.Type, list[str]]:
-    kind = inspect.type_info(shape)
-    return kind, _all_keys(kind, "")
 
 
 def bare_type(kind: inspect.Type) -> inspect.Type:
@@ -48,20 +42,21 @@ def _all_keys(kind: inspect.Type, path: str) -> list[str]:
     return [*keys, *(inner for key, field in keys.items() for inner in _all_keys(field, key + "."))]
 
 
-def _check(value: Any, kind: inspect.Type, path: str, keys: list[str]) -> None:
+def _check(value: Any, kind: inspect.Type, path: str, shape: type) -> None:
     kind, name = bare_type(kind), path.rstrip(".")
     if isinstance(kind, inspect.StructType) and isinstance(value, Mapping):
         fields = {field.encode_name: field.type for field in kind.fields}
         for key, inner in value.items():
             if key not in fields:
+                keys = _all_keys(_type_info(shape), "")
                 elsewhere = [each for each in keys if each.endswith(f".{key}")]
                 suggestion = nearest(path + key, elsewhere or keys)
                 raise UltiError(tell("option.missing", name=quoted(path + key), meant=suggestion))
             if inner is not None:
-                _check(inner, fields[key], f"{path}{key}.", keys)
+                _check(inner, fields[key], f"{path}{key}.", shape)
     elif isinstance(kind, inspect.VarTupleType) and isinstance(value, list):
         for item in value:
-            _check(item, kind.item_type, path, keys)
+            _check(item, kind.item_type, path, shape)
     elif isinstance(kind, inspect.BoolType) and not isinstance(value, bool):
         meant = "false" if str(value).lower() in ("no", "nem", "off", "0", "false") else "true"
         raise UltiError(tell("option.not_boolean", name=name, value=quoted(value), meant=meant))
