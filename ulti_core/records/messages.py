@@ -74,23 +74,11 @@ def log_fault(entry: Entry, deal: Deal) -> tuple[int | None, Message]:
     scene = _Scene(entry, deal, deal.facts, table, position)
     if fault in _CARD_FAULTS:
         return position + 1, scene.wrong_card(Fault(fault), legal)
-    describe = {
-        Fault.BAD_DEAL: scene.bad_deal,
-        Fault.BAD_AUCTION: scene.bad_auction,
-        Fault.CONTRACT_NOT_ALLOWED: scene.contract_not_allowed,
-        Fault.BID_NOT_HIGHER: scene.bid_not_higher,
-        Fault.BAD_DISCARD: scene.bad_discard,
-        Fault.BAD_TRUMP: scene.bad_trump,
-        Fault.BAD_MARRIAGE: scene.bad_marriage,
-        Fault.BAD_KONTRA: scene.bad_kontra,
-        Fault.BAD_END: scene.bad_end,
-        Fault.INCOMPLETE: scene.incomplete,
-    }
-    return None, describe[Fault(fault)]()
+    return None, getattr(scene, Fault(fault).label)()
 
 
 class _Scene:
-    """The table at the moment of a fault, with a method to describe each kind of fault."""
+    """The table at the moment of a fault, with a method named after each `Fault` that describes it."""
 
     def __init__(self, entry: Entry, deal: Deal, log: Log, table: Table, position: int) -> None:
         self.body, self.deal, self.log, self.position = entry.body, deal, log, position
