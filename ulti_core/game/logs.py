@@ -151,12 +151,9 @@ def replay(rules: RuleSet, logs: Logs, scored: DealColumns | None = None, table:
     return findings
 
 
-def scored_parts(items: Array) -> list[ScoredPart]:
+def parts_at(scored: DealColumns, row: int) -> list[ScoredPart]:
+    items = scored.items[scored.item_offsets[row] : scored.item_offsets[row + 1]]
     return [
         ScoredPart(PART_NAMES[Part(part)], silent, "defence" if by_defence else "declarer", made, multiplier, points)
         for part, silent, by_defence, made, multiplier, points in items.tolist()
     ]
-
-
-def parts_at(scored: DealColumns, row: int) -> list[ScoredPart]:
-    return scored_parts(scored.items[scored.item_offsets[row] : scored.item_offsets[row + 1]])

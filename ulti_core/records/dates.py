@@ -119,13 +119,11 @@ def parse_day_near(text: str, near: date, day_first: bool | None) -> date:
     return min(days, key=lambda day: abs((day - near).days - 91))
 
 
-def parse_time(text: str, day_first: bool | None = None) -> str:
+def parse_time(text: str) -> str:
     """Parse a date, or a date and time, and return it in ISO form."""
-    moment = parse_moment(text, day_first)
-    return text if _IN_ISO_FORM.fullmatch(text) else in_iso_form(moment)  # formatting a time zone is slow
-
-
-def in_iso_form(moment: datetime) -> str:
+    moment = parse_moment(text)
+    if _IN_ISO_FORM.fullmatch(text):
+        return text  # formatting a time zone is slow
     return date.isoformat(moment) if moment.tzinfo is None and not moment.hour + moment.minute else moment.isoformat()
 
 

@@ -75,18 +75,15 @@ class RecordsToTry(NamedTuple):
 def samples_of(judged: Judged) -> list[RecordsToTry]:
     right_ones = judged.size - sum(verdict.status != "ok" for verdict in judged.verdicts)
     step = 1 + max(right_ones - 1, 0) // (KEPT // 5)
-    samples: dict[RuleSet, RecordsToTry] = {}
-
-    def sample_of(rules: RuleSet) -> RecordsToTry:
-        return samples.get(rules) or samples.setdefault(rules, RecordsToTry(rules, [], []))
-
+    samples: dict[RuleSet, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for place, verdict in zip(judged.places, judged.verdicts, strict=True):
         if verdict.status != "unreadable" and (deal := verdict.deal) and deal.facts:
-            sample = sample_of(deal.rules)
-            (sample.right if verdict.status == "ok" else sample.wrong).append(place)
+            wrong, right = samples[deal.rules]
+            (right if verdict.status == "ok" else wrong).append(place)
     for deals in judged.sound:
-        sample_of(deals.rules).right.extend(deals.places.tolist())
-    return [each._replace(right=each.right[::step]) for each in samples.values()]
+        _, right = samples[deals.rules]
+        right.extend(deals.places.tolist())
+    return [RecordsToTry(rules, wrong, right[::step]) for rules, (wrong, right) in samples.items()]
 
 
 class Hints:

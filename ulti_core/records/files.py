@@ -49,7 +49,8 @@ def files_in(folder: Path) -> list[Path]:
     return found
 
 
-def find_files(paths: Iterable[Path]) -> list[Path]:
+def files_to_read(paths: Iterable[Path]) -> list[Path]:
+    """The files that a user names, and those in the folders named. There must be at least one."""
     files: list[Path] = []
     for path in paths:
         if not path.exists():
@@ -57,6 +58,8 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
         if not path.is_dir() and not path.is_file():
             raise UltiError(tell("file.not_ordinary", path=path))
         files += files_in(path) if path.is_dir() else [path]
+    if not files:
+        raise UltiError("There are no files to read there.")
     return files
 
 
@@ -184,10 +187,3 @@ def _whole(stream: IO[Any], limit: int) -> Any:
 
 def _typed_text(stream: IO[bytes]) -> str:
     return decoded(_whole(stream, limits.TYPED_FILE_SIZE))
-
-
-def files_to_read(paths: list[Path]) -> list[Path]:
-    """As `find_files`, for a user who expects there to be some."""
-    if not (files := find_files(paths)):
-        raise UltiError("There are no files to read there.")
-    return files

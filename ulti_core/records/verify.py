@@ -21,7 +21,7 @@ from ulti_core.records.sheets.sheet import read_worksheets
 from ulti_core.records.sifting import sift
 from ulti_core.records.ultiarena import SUITS_RENUMBERED, ArenaGame
 from ulti_core.rules import RuleLibrary, RuleSet, load_rules
-from ulti_core.text.languages import Message, sentence, tell
+from ulti_core.text.languages import sentence, tell
 from ulti_core.text.vocabulary import STANDARD, Vocabulary, load_vocabulary
 
 CHUNK_RECORDS = 5_000
@@ -61,11 +61,9 @@ class Verifier:
         """As `verify`, but `in_bulk` most right records after the first chunk get no verdict, which is quicker."""
         return Examination(self, path, notes, readings).judged(in_bulk)
 
-    def verify_worksheets(
-        self, worksheets: list[Worksheet], name: str, notes: list[str], readings: list[Reading] | None = None
-    ) -> list[Verdict]:
+    def verify_worksheets(self, worksheets: list[Worksheet], name: str, notes: list[str]) -> list[Verdict]:
         """As `verify`, for a file called `name` that holds these worksheets."""
-        examination = Examination(self, Path(name), notes, readings, worksheets)
+        examination = Examination(self, Path(name), notes, worksheets=worksheets)
         return [verdict for judged in examination.judged(in_bulk=False) for verdict in judged.verdicts]
 
 
@@ -87,7 +85,8 @@ class Examiner:
             is_left[deals.places] = False
         places = np.flatnonzero(is_left).tolist()
         verdicts = judge(self.entries([chunk[place] for place in places]), rules_for)
-        return Judged(_with_places(verdicts, self.name), places, sound)
+        _add_places(verdicts, self.name)
+        return Judged(verdicts, places, sound)
 
 
 class Examination:
@@ -155,7 +154,7 @@ class Examination:
         verdicts = judge(entries, self.examiner.verifier.rules_for)
         self.remember(entries, samples_of(judged := Judged(verdicts, range(len(verdicts)))))
         self._notes += [sentence(name, note) for note in self._hints.notes(verdicts)]
-        _with_places(verdicts, name)
+        _add_places(verdicts, name)
         return judged
 
 
@@ -192,17 +191,12 @@ def _next_chunk(records: Iterator[Entry | Line]) -> Chunk:
     return chunk
 
 
-def _with_places(verdicts: list[Verdict], name: str) -> list[Verdict]:
-    for verdict in verdicts:
-        if verdict.status != "ok":
-            verdict.message = _located(verdict, name)
-    return verdicts
-
-
-def _located(verdict: Verdict, name: str) -> Message:
-    place = name if verdict.entry.line is None else tell("file.line", name=name, line=verdict.entry.line)
-    message = verdict.message or ""
-    played_at = verdict.deal.played_at if verdict.deal else None
-    if isinstance(verdict.entry.body, ArenaGame) and played_at and played_at < SUITS_RENUMBERED:
-        message = tell("arena.old_export", message=message, day=SUITS_RENUMBERED)
-    return sentence(place, message)
+def _add_places(verdicts: list[Verdict], name: str) -> None:
+    """Begin the message of each wrong record with its file and line."""
+    for verdict in (each for each in verdicts if each.status != "ok"):
+        place = name if verdict.entry.line is None else tell("file.line", name=name, line=verdict.entry.line)
+        message = verdict.message or ""
+        played_at = verdict.deal.played_at if verdict.deal else None
+        if isinstance(verdict.entry.body, ArenaGame) and played_at and played_at < SUITS_RENUMBERED:
+            message = tell("arena.old_export", message=message, day=SUITS_RENUMBERED)
+        verdict.message = sentence(place, message)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from decimal import Decimal
 from itertools import pairwise
-from typing import NamedTuple
 
 from ulti_core.errors import Unreadable, quoted
 from ulti_core.records.dates import date_in, date_in_heading, is_plain_date, year_in
@@ -33,11 +32,6 @@ def _from_the_bottom(tables: list[SheetTable], read: CellReader) -> Iterator[tup
                 yield line, "deal"
 
 
-class _StakeLine(NamedTuple):
-    line: int
-    stake_before: Decimal | None
-
-
 class Titles:
     """Tracks the date, stake and round set by a worksheet's title lines. Dates and stakes carry on to later tables."""
 
@@ -56,7 +50,7 @@ class Titles:
         below = (cells for table in tables[-1:] for line, cells in table.rows if line > self._last_deal)
         self._dates_below = [day for cells in below if (day := self._plain_date(cells))]  # under the last deal
         self._waiting: list[tuple[int, str, str, list[str]]] = []  # lines with a date, until the next deal shows more
-        self._stake_lines: list[_StakeLine] = []  # since the last deal
+        self._stake_lines: list[tuple[int, Decimal | None]] = []  # since the last deal, with the stake before each
         self._unclear_stake: tuple[int, str] | None = None  # likewise: a line that speaks of the stake and sets none
         self._date_lines: list[tuple[int, str]] = []  # likewise, whether or not they date any deal
         self._known_words: list[list[str]] = []  # of the titles so far, which the next is likely to repeat
@@ -118,7 +112,7 @@ class Titles:
                 self.roles[line] = "left_out"
         self._date_lines += [(line, day) for day in dates]
         if stake is not None:
-            self._stake_lines.append(_StakeLine(line, self._stake))
+            self._stake_lines.append((line, self._stake))
             self._stake = stake
         words = [word for word in words_in(whole) if not dates or word not in words_in(dates[0])]
         if len(dates) == 1 and {"other_date", "next"}.isdisjoint(map(mark, words)):
