@@ -48,7 +48,7 @@ _MONTH_NAME = rf"(?![ivx]+(?![a-z])){_MONTH}"  # a Roman numeral in a heading is
 _DAY_IN_WORDS = re.compile(rf"{_MONTH_NAME}\.? \d\d?(?![\d:])|(?<!\d)\d\d? {_MONTH_NAME}(?!\.? \d\d?(?![\d:]))")
 
 
-def _bare(text: str) -> str:
+def _without_padding(text: str) -> str:
     return " ".join(_PADDING.sub(" ", fold(text[:200])).split()).strip(" ,:")
 
 
@@ -66,26 +66,26 @@ def day_comes_first(texts: Iterable[str]) -> bool | None:
 @lru_cache(maxsize=4096)
 def lacks_year(text: str) -> bool:
     """Whether a text is a month and a day, and nothing else."""
-    return bool(_WITHOUT_YEAR.fullmatch(_bare(text)))
+    return bool(_WITHOUT_YEAR.fullmatch(_without_padding(text)))
 
 
 @lru_cache(maxsize=4096)
 def date_in(text: str) -> str | None:
     """Extract the date from a title or a line: its only full date, or the whole text if that is a month and a day."""
-    found = _FULL_DATE.findall(_bare(text))
+    found = _FULL_DATE.findall(_without_padding(text))
     return found[0].replace("_", "-") if len(found) == 1 else text if lacks_year(text) else None
 
 
 def date_in_heading(text: str) -> str | None:
     """As `date_in`, or else the only month and day among other words, as in "November 27, a friendly"."""
-    found = [] if re.search(_YEAR, text) else _DAY_IN_WORDS.findall(_bare(text))
+    found = [] if re.search(_YEAR, text) else _DAY_IN_WORDS.findall(_without_padding(text))
     return date_in(text) or (found[0] if len(found) == 1 else None)
 
 
 def is_only_a_date(text: str) -> bool:
     """Whether a text is a date, perhaps with a time or a word like "date:", and not a remark that has one."""
     found = date_in(text)
-    return found is not None and len(_bare(text)) <= len(found) + len(" 20:15:00+01:00")
+    return found is not None and len(_without_padding(text)) <= len(found) + len(" 20:15:00+01:00")
 
 
 def is_plain_date(text: str) -> bool:
@@ -104,7 +104,7 @@ def year_in(text: str) -> int | None:
 
 def parse_day_near(text: str, near: date, day_first: bool | None) -> date:
     """Parse a date that has no year, picking the year that puts it from three months before `near` to nine after."""
-    words = _bare(text)
+    words = _without_padding(text)
     if (match := _WITHOUT_YEAR.fullmatch(words)) and match[1]:
         first, second = int(match[1]), int(match[3])
         if match[2] == "/" and day_first is None and max(first, second) <= 12 and first != second:
@@ -142,7 +142,7 @@ def parse_moment(text: str, day_first: bool | None = None) -> datetime:
 def _parse_freely(text: str, day_first: bool | None) -> datetime:
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86400))
-    words = re.sub(r"(?<=[a-z])\.|\.(?=[a-z])", " ", _bare(text))
+    words = re.sub(r"(?<=[a-z])\.|\.(?=[a-z])", " ", _without_padding(text))
     words = re.sub(r"\.(\s+|$)", " ", re.sub(r"(?<=\d)\.\s+(?=\d\d?\b(?!:)|\d{4})", ".", words))
     words = re.sub(r"(?<=\d)t(?=\d)|(?<=\d)z$|\butc\b", lambda match: match[0].upper(), words)
     if re.match(r"\d{4}", words):

@@ -44,7 +44,7 @@ class Idea(NamedTuple):
     rules: RuleSet
 
 
-class _Spread:
+class _EvenSample:
     """An even sample of a file's entries: every one, or every second, fourth and so on, to keep at most `KEPT`."""
 
     def __init__(self) -> None:
@@ -91,8 +91,8 @@ class Hints:
 
     def __init__(self, decode: Callable[[Chunk], list[Entry]]) -> None:
         self._decode = decode
-        self._wrong: dict[RuleSet, _Spread] = defaultdict(_Spread)
-        self._right: dict[RuleSet, _Spread] = defaultdict(_Spread)
+        self._wrong: dict[RuleSet, _EvenSample] = defaultdict(_EvenSample)
+        self._right: dict[RuleSet, _EvenSample] = defaultdict(_EvenSample)
 
     def add(self, chunk: Chunk, samples: list[RecordsToTry]) -> None:
         for rules, wrong, right in samples:
@@ -100,7 +100,7 @@ class Hints:
                 if places:
                     kept[rules].add([chunk[place] for place in places])
 
-    def _entries(self, kept: _Spread) -> list[Entry]:
+    def _entries(self, kept: _EvenSample) -> list[Entry]:
         lines = iter(self._decode([each for each in kept.entries if isinstance(each, tuple)]))
         return [each if isinstance(each, Entry) else next(lines) for each in kept.entries]
 
@@ -114,7 +114,7 @@ class Hints:
                 yield note if wrong.step == 1 else tell("hint.sampled", note=note, step=wrong.step, wrong=wrong.seen)
 
 
-def _spread(items: list[Item], most: int) -> list[Item]:
+def _evenly_sampled(items: list[Item], most: int) -> list[Item]:
     return items if len(items) <= most else [items[place * len(items) // most] for place in range(most)]
 
 
@@ -125,9 +125,9 @@ def _explain(rules: RuleSet, faulty: list[Entry], right: list[Entry]) -> Iterato
     illegal = [verdict for verdict in verdicts if verdict.status == "illegal"]
     mendable = [verdict for verdict in illegal if verdict.reason not in _BEYOND_ANY_RULE]
     wrong = [verdict.entry for verdict in mismatches + mendable]
-    sample = [verdict.entry for verdict in _spread(mismatches, SAMPLE) + _spread(mendable, SAMPLE)]
-    ideas = _ideas(rules, _spread(mismatches, 3 * SAMPLE)) if sample else ()
-    trials = _trials(list(ideas), sample, _spread(right, SAMPLE))
+    sample = [verdict.entry for verdict in _evenly_sampled(mismatches, SAMPLE) + _evenly_sampled(mendable, SAMPLE)]
+    ideas = _ideas(rules, _evenly_sampled(mismatches, 3 * SAMPLE)) if sample else ()
+    trials = _trials(list(ideas), sample, _evenly_sampled(right, SAMPLE))
     if len(wrong) > len(sample) or len(right) > SAMPLE:
         finalists = sorted(trials, key=lambda trial: trial.broken - len(trial.righted))[:_FINALISTS]
         trials = _trials([trial.idea for trial in finalists], wrong, right)

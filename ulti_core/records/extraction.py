@@ -40,7 +40,7 @@ _UNSEEN = ("script", "style", "template", "title")
 
 
 class Bounds(NamedTuple):
-    """For one whole file."""
+    """The limits on reading one whole file."""
 
     rows: int
     columns: int
@@ -53,7 +53,7 @@ class Bounds(NamedTuple):
 
 
 class Budget:
-    """Counts what the grids of one file hold."""
+    """Counts the rows, cells and characters of one file, and refuses the file when they pass its bounds."""
 
     def __init__(self, bounds: Bounds) -> None:
         self.bounds, self._rows, self._cells, self._characters = bounds, 0, 0, 0
@@ -77,7 +77,7 @@ def workbook_grids(data: bytes, budget: Budget) -> list[Extracted]:
 
     try:
         parts = _parts(data, budget.bounds)
-        worksheets, struck = _worksheets(_prepared(data, parts), budget), struck_rows(parts)
+        worksheets, struck = _worksheets(_workbook_with_formulas_shown(data, parts), budget), struck_rows(parts)
         for title, grid, _ in worksheets:
             if grid and title in struck:
                 cause = tell("sheet.struck_out", rows=listed(map(str, struck[title])))
@@ -146,7 +146,7 @@ def _parts(data: bytes, bounds: Bounds) -> dict[str, bytes]:
     return {name: archive.read(name) for name in archive.namelist() if name.lower().endswith((".xml", ".rels"))}
 
 
-def _prepared(data: bytes, parts: dict[str, bytes]) -> bytes:
+def _workbook_with_formulas_shown(data: bytes, parts: dict[str, bytes]) -> bytes:
     """A workbook in which no formula lacks a value. Calamine gives only values, so one would pass for a blank."""
     shown = {name: _with_formulas_shown(xml) for name, xml in parts.items() if _MAY_LACK_VALUE.search(xml)}
     if all(xml == parts[name] for name, xml in shown.items()):
@@ -191,7 +191,7 @@ def _with_formulas_shown(xml: bytes) -> bytes:
 
 
 class _Page(HTMLParser):
-    """Goes in the order of the text, so that it does not matter whether the tags of cells and rows are closed.
+    """Collects a page's tables. It reads the tags in order, so cells and rows need not be closed.
 
     Each row is a line, and so is each heading or paragraph outside the cells, which may give a date or a stake.
     """

@@ -80,7 +80,7 @@ def read_file(
 
 
 def entries_in(chunk: Chunk, own_words: Vocabulary | None) -> list[Entry]:
-    """Decoded, and with standard words in place of a club's own."""
+    """Decode a chunk's lines, and put standard words in place of a club's own."""
     decoded_lines = iter(json_reader.entries_of([each for each in chunk if isinstance(each, tuple)]))
     entries = [next(decoded_lines) if isinstance(each, tuple) else each for each in chunk]
     if own_words is None:
@@ -91,7 +91,7 @@ def entries_in(chunk: Chunk, own_words: Vocabulary | None) -> list[Entry]:
 
 
 def plain_records_in(chunk: Chunk, own_words: Vocabulary | None) -> Iterator[Record | None]:
-    """Likewise, with None for all but those lines of JSON that are quick to decode."""
+    """Like `entries_in`, but yield only the records that are quick to decode, and None for each of the others."""
     if not isinstance(chunk[0], tuple):
         return iter(())
     records = json_reader.plain_records([each[1] if isinstance(each, tuple) else "" for each in chunk])
@@ -152,7 +152,7 @@ def _read_stream(stream: IO[bytes], path: Path, options: SheetOptions, packed: b
     if start.startswith(SQLITE):
         yield from _read_database(stream, path, packed)
     elif start.startswith((ZIP, OLD_EXCEL)):
-        worksheets, notes = read_workbook(_whole(stream, limits.WORKBOOK_SIZE))
+        worksheets, notes = read_workbook(_read_within_limit(stream, limits.WORKBOOK_SIZE))
         yield from notes
         yield from read_worksheets(worksheets, options)
     elif not preview.strip():
@@ -164,7 +164,7 @@ def _read_stream(stream: IO[bytes], path: Path, options: SheetOptions, packed: b
         if json_reader.is_json_lines(preview):
             yield from json_reader.read_lines(json_reader.lines_of(text))
         else:
-            yield from json_reader.read_document(_whole(text, limits.JSON_DOCUMENT_SIZE))
+            yield from json_reader.read_document(_read_within_limit(text, limits.JSON_DOCUMENT_SIZE))
     else:
         yield from read_worksheets(read_text(_typed_text(stream)), options)
 
@@ -178,7 +178,7 @@ def _read_database(stream: IO[bytes], path: Path, packed: bool) -> Iterator[Line
         yield from json_reader.read_lines(database_lines(path))
 
 
-def _whole(stream: IO[Any], limit: int) -> Any:
+def _read_within_limit(stream: IO[Any], limit: int) -> Any:
     data = stream.read(limit + 1)
     if len(data) > limit:
         raise Unreadable(tell("file.too_large", limit=limit // limits.MEGABYTE))
@@ -186,4 +186,4 @@ def _whole(stream: IO[Any], limit: int) -> Any:
 
 
 def _typed_text(stream: IO[bytes]) -> str:
-    return decoded(_whole(stream, limits.TYPED_FILE_SIZE))
+    return decoded(_read_within_limit(stream, limits.TYPED_FILE_SIZE))

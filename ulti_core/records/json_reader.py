@@ -46,14 +46,16 @@ class _StrictRecord(Record, forbid_unknown_fields=True, gc=False):
 
 def entries_of(lines: Sequence[Line]) -> list[Entry]:
     records = plain_records([text for _, text in lines])
-    return [Entry(*line, record) if record else _patiently(*line) for line, record in zip(lines, records, strict=True)]
+    return [
+        Entry(*line, record) if record else _decode_slowly(*line) for line, record in zip(lines, records, strict=True)
+    ]
 
 
 def entry_of(line: int, text: str) -> Entry:
     return entries_of([(line, text)])[0]
 
 
-def _patiently(line: int, text: str) -> Entry:
+def _decode_slowly(line: int, text: str) -> Entry:
     try:
         return Entry(line, text, _decode(text))
     except Unreadable as problem:
@@ -90,7 +92,7 @@ def _is_too_deep(text: str) -> bool:
 
 
 def plain_records(texts: Iterable[str]) -> Iterator[Record | None]:
-    """The quick way through many records. None stands for a text that needs more patience."""
+    """Decode many records quickly. None stands for a text that needs `_decode_slowly`."""
     foreign = frozenset[str]()
     decode = _decoder_ignoring(foreign).decode
     for text in texts:
@@ -122,7 +124,7 @@ def _decoder_ignoring(foreign: frozenset[str]) -> "msgspec.json.Decoder[Any]":
 
 
 def _convert(data: Any, shared: dict[str, Any] | None = None) -> Body:
-    """The patient way, for field names in other letter cases and for rows dumped from SQLite."""
+    """Make a record of decoded data. Field names may be in any letter case, and a game may be a row from SQLite."""
     if not isinstance(data, dict):
         raise Unreadable(tell("json.not_a_record"))
     try:
@@ -139,7 +141,7 @@ def _convert(data: Any, shared: dict[str, Any] | None = None) -> Body:
 
 
 def _in_plain_words(complaint: str) -> Message:
-    """What msgspec says of a field."""
+    """Turn msgspec's complaint about a field into a message for the user."""
     problem, _, place = complaint.partition(" - at `$.")
     if too_long := re.fullmatch(r"Expected `\w+` of length <= (\d+)", problem):
         cause = tell("json.too_long", limit=too_long[1])
@@ -246,7 +248,7 @@ def _load_toml(text: str, first_line: int) -> dict[str, Any]:
 
 
 def decode_json(text: str, shape: type[Shape]) -> Shape:
-    """For JSON objects other than records."""
+    """Decode a JSON object that is not a deal record, such as a position."""
     try:
         return msgspec.convert(plain_data(msgspec.json.decode(text)), shape, strict=False)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

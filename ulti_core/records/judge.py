@@ -47,7 +47,7 @@ class _Ruling(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """A chunk of records."""
+    """A judged chunk: the records that have a verdict, and the right ones that need none."""
 
     verdicts: list[Verdict]
     places: Sequence[int]  # of those, in the chunk

@@ -71,13 +71,13 @@ def log_fault(entry: Entry, deal: Deal) -> tuple[int | None, Message]:
     assert isinstance(deal.facts, Log)
     table = Table.new()
     fault, position, legal, _ = replay(deal.rules, pack_logs([deal.facts]), table=table)[0].item()
-    scene = _Scene(entry, deal, deal.facts, table, position)
+    describer = _FaultDescriber(entry, deal, deal.facts, table, position)
     if fault in _CARD_FAULTS:
-        return position + 1, scene.wrong_card(Fault(fault), legal)
-    return None, getattr(scene, Fault(fault).label)()
+        return position + 1, describer.wrong_card(Fault(fault), legal)
+    return None, getattr(describer, Fault(fault).label)()
 
 
-class _Scene:
+class _FaultDescriber:
     """The table at the moment of a fault, with a method named after each `Fault` that describes it."""
 
     def __init__(self, entry: Entry, deal: Deal, log: Log, table: Table, position: int) -> None:

@@ -90,7 +90,7 @@ class Examiner:
 
 
 class Examination:
-    """One file's way through a verifier. Its leading chunks may be judged anywhere; the last waits for the hints."""
+    """Reads one file in chunks. Any process may judge the leading ones; the last is judged here, to get the hints."""
 
     def __init__(
         self,
@@ -113,7 +113,7 @@ class Examination:
         self._last: Chunk = []
 
     def is_sheet(self) -> bool:
-        """This reads as far as the first record that shows it."""
+        """Whether the file is a score sheet. This reads only as far as the first record that shows it."""
         seen: list[Entry | Line] = []
         is_row = False
         for record in self._records:
@@ -125,7 +125,7 @@ class Examination:
         return is_row
 
     def judged(self, in_bulk: bool) -> Iterator[Judged]:
-        """Every chunk, in this process."""
+        """Judge every chunk in this process."""
         with rare_garbage_collection():
             for number, chunk in enumerate(self.leading_chunks()):
                 judged = self.examiner.judge(chunk, in_bulk and number > 0)
@@ -144,12 +144,12 @@ class Examination:
             self._last = self._last[-_LAST_OF_MANY:]
 
     def remember(self, chunk: Chunk, samples: list[RecordsToTry]) -> None:
-        """Call it for each of the leading chunks, in order."""
+        """Keep sample records for the hints. Call it for each of the leading chunks, in order."""
         if self.examiner.verifier.explain:
             self._hints.add(chunk, samples)
 
     def conclude(self) -> Judged:
-        """The last chunk, with a verdict for every record. The notes are then complete."""
+        """Judge the last chunk, with a verdict for every record. The notes are then complete."""
         entries, name = self.examiner.entries(self._last), self.examiner.name
         verdicts = judge(entries, self.examiner.verifier.rules_for)
         self.remember(entries, samples_of(judged := Judged(verdicts, range(len(verdicts)))))

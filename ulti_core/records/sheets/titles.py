@@ -158,7 +158,7 @@ class Titles:
             if line > self._last_deal:  # but above a penalty, which it does date
                 self.roles.pop(line, None)
         for line, text, day, words in self._waiting if not date else ():
-            kind = self._kind(text, day, words, number)
+            kind = self._kind_of_dated_line(text, day, words, number)
             if kind == "title":
                 self.calendar.begin_another()
                 self.roles[line] = self.turn_to(day, "title")
@@ -179,7 +179,8 @@ class Titles:
         self._waiting, self._stake_lines, self._date_lines, self._unclear_stake = [], [], [], None
         self.is_at_a_break = self._is_first_deal = self._is_just_dated = False
 
-    def _kind(self, text: str, day: str, words: list[str], number: str) -> str:
+    def _kind_of_dated_line(self, text: str, day: str, words: list[str], number: str) -> str:
+        """Whether a line with a date is a "title" that dates the deals below it, a "remark", or in "doubt"."""
         in_a_sentence = bool(_IN_A_SENTENCE.search(fold(text)))
         is_talk = in_a_sentence and not self._players.isdisjoint(words)
         if self._is_just_dated and self._source == "plain":
