@@ -43,3 +43,18 @@ def test_a_hint_that_spoils_no_right_row_comes_before_one_that_does(tmp_path):
 def test_a_sheet_without_a_column_of_failures_gets_hints_too(tmp_path):
     (note,) = hints(tmp_path, ["A,20-100,14,-7,-7", "B,20-100,7,-14,7", "C,parti,-1,-1,2"], "declarer,contract")
     assert "2 of 2 mismatches vanish if 20-100 is worth 7" in note
+
+
+def test_a_hint_counts_every_record_of_a_long_toml_file_in_a_clubs_own_words(tmp_path, monkeypatch):
+    monkeypatch.setattr("ulti_core.records.verify.CHUNK_RECORDS", 2)
+    words = tmp_path / "words.toml"
+    words.write_text('[contracts]\n"40-100" = ["nagy"]')
+    deal = f"""[[deal]]
+        hands = {json.dumps(sweep()["hands"])}
+        auction = [{{ seat = 0, bid = "nagy" }}]
+        trump = "B"
+        play = "{sweep()["play"]}"
+        scores = [10, -5, -5]
+    """
+    (note,) = read(tmp_path / "log.toml", deal * 5, vocabulary=words).notes
+    assert "5 of 5 mismatches vanish if 40-100 is worth 3" in note

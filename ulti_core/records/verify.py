@@ -146,14 +146,17 @@ class Examination:
     def remember(self, chunk: Chunk, samples: list[RecordsToTry]) -> None:
         """Keep sample records for the hints. Call it for each of the leading chunks, in order."""
         if self.examiner.verifier.explain:
-            self._hints.add(chunk, samples)
+            # Lines of JSON are decoded only if a hint needs them. Other records need their standard words now.
+            self._hints.add(chunk if isinstance(chunk[0], tuple) else self.examiner.entries(chunk), samples)
 
     def conclude(self) -> Judged:
         """Judge the last chunk, with a verdict for every record. The notes are then complete."""
         entries, name = self.examiner.entries(self._last), self.examiner.name
         verdicts = judge(entries, self.examiner.verifier.rules_for)
-        self.remember(entries, samples_of(judged := Judged(verdicts, range(len(verdicts)))))
-        self._notes += [sentence(name, note) for note in self._hints.notes(verdicts)]
+        judged = Judged(verdicts, range(len(verdicts)))
+        if self.examiner.verifier.explain:
+            self._hints.add(entries, samples_of(judged))
+            self._notes += [sentence(name, note) for note in self._hints.notes(verdicts)]
         _add_places(verdicts, name)
         return judged
 
