@@ -14,7 +14,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 
-from pipelines.lake.disk import flush, whole_file
+from pipelines.lake.disk import flush, write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import Batch
 
@@ -45,8 +45,7 @@ def read(folder: DataFolder) -> str | None:
 
 
 def write(folder: DataFolder, text: str) -> None:
-    with whole_file(folder.catalog) as scratch:
-        scratch.write_bytes(f"{text}{_END}{time.time_ns() // 10**6}".encode())
+    write_whole(folder.catalog, f"{text}{_END}{time.time_ns() // 10**6}".encode())
     flush(folder.lake)
 
 

@@ -29,6 +29,15 @@ def whole_file(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Write a file that appears only when it is complete. Text is written as UTF-8."""
+    with whole_file(path) as scratch:
+        if isinstance(content, str):
+            scratch.write_text(content, encoding="utf-8")
+        else:
+            scratch.write_bytes(content)
+
+
 def flush(path: Path) -> None:
     if path.is_dir() and os.name == "nt":
         return

@@ -12,15 +12,11 @@ from pipelines.lake.folder import DataFolder
 @contextmanager
 def exclusive(folder: DataFolder, activity: str) -> Iterator[None]:
     """Hold the lock for an activity, waiting if another process has it. A process that dies releases its locks."""
-    path = folder.lake / "locks" / activity
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path)
+    lock = FileLock(folder.lake / "locks" / activity)
     try:
-        lock.acquire(timeout=3)
+        held = lock.acquire(timeout=3)
     except Timeout:
         print(f"Waiting for another {activity} to finish.", file=sys.stderr)
-        lock.acquire()
-    try:
+        held = lock.acquire()
+    with held:
         yield
-    finally:
-        lock.release()

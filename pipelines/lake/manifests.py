@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from pipelines.lake.disk import cached_checksum, checksum, whole_file
+from pipelines.lake.disk import cached_checksum, checksum, write_whole
 from ulti_core.errors import UltiError
 
 FORMAT = 3
@@ -178,8 +178,7 @@ def _sealed(fields: bytes) -> bytes:
 
 
 def write_manifest(path: Path, manifest: Manifest) -> None:
-    with whole_file(path / MANIFEST) as scratch:
-        scratch.write_bytes(_sealed(msgspec.json.encode(manifest).removesuffix(b"}")))
+    write_whole(path / MANIFEST, _sealed(msgspec.json.encode(manifest).removesuffix(b"}")))
 
 
 def check_batch(batch: Batch, thorough: bool) -> None:

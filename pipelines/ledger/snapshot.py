@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pipelines.lake import store
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import BATCH_NAME, DERIVED, NAMES, PAGE, folder_names, listed_names, write_catalog
 from pipelines.lake.locks import exclusive
@@ -34,8 +34,7 @@ def refresh(folder: DataFolder, checks_files: bool = False) -> None:
             for page in (page for page in ledger.pages.where() if page.stamp not in pages):
                 pages[page.stamp] = _write_page(folder, ledger, page)
             before, names = listed_names(folder), _wanted(ledger, pages)
-        with whole_file(folder.listed) as scratch:
-            scratch.write_text("".join(f"{name}\n" for name in names))
+        write_whole(folder.listed, "".join(f"{name}\n" for name in names))
         write_catalog(folder)
         _retire(folder, set(before) - set(names), set(names), at_once=erase_since is not None)
         if trash or erase_since is not None:

@@ -14,7 +14,7 @@ from pipelines.club.runs import importing
 from pipelines.imports.forget import take_back
 from pipelines.lake import rule_sets, store
 from pipelines.lake.columns import LOG_COLUMNS, SCORES
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import IMPORT, LISTED, Inventory, take_inventory, update_catalog
 from pipelines.lake.locks import exclusive
@@ -143,8 +143,7 @@ def prune(folder: DataFolder, batches: list[Batch]) -> None:
             for statistic in statistics().values():
                 check_counted(batch, statistic)
         for batch in batches:
-            with whole_file(batch.path / PRUNED) as marker:
-                marker.touch()
+            write_whole(batch.path / PRUNED, b"")
         update_catalog(folder)  # before deleting, so that no client looks for a file that is gone
         for batch in batches:
             for name in filter(is_shard, batch.manifest.files):

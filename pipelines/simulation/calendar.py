@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
 from pipelines.lake import failures
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import Nightly
 from pipelines.lake.words import tell
@@ -24,8 +24,7 @@ def switch_on(folder: DataFolder, nightly: Nightly, now: datetime) -> date:
     if (first := first_night(folder)) is None:
         first = latest_night(nightly, now) + timedelta(1)
         folder.lake.mkdir(parents=True, exist_ok=True)
-        with whole_file(folder.first_night) as scratch:
-            scratch.write_text(first.isoformat())
+        write_whole(folder.first_night, first.isoformat())
     return first
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.words import tell
@@ -31,6 +31,5 @@ def save_house_rule(folder: DataFolder, name: str, rules: RuleSet) -> str:
         if name in map(fold, RuleLibrary(folder.rules).names()):
             raise UltiError(tell("compare.name_taken", name=name))
         folder.rules.mkdir(exist_ok=True)
-        with whole_file(folder.rules / f"{name}.toml") as scratch:
-            scratch.write_text(toml_document(to_document(rules)), encoding="utf-8")
+        write_whole(folder.rules / f"{name}.toml", toml_document(to_document(rules)))
     return tell("compare.saved", name=name)

@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 from pipelines.lake import checks, store
-from pipelines.lake.disk import require_space, whole_file
+from pipelines.lake.disk import require_space, write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import SERIES_SIZE, Batch, Manifest, Stream
@@ -129,8 +129,7 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
     if shards:
         require_space(folder, BYTES_A_DEAL * sum(shard.deals for shard in shards if not shard.path.exists()))
         stage.mkdir(parents=True, exist_ok=True)
-        with whole_file(stage / _PLAN) as scratch:
-            scratch.write_bytes(msgspec.json.encode(outline))
+        write_whole(stage / _PLAN, msgspec.json.encode(outline))
     already_stored = sum(order.deals for order in orders) - sum(shard.deals for shard in shards)
     return Plan(folder, stage, run_id, night, streams, shards, already_stored, started)
 

@@ -8,7 +8,7 @@ import msgspec
 
 import ulti_core
 from pipelines import lake
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import write_whole
 from ulti_core.kernel.cache import digest_of_sources, folder_for
 
 
@@ -34,6 +34,6 @@ def generated() -> Generated:
 
     made = Generated(codes.codes(), codes.columns())
     if path:
-        with suppress(OSError), whole_file(path) as scratch:
-            scratch.write_bytes(msgspec.json.encode(made))
+        with suppress(OSError):
+            write_whole(path, msgspec.json.encode(made))
     return made

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from pipelines.lake.disk import checksum, whole_file
+from pipelines.lake.disk import checksum, write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import NAMES
 from pipelines.lake.locks import exclusive
@@ -140,8 +140,7 @@ def _line_of(names: Iterable[str]) -> str:
 
 
 def _save(folder: DataFolder, lines: Iterable[str]) -> None:
-    with whole_file(folder.players) as scratch:
-        scratch.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    write_whole(folder.players, "".join(f"{line}\n" for line in lines))
     refresh_records(folder)
 
 

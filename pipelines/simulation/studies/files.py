@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.words import tell
 from ulti_core.analysis.decisions import DECISIONS
@@ -164,6 +164,5 @@ def save_study(folder: DataFolder, study: Study) -> Study:
     if path.exists() or study.name in shipped_studies():
         raise UltiError(tell("study.name_taken", name=study.name))
     folder.studies.mkdir(exist_ok=True)
-    with whole_file(path) as scratch:
-        scratch.write_text(study.as_toml(), encoding="utf-8")
+    write_whole(path, study.as_toml())
     return read_study(path)

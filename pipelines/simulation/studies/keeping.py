@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pipelines.lake.disk import whole_file
+from pipelines.lake.disk import write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
 from pipelines.lake.words import tell
@@ -32,8 +32,7 @@ def rewrite_study(folder: DataFolder, name: str, before: str, text: str) -> str:
         study = Study.of(name, parse_toml(text), path)
         trial = study.changed(situations=min(study.definition.situations, _TRIAL_SITUATIONS))
         run_study(folder, trial, Workers.on_this_machine(folder))
-        with whole_file(path) as scratch:
-            scratch.write_text(text, encoding="utf-8")
+        write_whole(path, text)
     return tell("study.saved", name=name)
 
 
