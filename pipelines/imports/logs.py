@@ -1,7 +1,5 @@
 """Store the deals with cards that are in `incoming`: which are new, duplicates, corrections, or in doubt."""
 
-from typing import Any
-
 from pipelines.club.cards import CardLinks, days_of
 from pipelines.club.filing import close_question
 from pipelines.club.runs import Resolution, Run, keep_rules
@@ -9,8 +7,7 @@ from pipelines.club.sittings import sittings_near
 from pipelines.club.stored import StoredEvenings
 from pipelines.imports.staging import Staging
 from pipelines.lake import checks
-from pipelines.lake.columns import LOG_COLUMNS, SCORES, count_unbalanced
-from pipelines.lake.stored import failed_logs, map_pieces
+from pipelines.lake.stored import replay_file
 from pipelines.ledger.file import Ledger, reading, writing
 from pipelines.ledger.model import Doubt, Question
 
@@ -80,7 +77,9 @@ class DealWriter:
             stage.supersede(f"FROM known WHERE is_shown AND {replacing}", are_deals=True)
         if (accepted or not is_repeat) and run.count("duplicate") > self._held:
             stage.add("copies", f"{_SETTLED} WHERE NOT is_stored")
-        run.checks += _check(stage, accepted)
+        # Read the staged deals back, and replay them once more.
+        replays = replay_file(stage.path / "logged.parquet", stage.rule_sets) if "logged" in stage.rows else []
+        run.checks += checks.of_replays(replays, accepted)
 
     def _stage_question(self, asked: list[Question]) -> None:
         """A file has one question about all its deals in doubt, in place of any that was put about them before."""
@@ -129,14 +128,3 @@ class DealWriter:
             links = CardLinks(stored, self._stage.ask, _SHOWN_THEN, self._run)
             links.link(sorted(evenings, key=lambda each: each.id))
             self._run.counts["replaced"] += len(links.linked)
-
-
-def _check(stage: Staging, accepted: int) -> list[checks.Check]:
-    """Read the staged deals back, and replay them once more."""
-
-    def replayed(table: Any) -> checks.Replayed:
-        return checks.Replayed(table.num_rows, failed_logs(table, stage.rule_sets), count_unbalanced(table))
-
-    columns = ["deal_id", "rules", *LOG_COLUMNS, *SCORES]
-    pieces = map_pieces(replayed, stage.path / "logged.parquet", columns) if "logged" in stage.rows else []
-    return checks.of_replays(pieces, accepted)

@@ -45,18 +45,12 @@ def scores_balance(unbalanced: int) -> Check:
 
 def together(checks: Sequence[Check]) -> list[Check]:
     """Merge the checks of several files into one check of each kind."""
-    by_name = {
-        name: [each for each in checks if each.name == name]
-        for name in (ALL_DEALS_REPLAY, COUNTS_RECONCILE, SCORES_BALANCE)
-    }
-    return [
-        Check(
-            name,
-            all(each.passed for each in found),
-            "; ".join(each.finding for each in found[-5:]) or "nothing to check",
-        )
-        for name, found in by_name.items()
-    ]
+    merged = []
+    for name in ALL_DEALS_REPLAY, COUNTS_RECONCILE, SCORES_BALANCE:
+        found = [each for each in checks if each.name == name]
+        findings = "; ".join(each.finding for each in found[-5:]) or "nothing to check"
+        merged.append(Check(name, all(each.passed for each in found), findings))
+    return merged
 
 
 def require(checks: Iterable[Check]) -> None:

@@ -1,33 +1,34 @@
 """Stored deals, read back as logs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from pipelines.lake.columns import SEATS, failed_replays
+from pipelines.lake.checks import Replayed
+from pipelines.lake.columns import LOG_COLUMNS, SCORES, SEATS, count_unbalanced, failed_replays
 from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import LOG_TEXTS
 from ulti_core.game.cores import on_cores
 from ulti_core.game.logs import Log
 
-Result = TypeVar("Result")
 Row = Mapping[str, Any]  # of the query `stored`
 
 
-def map_pieces(work: Callable[[Any], Result], path: Path, columns: list[str]) -> list[Result]:
-    """Apply `work` to each row group of a Parquet file, on every core, and return the results."""
-    footer = pq.read_metadata(path)
+def replay_file(path: Path, rule_sets: StoredRuleSets) -> list[Replayed]:
+    """Replay a Parquet file of deals on every core, and return the result for each row group."""
+    footer, columns = pq.read_metadata(path), ["deal_id", "rules", *LOG_COLUMNS, *SCORES]
 
-    def on_piece(group: int) -> Result:
-        return work(pq.ParquetFile(path, metadata=footer).read_row_group(group, columns, use_threads=False))
+    def replay_group(group: int) -> Replayed:
+        table = pq.ParquetFile(path, metadata=footer).read_row_group(group, columns, use_threads=False)
+        return Replayed(table.num_rows, _failed_logs(table, rule_sets), count_unbalanced(table))
 
-    return on_cores(on_piece, range(footer.num_row_groups))
+    return on_cores(replay_group, range(footer.num_row_groups))
 
 
-def failed_logs(table: Any, rule_sets: StoredRuleSets) -> list[int]:
+def _failed_logs(table: Any, rule_sets: StoredRuleSets) -> list[int]:
     """The ids of the deals that fail `failed_replays`, under any mix of rule sets. Skips rows without cards."""
     carded = pc.greater(table["hand_0"], 0)
     failed = []

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import duckdb
 import pyarrow as pa
@@ -13,13 +13,12 @@ from msgspec.structs import replace
 from pipelines.club.runs import importing
 from pipelines.imports.forget import take_back
 from pipelines.lake import rule_sets, store
-from pipelines.lake.columns import LOG_COLUMNS, SCORES
 from pipelines.lake.disk import write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import IMPORT, LISTED, Inventory, take_inventory, update_catalog
 from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import DEALS_PREFIX, PRUNED, Batch, DamagedBatch, check_batch, is_shard, open_batch
-from pipelines.lake.stored import failed_logs, map_pieces
+from pipelines.lake.stored import replay_file
 from pipelines.ledger import repair, snapshot
 from pipelines.ledger.file import reading
 from pipelines.ledger.model import Import
@@ -55,19 +54,15 @@ def examine(folder: DataFolder, inventory: Inventory, replay: bool = True) -> It
 
 def _replay(batch: Batch, stored_rules: rule_sets.StoredRuleSets) -> int:
     stored_rules.remember(batch.manifest)
-    deals = 0
-
-    def replayed(table: Any) -> int:
-        if failed := failed_logs(table, stored_rules):
-            raise DamagedBatch(batch.name, f"deal {failed[0]} does not replay to its stored scores")
-        return len(table)
-
+    replays = []
     for name in (name for name in batch.files() if is_shard(name) or name == "logged.parquet"):
         try:
-            deals += sum(map_pieces(replayed, batch.path / name, ["deal_id", "rules", *LOG_COLUMNS, *SCORES]))
+            replays += replay_file(batch.path / name, stored_rules)
         except (OSError, pa.ArrowException) as error:
             raise DamagedBatch(batch.name, f"{name} cannot be read ({error})") from None
-    return deals
+    if failed := [deal for each in replays for deal in each.failed]:
+        raise DamagedBatch(batch.name, f"deal {failed[0]} does not replay to its stored scores")
+    return sum(each.rows for each in replays)
 
 
 def examine_ledger(folder: DataFolder) -> tuple[str, list[str]] | None:
