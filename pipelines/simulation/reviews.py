@@ -7,14 +7,14 @@ from pipelines.lake import store
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import REVIEW
 from pipelines.lake.manifests import Manifest
-from pipelines.lake.rule_sets import StoredRuleSets
 from pipelines.lake.schemas import write_rows
 from pipelines.lake.stored import log_of
 from pipelines.ledger.file import writing
 from pipelines.ledger.snapshot import add_batch, adding_batches, refresh
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.files import published
-from pipelines.statistics.queries import arrow_table, asker, connect
+from pipelines.statistics.queries import asker
+from pipelines.statistics.reader import Reader
 from ulti_core.analysis.coach.review import Losses, losses
 from ulti_core.bots.seating import BOTS
 from ulti_core.game.logs import Log
@@ -72,11 +72,11 @@ def keep_review(folder: DataFolder, deal_id: int, found: Losses) -> None:
 
 def _next_tasks(folder: DataFolder, most: int, population: str | None, deal_id: int | None = None) -> list[_Task]:
     """Fetch the next deals to review. Call it for each batch, since imports come and go during a long run."""
-    rule_sets = StoredRuleSets(folder)
-    with connect() as connection:
-        query = published(folder).expand(_NEXT)
-        rows = arrow_table(connection, query, {"most": most, "population": population, "deal_id": deal_id}).to_pylist()
-    return [_Task(row["deal_id"], row["revision"], row["run_id"], rule_sets[row["rules"]], log_of(row)) for row in rows]
+    reader = Reader(folder)
+    return [
+        _Task(row["deal_id"], row["revision"], row["run_id"], reader.rule_sets[row["rules"]], log_of(row))
+        for row in reader.rows(_NEXT, most=most, population=population, deal_id=deal_id)
+    ]
 
 
 def _review(task: _Task) -> Losses:

@@ -18,7 +18,7 @@ from pipelines.lake.locks import exclusive
 from pipelines.lake.manifests import SIMULATED, Batch, DamagedBatch, by_kind, check_files, series_of
 from pipelines.statistics.definitions import Statistic, statistics
 from pipelines.statistics.files import read_files
-from pipelines.statistics.queries import Scope, connect
+from pipelines.statistics.queries import Scope, asker, connect
 from pipelines.statistics.text import literal
 
 LOCK = "recount"  # held by whatever changes a published batch
@@ -147,8 +147,8 @@ def shortfalls(scope: Scope, batches: Iterable[Batch], counted: Iterable[Statist
     if not views:
         return []
     query = f"SELECT {', '.join(Shortfall._fields)} FROM {{coverage}} WHERE covered < deals ORDER BY ALL"
-    with connect() as connection:
-        return [Shortfall(*row) for row in connection.execute(scope.expand(query)).fetchall() if row[0] in views]
+    with asker(scope) as ask:
+        return [Shortfall(*row) for row in ask(query) if row[0] in views]
 
 
 def uncounted(batches: Iterable[Batch]) -> Iterator[str]:

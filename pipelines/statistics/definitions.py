@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import groupby
 
 from pipelines.statistics.generated import generated
 from pipelines.statistics.text import PLACEHOLDER, SQL, sql_files
@@ -147,10 +148,5 @@ def tokens(sql: str) -> list[str]:
 @cache
 def _macro_tokens() -> dict[str, list[str]]:
     """The tokens of each macro, by its name."""
-    statements: list[list[str]] = [[]]
-    for token in tokens(macros()):
-        if token == ";":
-            statements.append([])
-        else:
-            statements[-1].append(token)
-    return {words[words.index("macro") + 1]: words for words in statements if words}
+    statements = (list(words) for is_end, words in groupby(tokens(macros()), lambda token: token == ";") if not is_end)
+    return {words[words.index("macro") + 1]: words for words in statements}

@@ -62,14 +62,11 @@ def export(
             scope = _narrowed_to_chosen(scope)
         ((deals,),) = connection.execute("SELECT count(*) FROM chosen").fetchall()
         if name.endswith(".parquet"):
-            return Exported(deals, _write_parquet(connection, scope.source(view or "deals"), scratch))
+            copy = f"COPY {scope.source(view or 'deals')} TO {literal(scratch)} (FORMAT parquet, COMPRESSION zstd)"
+            ((rows,),) = connection.execute(copy).fetchall()
+            return Exported(deals, rows)
         _write_database(connection, scope, scratch)
         return Exported(deals)
-
-
-def _write_parquet(connection: duckdb.DuckDBPyConnection, rows: str, path: Path) -> int:
-    ((written,),) = connection.execute(f"COPY {rows} TO {literal(path)} (FORMAT parquet, COMPRESSION zstd)").fetchall()
-    return int(written)
 
 
 def _write_records(

@@ -13,7 +13,7 @@ from pipelines.lake.manifests import SIMULATED
 from pipelines.statistics.definitions import Statistic, fragments, macros, queries, statistics
 from pipelines.statistics.text import PLACEHOLDER, literal
 
-warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
+warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module="pipelines.statistics")
 
 CATALOG = "catalog"
 Ask = Callable[..., list[Any]]  # gives the rows of a query of our own, with any parameters

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
@@ -86,13 +87,14 @@ def column_comment(view: str, column: str) -> str:
 
 @cache
 def _glossary() -> dict[str, dict[str, str]]:
-    files = (tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted((SQL / "comments").glob("*.toml")))
-    shared: dict[str, dict[str, str]] = {}
-    for view, columns in (each for tables in files for each in tables.items()):
-        shared[view] = shared.get(view, {}) | columns
-    return shared | {
-        each.view_name: {**shared.get(each.view_name, {}), **each.columns} for each in statistics().values()
-    }
+    """The comments on columns, by view: those in sql/comments, and then each statistic's own."""
+    comments = defaultdict[str, dict[str, str]](dict)
+    for path in sorted((SQL / "comments").glob("*.toml")):
+        for view, columns in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            comments[view].update(columns)
+    for each in statistics().values():
+        comments[each.view_name].update(each.columns)
+    return comments
 
 
 def example_queries() -> dict[str, str]:

@@ -28,7 +28,7 @@ from pipelines.simulation.studies.sampling import SituationSampler, contract_nam
 from pipelines.simulation.workers import Progress, Workers
 from pipelines.statistics.conditions import StudyError, condition_of
 from pipelines.statistics.files import published, read_todays_files
-from pipelines.statistics.queries import Scope, arrow_table, connect
+from pipelines.statistics.queries import Scope, arrow_table, asker, connect
 from ulti_core.errors import UltiError, quoted
 from ulti_core.kernel.jit import Array
 from ulti_core.text.languages import joined
@@ -92,12 +92,12 @@ def run_studies(
 class _Run:
     def __init__(self, folder: DataFolder, workers: Workers, progress: Progress, night: date | None) -> None:
         self._folder, self._workers, self._progress, self._night = folder, workers, progress, night
-        self._started, self._labels, scope = time.time(), StoredRuleSets(folder), published(folder)
+        self._started, self._labels = time.time(), StoredRuleSets(folder)
         self._run_id, self._stage = store.next_name(folder, KIND), store.fresh_stage(folder, KIND)
         self.trials = self._stage / f"{KIND}.parquet"
-        with connect() as connection:
-            rows = connection.execute(scope.expand(_STORED), {"night": night}).fetchall()
-            self._margins = dict(connection.execute(scope.expand(_MARGINS)).fetchall()) if night else {}
+        with asker(published(folder)) as ask:
+            rows = ask(_STORED, {"night": night})
+            self._margins = dict(ask(_MARGINS)) if night else {}
         self._stored = {(series, rules): _Stored(*rest) for series, rules, *rest in rows}
         self._plans: dict[str, StudyPlan] = {}  # by series, those that this run has added to
         self._rows: list[dict[str, Any]] = []
