@@ -1,5 +1,6 @@
 """Undo imports and erase their data. A deal that another import holds stays, and one that they replaced returns."""
 
+import re
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -66,16 +67,12 @@ def forget(folder: DataFolder, names: Sequence[str], everything: bool = False) -
 
 
 def _named(ledger: Ledger, name: str, everything: bool) -> list[Import]:
-    number = name.removeprefix("import-")
-    runs = (
-        ledger.imports.where("id = ?", int(number))
-        if name != number and number.isdecimal() and len(number) < 10
-        else []
-    )
-    found = runs or ledger.imports.where("file = ? ORDER BY id", file_name(name))
+    number = re.fullmatch(r"import-(\d{1,9})", name)
+    run = ledger.imports.get(int(number[1])) if number else None
+    found = [run] if run else ledger.imports.where("file = ? ORDER BY id", file_name(name))
     if not (standing := [each for each in found if not each.is_forgotten]):
         raise UltiError(tell("error.forgotten" if found else "error.no_import", name=quoted(name)))
-    for run in runs:  # imports of the same file with the same settings are forgotten together
+    if run:  # imports of the same file with the same settings are forgotten together
         alike = ledger.imports.where("file = ? AND digest = ?", run.file, run.digest)
         return [each for each in alike if each.settings == run.settings and not each.is_forgotten]
     stored = StoredEvenings(ledger)

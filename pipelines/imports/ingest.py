@@ -65,8 +65,8 @@ def _begin(
     digest, rule_sets = checksum(path), StoredRuleSets(folder)
     with reading(folder) as ledger:
         earlier = [each for each in ledger.imports.where("digest = ? ORDER BY id", digest) if not each.is_forgotten]
-        for source in earlier[-1:]:
-            before = as_read_before(ledger, source, verifier, rule_sets)
+        if earlier:
+            before = as_read_before(ledger, earlier[-1], verifier, rule_sets)
             verifier = replace(
                 before if keeps_rules else replace(verifier, given=before.given),
                 cells=verifier.cells or before.cells,

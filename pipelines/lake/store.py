@@ -30,12 +30,6 @@ def batches(folder: DataFolder, kind: str = "") -> list[Batch]:
     return take_inventory(folder, with_pages=PAGE.startswith(kind)).complete(kind)
 
 
-def manifests_ever(folder: DataFolder, kind: str) -> Iterator[Manifest]:
-    """The manifests of a kind's published batches, and any readable ones of its batches in lake/damaged."""
-    yield from (batch.manifest for batch in batches(folder, kind))
-    yield from manifests_set_aside(folder, kind)
-
-
 def manifests_set_aside(folder: DataFolder, kind: str) -> Iterator[Manifest]:
     """The readable manifests of a kind's batches in lake/damaged, whose numbers must not be used again."""
     for path in folder.damaged.glob(f"{kind}-*"):
@@ -65,13 +59,12 @@ def fresh_stage(folder: DataFolder, kind: str) -> Path:
     return stage
 
 
-def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:
+def publish(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> None:
     """Turn a staging folder into a batch, and enter it in the catalog."""
     with exclusive(folder, "publication"):  # so that a new lake gets one id
         lakes = (batch.manifest.lake for batch in take_inventory(folder).batches)
-        batch = place(folder, stage, name, replace(manifest, lake=next(filter(None, lakes), uuid.uuid4().hex)))
+        place(folder, stage, name, replace(manifest, lake=next(filter(None, lakes), uuid.uuid4().hex)))
     update_catalog(folder)
-    return batch
 
 
 def place(folder: DataFolder, stage: Path, name: str, manifest: Manifest) -> Batch:

@@ -29,10 +29,8 @@ _NIGHTLY, _BEFORE_RESTORE = "nightly-", "before-restore-"
 
 def _own_files(folder: DataFolder) -> Iterator[Path]:
     """The files that users write themselves: settings, names, words, rules and studies."""
-    for path in folder.settings, folder.players, folder.words, folder.dagster_home / "dagster.yaml":
-        yield from [path] * path.is_file()
-    for home in folder.rules, folder.studies:
-        yield from (path for path in sorted(home.rglob("*")) if path.is_file())
+    single = folder.settings, folder.players, folder.words, folder.dagster_home / "dagster.yaml"
+    return filter(Path.is_file, [*single, *sorted(folder.rules.rglob("*")), *sorted(folder.studies.rglob("*"))])
 
 
 def back_up(folder: DataFolder, target: Path) -> None:

@@ -64,13 +64,12 @@ def _enter_again(ledger: Ledger, source: Import) -> None:
         ledger.save_import(source)
 
 
-def replace_by_salvage(folder: DataFolder) -> list[str]:
+def replace_by_salvage(folder: DataFolder) -> None:
     """Replace the ledger with its `salvage`, and move the damaged file to lake/damaged."""
     with whole_file(folder.ledger) as scratch:
-        lost = salvage(folder, scratch)
+        salvage(folder, scratch)
         if folder.ledger.exists():
             store.set_aside(folder, folder.ledger)
-    return lost
 
 
 def _sound_rows(connection: sqlite3.Connection, name: str) -> Iterator[Any]:
@@ -85,7 +84,8 @@ def _sound_rows(connection: sqlite3.Connection, name: str) -> Iterator[Any]:
         if found is None:
             return
         last, failures = max(last + 1, found[0]), 0
-        yield from [found[1:]] * is_sound(found[1:])
+        if is_sound(found[1:]):
+            yield found[1:]
 
 
 def _pages(folder: DataFolder) -> Iterator[Batch]:

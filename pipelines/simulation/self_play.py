@@ -16,7 +16,7 @@ from pipelines.lake import checks, store
 from pipelines.lake.disk import require_space, write_whole
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.locks import exclusive
-from pipelines.lake.manifests import SERIES_SIZE, Batch, Manifest, Stream
+from pipelines.lake.manifests import SERIES_SIZE, Manifest, Stream
 from pipelines.lake.rule_sets import StoredRuleSets, to_stored
 from pipelines.lake.runs import run_row
 from pipelines.lake.schemas import write_rows
@@ -106,9 +106,10 @@ def make_plan(folder: DataFolder, orders: Sequence[Order], night: date | None = 
     """Find the deals that are not stored yet, and stage them. Hold the simulation lock from here to `publish`."""
     started, rule_sets = time.time(), StoredRuleSets(folder)
     stored = [stream for batch in store.batches(folder, KIND) for stream in batch.manifest.streams]
+    set_aside = [stream for manifest in store.manifests_set_aside(folder, KIND) for stream in manifest.streams]
     staged = _staged_outlines(folder, stored)
     series = {stream.key: stream.series for outline in staged.values() for stream in outline.streams}
-    series |= {stream.key: stream.series for ever in store.manifests_ever(folder, KIND) for stream in ever.streams}
+    series |= {stream.key: stream.series for stream in stored + set_aside}
     work: list[tuple[Stream, Order]] = []
     for order in orders:
         taken = stored + [stream for stream, _ in work]
@@ -192,10 +193,10 @@ def verify(plan: Plan, workers: Workers) -> list[checks.Check]:
     return checks.of_replays(replays, plan.deals)
 
 
-def publish(plan: Plan, workers: Workers) -> Batch | None:
+def publish(plan: Plan, workers: Workers) -> None:
     """Count the batch's statistics, and make it visible."""
     if not plan.shards:
-        return None
+        return
     # Delete files left by an interrupted run: it may have been of another release, with other columns and statistics.
     for leftover in set(plan.stage.glob("*.parquet")) - {shard.path for shard in plan.shards}:
         leftover.unlink()
@@ -220,7 +221,7 @@ def publish(plan: Plan, workers: Workers) -> Batch | None:
         write_rows(plan.stage, "pair_sums", sums)
     rule_sets = {label: to_stored(rules) for label, rules in {(s.stream.rules, s.rules) for s in plan.shards}}
     manifest = Manifest(rule_sets=rule_sets, streams=plan.streams)
-    return store.publish(plan.folder, plan.stage, store.next_name(plan.folder, KIND), manifest)
+    store.publish(plan.folder, plan.stage, store.next_name(plan.folder, KIND), manifest)
 
 
 def simulate_once(
