@@ -84,15 +84,14 @@ def take_samples(folder: DataFolder, order: SampleOrder, workers: Workers) -> Fi
             return Findings(0, 0)
         require_space(folder, 400 * order.forced_hands * len(to_force))
         tasks = [(rules, contract) for rules in to_force.values() for contract in _single_contracts(rules)]
-        forced = dict(pool.run(lambda task: _force(*task, order, labels, common), tasks))
-        if forced:
-            write_table(stage, "forced", pa.concat_tables(forced[task] for task in tasks))
+        if forced := pool.run_in_order(lambda task: _force(*task, order, labels, common), tasks):
+            write_table(stage, "forced", pa.concat_tables(forced))
         deals = _sample(to_solve, order.solved_per_contract)
         solved = [row | common for _, row in pool.run(lambda deal: _solve(labels[deal["rules"]], deal), deals) if row]
         write_rows(stage, "solved", sorted(solved, key=lambda row: row["deal_id"]))
         with connect() as connection:
             count_stage(connection, stage)
-        findings = Findings(sum(table.num_rows for table in forced.values()), len(solved))
+        findings = Findings(sum(table.num_rows for table in forced), len(solved))
         settings = {
             "forced_hands": order.forced_hands,
             "solved_per_contract": order.solved_per_contract,

@@ -1,7 +1,7 @@
 """The common code of duels and leaks: play a seed's numbered deals, and store each deal's result only once."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,9 +71,6 @@ def measure(
 def _play(series: Series, deals: int, seed: int, workers: Workers, progress: Progress) -> Array:
     # A user's bot may keep state, so it plays on one thread.
     pool = Workers(1) if any(isinstance(bot, OwnBot) for bot in series.bots.values()) else workers
-    starts: Sequence[int] = range(0, deals, series.shard)
-    pieces = {}
-    for start, rows in pool.run(lambda at: series.play(seed, at, min(at + series.shard, deals)), starts):
-        pieces[start] = rows
-        progress(len(rows))
-    return np.concatenate([pieces[start] for start in starts])
+    starts = range(0, deals, series.shard)
+    pieces = pool.run_in_order(lambda at: series.play(seed, at, min(at + series.shard, deals)), starts, progress)
+    return np.concatenate(pieces)

@@ -1,9 +1,9 @@
 """Run tasks on this machine's cores, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import Settings, load_settings
@@ -38,6 +38,16 @@ class Workers:
     def run(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
         """Run the tasks, and yield each with its result as it finishes. The first failure stops the rest."""
         return self._on_cluster(work, tasks) if self.scheduler and tasks else self._on_threads(work, tasks)
+
+    def run_in_order(
+        self, work: Callable[[Task], Any], tasks: Iterable[Task], progress: Progress = lambda _: None
+    ) -> list[Any]:
+        """Run tasks that each give rows, and return those in the tasks' order. `progress` is told how many came."""
+        tasks, results = list(tasks), {}
+        for task, rows in self.run(work, tasks):
+            results[id(task)] = rows  # a task may be an array, which has no hash
+            progress(len(rows))
+        return [results[id(task)] for task in tasks]
 
     def _on_threads(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[tuple[Task, Result]]:
         # The kernel, Arrow and DuckDB all release the GIL, and threads leave no orphans after a kill.

@@ -1,9 +1,9 @@
 """Find and play a comparison's next situations. The workers do both; the `where` condition is applied here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,8 +19,6 @@ from ulti_core.analysis.studies.situations import MOST_STEPS, StudiedDecision
 from ulti_core.kernel.codes import NONE
 from ulti_core.kernel.jit import Array
 from ulti_core.rules import RuleSet
-
-Task = TypeVar("Task")
 
 _FIRST_ROUND, _LARGEST_ROUND = 2_000, 400_000  # deals, or situations if a deal has several
 _LARGEST_TASK = 5_000  # situations per task; a task that only scans deals is quicker, and takes ten times as many
@@ -49,7 +47,8 @@ class SituationSampler:
                 continue
             largest = min(_LARGEST_TASK, self.comparison.experiments[0].bot.shard)
             pieces = np.array_split(situations, self._tasks(len(situations), largest))
-            outcomes = self._run(partial(_play, self.comparison.experiments), pieces, progress)
+            play = partial(_play, self.comparison.experiments)
+            outcomes = np.concatenate(self.workers.run_in_order(play, pieces, progress))
             are_legal = outcomes["is_legal"].all(axis=1)
             self.found += int(are_legal.sum())
             yield situations[are_legal], outcomes[are_legal]
@@ -77,7 +76,7 @@ class SituationSampler:
     def _next_situations(self, deals: int, most: int) -> Array:
         experiment, start = self.comparison.experiments[0], self.cursor // MOST_STEPS
         edges = np.linspace(start, start + deals, self._tasks(deals, 10 * _LARGEST_TASK) + 1, dtype=int).tolist()
-        situations = self._run(partial(_scan, experiment), list(map(range, edges, edges[1:])))
+        situations = np.concatenate(self.workers.run_in_order(partial(_scan, experiment), map(range, edges, edges[1:])))
         situations = situations[np.searchsorted(_places(situations), self.cursor) :]
         met = situations[self.condition(pa.table(situation_columns(experiment.rules, situations)))][:most]
         self.deals, self.legal = self.deals + deals, self.legal + len(situations)
@@ -86,13 +85,6 @@ class SituationSampler:
 
     def _tasks(self, size: int, largest: int) -> int:
         return min(size, self.workers.threads * -(-size // (largest * self.workers.threads)))
-
-    def _run(self, work: Callable[[Task], Array], tasks: Sequence[Task], progress: Progress = lambda _: None) -> Array:
-        results = {}
-        for task, result in self.workers.run(work, tasks):
-            results[id(task)] = result
-            progress(len(result))
-        return np.concatenate([results[id(task)] for task in tasks])
 
 
 def _places(situations: Array) -> Array:
