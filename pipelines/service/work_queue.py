@@ -19,14 +19,14 @@ _LOWEST_PRIORITY = 19
 
 class WorkQueue:
     def __init__(self) -> None:
-        self._books, self._line = threading.Condition(), deque[object]()
+        self._guard, self._line = threading.Condition(), deque[object]()
         self._own_turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._waiting = Counter[str]()
         self._spent: dict[str, list[tuple[float, float]]] = defaultdict(list)  # by visitor: each end time and duration
 
     @contextmanager
     def turn(self, visitor: Visitor) -> Iterator[None]:
-        with self._books:
+        with self._guard:
             spent = self._spent[visitor.id]
             spent[:] = [each for each in spent if each[0] > time.monotonic() - IN_SECONDS]
             is_spent = visitor.role < Role.ORGANISER and sum(seconds for _, seconds in spent) > SECONDS_OF_WORK
@@ -45,18 +45,18 @@ class WorkQueue:
                 finally:
                     spent.append((time.monotonic(), time.monotonic() - started))
         finally:
-            with self._books:
+            with self._guard:
                 self._waiting[visitor.id] -= 1
 
     @contextmanager
     def _first_in_line(self) -> Iterator[None]:
         """Wait for a turn and hold it. Unlike a lock, this is first come, first served."""
-        with self._books:
+        with self._guard:
             self._line.append(ticket := object())
-            self._books.wait_for(lambda: self._line[0] is ticket)
+            self._guard.wait_for(lambda: self._line[0] is ticket)
         try:
             yield
         finally:
-            with self._books:
+            with self._guard:
                 self._line.popleft()
-                self._books.notify_all()
+                self._guard.notify_all()

@@ -106,7 +106,7 @@ class Comparison:
 
     def _rows(self, place: int, changes: dict[tuple[int, str | None, str], dict[str, Any]]) -> Iterator[dict[str, Any]]:
         own = {key[1:]: row for key, row in changes.items() if key[0] == place}
-        own[None, "spread"] = _root(own[None, "square"])
+        own[None, "spread"] = _square_root(own[None, "square"])
         own[None, DEALS_TO_LEAD] = _deals_to_lead(own[None, "edge"], own[None, "square"])
         names: dict[tuple[str | None, str], str] = {(None, name): name for name in (*MEASURES, DEALS_TO_LEAD)}
         names |= {(each, key): f"{each} {name}" for each in self.contracts for key, name in CONTRACT_MEASURES.items()}
@@ -183,7 +183,7 @@ def _changes(sums: dict[tuple[int, str | None, str], Array]) -> dict[tuple[int, 
     return {(row["rules"], row["contract"], row["measure"]): row for row in found}
 
 
-def _carried(row: dict[str, Any], base: float | None, value: float | None, slope: float) -> dict[str, Any]:
+def _derived(row: dict[str, Any], base: float | None, value: float | None, slope: float) -> dict[str, Any]:
     """Build the row of a figure derived from the one in `row`, scaling the margin of error by `slope`."""
     if base is None or value is None:
         return row | dict.fromkeys(_FIGURES) | {"base": base, "value": value}
@@ -192,12 +192,12 @@ def _carried(row: dict[str, Any], base: float | None, value: float | None, slope
     return row | dict(zip(_FIGURES, (base, value, value - base, *ends), strict=True))
 
 
-def _root(square: dict[str, Any]) -> dict[str, Any]:
+def _square_root(square: dict[str, Any]) -> dict[str, Any]:
     base, value = square["base"] ** 0.5, square["value"] ** 0.5
-    return _carried(square, base, value, 1 / (base + value or 1))
+    return _derived(square, base, value, 1 / (base + value or 1))
 
 
 def _deals_to_lead(edge: dict[str, Any], square: dict[str, Any]) -> dict[str, Any]:
     """The deals after which the better player is above the table's mean 95% of the time, with the edge's error."""
     base, value = (_Z_OF_95**2 * square[side] / edge[side] ** 2 if edge[side] > 0 else None for side in _FIGURES[:2])
-    return _carried(edge, base, value, base / edge["base"] + value / edge["value"] if base and value else 0)
+    return _derived(edge, base, value, base / edge["base"] + value / edge["value"] if base and value else 0)

@@ -25,7 +25,9 @@ class StudyError(UltiError):
     """An error caused by the study's definition, and not by the machine."""
 
 
-class _Judge:
+class _SqlCondition:
+    """A checked `where`. Called with a table of situations, it gives the rows that meet it."""
+
     def __init__(self, where: str, words: Words) -> None:
         self._connection = connect(memory_limit=f"{MEMORY_MB}MB", threads=1)
         lock(self._connection)
@@ -79,7 +81,7 @@ def condition_of(where: str, words: Words, is_trusted: bool = False) -> Iterator
     if not where.strip():
         yield lambda situations: np.arange(situations.num_rows)
     elif is_trusted:
-        yield _Judge(where, words)
+        yield _SqlCondition(where, words)
     else:
         with Child() as child:
 
@@ -96,4 +98,4 @@ def condition_of(where: str, words: Words, is_trusted: bool = False) -> Iterator
 def _confined(where: str, words: Words) -> Condition:
     limit_memory()
     with as_refusals():
-        return as_refusals()(_Judge(where, words))
+        return as_refusals()(_SqlCondition(where, words))

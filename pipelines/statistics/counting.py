@@ -69,10 +69,10 @@ def recount(folder: DataFolder, progress: Progress = show_progress, thorough: bo
     No count is ever deleted. One that was lost or spoilt is made again; only `thorough` reads them to find out.
     """
     inventory = update_catalog(folder)
-    if not any(_wanting(batch, thorough) for batch in inventory.batches):
+    if not any(_to_count(batch, thorough) for batch in inventory.batches):
         return inventory
     with exclusive(folder, LOCK), connect(temp_directory=str(folder.staging / LOCK)) as connection:
-        work = [(batch, wanted) for batch in take_inventory(folder).batches if (wanted := _wanting(batch, thorough))]
+        work = [(batch, wanted) for batch in take_inventory(folder).batches if (wanted := _to_count(batch, thorough))]
         for done, (batch, wanted) in enumerate(work):
             progress(done, len(work))
             with suppress(DamagedBatch):  # reported when these counts are next queried
@@ -82,11 +82,11 @@ def recount(folder: DataFolder, progress: Progress = show_progress, thorough: bo
     return update_catalog(folder)
 
 
-def _wanting(batch: Batch, thorough: bool) -> list[Statistic]:
+def _to_count(batch: Batch, thorough: bool) -> list[Statistic]:
     return [
         each
         for each in statistics().values()
-        if (each.source in batch.contents or _twin(batch, each)) and not _is_counted(batch, each, thorough)
+        if (each.source in batch.contents or _same_counts(batch, each)) and not _is_counted(batch, each, thorough)
     ]
 
 
@@ -97,13 +97,13 @@ def _is_counted(batch: Batch, statistic: Statistic, thorough: bool) -> bool:
     return False
 
 
-def _twin(batch: Batch, statistic: Statistic) -> list[str]:
+def _same_counts(batch: Batch, statistic: Statistic) -> list[str]:
     """The file, if there is one, that holds the same counts under another identity."""
     return next((batch.contents[kind] for kind in statistic.other_kinds if kind in batch.contents), [])
 
 
 def _recount(connection: duckdb.DuckDBPyConnection, batch: Batch, wanted: Sequence[Statistic]) -> None:
-    sources = {each.name: batch.contents.get(each.source) or _twin(batch, each) for each in wanted}
+    sources = {each.name: batch.contents.get(each.source) or _same_counts(batch, each) for each in wanted}
     # Verify the sources in full, since the counts will be sealed and may outlive the rows.
     check_files(batch, {name for names in sources.values() for name in names}, thorough=True)
     for leftover in batch.path.glob(f".*{UNFINISHED}"):

@@ -56,7 +56,7 @@ def figures(rows, *names):
 
 
 def experiment_of(folder, tables, **keys):
-    return plan_of(folder, Study.of("ours", tables | keys)).comparisons[0].experiments[0]
+    return plan_of(folder, Study.of("ours", tables | keys)).groups[0].experiments[0]
 
 
 def test_a_sure_hand_gets_what_the_tariff_says(answer):
@@ -306,7 +306,7 @@ def test_nights_add_once_each_until_the_intervals_are_narrow(folder, sql):
 def test_the_shipped_studies_speak_both_languages(folder):
     for study in shipped_studies().values():
         assert study.question("hu") != study.question()
-        assert study.definition.choices_hu.keys() <= set(plan_of(folder, study).comparisons[0].names)
+        assert study.definition.choices_hu.keys() <= set(plan_of(folder, study).groups[0].names)
 
 
 @pytest.mark.parametrize(
@@ -353,7 +353,7 @@ def test_a_mistake_is_named_with_the_nearest_word(answer, keys, advice):
 def test_a_condition_reaches_nothing_but_the_seats_columns(where, tmp_path):
     (secret := tmp_path / "secret").write_text("mine")
     with pytest.raises(Exception, match=r"one condition|no column|syntax"):
-        conditions._Judge(where.format(secret=secret), {})
+        conditions._SqlCondition(where.format(secret=secret), {})
     assert secret.read_text() == "mine"
 
 

@@ -49,7 +49,7 @@ class StudyPlan:
     study: Study
     series: str
     bot: Bot
-    comparisons: tuple[ExperimentGroup, ...]
+    groups: tuple[ExperimentGroup, ...]
 
 
 def plan_of(folder: DataFolder, study: Study) -> StudyPlan:
@@ -69,10 +69,10 @@ def _plan(folder: DataFolder, study: Study) -> StudyPlan:
         raise UltiError(tell("study.no_decision"))
     experiments = tuple(_experiment(study, rules) for rules in rule_sets)
     if study.compares_rules:
-        comparisons = [ExperimentGroup(experiments, tuple(rules.name for rules in rule_sets))]
+        groups = [ExperimentGroup(experiments, tuple(rules.name for rules in rule_sets))]
     else:
-        comparisons = [ExperimentGroup((each,), tuple(asked.choices)) for each in experiments]
-    return StudyPlan(study, _series(study, experiments), experiments[0].bot, tuple(comparisons))
+        groups = [ExperimentGroup((each,), tuple(asked.choices)) for each in experiments]
+    return StudyPlan(study, _series(study, experiments), experiments[0].bot, tuple(groups))
 
 
 def check_columns(names: tuple[str, ...]) -> None:

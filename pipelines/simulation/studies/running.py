@@ -109,17 +109,17 @@ class _Run:
             if plan.series in self._plans:  # a duplicate of a study that this run has already added to
                 return report
             with condition_of(study.definition.where, _words(plan), _is_ours(study)) as condition:
-                for comparison in plan.comparisons:
-                    stored = self._stored.get((plan.series, self._label(comparison)), _Stored())
+                for group in plan.groups:
+                    stored = self._stored.get((plan.series, self._label(group)), _Stored())
                     report.already_stored += stored.situations
-                    sampler = SituationSampler(comparison, condition, self._workers, stored.cursor)
+                    sampler = SituationSampler(group, condition, self._workers, stored.cursor)
                     self._sample(plan, sampler, self._wanted(plan, order, stored), writer, report)
         except StudyError as error:
             report.mistake = joined(": ", [str(study.path or study.name), error.message])
         return report
 
-    def _label(self, comparison: ExperimentGroup) -> str:
-        return self._labels.label(comparison.rule_sets[0])
+    def _label(self, group: ExperimentGroup) -> str:
+        return self._labels.label(group.rule_sets[0])
 
     def _wanted(self, plan: StudyPlan, order: StudyOrder, stored: _Stored) -> int:
         if self._night is None:
@@ -132,10 +132,10 @@ class _Run:
     def _sample(
         self, plan: StudyPlan, sampler: SituationSampler, wanted: int, writer: Any, report: StudyReport
     ) -> None:
-        require_space(self._folder, _BYTES_A_TRIAL * wanted * len(sampler.comparison.names))
+        require_space(self._folder, _BYTES_A_TRIAL * wanted * len(sampler.group.names))
         try:
             for situations, outcomes in sampler.rounds(wanted, self._progress):
-                for table in self._tables(plan, sampler.comparison, situations, outcomes):
+                for table in self._tables(plan, sampler.group, situations, outcomes):
                     writer.write_table(table.select(writer.schema.names).cast(writer.schema))
         finally:  # keep what was found, even if the condition fails on a later situation
             if sampler.found:
@@ -146,11 +146,9 @@ class _Run:
             if not report.added + report.already_stored:
                 raise StudyError(report.shortfall)
 
-    def _tables(
-        self, plan: StudyPlan, comparison: ExperimentGroup, situations: Array, outcomes: Array
-    ) -> Iterator[Any]:
-        known, same = situation_columns(comparison.rule_sets[0], situations), np.zeros(len(situations), np.int8)
-        for place, (name, rules) in enumerate(zip(comparison.names, comparison.rule_sets, strict=True)):
+    def _tables(self, plan: StudyPlan, group: ExperimentGroup, situations: Array, outcomes: Array) -> Iterator[Any]:
+        known, same = situation_columns(group.rule_sets[0], situations), np.zeros(len(situations), np.int8)
+        for place, (name, rules) in enumerate(zip(group.names, group.rule_sets, strict=True)):
             own = outcomes[:, place]
             labels = {"study": plan.study.name, "series": plan.series, "population": plan.bot.label, "choice": name}
             labels |= {"run_id": self._run_id, "rules": self._labels.label(rules)}
@@ -166,7 +164,7 @@ class _Run:
     def _note(self, plan: StudyPlan, sampler: SituationSampler) -> None:
         study, self._plans[plan.series] = plan.study, plan
         row = {"run_id": self._run_id, "study": study.name, "series": plan.series, "night": self._night}
-        row |= {"rules": self._label(sampler.comparison), "population": plan.bot.label, "question": study.question()}
+        row |= {"rules": self._label(sampler.group), "population": plan.bot.label, "question": study.question()}
         self._rows.append(row | {"definition": study.as_toml(), "situations": sampler.found, "cursor": sampler.cursor})
 
     def publish(self) -> None:
@@ -182,7 +180,7 @@ class _Run:
         series = {plan.study.name: plan.series for plan in plans}
         run = run_row(self._run_id, "study", self._started, what, series, accepted=added, night=self._night)
         write_rows(self._stage, "runs", [run])
-        used = {rules for plan in plans for each in plan.comparisons for rules in each.rule_sets}
+        used = {rules for plan in plans for each in plan.groups for rules in each.rule_sets}
         manifest = Manifest(rule_sets={self._labels.label(rules): to_stored(rules) for rules in used})
         store.publish(self._folder, self._stage, self._run_id, manifest)
 
@@ -193,7 +191,7 @@ def _is_ours(study: Study) -> bool:
 
 
 def _words(plan: StudyPlan) -> dict[str, list[str]]:
-    return column_words([each.rule_sets[0] for each in plan.comparisons])
+    return column_words([each.rule_sets[0] for each in plan.groups])
 
 
 def _why_so_few(sampler: SituationSampler, wanted: int) -> str:

@@ -1,4 +1,4 @@
-"""Find and play a comparison's next situations. The workers do both; the `where` condition is applied here."""
+"""Find and play an experiment group's next situations. The workers do both; the `where` condition is applied here."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ _PATIENCE, _DEALS_A_SITUATION = 250_000, 500
 class SituationSampler:
     """Samples situations in the order of the deals, so the result depends on neither the workers nor the rounds."""
 
-    comparison: ExperimentGroup
+    group: ExperimentGroup
     condition: Condition
     workers: Workers
     cursor: int  # the position (deal * MOST_STEPS + step) of the first situation not yet looked at
@@ -40,14 +40,14 @@ class SituationSampler:
 
     def rounds(self, wanted: int, progress: Progress) -> Iterator[tuple[Array, Array]]:
         """Yield batches of situations with their outcomes, until there are enough or they prove too rare."""
-        ease = 10 if self.comparison.experiments[0].decision == StudiedDecision.OPENING else 1
+        ease = 10 if self.group.experiments[0].decision == StudiedDecision.OPENING else 1
         while self.found < wanted and (left := ease * self._allowance(wanted) - self.deals) > 0:
             situations = self._next_situations(min(self._round_size(wanted), left), wanted - self.found)
             if not len(situations):
                 continue
-            largest = min(_LARGEST_TASK, self.comparison.experiments[0].bot.shard)
+            largest = min(_LARGEST_TASK, self.group.experiments[0].bot.shard)
             pieces = np.array_split(situations, self._tasks(len(situations), largest))
-            play = partial(_play, self.comparison.experiments)
+            play = partial(_play, self.group.experiments)
             outcomes = np.concatenate(self.workers.run_in_order(play, pieces, progress))
             are_legal = outcomes["is_legal"].all(axis=1)
             self.found += int(are_legal.sum())
@@ -55,12 +55,10 @@ class SituationSampler:
 
     def seldom_legal(self) -> list[str]:
         """Name the choices that are never legal in a trial scan. Empty if the decision itself never comes up."""
-        first = self.comparison.experiments[0]
+        first = self.group.experiments[0]
         alone = (replace(first, choices=(choice,)) for choice in (UNNARROWED, *first.choices))
         comes_up, *are_legal = (len(each.situations(0, 10 * _FIRST_ROUND)) > 0 for each in alone)
-        return [
-            name for name, is_legal in zip(self.comparison.names, are_legal, strict=False) if comes_up and not is_legal
-        ]
+        return [name for name, is_legal in zip(self.group.names, are_legal, strict=False) if comes_up and not is_legal]
 
     def _allowance(self, wanted: int) -> int:
         return _PATIENCE + _DEALS_A_SITUATION * min(wanted, 10 * self.found)
@@ -74,7 +72,7 @@ class SituationSampler:
         return int(min(enough, trusted, _LARGEST_ROUND * self.deals / max(self.legal, self.deals))) + 1
 
     def _next_situations(self, deals: int, most: int) -> Array:
-        experiment, start = self.comparison.experiments[0], self.cursor // MOST_STEPS
+        experiment, start = self.group.experiments[0], self.cursor // MOST_STEPS
         edges = np.linspace(start, start + deals, self._tasks(deals, 10 * _LARGEST_TASK) + 1, dtype=int).tolist()
         situations = np.concatenate(self.workers.run_in_order(partial(_scan, experiment), map(range, edges, edges[1:])))
         situations = situations[np.searchsorted(_places(situations), self.cursor) :]
