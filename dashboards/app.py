@@ -18,7 +18,7 @@ from dashboards.records import actions, backups
 from pipelines.lake.folder import DataFolder
 from pipelines.ledger.tables import DamagedLedger
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import LANGUAGES, speak, spoken
+from ulti_core.text.languages import LANGUAGES, speak
 
 st.set_page_config(
     page_title="Ulti Analytics", page_icon=Path(__file__).parent / "components/suits/A.svg", layout="wide"
@@ -57,7 +57,7 @@ def draw_page() -> None:
         draw_preparations()
         script.run()
     except DamagedLedger as damage:
-        notice(spoken(damage.message), warning=True)
+        notice(damage.message, warning=True)
         if page.name == "data":
             actions.draw_outcomes()
             backups.draw_restore(DataFolder.default())
@@ -69,7 +69,7 @@ try:
     try:
         draw_page()
     except UltiError as problem:
-        notice(spoken(problem.message), warning=True)
+        notice(problem.message, warning=True)
     except context.PageEnds:
         pass
     actions.carry_out_clicks()

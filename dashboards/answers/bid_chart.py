@@ -8,8 +8,8 @@ from dashboards.answers.questions import bids_of, cards_in_hand, shipped
 from dashboards.answers.sentences import advise
 from dashboards.answers.verdicts import SIDE_SUITS, TOPS, BidThreshold, Holding
 from dashboards.components import context
-from dashboards.components.markup import table_row, tag
-from dashboards.components.text import Markup, method, notice
+from dashboards.components.markup import Markup, table_row, tag
+from dashboards.components.text import method, notice
 from dashboards.components.words import say
 from pipelines.figures.studies import breakdown_of
 from pipelines.simulation.studies.results import pairs, results

@@ -23,7 +23,7 @@ from pipelines.figures.words import column_name, term
 from pipelines.simulation.studies.files import Study, shipped_studies
 from pipelines.simulation.studies.results import pairs, results
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import language, spoken
+from ulti_core.text.languages import language
 
 _FIGURES = ("choice", "situations", "gain", "gain_interval", "ev", "ev_interval", "stood", "main_rate", "success_rate")
 _LABELS = {"ev": "plots.own_points_axis", "gain": "answers.gain"}
@@ -48,7 +48,7 @@ def draw_study(study: Study) -> bool:
     try:
         stored = results(context.current().warehouse, study)
     except UltiError as problem:
-        notice(say("answers.cannot_run", rules=", ".join(study.rules), problem=spoken(problem.message)))
+        notice(say("answers.cannot_run", rules=", ".join(study.rules), problem=problem.message))
         return False
     answers, choosing = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     with choosing:

@@ -11,7 +11,6 @@ from pipelines.simulation.studies.files import Study
 from pipelines.simulation.studies.running import run_study
 from pipelines.simulation.workers import Workers
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import spoken
 
 
 def offer_to_run(study: Study, stored: int, place: int) -> None:
@@ -20,7 +19,7 @@ def offer_to_run(study: Study, stored: int, place: int) -> None:
     more = study.definition.situations
     label = say("answers.run_more" if stored else "answers.run", situations=more)
     if shortfall := st.session_state.pop(f"study shortfall {place}", ""):
-        notice(spoken(shortfall))
+        notice(shortfall)
     if not st.button(label, key=f"run study {place}", type="secondary" if stored else "primary"):
         return
     bar, played = st.progress(0.0, say("common.working")), 0
@@ -39,7 +38,7 @@ def offer_to_run(study: Study, stored: int, place: int) -> None:
             )
     except UltiError as problem:
         bar.empty()
-        notice(spoken(problem.message), warning=True)
+        notice(problem.message, warning=True)
     else:
         st.session_state[f"study shortfall {place}"] = report.shortfall
         st.rerun()

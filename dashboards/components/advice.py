@@ -8,10 +8,10 @@ import streamlit as st
 
 from dashboards.components import cards, options
 from dashboards.components.example import both_ways
-from dashboards.components.markup import fold, joined, plain_table, tag
+from dashboards.components.markup import Markup, fold, joined, plain_table, tag
 from dashboards.components.options import chance, gain, in_trumps, part_chances
 from dashboards.components.tables import download
-from dashboards.components.text import Markup, note, section
+from dashboards.components.text import note, section
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from ulti_core.analysis.coach.advice import Answer

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from dashboards.components.clicks import button
-from dashboards.components.markup import joined, row, tag
-from dashboards.components.text import Markup
+from dashboards.components.markup import Markup, joined, row, tag
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from ulti_core.game.actions import Action

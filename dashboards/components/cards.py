@@ -6,8 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from dashboards.components.clicks import button
-from dashboards.components.markup import tag
-from dashboards.components.text import Markup, safe
+from dashboards.components.markup import Markup, tag
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from ulti_core.game.cards import CARD_NUMBERS, CARDS, SUIT_NAMES, SUITS
@@ -38,11 +37,8 @@ def corner(card: str) -> str:
 
 
 def card(name: str, mark: str = "") -> Markup:
-    label = safe(card_name(name))
-    return Markup(
-        f'<span class="card suit-{name[0]} {mark}" role="img" title="{label}" aria-label="{label}">'
-        f"{corner(name)}</span>"
-    )
+    label = card_name(name)
+    return tag("span", corner(name), kind=f"card suit-{name[0]} {mark}", role="img", title=label, aria_label=label)
 
 
 def card_button(name: str, verb: str, pressed: bool | None = None, enabled: bool = True, mark: str = "") -> Markup:
@@ -50,7 +46,7 @@ def card_button(name: str, verb: str, pressed: bool | None = None, enabled: bool
 
 
 def suit_icon(suit: str) -> Markup:
-    return Markup(f'<span class="suit suit-{suit}" aria-hidden="true"></span>')
+    return tag("span", kind=f"suit suit-{suit}", aria_hidden="true")
 
 
 def hand(names: Iterable[str], faulty: int | None = None) -> Markup:
@@ -74,4 +70,4 @@ def deck(verb: str, chosen: Collection[str] | None, enabled: Collection[str]) ->
     buttons = (
         card_button(name, verb, None if chosen is None else name in chosen, name in enabled) for name in in_order(CARDS)
     )
-    return Markup(f'<div class="deck" role="group">{"".join(buttons)}</div>')
+    return tag("div", *buttons, kind="deck", role="group")

@@ -7,9 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import streamlit as st
 
-from dashboards.components.text import Markup, safe
+from dashboards.components.markup import Markup, safe, tag
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import spoken
 
 State = TypeVar("State")
 _mount = st.components.v2.component(
@@ -27,10 +26,9 @@ def button(
     label: str, value: str, kind: str = "chip", pressed: bool | None = None, enabled: bool = True, name: str = ""
 ) -> Markup:
     """A button's markup. `value` is a verb and its argument; `name` is for screen readers, if the label won't do."""
-    attributes = f' aria-pressed="{str(pressed).lower()}"' if pressed is not None else ""
-    attributes += f' aria-label="{safe(name)}" title="{safe(name)}"' if name else ""
-    attributes += "" if enabled else " disabled"
-    return Markup(f'<button type="button" class="{kind}" value="{safe(value)}"{attributes}>{safe(label)}</button>')
+    state = "" if pressed is None else str(pressed).lower()
+    attributes = {"type": "button", "value": value, "aria-pressed": state, "aria-label": name, "title": name}
+    return tag("button", label, kind=kind, **attributes, disabled=not enabled)
 
 
 def field(label: str, verb: str, text: str, rows: int = 1) -> Markup:
@@ -64,7 +62,7 @@ class Clickable(Generic[State]):
         try:
             self.set(change(self.state, *arguments))
         except UltiError as problem:
-            self.problem = spoken(problem.message)
+            self.problem = problem.message
             self.set(self.state)
 
     def _uncounted(self) -> list[dict[str, Any]]:

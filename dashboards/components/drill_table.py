@@ -13,8 +13,8 @@ from dashboards.components import cards, options, turn
 from dashboards.components.clicks import Click, Clickable, button
 from dashboards.components.example import both_ways, seat_names
 from dashboards.components.felt import felt, playing_area
-from dashboards.components.markup import fold, joined, row, sentence, tag
-from dashboards.components.text import Markup, notice
+from dashboards.components.markup import Markup, fold, joined, row, sentence, tag
+from dashboards.components.text import notice
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.figures.words import term

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from dashboards.components import cards, options
-from dashboards.components.markup import fold, joined, tag
-from dashboards.components.text import Markup
+from dashboards.components.markup import Markup, fold, joined, tag
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from ulti_core.analysis.coach.answers import Advice

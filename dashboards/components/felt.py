@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from dashboards.components import cards
-from dashboards.components.markup import joined, lines, tag
+from dashboards.components.markup import Markup, joined, lines, tag
 from dashboards.components.moves import SeenMove, in_words
-from dashboards.components.text import Markup, safe
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from ulti_core.game.actions import Action
@@ -42,9 +41,9 @@ def felt(
 
 def playing_area(table: Markup, choices: Markup, said: Sequence[str], news: Sequence[str]) -> Markup:
     """The table with the choices beside or below it, and what has been said. A screen reader is told the news."""
-    status = f'<div class="unseen" role="status">{safe(". ".join(news))}</div>'
+    status = tag("div", ". ".join(news), kind="unseen", role="status")
     side = tag("div", choices, lines(said), kind="choices")
-    return tag("div", Markup(status), tag("div", table, side, kind="beside"), kind="playing")
+    return tag("div", status, tag("div", table, side, kind="beside"), kind="playing")
 
 
 def describe_moves(moves: Iterable[SeenMove], names: Sequence[str]) -> list[str]:
@@ -96,7 +95,7 @@ def _face_up(view: View, hand: Iterable[str], draw: Callable[[str], Markup] = ca
 
 def _face_down(view: View, seat: int) -> Markup:
     held = 10 - sum(player == seat for player, _ in view.plays)
-    return Markup(f'<div class="backs" aria-hidden="true">{"<i></i>" * held}</div>')
+    return tag("div", Markup("<i></i>" * held), kind="backs", aria_hidden="true")
 
 
 def _winner(view: View, trick: int) -> int:
@@ -116,9 +115,9 @@ def _last_trick(view: View, names: Sequence[str], gathered: int) -> Markup:
 def _centre(view: View, news: Sequence[SeenMove], gathered: int) -> Markup:
     """The markup of the trick on the table. A trick that `news` finished is animated first, until it is gathered."""
     fresh = {move.action.value for move in news if move.action.kind == "play"}
-    beat, tricks = 0, ""
+    beat, tricks = 0, []
     for trick in range(gathered + 1):
-        plays, winner, laid = view.plays[3 * trick : 3 * trick + 3], _winner(view, trick), ""
+        plays, winner, laid = view.plays[3 * trick : 3 * trick + 3], _winner(view, trick), []
         if trick < gathered and plays[-1][1] not in fresh:
             continue
         for seat, card in plays:
@@ -127,9 +126,9 @@ def _centre(view: View, news: Sequence[SeenMove], gathered: int) -> Markup:
                 + (" winning" if seat == winner else "")
                 + (" arriving" if card in fresh else "")
             )
-            laid += f'<span style="--beat: {beat}">{cards.card(card, marks)}</span>'
+            laid.append(tag("span", cards.card(card, marks), style=f"--beat: {beat}"))
             beat += card in fresh
-        kind = f"gathered at-{(winner - view.seat) % 3}" if trick < gathered else ""
-        tricks += f'<div class="trick {kind}" style="--beat: {beat + _PAUSE}">{laid}</div>'
+        kind = f"trick gathered at-{(winner - view.seat) % 3}" if trick < gathered else "trick"
+        tricks.append(tag("div", *laid, kind=kind, style=f"--beat: {beat + _PAUSE}"))
         beat += _PAUSE + 1
-    return tag("div", Markup(tricks), kind="centre", key=str(len(view.plays)))
+    return tag("div", *tricks, kind="centre", key=str(len(view.plays)))

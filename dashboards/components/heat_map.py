@@ -5,9 +5,8 @@ from typing import Literal
 import polars as pl
 import streamlit as st
 
-from dashboards.components.markup import table_row, tag
+from dashboards.components.markup import Markup, table_row, tag
 from dashboards.components.tables import Link
-from dashboards.components.text import Markup, safe
 from pipelines.figures.plots import hover_lines
 from pipelines.figures.words import THIN, Row, column_name, term
 from ulti_core.text.languages import number
@@ -31,10 +30,10 @@ def heat_map(
             return tag("td")
         lean = (row[column] - middle) / reach
         colour = f"rgb({'74 163 220' if lean > 0 else '232 145 63'} / {0.08 + 0.6 * abs(lean):.2f})"
-        look = 'class="thin"' if row["deals"] < THIN else f'style="background: {colour}"'
-        text = tag("b", number(row[column], form)) + tag("small", number(row["deals"]))
-        return Markup(
-            f'<td {look}><a href="{safe(link(row))}" title="{safe(" · ".join(hover_lines(row)))}">{text}</a></td>'
+        text = tag("b", number(row[column], form)), tag("small", number(row["deals"]))
+        opener = tag("a", *text, href=link(row), title=" · ".join(hover_lines(row)))
+        return (
+            tag("td", opener, kind="thin") if row["deals"] < THIN else tag("td", opener, style=f"background: {colour}")
         )
 
     xs, ys = (frame[name].unique().sort().to_list() for name in (across, down))

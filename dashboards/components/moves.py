@@ -6,8 +6,7 @@ from typing import NamedTuple
 from dashboards.components import cards
 from dashboards.components.bid_builder import bid_builder, price
 from dashboards.components.clicks import button
-from dashboards.components.markup import fold, joined, row, sentence, tag
-from dashboards.components.text import Markup, safe
+from dashboards.components.markup import Markup, fold, joined, row, safe, sentence, tag
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from ulti_core.game.actions import Action
@@ -75,9 +74,9 @@ def shown(action: Action, view: View) -> Markup:
     if action.kind == "discard":
         return sentence("moves.discard_these", cards=cards.inline(action.value.split()))
     if action.kind == "play":
-        name = Markup(f'<span aria-hidden="true">{safe(in_words(action, view))}</span>')  # or it is read out twice
+        name = tag("span", in_words(action, view), aria_hidden="true")  # or it is read out twice
         return tag("span", cards.inline([action.value]), " ", name, kind="named")
-    return joined([in_words(action, view)])
+    return safe(in_words(action, view))
 
 
 def parse(text: str) -> Action:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import streamlit as st
 
 from dashboards.components import cards, moves
-from dashboards.components.markup import joined, sentence, table_row, tag
+from dashboards.components.markup import Markup, joined, sentence, table_row, tag
 from dashboards.components.own_option import NO_OWN_OPTION, OwnOption
-from dashboards.components.text import Markup
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.figures.words import term

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from dashboards.components import address, cards, moves, turn
 from dashboards.components.clicks import Click, Clickable, button, field
 from dashboards.components.felt import felt
-from dashboards.components.markup import fold, joined, lines, row, tag
+from dashboards.components.markup import Markup, fold, joined, lines, row, tag
 from dashboards.components.sketch import LACKS_CARDS, Sketch, SketchedCall
-from dashboards.components.text import Markup, notice
+from dashboards.components.text import notice
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from ulti_core.analysis.coach.fields import write_position
@@ -26,7 +26,6 @@ from ulti_core.game.cards import CARDS
 from ulti_core.game.spelling import read_cards
 from ulti_core.game.view import View
 from ulti_core.rules import RuleSet
-from ulti_core.text.languages import spoken
 
 EXAMPLE = "HA HK HO H9 H7 BA BT B8 LA L9 AU A8"
 _KEYS = ("cards", "position", "over", "bidder")  # the last two are a short form, which is read but not written
@@ -130,7 +129,7 @@ class PositionBuilder:
         if missing := self._missing():
             notice(missing)
         elif self.refusal:
-            notice(spoken(self.refusal.message), warning=True)
+            notice(self.refusal.message, warning=True)
 
     def _missing(self) -> str | None:
         """A hint on what to enter next, or None if the position is not merely unfinished."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from dashboards.components import moves, options, turn
 from dashboards.components.clicks import Click, Clickable, button
 from dashboards.components.felt import describe_moves, felt, playing_area, talk
-from dashboards.components.markup import fold, joined, lines, row, tag
+from dashboards.components.markup import Markup, fold, joined, lines, row, tag
 from dashboards.components.moves import SeenMove
-from dashboards.components.text import Markup, notice
+from dashboards.components.text import notice
 from dashboards.components.words import say
 from pipelines.figures.words import term
 from pipelines.practice.shelf import Shelf

@@ -7,9 +7,9 @@ import streamlit as st
 from dashboards.components import cards, moves, options
 from dashboards.components.charts import draw_chart
 from dashboards.components.example import both_ways
-from dashboards.components.markup import anchor, fold, joined, sentence, tag
+from dashboards.components.markup import Markup, fold, joined, sentence, tag
 from dashboards.components.tables import draw_rows
-from dashboards.components.text import Markup, note, section
+from dashboards.components.text import note, section
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.figures.plots import COLOURS, Plot, measure_axis, plain
@@ -83,7 +83,7 @@ class Reviewed:
             judged = tag("span", say(key), kind="sound")
         heading = [tag("small", when), f"{self._names[decision.seat]}:", chosen, judged]
         if link:
-            heading.append(anchor(say("review.show"), link(decision.step)))
+            heading.append(tag("a", say("review.show"), href=link(decision.step)))
         ranking = options.ranking(
             decision.options, view, "options.chosen_discard" if decision.kind == "discard" else "options.chosen"
         )

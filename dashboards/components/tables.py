@@ -8,7 +8,7 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address
-from dashboards.components.text import Markup, safe
+from dashboards.components.markup import Markup, safe, tag
 from dashboards.components.words import say
 from pipelines.figures.words import THIN, Row, amount, interval, percent, points, population_name, term
 from ulti_core.text.languages import number
@@ -22,31 +22,8 @@ MAIN_FIGURES = ("deals", "main_rate", "main_interval", "success_rate", "ev", "ev
 GAINED = {"success_rate": "columns.gained"}  # the label for a seat's figures, where a success is a gain
 # With a player chosen, these figures count only the deals that the player declared.
 _OF_DECLARERS = {"contract", "part", "hearts_part", "payment", "hand", "married_holding", "break"}
-_RATES = {
-    "main_rate",
-    "success_rate",
-    "share",
-    "break_even",
-    "expected",
-    "declares",
-    "matchpoints",
-    "doubled",
-    "chance_best",
-}
-_OUR_WORDS = {
-    "contract",
-    "part",
-    "role",
-    "side",
-    "call",
-    "lead",
-    "bid",
-    "overcall",
-    "status",
-    "kind",
-    "trump",
-    "evidence",
-}
+_RATES = {"main_rate", "success_rate", "share", "break_even", "matchpoints", "doubled", "chance_best"}
+_OUR_WORDS = {"contract", "part", "role", "side", "call", "lead", "bid", "overcall", "status", "kind", "trump"}
 
 
 class Figure(Markup):
@@ -54,7 +31,7 @@ class Figure(Markup):
 
 
 def figure(text: str, detail: str = "") -> Figure:
-    return Figure(safe(text) + (f"<small>{safe(detail)}</small>" if detail else ""))
+    return Figure(safe(text) + (tag("small", detail) if detail else ""))
 
 
 def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
@@ -78,28 +55,30 @@ def _number(column: str, value: float) -> str:
     return points(value) if isinstance(value, float) else number(value)
 
 
-def _cell(row: Row, column: str) -> str:
+def _content(row: Row, column: str) -> str:
+    """What a cell shows: a `Figure` for a number, markup for our own words, and otherwise the stored text."""
     if column.endswith("_interval"):
         stem = column.removesuffix("_interval")
-        text = interval(row[f"{stem}_low"], row[f"{stem}_high"], points if stem in ("ev", "gain") else percent)
-        return f'<td class="number">{text}</td>'
+        return figure(interval(row[f"{stem}_low"], row[f"{stem}_high"], points if stem in ("ev", "gain") else percent))
     value = row[column]
-    if value is None:
-        return "<td></td>"
-    if isinstance(value, Figure):
-        return f'<td class="number">{value}</td>'
+    if value is None or isinstance(value, Markup):
+        return value or ""
     if column == "population":
-        return f"<td>{safe(population_name(value))}</td>"
-    if not isinstance(value, Markup) and (isinstance(value, bool) or column in _OUR_WORDS):
-        return f"<td>{safe(term(value))}</td>"
+        return safe(population_name(value))
+    if isinstance(value, bool) or column in _OUR_WORDS:
+        return safe(term(value))
     if isinstance(value, Decimal):
-        return f'<td class="number">{amount(value)}</td>'
+        return figure(amount(value))
     if isinstance(value, int | float):
-        return f'<td class="number">{_number(column, value)}</td>'
+        return figure(_number(column, value))
     if isinstance(value, datetime):
-        value = value.astimezone().strftime("%Y-%m-%d %H:%M")
-    value = ", ".join(map(str, value)) if isinstance(value, list) else value
-    return f'<td class="{"long" if len(str(value)) > 50 and not isinstance(value, Markup) else ""}">{safe(value)}</td>'
+        return value.astimezone().strftime("%Y-%m-%d %H:%M")
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _cell(content: str) -> Markup:
+    is_long = len(content) > 50 and not isinstance(content, Markup)
+    return tag("td", content, kind="number" if isinstance(content, Figure) else "long" if is_long else "")
 
 
 def draw_rows(
@@ -112,22 +91,21 @@ def draw_rows(
     """Draw rows as an HTML table. `labels` maps a column to its heading's locale key, `headings` to literal text."""
     if not rows:
         return
-    lines = []
     if {"main_rate", "main_made"} & set(columns):
         labels = {"success_rate": "columns.with_parti", "made": "columns.with_parti", **labels}
+
+    def heading(column: str) -> Markup:
+        name = headings.get(column) or say(labels.get(column, f"columns.{column}"))
+        is_numeric = any(isinstance(_content(row, column), Figure) for row in rows[:5])
+        return tag("th", name, kind="number" if is_numeric else "")
+
+    lines = [tag("tr", *map(heading, columns), tag("th") if link else "")]
     for row in rows[:MOST_ROWS]:
-        opener = f'<td><a href="{safe(link(row))}">{safe(say("common.open"))}</a></td>' if link else ""
+        cells = (_cell(_content(row, column)) for column in columns)
+        opener = tag("td", tag("a", say("common.open"), href=link(row))) if link else ""
         is_thin = "ev_low" in row and row.get("deals", THIN) < THIN
-        lines.append(
-            f'<tr class="{"thin" if is_thin else ""}">{"".join(_cell(row, column) for column in columns)}{opener}</tr>'
-        )
-    numeric = [any('class="number"' in _cell(row, column) for row in rows[:5]) for column in columns]
-    names = (headings.get(column) or say(labels.get(column, f"columns.{column}")) for column in columns)
-    header = "".join(
-        f'<th class="{"number" if right else ""}">{safe(name)}</th>' for name, right in zip(names, numeric, strict=True)
-    )
-    header += "<th></th>" if link else ""
-    st.html(f'<div class="scroll"><table class="sheet"><tr>{header}</tr>{"".join(lines)}</table></div>')
+        lines.append(tag("tr", *cells, opener, kind="thin" if is_thin else ""))
+    st.html(tag("div", tag("table", *lines, kind="sheet"), kind="scroll"))
 
 
 def to_csv(frame: pl.DataFrame) -> bytes:

@@ -2,20 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from html import escape
 
 import streamlit as st
 
+from dashboards.components.markup import tag
 from dashboards.components.words import catalogue, say
 from ulti_core.text.languages import language
-
-
-class Markup(str):
-    """Trusted HTML, which `safe` does not escape."""
-
-
-def safe(text: object) -> str:
-    return text if isinstance(text, Markup) else escape(str(text))
 
 
 def label(text: object) -> str:
@@ -24,7 +16,7 @@ def label(text: object) -> str:
 
 
 def lead(text: str) -> None:
-    st.html(f'<p class="lead">{safe(text)}</p>')
+    st.html(tag("p", text, kind="lead"))
 
 
 def section(key: str, **values: object) -> None:
@@ -37,37 +29,37 @@ def section(key: str, **values: object) -> None:
 
 def method(*paragraphs: str) -> None:
     """Draw a folded note on how a figure is computed."""
-    inside = "".join(f"<p>{safe(text)}</p>" for text in paragraphs if text)
-    st.html(f'<details class="note method"><summary>{safe(say("common.method"))}</summary>{inside}</details>')
+    inside = (tag("p", text) for text in paragraphs if text)
+    st.html(tag("details", tag("summary", say("common.method")), *inside, kind="note method"))
 
 
 def verdict(sentence: str, is_decided: bool = True, details: Iterable[str] = ()) -> None:
     """Draw a page's answer in a highlighted box."""
-    paragraphs = "".join(f"<p>{safe(text)}</p>" for text in (sentence, *details))
-    st.html(f'<div class="answer verdict{"" if is_decided else " open"}">{paragraphs}</div>')
+    paragraphs = (tag("p", text) for text in (sentence, *details))
+    st.html(tag("div", *paragraphs, kind="answer verdict" if is_decided else "answer verdict open"))
 
 
 def note(text: str) -> None:
-    st.html(f'<p class="note">{safe(text)}</p>')
+    st.html(tag("p", text, kind="note"))
 
 
 def observed() -> None:
     """Draw the caveat that the figures below are observed, not advice: the players chose when to make each move."""
-    st.html(f'<p class="note observed"><mark>{safe(say("common.observed"))}</mark> {safe(say("common.no_advice"))}</p>')
+    st.html(tag("p", tag("mark", say("common.observed")), " ", say("common.no_advice"), kind="note observed"))
 
 
 def link(text: str, target: str) -> None:
-    st.html(f'<p class="lead"><a href="{safe(target)}">{safe(text)} →</a></p>')
+    lead(tag("a", text, " →", href=target))
 
 
 def notice(text: str, warning: bool = False) -> None:
-    st.html(f'<div class="notice{" warning" if warning else ""}">{safe(text)}</div>')
+    st.html(tag("div", text, kind="notice warning" if warning else "notice"))
 
 
 def tiles(items: Iterable[tuple[str, str, str]]) -> None:
     """Headline figures: a label, a value and a detail for each."""
     cells = (
-        f'<div class="tile"><span>{safe(label)}</span><b>{safe(value)}</b><span>{safe(detail)}</span></div>'
+        tag("div", tag("span", label), tag("b", value), tag("span", detail), kind="tile")
         for label, value, detail in items
     )
-    st.html(f'<div class="tiles">{"".join(cells)}</div>')
+    st.html(tag("div", *cells, kind="tiles"))

@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 
 from dashboards.components import cards, moves
 from dashboards.components.clicks import Click, button
-from dashboards.components.markup import joined, row, tag
-from dashboards.components.text import Markup
+from dashboards.components.markup import Markup, joined, row, tag
 from dashboards.components.words import say
 from ulti_core.game.actions import Action
 from ulti_core.game.view import View

@@ -15,7 +15,8 @@ from typing import Any
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.text import link, notice, safe
+from dashboards.components.markup import tag
+from dashboards.components.text import link, notice
 from dashboards.components.visitor import may, require
 from dashboards.components.words import say
 from pipelines.club.runs import COUNTS, ImportReport
@@ -125,9 +126,9 @@ def draw_outcomes() -> None:
     with st.container():  # even if empty, so that what follows keeps its place
         for outcome in [offer.outcome for offer in screen.finished.values()]:
             if isinstance(outcome, UltiError):
-                st.html(f'<div class="notice warning refused" role="alert">{safe(spoken(outcome.message))}</div>')
+                st.html(tag("div", outcome.message, kind="notice warning refused", role="alert"))
             elif isinstance(outcome, str):
-                notice(spoken(outcome))
+                notice(outcome)
             elif outcome and outcome.runs:
                 _draw_report(outcome)
 

@@ -59,11 +59,11 @@ def _draw_verdicts(opened: Opened, edited: TypedEvening) -> bool:
     try:
         verdicts, tally = judge_typed(edited, opened.rules), SheetPreview()
     except UltiError as problem:
-        notice(spoken(problem.message), warning=True)
+        notice(problem.message, warning=True)
         return False
     tally.add(verdicts)
     draw_faults(
-        (each.reason or each.status, say("data.row_fault", number=place, message=spoken(each.message or "")), None)
+        (each.reason or each.status, say("data.row_fault", number=place, message=each.message or ""), None)
         for place, each in enumerate(verdicts, 1)
         if each.status != "ok"
     )

@@ -26,7 +26,7 @@ def draw_questions(folder: DataFolder) -> None:
         section("data.held")
     for question in asked[:_MOST_SHOWN]:
         with st.container(border=True, key=f"question_{question.id}"):
-            notice(spoken(question.text), warning=True)
+            notice(question.text, warning=True)
             (_draw_readings if question.options else _draw_differences)(folder, question)
     if asked[_MOST_SHOWN:]:
         note(say("data.more_questions", count=number(len(asked) - _MOST_SHOWN)))

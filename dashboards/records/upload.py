@@ -10,7 +10,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboards.components.markup import table_row
+from dashboards.components.markup import table_row, tag
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import label, note, notice, tiles
 from dashboards.components.words import say
@@ -77,15 +77,11 @@ def _preview(uploads: list[Upload], identity: object, verifier: Verifier) -> Pre
 def _draw_reading(reading: Reading) -> None:
     # Past the first rows of a long sheet, show only those that are not deals: they are the ones to check.
     rows = [row for place, row in enumerate(reading.rows) if place < _MOST_ROWS or row[1] != "deal"][: 2 * _MOST_ROWS]
-    lines = [table_row([say("data.read_as"), "", *(spoken(role_name(role)) for role in reading.columns)], "th")]
+    lines = [table_row([say("data.read_as"), "", *map(role_name, reading.columns)], "th")]
     lines.append(table_row(["", say("columns.line"), *reading.header], "th"))
-    lines += [
-        table_row([spoken(role_name(role)), str(at), *cells], kind="thin" if role != "deal" else "")
-        for at, role, cells in rows
-    ]
-    st.html(
-        f'<div class="scroll" style="max-height: 20rem"><table class="sheet reading">{"".join(lines)}</table></div>'
-    )
+    for at, role, cells in rows:
+        lines.append(table_row([role_name(role), str(at), *cells], kind="thin" if role != "deal" else ""))
+    st.html(tag("div", tag("table", *lines, kind="sheet reading"), kind="scroll", style="max-height: 20rem"))
     if reading.cells:
         note(f"{say('data.cells')}: {say(f'data.cells_{reading.cells}').lower()}.")
 
@@ -108,13 +104,13 @@ def _draw_column_choices(reading: Reading, chosen: Columns, prefix: str, is_open
 def _draw_preview(preview: Preview, chosen: Columns, prefix: str) -> None:
     tiles((term(status), number(preview.statuses[status]), "") for status in _STATUSES)
     for text in preview.notes:
-        notice(spoken(text))
+        notice(text)
     draw_verdicts(preview.verdicts)
     for question in preview.tally.questions:
         with st.container(border=True):
             notice(f"{spoken(question.text)} {say('data.will_ask', count=number(question.rows))}", warning=True)
             for choice in question.choices:
-                note(spoken(choice.label))
+                note(choice.label)
                 draw_totals(choice.standings)
     draw_standings(preview.tally)
     by_header = {reading.key: reading for reading in reversed(preview.tally.readings)}

@@ -14,7 +14,6 @@ from ulti_core.analysis.coach.advice import Answer
 from ulti_core.analysis.coach.hands import advise_hand
 from ulti_core.errors import UltiError
 from ulti_core.rules import RuleSet
-from ulti_core.text.languages import spoken
 
 
 @st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={RuleSet: hash})
@@ -42,7 +41,7 @@ def advise() -> None:
     except UltiError as problem:
         answer = ask(NO_OWN_OPTION)
         with left:
-            notice(spoken(problem.message), warning=True)
+            notice(problem.message, warning=True)
     with right:
         draw_answer(answer, view or moves.any_view(rules))
 

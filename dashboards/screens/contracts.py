@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.markup import anchor, joined, tag
+from dashboards.components.markup import joined, tag
 from dashboards.components.tables import FIGURES, MAIN_FIGURES, Link, deals_link, draw_rows, figure, folded_table, table
 from dashboards.components.text import method, note, notice, section, tiles, verdict
 from dashboards.components.words import say
@@ -39,7 +39,7 @@ def rounded(value: float | None) -> str:
 def in_words(row: Row) -> Row:
     parts = list(zip(row["parts"] or (), row["part_rates"] or (), strict=True))
     each_part = ", ".join(f"{term(part)} {rounded(rate)}" for part, rate in parts) if len(parts) > 1 else ""
-    name = anchor(contract_name(row), link_to_headline(selection)(row))
+    name = tag("a", contract_name(row), href=link_to_headline(selection)(row))
     low, high = row["bots_ev_low"], row["bots_ev_high"]
     spread = "" if low is None else say("contracts.between_bots", low=low, high=high)
     return {

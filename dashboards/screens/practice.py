@@ -9,7 +9,7 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.deal_viewer import draw_score
-from dashboards.components.markup import anchor, plain_table
+from dashboards.components.markup import plain_table, tag
 from dashboards.components.practice_table import PracticeTable
 from dashboards.components.review import Reviewed
 from dashboards.components.rule_sets import choose_rules
@@ -105,7 +105,7 @@ def draw_sheet(sitting: Sitting) -> None:
         declarer = "" if view.declarer is None else f" ({sitting.names(deal)[view.declarer]})"
         name = f"{place + 1}. {term(view.contract or '–')}{declarer}"
         if stored := stored_deal(sitting, place):
-            name = anchor(name, step_link(stored, 0))
+            name = tag("a", name, href=step_link(stored, 0))
         rows.append([name, *(number(scores[each], "+") for each in sitting.players)])
     st.html(plain_table([say("columns.deal"), *sitting.players], rows, "options sheet"))
 

@@ -24,7 +24,7 @@ from pipelines.simulation.workers import Workers
 from ulti_core.errors import UltiError
 from ulti_core.rules import RuleSet
 from ulti_core.rules.library import with_options
-from ulti_core.text.languages import language, spoken
+from ulti_core.text.languages import language
 
 MOST_VALUES = 6
 EXAMPLE = {"change": "kontra.ceiling", "kontra.ceiling": "2"}
@@ -146,7 +146,7 @@ with answer, st.spinner(say("rules.playing", deals=USUAL_DEALS)):
     heading = change if change and task != "other" else f"{base.name} → {shown.name}"
     verdict(heading, details=changes.what_changes(figures.filter(rules=shown.name).to_dicts(), USUAL_DEALS))
     for warning in Comparison.of([base, shown]).warnings(option_name):
-        notice(spoken(warning))
+        notice(warning)
 with right:
     draw_changes(figures.filter(rules=shown.name).to_dicts(), shown.name)
     method(say("rules.method", deals=USUAL_DEALS))

@@ -17,7 +17,7 @@ from pipelines.figures.words import Row
 from pipelines.simulation.studies.files import Study, all_studies
 from pipelines.simulation.studies.plans import plan_of
 from ulti_core.errors import UltiError
-from ulti_core.text.languages import language, number, spoken
+from ulti_core.text.languages import language, number
 
 _EXAMPLE = {"decision": "opening", "choices": "bid parti,bid ulti", "by": "trumps", "if": "seven"}
 
@@ -54,7 +54,7 @@ def draw_existing() -> None:
     found, mistakes = all_studies(warehouse.folder)
     studies = {study.name: fitted for study in found if (fitted := under_rules(study))}
     for broken, mistake in mistakes.items():
-        notice(spoken(mistake), warning=True)
+        notice(mistake, warning=True)
         draw_editor(warehouse.folder, broken)
     if not studies:
         notice(say("answers.none_here"))

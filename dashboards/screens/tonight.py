@@ -4,11 +4,11 @@ from dashboards.components import context
 from dashboards.components.text import link, section
 from dashboards.components.words import say
 from pipelines.club.scores import scores
-from ulti_core.text.languages import language, spoken
+from ulti_core.text.languages import language
 
 context.draw_title()
 link(say("tonight.open"), f"pad?lang={language()}")
 if playing := scores(context.current().warehouse.folder):
     section("tonight.playing")
     for score in playing.values():
-        link(spoken(score.label), f"pad/{score.id}?lang={language()}")
+        link(score.label, f"pad/{score.id}?lang={language()}")

@@ -109,7 +109,7 @@ def test_money_is_exact_guests_come_last_and_estimates_are_named(store, sql):
     english, hungarian = open_page("players"), open_page("players", lang="hu")
     assert '<td class="number">−1.5</td>' in english
     assert '<td class="number">−1,5</td>' in hungarian
-    assert english.index(">Zoltán</td>") < english.index('<td></td><td class="">Vendég')
+    assert english.index(">Zoltán</td>") < english.index("<td></td><td>Vendég")
     assert labelled(screen("players").selectbox, "Player").options[-5:] == [
         "Ágnes",
         "Cili",
