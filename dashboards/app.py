@@ -7,9 +7,9 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from dashboards.components import address, context
+from dashboards.components.banners import draw_banners
 from dashboards.components.cards import stylesheet
 from dashboards.components.live import follow_changes
-from dashboards.components.preparing import draw_preparations
 from dashboards.components.text import link, notice
 from dashboards.components.visitor import may, require
 from dashboards.components.words import say
@@ -53,8 +53,7 @@ def draw_page() -> None:
     try:
         with st.sidebar:
             context.draw_filters(page)
-        context.draw_alarms()
-        draw_preparations()
+        draw_banners()
         script.run()
     except DamagedLedger as damage:
         notice(damage.message, warning=True)

@@ -3,30 +3,24 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import polars as pl
 import streamlit as st
 
 from dashboards.components import address
-from dashboards.components.failures import draw_failures
 from dashboards.components.text import lead, note, notice
-from dashboards.components.visitor import may
 from dashboards.components.words import say
 from dashboards.navigation import Page
 from pipelines.figures.words import population_name
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
-from pipelines.lake.settings import load_settings
-from pipelines.service.invitations import Role
-from pipelines.simulation import calendar
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.database import prepare
 from pipelines.statistics.populations import Stored, usual_population, usual_rules
 from pipelines.statistics.reader import Selection
 from pipelines.statistics.snapshot import Snapshot
-from ulti_core.errors import UltiError
-from ulti_core.rules import DEFAULT_RULES, RuleLibrary
+from ulti_core.rules import DEFAULT_RULES, RuleLibrary, RuleSet
 from ulti_core.text.languages import number
 
 _FRESH_SECONDS = 300  # after this, the warehouse is reopened even if there is no new batch
@@ -35,7 +29,6 @@ _MEASURED = """
     FROM (SELECT rules FROM {leaks} UNION SELECT rules FROM {duels})
     ORDER BY rules
 """
-_TIME_FOR_A_NIGHT = timedelta(hours=1)
 
 
 class PageEnds(Exception):
@@ -65,6 +58,14 @@ def chosen_rules() -> str:
     """The name of the selection's rule set, or of the default one in an empty warehouse."""
     selection = current().selection
     return selection.rules if selection else DEFAULT_RULES
+
+
+def choose_rules(**extra: Any) -> RuleSet:
+    """Draw a choice of any rule set: shipped, the user's own, or one that deals are stored under."""
+    library, stored = rule_library(), current().populations["rules"].to_list()
+    names = list(dict.fromkeys([*library.names(), *stored]))
+    name = address.choice("under", say("common.rules"), names, chosen_rules(), str, lasting=True, **extra)
+    return current().warehouse.rule_sets[name] if name in stored else library.named(name)
 
 
 def selected() -> tuple[Snapshot, Selection]:
@@ -185,27 +186,3 @@ def draw_scope() -> None:
 
 def is_logged(selection: Selection) -> bool:
     return selection.population in current().populations.filter("is_logged")["population"]
-
-
-def draw_alarms() -> None:
-    """Draw the warnings shown on every page: filters that match nothing, damaged batches and failed work."""
-    warehouse = current().warehouse
-    for key, name in current().lacking.items():
-        notice(
-            say(f"common.no_such_{key}", asked=name[:80], shown=population_name(str(getattr(current().selection, key))))
-        )
-    if warehouse.damaged:
-        notice(say("common.damaged", batches=", ".join(warehouse.damaged)), warning=True)
-    if may(Role.ORGANISER):
-        draw_failures(warehouse.folder)
-
-
-def draw_missed_nights() -> None:
-    folder = current().warehouse.folder
-    try:
-        nightly = load_settings(folder).nightly
-    except UltiError:  # broken settings have their own banner
-        return
-    missed = calendar.missed_nights(folder, nightly, datetime.now(UTC) - _TIME_FOR_A_NIGHT)
-    if missed and nightly.enabled:
-        notice(say("data.missed", nights=", ".join(map(str, missed))), warning=True)

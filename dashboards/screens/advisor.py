@@ -6,7 +6,6 @@ from dashboards.components import context, moves, options
 from dashboards.components.advice import draw_answer
 from dashboards.components.own_option import NO_OWN_OPTION, OwnOption, choose_own_option
 from dashboards.components.position_builder import PositionBuilder
-from dashboards.components.rule_sets import choose_rules
 from dashboards.components.text import notice
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
@@ -49,7 +48,7 @@ def advise() -> None:
 context.draw_title()
 left, right = st.columns(2, gap="medium")
 with left:
-    rules = choose_rules(width=220)
+    rules = context.choose_rules(width=220)
     builder = PositionBuilder(rules)
     builder.draw()
 sketch, view = builder.sketch, builder.view

@@ -1,6 +1,7 @@
 """Bring logs in, correct an evening, see what became of them, and back it all up."""
 
 from dashboards.components import address, context
+from dashboards.components.banners import draw_missed_nights
 from dashboards.components.words import say
 from dashboards.records import actions, backups, history
 from dashboards.records.grid import draw_grid
@@ -9,7 +10,7 @@ from dashboards.records.upload import draw_upload
 
 context.draw_title()
 warehouse = context.current().warehouse
-context.draw_missed_nights()
+draw_missed_nights(warehouse.folder)
 task = address.switch(
     "task", say("data.task"), ["files", "correct", "backup"],
     lambda each: say(f"data.task_{each}"), label_visibility="collapsed",

@@ -12,7 +12,6 @@ from dashboards.components.deal_viewer import draw_score
 from dashboards.components.markup import plain_table, tag
 from dashboards.components.practice_table import PracticeTable
 from dashboards.components.review import Reviewed
-from dashboards.components.rule_sets import choose_rules
 from dashboards.components.seating import choose_opponent, choose_player, is_own, sit_down
 from dashboards.components.tables import draw_rows
 from dashboards.components.text import link, note, notice, section, tiles
@@ -32,7 +31,7 @@ def draw_lobby() -> None:
     context.draw_title()
     player = choose_player()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        rules = choose_rules(width=170)
+        rules = context.choose_rules(width=170)
         opponent = choose_opponent()
         lengths, explained = range(1, LONGEST_MATCH + 1), say("practice.length_help")
         length = address.choice("length", say("practice.length"), lengths, show=str, help=explained, width=170)

@@ -9,7 +9,6 @@ import streamlit as st
 
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
-from dashboards.components.rule_sets import choose_rules
 from dashboards.components.tables import download, draw_rows, figure
 from dashboards.components.text import method, notice, section, verdict
 from dashboards.components.visitor import heavy_work
@@ -126,7 +125,7 @@ folder, answer = context.current().warehouse.folder, st.container()
 tasks = {"menus": changed_by_menus, "prices": with_other_prices, "other": another_rule_set}
 left, right = st.columns([2, 3], gap="medium")
 with left:
-    base = choose_rules()
+    base = context.choose_rules()
     task = address.switch("task", say("rules.task"), list(tasks), lambda each: say(f"rules.{each}"), follows=True)
     others = tasks[task]()
 if not others:
