@@ -123,7 +123,7 @@ def optional_choice(
 
 
 def switch(key: str, label: str, options: Sequence[Value], show: Callable[[Value], str] = term, **extra: Any) -> Value:
-    return choice(key, label, options, None, show, st.segmented_control, required=True, **extra)
+    return choice(key, label, options, show=show, widget=st.segmented_control, required=True, **extra)
 
 
 def tabs(key: str, names: Sequence[str], texts: str, default: str | None = None) -> str | None:
@@ -171,11 +171,6 @@ def day(key: str, label: str) -> date | None:
     # With no default, the box can be cleared.
     draw = partial(st.date_input, label, None, FIRST_DAY, LAST_DAY, format="YYYY-MM-DD")
     return _control(key, draw, lambda text: min(max(date.fromisoformat(text), FIRST_DAY), LAST_DAY), None)
-
-
-def start_from(example: Mapping[str, str]) -> None:
-    """Preset some controls through the URL. Call it before they are drawn."""
-    st.query_params.update(example)
 
 
 def carry(filters: Mapping[str, str]) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NoReturn
 
 import polars as pl
 import streamlit as st
@@ -72,15 +72,19 @@ def selected() -> tuple[Snapshot, Selection]:
     """The warehouse and the selection, for a page that needs deals. With no deals, show a hint and end the page."""
     context = current()
     if context.selection is None:
-        notice(say("common.empty_warehouse"))
-        raise PageEnds
+        end_page(say("common.empty_warehouse"))
     return context.warehouse, context.selection
+
+
+def end_page(reason: str) -> NoReturn:
+    """Say why there is nothing more to show, and draw nothing below."""
+    notice(reason)
+    raise PageEnds
 
 
 def stop_if_empty(frame: pl.DataFrame, key: str = "common.empty_filter") -> None:
     if frame.is_empty():
-        notice(say(key))
-        raise PageEnds
+        end_page(say(key))
 
 
 def draw_shortfall(shortfall: Shortfall) -> None:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboards.components import address, cards
+from dashboards.components import address, cards, context
 from dashboards.components.heat_map import heat_map
 from dashboards.components.tables import FIGURES, MAIN_FIGURES, Link, deals_link, draw_rows, folded_table
-from dashboards.components.text import note, notice, observed
+from dashboards.components.text import note, observed
 from dashboards.components.words import say
 from pipelines.figures.words import THIN, Row, column_name, term
 from pipelines.statistics.populations import latest_version
@@ -31,9 +31,7 @@ def draw_hand_maps(warehouse: Snapshot, selection: Selection) -> None:
         source = address.switch("source", say("hands.source"), list(_FINE_COUNTS), lambda each: say(f"hands.{each}"))
         chosen = _of_the_experiment(warehouse, selection) if source == "forced" else selection
         played = warehouse.figures(_FINE_COUNTS[source], ["contract"], chosen)
-        if played.is_empty():
-            notice(say("hands.no_experiment" if source == "forced" else "common.empty_filter"))
-            return
+        context.stop_if_empty(played, "hands.no_experiment" if source == "forced" else "common.empty_filter")
         contracts = played.sort("deals", descending=True, maintain_order=True)["contract"].to_list()
         contract = address.choice("contract", say("columns.contract"), contracts, "ulti", width=200)
         across, down = _choose_features(warehouse, source, chosen, contract)

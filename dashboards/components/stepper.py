@@ -86,10 +86,9 @@ class Stepper:
         with st.popover(say("deals.take_up"), icon=":material/play_arrow:"):
             note(say("deals.take_up_note"))
             # The seats are not offered by their players' names, which a widget would read as Markdown.
-            seat = address.choice(
-                "as", say("practice.seat"), range(3), to_act, lambda each: say(f"seats.{each}"), st.segmented_control,
-                required=True, follows=True,
-            )  # fmt: skip
+            seat = address.switch(
+                "as", say("practice.seat"), range(3), lambda each: say(f"seats.{each}"), default=to_act, follows=True
+            )
             note(say("deals.take_up_for", who=self._names[seat]))
             if visitor() != OWNER and not visitor().name:
                 link(say("me.who"), address.link("me"))

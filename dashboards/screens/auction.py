@@ -5,7 +5,7 @@ import streamlit as st
 from dashboards.answers.panel import draw_one_of
 from dashboards.answers.questions import AUCTION_QUESTIONS
 from dashboards.components import address, context
-from dashboards.components.charts import draw_chart
+from dashboards.components.charts import draw_chart, draw_with_table
 from dashboards.components.tables import FIGURES, GAINED, MAIN_FIGURES, deals_link, folded_table
 from dashboards.components.text import note, observed, section
 from dashboards.components.words import say
@@ -26,8 +26,7 @@ def draw_seats() -> None:
     context.stop_if_empty(plots["seat",].table, "common.needs_cards")
     for column, (by, plot) in zip(st.columns(2), plots.items(), strict=True):
         with column:
-            draw_chart(by[-1], plot, link := deals_link("seat", *by, **own))
-            folded_table(plot.table, by[-1], (*by, *FIGURES), link, GAINED)
+            draw_with_table(by[-1], plot, (*by, *FIGURES), deals_link("seat", *by, **own), GAINED)
 
 
 def draw_kontras() -> None:

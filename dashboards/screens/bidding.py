@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboards.components import context
 from dashboards.components.tables import download, draw_rows, figure
-from dashboards.components.text import note, notice, section, verdict
+from dashboards.components.text import note, section, verdict
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.club.bidding import bidding_and_play, bots_for
@@ -46,8 +46,7 @@ def replayed(row: Row) -> Row:
 context.draw_title()
 warehouse, selection = context.selected()
 if not context.is_logged(selection):
-    notice(say("bidding.not_people"))
-    raise context.PageEnds
+    context.end_page(say("bidding.not_people"))
 with st.spinner(say("common.working")):
     figures = figures_of(selection, [batch.name for batch in warehouse.batches])
 context.stop_if_empty(figures, "bidding.no_contracts")

@@ -3,8 +3,8 @@
 import polars as pl
 
 from dashboards.components import address, context
-from dashboards.components.charts import draw_chart
-from dashboards.components.tables import download, draw_rows, folded_table, table
+from dashboards.components.charts import draw_chart, draw_with_table
+from dashboards.components.tables import download, draw_rows, table
 from dashboards.components.text import note, notice, section, verdict
 from dashboards.components.words import say
 from pipelines.figures import bots, changes, contracts
@@ -22,8 +22,7 @@ def draw_differences() -> None:
     whole = figures.filter(pl.col("contract").is_null(), measure="doubled").sort("deals", "baseline", descending=True)
     pairs = {say("bots.pair", bot=row["population"], baseline=row["baseline"]): row for row in whole.to_dicts()}
     if not pairs:
-        notice(say("bots.no_differences", rules=rules))
-        return
+        context.end_page(say("bots.no_differences", rules=rules))
     pair = pairs[address.choice("pair", say("bots.compare"), list(pairs), None, str, width=320)]
     names = {"bot": pair["population"], "baseline": pair["baseline"]}
     doubled = {"value": percent(pair["value"]), "base": percent(pair["base"])}
@@ -62,8 +61,7 @@ def draw_duels() -> None:
     if (plot := bots.duels(warehouse, selection)).table.is_empty():
         notice(say("bots.no_duels"))
         return
-    draw_chart("duels", plot)
-    folded_table(plot.table, "duels", ("bot", "opponents", "deals", "ev", "ev_interval"))
+    draw_with_table("duels", plot, ("bot", "opponents", "deals", "ev", "ev_interval"))
 
 
 def draw_leaks() -> None:

@@ -6,10 +6,10 @@ import polars as pl
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.charts import draw_chart
+from dashboards.components.charts import draw_chart, draw_with_table
 from dashboards.components.markup import joined, tag
 from dashboards.components.tables import FIGURES, MAIN_FIGURES, Link, deals_link, draw_rows, figure, folded_table, table
-from dashboards.components.text import method, note, notice, section, tiles, verdict
+from dashboards.components.text import method, note, section, tiles, verdict
 from dashboards.components.words import say
 from pipelines.figures import auction, contracts
 from pipelines.figures.contracts import contract_name
@@ -102,8 +102,7 @@ def draw_comparison() -> None:
     names = {key: f"{population_name(row['population'])} · {row['rules']}" for key, row in stored.items()}
     own_name = names.pop(f"{selection.population} · {selection.rules}")
     if not names:
-        notice(say("contracts.nothing_to_compare"))
-        return
+        context.end_page(say("contracts.nothing_to_compare"))
     rival = address.choice("versus", say("contracts.versus"), list(names), None, names.__getitem__, width=420)
     other = Selection(stored[rival]["rules"], stored[rival]["population"])  # the date filters apply to our side only
     ours, theirs = headlines, contracts.headlines(warehouse, other, every=True)
@@ -114,8 +113,7 @@ def draw_comparison() -> None:
         theirs, links = warehouse.frame("FROM {contract_stats}", other), [link_to(selection), link_to(other)]
     theirs = theirs.filter(pl.col("contract").is_in(ours["contract"].to_list()))
     if theirs.is_empty():
-        notice(say("contracts.nothing_shared", rival=names[rival]))
-        return
+        context.end_page(say("contracts.nothing_shared", rival=names[rival]))
     left, right = st.columns(2)
     with left:
         draw_chart("compared", ranking({own_name: ours, names[rival]: theirs}, contract_name, "ev"), links)
@@ -152,19 +150,16 @@ def draw_one_contract() -> None:
     left, right = st.columns(2)
     with left:
         link = deals_link("payment", "payment", contract=contract)
-        draw_chart("payments", plot := contracts.payments(warehouse, selection, contract), link)
-        folded_table(plot.table, "payments", ("payment", "deals"), link)
+        draw_with_table("payments", contracts.payments(warehouse, selection, contract), ("payment", "deals"), link)
     with right:
         link = deals_link("contract", "day", contract=contract)
-        draw_chart("trend", plot := contracts.by_day(warehouse, selection, contract), link)
-        folded_table(plot.table, "trend", ("day", *MAIN_FIGURES), link)
+        draw_with_table("trend", contracts.by_day(warehouse, selection, contract), ("day", *MAIN_FIGURES), link)
 
 
 def draw_by_strength() -> None:
     note(say("contracts.skill_note"))
     if not (bots := contracts.bots_under(warehouse, selection.rules)):
-        notice(say("contracts.no_bots"))
-        return
+        context.end_page(say("contracts.no_bots"))
     links = [link_to(each) for each in bots]
     links += [lambda row: address.link("deals", of="solved", is_contract=row["contract"], population=row["population"])]
     draw_chart("skill", plot := contracts.by_strength(warehouse, selection), links)

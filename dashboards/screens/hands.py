@@ -8,9 +8,9 @@ from dashboards.answers.bid_chart import draw_bid_chart
 from dashboards.answers.panel import draw_one_of
 from dashboards.answers.questions import HAND_QUESTIONS
 from dashboards.components import address, context
-from dashboards.components.charts import draw_chart
+from dashboards.components.charts import draw_with_table
 from dashboards.components.hand_maps import draw_hand_maps
-from dashboards.components.tables import deals_link, folded_table
+from dashboards.components.tables import deals_link
 from dashboards.components.text import note, section
 from dashboards.components.words import say
 from pipelines.figures.auction import breaks
@@ -18,11 +18,10 @@ from pipelines.figures.auction import breaks
 
 def draw_breaks() -> None:
     note(say("hands.breaks_note"))
-    label = say("columns.outstanding")
-    outstanding = address.choice("out", label, range(2, 7), 4, str, st.segmented_control, required=True)
+    outstanding = address.switch("out", say("columns.outstanding"), range(2, 7), str, default=4)
     context.stop_if_empty((plot := breaks(warehouse, selection, outstanding)).table)
-    draw_chart("breaks", plot, link := deals_link("break", "robberies", "outstanding", "longer"))
-    folded_table(plot.table, "breaks", ("robberies", "split", "deals", "share", "share_interval"), link)
+    link = deals_link("break", "robberies", "outstanding", "longer")
+    draw_with_table("breaks", plot, ("robberies", "split", "deals", "share", "share_interval"), link)
 
 
 context.draw_title(with_scope=False)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from dashboards.components import address, context
-from dashboards.components.charts import draw_chart
+from dashboards.components.charts import draw_chart, draw_with_table
 from dashboards.components.tables import FIGURES, GAINED, deals_link, folded_table, table
 from dashboards.components.text import note, notice, section
 from dashboards.components.visitor import may
@@ -28,11 +28,12 @@ def draw_results() -> None:
 
 def draw_roles(player: str) -> None:
     section("players.roles")
-    if (plot := figures.roles(warehouse, replace(selection, player=player))).table.is_empty():
+    plot = figures.roles(warehouse, replace(selection, player=player))
+    if plot.table.is_empty():
         notice(say("players.no_roles"))
         return
-    draw_chart("roles", plot, behind := deals_link("seat", "role", "doubled", player=player))
-    folded_table(plot.table, "roles", ("role", "doubled", *FIGURES), behind, GAINED)
+    link = deals_link("seat", "role", "doubled", player=player)
+    draw_with_table("roles", plot, ("role", "doubled", *FIGURES), link, GAINED)
 
 
 def draw_matches() -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from dashboards.components import address, context
 from dashboards.components.charts import draw_chart
 from dashboards.components.tables import folded_table, table
-from dashboards.components.text import method, note, notice, section, verdict
+from dashboards.components.text import method, note, section, verdict
 from dashboards.components.words import say
 from pipelines.club.ratings import ratings_by_rules
 from pipelines.figures import players
@@ -39,8 +39,7 @@ context.draw_title()
 warehouse, selection = context.selected()
 season = players.season_of(warehouse, selection)
 if not (by_rules := ratings_by_rules(season)):
-    notice(say("ratings.none"))
-    raise context.PageEnds
+    context.end_page(say("ratings.none"))
 found = by_rules[selection.rules]
 chances = found.chances_of_being_best()
 verdict(who_is_best(found), max(chances) >= LIKELY)

@@ -61,13 +61,9 @@ def new_value(option: str) -> Any:
 
 
 def changed_by_menus() -> list[RuleSet]:
-    if (
-        "task" not in st.query_params
-        and "change" not in st.query_params
-        and base.options.kontra.ceiling > 2
-        and not st.session_state.get("saw rules")
-    ):
-        address.start_from(EXAMPLE)
+    is_first_look = not st.session_state.get("saw rules") and st.query_params.keys().isdisjoint({"task", "change"})
+    if is_first_look and base.options.kontra.ceiling > 2:
+        st.query_params.update(EXAMPLE)
     st.session_state["saw rules"] = True
     options = address.several("change", say("rules.what"), list(menus()), option_name)
     return [with_options(base, say("rules.changed"), {each: new_value(each) for each in options})] if options else []

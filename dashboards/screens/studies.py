@@ -57,8 +57,7 @@ def draw_existing() -> None:
         notice(mistake, warning=True)
         draw_editor(warehouse.folder, broken)
     if not studies:
-        notice(say("answers.none_here"))
-        return
+        context.end_page(say("answers.none_here"))
     # A select box knows an option by its label, and two studies may ask the same.
     labels = {
         name: study.question(language()) + (f" ({name})" if not study.is_shipped else "")
@@ -75,7 +74,7 @@ def draw_existing() -> None:
 
 def draw_new() -> None:
     if not any(key in st.query_params for key in ("choices", "compare", "decision")):
-        address.start_from(_EXAMPLE)
+        st.query_params.update(_EXAMPLE)
         note(say("studies.example"))
     if (study := build_study()) is None:
         note(say("studies.incomplete"))
