@@ -29,17 +29,12 @@ def build_study() -> Study | None:
     with left:
         usual = chosen if chosen in library.names() else DEFAULT_RULES
         rules = address.several("compare", say("studies.rules", usual=usual), library.names(), str) or [usual]
-        first_rules, *other_rules = map(library.named, rules)
-        decisions = [
-            each
-            for each in menus.decisions_under(first_rules)
-            if all(each in menus.decisions_under(other) for other in other_rules)
-        ]
+        rule_sets = [library.named(name) for name in rules]
+        decisions = _common([menus.decisions_under(each) for each in rule_sets])
         decision = address.choice(
             "decision", say("columns.decision"), decisions, "kontra" if "kontra" in decisions else None, _decision_name
         )
-        shared = [set(menus.choices_at(decision, other)) for other in other_rules]
-        offered = [each for each in menus.choices_at(decision, first_rules) if all(each in other for other in shared)]
+        offered = _common([menus.choices_at(decision, each) for each in rule_sets])
         choices = address.several("choices", say("studies.choices"), offered, _choice_name)
         tables: dict[str, Any] = {
             "rules": rules,
@@ -52,7 +47,7 @@ def build_study() -> Study | None:
             )
         tables["situations"] = address.choice("situations", say("columns.situations"), _SIZES, 2_000, number)
     with right:
-        words = menus.column_words([first_rules])
+        words = menus.column_words(rule_sets[:1])
         conditions = [
             _condition(name, words) for name in address.several("if", say("studies.if"), _COLUMNS, column_name)
         ]
@@ -76,6 +71,11 @@ def build_study() -> Study | None:
     tables["choices_hu"] = {_choice_name(each, "en"): _choice_name(each, "hu") for each in choices}
     # The key determines the deals and does not depend on the name, so renaming a study keeps its results.
     return Study.of(name, tables | {"question": question, "key": key})
+
+
+def _common(lists: Sequence[Sequence[str]]) -> list[str]:
+    """What is in all the lists, in the order of the first."""
+    return [item for item in lists[0] if all(item in other for other in lists)]
 
 
 def _decision_name(decision: str) -> str:

@@ -74,11 +74,10 @@ def _holders(answer: Answer, view: View) -> Markup:
 
 
 def _flat(option: Advice) -> dict[str, object]:
-    plain = {
-        name: value for name, value in asdict(option).items() if name not in ("parts", "silent", "breaks", "example")
-    }
-    lists = {name: ", ".join(getattr(option, name)) for name in ("actions", "ruled_out")} | {
-        "why": options.reasons(option)
-    }
-    silent = {f"silent_{part}": rate for part, rate in option.silent.items()}
-    return plain | lists | silent | {f"made_{part}": rate for part, rate in (option.parts or {}).items()}
+    """An option as a row of the download."""
+    nested = ("parts", "silent", "breaks", "example")
+    row = {name: value for name, value in asdict(option).items() if name not in nested}
+    row |= {"actions": ", ".join(option.actions), "ruled_out": ", ".join(option.ruled_out)}
+    row["why"] = options.reasons(option)
+    row |= {f"silent_{part}": rate for part, rate in option.silent.items()}
+    return row | {f"made_{part}": rate for part, rate in (option.parts or {}).items()}

@@ -11,10 +11,6 @@ from ulti_core.rules import RuleSet
 from ulti_core.rules.ladder import Contract
 
 
-def words_of(contract: str) -> frozenset[str]:
-    return frozenset(contract.split())
-
-
 def price(contract: Contract) -> Markup:
     return tag("small", "+".join(map(str, sorted(contract.values.values(), reverse=True))))
 
@@ -23,7 +19,7 @@ def bid_builder(rules: RuleSet, bids: Sequence[Action], chosen: Collection[str],
     """Buttons that build one of `bids`, all of one kind. A word clicks as `word`, and is greyed if it leads to none."""
     if not bids:
         return Markup()
-    offered, taken = {words_of(each.value): each for each in bids}, frozenset(chosen)
+    offered, taken = {frozenset(each.value.split()): each for each in bids}, frozenset(chosen)
     words = dict.fromkeys(
         word for each in rules.ladder for word in each.name.split() if any(word in bid for bid in offered)
     )

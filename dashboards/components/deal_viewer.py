@@ -64,7 +64,7 @@ def _draw_row_of_sheet(warehouse: Snapshot, deal: Deal) -> None:
 
 
 def _draw_score(warehouse: Snapshot, deal: Deal) -> None:
-    draw_score(warehouse.frame(f"FROM {{parts}} WHERE deal_id = {deal['deal_id']}").to_dicts(), deal["card_points"])
+    draw_score(warehouse.rows(f"FROM {{parts}} WHERE deal_id = {deal['deal_id']}"), deal["card_points"])
 
 
 def draw_score(parts: Sequence[Mapping[str, Any]], card_points: int | None) -> None:

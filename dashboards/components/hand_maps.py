@@ -43,19 +43,17 @@ def draw_hand_maps(warehouse: Snapshot, selection: Selection) -> None:
     cells = warehouse.figures(
         _FINE_COUNTS[source] if is_fine else source, [across, down], chosen, where, contract=contract
     )
+
+    def to_examples(row: Row) -> str:
+        return address.link_here("hands", cell=_place(row, across, down))
+
+    link: Link = to_examples
     if source == "hand":
         observed()
         link = deals_link("married_holding", across, down, contract=contract, **dict.fromkeys(held, True))
-    else:
-        link = _link_to_examples(across, down)
-    left, right = st.columns(2)
-    with left:
-        if is_fine:
-            heat_map(cells, across, down, "main_rate", say("columns.main_rate"), link)
-        else:
-            heat_map(cells, across, down, "success_rate", say("plots.whole"), link)
-    with right:
-        heat_map(cells, across, down, "ev", say("plots.points_axis"), link)
+    for side, figure in zip(st.columns(2), ("main_rate" if is_fine else "success_rate", "ev"), strict=True):
+        with side:
+            heat_map(cells, across, down, figure, link)
     note(say(f"hands.{source}_note", bots=chosen.population, thin=THIN))
     columns = (across, down, *(MAIN_FIGURES if is_fine else FIGURES))
     folded_table(cells, "hands", columns, link, {} if is_fine else {"success_rate": "plots.whole"})
@@ -86,10 +84,6 @@ def _choose_features(warehouse: Snapshot, source: str, chosen: Selection, contra
 
 def _place(row: Row, across: str, down: str) -> str:
     return f"{row[across]:d},{row[down]:d}"
-
-
-def _link_to_examples(across: str, down: str) -> Link:
-    return lambda row: address.link_here("hands", cell=_place(row, across, down))
 
 
 def _draw_examples(warehouse: Snapshot, chosen: Selection, where: str, cell: Mapping[str, object], hands: int) -> None:

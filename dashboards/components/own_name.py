@@ -17,10 +17,8 @@ from ulti_core.text.words import tidy_name
 COOKIE = "ulti_name"
 
 
-def own_name() -> str:
-    """The visitor's name: from the invitation, or on an unshared dashboard the one that this browser has chosen."""
-    if visitor() != OWNER:
-        return visitor().name
+def _name_in_browser() -> str:
+    """The name that this browser has chosen, on an unshared dashboard."""
     if "name" in st.query_params:
         st.session_state["own name"] = st.query_params["name"]
     name = st.session_state.get("own name", unquote(str(st.context.cookies.get(COOKIE, ""))))
@@ -29,12 +27,12 @@ def own_name() -> str:
 
 def choose_name(usual: str = "") -> str:
     """Return the player's name. The owner gets a box to change it; a nameless visitor is asked, and the page ends."""
-    name, who = own_name(), visitor()
-    if who != OWNER:
-        if not name:
+    if (who := visitor()) != OWNER:
+        if not who.name:
             _ask_visitor()
             raise context.PageEnds
-        return name
+        return who.name
+    name = _name_in_browser()
 
     def take_change() -> None:
         st.session_state["own name"] = st.session_state[key]

@@ -37,9 +37,6 @@ class AdvisorDraft(NamedTuple):
     earlier: tuple[Sketch, ...] = ()  # for undoing
     picked: tuple[str, ...] = ()  # the cards selected for the discard
 
-    def then(self, sketch: Sketch) -> "AdvisorDraft":
-        return AdvisorDraft(sketch, (*self.earlier, self.sketch))
-
 
 def _spelled(text: str) -> str:
     held = [CARDS[card] for card in read_cards([text[:400]])[0]]
@@ -123,7 +120,7 @@ class PositionBuilder:
                 sketch = Sketch(seat=sketch.seat)
             case "undo", _ if draft.earlier:
                 return AdvisorDraft(draft.earlier[-1], draft.earlier[:-1])
-        return draft if sketch == draft.sketch else draft.then(sketch)
+        return draft if sketch == draft.sketch else AdvisorDraft(sketch, (*draft.earlier, draft.sketch))
 
     def draw_what_is_missing(self) -> None:
         if missing := self._missing():
@@ -211,9 +208,8 @@ class PositionBuilder:
 
     def _story(self) -> Iterator[Markup]:
         for call in self.sketch.auction:
-            said = ([term(call.bid or "pass")] if call.bid or call.passes else []) + (
-                [say("advisor.no_talon")] if not call.talon else []
-            )
+            said = [term(call.bid or "pass")] if call.bid or call.passes else []
+            said += [] if call.talon else [say("advisor.no_talon")]
             for key, talon in ("advisor.took", call.took), ("felt.put_down", call.discard):
                 said += [joined([say(key), cards.inline(talon.split())], " ")] if talon else []
             yield joined([say(f"seats.{call.seat}"), joined(said, ", ") or say("moves.take_talon")], ": ")

@@ -36,7 +36,7 @@ def figure(text: str, detail: str = "") -> Figure:
 
 def deals_link(counts: str, *columns: str, **fixed: object) -> Link:
     """Return a function that links a row of figures to the deals that it was counted from."""
-    own = {"of": counts, "declared": (counts in _OF_DECLARERS and st.session_state.get("player") and True) or None}
+    own = {"of": counts, "declared": True if counts in _OF_DECLARERS and st.session_state.get("player") else None}
 
     def link(row: Row) -> str:
         equal = {column: "?" if row[column] is None else row[column] for column in columns} | fixed

@@ -16,6 +16,8 @@ from pipelines.statistics.reader import Reader, Selection
 from ulti_core.text.languages import language, speaking
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_PODIUM = ("firsts", "seconds", "thirds")
+_LEAGUE = ("place", "player", "mean_place", "total", "money", "evenings", "days", "deals", *_PODIUM)
 
 
 def _with_money(frame: pl.DataFrame, *columns: str) -> list[str]:
@@ -38,23 +40,10 @@ def draw_league(season: Season) -> None:
             verdict(
                 say(f"season.leads_by_{by}", **leaders.row(0, named=True) | {"player": names, "leaders": len(leaders)})
             )
-    columns = [
-        "place",
-        "player",
-        *(["mean_place"] if by == "places" else []),
-        "total",
-        "money",
-        "evenings",
-        "days",
-        "deals",
-    ]
+    columns = _with_money(league, *(name for name in _LEAGUE if name != "mean_place" or by == "places"))
     with st.container(key="league"):
-        table(
-            league.drop("rules", "population"),
-            "league",
-            _with_money(league, *columns, "firsts", "seconds", "thirds"),
-            lambda row: address.link("players", player=row["player"]),
-        )
+        shown = league.drop("rules", "population")
+        table(shown, "league", columns, lambda row: address.link("players", player=row["player"]))
     with st.container(horizontal=True):
         _offer_file(say("season.report"), "season.html", "text/html", lambda: report.page(season))
         _offer_file(say("season.workbook"), "league.xlsx", _WORKBOOK, lambda: report.workbook(season))

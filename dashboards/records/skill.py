@@ -1,6 +1,6 @@
 """Skill apart from luck: what the reviews of a player's deals add up to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -8,13 +8,12 @@ import streamlit as st
 
 from dashboards.components import address
 from dashboards.components.charts import draw_chart
-from dashboards.components.tables import download, draw_rows
+from dashboards.components.tables import Link, download, draw_rows
 from dashboards.components.text import note, section, tiles, verdict
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.figures.players import skill_trend
-from pipelines.figures.plots import Plot
 from pipelines.figures.words import Row, interval, points
 from pipelines.simulation import reviews
 from pipelines.simulation.workers import Workers
@@ -63,7 +62,7 @@ def _lost(value: float) -> str:
     return number(value, ",.2f")
 
 
-def _draw_losses(frame: pl.DataFrame, columns: Sequence[str], link: Callable[[Row], str] | None = None) -> None:
+def _draw_losses(frame: pl.DataFrame, columns: Sequence[str], link: Link | None = None) -> None:
     rows = [
         row | {"lost": _lost(row["loss"]), "lost_range": interval(row["loss_low"], row["loss_high"], _lost)}
         for row in frame.to_dicts()
@@ -92,7 +91,10 @@ def draw_own_skill(warehouse: Snapshot, selection: Selection, player: str) -> No
             ]
         tiles(figures)
         _draw_losses(kinds, ("decision", "lost", "lost_range", "mistakes", "decisions"), to_habit)
-        _draw_trend(skill_trend(warehouse, replace(selection, player=player)))
+        trend = skill_trend(warehouse, replace(selection, player=player))
+        if len(trend.table) > 1:
+            section("skill.trend")
+            draw_chart("trend", trend)
         costliest = _in_words(ask(_COSTLIEST_DEALS))
         if len(costliest):
             section("skill.costliest")
@@ -114,9 +116,3 @@ def _in_words(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(
         pl.col("decision").replace({each: say(f"decisions.{each}") for each in DECISIONS}), kind="decision"
     )
-
-
-def _draw_trend(plot: Plot) -> None:
-    if len(plot.table) > 1:
-        section("skill.trend")
-        draw_chart("trend", plot)

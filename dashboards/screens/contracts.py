@@ -62,13 +62,10 @@ def draw_answer() -> None:
 
 def draw_headlines() -> None:
     labels = {name: f"contracts.{name}" for name in ("share", "doubled", "ev")}
+    rows = [in_words(row) for row in headlines.to_dicts()]
     left, right = st.columns([3, 2], gap="medium")
     with left, st.container(key="headlines"):
-        draw_rows(
-            list(map(in_words, headlines.to_dicts())),
-            ("contract", "share", "main_rate", "doubled", "ev"),
-            labels=labels,
-        )
+        draw_rows(rows, ("contract", "share", "main_rate", "doubled", "ev"), labels=labels)
     with right:
         draw_chart("ev", contracts.earnings(warehouse, selection, is_every), link_to_headline(selection))
     is_meant = headlines["is_meant"][0]

@@ -20,14 +20,9 @@ def deal_id_in(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 19 else None
 
 
-def before() -> int | None:
-    """The deal id below which this page of the list begins, from the URL; None on the first page."""
-    return deal_id_in(st.query_params.get("before", ""))
-
-
 def draw_paging() -> None:
     with st.container(horizontal=True):
-        st.button(say("list.latest"), disabled=not before(), on_click=st.query_params.update, kwargs={"before": ""})
+        st.button(say("list.latest"), disabled=not before, on_click=st.query_params.update, kwargs={"before": ""})
         last = str(found["deal_id"].min())
         st.button(say("list.earlier"), disabled=not has_more, on_click=st.query_params.update, kwargs={"before": last})
 
@@ -42,7 +37,7 @@ def behind_a_figure() -> tuple[pl.DataFrame, bool]:
     equal = {key.removeprefix("is_"): value for key, value in st.query_params.items() if key.startswith("is_")}
     notice(say("deals.behind", what="; ".join(map(described, equal.items())) or "–"))
     chosen = replace(selection, as_declarer="declared" in st.query_params)
-    return warehouse.deals_behind(st.query_params["of"], equal, chosen, LISTED, before())
+    return warehouse.deals_behind(st.query_params["of"], equal, chosen, LISTED, before)
 
 
 def start_afresh() -> None:
@@ -52,19 +47,18 @@ def start_afresh() -> None:
 
 
 def searched() -> tuple[pl.DataFrame, bool]:
-    contracts = warehouse.figures("contract", ["contract"], selection, "contract IS NOT NULL").sort(
-        "deals", descending=True
-    )
+    played = warehouse.figures("contract", ["contract"], selection, "contract IS NOT NULL")
+    contracts = played.sort("deals", descending=True)["contract"].to_list()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choose = partial(address.optional_choice, show=term, on_change=start_afresh)
         chosen = {
-            "contract": choose("contract", say("columns.contract"), contracts["contract"].to_list(), width=240),
+            "contract": choose("contract", say("columns.contract"), contracts, width=240),
             "main_made": choose("main_made", column_name("main_made"), ["true", "false"], width=140),
             "made": choose("made", column_name("with_parti"), ["true", "false"], width=140),
         }
         address.text("deal", say("deals.by_number"), width=180, on_change=lambda: st.session_state.update(step=0))
     equal = {key: value for key, value in chosen.items() if value}
-    return warehouse.deals_behind("contract", equal, selection, LISTED, before())
+    return warehouse.deals_behind("contract", equal, selection, LISTED, before)
 
 
 context.draw_title()
@@ -74,6 +68,7 @@ selection_before, asked_before = st.session_state.get("deal on show", (selection
 if selection != selection_before and asked == asked_before:  # a filter has changed, and no link has named a deal
     start_afresh()
 st.session_state["deal on show"] = selection, st.query_params.get("deal")
+before = deal_id_in(st.query_params.get("before", ""))  # this page of the list begins below it; None on the first
 found, has_more = behind_a_figure() if "of" in st.query_params else searched()
 wanted = st.query_params.get("deal", "").strip() or (str(found["deal_id"][0]) if len(found) else "")
 deal_id = deal_id_in(wanted)

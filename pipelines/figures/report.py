@@ -57,9 +57,7 @@ def page(season: Season) -> str:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    pages.globals |= {"say": say, "heading": column_name, "number": number, "amount": amount, "term": term}
-    pages.globals["by_day"] = lambda rows: _by(rows, "day").items()
-    pages.globals["by_month"] = lambda rows: _by(rows, "month").items()
+    pages.globals |= {"say": say, "heading": column_name, "number": number, "amount": amount, "term": term, "by": _by}
     parts = [_part(replace(season, rules=each.rules)) for each in season.selections()]
     if not parts:
         raise UltiError(tell("report.empty"))
@@ -119,10 +117,7 @@ def _curve(totals: Sequence[int]) -> dict[str, Any]:
 
 def _records(league: list[Row], results: list[Row], deals: list[Row]) -> Iterator[dict[str, Any]]:
     """Yield the season's records, such as the best evening, each with its first few holders and a count of the rest."""
-    streaks = [
-        {"player": player, "wins": max((len(list(run)) for won, run in groupby(rows, _won) if won), default=0)}
-        for player, rows in _by(results, "player").items()
-    ]
+    streaks = [{"player": player, "wins": _longest_run(rows)} for player, rows in _by(results, "player").items()]
     for name, rows, column, extreme, form in (
         ("best_evening", results, "total", max, "+,"),
         ("worst_evening", results, "total", min, "+,"),
@@ -138,8 +133,9 @@ def _records(league: list[Row], results: list[Row], deals: list[Row]) -> Iterato
             yield {"name": name, "value": number(record, form), "holders": shown, "others": len(holders) - len(shown)}
 
 
-def _won(result: Row) -> bool:
-    return bool(result["place"] == 1)
+def _longest_run(results: Sequence[Row]) -> int:
+    """The most evenings that were won in a row."""
+    return max((len(list(run)) for place, run in groupby(row["place"] for row in results) if place == 1), default=0)
 
 
 def workbook(season: Season) -> bytes:
