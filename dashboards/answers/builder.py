@@ -14,7 +14,7 @@ from pipelines.simulation.studies import menus
 from pipelines.simulation.studies.files import Study, name_for
 from pipelines.statistics.text import literal
 from ulti_core.rules import DEFAULT_RULES
-from ulti_core.text.languages import language, number
+from ulti_core.text.languages import LANGUAGES, language, number, speaking
 
 _SIZES = (500, 2_000, 10_000, 40_000, 100_000)
 _SIGNS = {"at_least": ">=", "exactly": "=", "at_most": "<="}
@@ -59,18 +59,24 @@ def build_study() -> Study | None:
         }
     if not choices and len(rules) < 2:
         return None
-    options = " / ".join(map(_choice_name, choices) if choices else rules)
-    usual_question = say(
-        "studies.which" if choices else "studies.which_rules", options=options, decision=_decision_name(decision)
-    )
+    questions = {tongue: _usual_question(decision, choices, rules, tongue) for tongue in LANGUAGES}
     key = name_for(" ".join(choices or [decision, *rules]))
     with right:
         name = name_for(address.text("name", say("studies.name"), key))
-        question = address.text("title", say("studies.question"), usual_question)
+        question = address.text("title", say("studies.question"), questions[language()])
+    is_usual = question in questions.values()
+    tables |= {"question": questions["en"], "question_hu": questions["hu"]} if is_usual else {"question": question}
     tables["choices"] = {_choice_name(each, "en"): each for each in choices}
     tables["choices_hu"] = {_choice_name(each, "en"): _choice_name(each, "hu") for each in choices}
     # The key determines the deals and does not depend on the name, so renaming a study keeps its results.
-    return Study.of(name, tables | {"question": question, "key": key})
+    return Study.of(name, tables | {"key": key})
+
+
+def _usual_question(decision: str, choices: list[str], rules: list[str], tongue: str) -> str:
+    with speaking(tongue):
+        options = " / ".join(map(_choice_name, choices) if choices else rules)
+        key = "studies.which" if choices else "studies.which_rules"
+        return say(key, options=options, decision=_decision_name(decision))
 
 
 def _common(lists: Sequence[Sequence[str]]) -> list[str]:

@@ -18,7 +18,7 @@ from pipelines.figures.studies import Breakdown
 from pipelines.simulation.studies.files import find_study, shipped_studies
 from pipelines.simulation.studies.results import pairs
 from pipelines.statistics.snapshot import Snapshot
-from tests.dashboards.pages import open_page
+from tests.dashboards.pages import draw_page, open_page
 from tests.helpers import NASTY_NAME, ROOT
 
 
@@ -152,3 +152,13 @@ def test_a_study_is_built_run_and_kept_and_its_words_stay_text(folder, sql):
     assert verdict(text).startswith("Compared with “play trump”, “play side suit”")
     assert escape(NASTY_NAME) in text
     assert NASTY_NAME not in text
+
+
+def test_a_study_from_the_menus_keeps_its_question_in_both_languages(folder):
+    app = draw_page(
+        "studies", task="new", decision="lead", choices="play trump,play side", name="leads", situations="500"
+    )
+    for label in "Run it now", "Keep it":
+        next(each for each in app.button if each.label.startswith(label)).click().run()
+    study = find_study(folder, "leads")
+    assert "play trump" in study.question("en") and "adu" in study.question("hu")
