@@ -1,6 +1,5 @@
 """Who may do what on a shared dashboard, tried against a running server."""
 
-import re
 import shutil
 import threading
 import time
@@ -11,6 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 import pipelines
+from dashboards.components.words import catalogue
 from dashboards.navigation import PAGES
 from pipelines.club import scores, tournaments
 from pipelines.lake.folder import DataFolder
@@ -25,6 +25,9 @@ from ulti_core.rules import load_rules
 
 ROLES = ("member", "scorer", "organiser")
 OUTSIDERS = ("stranger", "expired", "revoked", "mangled link", "mangled cookie", "link as cookie")
+ORGANISERS_PAGES = ("rules", "data", "studies", "sql")
+PAGES_WITH_WORK = {"hands", "auction", "rules", "tournament", "players", "studies"}  # as they first open
+WORKING_BUTTONS = "[class*='st-key-action_'] button, button:has-text('Run it now')"
 NOT_YOURS = "Your invitation does not cover this"
 pytestmark = pytest.mark.xdist_group("sharing")
 
@@ -138,19 +141,24 @@ def test_every_page_and_its_buttons_are_for_their_roles_alone(night, page, role)
     page.context.clear_cookies()
     page.goto(link(*night, role, name="Anna"))
     assert "token" not in page.url
-    for name in (
-        name for name, each in PAGES.items() if role == "member" or each.role == Role.ORGANISER or name == "tournament"
-    ):
+    assert page.url.endswith("/pad") == (role == "scorer")
+    if role == "scorer":
+        page.goto(night[1])
+    offered = set()
+    for name in PAGES:
+        if name in ORGANISERS_PAGES and role != "organiser":
+            continue
+        title = catalogue("en")[f"{name}.title"]
+        page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True).click()
+        expect(page.locator("h1")).to_have_text(title)
+        settle(page)
+        if page.locator(WORKING_BUTTONS).count():
+            offered.add(name)
+    assert offered == (PAGES_WITH_WORK if role == "organiser" else set())
+    for name in ORGANISERS_PAGES if role != "organiser" else ():
         page.goto(f"{night[1]}/{name}")
-        is_allowed = Role[role.upper()] >= PAGES[name].role
-        expect(page.locator("h1") if is_allowed else page.get_by_text(NOT_YOURS)).to_be_visible()
-        if not is_allowed:
-            expect(page.locator("h1")).to_have_count(0)
-        elif name in ("tournament", "hands"):
-            settle(page)
-            assert bool(page.get_by_role("button", name=re.compile("Draw round|Run it now")).count()) == (
-                role == "organiser"
-            )
+        expect(page.get_by_text(NOT_YOURS)).to_be_visible()
+        expect(page.locator(f"h1, {WORKING_BUTTONS}, a[href$='/{name}']")).to_have_count(0)
 
 
 def test_a_download_is_for_whoever_was_offered_it(night, page):
