@@ -1,6 +1,8 @@
 """A member's own page."""
 
 from contextlib import suppress
+from dataclasses import replace
+from datetime import date
 
 import polars as pl
 import streamlit as st
@@ -38,10 +40,20 @@ PRACTICE = """
 """
 
 
+def draw_money(season: Season) -> None:
+    """The player's latest payments. A debt is a debt under any rules, so these are of every rule set."""
+    everyones = replace(season, rules=None).payments().to_pylist()
+    if payments := [row for row in everyones if player in (row["payer"], row["payee"])]:
+        section("me.money")
+        payments.sort(key=lambda row: (row["day"] or date.min, row["evening_id"]), reverse=True)
+        draw_rows(payments[:PAYMENTS_SHOWN], ("day", "payer", "payee", "amount", "rules"))
+
+
 def draw_season(season: Season) -> None:
     own = next((row for row in season.league().to_pylist() if row["player"] == player), None)
     if own is None:
         verdict(say("me.no_evenings", player=player), is_decided=False)
+        draw_money(season)
         return
     verdict(say("me.summary" if own["place"] else "me.guest_summary", **own))
     context.draw_scope()
@@ -51,9 +63,7 @@ def draw_season(season: Season) -> None:
     tiles(
         figures if own["money"] is None else [*figures, (say("columns.money"), amount(own["money"]), say("me.balance"))]
     )
-    if payments := [row for row in season.payments().to_pylist() if player in (row["payer"], row["payee"])]:
-        section("me.money")
-        draw_rows(payments[::-1][:PAYMENTS_SHOWN], ("day", "payer", "payee", "amount"))
+    draw_money(season)
     deals = pl.DataFrame(season.table(OWN_DEALS, "points DESC, deal_id DESC", player=player))
     extremes = {"best": deals.filter(pl.col("points") > 0), "worst": deals.filter(pl.col("points") < 0).reverse()}
     for column, (key, rows) in zip(st.columns(2), extremes.items(), strict=True):

@@ -149,3 +149,13 @@ def test_a_backup_is_restored_over_a_damaged_ledger(store, folder, sql):
     app.checkbox[0].check().run()
     assert "now those of club.zip" in press(app, "Restore this backup")
     assert sql("SELECT count(*) FROM deals") == [(3,)]
+
+
+def test_my_page_lists_the_debts_of_every_rule_set(ulti, tmp_path):
+    for day, rules, stake in ("2026-03-06", "rablo", 170), ("2026-03-13", "basic", 230):
+        (file := tmp_path / f"{rules}.csv").write_text(
+            f"Stake: {stake}\ndate,declarer,contract,Ede,Feri,Gergő\n{day},Ede,parti,2,-1,-1\n"
+        )
+        ulti("ingest", file, "--rules", rules)
+    shown = open_page("me", name="Feri", rules="rablo")
+    assert ">170<" in shown and ">230<" in shown
