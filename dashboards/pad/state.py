@@ -86,7 +86,7 @@ def _ending(folder: DataFolder, score: PadScore) -> dict[str, Any]:
         counted = deals_that_count(ledger, score) if is_corrected else scored_deals(score)
     evening = season_of_tables(folder, [counted])
     standings = [
-        [row["place"], row["player"], row["total"], None if row["money"] is None else amount(row["money"])]
+        [row["place"], row["player"], row["total"], None if is_held or row["money"] is None else amount(row["money"])]
         for row in evening.evenings().to_pylist()
     ]
     owed = [] if is_held else evening.payments().to_pylist()

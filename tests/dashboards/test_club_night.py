@@ -155,12 +155,22 @@ def test_a_phone_that_was_offline_is_asked_once_about_a_deal_that_both_wrote_dow
     for phone in anna, bela:
         phone.goto(f"{dashboard.address}/pad/offline")
     bela.context.set_offline(True)
-    for phone, declarer, contract in (bela, "Ede", "betli"), (bela, "Feri", "ulti"), (anna, "Ede", "betli"):
+    for phone, declarer, contract in (
+        (bela, "Ede", "betli"),
+        (bela, "Feri", "ulti"),
+        (bela, "Ede", "parti"),
+        (anna, "Ede", "betli"),
+        (anna, "Feri", "ulti"),
+    ):
         score(phone, declarer, contract)
-    expect(anna.locator("#totals")).to_have_text("Ede+10Feri−5Gergő−5")
+    expect(anna.locator("#totals")).to_have_text("Ede+5Feri+5Gergő−10")
     bela.context.set_offline(False)
     bela.bring_to_front()
     expect(bela.get_by_role("alert")).to_contain_text("Already on the pad: Ede")
     tap(bela, "The same deal: drop mine")
-    expect(anna.locator("#totals")).to_have_text("Ede+5Feri+5Gergő−10")
-    scores.discard(dashboard.folder, PadAction("tidy", "offline", 2))
+    expect(bela.get_by_role("alert").get_by_text("Already on the pad")).to_have_text(
+        re.compile("Already on the pad: Feri")
+    )
+    tap(bela, "The same deal: drop mine")
+    expect(anna.locator("#totals")).to_have_text("Ede+7Feri+4Gergő−11")
+    scores.discard(dashboard.folder, PadAction("tidy", "offline", 3))

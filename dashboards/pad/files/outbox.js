@@ -23,10 +23,10 @@ function change(edit) {
 const stamped = (command) => ({ version: pad.state.version, ...command, id: newId(), screen });
 export const send = (command) => change((commands) => [...commands, stamped(command)]);
 export const drop = ({ id }) => change((commands) => commands.filter((each) => each.id !== id));
-// Drop a deal that another screen has saved too. If that is the only one missed, the deals behind it have missed none.
+// Drop a deal that another screen has saved too. The deals behind it have then missed one fewer.
 export function dropAsSame(command) {
-  const missed = missedSince(command.version);
-  const caughtUp = (each) => (missed.length === 1 && each.verb === "add" ? { ...each, version: Math.max(each.version, missed[0].added[0] + 1) } : each);
+  const first = missedSince(command.version).find((each) => !each.is_removed);
+  const caughtUp = (each) => (first && each.verb === "add" ? { ...each, version: Math.max(each.version, first.added[0] + 1) } : each);
   change((commands) => commands.filter((each) => each.id !== command.id).map(caughtUp));
 }
 // The scorer has looked at the score as it is now, and wants this all the same; perhaps after another command.
