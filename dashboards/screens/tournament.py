@@ -70,14 +70,8 @@ def draw_new() -> None:
 def draw_standings(tournament: Tournament, is_over: bool) -> None:
     rows = tournaments.standings(folder, tournament)
     if leaders := [row["player"] for row in rows if row["place"] == 1]:
-        verdict(
-            say(
-                "tournament.won" if is_over else "tournament.leads",
-                player=", ".join(leaders),
-                leaders=len(leaders),
-                number=len(tournament.rounds),
-            )
-        )
+        key = "tournament.won" if is_over else "tournament.leads"
+        verdict(say(key, player=", ".join(leaders), leaders=len(leaders)))
     link(say("tournament.wall"), f"wall/{tournament.id}?lang={language()}")
     if rows:
         note(say(f"pad.ranked_by_{tournament.ranking}"))

@@ -124,9 +124,10 @@ class Decider:
         if own_version(old, new):
             return EveningDecision(new, Effect.SAME, [old])
         is_chance = len(old.current.rows) < min(ENOUGH_ROWS, len(new.rows))
+        is_other_page = _numbers_between(new, old.current) >= 0
         stakes = zip(new.said_stakes, (row.stake for row in old.current.rows), strict=False)
         is_restaked = any(ours and theirs and ours != theirs for ours, theirs in stakes)
-        return None if is_chance or is_restaked else EveningDecision(new, Effect.SAME, [old])
+        return None if is_chance or is_other_page or is_restaked else EveningDecision(new, Effect.SAME, [old])
 
     def _seen_before(self, new: EveningVersion, old: Evening) -> EveningDecision | None:
         alike = (
@@ -268,18 +269,25 @@ class Decider:
             others.append(new)
 
     def _is_renumbered(self, new: EveningVersion, page: EveningVersion) -> bool:
-        """Whether what seems to be another page may be the same deals under other numbers.
-
-        It may if the numbers run past a tournament's round, or if they do not meet and the deals are much the same.
-        """
-        first, second = sorted(map(deal_numbers, (new, page)))
-        if (table := self._drawn_table(new) or self._drawn_table(page)) and max(second) > table.deals_due:
+        """Whether what seems to be another page may be the same deals under other numbers."""
+        table = self._drawn_table(new) or self._drawn_table(page)
+        if table and max(deal_numbers(new) + deal_numbers(page)) > table.deals_due:
             return True
-        return min(second) - max(first) > 1 and len(new.rows) >= ENOUGH_ROWS and self._is_copy(new, page)
+        shorter, longer = sorted((new.rows, page.rows), key=len)
+        repeats, is_enough = self._compare.starts_with(longer, shorter), len(shorter) >= ENOUGH_ROWS
+        if (between := _numbers_between(new, page)) > 0:
+            return repeats or (is_enough and self._is_copy(new, page))
+        return between == 0 and repeats and is_enough
 
     def _is_copy(self, new: EveningVersion, other: EveningVersion) -> bool:
         alike = self._compare.mostly_alike
         return alike(new.rows, other.rows) and alike(other.rows, new.rows)
+
+
+def _numbers_between(one: EveningVersion, other: EveningVersion) -> int:
+    """How many deal numbers lie between those of two versions. It is negative if they overlap, or one has none."""
+    first, second = sorted(map(deal_numbers, (one, other)))
+    return min(second) - max(first) - 1 if first else -1
 
 
 def _are_two_pads(new: EveningVersion, old: Evening) -> bool:

@@ -15,10 +15,12 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger, reading, writing
+from pipelines.ledger.model import Question
 from pipelines.ledger.tables import Documents
 from ulti_core.errors import UltiError
 from ulti_core.game.seeds import derive_seed
 from ulti_core.records.sheets import TypedEvening
+from ulti_core.text.words import TableKey, table_key
 
 MOST_ROUNDS = 30
 
@@ -104,8 +106,8 @@ def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[Pa
 
 
 class TableProgress(NamedTuple):
-    state: Literal["playing", "also_on_paper", "in_question", "ended", "taken_back"]
-    deals: int  # on its pad
+    state: Literal["playing", "also_on_paper", "in_question", "has_rejects", "ended", "taken_back"]
+    deals: int  # on its pad, or those that count once it has ended
 
     @property
     def is_settled(self) -> bool:
@@ -123,14 +125,25 @@ def progress(folder: DataFolder, tournament: Tournament) -> list[list[TableProgr
         if score.status != "stored":
             return TableProgress("also_on_paper" if on_paper(ledger, score) else "playing", len(score.deals))
         source = ledger.imports.get(score.source)
-        evenings = {each.id for each in in_its_place(ledger, score) or ()}.union(source.evenings if source else ())
-        is_asked = any(each.source == score.source or evenings.intersection(each.rivals) for each in questions)
-        return TableProgress("in_question" if is_asked else "ended", len(score.deals))
+        others = in_its_place(ledger, score) or []
+        evenings = {each.id for each in others}.union(source.evenings if source else ())
+        if any(each.source == score.source or evenings.intersection(each.rivals) for each in questions):
+            return TableProgress("in_question", len(score.deals))
+        has_rejects = any(not row.played for each in others for row in each.current.rows)
+        deals = deals_that_count(ledger, score) if others else score.deals
+        return TableProgress("has_rejects" if has_rejects else "ended", len(deals))
 
     with reading(folder) as ledger:
         questions = ledger.questions.where("closed_by IS NULL")
-        held = {version.table_key for each in questions for version in each.versions}
+        held = {key for each in questions for key in _tables_named(each, tournament.day)}
         return [list(map(of, round_scores(ledger, tournament, round_))) for round_ in range(len(tournament.rounds))]
+
+
+def _tables_named(question: Question, day: str) -> set[TableKey]:
+    """The tables that held records may be of. In a sheet that is not read yet, any cell may name one of that day."""
+    worksheets = question.unread.worksheets if question.unread else []
+    cells = {cell for grid, _ in worksheets for _, row in grid for cell in row}
+    return {version.table_key for version in question.versions} | {table_key(day, cell) for cell in cells}
 
 
 def _season_so_far(folder: DataFolder, tournament: Tournament) -> Season:

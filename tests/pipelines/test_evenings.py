@@ -545,7 +545,7 @@ def test_a_second_pad_without_its_first_deal_is_no_page_of_the_first(folder, sql
 
 def test_the_deals_of_a_pad_under_other_numbers_are_no_next_page(folder, ingest):
     on_the_pad(folder, LONG[10:18])
-    assert ingest(numbered(11, 18), name="paper.csv") in ({"held": 8}, {"duplicate": 8})
+    assert ingest(numbered(11, 18), name="paper.csv") == {"held": 8}
     assert ingest(numbered(11, 18, LONG[:17] + LONG[:1]), name="other.csv") == {"held": 8}
 
 
@@ -591,3 +591,9 @@ def test_paper_goes_on_from_the_number_that_a_pad_shows(folder, ingest, sql):
     on_the_pad(folder, [LONG[19], *LONG[:3], LONG[18], *LONG[3:6]], [0, 4])
     assert ingest(numbered(7, 12), name="paper.csv") == {"accepted": 6}
     assert dict(sql("SELECT player, total FROM league WHERE evenings = 1")) == totals(LONG[:12])
+
+
+@pytest.mark.parametrize(("deals", "outcome"), [(1, "accepted"), (2, "accepted"), (3, "held"), (8, "held")])
+def test_a_next_page_that_repeats_the_payments_of_the_first_is_no_duplicate(folder, ingest, deals, outcome):
+    on_the_pad(folder, LONG[:deals])
+    assert ingest(numbered(deals + 1, 2 * deals, LONG[:deals] * 2), name="paper.csv") == {outcome: deals}

@@ -268,7 +268,7 @@ def test_ending_a_held_pad_again_answers_no_question(folder, ulti, tmp_path):
     assert league == totals(folder, cup) == dict(zip(players, [52, -26, -26], strict=True))
     (question,) = open_questions(folder)
     ulti("held", question.id, "--drop")
-    assert tournaments.progress(folder, cup) == [[("ended", 3)]]
+    assert tournaments.progress(folder, cup) == [[("ended", 6)]]
 
 
 @pytest.mark.parametrize("sheet_comes_first", [True, False])
@@ -284,6 +284,19 @@ def test_paper_goes_on_from_a_pad_only_within_the_deals_of_its_round(
     steps = [lambda: ulti("ingest", file, "--cells", "changes"), lambda: play(folder, cup, 0, 5)]
     for step in steps if sheet_comes_first else reversed(steps):
         step()
-    assert tournaments.progress(folder, cup) == [[(state, 1)]]
+    assert tournaments.progress(folder, cup) == [[(state, 2 if state == "ended" else 1)]]
     assert totals(folder, cup) == {row["player"]: row["total"] for row in ulti("league", "--json").json}
     assert (totals(folder, cup)[players[0]] == 14) == (state == "ended")
+
+
+@pytest.mark.parametrize(
+    ("rows", "state"), [(["-20,-20,40", "-10,-10,20"], "in_question"), (["4,-2,-2", "lots,1,1"], "has_rejects")]
+)
+def test_a_table_is_not_settled_while_some_of_its_sheet_is_unread(folder, ulti, tmp_path, rows, state):
+    cup = set_up(folder, list("ABC"))
+    (file := tmp_path / "paper.csv").write_text(
+        "date,match,A,B,C\n" + "".join(f"2026-03-14,cup 1/1,{row}\n" for row in rows)
+    )
+    ulti("ingest", file, *(["--cells", "changes"] if state == "has_rejects" else []))
+    ((table,),) = tournaments.progress(folder, cup)
+    assert (table.state, table.is_settled) == (state, False)
