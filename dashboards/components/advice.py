@@ -13,7 +13,7 @@ from dashboards.components.options import chance, gain, in_trumps, part_chances
 from dashboards.components.tables import download
 from dashboards.components.text import note, section
 from dashboards.components.words import say
-from pipelines.figures.words import term
+from pipelines.figures.words import bot_names, term
 from ulti_core.analysis.coach.advice import Answer
 from ulti_core.analysis.coach.answers import Advice
 from ulti_core.analysis.coach.odds import Break
@@ -41,7 +41,7 @@ def draw_answer(answer: Answer, view: View) -> None:
         note(say("advisor.if_stands", contract=in_trumps(term(about.contract), about.trump)))
         st.html(_breaks(about.breaks, "advisor.split"))
     st.html(tag("div", fold(say("advisor.holders"), _holders(answer, view)), kind="decisions"))
-    note(say("advisor.explained", bots=best.bots, samples=number(best.samples)))
+    note(say("advisor.explained", bots=bot_names(best.bots), samples=number(best.samples)))
     download(pl.DataFrame([_flat(each) for each in answer.options], infer_schema_length=None), "advice")
 
 

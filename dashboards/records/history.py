@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import polars as pl
 import streamlit as st
 
 from dashboards.components import address
@@ -12,7 +13,7 @@ from dashboards.records import actions
 from dashboards.records.take_back import draw_take_back, named
 from dashboards.records.verdicts import draw_faults, offence
 from pipelines.club.runs import file_name
-from pipelines.figures.words import term
+from pipelines.figures.words import bot_names, term
 from pipelines.imports.ingest import ingest_from_inbox
 from pipelines.lake.disk import cached_checksum
 from pipelines.ledger.file import reading
@@ -94,4 +95,5 @@ def draw_other_runs(warehouse: Snapshot) -> None:
     runs = warehouse.frame("FROM {runs} WHERE kind <> 'import' ORDER BY finished_at DESC LIMIT 100")
     if len(runs):
         section("data.runs")
+        runs = runs.with_columns(what=pl.Series([bot_names(each or "") for each in runs["what"]]))
         table(runs, "runs", ("finished_at", "kind", "what", "accepted", "run_id"))

@@ -57,7 +57,7 @@ if carded := [row for row in rows if row["replayed"]]:
     labels = {"bidding": "bidding.bidding", "play": "bidding.play"}
     draw_rows(
         list(map(replayed, sorted(carded, key=lambda row: -row["replayed"]))),
-        ("contract", "deals", "main_rate", "bidding", "play"),
+        ("contract", "bidding", "play", "deals", "main_rate"),
         labels=labels,
     )
 section("bidding.habits")

@@ -56,7 +56,8 @@ def draw_answer() -> None:
     """Draw a sentence about the most played contract, leaving aside the parti that the forehand has to open with."""
     row = max(headlines.to_dicts(), key=lambda row: ("parti" not in row["contract"], row["deals"]))
     values = {"contract": contract_name(row), "rate": row["main_rate"], "points": row["ev"], "deals": row["deals"]}
-    sentence = say("contracts.answer" if row["deals"] >= THIN else "contracts.thin_answer", **values)
+    answer = "contracts.answer" if context.is_logged(selection) else "contracts.bots_answer"
+    sentence = say(answer if row["deals"] >= THIN else "contracts.thin_answer", **values)
     verdict(capital(sentence), row["deals"] >= THIN)
 
 

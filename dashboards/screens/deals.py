@@ -70,7 +70,8 @@ if selection != selection_before and asked == asked_before:  # a filter has chan
 st.session_state["deal on show"] = selection, st.query_params.get("deal")
 before = deal_id_in(st.query_params.get("before", ""))  # this page of the list begins below it; None on the first
 found, has_more = behind_a_figure() if "of" in st.query_params else searched()
-wanted = st.query_params.get("deal", "").strip() or (str(found["deal_id"][0]) if len(found) else "")
+cards_first = found.sort(pl.col("evidence") != "play", maintain_order=True)  # a sheet's row cannot be stepped through
+wanted = st.query_params.get("deal", "").strip() or (str(cards_first["deal_id"][0]) if len(found) else "")
 deal_id = deal_id_in(wanted)
 if deal_id is not None and (deal := warehouse.deal(deal_id)):
     draw_deal(warehouse, deal)

@@ -139,11 +139,12 @@ with answer, st.spinner(say("rules.playing", deals=USUAL_DEALS)):
     differences = [(key, value) for key, value in shown.flat_options().items() if value != base.flat_options()[key]]
     change = "; ".join(f"{option_name(key)}: {value_name(key, value)}" for key, value in differences)
     heading = change if change and task != "other" else f"{base.name} → {shown.name}"
-    verdict(heading, details=changes.what_changes(figures.filter(rules=shown.name).to_dicts(), USUAL_DEALS))
+    rows = figures.filter(rules=shown.name).to_dicts()
+    verdict(f"{heading}. {changes.in_short(rows)}", details=changes.what_changes(rows, USUAL_DEALS))
     for warning in Comparison.of([base, shown]).warnings(option_name):
         notice(warning)
 with right:
-    draw_changes(figures.filter(rules=shown.name).to_dicts(), shown.name)
+    draw_changes(rows, shown.name)
     method(say("rules.method", deals=USUAL_DEALS))
     download(figures, "compare")
 if task != "other":

@@ -3,7 +3,7 @@
 import polars as pl
 
 from pipelines.figures.plots import Plot, ranking
-from pipelines.figures.words import say
+from pipelines.figures.words import bot_names, say
 from pipelines.statistics.reader import Reader, Selection
 
 
@@ -14,7 +14,7 @@ def _means(reader: Reader, selection: Selection, view: str, mean: str, order: st
 
 def duels(reader: Reader, selection: Selection) -> Plot:
     frame = _means(reader, selection, "duel_stats", "mean", "mean DESC")
-    plot = ranking({"": frame}, lambda row: say("plots.pairing", **row), "ev", say("plots.own_points_axis"))
+    plot = ranking({"": frame}, lambda row: bot_names(say("plots.pairing", **row)), "ev", say("plots.own_points_axis"))
     return plot.of(frame)
 
 
@@ -31,4 +31,4 @@ def leaks(reader: Reader, selection: Selection, bot: str | None = None) -> Plot:
 def card_losses(reader: Reader, selection: Selection) -> Plot:
     frame = _means(reader, selection, "card_loss_stats", "mean", "ALL")
     sides = {say(f"plots.as_{side}"): frame.filter(side=side) for side in ("declarer", "defence")}
-    return ranking(sides, lambda row: row["population"], "ev", say("plots.loss_axis")).of(frame)
+    return ranking(sides, lambda row: bot_names(row["population"]), "ev", say("plots.loss_axis")).of(frame)

@@ -28,11 +28,11 @@ def measure_name(row: Row) -> str:
     return say(f"measures.{row['measure']}")
 
 
-def shown(row: Row, column: str) -> str:
+def shown(row: Row, column: str, points: str = ".2f") -> str:
     """Format one of a row's figures to suit its measure: as a percentage, a count or points."""
     kind = kind_of(row)
     sign = "+z" if column.startswith("change") or kind == "ev" or kind.startswith("seat") else ""
-    return number(row[column], sign + (".1%" if kind in SHARES else ",.0f" if kind == "deals_to_be_ahead" else ".2f"))
+    return number(row[column], sign + (".1%" if kind in SHARES else ",.0f" if kind == "deals_to_be_ahead" else points))
 
 
 def is_clear(row: Row) -> bool:
@@ -56,28 +56,44 @@ def _kinds_of_contract(rows: Sequence[Row]) -> list[str]:
     return [name for name in common_contracts(rows) if name.startswith("any ")]
 
 
-def what_changes(rows: Sequence[Row], deals: int) -> list[str]:
-    """The largest changes under one rule set, a sentence each."""
-    if not any(row["base"] != row["value"] for row in rows):
-        return [say("compare.nothing", deals=deals)]
+def _largest_changes(rows: Sequence[Row]) -> list[Row]:
     # Dozens of figures are looked at, so a few would pass the usual test by chance alone.
     clear = [row for row in rows if _strength(row) > 1.5 and abs(row["change"]) > _NOTABLE * abs(row["base"])]
     kinds, clear = _kinds_of_contract(rows), sorted(clear, key=_strength, reverse=True)
     earnings = [row for row in clear if kind_of(row) == "ev" and row["contract"] in kinds]
-    named = [
+    return [
         *(row for row in clear if row["measure"] == "doubled"),
         *[row for row in clear if kind_of(row) == "share" and row["contract"] in kinds][:_MOST_NAMED],
         *sorted(earnings, key=lambda row: -abs(row["change"]))[:_MOST_NAMED],
         *(row for row in clear if row["measure"] in ("spread", "seat_0")),
     ]
+
+
+def in_short(rows: Sequence[Row]) -> str:
+    """What is played more or less often under one rule set, in a sentence without figures; empty if nothing is."""
+    shifts = [
+        say(
+            "changes.more" if row["change"] > 0 else "changes.less",
+            what=term(row["contract"].removeprefix("any ") if row["contract"] else "kontra"),
+        )
+        for row in _largest_changes(rows)
+        if kind_of(row) in SHARES
+    ]
+    return say("changes.in_short", shifts=", ".join(shifts)) if shifts else ""
+
+
+def what_changes(rows: Sequence[Row], deals: int) -> list[str]:
+    """The largest changes under one rule set, a sentence each."""
+    if not any(row["base"] != row["value"] for row in rows):
+        return [say("compare.nothing", deals=deals)]
     sentences = [
         say(
             f"changes.{'contract_' if row['contract'] else ''}{kind_of(row)}",
             contract=_contract_name(row),
-            base=shown(row, "base"),
-            value=shown(row, "value"),
+            base=shown(row, "base", ".1f"),
+            value=shown(row, "value", ".1f"),
         )
-        for row in named
+        for row in _largest_changes(rows)
     ]
     return list(map(capital, sentences)) or [say("compare.little", deals=deals)]
 

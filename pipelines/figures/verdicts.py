@@ -44,12 +44,16 @@ def where_points_go(rows: Sequence[Row], player: str | None) -> str:
         return say("bidding.no_cards")
     whole = rows[-1]
 
-    def verdict(part: str) -> str:
+    def outcome(part: str) -> str:
         low, high = whole[f"{part}_low"], whole[f"{part}_high"]
+        return "level" if low is None or low <= 0 <= high else "gains" if low > 0 else "loses"
+
+    def verdict(part: str) -> str:
         if whole[part] is None:
             return say("bidding.not_dealt")
-        outcome = "level" if low is None or low <= 0 <= high else "gains" if low > 0 else "loses"
-        return say(f"bidding.{part}_{outcome}", points=abs(whole[part]))
+        return say(f"bidding.{part}_{outcome(part)}", points=abs(whole[part]))
 
     opening = say("bidding.of_player" if player else "bidding.of_club", player=player, deals=whole["replayed"])
+    if whole["bidding"] is not None and outcome("bidding") == outcome("play") == "level":
+        return f"{opening} {say('bidding.both_level')}"
     return f"{opening} {verdict('bidding')} {verdict('play')}"

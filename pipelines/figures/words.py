@@ -50,6 +50,12 @@ def mean_with_interval(row: Row) -> str:
     return f"{points(row['ev'])} ({interval(row['ev_low'], row['ev_high'], points)})"
 
 
+def bot_names(text: str) -> str:
+    """Put the names of the built-in bots, as in "club v3", into the reader's language."""
+    texts = WORDS.texts(language())
+    return re.sub(r"\w+(?= v\d)", lambda name: texts.get(f"terms.bot_{name[0]}", name[0]), text)
+
+
 def population_name(population: str) -> str:
     """A population's name for display. It keeps the bot's version, since versions are never pooled."""
     texts, origin = WORDS.texts(language()), population.removeprefix(f"{LOGS}: ")
@@ -58,7 +64,7 @@ def population_name(population: str) -> str:
     if origin == population:
         bot = population.partition(" ")[0]
         known = "," not in population and f"populations.{bot}" in texts
-        return say(f"populations.{bot}" if known else "populations.other", name=population)
+        return say(f"populations.{bot}" if known else "populations.other", name=bot_names(population))
     if ours := re.fullmatch(r"(samples) by (.*) bots|(practice|replay) against (.*)", origin):
-        return say(f"populations.{ours[1] or ours[3]}", name=ours[2] or ours[4])
+        return say(f"populations.{ours[1] or ours[3]}", name=bot_names(ours[2] or ours[4]))
     return say("populations.logs", name=origin)

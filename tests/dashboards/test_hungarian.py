@@ -13,7 +13,7 @@ from ulti_core.rules import RuleLibrary
 
 # Words that no Hungarian text, name or term of the game is made of.
 ENGLISH = re.compile(
-    r"\b(the|and|of|with|from|for|this|that|are|not|you|your|deals?|points|made|rules?|players?|bots|logs|against)\b",
+    r"\b(the|and|of|with|from|for|this|that|are|not|you|your|deals?|points|made|rules?|players?|bots|logs|against|(club|expert|random) v\d)\b",
     re.IGNORECASE,
 )
 NOT_PROSE = re.compile(r"<(style|code|pre|script)\b.*?</\1>|`[^`]*`|--[\w-]+( [\w-]+)?|\b\w+[_.]\w+\b", re.DOTALL)
