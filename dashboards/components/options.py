@@ -88,7 +88,8 @@ def verdict(options: Sequence[Advice], view: View) -> Markup:
     remarks = [say("options.way_out_explained") if best.way_out else "", why, " ".join(_plan(best))]
     if feint := behind_feint(options):
         plain, added = feint
-        remarks = [joined([say("options.feint_adds", points=added), first], " "), " ".join(_plan(best))]
+        may_raise = [say("options.may_raise")] if view.rules.kernel.closing_passes == 3 else []
+        remarks = [joined([say("options.feint_adds", points=added), first, *may_raise], " "), " ".join(_plan(best))]
         first = sentence("options.worth", contract=game_of(plain), points=gain(plain.if_it_stands or 0.0))
     if equals := [label(each, view) for each in others if each.rank == best.rank]:
         remarks.append(sentence("options.equal", options=joined(equals, "; ")))

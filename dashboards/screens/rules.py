@@ -138,9 +138,9 @@ with answer, st.spinner(say("rules.playing", deals=USUAL_DEALS)):
         shown = by_name[address.choice("detail", say("rules.detail"), list(by_name), usual, str, follows=True)]
     differences = [(key, value) for key, value in shown.flat_options().items() if value != base.flat_options()[key]]
     change = "; ".join(f"{option_name(key)}: {value_name(key, value)}" for key, value in differences)
-    heading = change if change and task != "other" else f"{base.name} → {shown.name}"
+    heading = say("rules.suppose", change=change if change and task != "other" else shown.name)
     rows = figures.filter(rules=shown.name).to_dicts()
-    verdict(f"{heading}. {changes.in_short(rows)}", details=changes.what_changes(rows, USUAL_DEALS))
+    verdict(f"{heading} {changes.in_short(rows)}", details=changes.what_changes(rows, USUAL_DEALS))
     for warning in Comparison.of([base, shown]).warnings(option_name):
         notice(warning)
 with right:

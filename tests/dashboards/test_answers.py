@@ -133,7 +133,7 @@ def test_an_answer_is_that_of_the_chosen_rules_in_either_language(ulti):
     rows = ulti("study", "kontra-ulti", "--situations", 400, "--json").json
     assert sum(row["gain"] * row["situations"] for row in rows if row["trumps"] == 2) < 0
     assert re.match(r"Keep quiet with [01]–[23] trumps", verdict(open_page("auction")))
-    assert re.match(r"[01]–[23] aduval ne duplázz", verdict(open_page("auction", lang="hu")))
+    assert re.match(r"[01]–[23] aduval ne kontrázz", verdict(open_page("auction", lang="hu")))
     assert "has not been run under basic" in verdict(open_page("auction", rules="basic"))
 
 
