@@ -43,7 +43,10 @@ def _table(name: str) -> Markup:
         cells = (tag("td", need, kind="pays" if need.endswith("+") else "") for need in needs)
         lines.append(tag("tr", tag("th", str(trumps)), *cells))
     return tag(
-        "table", tag("caption", say(f"questions.{name}"), tag("small", say(f"chart.{name}"))), *lines, kind="map"
+        "table",
+        tag("caption", say(f"questions.{name}"), tag("small", say("chart.needed", holding=say(f"chart.{name}")))),
+        *lines,
+        kind="map",
     )
 
 

@@ -17,7 +17,7 @@ from pipelines.lake.folder import DataFolder
 from pipelines.lake.inventory import folder_names
 from pipelines.statistics.counting import Shortfall
 from pipelines.statistics.database import prepare
-from pipelines.statistics.populations import Stored, usual_population, usual_rules
+from pipelines.statistics.populations import OF_SAMPLES, Stored, usual_population, usual_rules
 from pipelines.statistics.reader import Selection
 from pipelines.statistics.snapshot import Snapshot
 from ulti_core.rules import DEFAULT_RULES, RuleLibrary, RuleSet
@@ -186,6 +186,8 @@ def draw_scope() -> None:
         period = days or say("common.undated")
         who = filter(None, (population_name(selection.population), selection.player))
         note(say("common.scope", who=", ".join(who), rules=selection.rules, period=period))
+        if selection.population.startswith(OF_SAMPLES):
+            notice(say("common.only_a_sample"))
 
 
 def is_logged(selection: Selection) -> bool:

@@ -89,8 +89,9 @@ def verdict(options: Sequence[Advice], view: View) -> Markup:
     if feint := behind_feint(options):
         plain, added = feint
         may_raise = [say("options.may_raise")] if view.rules.kernel.closing_passes == 3 else []
-        remarks = [joined([say("options.feint_adds", points=added), first, *may_raise], " "), " ".join(_plan(best))]
-        first = sentence("options.worth", contract=game_of(plain), points=gain(plain.if_it_stands or 0.0))
+        why_low = say("options.feint_adds", points=added, worth=gain(plain.if_it_stands or 0.0))
+        remarks = [" ".join([why_low, *may_raise]), " ".join(_plan(best))]
+        first = sentence("options.feint", option=label(best, view), contract=game_of(plain))
     if equals := [label(each, view) for each in others if each.rank == best.rank]:
         remarks.append(sentence("options.equal", options=joined(equals, "; ")))
     for own in (each for each in others if each.is_own):
