@@ -9,7 +9,7 @@ from dashboards.components.text import note, section, verdict
 from dashboards.components.visitor import heavy_work
 from dashboards.components.words import say
 from pipelines.club.bidding import bidding_and_play, bots_for
-from pipelines.figures.verdicts import where_points_go
+from pipelines.figures.verdicts import shows_a_difference, where_points_go
 from pipelines.figures.words import THIN, Row, population_name
 from pipelines.statistics.reader import Selection
 from ulti_core.text.languages import number
@@ -51,7 +51,7 @@ with st.spinner(say("common.working")):
     figures = figures_of(selection, [batch.name for batch in warehouse.batches])
 context.stop_if_empty(figures, "bidding.no_contracts")
 rows = figures.to_dicts()
-verdict(where_points_go(rows, selection.player), bool(rows[-1]["replayed"]))
+verdict(where_points_go(rows, selection.player), shows_a_difference(rows[-1]))
 if carded := [row for row in rows if row["replayed"]]:
     section("bidding.same_cards", thin=THIN)
     labels = {"bidding": "bidding.bidding", "play": "bidding.play"}

@@ -44,16 +44,22 @@ def where_points_go(rows: Sequence[Row], player: str | None) -> str:
         return say("bidding.no_cards")
     whole = rows[-1]
 
-    def outcome(part: str) -> str:
-        low, high = whole[f"{part}_low"], whole[f"{part}_high"]
-        return "level" if low is None or low <= 0 <= high else "gains" if low > 0 else "loses"
-
     def verdict(part: str) -> str:
         if whole[part] is None:
             return say("bidding.not_dealt")
-        return say(f"bidding.{part}_{outcome(part)}", points=abs(whole[part]))
+        return say(f"bidding.{part}_{_outcome(whole, part)}", points=abs(whole[part]))
 
+    if whole["bidding"] is not None and not shows_a_difference(whole):
+        return say("bidding.both_level", deals=whole["replayed"])
     opening = say("bidding.of_player" if player else "bidding.of_club", player=player, deals=whole["replayed"])
-    if whole["bidding"] is not None and outcome("bidding") == outcome("play") == "level":
-        return f"{opening} {say('bidding.both_level')}"
     return f"{opening} {verdict('bidding')} {verdict('play')}"
+
+
+def shows_a_difference(row: Row) -> bool:
+    """Whether the bidding or the play differs from the bots' by more than chance."""
+    return {_outcome(row, "bidding"), _outcome(row, "play")} != {"level"}
+
+
+def _outcome(row: Row, part: str) -> str:
+    low, high = row[f"{part}_low"], row[f"{part}_high"]
+    return "level" if low is None or low <= 0 <= high else "gains" if low > 0 else "loses"

@@ -104,4 +104,4 @@ def test_the_samples_bid_and_play_like_the_bots_that_they_are(ulti, sql):
     ulti("ingest", SAMPLES)
     ((population,),) = sql("SELECT DISTINCT population FROM deals")
     said = ulti("bidding", "--population", population).err
-    assert "does not show yet whether the bidding or the play is better or worse" in said
+    assert "the differences in both the bidding and the play could be luck" in said
