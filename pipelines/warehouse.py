@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from pipelines.club.season import Ranking, Season
+from pipelines.club.season import Season
+from pipelines.club.tournament_record import Ranking
 from pipelines.lake.folder import DataFolder
 from pipelines.statistics.database import prepare
 from pipelines.statistics.populations import usual_population, usual_rules

@@ -16,7 +16,7 @@ from pipelines.club import scores, tournaments
 from pipelines.club.draw import names_in
 from pipelines.club.pad_score import PadScore
 from pipelines.club.scores import Overtaken
-from pipelines.club.tournaments import Tournament
+from pipelines.club.tournament_record import Tournament
 from pipelines.lake.folder import DataFolder
 from pipelines.lake.settings import load_settings
 from pipelines.lake.words import tell

@@ -10,7 +10,8 @@ from dashboards.components.tables import draw_rows, table
 from dashboards.components.text import section, verdict
 from dashboards.components.visitor import heavy_work, visitor
 from dashboards.components.words import say
-from pipelines.club.season import Ranking, Season
+from pipelines.club.season import Season
+from pipelines.club.tournament_record import Ranking
 from pipelines.figures import report
 from pipelines.statistics.reader import Reader, Selection
 from ulti_core.text.languages import language, speaking
@@ -74,7 +75,9 @@ def draw_duplicate_tournaments(season: Season) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         days = season.boards()["day"].unique().to_pylist()[::-1]
         day = address.choice("tournament", say("columns.day"), days, None, lambda each: str(each or "–"), width=200)
-        standings = pl.DataFrame(season.boards(_ranking("boards_by", [None, "matchpoints", "total"])))
+        is_by_percentage = str(day) in season.drawn_duplicates()
+        rankings: list[Ranking | None] = ["matchpoints", None] if is_by_percentage else [None, "matchpoints"]
+        standings = pl.DataFrame(season.boards(_ranking("boards_by", [*rankings, "total"])))
     is_that_day = pl.col("day").eq_missing(day)
     table(standings.filter(is_that_day), "tournament", ("place", "player", "gain", "matchpoints", "total", "boards"))
     with st.expander(say("season.boards")):

@@ -15,8 +15,7 @@ from dashboards.components.words import say
 from dashboards.records import actions
 from pipelines.club import boards, tournaments
 from pipelines.club.draw import names_in, repeated_meetings
-from pipelines.club.season import Ranking
-from pipelines.club.tournaments import Tournament
+from pipelines.club.tournament_record import Ranking, Tournament
 from pipelines.figures.words import term
 from pipelines.lake.rule_sets import to_stored
 from pipelines.lake.settings import load_settings

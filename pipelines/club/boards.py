@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipelines.club.tournaments import Tournament
+from pipelines.club.tournament_record import Tournament
 from pipelines.lake.rule_sets import from_stored
 from ulti_core.analysis.selfplay import play_seated
 from ulti_core.bots.table import Kind

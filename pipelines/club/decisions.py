@@ -8,7 +8,7 @@ from functools import cached_property
 from rapidfuzz.distance import Indel
 
 from pipelines.club import sheet_pages
-from pipelines.club.pad_score import PadScore, drawn_tables
+from pipelines.club.pad_score import PadScore, drawn_tables, has_its_players
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import ENOUGH_ROWS, deal_numbers
 from pipelines.ledger.model import Doubt, Evening, EveningVersion, Row, shape_of
@@ -88,8 +88,9 @@ class Decider:
         return drawn_tables(self._stored.ledger)
 
     def _drawn_table(self, version: EveningVersion) -> PadScore | None:
-        """The tournament's table that a version has the date and name of."""
-        return self._drawn.get(version.table_key) if version.name else None
+        """The tournament's table that a version is of: it has that table's date, name and players."""
+        named = self._drawn.get(version.table_key) if version.name else None
+        return named if named and has_its_players(self._stored, named, version) else None
 
     def _other_tables(self, new: EveningVersion) -> set[int]:
         """If `new` is of a tournament's table, the evenings that are proven to be of other tables."""
@@ -107,8 +108,8 @@ class Decider:
 
     def _free_namesakes(self, new: EveningVersion) -> list[Evening]:
         """The evenings that are stored for the same table of a tournament, which can have only one score."""
-        that_day = self._stored.on(new.day) if self._drawn_table(new) else []
-        return [old for old in that_day if old.current.table_key == new.table_key and old.id not in self._taken]
+        that_day = self._stored.on(new.day) if (ours := self._drawn_table(new)) else []
+        return [old for old in that_day if self._drawn_table(old.current) is ours and old.id not in self._taken]
 
     def _free_sittings(self, new: EveningVersion) -> list[Evening]:
         free = (old for old in self._stored.on(new.day) if old.id not in self._taken)
@@ -184,8 +185,7 @@ class Decider:
             if is_near and old.shape == shape_of(new.rows):
                 doubts.setdefault(old, self._doubt(new, old.current, False))
         namesakes = self._free_namesakes(new)
-        for old in namesakes:
-            doubts.setdefault(old, self._doubt(new, old.current, False))
+        doubts |= dict.fromkeys(namesakes, Doubt.TABLE)
         pages = [page for page in self._stored.pages_beside(new) if not self._is_renumbered(new, page.current)]
         rivals = [old for old in doubts if old.id not in told_apart and old not in pages]
         if not rivals:

@@ -1,6 +1,7 @@
 """A score pad's deals as the ledger keeps them, and the stored evenings that may count in their place."""
 
 import time
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -9,7 +10,7 @@ from pipelines.club.stored import StoredEvenings
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import from_stored
 from pipelines.ledger.file import Ledger
-from pipelines.ledger.model import Evening, evening_label
+from pipelines.ledger.model import Evening, EveningVersion, evening_label
 from pipelines.ledger.tables import Documents
 from ulti_core.records.sheets import TypedEvening, TypedRow
 from ulti_core.rules import RuleSet
@@ -101,9 +102,13 @@ def drawn_tables(ledger: Ledger) -> dict[TableKey, PadScore]:
     return {each.table_key: each for each in scores_in(ledger).where() if each.deals_due}
 
 
-def _at_its_table(stored: StoredEvenings, score: PadScore, evenings: list[Evening]) -> list[Evening]:
-    table = stored.compare.table(tuple(score.heading.players))
-    return [each for each in evenings if len(table & stored.compare.table(each.current.players)) >= 2]
+def has_its_players(stored: StoredEvenings, score: PadScore, version: EveningVersion) -> bool:
+    """Whether two or more of a version's players are at a score's table. The third may be misspelt."""
+    return len(stored.compare.table(tuple(score.heading.players)) & stored.compare.table(version.players)) >= 2
+
+
+def has_other_players(stored: StoredEvenings, score: PadScore, players: Iterable[str]) -> bool:
+    return not stored.compare.table(tuple(players)) <= stored.compare.table(tuple(score.heading.players))
 
 
 def on_paper(ledger: Ledger, score: PadScore) -> list[Evening]:
@@ -112,7 +117,7 @@ def on_paper(ledger: Ledger, score: PadScore) -> list[Evening]:
         return []
     stored = StoredEvenings(ledger)
     named = [each for each in stored.on(score.heading.day) if each.current.table_key == score.table_key]
-    return _at_its_table(stored, score, named)
+    return [each for each in named if has_its_players(stored, score, each.current)]
 
 
 def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
@@ -132,4 +137,6 @@ def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
         later = {number for each in map(ledger.imports.get, own.replaced_by) if each for number in each.evenings}
         return [each for each in stored.counting(sorted(later)) if own.id in each.absorbed]
     closed = ledger.questions.where("source = ? AND closed_by IS NOT NULL", source.id)
-    return _at_its_table(stored, score, stored.counting(closed[0].rivals)) if closed else None
+    if not closed:
+        return None
+    return [each for each in stored.counting(closed[0].rivals) if has_its_players(stored, score, each.current)]

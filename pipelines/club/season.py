@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Literal
+from typing import Any
 
+from pipelines.club.stored import StoredEvenings
+from pipelines.club.tournament_record import Ranking, tournaments_in
 from pipelines.lake.words import tell
+from pipelines.ledger.file import reading
 from pipelines.statistics.people import People
 from pipelines.statistics.reader import Reader, Selection
 from ulti_core.errors import UltiError
 from ulti_core.records import LOGS
 
-Ranking = Literal["total", "places", "matchpoints"]
 # What decides a place, most important first. Sums of fractions are rounded, so that equal results share a place.
 _LEAGUE_ORDERS = {"total": "total DESC", "places": "round(mean_place, 9), total DESC"}
 _BOARD_ORDERS = {None: "round(gain, 6) DESC", "total": "total DESC", "matchpoints": "round(matchpoints, 9) DESC"}
@@ -64,9 +66,18 @@ class Season:
         """The standings of each duplicate tournament; by default, by the points gained over the other tables."""
         if by == "places":
             raise UltiError(tell("people.places_need_league"))
-        rank = f"rank() OVER (PARTITION BY rules, population, day ORDER BY {_BOARD_ORDERS[by]})"
-        query = f"SELECT * REPLACE ({rank} AS place) FROM {{tournament_standings}} WHERE {_IN_SEASON}"
-        return self.table(query, "rules, day, place, player COLLATE hu")
+        has_left = "list_contains($gone::VARCHAR[], concat(day, ' ', lower(player)))"
+        rank = f"rank() OVER (PARTITION BY rules, population, day, {has_left} ORDER BY {_BOARD_ORDERS[by]})"
+        place = f"CASE WHEN NOT {has_left} THEN {rank} END AS place"
+        query = f"SELECT * REPLACE ({place}) FROM {{tournament_standings}} WHERE {_IN_SEASON}"
+        gone = [f"{day} {player}" for day, players in self.drawn_duplicates().items() for player in players]
+        return self.table(query, "rules, day, place, player COLLATE hu", gone=gone)
+
+    def drawn_duplicates(self) -> dict[str, list[str]]:
+        """The date of each duplicate tournament that was drawn here, and its drop-outs' names in lower case."""
+        with reading(self.reader.folder) as ledger:
+            person, drawn = StoredEvenings(ledger).compare.person, tournaments_in(ledger).where()
+        return {each.day: list(map(person, each.gone)) for each in drawn if each.ranking == "matchpoints"}
 
     def board_results(self) -> Any:
         return self.table(f"FROM {{board_results}} WHERE {_IN_SEASON}", "rules, length(board), board, seat, score DESC")

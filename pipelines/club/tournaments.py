@@ -1,22 +1,18 @@
-"""A tournament: its players, its rounds, and a score for each table of each round."""
+"""Run a tournament: its players, its draws, how far each table is, and the standings."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
-import msgspec
-
 from pipelines.club import draw
 from pipelines.club.live import deals_that_count, season_of_tables
-from pipelines.club.pad_score import PadScore, as_shown, in_its_place, on_paper, scores_in
-from pipelines.club.season import Ranking, Season
+from pipelines.club.pad_score import PadScore, as_shown, has_other_players, in_its_place, on_paper, scores_in
+from pipelines.club.season import Season
 from pipelines.club.stored import StoredEvenings
+from pipelines.club.tournament_record import Tournament, tournaments_in
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.manifests import StoredRules
 from pipelines.lake.words import tell
 from pipelines.ledger.file import Ledger, reading, writing
 from pipelines.ledger.model import Question
-from pipelines.ledger.tables import Documents
 from ulti_core.errors import UltiError
 from ulti_core.game.seeds import derive_seed
 from ulti_core.records.sheets import TypedEvening
@@ -25,70 +21,36 @@ from ulti_core.text.words import TableKey, table_key
 MOST_ROUNDS = 30
 
 
-class Tournament(msgspec.Struct, kw_only=True):
-    id: str
-    name: str
-    day: str
-    stored_rules: StoredRules
-    planned_rounds: int
-    deals: int  # at each table in each round
-    ranking: Ranking = "total"  # with `matchpoints`, every table plays the same boards
-    seating: Literal["draw", "standings"] = "draw"
-    seed: int = msgspec.field(default_factory=lambda: secrets.randbelow(10**12))  # of the draw and of the boards
-    players: list[str] = []
-    gone: list[str] = []  # those of them who have dropped out
-    rounds: list[draw.Round] = []
-    draws: list[int] = []  # for each round, the `version` at which it was drawn; part of its scores' ids
-    version: int = 0
-
-    @property
-    def present(self) -> list[str]:
-        return [player for player in self.players if player not in self.gone]
-
-    def score_id(self, round_: int, table: int) -> str:
-        """The id of a table's score; rounds and tables count from 0. A redrawn round gets new ids, and so links."""
-        return f"{self.id}-{self.draws[round_]}-{table + 1}"
-
-    def boards(self, round_: int) -> list[int]:
-        return (
-            list(range(round_ * self.deals + 1, (round_ + 1) * self.deals + 1)) if self.ranking == "matchpoints" else []
-        )
-
-
-def _tournaments_in(ledger: Ledger) -> Documents[Tournament]:
-    return Documents(ledger.connection, "tournaments", Tournament)
-
-
 def tournaments(folder: DataFolder) -> dict[str, Tournament]:
     """All tournaments by id, the latest first."""
     with reading(folder) as ledger:
-        return {each.id: each for each in _tournaments_in(ledger).where("true ORDER BY id DESC")}
+        return {each.id: each for each in tournaments_in(ledger).where("true ORDER BY id DESC")}
 
 
 def create(folder: DataFolder, tournament: Tournament) -> None:
     draw.table_sizes(len(tournament.players))
     with writing(folder) as ledger:
         others = [
-            each for each in _tournaments_in(ledger).where() if each.day == tournament.day and each.id != tournament.id
+            each for each in tournaments_in(ledger).where() if each.day == tournament.day and each.id != tournament.id
         ]
         if any(each.name.casefold() == tournament.name.casefold() for each in others):
             raise UltiError(tell("tournament.name_taken"))
         # The league knows a board by its number and its date.
         if any(each.ranking == tournament.ranking == "matchpoints" for each in others):
             raise UltiError(tell("tournament.boards_taken"))
-        if _tournaments_in(ledger).get(tournament.id) is None:
-            _tournaments_in(ledger).put(tournament)
+        if tournaments_in(ledger).get(tournament.id) is None:
+            tournaments_in(ledger).put(tournament)
 
 
 def _change(folder: DataFolder, seen: Tournament, change: Callable[[Ledger, Tournament], object]) -> None:
     with writing(folder) as ledger:
-        if (tournament := _tournaments_in(ledger).get(seen.id)) is None or tournament.version != seen.version:
+        if (tournament := tournaments_in(ledger).get(seen.id)) is None or tournament.version != seen.version:
             raise UltiError(tell("tournament.changed"))
         tournament.version += 1
-        _tournaments_in(ledger).put(tournament)
+        tournaments_in(ledger).put(tournament)
         change(ledger, tournament)
-        if _tournaments_in(ledger).select("id", "id = ?", seen.id):
-            _tournaments_in(ledger).put(tournament)
+        if tournaments_in(ledger).select("id", "id = ?", seen.id):
+            tournaments_in(ledger).put(tournament)
 
 
 def set_players(folder: DataFolder, seen: Tournament, arrivals: str, gone: Sequence[str]) -> None:
@@ -106,7 +68,7 @@ def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[Pa
 
 
 class TableProgress(NamedTuple):
-    state: Literal["playing", "also_on_paper", "in_question", "has_rejects", "ended", "taken_back"]
+    state: Literal["playing", "also_on_paper", "in_question", "has_rejects", "not_as_drawn", "ended", "taken_back"]
     deals: int  # on its pad, or those that count once it has ended
 
     @property
@@ -129,12 +91,14 @@ def progress(folder: DataFolder, tournament: Tournament) -> list[list[TableProgr
         evenings = {each.id for each in others}.union(source.evenings if source else ())
         if any(each.source == score.source or evenings.intersection(each.rivals) for each in questions):
             return TableProgress("in_question", len(score.deals))
+        if any(has_other_players(stored, score, each.current.players) for each in others):
+            return TableProgress("not_as_drawn", len(score.deals))
         has_rejects = any(not row.played for each in others for row in each.current.rows)
         deals = deals_that_count(ledger, score) if others else score.deals
         return TableProgress("has_rejects" if has_rejects else "ended", len(deals))
 
     with reading(folder) as ledger:
-        questions = ledger.questions.where("closed_by IS NULL")
+        stored, questions = StoredEvenings(ledger), ledger.questions.where("closed_by IS NULL")
         held = {key for each in questions for key in _tables_named(each, tournament.day)}
         return [list(map(of, round_scores(ledger, tournament, round_))) for round_ in range(len(tournament.rounds))]
 
@@ -149,8 +113,12 @@ def _tables_named(question: Question, day: str) -> set[TableKey]:
 def _season_so_far(folder: DataFolder, tournament: Tournament) -> Season:
     with reading(folder) as ledger:
         kept = (score for round_ in range(len(tournament.rounds)) for score in round_scores(ledger, tournament, round_))
-        tables = [deals_that_count(ledger, score) for score in kept if score]
-        person = StoredEvenings(ledger).compare.person
+        stored, tables = StoredEvenings(ledger), []
+        for score in filter(None, kept):
+            deals = deals_that_count(ledger, score)
+            if not has_other_players(stored, score, (name for deal in deals for name in deal.points if name)):
+                tables.append(deals)
+    person = stored.compare.person
     entered = {person(player): player for player in tournament.players}  # a sheet may spell a name otherwise
     for deals in tables:
         deals[:] = [
@@ -214,7 +182,7 @@ def take_back_round(folder: DataFolder, seen: Tournament) -> None:
 
     def change(ledger: Ledger, tournament: Tournament) -> None:
         if not tournament.rounds:
-            _tournaments_in(ledger).delete("id = ?", tournament.id)
+            tournaments_in(ledger).delete("id = ?", tournament.id)
             return
         for score in filter(None, round_scores(ledger, tournament, len(tournament.rounds) - 1)):
             if score.deals or score.source or score.status == "stored":

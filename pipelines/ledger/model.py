@@ -340,6 +340,7 @@ class Doubt(StrEnum):
     DATE = "date"
     NAMES = "names"
     MATCH = "match"
+    TABLE = "table"
     OVERLAP = "overlap"
     PAGE = "page"
     SEAM = "seam"

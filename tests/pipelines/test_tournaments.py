@@ -150,9 +150,10 @@ def test_a_table_that_was_kept_on_paper_counts_under_the_names_that_were_entered
     ulti("ingest", paper(tmp_path, ["Nick", *players[1:]], [5, 2], "cup 1/1"), "--cells", "changes")
     with pytest.raises(UltiError, match="cannot be taken back"):
         tournaments.take_back_round(folder, cup)
-    tournaments.draw_next_round(folder, cup)
+    assert tournaments.progress(folder, cup) == [[("not_as_drawn", 0)]] and totals(folder, cup) == {}
     (folder.root / "players.txt").write_text(f"Nick = {players[0]}\n")
     ulti("players")
+    tournaments.draw_next_round(folder, cup)
     assert totals(folder, cup) == dict(zip(players, [14, -7, -7], strict=True))
 
 
@@ -218,8 +219,10 @@ def test_the_sheet_of_a_duplicate_table_is_seated_as_it_was_drawn(folder, ulti, 
     rows = "".join(f"2026-03-14,Cup 1/2,{board},-5,-5,10\n" for board in (1, 2))
     (file := tmp_path / "paper.csv").write_text(f"date,match,board,{third.format(three)},{two},{one}\n{rows}")
     ulti("ingest", file, "--cells", "changes")
+    (folder.root / "players.txt").write_text(f"{three} = Nick\n")
+    ulti("players")
     live = {row["player"]: row["matchpoints"] for row in tournaments.standings(folder, cup)}
-    assert [live[name] for name in (one, two, third.format(three))] == [1, 0, 0]
+    assert [live[name] for name in (one, two, three)] == [1, 0, 0]
     assert {row["player"]: row["matchpoints"] for row in ulti("league", "--boards", "--json").json} == live
 
 
@@ -300,3 +303,28 @@ def test_a_table_is_not_settled_while_some_of_its_sheet_is_unread(folder, ulti, 
     ulti("ingest", file, *(["--cells", "changes"] if state == "has_rejects" else []))
     ((table,),) = tournaments.progress(folder, cup)
     assert (table.state, table.is_settled) == (state, False)
+
+
+def test_a_sheet_with_the_wrong_table_number_is_pointed_out_and_is_no_rival_of_that_table(folder, ulti, tmp_path):
+    cup = set_up(folder, list("ABCDEF"))
+    first, second = cup.rounds[0]
+    done = ulti("ingest", paper(tmp_path, second, [8, 6], "Cup 1/1"), "--cells", "changes")
+    assert f"at which {', '.join(first)} were drawn" in " ".join((done.out + done.err).split())
+    play(folder, cup, 0, 5, 1)
+    assert open_questions(folder) == []
+    assert tournaments.progress(folder, cup) == [[("ended", 2), ("playing", 0)]]
+    assert totals(folder, cup) == dict(zip(first, [12, -6, -6], strict=True))
+
+
+def test_a_drop_out_has_no_place_in_the_league_s_ranking_of_a_duplicate_tournament(folder, ulti):
+    cup = set_up(folder, list("ABCDEFGHI"), ranking="matchpoints")
+    for table, wins in enumerate([(20, 9), (2, 2), (1, 3)]):
+        play(folder, cup, table, *wins)
+    tournaments.set_players(folder, cup, "", [best := cup.rounds[0][0][0]])
+    wall = {
+        row["player"]: row["place"] for row in tournaments.standings(folder, tournaments.tournaments(folder)["cup"])
+    }
+    assert wall[best] is None and 1 in wall.values()
+    assert {
+        row["player"]: row["place"] for row in ulti("league", "--boards", "--by", "matchpoints", "--json").json
+    } == wall

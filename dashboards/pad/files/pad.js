@@ -42,7 +42,7 @@ function drawDeal(isForced) {
   const isShown = data.may_score && pad.state.status === "open" && !pad.refusal && !isFull;
   const number = isMending() ? shownNumber(work.number) : counted().length + 1;
   // News from other phones must not take the keyboard away from somebody who is typing.
-  if (formShown === (formShown = JSON.stringify([isShown, isBegun(work.draft) || [usual, number]])) && !isForced) return;
+  if (formShown === (formShown = JSON.stringify([isShown, isMending() && number, isBegun(work.draft) || [usual, number]])) && !isForced) return;
   if (!isShown) return show("form");
   const draft = { ...work.draft, ...usual };
   const finishWith = (command) => {
