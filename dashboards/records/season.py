@@ -1,6 +1,7 @@
 """The league table, a player's evenings, the money, duplicate tournaments, and the season as a file."""
 
 from collections.abc import Callable
+from typing import cast
 
 import polars as pl
 import streamlit as st
@@ -25,8 +26,10 @@ def _with_money(frame: pl.DataFrame, *columns: str) -> list[str]:
     return [name for name in columns if name not in ("stake", "money") or frame["money"].is_not_null().any()]
 
 
-def _ranking(key: str, options: list[Ranking | None]) -> Ranking | None:
-    return address.switch(key, say("season.by"), options, lambda each: say(f"season.by_{each or 'gain'}"), follows=True)
+def _ranking(key: str, names: list[str]) -> Ranking | None:
+    """Draw the choice of a ranking. The first is the default, and `gain` is what a `Season` knows as None."""
+    chosen = address.switch(key, say("season.by"), names, lambda each: say(f"season.by_{each}"), follows=True)
+    return None if chosen == "gain" else cast(Ranking, chosen)
 
 
 def draw_league(season: Season) -> None:
@@ -76,7 +79,7 @@ def draw_duplicate_tournaments(season: Season) -> None:
         days = season.boards()["day"].unique().to_pylist()[::-1]
         day = address.choice("tournament", say("columns.day"), days, None, lambda each: str(each or "–"), width=200)
         is_by_percentage = str(day) in season.drawn_duplicates()
-        rankings: list[Ranking | None] = ["matchpoints", None] if is_by_percentage else [None, "matchpoints"]
+        rankings = ["matchpoints", "gain"] if is_by_percentage else ["gain", "matchpoints"]
         standings = pl.DataFrame(season.boards(_ranking("boards_by", [*rankings, "total"])))
     is_that_day = pl.col("day").eq_missing(day)
     table(standings.filter(is_that_day), "tournament", ("place", "player", "gain", "matchpoints", "total", "boards"))

@@ -8,11 +8,15 @@ from streamlit.testing.v1 import AppTest
 
 from dashboards.components.tables import to_csv
 from dashboards.records.backups import _made_now
+from pipelines.club import tournaments
 from pipelines.club.corrections import open_evening, stored_evenings
 from pipelines.club.questions import open_questions
+from pipelines.club.tournament_record import Tournament
+from pipelines.lake.rule_sets import to_stored
 from pipelines.ledger.backup import back_up_nightly
-from tests.dashboards.pages import open_page
+from tests.dashboards.pages import draw_page, open_page
 from tests.helpers import ROOT
+from ulti_core.rules import load_rules
 
 POINTS = "date,Zoltán,Ágnes,Cili\n2019-01-04,2,-1,-1\n2019-01-04,-5,10,-5\n2019-01-04,-4,-4,8\n"
 MONEY = "Ede,Flóra,Gál\n-50,100,-50\n400,-200,-200\n-250,-250,500\n100,-50,-50\n-100,200,-100\n"
@@ -159,3 +163,27 @@ def test_my_page_lists_the_debts_of_every_rule_set(ulti, tmp_path):
         ulti("ingest", file, "--rules", rules)
     shown = open_page("me", name="Feri", rules="rablo")
     assert ">170<" in shown and ">230<" in shown
+
+
+def test_the_league_opens_a_tournament_by_percentage_on_that_ranking(folder, ulti, tmp_path):
+    rows = "2026-03-14,1,2,-1,-1\n2026-03-14,2,10,-5,-5\n"
+    for name, text in ("A,B,C", rows), ("D,E,F", rows.replace("2,-1,-1", "8,-4,-4")):
+        (file := tmp_path / f"{name[0]}.csv").write_text(f"date,board,{name}\n{text}")
+        ulti("ingest", file, "--cells", "changes")
+
+    def ranking():
+        return next(each.value for each in draw_page("players").get("button_group") if "Percentage" in each.options)
+
+    assert ranking() == "gain"
+    cup = Tournament(
+        id="cup",
+        name="Cup",
+        day="2026-03-14",
+        stored_rules=to_stored(load_rules()),
+        planned_rounds=1,
+        deals=2,
+        ranking="matchpoints",
+        players=list("ABCDEF"),
+    )
+    tournaments.create(folder, cup)
+    assert ranking() == "matchpoints"
