@@ -7,6 +7,7 @@ from pipelines.club import sheet_pages
 from pipelines.club.decisions import Effect, EveningDecision, own_version
 from pipelines.club.runs import Resolution, Run
 from pipelines.club.stored import StoredEvenings
+from pipelines.club.versions import deal_numbers
 from pipelines.lake.words import tell
 from pipelines.ledger.model import Doubt, Evening, EveningVersion, Question, Row, payment_letter
 
@@ -25,10 +26,6 @@ class EveningWriter:
         self._left_out = [each for each in self._ledger.questions.each("closed_by = source") if each.is_left_out]
 
     def write(self, decisions: Sequence[EveningDecision]) -> None:
-        for decision in (
-            each for each in decisions if each.effect == Effect.NEW and not (each.is_answered or each.doubt)
-        ):
-            self._keep_in_doubt(decision)
         counted = [each for each in decisions if each.effect != Effect.HELD]
         for group in _sharing_rivals([each for each in decisions if each.effect == Effect.HELD]):
             self._close_questions(group)
@@ -40,12 +37,22 @@ class EveningWriter:
         for decision in counted:
             self._store(decision)
 
-    def _keep_in_doubt(self, decision: EveningDecision) -> None:
-        """Hold a seemingly new evening that was asked about before, even if it would raise no question today."""
+    def keep_in_doubt(self, decision: EveningDecision) -> None:
+        """Hold a seemingly new evening that was asked about before, even if it would raise no question today.
+
+        Renumbering its deals, so that they go on from the stored ones, answers the question.
+        """
+        if decision.effect != Effect.NEW or decision.is_answered or decision.doubt:
+            return
+        new = decision.new
         for question in self._questions + self._left_out:
-            is_asked = any(self._settles(decision.new, held) for held in question.versions)
-            if is_asked and (rivals := self._stored.counting(question.rivals)):
-                decision.effect, decision.stored, decision.doubt = Effect.HELD, rivals, Doubt(question.doubt)
+            asked = [deal_numbers(held) for held in question.versions if self._settles(new, held)]
+            if asked and (rivals := self._stored.counting(question.rivals)):
+                goes_on = deal_numbers(new) not in asked and any(
+                    each in rivals for each in self._stored.pages_beside(new)
+                )
+                if not goes_on:
+                    decision.effect, decision.stored, decision.doubt = Effect.HELD, rivals, Doubt(question.doubt)
 
     def _answered(self, group: list[EveningDecision]) -> list[EveningDecision]:
         """Apply the run's answer to doubtful evenings, giving new decisions. Without one, hold them and give none."""

@@ -102,6 +102,8 @@ def _tournament_rules(evening: Sequence[Verdict]) -> RuleSet | None:
 
 def store_decisions(folder: DataFolder, stored: StoredEvenings, run: Run, decisions: Sequence[EveningDecision]) -> None:
     ledger, writer = stored.ledger, EveningWriter(stored, run)
+    for decision in decisions:
+        writer.keep_in_doubt(decision)
     before = own_deals({old for each in decisions for old in each.stored})
     zone = load_settings(folder, with_nights=False).timezone
     for decision in decisions:

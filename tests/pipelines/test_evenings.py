@@ -597,3 +597,9 @@ def test_paper_goes_on_from_the_number_that_a_pad_shows(folder, ingest, sql):
 def test_a_next_page_that_repeats_the_payments_of_the_first_is_no_duplicate(folder, ingest, deals, outcome):
     on_the_pad(folder, LONG[:deals])
     assert ingest(numbered(deals + 1, 2 * deals, LONG[:deals] * 2), name="paper.csv") == {outcome: deals}
+
+
+def test_a_held_evening_stays_held_under_another_file_name(folder, ingest):
+    ingest(numbered(1, 6), name="a.csv")
+    other = numbered(1, 6, LONG[10:])
+    assert [ingest(other, name=name) for name in ("a.csv", "b.csv")] == [{"held": 6}] * 2

@@ -45,14 +45,14 @@ def test_the_command_reads_names_as_people_save_them(ulti, tmp_path):
         assert ulti("draw", file).status == 2
 
 
-def set_up(folder, players, rules="rablo", **options):
+def set_up(folder, players, rules="rablo", deals=2, **options):
     cup = tournaments.Tournament(
         id="cup",
         name="Cup",
         day="2026-03-14",
         stored_rules=to_stored(load_rules(rules)),
         planned_rounds=2,
-        deals=2,
+        deals=deals,
         players=players,
         **options,
     )
@@ -328,3 +328,22 @@ def test_a_drop_out_has_no_place_in_the_league_s_ranking_of_a_duplicate_tourname
     assert {
         row["player"]: row["place"] for row in ulti("league", "--boards", "--by", "matchpoints", "--json").json
     } == wall
+
+
+@pytest.mark.parametrize("is_left_out", [False, True])
+@pytest.mark.parametrize("first_numbers", [(1, 2), ("", "")])
+def test_a_held_sheet_counts_once_its_deals_are_numbered_on_from_the_pad(
+    folder, ulti, tmp_path, first_numbers, is_left_out
+):
+    cup = set_up(folder, list("ABC"), deals=4)
+    (players,), file = cup.rounds[0], tmp_path / "paper.csv"
+    play(folder, cup, 0, 5, 3)
+    for one, two in first_numbers, (3, 4):
+        file.write_text(
+            f"date,match,deal,{','.join(players)}\n2026-03-14,Cup 1/1,{one},4,-2,-2\n2026-03-14,Cup 1/1,{two},16,-8,-8\n"
+        )
+        assert ulti("ingest", file, "--cells", "changes").status == (one != 3)
+        for question in open_questions(folder) if is_left_out else ():
+            ulti("held", question.id, "--drop")
+    assert tournaments.progress(folder, cup) == [[("ended", 4)]]
+    assert totals(folder, cup) == dict(zip(players, [36, -18, -18], strict=True))
