@@ -183,6 +183,8 @@ def test_actions_on_a_score_name_their_table_and_version_and_can_be_undone(folde
     scores.bring_back_deal(folder, PadAction("g", "one", 4), 0)
     for action in PadAction("h", "one", 5), PadAction("h", "one", 5), PadAction("i", "two", 1):
         scores.finish(folder, action)
+    (question,) = open_questions(folder)  # the two pads may have kept one table
+    answers.answer(folder, question.id, Resolution.KEEP_BOTH)
     assert sql("SELECT player, evenings, days, deals, money FROM league ORDER BY 1") == [
         ("A", 2, 1, 0, 0), ("B", 2, 1, 2, 10), ("C", 2, 1, 2, -5), ("D", 2, 1, 2, -5),
     ]  # fmt: skip
