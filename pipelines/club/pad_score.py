@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from pipelines.club.stored import StoredEvenings
+from pipelines.club.versions import deal_numbers
 from pipelines.lake.manifests import StoredRules
 from pipelines.lake.rule_sets import from_stored
 from pipelines.ledger.file import Ledger
@@ -120,6 +121,13 @@ def on_paper(ledger: Ledger, score: PadScore) -> list[Evening]:
     return [each for each in named if has_its_players(stored, score, each.current)]
 
 
+def _wholly_on_paper(ledger: Ledger, score: PadScore) -> list[Evening]:
+    """As `on_paper`, but none if the sheet begins in the middle of a round, whose first deals the pad may yet get."""
+    sheets = on_paper(ledger, score)
+    first = min((min(deal_numbers(each.current), default=1) for each in sheets), default=1)
+    return [] if 1 < first <= score.deals_due else sheets
+
+
 def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
     """The stored evenings that count instead of a score's own deals, or None if those count.
 
@@ -127,7 +135,7 @@ def in_its_place(ledger: Ledger, score: PadScore) -> list[Evening] | None:
     that go on from it, or the sheet of a tournament table that was kept on paper.
     """
     if not (source := ledger.imports.get(score.source)):
-        return None if score.deals else on_paper(ledger, score) or None
+        return None if score.deals else _wholly_on_paper(ledger, score) or None
     stored = StoredEvenings(ledger)
     if own := next(filter(None, map(stored.get, source.evenings)), None):
         if own.is_in_force and score.status == "stored" and (pages := stored.counting(sorted(own.pages))):

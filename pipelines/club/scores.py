@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from pipelines.club.pad_score import PadAction, PadScore, Status, as_shown, in_its_place, on_paper, scores_in
+from pipelines.club.pad_score import PadAction, PadScore, Status, as_shown, in_its_place, scores_in
 from pipelines.club.runs import ImportReport, Run, import_for, importing
 from pipelines.club.sheets import store_sheet
 from pipelines.lake.folder import DataFolder
@@ -35,7 +35,7 @@ class Overtaken(UltiError):
 def scores(folder: DataFolder, status: Status = "open") -> dict[str, PadScore]:
     with reading(folder) as ledger:
         found = scores_in(ledger).where("status = ? ORDER BY id", status)
-        return {each.id: each for each in found if each.deals or not on_paper(ledger, each)}
+        return {each.id: each for each in found if each.deals or not in_its_place(ledger, each)}
 
 
 def find(folder: DataFolder, table: str) -> PadScore | None:

@@ -82,6 +82,21 @@ def store_sheet(
     store_decisions(folder, stored, run, decisions)
     _store_refused_tables(ledger, run, [each for each in verdicts if not (each.entry.evening or each.entry.question)])
     keep_rules(ledger, rule_sets, *{each.rules for each in arrivals})
+    _release_continued_pads(folder, ledger, run, rule_sets)
+
+
+def _release_continued_pads(folder: DataFolder, ledger: Ledger, run: Run, rule_sets: StoredRuleSets) -> None:
+    """Store each held pad that is no longer in doubt, because a sheet's numbers now go on from its own."""
+    for question in ledger.questions.where("closed_by IS NULL AND source <> ?", run.source.id):
+        if not (any(each.pad for each in question.versions) and (source := ledger.imports.get(question.source))):
+            continue
+        stored = StoredEvenings(ledger)
+        (decision,) = Decider(stored, question.file).decide(question.versions)
+        if decision.effect == Effect.NEW and stored.pages_beside(decision.new):
+            close_question(stored, question.id, source.id)
+            store_decisions(folder, stored, release := Run(source), [decision])
+            release.save(ledger, rule_sets, is_whole_file=False)
+            run.note(tell("note.pad_continued", evening=decision.new.label))
 
 
 def _note_lone_page(stored: StoredEvenings, run: Run, new: EveningVersion) -> None:

@@ -185,7 +185,7 @@ def take_back_round(folder: DataFolder, seen: Tournament) -> None:
             tournaments_in(ledger).delete("id = ?", tournament.id)
             return
         for score in filter(None, round_scores(ledger, tournament, len(tournament.rounds) - 1)):
-            if score.deals or score.source or score.status == "stored":
+            if score.deals or score.source or on_paper(ledger, score):
                 raise UltiError(tell("tournament.has_deals"))
             scores_in(ledger).delete("id = ?", score.id)
         del tournament.rounds[-1], tournament.draws[-1]

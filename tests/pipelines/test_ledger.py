@@ -196,7 +196,7 @@ def test_a_mend_is_refused_only_if_another_phone_has_changed_that_very_deal(fold
     for version in range(2):
         scores.add_deal(folder, PadAction(f"add {version}", "one", version, "hers"), betli)
     scores.mend_deal(folder, PadAction("a", "one", 1, "his"), 0, ulti)
-    with pytest.raises(UltiError, match="has changed deal 1"):
+    with pytest.raises(UltiError, match="has changed this deal"):
         scores.mend_deal(folder, PadAction("b", "one", 2, "hers"), 0, betli)
     scores.remove_deal(folder, PadAction("c", "one", 2, "hers"), 1)
     scores.mend_deal(folder, PadAction("d", "one", 4, "his"), 1, ulti)

@@ -347,3 +347,34 @@ def test_a_held_sheet_counts_once_its_deals_are_numbered_on_from_the_pad(
             ulti("held", question.id, "--drop")
     assert tournaments.progress(folder, cup) == [[("ended", 4)]]
     assert totals(folder, cup) == dict(zip(players, [36, -18, -18], strict=True))
+
+
+def rest_on_paper(ulti, tmp_path, players, first):
+    rows = "".join(f"2026-03-14,Cup 1/1,{number},{2 * win},{-win},{-win}\n" for number, win in enumerate([2, 8], first))
+    (file := tmp_path / "rest.csv").write_text(f"date,match,deal,{','.join(players)}\n{rows}")
+    return ulti("ingest", file, "--cells", "changes")
+
+
+@pytest.mark.parametrize("is_forgotten", [False, True])
+def test_a_held_pad_counts_once_its_sheet_is_numbered_on(folder, ulti, sql, tmp_path, is_forgotten):
+    cup = set_up(folder, list("ABC"), deals=4)
+    (players,) = cup.rounds[0]
+    rest_on_paper(ulti, tmp_path, players, 1)
+    play(folder, cup, 0, 5, 3)
+    assert len(open_questions(folder)) == 1
+    if is_forgotten:
+        ulti("forget", "rest.csv")
+    assert rest_on_paper(ulti, tmp_path, players, 3).status == 0
+    assert tournaments.progress(folder, cup) == [[("ended", 4)]]
+    league = dict(sql("SELECT player, total FROM league WHERE evenings = 1"))
+    assert league == totals(folder, cup) == dict(zip(players, [36, -18, -18], strict=True))
+    assert ulti("doctor", "--quick").status == 0
+
+
+def test_a_sheet_without_the_first_deals_leaves_its_pad_open_for_them(folder, ulti, tmp_path):
+    cup = set_up(folder, list("ABC"), deals=4)
+    done = rest_on_paper(ulti, tmp_path, cup.rounds[0][0], 3)
+    assert "begins at deal 3" in " ".join((done.out + done.err).split())
+    assert tournaments.progress(folder, cup) == [[("also_on_paper", 0)]] and scores.scores(folder)
+    play(folder, cup, 0, 5, 3)
+    assert tournaments.progress(folder, cup) == [[("ended", 4)]]
