@@ -35,7 +35,9 @@ def verifier_for(
         vocabulary=folder.words,
         zone=load_settings(folder, with_nights=False).zone,
         tournament_tables={
-            key: TournamentTable(score.rules, tuple(score.heading.players) if score.boards else ())
+            key: TournamentTable(
+                score.rules, tuple(score.heading.players) if score.boards else (), tuple(map(str, score.boards))
+            )
             for key, score in drawn.items()
         },
     )

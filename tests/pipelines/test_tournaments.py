@@ -378,3 +378,17 @@ def test_a_sheet_without_the_first_deals_leaves_its_pad_open_for_them(folder, ul
     assert tournaments.progress(folder, cup) == [[("also_on_paper", 0)]] and scores.scores(folder)
     play(folder, cup, 0, 5, 3)
     assert tournaments.progress(folder, cup) == [[("ended", 4)]]
+
+
+@pytest.mark.parametrize(("written", "refused"), [((3, 4), 2), (("", ""), 2), ((1, 1), 1)])
+def test_a_duplicate_table_s_sheet_needs_the_boards_of_its_round(folder, ulti, tmp_path, written, refused):
+    cup = set_up(folder, list("ABCDEF"), ranking="matchpoints")
+    play(folder, cup, 0, 2, 2)
+    for numbers, rejected in (written, refused), ((2, 1), 0):
+        rows = "".join(
+            f"2026-03-14,Cup 1/2,{board},{2 * win},{-win},{-win}\n" for board, win in zip(numbers, (5, 7), strict=True)
+        )
+        (file := tmp_path / "paper.csv").write_text(f"date,match,board,{','.join(cup.rounds[0][1])}\n{rows}")
+        assert ulti("ingest", file, "--cells", "changes", "--json").json["rejected"] == rejected
+        assert tournaments.progress(folder, cup)[0][1].is_settled == (not rejected)
+    assert totals(folder, cup)[cup.rounds[0][1][0]] == 24

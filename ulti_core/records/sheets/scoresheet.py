@@ -33,6 +33,7 @@ from ulti_core.text.words import TableKey, listed, table_key, tidy_name
 class TournamentTable(NamedTuple):
     rules: RuleSet
     seats: tuple[str, ...]  # the players as they were drawn, if their seats decide their cards
+    boards: tuple[str, ...]  # those of its round, in duplicate play
 
 
 TournamentTables = Mapping[TableKey, TournamentTable]
@@ -54,6 +55,16 @@ def _rules_of_tournament(rows: list[ParsedRow], usual: RuleSet, known: Tournamen
     return None
 
 
+def _refuse_other_boards(rows: list[ParsedRow], known: TournamentTables) -> None:
+    """Refuse each deal of a duplicate table that would be compared with other cards than its own, or with none."""
+    played = set[tuple[TournamentTable, str]]()
+    for row in (row for row in rows if row.role == "deal" and not row.problem):
+        if (table := _table_of(row, known)) and table.boards:
+            if row.facts.board not in table.boards or (table, row.facts.board) in played:
+                row.problem = Unreadable(tell("sheet.other_board", boards=listed(table.boards)))
+            played.add((table, row.facts.board))
+
+
 class Scoresheet:
     def __init__(
         self,
@@ -70,6 +81,7 @@ class Scoresheet:
         players = tuple(names[name.casefold()] for name in columns.players.values())
         reader = RowReader(columns, players, read, titles)
         self._own_rules = _rules_of_tournament(reader.rows, rules, tournament_tables) if tournament_tables else None
+        _refuse_other_boards(reader.rows if tournament_tables else [], tournament_tables)
         self._fit = Fit(players, self._own_rules or rules)
         self._rows, self._unused, self._is_personal = reader.rows, reader.unused, "personal" in columns.roles
         self._notes = [*columns.notes, *titles.notes]
