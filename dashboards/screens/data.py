@@ -1,5 +1,7 @@
 """Bring logs in, correct an evening, see what became of them, and back it all up."""
 
+import streamlit as st
+
 from dashboards.components import address, context
 from dashboards.components.banners import draw_missed_nights
 from dashboards.components.words import say
@@ -23,7 +25,8 @@ elif task == "correct":
     draw_questions(warehouse.folder)
     draw_grid(warehouse.folder)
 else:
-    draw_questions(warehouse.folder)
+    with st.container():  # so that the upload box keeps its place, and a file on its way, when a question goes
+        draw_questions(warehouse.folder)
     draw_upload(warehouse.folder)
     history.draw_inbox(warehouse)
     history.draw_imports(warehouse)

@@ -75,6 +75,8 @@ def test_three_evenings_in_three_layouts_end_in_the_league_table(up, page):
         ["Ede +100 · Gál +100 · Flora −200", "Ede +2 · Gál +2 · Flora −4"]
     )
     press(page, "Money, at 50 a point")
+    expect(page.locator(".notice").first).to_contain_text("the cells are money")
+    settle(page)
     upload(page, "mistake.csv", MISTAKE)
     expect(page.locator(".reading")).to_contain_text("Board")  # the header is the same
     store(page, "accepted: 3")
