@@ -101,7 +101,9 @@ def _release_continued_pads(folder: DataFolder, ledger: Ledger, run: Run, rule_s
 
 def _note_lone_page(stored: StoredEvenings, run: Run, new: EveningVersion) -> None:
     if (first := min(deal_numbers(new), default=1)) > 1 and not any(stored.possible_pages(new)):
-        run.note(tell("note.lone_page", evening=new.label, number=first))
+        held = (each for question in stored.ledger.questions.where("closed_by IS NULL") for each in question.versions)
+        if not any(each.pad and stored.compare.are_pages(new, each) for each in held):
+            run.note(tell("note.lone_page", evening=new.label, number=first))
 
 
 def _note_other_players(stored: StoredEvenings, run: Run, arrivals: list[EveningVersion]) -> None:

@@ -1,5 +1,6 @@
 """Run a tournament: its players, its draws, how far each table is, and the standings."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -68,7 +69,9 @@ def round_scores(ledger: Ledger, tournament: Tournament, round_: int) -> list[Pa
 
 
 class TableProgress(NamedTuple):
-    state: Literal["playing", "also_on_paper", "in_question", "has_rejects", "not_as_drawn", "ended", "taken_back"]
+    state: Literal[
+        "playing", "also_on_paper", "in_question", "has_rejects", "not_as_drawn", "wrong_boards", "ended", "taken_back"
+    ]
     deals: int  # on its pad, or those that count once it has ended
 
     @property
@@ -93,6 +96,10 @@ def progress(folder: DataFolder, tournament: Tournament) -> list[list[TableProgr
             return TableProgress("in_question", len(score.deals))
         if any(has_other_players(stored, score, each.current.players) for each in others):
             return TableProgress("not_as_drawn", len(score.deals))
+        rows = (row for each in others for row in each.current.rows if row.id not in each.repeated)
+        boards = Counter(row.cells.get("board") for row in rows if row.played and not row.is_penalty)
+        if score.boards and boards - Counter(map(str, score.boards)):
+            return TableProgress("wrong_boards", len(score.deals))
         has_rejects = any(not row.played for each in others for row in each.current.rows)
         deals = deals_that_count(ledger, score) if others else score.deals
         return TableProgress("has_rejects" if has_rejects else "ended", len(deals))

@@ -191,7 +191,8 @@ class Comparer:
 
     def may_be_one_sitting(self, new: EveningVersion, old: EveningVersion) -> bool:
         """Whether two versions share a table and a date, and neither match names nor times set them apart."""
-        if new.day != old.day or (new.name and old.name and new.name != old.name) or not self.at_one_table(new, old):
+        is_other_match = bool(new.name and old.name) and new.table_key != old.table_key
+        if new.day != old.day or is_other_match or not self.at_one_table(new, old):
             return False
         ours, theirs = times_of(new), times_of(old)
         return not (ours and theirs) or max(ours[0] - theirs[-1], theirs[0] - ours[-1]) < _LONGEST_PAUSE

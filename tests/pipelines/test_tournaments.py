@@ -392,3 +392,16 @@ def test_a_duplicate_table_s_sheet_needs_the_boards_of_its_round(folder, ulti, t
         assert ulti("ingest", file, "--cells", "changes", "--json").json["rejected"] == rejected
         assert tournaments.progress(folder, cup)[0][1].is_settled == (not rejected)
     assert totals(folder, cup)[cup.rounds[0][1][0]] == 24
+
+
+@pytest.mark.parametrize(("board", "state"), [(2, "ended"), (1, "wrong_boards")])
+def test_paper_goes_on_from_a_duplicate_pad_in_any_letter_case_but_repeats_no_board(
+    folder, ulti, tmp_path, board, state
+):
+    cup = set_up(folder, list("ABCDEF"), ranking="matchpoints")
+    play(folder, cup, 0, 5)
+    (file := tmp_path / "paper.csv").write_text(
+        f"date,match,deal,board,{','.join(cup.rounds[0][0])}\n2026-03-14,cup 1/1,2,{board},4,-2,-2\n"
+    )
+    assert ulti("ingest", file, "--cells", "changes").status == 0
+    assert tournaments.progress(folder, cup)[0][0].state == state
