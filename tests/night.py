@@ -1,4 +1,4 @@
-"""A shared dashboard on loopback, and its visitors."""
+"""A shared dashboard on loopback, its visitors, and a tournament for them."""
 
 import json
 import secrets
@@ -8,9 +8,28 @@ from http.cookiejar import CookieJar
 from urllib.error import HTTPError
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
+from pipelines.club import tournaments
+from pipelines.club.tournament_record import Tournament
+from pipelines.lake.rule_sets import to_stored
 from pipelines.service import invitations, servers
 from pipelines.service.invitations import Role
 from tests.helpers import free_port
+from ulti_core.rules import load_rules
+
+
+def create_cup(folder, players, rules="rablo", deals=2, rounds=1, **options):
+    cup = Tournament(
+        id="cup",
+        name="Cup",
+        day="2026-03-14",
+        stored_rules=to_stored(load_rules(rules)),
+        planned_rounds=rounds,
+        deals=deals,
+        players=players,
+        **options,
+    )
+    tournaments.create(folder, cup)
+    return cup
 
 
 @contextmanager

@@ -84,12 +84,12 @@ class Decider:
         }
 
     @cached_property
-    def _drawn(self) -> dict[TableKey, PadScore]:
+    def drawn(self) -> dict[TableKey, PadScore]:
         return drawn_tables(self._stored.ledger)
 
     def _drawn_table(self, version: EveningVersion) -> PadScore | None:
         """The tournament's table that a version is of: it has that table's date, name and players."""
-        named = self._drawn.get(version.table_key) if version.name else None
+        named = self.drawn.get(version.table_key) if version.name else None
         return named if named and has_its_players(self._stored, named, version) else None
 
     def _other_tables(self, new: EveningVersion) -> set[int]:

@@ -9,7 +9,7 @@ from pipelines.club import sheet_pages
 from pipelines.club.cards import CardLinks
 from pipelines.club.decisions import Decider, Effect, EveningDecision
 from pipelines.club.filing import EveningWriter, close_question
-from pipelines.club.pad_score import drawn_tables, has_other_players
+from pipelines.club.pad_score import has_other_players
 from pipelines.club.runs import Resolution, Run, keep_rules
 from pipelines.club.stored import StoredEvenings
 from pipelines.club.versions import by_evening, deal_numbers, reject_fields, versions_of
@@ -78,7 +78,7 @@ def store_sheet(
     _ask_how_to_read(stored, run, questions)
     if len(decisions) == 1 and decisions[0].effect == Effect.NEW:  # a season's sheet may number its deals throughout
         _note_lone_page(stored, run, decisions[0].new)
-    _note_other_players(stored, run, arrivals)
+    _note_other_players(stored, run, decider, arrivals)
     store_decisions(folder, stored, run, decisions)
     _store_refused_tables(ledger, run, [each for each in verdicts if not (each.entry.evening or each.entry.question)])
     keep_rules(ledger, rule_sets, *{each.rules for each in arrivals})
@@ -106,10 +106,9 @@ def _note_lone_page(stored: StoredEvenings, run: Run, new: EveningVersion) -> No
             run.note(tell("note.lone_page", evening=new.label, number=first))
 
 
-def _note_other_players(stored: StoredEvenings, run: Run, arrivals: list[EveningVersion]) -> None:
-    drawn = drawn_tables(stored.ledger) if any(new.name for new in arrivals) else {}
-    for new in arrivals:
-        if (table := drawn.get(new.table_key)) and has_other_players(stored, table, new.players):
+def _note_other_players(stored: StoredEvenings, run: Run, decider: Decider, arrivals: list[EveningVersion]) -> None:
+    for new in (each for each in arrivals if each.name):
+        if (table := decider.drawn.get(new.table_key)) and has_other_players(stored, table, new.players):
             run.note(tell("note.not_as_drawn", evening=new.label, players=", ".join(table.heading.players)))
 
 

@@ -8,15 +8,12 @@ from streamlit.testing.v1 import AppTest
 
 from dashboards.components.tables import to_csv
 from dashboards.records.backups import _made_now
-from pipelines.club import tournaments
 from pipelines.club.corrections import open_evening, stored_evenings
 from pipelines.club.questions import open_questions
-from pipelines.club.tournament_record import Tournament
-from pipelines.lake.rule_sets import to_stored
 from pipelines.ledger.backup import back_up_nightly
 from tests.dashboards.pages import draw_page, open_page
 from tests.helpers import ROOT
-from ulti_core.rules import load_rules
+from tests.night import create_cup
 
 POINTS = "date,Zoltán,Ágnes,Cili\n2019-01-04,2,-1,-1\n2019-01-04,-5,10,-5\n2019-01-04,-4,-4,8\n"
 MONEY = "Ede,Flóra,Gál\n-50,100,-50\n400,-200,-200\n-250,-250,500\n100,-50,-50\n-100,200,-100\n"
@@ -175,15 +172,5 @@ def test_the_league_opens_a_tournament_by_percentage_on_that_ranking(folder, ult
         return next(each.value for each in draw_page("players").get("button_group") if "Percentage" in each.options)
 
     assert ranking() == "gain"
-    cup = Tournament(
-        id="cup",
-        name="Cup",
-        day="2026-03-14",
-        stored_rules=to_stored(load_rules()),
-        planned_rounds=1,
-        deals=2,
-        ranking="matchpoints",
-        players=list("ABCDEF"),
-    )
-    tournaments.create(folder, cup)
+    create_cup(folder, list("ABCDEF"), ranking="matchpoints")
     assert ranking() == "matchpoints"

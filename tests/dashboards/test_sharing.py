@@ -12,16 +12,14 @@ from websockets.sync.client import connect
 import pipelines
 from dashboards.components.words import catalogue
 from dashboards.navigation import PAGES
-from pipelines.club import scores, tournaments
+from pipelines.club import scores
 from pipelines.lake.folder import DataFolder
-from pipelines.lake.rule_sets import to_stored
 from pipelines.practice.shelf import Shelf
 from pipelines.service import invitations, work_queue
 from pipelines.service.invitations import Role, Visitor
 from tests.browser import press, settle, visit
-from tests.night import Client, deal, link, shared
+from tests.night import Client, create_cup, deal, link, shared
 from ulti_core.errors import UltiError
-from ulti_core.rules import load_rules
 
 ROLES = ("member", "scorer", "organiser")
 OUTSIDERS = ("stranger", "expired", "revoked", "mangled link", "mangled cookie", "link as cookie")
@@ -36,17 +34,7 @@ pytestmark = pytest.mark.xdist_group("sharing")
 def night(tmp_path_factory, empty_folder):
     folder = DataFolder(shutil.copytree(empty_folder.root, tmp_path_factory.mktemp("night") / "data"))
     folder.settings.write_text('[proxy]\ndashboard = ["https://ulti.club.test"]')
-    cup = tournaments.Tournament(
-        id="cup",
-        name="Cup",
-        day="2026-03-14",
-        stored_rules=to_stored(load_rules()),
-        planned_rounds=1,
-        deals=2,
-        ranking="matchpoints",
-        players=list("ABC"),
-    )
-    tournaments.create(folder, cup)
+    create_cup(folder, list("ABC"), ranking="matchpoints")
     with shared(folder) as address:
         scorer = Client(address, link(folder, address, "scorer"))
         table = scorer.begin(["Anna", "Béla", "Cili"], "10")

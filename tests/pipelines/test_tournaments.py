@@ -9,11 +9,10 @@ from pipelines.club import boards, scores, tournaments
 from pipelines.club.draw import draw_rounds
 from pipelines.club.pad_score import PadAction
 from pipelines.club.questions import open_questions
-from pipelines.lake.rule_sets import to_stored
 from pipelines.ledger.file import connected
+from tests.night import create_cup
 from ulti_core.errors import UltiError
 from ulti_core.records.sheets import TypedRow
-from ulti_core.rules import load_rules
 
 
 @pytest.mark.parametrize(
@@ -46,17 +45,7 @@ def test_the_command_reads_names_as_people_save_them(ulti, tmp_path):
 
 
 def set_up(folder, players, rules="rablo", deals=2, **options):
-    cup = tournaments.Tournament(
-        id="cup",
-        name="Cup",
-        day="2026-03-14",
-        stored_rules=to_stored(load_rules(rules)),
-        planned_rounds=2,
-        deals=deals,
-        players=players,
-        **options,
-    )
-    tournaments.create(folder, cup)
+    cup = create_cup(folder, players, rules, deals, rounds=2, **options)
     tournaments.draw_next_round(folder, cup)
     return tournaments.tournaments(folder)["cup"]
 
